@@ -1,0 +1,75 @@
+//! Joint draws of the parameters that keep their correlation and their bounds.
+
+use super::Fit;
+use super::distributions::{Random, normal, student_scale};
+use super::solver::{Effort, minimise};
+use nalgebra::DVector;
+use rand::RngExt;
+
+impl Fit {
+    /// One draw of all parameters.
+    ///
+    /// Where every profile agrees with the covariance, it comes from the multivariate t distribution. Otherwise the
+    /// model is refitted to the data plus fresh noise, which follows bounds and curved valleys. A refit has no reason to
+    /// move along a flat valley, so in half of them one undetermined parameter is pinned somewhere in its interval.
+    pub(crate) fn draw(&self, random: &mut Random) -> Vec<f64> {
+        let spread = self.variance.sqrt() * student_scale(random, self.freedom);
+        if self.is_near_linear() {
+            let shift =
+                &self.covariance.factor * DVector::from_fn(self.covariance.rank, |_, _| spread * normal(random));
+            let point: Vec<f64> = self
+                .best
+                .point
+                .iter()
+                .zip(&shift)
+                .zip(&self.space.axes)
+                .map(|((centre, shift), axis)| axis.clamp(centre + shift))
+                .collect();
+            return self.space.natural(&point);
+        }
+        let noise: Vec<f64> = self.residuals.iter().map(|_| spread * normal(random)).collect();
+        let undetermined: Vec<usize> =
+            (0..self.space.free.len()).filter(|&free| self.is_undetermined(self.space.free[free])).collect();
+        let pinned = (!undetermined.is_empty() && random.random::<bool>())
+            .then(|| undetermined[random.random_range(0..undetermined.len())]);
+        let mut start = self.best.point.clone();
+        if let Some(free) = pinned
+            && let Some(profile) = &self.profiles[free]
+        {
+            let [low, high] = [0, 1].map(|side| profile.ends[side][free]);
+            let wanted = low + (high - low) * random.random::<f64>();
+            let distance = |point: &[f64]| (point[free] - wanted).abs();
+            start = profile
+                .points
+                .iter()
+                .map(|minimum| &minimum.point)
+                .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+                .unwrap_or(&start)
+                .clone();
+            start[free] = self.space.axes[free].clamp(wanted);
+        }
+        let effort = Effort {
+            absolute: 1e-3 * self.allowance(),
+            relative: 0.0,
+            iterations: 100,
+            pinned,
+            noise: Some(&noise),
+            ..Effort::full(&self.problem)
+        };
+        self.space.natural(&minimise(&self.problem, &self.space, &start, &effort).point)
+    }
+
+    fn is_near_linear(&self) -> bool {
+        /// A limit this near the linear one changes the coverage of its side by under one point.
+        const MOST_DISAGREEMENT: f64 = 0.08;
+        self.profiles.iter().enumerate().all(|(free, profile)| {
+            let expected = self.critical * self.fitted_error(free);
+            let agrees = |limit: &Option<f64>| {
+                limit.is_some_and(|limit| {
+                    ((limit - self.best.point[free]).abs() / expected - 1.0).abs() <= MOST_DISAGREEMENT
+                })
+            };
+            profile.as_ref().is_none_or(|profile| profile.limits.iter().all(agrees))
+        })
+    }
+}

@@ -1,0 +1,147 @@
+//! What is to be fitted: parameters, starting points, and residuals with their exact Jacobian.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Parameter {
+    /// Empty for a nuisance parameter, which gets no profile.
+    pub(crate) name: Cow<'static, str>,
+    /// Whether it is positive, and fitted as its logarithm.
+    pub(crate) log: bool,
+    /// An interval that reaches a bound ends there.
+    pub(crate) bounds: [f64; 2],
+    /// How far the search goes. An interval that gets there is open.
+    pub(crate) reach: [f64; 2],
+    /// A size that stands in for the estimate's when that is near zero.
+    pub(crate) typical: f64,
+    pub(crate) fixed: Option<f64>,
+    /// Whether each record of a joint fit has its own.
+    pub(crate) local: bool,
+}
+
+const UNBOUNDED: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
+
+impl Parameter {
+    pub(crate) fn linear(name: impl Into<Cow<'static, str>>, typical: f64) -> Self {
+        let typical = if typical.is_normal() { typical.abs() } else { 1.0 };
+        Self { name: name.into(), log: false, bounds: UNBOUNDED, reach: UNBOUNDED, typical, fixed: None, local: false }
+    }
+
+    pub(crate) fn positive(name: impl Into<Cow<'static, str>>) -> Self {
+        Self { log: true, bounds: [0.0, f64::INFINITY], ..Self::linear(name, 1.0) }
+    }
+
+    /// An offset, a phase or the like, which belongs to one record and is not reported.
+    pub(crate) fn nuisance(typical: f64) -> Self {
+        Self::linear("", typical).local()
+    }
+
+    pub(crate) fn within(self, low: f64, high: f64) -> Self {
+        Self { bounds: [low, high], ..self }
+    }
+
+    pub(crate) fn local(self) -> Self {
+        Self { local: true, ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Noise {
+    Independent,
+    /// A time series, whose neighbouring residuals may be correlated.
+    Serial,
+    /// Each residual has been divided by its known standard error.
+    Known,
+}
+
+/// From all parameters, fills the residuals and their Jacobian, a row per residual.
+type Evaluate = dyn Fn(&[f64], &mut [f64], &mut [f64]) + Send + Sync;
+
+#[derive(Clone)]
+pub(crate) struct Problem {
+    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) starts: Vec<Vec<f64>>,
+    /// From how many of the best starts to descend.
+    pub(crate) descents: usize,
+    /// Whether the starts may be far off, as a user's are, so that several ways down are worth their time.
+    pub(crate) far_start: bool,
+    /// The lengths of the series that the residuals form, each in the order of its abscissa.
+    pub(crate) blocks: Vec<usize>,
+    pub(crate) noise: Noise,
+    /// The spread of the data in the residuals' scale: 1 for logarithms.
+    pub(crate) scale: f64,
+    pub(crate) evaluate: Arc<Evaluate>,
+}
+
+impl Problem {
+    pub(crate) fn new(
+        parameters: Vec<Parameter>,
+        starts: Vec<Vec<f64>>,
+        count: usize,
+        evaluate: impl Fn(&[f64], &mut [f64], &mut [f64]) + Send + Sync + 'static,
+    ) -> Self {
+        /// The best start is nearly always enough, and three have not been seen to miss.
+        const DESCENTS: usize = 3;
+        Self {
+            parameters,
+            starts,
+            descents: DESCENTS,
+            far_start: false,
+            blocks: vec![count],
+            noise: Noise::Independent,
+            scale: 1.0,
+            evaluate: Arc::new(evaluate),
+        }
+    }
+
+    /// For a model that gives each row's residual and gradient on its own.
+    pub(crate) fn by_row(
+        parameters: Vec<Parameter>,
+        starts: Vec<Vec<f64>>,
+        count: usize,
+        row: impl Fn(&[f64], usize, &mut [f64]) -> f64 + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(parameters, starts, count, move |values, residuals, jacobian| {
+            for (index, (residual, gradient)) in
+                residuals.iter_mut().zip(jacobian.chunks_exact_mut(values.len())).enumerate()
+            {
+                *residual = row(values, index, gradient);
+            }
+        })
+    }
+
+    /// Marks the residuals as a time series of data with this spread.
+    pub(crate) fn serial(self, scale: f64) -> Self {
+        Self { noise: Noise::Serial, scale, ..self }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.blocks.iter().sum()
+    }
+
+    /// The sum of squares that rounding alone could leave.
+    pub(super) fn rounding(&self) -> f64 {
+        (self.count() as f64 * (super::ROUNDING * self.scale).powi(2)).max(f64::MIN_POSITIVE)
+    }
+
+    /// Holds the Jacobian at the first start against differences.
+    #[cfg(test)]
+    pub(crate) fn assert_exact_jacobian(&self) {
+        let width = self.parameters.len();
+        let point: Vec<f64> = self.starts[0]
+            .iter()
+            .zip(&self.parameters)
+            .map(|(value, parameter)| 0.97 * value + if parameter.log { 0.0 } else { 0.0123 * parameter.typical })
+            .collect();
+        for row in (0..self.count()).step_by(self.count().div_ceil(7)) {
+            let function = |values: &[f64], gradient: &mut [f64]| {
+                let (mut residuals, mut jacobian) = (vec![0.0; self.count()], vec![0.0; self.count() * width]);
+                (self.evaluate)(values, &mut residuals, &mut jacobian);
+                gradient.copy_from_slice(&jacobian[row * width..][..width]);
+                residuals[row] + 10.0 * self.scale
+            };
+            crate::testing::assert_gradient(function, &point);
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! The coordinates that the solver moves in: the free parameters, positive ones as logarithms, within walls.
+
+use super::Problem;
+use nalgebra::DMatrix;
+
+/// A positive parameter is sought within this factor of its starts. It keeps one that the data do not fix finite.
+const FARTHEST: f64 = 1e7;
+
+#[derive(Clone)]
+pub(super) struct Axis {
+    pub(super) log: bool,
+    pub(super) walls: [f64; 2],
+    /// Whether each wall is a true bound, and not just the end of the search.
+    pub(super) is_bound: [bool; 2],
+    /// The least and the greatest start.
+    pub(super) starts: [f64; 2],
+    pub(super) typical: f64,
+    bounds: [f64; 2],
+}
+
+impl Axis {
+    pub(super) fn clamp(&self, coordinate: f64) -> f64 {
+        coordinate.max(self.walls[0]).min(self.walls[1])
+    }
+
+    pub(super) fn natural(&self, coordinate: f64) -> f64 {
+        // exp(ln b) may round to just beyond the bound b.
+        if self.log { coordinate.exp().max(self.bounds[0]).min(self.bounds[1]) } else { coordinate }
+    }
+
+    /// d natural / d coordinate.
+    pub(super) fn stretch(&self, coordinate: f64) -> f64 {
+        if self.log { coordinate.exp() } else { 1.0 }
+    }
+}
+
+pub(super) struct Space {
+    /// The index of each free parameter among all.
+    pub(super) free: Vec<usize>,
+    pub(super) axes: Vec<Axis>,
+    fixed: Vec<f64>,
+}
+
+impl Space {
+    pub(super) fn new(problem: &Problem) -> Self {
+        let free: Vec<usize> =
+            (0..problem.parameters.len()).filter(|&index| problem.parameters[index].fixed.is_none()).collect();
+        let axis = |&index: &usize| {
+            let parameter = &problem.parameters[index];
+            let scaled = |value: f64| if parameter.log { value.max(0.0).ln() } else { value };
+            let (bounds, reach) = (parameter.bounds.map(scaled), parameter.reach.map(scaled));
+            let starts = problem
+                .starts
+                .iter()
+                .map(|start| scaled(start[index]).max(bounds[0]).min(bounds[1]))
+                .filter(|start| start.is_finite());
+            let starts =
+                starts.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], start| [low.min(start), high.max(start)]);
+            let margin = if parameter.log { FARTHEST.ln() } else { f64::INFINITY };
+            let walls =
+                [bounds[0].max(reach[0]).max(starts[0] - margin), bounds[1].min(reach[1]).min(starts[1] + margin)];
+            let is_bound = [0, 1].map(|side| walls[side].is_finite() && walls[side] == bounds[side]);
+            Axis { log: parameter.log, walls, is_bound, starts, typical: parameter.typical, bounds: parameter.bounds }
+        };
+        Self {
+            axes: free.iter().map(axis).collect(),
+            fixed: problem.parameters.iter().map(|parameter| parameter.fixed.unwrap_or(f64::NAN)).collect(),
+            free,
+        }
+    }
+
+    pub(super) fn fitted(&self, values: &[f64]) -> Vec<f64> {
+        self.free
+            .iter()
+            .zip(&self.axes)
+            .map(|(&index, axis)| axis.clamp(if axis.log { values[index].ln() } else { values[index] }))
+            .collect()
+    }
+
+    pub(super) fn natural(&self, point: &[f64]) -> Vec<f64> {
+        let mut values = self.fixed.clone();
+        for ((&index, axis), &coordinate) in self.free.iter().zip(&self.axes).zip(point) {
+            values[index] = axis.natural(coordinate);
+        }
+        values
+    }
+
+    pub(super) fn cost(&self, problem: &Problem, point: &[f64]) -> f64 {
+        Evaluation::new(problem).update(problem, self, point, None)
+    }
+
+    /// The residuals, and their Jacobian in these coordinates.
+    pub(super) fn linearised(&self, problem: &Problem, point: &[f64]) -> (Vec<f64>, DMatrix<f64>) {
+        let mut evaluation = Evaluation::new(problem);
+        evaluation.update(problem, self, point, None);
+        let all: Vec<usize> = (0..self.free.len()).collect();
+        let jacobian = evaluation.augmented(self, &all).view((0, 0), (problem.count(), all.len())).into_owned();
+        (evaluation.residuals, jacobian)
+    }
+}
+
+/// The model at one point. Its buffers are reused from step to step.
+pub(super) struct Evaluation {
+    values: Vec<f64>,
+    residuals: Vec<f64>,
+    jacobian: Vec<f64>,
+}
+
+impl Evaluation {
+    pub(super) fn new(problem: &Problem) -> Self {
+        Self {
+            values: Vec::new(),
+            residuals: vec![0.0; problem.count()],
+            jacobian: vec![0.0; problem.count() * problem.parameters.len()],
+        }
+    }
+
+    /// Returns the sum of squares, which is infinite where the model or its slope is not finite.
+    pub(super) fn update(
+        &mut self,
+        problem: &Problem,
+        space: &Space,
+        point: &[f64],
+        added_noise: Option<&[f64]>,
+    ) -> f64 {
+        self.values = space.natural(point);
+        (problem.evaluate)(&self.values, &mut self.residuals, &mut self.jacobian);
+        self.residuals.iter_mut().zip(added_noise.unwrap_or_default()).for_each(|(residual, noise)| *residual -= noise);
+        let cost: f64 = self.residuals.iter().map(|residual| residual * residual).sum();
+        let width = self.values.len().max(1);
+        let slopes: f64 = self
+            .jacobian
+            .chunks_exact(width)
+            .map(|row| space.free.iter().map(|&index| row[index] * row[index]).sum::<f64>())
+            .sum();
+        if (cost + slopes).is_finite() { cost } else { f64::INFINITY }
+    }
+
+    /// The Jacobian's columns for the `moving` coordinates, then the residuals. Zero rows make it at least square.
+    pub(super) fn augmented(&self, space: &Space, moving: &[usize]) -> DMatrix<f64> {
+        let (rows, width) = (self.residuals.len().max(moving.len() + 1), self.values.len());
+        let mut cells = Vec::with_capacity(rows * (moving.len() + 1));
+        for (column, &free) in moving.iter().enumerate() {
+            let index = space.free[free];
+            let stretch = if space.axes[free].log { self.values[index] } else { 1.0 };
+            cells.extend(self.jacobian.chunks_exact(width).map(|row| row[index] * stretch));
+            cells.resize(rows * (column + 1), 0.0);
+        }
+        cells.extend(&self.residuals);
+        cells.resize(rows * (moving.len() + 1), 0.0);
+        DMatrix::from_vec(rows, moving.len() + 1, cells)
+    }
+}

@@ -1,0 +1,116 @@
+use super::distributions::{normal, seeded};
+use super::*;
+use crate::signal::statistics::{Line, quantile, spaced};
+use crate::testing::assert_close;
+
+fn noisy(count: usize, truth: impl Fn(f64) -> f64) -> (Vec<f64>, Vec<f64>) {
+    let mut random = seeded(1, "fit tests");
+    let x = spaced(0.0, 4.0, count);
+    let y = x.iter().map(|&x| truth(x) + 0.1 * normal(&mut random)).collect();
+    (x, y)
+}
+
+fn line(x: Vec<f64>, y: Vec<f64>) -> Problem {
+    Problem::by_row(
+        vec![Parameter::linear("intercept", 1.0), Parameter::linear("slope", 1.0)],
+        vec![vec![0.0, 0.0]],
+        x.len(),
+        move |values, row, gradient| {
+            gradient.copy_from_slice(&[1.0, x[row]]);
+            values[0] + values[1] * x[row] - y[row]
+        },
+    )
+}
+
+#[test]
+fn a_line_has_the_textbook_estimate_interval_and_draws() {
+    let (x, y) = noisy(12, |x| 1.0 + 2.0 * x);
+    let textbook = Line::of(&x, &y);
+    let fit = Fit::new(line(x, y)).unwrap().profiled();
+    let interval = fit.interval(1).unwrap();
+    assert_close(fit.values[1], textbook.slope, 1e-7);
+    assert_close(interval.std_error, textbook.slope_error, 1e-7);
+    // Student's t for 10 degrees of freedom.
+    assert_close(interval.high - fit.values[1], 2.228_139 * textbook.slope_error, 1e-3);
+    let mut random = seeded(1, "draws");
+    let mut slopes: Vec<f64> = (0..20_000).map(|_| fit.draw(&mut random)[1]).collect();
+    assert_close(fit.values[1] - quantile(&mut slopes, 0.025), 2.228_139 * textbook.slope_error, 0.03);
+}
+
+#[test]
+fn a_side_that_reaches_a_bound_ends_there_and_draws_respect_it() {
+    let (x, y) = noisy(20, |x| 1.0 - 0.02 * x);
+    let mut problem = line(x, y);
+    problem.parameters[1].bounds = [0.0, 5.0];
+    let fit = Fit::new(problem).unwrap().profiled();
+    assert_eq!(fit.interval(1).unwrap().low, 0.0);
+    let mut random = seeded(1, "draws");
+    assert!((0..200).all(|_| fit.draw(&mut random)[1] >= 0.0));
+}
+
+#[test]
+fn only_a_product_is_known_and_the_rest_keeps_its_interval() {
+    let (x, y) = noisy(20, |x| 1.0 + 6.0 * x);
+    let plain = Fit::new(line(x.clone(), y.clone())).unwrap().profiled();
+    let parameters = vec![Parameter::linear("intercept", 1.0), Parameter::positive("a"), Parameter::positive("b")];
+    let product = Problem::by_row(parameters, vec![vec![0.0, 1.0, 1.0]], x.len(), move |values, row, gradient| {
+        gradient.copy_from_slice(&[1.0, values[2] * x[row], values[1] * x[row]]);
+        values[0] + values[1] * values[2] * x[row] - y[row]
+    });
+    let fit = Fit::new(product).unwrap().profiled();
+    assert_eq!([0, 1, 2].map(|index| fit.is_undetermined(index)), [false, true, true]);
+    assert_close(fit.interval(0).unwrap().high, plain.interval(0).unwrap().high, 1e-3);
+    assert_close(fit.correlation(1, 2).unwrap(), -1.0, 1e-9);
+
+    let mut random = seeded(1, "draws");
+    let draws: Vec<Vec<f64>> = (0..2000).map(|_| fit.draw(&mut random)).collect();
+    let upper = |quantity: fn(&Vec<f64>) -> f64| quantile(&mut draws.iter().map(quantity).collect::<Vec<_>>(), 0.975);
+    assert_close(
+        upper(|draw| draw[1] * draw[2]) - plain.values[1],
+        plain.interval(1).unwrap().high - plain.values[1],
+        0.1,
+    );
+    assert!(upper(|draw| draw[1]) > 100.0 * fit.values[1]);
+}
+
+#[test]
+fn the_solver_steps_back_from_where_the_model_is_not_finite() {
+    let root = |start: f64| {
+        Problem::by_row(vec![Parameter::linear("a", 1.0)], vec![vec![start]], 3, |values, _, gradient| {
+            gradient[0] = 0.5 / values[0].sqrt();
+            values[0].sqrt() - 0.1
+        })
+    };
+    assert_close(Fit::new(root(100.0)).unwrap().values[0], 0.01, 1e-8);
+    assert_eq!(Fit::new(root(-1.0)).err(), Some(Failure::NoStart));
+    assert_eq!(
+        Fit::new(line(vec![0.0, 1.0], vec![0.0, 1.0])).err(),
+        Some(Failure::TooFewPoints { points: 2, needed: 3 })
+    );
+}
+
+#[test]
+fn a_joint_fit_shares_the_slope_and_keeps_each_intercept() {
+    let x = spaced(0.0, 1.0, 5);
+    let record = |intercept: f64, slope: f64| {
+        let mut problem = line(x.clone(), x.iter().map(|x| intercept + slope * x).collect());
+        problem.parameters[0].local = true;
+        problem
+    };
+    let (problem, shares) = joint::stack(&[record(1.0, 2.0), record(7.0, 4.0)]);
+    problem.assert_exact_jacobian();
+    let second = shares[1].pick(&Fit::new(problem).unwrap().values);
+    assert_close(second[0], 7.5, 1e-6);
+    assert_close(second[1], 3.0, 1e-6);
+}
+
+#[test]
+fn patterns_and_stray_points_are_told_from_noise() {
+    let diagnose = |(x, y): (Vec<f64>, Vec<f64>)| Fit::new(line(x, y)).unwrap().diagnose(0..40, 2.0);
+    assert_eq!(diagnose(noisy(40, |x| x)).misfit, None);
+    assert!(matches!(diagnose(noisy(40, |x| x * x)).misfit, Some(diagnosis::Misfit::Patterned(_))));
+    let (x, mut y) = noisy(40, |x| x);
+    y[7] += 3.0;
+    let stray = diagnose((x, y));
+    assert_eq!((stray.misfit, stray.outliers), (Some(diagnosis::Misfit::Dominated(7)), vec![7]));
+}

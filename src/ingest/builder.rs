@@ -1,0 +1,311 @@
+//! Gathers one table's rows into columns, and settles which decimal mark they use.
+
+use super::cell::{Cell, Content, DecimalMark, Spelling, as_thousands};
+use super::header::Line;
+use super::heading::Heading;
+use super::vocabulary::{self, FRAME, TIME};
+use super::{Column, Table};
+use crate::error::Error;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// A table with the text around it, from which it is named and its layout recognised.
+#[derive(Default)]
+pub(super) struct Found {
+    pub(super) table: Table,
+    pub(super) titles: [String; 3],
+    /// The lines just above the header.
+    pub(super) above: Vec<Line>,
+    pub(super) preamble: Vec<Line>,
+    /// Comments within the table, each with the row that follows it.
+    pub(super) comments: Vec<(usize, String)>,
+}
+
+/// The decimal marks that some number proves to be in use.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Evidence([bool; 2]);
+
+impl std::ops::BitOr for Evidence {
+    type Output = Self;
+    fn bitor(self, other: Self) -> Self {
+        Self([self.0[0] | other.0[0], self.0[1] | other.0[1]])
+    }
+}
+
+impl Evidence {
+    fn mark(self) -> Option<DecimalMark> {
+        match self.0 {
+            [true, false] => Some(DecimalMark::Point),
+            [false, true] => Some(DecimalMark::Comma),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Default)]
+struct Growing {
+    heading: Heading,
+    numbers: Vec<f64>,
+    word_numbers: Vec<u32>,
+    words: HashMap<String, u32>,
+    numeric_cells: usize,
+    text_cells: usize,
+    evidence: Evidence,
+    /// By decimal mark, the rows whose number can be read two ways.
+    doubtful: [Vec<u32>; 2],
+    has_clock: bool,
+}
+
+impl Growing {
+    fn push(&mut self, cell: &Cell) {
+        let row = self.numbers.len();
+        let Content::Number(value, spelling) = cell.content else {
+            self.numbers.push(f64::NAN);
+            if !cell.is_blank() {
+                let (text, next) = (cell.text(), self.words.len() as u32 + 1);
+                let number = self
+                    .words
+                    .get(&*text)
+                    .copied()
+                    .unwrap_or_else(|| *self.words.entry(text.into_owned()).or_insert(next));
+                self.word_numbers.resize(row, 0);
+                self.word_numbers.push(number);
+                *(if cell.is_text() { &mut self.text_cells } else { &mut self.numeric_cells }) += 1;
+            }
+            return;
+        };
+        self.numbers.push(value);
+        self.numeric_cells += 1;
+        match spelling {
+            Spelling::Neutral => {}
+            Spelling::Proves(mark) => self.evidence.0[mark as usize] = true,
+            Spelling::Doubtful(mark) => self.doubtful[mark as usize].push(row as u32),
+            Spelling::Clock => self.has_clock = true,
+        }
+    }
+
+    fn is_numeric(&self) -> bool {
+        self.numeric_cells > 0 && self.numeric_cells >= self.text_cells
+            || self.text_cells == 0 && self.heading.unit.is_some()
+    }
+
+    fn finish(mut self, table: &Table, mark: Option<DecimalMark>, separator: Option<u8>) -> Column {
+        let mut fault = None;
+        for written in [DecimalMark::Point, DecimalMark::Comma] {
+            let rows = &self.doubtful[written as usize];
+            // With nothing to go by a point is decimal, unless the file looks continental and has whole numbers too.
+            let point_by_default =
+                written == DecimalMark::Point && (separator != Some(b';') || rows.len() == self.numeric_cells);
+            match (mark, rows.first().map(|&row| row as usize)) {
+                (Some(mark), _) if mark != written => {
+                    rows.iter().for_each(|&row| self.numbers[row as usize] = as_thousands(self.numbers[row as usize]))
+                }
+                (None, Some(row)) if !point_by_default => {
+                    let value = self.numbers[row];
+                    let shown =
+                        format!("{value:.3}").replace('.', if written == DecimalMark::Comma { "," } else { "." });
+                    let error = Error::new(format!(
+                        "`{shown}` could be {value} or {}, and the rest of the table does not say which",
+                        as_thousands(value)
+                    ));
+                    let place = table.place_of_line(table.lines[row], Some(&self.heading));
+                    fault = Some(error.remedy("Set `decimal` to the file's decimal mark: \",\" or \".\".").at(&place));
+                }
+                _ => {}
+            }
+        }
+        if self.has_clock {
+            self.heading.unit = Some("s".into());
+        }
+        if !self.words.is_empty() {
+            self.word_numbers.resize(self.numbers.len(), 0);
+        }
+        let mut words: Vec<(String, u32)> = self.words.into_iter().collect();
+        words.sort_unstable_by_key(|(_, number)| *number);
+        self.numbers.shrink_to_fit();
+        let words = Arc::new(words.into_iter().map(|(word, _)| word).collect());
+        Column { heading: Arc::new(self.heading), numbers: self.numbers, word_numbers: self.word_numbers, words, fault }
+    }
+}
+
+pub(super) struct Builder {
+    pub(super) found: Found,
+    /// Whether a heading has a known name or a unit.
+    pub(super) is_recognised: bool,
+    columns: Vec<Growing>,
+    named_width: usize,
+    separator: Option<u8>,
+    /// The first line whose cells cannot be matched with the header's.
+    misaligned: Option<u32>,
+}
+
+impl Builder {
+    pub(super) fn new(found: Found, headings: Vec<Heading>, separator: Option<u8>) -> Self {
+        let is_recognised = headings.iter().any(|heading| !heading.roles.is_empty() || heading.unit.is_some());
+        let named_width = headings.iter().rposition(|heading| !heading.written.is_empty()).map_or(0, |last| last + 1);
+        let columns =
+            headings.into_iter().take(named_width).map(|heading| Growing { heading, ..Growing::default() }).collect();
+        Self { found, is_recognised, columns, named_width, separator, misaligned: None }
+    }
+
+    pub(super) fn rows(&self) -> usize {
+        self.found.table.rows()
+    }
+
+    pub(super) fn headings(&self) -> Vec<Heading> {
+        self.columns.iter().map(|column| column.heading.clone()).collect()
+    }
+
+    pub(super) fn has_headings(&self, headings: &[Heading]) -> bool {
+        let same = |(column, heading): (&Growing, &Heading)| {
+            column.heading.written.eq_ignore_ascii_case(&heading.written)
+                && column.heading.owner == heading.owner
+                && (column.heading.unit == heading.unit || heading.unit.is_none())
+        };
+        let named = headings.iter().rposition(|heading| !heading.written.is_empty()).map_or(0, |last| last + 1);
+        named == self.named_width && self.columns.iter().zip(headings).all(same)
+    }
+
+    /// Whether the same line also stood above the header, as a page's title does.
+    pub(super) fn had_above(&self, line: &Line) -> bool {
+        self.found.above.iter().any(|earlier| earlier.filled().eq(line.filled()))
+    }
+
+    /// Whether the row is shaped like this table's: numbers where it has numbers.
+    pub(super) fn accepts(&self, cells: &[Cell]) -> bool {
+        let (mut numbers, mut words, mut missing, mut expected) = (0, 0, 0, 0);
+        for (position, _) in self.columns.iter().enumerate().filter(|(_, column)| column.is_numeric()) {
+            expected += 1;
+            match cells.get(position).map(|cell| cell.content) {
+                Some(Content::Number(..) | Content::Bound) => numbers += 1,
+                Some(Content::Text) => words += 1,
+                Some(Content::Missing) => missing += 1,
+                Some(Content::Empty) | None => {}
+            }
+        }
+        let leads_with_words =
+            self.columns.first().is_some_and(|column| column.numeric_cells == 0 && column.text_cells > 0);
+        if leads_with_words && !self.is_recognised && cells[0].is_numeric() {
+            return false;
+        }
+        match words {
+            0 => numbers + missing > 0 || (expected == 0 && !cells.iter().any(Cell::is_text)),
+            // A mistyped number, which is reported if its column is used. A short `key, number` line is not one.
+            _ => {
+                numbers > 0
+                    && (!cells[0].is_text()
+                        || !self.columns[0].is_numeric()
+                        || (numbers >= words && numbers + words + missing >= expected))
+            }
+        }
+    }
+
+    /// Whether the row's time comes after the last row's, if the table has times.
+    pub(super) fn time_goes_on(&self, cells: &[Cell]) -> Option<bool> {
+        let clocks = self
+            .columns
+            .iter()
+            .filter_map(|column| Some((column.heading.rank(TIME).or(column.heading.rank(FRAME))?, column)));
+        let (_, column) = clocks.min_by_key(|(rank, _)| *rank)?;
+        let Content::Number(time, _) = cells.get(column.heading.position)?.content else { return None };
+        let is_sampled = column.numbers.iter().rev().take(3).is_sorted_by(|later, earlier| later >= earlier)
+            && vocabulary::key(&column.heading.name) != "sliptime";
+        is_sampled.then_some(time >= *column.numbers.last()?)
+    }
+
+    /// Adds a row, and returns the number of cells that it takes.
+    pub(super) fn push(&mut self, line: u32, cells: &[Cell]) -> usize {
+        let width = cells.iter().rposition(|cell| cell.content != Content::Empty).map_or(0, |last| last + 1);
+        let (rows, before) = (self.rows(), self.columns.len());
+        for position in before..width {
+            self.columns.push(Growing {
+                heading: Heading { position, ..Heading::default() },
+                numbers: vec![f64::NAN; rows],
+                ..Growing::default()
+            });
+        }
+        // A separator that also occurs within cells shifts every later column.
+        let overflows =
+            self.named_width > 0 && width > self.named_width && cells[self.named_width..].iter().any(Cell::is_numeric);
+        let misaligned = match self.separator {
+            Some(b',') => overflows,
+            Some(b' ') => {
+                overflows
+                    || (width != before
+                        && before > 0
+                        && self.columns[width.min(before)..].iter().any(Growing::is_numeric))
+            }
+            _ => false,
+        };
+        if misaligned {
+            self.misaligned.get_or_insert(line);
+        }
+        for (position, column) in self.columns.iter_mut().enumerate() {
+            column.push(cells.get(position).unwrap_or(&Cell::EMPTY));
+        }
+        self.found.table.lines.push(line);
+        self.columns.len() + (self.columns.len() - before) * rows
+    }
+
+    /// Notes lines that interrupt the table. Those as wide as a row may be damaged data, and are reported.
+    pub(super) fn pass_over(&mut self, lines: Vec<Line>, is_repeated_header: bool) {
+        for line in lines {
+            if line.is_comment {
+                self.found.comments.push((self.rows(), line.text()));
+            }
+            if !line.is_comment && !is_repeated_header && self.is_as_wide(&line) {
+                self.found.table.skipped.push(line.number);
+            } else {
+                self.found.table.interruptions.push(line.number);
+            }
+        }
+    }
+
+    /// Notes a row of totals, or a damaged last row, directly under the table.
+    pub(super) fn note_trailing(&mut self, lines: &[Line]) {
+        let next = lines.first().filter(|line| Some(line.number - 1) == self.found.table.lines.last().copied());
+        let is_row = |line: &&Line| {
+            !line.is_comment
+                && self.is_as_wide(line)
+                && line.filled().any(|cell| cell.starts_with(|first: char| first.is_ascii_digit()))
+                && !line.cells[0].ends_with(':')
+        };
+        self.found.table.skipped.extend(next.filter(is_row).map(|line| line.number));
+    }
+
+    fn is_as_wide(&self, line: &Line) -> bool {
+        line.filled().count() >= self.columns.iter().filter(|column| column.is_numeric()).count()
+    }
+
+    /// `key, number` lines, or a stray number, rather than data.
+    pub(super) fn looks_like_preamble(&self) -> bool {
+        let leads_with_words = self.columns.first().is_some_and(|column| column.text_cells > column.numeric_cells);
+        let numeric = self.columns.iter().filter(|column| column.numeric_cells > 0).count();
+        let repeats_a_label = self.columns.first().is_some_and(|column| column.words.len() < column.text_cells);
+        numeric == 0
+            || (leads_with_words && numeric == 1 && !repeats_a_label)
+            || (!self.is_recognised && (self.rows() < 2 || (leads_with_words && self.named_width == 0)))
+    }
+
+    pub(super) fn evidence(&self) -> Evidence {
+        self.columns.iter().fold(Evidence::default(), |all, column| all | column.evidence)
+    }
+
+    /// A doubtful number follows the option, or else its own column, its table, and then its file.
+    pub(super) fn finish(self, decimal: Option<DecimalMark>, in_file: Evidence) -> Found {
+        let in_table = self.evidence();
+        let mut found = self.found;
+        let misaligned = self.misaligned.map(|line| {
+            let remedy = "A cell holds the separator, such as a decimal comma, or a cell is missing. Quote such cells, write NA for missing ones, or save with tabs.";
+            Error::new("this row's cells do not line up with the header's").remedy(remedy).at(&found.table.place_of_line(line, None))
+        });
+        let columns = self.columns.into_iter().map(|column| {
+            let nearest = [column.evidence, in_table, in_file].into_iter().find(|evidence| evidence.0 != [false; 2]);
+            let mut column = column.finish(&found.table, decimal.or(nearest.and_then(Evidence::mark)), self.separator);
+            column.fault = misaligned.clone().or(column.fault);
+            column
+        });
+        found.table.columns = columns.collect();
+        found
+    }
+}

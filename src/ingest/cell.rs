@@ -1,0 +1,236 @@
+//! What one cell holds: nothing, a missing value, a number in any convention, or text.
+
+use std::borrow::Cow;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum DecimalMark {
+    Point,
+    Comma,
+}
+
+impl DecimalMark {
+    /// From the option `decimal`, once that is known to be one of its choices.
+    pub(crate) fn named(name: &str) -> Self {
+        if name == "." || name == "point" { Self::Point } else { Self::Comma }
+    }
+}
+
+/// What a number's spelling says about the file's convention.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Spelling {
+    /// No mark at all.
+    Neutral,
+    /// Only this decimal mark explains it.
+    Proves(DecimalMark),
+    /// As `1,234`: the mark may be decimal or set off thousands. The value is the decimal reading.
+    Doubtful(DecimalMark),
+    /// As `0:00:01:25`. The value is in seconds.
+    Clock,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Content {
+    Empty,
+    Missing,
+    Number(f64, Spelling),
+    /// As `>300`: it stands where a number does, but is kept as text.
+    Bound,
+    Text,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cell<'a> {
+    written: &'a str,
+    pub(super) content: Content,
+}
+
+const MISSING: [&str; 20] = [
+    "nan", "-nan", "na", "n/a", "n.a.", "#n/a", "#nv", "#div/0!", "#value!", "#num!", "null", "-", "--", "---", "–",
+    "—", "?", "inf", "-inf", "infinity",
+];
+
+impl<'a> Cell<'a> {
+    pub(super) const EMPTY: Self = Self { written: "", content: Content::Empty };
+
+    pub(super) fn number(value: f64) -> Self {
+        Self {
+            written: "",
+            content: if value.is_finite() { Content::Number(value, Spelling::Neutral) } else { Content::Missing },
+        }
+    }
+
+    pub(super) fn read(text: &'a str) -> Self {
+        let written = text.trim_matches(|character: char| {
+            character.is_whitespace() || matches!(character, '\0' | '\u{feff}' | '\u{200b}' | '\u{1a}')
+        });
+        // Quotes that the splitter leaves: after a space, or in a spreadsheet's ="…".
+        let quoted = written.trim_start_matches('=').strip_prefix('"').and_then(|inner| inner.strip_suffix('"'));
+        let written = quoted.unwrap_or(written);
+        let content = if written.is_empty() {
+            Content::Empty
+        } else if let Some((value, spelling)) = number(written) {
+            Content::Number(value, spelling)
+        } else if is_missing(written) {
+            Content::Missing
+        } else if written
+            .strip_prefix(['>', '≥'])
+            .is_some_and(|rest| number(rest.trim_start_matches(['=', ' '])).is_some())
+        {
+            Content::Bound
+        } else {
+            Content::Text
+        };
+        Self { written, content }
+    }
+
+    pub(super) fn text(&self) -> Cow<'a, str> {
+        match self.content {
+            Content::Number(value, _) if self.written.is_empty() => value.to_string().into(),
+            _ => self.written.into(),
+        }
+    }
+
+    pub(super) fn is_numeric(&self) -> bool {
+        matches!(self.content, Content::Number(..) | Content::Bound)
+    }
+
+    pub(super) fn is_text(&self) -> bool {
+        self.content == Content::Text
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        matches!(self.content, Content::Empty | Content::Missing)
+    }
+}
+
+fn is_missing(text: &str) -> bool {
+    let marked_invalid =
+        || text.ends_with(')') && ["(invalid", "(ung"].iter().any(|mark| text.to_lowercase().contains(mark));
+    MISSING.iter().any(|word| text.eq_ignore_ascii_case(word))
+        || text.chars().all(|character| character == '*')
+        || text == "??"
+        || marked_invalid()
+}
+
+/// A lone number. One that can be read two ways is read with `mark`; without one, a point is decimal.
+pub(crate) fn parse_number(text: &str, mark: Option<DecimalMark>) -> Option<f64> {
+    match (number(text.trim())?, mark) {
+        ((_, Spelling::Doubtful(DecimalMark::Comma)), None) => None,
+        ((value, Spelling::Doubtful(written)), Some(mark)) if written != mark => Some(as_thousands(value)),
+        ((value, _), _) => Some(value),
+    }
+}
+
+pub(super) fn as_thousands(decimal_reading: f64) -> f64 {
+    (decimal_reading * 1000.0).round()
+}
+
+fn number(text: &str) -> Option<(f64, Spelling)> {
+    if !text.starts_with(|first: char| first.is_ascii_digit() || "+-.,−–'".contains(first)) {
+        return None;
+    }
+    let (value, spelling) = match text.parse::<f64>() {
+        Ok(value) => (value, single_mark(text, DecimalMark::Point)),
+        Err(_) if text.contains(':') => (clock(text)?, Spelling::Clock),
+        Err(_) => local_number(text)?,
+    };
+    value.is_finite().then_some((value, spelling))
+}
+
+fn single_mark(text: &str, mark: DecimalMark) -> Spelling {
+    let unsigned = text.trim_start_matches(['+', '-']).as_bytes();
+    match unsigned.iter().position(|byte| matches!(byte, b'.' | b',')) {
+        None => Spelling::Neutral,
+        Some(at @ 1..=3)
+            if unsigned.len() == at + 4
+                && unsigned[0] != b'0'
+                && unsigned.iter().all(|byte| !byte.is_ascii_alphabetic()) =>
+        {
+            Spelling::Doubtful(mark)
+        }
+        Some(_) => Spelling::Proves(mark),
+    }
+}
+
+/// A number with a decimal comma, thousands separators or a typographic minus.
+fn local_number(text: &str) -> Option<(f64, Spelling)> {
+    let text = text
+        .strip_prefix('\'')
+        .unwrap_or(text)
+        .replace(['−', '–'], "-")
+        .replace(['\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'], " ");
+    let last = text.rfind(['.', ',']).map(|at| (at, char::from(text.as_bytes()[at])));
+    let mark_of = |character| if character == '.' { DecimalMark::Point } else { DecimalMark::Comma };
+    let (whole, fraction, spelling) = match last {
+        None => (text.as_str(), "", Spelling::Neutral),
+        Some((_, mark)) if text.matches(mark).count() > 1 => {
+            (text.as_str(), "", Spelling::Proves(mark_of(if mark == '.' { ',' } else { '.' })))
+        }
+        Some((at, mark)) if text[..at].contains(['.', ',', ' ']) => {
+            (&text[..at], &text[at + 1..], Spelling::Proves(mark_of(mark)))
+        }
+        Some((at, _)) if at + 1 == text.len() => return None,
+        Some((at, mark)) => (&text[..at], &text[at + 1..], single_mark(&text, mark_of(mark))),
+    };
+    let groups: Vec<&str> = whole.split(['.', ',', ' ']).collect();
+    let lead = groups[0].trim_start_matches(['+', '-']);
+    let grouped_in_threes =
+        (1..=3).contains(&lead.len()) && !lead.starts_with('0') && groups[1..].iter().all(|group| group.len() == 3);
+    if groups.len() > 1 && !grouped_in_threes {
+        return None;
+    }
+    let plain = if fraction.is_empty() { groups.concat() } else { format!("{}.{fraction}", groups.concat()) };
+    Some((plain.parse().ok()?, spelling))
+}
+
+/// `h:mm:ss:cc`, `h:mm:ss.fff` or `m:ss.fff`. A bare `4:10` could be hours or minutes, and stays text.
+fn clock(text: &str) -> Option<f64> {
+    let (sign, text) = text.strip_prefix('-').map_or((1.0, text), |rest| (-1.0, rest));
+    let text = text.replace(',', ".");
+    let parts: Vec<&str> = text.split(':').collect();
+    if !text.bytes().all(|byte| byte.is_ascii_digit() || matches!(byte, b':' | b'.')) {
+        return None;
+    }
+    let (hours, minutes, seconds) = match parts[..] {
+        [hours, minutes, seconds, fraction] => (hours, minutes, format!("{seconds}.{fraction}")),
+        [hours, minutes, seconds] => (hours, minutes, seconds.into()),
+        [minutes, seconds] if seconds.contains('.') => ("0", minutes, seconds.into()),
+        _ => return None,
+    };
+    let whole = |digits: &str| digits.parse::<u32>().ok().map(f64::from);
+    Some(sign * (3600.0 * whole(hours)? + 60.0 * whole(minutes)? + seconds.parse::<f64>().ok()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_read_in_every_convention() {
+        let cases = [
+            ("1,009.5", 1009.5),
+            ("1.009,5", 1009.5),
+            ("1 009,5", 1009.5),
+            ("1'009.5", 1009.5),
+            ("−2,5E−1", -0.25),
+            ("0,105", 0.105),
+            ("1,234,567", 1_234_567.0),
+            ("1.234", 1.234),
+            ("0:01:02:25", 62.25),
+            ("1:02,5", 62.5),
+            ("1,55e+03", 1550.0),
+            ("−1e−3", -0.001),
+        ];
+        for (text, value) in cases {
+            assert_eq!(parse_number(text, None), Some(value), "{text}");
+        }
+        assert_eq!(parse_number("3,320", Some(DecimalMark::Point)), Some(3320.0));
+    }
+
+    #[test]
+    fn dates_and_doubtful_numbers_are_not_numbers() {
+        for text in ["10.10.14", "3.6.2015", "2020-01-02", "1,234", "4:10", "1|2", "1,2,3", "5 2", "1,", "-inf"] {
+            assert_eq!(parse_number(text, None), None, "{text}");
+        }
+    }
+}

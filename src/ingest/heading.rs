@@ -1,0 +1,113 @@
+//! One column's heading: its name, its unit, and the roles that they suggest.
+
+use super::vocabulary::{self, Role};
+use crate::units::is_unit;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Heading {
+    /// The cell as the file has it.
+    pub(crate) written: String,
+    pub(crate) name: String,
+    pub(crate) unit: Option<String>,
+    /// The point, specimen or run that the column belongs to.
+    pub(crate) owner: Option<String>,
+    /// From 0, in the file.
+    pub(crate) position: usize,
+    pub(super) roles: Vec<(Role, usize)>,
+}
+
+impl Heading {
+    /// `unit_cell` is the cell of a row of units, if the table has one.
+    pub(super) fn new(written: &str, unit_cell: Option<&str>, position: usize) -> Self {
+        let unit_cell = unit_cell.map(unbracketed).filter(|unit| !unit.is_empty());
+        let (name, unit) = if unit_cell.is_some() { (written, unit_cell) } else { split_unit(written) };
+        // Vernier writes `Run 1: Time`.
+        let (owner, name) = match name.rsplit_once(':') {
+            Some((owner, name)) if !name.trim().is_empty() => (Some(owner.trim().to_string()), name.trim()),
+            _ => (None, name),
+        };
+        let nameless =
+            name.is_empty() || (vocabulary::key(name).is_empty() && (unit.is_none() || name.chars().count() > 2));
+        let roles = if nameless { Vec::new() } else { vocabulary::roles_of(name) };
+        Self { written: written.into(), name: name.into(), unit: unit.map(str::to_string), owner, position, roles }
+    }
+
+    /// How messages name the column.
+    pub(crate) fn title(&self) -> String {
+        if self.name.is_empty() { (self.position + 1).to_string() } else { self.name.clone() }
+    }
+
+    pub(super) fn rank(&self, role: Role) -> Option<usize> {
+        self.roles.iter().filter(|(candidate, _)| *candidate == role).map(|(_, rank)| *rank).min()
+    }
+}
+
+pub(super) fn unbracketed(text: &str) -> &str {
+    let inner = |open, close| text.strip_prefix(open)?.strip_suffix(close);
+    inner('[', ']').or_else(|| inner('(', ')')).unwrap_or(text).trim()
+}
+
+/// Parts `Time (s)`, `Time [s]`, `Time, s`, `time_s`, `t in s` or `t/s` into name and unit.
+pub(crate) fn split_unit(heading: &str) -> (&str, Option<&str>) {
+    /// A unit is looked for only this near the end, which keeps long cells cheap.
+    const UNIT_REACH: usize = 40;
+    let heading = heading.trim();
+    if let Some((name, unit)) = trailing_bracket(heading) {
+        // An unknown unit in square brackets is kept, so that using the column reports it.
+        let is_qualifier = heading.ends_with(')') && !is_unit(unit);
+        return if is_qualifier { (heading, None) } else { (name, Some(unit).filter(|unit| !unit.is_empty())) };
+    }
+    let known = |name: &str| !vocabulary::key(name).is_empty() && !vocabulary::roles_of(name).is_empty();
+    let starts =
+        (heading.len().saturating_sub(UNIT_REACH).max(1)..heading.len()).filter(|&at| heading.is_char_boundary(at));
+    for separator in [" in ", " IN ", " In ", " en ", " EN ", ",", "_", "/", " "] {
+        for at in starts.clone().filter(|&at| heading[at..].starts_with(separator)) {
+            let (name, unit) = (heading[..at].trim(), heading[at + separator.len()..].trim());
+            let plain_word = separator.len() > 1 || heading.contains('(') || !known(heading);
+            let needs_known_name = matches!(separator, "/" | " ");
+            if plain_word && !matches!(unit, "" | "1" | "-") && is_unit(unit) && (!needs_known_name || known(name)) {
+                return (name, Some(unit));
+            }
+        }
+    }
+    (heading, None)
+}
+
+fn trailing_bracket(heading: &str) -> Option<(&str, &str)> {
+    let close = heading.chars().next_back()?;
+    let open =
+        [('(', ')'), ('[', ']'), ('{', '}')].into_iter().find(|pair| pair.1 == close && !heading.contains("_{"))?.0;
+    let mut depth = 0;
+    let (at, _) = heading.char_indices().rev().find(|&(_, character)| {
+        depth += i32::from(character == close) - i32::from(character == open);
+        depth == 0
+    })?;
+    Some((heading[..at].trim_end_matches([' ', '_', ',', '/']), heading[at + 1..heading.len() - 1].trim()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::split_unit;
+
+    #[test]
+    fn units_are_found_wherever_people_put_them() {
+        let cases = [
+            ("Time (sequence)(s)", "Time (sequence)", Some("s")),
+            ("shear_rate_1/s", "shear_rate", Some("1/s")),
+            ("Eta in Pas", "Eta", Some("Pas")),
+            ("Position (z), mm", "Position (z)", Some("mm")),
+            ("t/s", "t", Some("s")),
+            ("viscosity_mPa_s", "viscosity", Some("mPa_s")),
+            ("G' en Pa", "G'", Some("Pa")),
+            ("Load 1", "Load 1", None),
+            ("Slice n", "Slice n", None),
+            ("sample_id", "sample_id", None),
+            ("Stress (step)", "Stress (step)", None),
+            ("Force N", "Force", Some("N")),
+            ("x_1", "x_1", None),
+        ];
+        for (heading, name, unit) in cases {
+            assert_eq!(split_unit(heading), (name, unit));
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! Optics11's cantilever indenters: the header gives the probe, and the tip moves by piezo minus cantilever.
+
+use super::super::builder::Found;
+use super::super::heading::{Heading, split_unit};
+use super::super::vocabulary::key;
+use std::sync::Arc;
+
+pub(super) fn adjust(found: &mut Found) {
+    let table = &mut found.table;
+    let (Ok(piezo), Ok(cantilever)) = (table.column("Piezo"), table.column("Cantilever")) else { return };
+    let (Some(unit), Some(other)) = (&piezo.heading.unit, &cantilever.heading.unit) else { return };
+    let Ok(conversion) = crate::units::heading_conversion(other, unit) else { return };
+    let mut tip = piezo.clone();
+    tip.heading = Arc::new(Heading::new("Tip displacement", Some(unit), table.columns.len()));
+    tip.numbers
+        .iter_mut()
+        .zip(&cantilever.numbers)
+        .for_each(|(position, bending)| *position -= conversion.apply(*bending));
+    tip.fault = tip.fault.or(cantilever.fault.clone());
+    table.columns.push(tip);
+
+    for line in &found.preamble {
+        if let [name, radius] = line.filled().collect::<Vec<_>>()[..]
+            && let (name, Some(unit)) = split_unit(name)
+            && key(name) == "tipradius"
+        {
+            table.options =
+                vec![("probe", "sphere".into()), ("radius", format!("{} {unit}", radius.replace(',', ".")))];
+        }
+    }
+}

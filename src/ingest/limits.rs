@@ -1,0 +1,42 @@
+//! The sizes past which input is refused. Each is well above what labs bring, and keeps a run within 4 GB.
+
+use crate::error::{Error, Result};
+
+pub(crate) struct Limit {
+    pub(crate) most: usize,
+    what: &'static str,
+    remedy: &'static str,
+}
+
+const SPLIT: &str = "Export less at a time, or split the file.";
+pub(crate) const FILE_BYTES: Limit = Limit::new(512 << 20, "bytes in a file", SPLIT);
+pub(crate) const ROW_BYTES: Limit = Limit::new(
+    1 << 20,
+    "bytes in a row",
+    "Check that the file is a table with a row per line, and not too many columns.",
+);
+pub(crate) const COLUMNS: Limit =
+    Limit::new(10_000, "columns", "Check that the file has a row per sample, not a column.");
+pub(crate) const TABLES: Limit = Limit::new(50_000, "tables in a file", SPLIT);
+pub(crate) const CELLS: Limit = Limit::new(100_000_000, "cells in a file", SPLIT);
+pub(crate) const WORKBOOK_CELLS: Limit = Limit::new(20_000_000, "cells in a workbook", "Save the sheet as CSV.");
+pub(crate) const LABEL_ROWS: Limit =
+    Limit::new(200_000, "rows in a table of specimens", "Keep one row per file or record.");
+pub(crate) const FRAMES: Limit = Limit::new(
+    10_000_000,
+    "frames from the first to the last",
+    "Check the frame numbers or times for a stray value, or cut the track with `range`.",
+);
+
+impl Limit {
+    pub(crate) const fn new(most: usize, what: &'static str, remedy: &'static str) -> Self {
+        Self { most, what, remedy }
+    }
+
+    pub(crate) fn check(&self, count: usize) -> Result<()> {
+        if count <= self.most {
+            return Ok(());
+        }
+        Err(Error::new(format!("more than the limit of {} {}", self.most, self.what)).remedy(self.remedy))
+    }
+}

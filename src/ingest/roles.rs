@@ -1,0 +1,224 @@
+//! Finds the column for a role, and hands over its numbers in SI.
+
+use super::vocabulary::{self, FREQUENCY, Role, TIME, X, Y, Z};
+use super::{Column, Layout, Table, split_unit};
+use crate::error::{Error, Result, list, shorten};
+use crate::units::{self, Conversion};
+
+/// A column chosen for a role, with the unit that applies to it.
+#[derive(Clone)]
+pub(crate) struct Chosen<'a> {
+    pub(crate) table: &'a Table,
+    pub(crate) column: &'a Column,
+    pub(crate) unit: Option<String>,
+}
+
+/// A table with the user's `columns`: role to column name or number, perhaps with a unit in brackets.
+#[derive(Clone, Copy)]
+pub(crate) struct Roles<'a> {
+    pub(crate) table: &'a Table,
+    pub(crate) given: &'a [(String, String)],
+}
+
+impl<'a> Chosen<'a> {
+    pub(crate) fn new(table: &'a Table, column: &'a Column) -> Self {
+        Self { table, column, unit: column.heading.unit.clone() }
+    }
+
+    /// The column that the user's text names.
+    pub(crate) fn named(table: &'a Table, text: &str) -> Result<Self> {
+        let whole = table.column(text).map(|column| Self::new(table, column));
+        match split_unit(text) {
+            (name, Some(unit))
+                if whole.as_ref().map_or(true, |chosen| chosen.unit.as_deref() != Some(unit))
+                    && text.trim_end().ends_with([']', ')']) =>
+            {
+                table
+                    .column(name)
+                    .map(|column| Self { table, column, unit: Some(unit.into()) })
+                    .or_else(|error| whole.map_err(|_| error))
+            }
+            _ => whole,
+        }
+    }
+
+    /// The numbers as written, with NaN for missing ones.
+    pub(crate) fn bare(&self) -> Result<&'a [f64]> {
+        self.sound()?;
+        match self.column.word_numbers.iter().position(|&number| number != 0) {
+            None => Ok(&self.column.numbers),
+            Some(row) => Err(self.not_a_number(row)),
+        }
+    }
+
+    /// Fails if the column's numbers could have been misread.
+    pub(crate) fn sound(&self) -> Result<()> {
+        self.column.fault.clone().map_or(Ok(()), Err)
+    }
+
+    pub(crate) fn not_a_number(&self, row: usize) -> Error {
+        let error = Error::new(format!("`{}` is not a number", shorten(self.column.word(row).unwrap_or_default())));
+        error
+            .remedy("Correct the cell, or write NA for a missing value.")
+            .at(&self.table.place_of_row(row, Some(self.column)))
+    }
+
+    /// The `columns` entry that would give this column a unit.
+    pub(crate) fn entry(&self, role: &str, unit: &str) -> String {
+        let title = self.column.heading.title();
+        format!("columns = {{ {role} = \"{title} [{unit}]\" }}, or --columns \"{role}={title} [{unit}]\"")
+    }
+
+    pub(crate) fn conversion(&self, role: Role) -> Result<Conversion> {
+        let target = role.unit.unwrap_or_default();
+        let converted = match self.unit.as_deref() {
+            None if target.is_empty() || (role == TIME && self.table.layout != Layout::Plain) => Ok(Conversion::NONE),
+            None => Err(Error::new(format!("the {} column has no unit", role.name))),
+            Some(unit) if role == FREQUENCY && vocabulary::is_angular(&self.column.heading.name) => {
+                units::heading_conversion(unit, target)
+                    .or_else(|error| units::heading_conversion(unit, "1/s").map_err(|_| error))
+            }
+            Some(unit) => units::heading_conversion(unit, target).map_err(|error| error.about(role.name)),
+        };
+        converted.map_err(|error| {
+            error
+                .remedy(format!("Give its true unit, as in {}.", self.entry(role.name, target)))
+                .at(&self.table.place(Some(self.column)))
+        })
+    }
+
+    pub(crate) fn in_si(&self, role: Role) -> Result<Vec<f64>> {
+        self.converted(self.conversion(role)?)
+    }
+
+    /// For a column of any dimension: its SI unit and numbers, or the bare numbers if it has no unit.
+    pub(crate) fn in_own_si(&self) -> Result<(String, Vec<f64>)> {
+        let si = self.unit.as_deref().map_or(Ok((String::new(), Conversion::NONE)), units::to_si);
+        let (unit, conversion) = si.map_err(|error| error.at(&self.table.place(Some(self.column))))?;
+        Ok((unit, self.converted(conversion)?))
+    }
+
+    fn converted(&self, conversion: Conversion) -> Result<Vec<f64>> {
+        Ok(self.bare()?.iter().map(|&number| conversion.apply(number)).collect())
+    }
+
+    /// Whether the unit allows the role. An unknown unit does, so that it is reported and not passed over.
+    pub(super) fn may_be(&self, role: Role) -> bool {
+        let Some(unit) = self.unit.as_deref().filter(|unit| role.unit.is_some() && units::is_unit(unit)) else {
+            return true;
+        };
+        self.conversion(role).is_ok()
+            || units::to_si(unit).is_err()
+            || ([X, Y, Z].contains(&role) && units::conversion(unit, "px").is_ok())
+    }
+
+    /// Whether the channel does no more than jitter.
+    fn is_idle(&self) -> bool {
+        /// The variance of white noise is half its mean squared step. A signal's is many times more.
+        const MOST_VARIANCE_PER_STEP: f64 = 1.0;
+        let numbers: Vec<f64> = self.column.numbers.iter().copied().filter(|number| number.is_finite()).collect();
+        let mean = numbers.iter().sum::<f64>() / numbers.len() as f64;
+        let steps: f64 = numbers.windows(2).map(|pair| (pair[1] - pair[0]).powi(2)).sum();
+        let variance: f64 = numbers.iter().map(|number| (number - mean).powi(2)).sum();
+        steps == 0.0 || variance <= MOST_VARIANCE_PER_STEP * steps
+    }
+
+    /// Whether both hold one quantity, to the rounding of an export.
+    fn agrees_with(&self, other: &Self, role: Role) -> bool {
+        /// Exports round to three digits or more.
+        const ROUNDING: f64 = 0.01;
+        let (Ok(ours), Ok(theirs)) = (self.in_si(role), other.in_si(role)) else { return false };
+        let largest = ours.iter().fold(0.0, |largest: f64, number| largest.max(number.abs()));
+        ours.iter()
+            .zip(&theirs)
+            .all(|(a, b)| a.is_nan() || b.is_nan() || (a - b).abs() <= ROUNDING * (a.abs() + ROUNDING * largest))
+    }
+}
+
+impl<'a> Roles<'a> {
+    pub(crate) fn given(&self, role: &str) -> Result<Option<Chosen<'a>>> {
+        self.given.iter().find(|(name, _)| name == role).map(|(_, text)| Chosen::named(self.table, text)).transpose()
+    }
+
+    fn named_for(&self, role: Role) -> impl Iterator<Item = (usize, Chosen<'a>)> {
+        let table = self.table;
+        let ranked = table
+            .columns
+            .iter()
+            .filter_map(move |column| Some((column.heading.rank(role)?, Chosen::new(table, column))));
+        ranked.filter(move |(_, chosen)| !chosen.column.is_empty() && (role.unit.is_none() || !chosen.column.is_text()))
+    }
+
+    /// Whether some column could fill the role, though it may yet prove ambiguous or lack a unit.
+    pub(crate) fn has(&self, role: Role) -> bool {
+        !matches!(self.find(role), Ok(None)) && self.given(role.name).is_ok()
+    }
+
+    pub(crate) fn find(&self, role: Role) -> Result<Option<Chosen<'a>>> {
+        if let Some(chosen) = self.given(role.name)? {
+            return Ok(Some(chosen));
+        }
+        let mut candidates: Vec<(usize, Chosen)> =
+            self.named_for(role).filter(|(_, chosen)| chosen.may_be(role)).collect();
+        let best = candidates.iter().map(|(rank, chosen)| (*rank, chosen.unit.is_none())).min();
+        candidates.retain(|(rank, chosen)| Some((*rank, chosen.unit.is_none())) == best);
+        if candidates.len() > 1 && candidates.iter().any(|(_, chosen)| !chosen.is_idle()) {
+            candidates.retain(|(_, chosen)| !chosen.is_idle());
+        }
+        if let Some(((_, first), others)) = candidates.split_first()
+            && !others.iter().all(|(_, other)| first.agrees_with(other, role))
+        {
+            let names = list(candidates.iter().map(|(_, chosen)| chosen.column.heading.title()));
+            let remedy = format!(
+                "Choose one, as in columns = {{ {} = \"{}\" }}, or give its number from 1.",
+                role.name,
+                first.column.heading.title()
+            );
+            return Err(Error::new(format!("several columns could be the {}, and they differ: {names}", role.name))
+                .remedy(remedy)
+                .at(&self.table.place(None)));
+        }
+        Ok(candidates.into_iter().next().map(|(_, chosen)| chosen))
+    }
+
+    /// Why no column fills the role.
+    pub(crate) fn missing(&self, role: Role) -> Error {
+        if let Err(error) = self.given(role.name) {
+            return error;
+        }
+        if let Some(Err(error)) = self.named_for(role).map(|(_, chosen)| chosen.conversion(role)).find(Result::is_err) {
+            return error;
+        }
+        let unit = role.unit.filter(|unit| !unit.is_empty()).map(|unit| format!(" [{unit}]")).unwrap_or_default();
+        let remedy = format!(
+            "Name it, as in columns = {{ {} = \"NAME{unit}\" }}. The columns are {}.",
+            role.name,
+            list(self.table.column_titles())
+        );
+        Error::new(format!("no column was recognised as the {}", role.name)).remedy(remedy).at(&self.table.place(None))
+    }
+
+    pub(crate) fn require(&self, role: Role) -> Result<Chosen<'a>> {
+        self.find(role)?.ok_or_else(|| self.missing(role))
+    }
+
+    pub(crate) fn numbers(&self, role: Role) -> Result<Vec<f64>> {
+        self.require(role)?.in_si(role)
+    }
+
+    pub(crate) fn optional_numbers(&self, role: Role) -> Result<Option<Vec<f64>>> {
+        self.find(role)?.map(|chosen| chosen.in_si(role)).transpose()
+    }
+
+    /// The roles for which a column would be chosen, with any that it has in a tracked point.
+    pub(crate) fn suggested(&self, column: &'a Column, in_point: Option<Role>) -> Vec<&'static str> {
+        let roles = column.heading.roles.iter().map(|(role, _)| *role);
+        let chosen = |role: &Role| match self.find(*role) {
+            Ok(found) => found.is_some_and(|chosen| std::ptr::eq(chosen.column, column)),
+            Err(_) => Chosen::new(self.table, column).may_be(*role),
+        };
+        let mut names: Vec<&str> = in_point.into_iter().chain(roles.filter(chosen)).map(|role| role.name).collect();
+        names.dedup();
+        names
+    }
+}

@@ -1,0 +1,239 @@
+//! A table as the file has it: named columns of numbers and labels, and where each row came from.
+
+use super::heading::Heading;
+use super::vocabulary::key;
+use crate::error::{Error, Place, Result, list, shorten};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// Exports whose conventions stand in for units that they do not write.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Layout {
+    #[default]
+    Plain,
+    Tracker,
+    Kinovea,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Column {
+    pub(crate) heading: Arc<Heading>,
+    /// NaN where the cell holds no number.
+    pub(super) numbers: Vec<f64>,
+    /// Per row, one more than an index into `words`, or 0. Empty if the column has no text.
+    pub(super) word_numbers: Vec<u32>,
+    pub(super) words: Arc<Vec<String>>,
+    /// Why its numbers cannot be trusted. It is raised only if the column is used.
+    pub(super) fault: Option<Error>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Table {
+    pub(crate) name: String,
+    /// Shared by the intervals of one test.
+    pub(crate) test: String,
+    pub(crate) file: Arc<str>,
+    pub(crate) sheet: Option<Arc<str>>,
+    pub(crate) columns: Vec<Column>,
+    pub(crate) lines: Vec<u32>,
+    pub(crate) header_line: Option<u32>,
+    pub(crate) layout: Layout,
+    /// Options that the file's header gives, as they would be typed.
+    pub(crate) options: Vec<(&'static str, String)>,
+    /// Lines within the table that were passed over as not data.
+    pub(crate) skipped: Vec<u32>,
+    /// Lines within the table that are comments or repeated headers, and so no frames.
+    pub(crate) interruptions: Vec<u32>,
+}
+
+/// Labels that differ only in letter case or outer spaces are one label.
+pub(crate) fn label_key(label: &str) -> String {
+    label.trim().to_lowercase()
+}
+
+impl Column {
+    pub(crate) fn word(&self, row: usize) -> Option<&str> {
+        let number = *self.word_numbers.get(row)? as usize;
+        number.checked_sub(1).map(|index| self.words[index].as_str())
+    }
+
+    pub(crate) fn number(&self, row: usize) -> f64 {
+        self.numbers[row]
+    }
+
+    pub(crate) fn label(&self, row: usize) -> Option<String> {
+        self.word(row)
+            .map(str::to_string)
+            .or_else(|| self.numbers[row].is_finite().then(|| self.numbers[row].to_string()))
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        (0..self.numbers.len()).all(|row| self.numbers[row].is_nan() && self.word(row).is_none())
+    }
+
+    /// Whether it holds more labels than numbers. A bound such as `>300` counts as a number.
+    pub(crate) fn is_text(&self) -> bool {
+        let words = (0..self.word_numbers.len())
+            .filter_map(|row| self.word(row))
+            .filter(|word| !word.starts_with(['>', '≥']))
+            .count();
+        words > 0 && words > self.numbers.iter().filter(|number| number.is_finite()).count()
+    }
+
+    /// The cells of the given rows, and an empty cell for each `None`.
+    pub(super) fn pick(&self, rows: impl Iterator<Item = Option<usize>> + Clone) -> Self {
+        let has_words = !self.word_numbers.is_empty();
+        Self {
+            heading: self.heading.clone(),
+            numbers: rows.clone().map(|row| row.map_or(f64::NAN, |row| self.numbers[row])).collect(),
+            word_numbers: rows
+                .take_while(|_| has_words)
+                .map(|row| row.map_or(0, |row| self.word_numbers[row]))
+                .collect(),
+            words: self.words.clone(),
+            fault: self.fault.clone(),
+        }
+    }
+}
+
+impl Table {
+    pub(crate) fn rows(&self) -> usize {
+        self.lines.len()
+    }
+
+    pub(crate) fn place_of_line(&self, line: u32, column: Option<&Heading>) -> Place {
+        let file = &self.file;
+        let named = column
+            .filter(|heading| !heading.name.is_empty())
+            .map(|heading| format!(" (`{}`)", shorten(&heading.name)))
+            .unwrap_or_default();
+        Place::new(match (&self.sheet, column) {
+            (Some(sheet), Some(heading)) => {
+                format!("{file}, sheet `{sheet}`, cell {}{line}{named}", column_letters(heading.position))
+            }
+            (Some(sheet), None) => format!("{file}, sheet `{sheet}`, row {line}"),
+            (None, Some(heading)) => format!("{file}, line {line}, column {}{named}", heading.position + 1),
+            (None, None) => format!("{file}, line {line}"),
+        })
+    }
+
+    pub(crate) fn place_of_row(&self, row: usize, column: Option<&Column>) -> Place {
+        self.place_of_line(self.lines[row], column.map(|column| &*column.heading))
+    }
+
+    /// The header, or one cell of it.
+    pub(crate) fn place(&self, column: Option<&Column>) -> Place {
+        let line = self.header_line.or(self.lines.first().copied()).unwrap_or(1);
+        self.place_of_line(line, column.map(|column| &*column.heading))
+    }
+
+    pub(crate) fn column_titles(&self) -> Vec<String> {
+        self.columns.iter().filter(|column| !column.is_empty()).map(|column| column.heading.title()).collect()
+    }
+
+    /// A column by its name, in any letter case, or by its number from 1.
+    pub(crate) fn column(&self, wanted: &str) -> Result<&Column> {
+        let (label, plain) = (label_key(wanted), key(wanted));
+        let owned = |heading: &Heading| heading.owner.as_ref().map(|owner| key(&format!("{owner}{}", heading.name)));
+        let tests: [&dyn Fn(&Heading) -> bool; 4] = [
+            &|heading| heading.written == wanted.trim() || heading.name == wanted.trim(),
+            &|heading| label_key(&heading.written) == label || label_key(&heading.name) == label,
+            &|heading| label.parse() == Ok(heading.position + 1),
+            &|heading| !plain.is_empty() && (key(&heading.name) == plain || owned(heading).as_ref() == Some(&plain)),
+        ];
+        for test in tests {
+            match self.columns.iter().filter(|column| test(&column.heading)).collect::<Vec<_>>()[..] {
+                [] => {}
+                [column] => return Ok(column),
+                ref several => {
+                    let numbers = list(several.iter().map(|column| (column.heading.position + 1).to_string()));
+                    let error = Error::new(format!("several columns are named `{wanted}`"));
+                    return Err(error
+                        .remedy(format!("Give the column's number instead: {numbers}."))
+                        .at(&self.place(None)));
+                }
+            }
+        }
+        Err(Error::unknown("column", wanted, self.column_titles()).at(&self.place(None)))
+    }
+
+    /// The same table without its columns and rows.
+    pub(super) fn shell(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            test: self.test.clone(),
+            file: self.file.clone(),
+            sheet: self.sheet.clone(),
+            header_line: self.header_line,
+            layout: self.layout,
+            options: self.options.clone(),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn subset(&self, rows: &[usize]) -> Self {
+        let lines: Vec<u32> = rows.iter().map(|&row| self.lines[row]).collect();
+        let within = |all: &[u32]| {
+            let index = |line: Option<&u32>| all.partition_point(|other| Some(other) < line);
+            all[index(lines.iter().min())..index(lines.iter().max())].to_vec()
+        };
+        let columns = self.columns.iter().map(|column| column.pick(rows.iter().copied().map(Some))).collect();
+        Self {
+            columns,
+            skipped: within(&self.skipped),
+            interruptions: within(&self.interruptions),
+            lines,
+            ..self.shell()
+        }
+    }
+
+    /// The rows of each label in a column, in order of first appearance. Rows without a label come under `None`.
+    pub(crate) fn rows_by_label(&self, column: &Column) -> Vec<(Option<String>, Vec<usize>)> {
+        let mut groups: Vec<(Option<String>, Vec<usize>)> = Vec::new();
+        let mut by_key: HashMap<Option<String>, usize> = HashMap::new();
+        let mut current = 0;
+        for row in 0..self.rows() {
+            let as_before = row > 0
+                && column.word(row) == column.word(row - 1)
+                && column.number(row).to_bits() == column.number(row - 1).to_bits();
+            if !as_before {
+                let label = column.label(row);
+                current = *by_key.entry(label.as_deref().map(label_key)).or_insert(groups.len());
+                if current == groups.len() {
+                    groups.push((label, Vec::new()));
+                }
+            }
+            groups[current].1.push(row);
+        }
+        groups
+    }
+
+    /// Adds the rows of a later table. Columns are matched by their headings.
+    pub(crate) fn append(&mut self, later: &Self) {
+        for column in &mut self.columns {
+            let same = |other: &&Column| {
+                other.heading.name == column.heading.name && other.heading.unit == column.heading.unit
+            };
+            let nothing = || column.pick((0..later.rows()).map(|_| None));
+            let added = later.columns.iter().find(same).cloned().unwrap_or_else(nothing);
+            if !(column.word_numbers.is_empty() && added.word_numbers.is_empty()) {
+                let known = column.words.len() as u32;
+                column.word_numbers.resize(self.lines.len(), 0);
+                column
+                    .word_numbers
+                    .extend(added.word_numbers.iter().map(|&number| if number == 0 { 0 } else { number + known }));
+                column.word_numbers.resize(self.lines.len() + later.rows(), 0);
+                Arc::make_mut(&mut column.words).extend(added.words.iter().cloned());
+            }
+            column.numbers.extend(added.numbers);
+            column.fault = column.fault.take().or(added.fault);
+        }
+        self.lines.extend(&later.lines);
+        self.skipped.extend(&later.skipped);
+    }
+}
+
+fn column_letters(position: usize) -> String {
+    let last = char::from(b'A' + (position % 26) as u8);
+    if position < 26 { last.into() } else { format!("{}{last}", column_letters(position / 26 - 1)) }
+}

@@ -1,0 +1,121 @@
+//! Delimited text to rows of cells.
+
+use super::cell::Cell;
+use super::{RowSink, limits};
+use crate::error::{Error, Place, Result};
+use encoding_rs::{Encoding, UTF_8};
+use std::borrow::Cow;
+
+/// The separator is judged on this much text from the start, and as much from the end.
+const SAMPLE_BYTES: usize = 24 << 10;
+/// In order of preference when they explain the text equally well.
+const SEPARATORS: [u8; 5] = [b'\t', b';', b',', b'|', b' '];
+
+pub(super) fn feed(bytes: &[u8], file: &str, encoding: Option<&str>, sink: &mut dyn RowSink) -> Result<()> {
+    let encoding = encoding.map_or(Ok(UTF_8), |label| {
+        Encoding::for_label(label.as_bytes()).ok_or_else(|| {
+            Error::new(format!("`{label}` is not a known `encoding`")).remedy("Try windows-1252, utf-16le or utf-8.")
+        })
+    })?;
+    let (text, _, _) = encoding.decode(bytes);
+    limits::ROW_BYTES.check(
+        text.bytes().take(limits::ROW_BYTES.most + 1).take_while(|byte| !matches!(byte, b'\r' | b'\n')).count(),
+    )?;
+    let separator = separator(&text);
+    let text = if separator == b' ' && text.contains('\t') { Cow::Owned(text.replace('\t', "  ")) } else { text };
+    sink.separated_by(separator);
+
+    let mut reader = reader(&text, separator);
+    let mut record = csv::StringRecord::new();
+    let mut lines = LineCounter { bytes: text.as_bytes(), position: 0, line: 1 };
+    while reader.read_record(&mut record).map_err(|error| Error::new(error.to_string()))? {
+        let line = lines.line_of_record(record.position().map_or(0, |position| position.byte() as usize));
+        let mut deliver = || {
+            refuse_open_quote(&record, separator)?;
+            limits::ROW_BYTES.check(record.as_slice().len() + record.len())?;
+            let cells = cells(&record, separator);
+            limits::COLUMNS.check(cells.len())?;
+            sink.row(line, &cells)
+        };
+        deliver().map_err(|error| error.at(&Place::new(format!("{file}, line {line}"))))?;
+    }
+    Ok(())
+}
+
+fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
+    csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes())
+}
+
+fn cells(record: &csv::StringRecord, separator: u8) -> Vec<Cell<'_>> {
+    record.iter().filter(|field| separator != b' ' || !field.is_empty()).map(Cell::read).collect()
+}
+
+/// A stray quote makes one cell of the rows that follow it, which would lose them silently.
+fn refuse_open_quote(record: &csv::StringRecord, separator: u8) -> Result<()> {
+    let swallows_rows = |field: &str| {
+        let mut later_lines = field.split(['\r', '\n']).skip(1);
+        later_lines.any(|line| {
+            line.contains(char::from(separator))
+                && line.split(char::from(separator)).any(|part| Cell::read(part).is_numeric())
+        })
+    };
+    if record.as_slice().bytes().any(|byte| matches!(byte, b'\r' | b'\n')) && record.iter().any(swallows_rows) {
+        return Err(Error::new("a quotation mark opens a cell that runs over the following rows")
+            .remedy("Close or remove the quotation mark."));
+    }
+    Ok(())
+}
+
+/// The separator that leaves the most text as numbers.
+fn separator(text: &str) -> u8 {
+    let head = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
+    let tail = &text[text.ceil_char_boundary(text.len().saturating_sub(SAMPLE_BYTES).max(head.len()))..];
+    let lines =
+        || head.split(['\r', '\n']).chain(tail.split(['\r', '\n']).skip(1)).filter(|line| !line.starts_with('#'));
+    let score = |separator: u8| {
+        let rows = lines().filter(|line| line.contains(char::from(separator)));
+        let sample = rows.fold(String::new(), |sample, line| sample + line + "\n");
+        let (mut numeric, mut split) = (0, 0);
+        for record in reader(&sample, separator).records().flatten().filter(|record| record.len() > 1) {
+            numeric += cells(&record, separator)
+                .iter()
+                .filter(|cell| cell.is_numeric())
+                .map(|cell| cell.text().len())
+                .sum::<usize>();
+            split += 1;
+        }
+        // Spaces also occur inside labels, dates and numbers, so they must do clearly better.
+        (if separator == b' ' { numeric * 2 / 3 } else { numeric }, if separator == b' ' { 0 } else { split })
+    };
+    let best = SEPARATORS.into_iter().rev().max_by_key(|&separator| score(separator)).unwrap_or(b',');
+    // One column under a name: its commas are decimal, and its spaces belong to the name.
+    let (numbers, words): (Vec<&str>, Vec<&str>) =
+        lines().filter(|line| !line.trim().is_empty()).partition(|line| !Cell::read(line).is_text());
+    let one_column = numbers.len() > words.len()
+        && !words.is_empty()
+        && words.iter().all(|line| best == b' ' || !line.contains(char::from(best)));
+    if one_column { b'\t' } else { best }
+}
+
+/// Counts lines as an editor does. The splitter counts only `\n`, and passes over empty lines.
+struct LineCounter<'a> {
+    bytes: &'a [u8],
+    position: usize,
+    line: u32,
+}
+
+impl LineCounter<'_> {
+    fn line_of_record(&mut self, from: usize) -> u32 {
+        let start = from + self.bytes[from..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
+        for at in self.position..start {
+            let ends_line = match self.bytes[at] {
+                b'\n' => true,
+                b'\r' => !matches!(self.bytes[at + 1..], [b'\n', ..] | [b'\r', b'\n', ..]),
+                _ => false,
+            };
+            self.line += u32::from(ends_line);
+        }
+        self.position = start;
+        self.line
+    }
+}

@@ -1,0 +1,172 @@
+//! What instruments and people call things, as data.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+/// What a column is for, with the unit in which it is handed over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Role {
+    pub(crate) name: &'static str,
+    /// `None` for a label, or a number of any dimension.
+    pub(crate) unit: Option<&'static str>,
+}
+
+const fn measured(name: &'static str, unit: &'static str) -> Role {
+    Role { name, unit: Some(unit) }
+}
+
+pub(crate) const fn free(name: &'static str) -> Role {
+    Role { name, unit: None }
+}
+
+pub(crate) const TIME: Role = measured("time", "s");
+pub(crate) const FRAME: Role = measured("frame", "");
+pub(crate) const X: Role = measured("x", "m");
+pub(crate) const Y: Role = measured("y", "m");
+pub(crate) const Z: Role = measured("z", "m");
+pub(crate) const LIKELIHOOD: Role = measured("likelihood", "");
+pub(crate) const SHEAR_RATE: Role = measured("shear_rate", "1/s");
+pub(crate) const VISCOSITY: Role = measured("viscosity", "Pa s");
+pub(crate) const STRESS: Role = measured("stress", "Pa");
+pub(crate) const STRAIN: Role = measured("strain", "");
+pub(crate) const TORQUE: Role = measured("torque", "N m");
+pub(crate) const FREQUENCY: Role = measured("frequency", "rad/s");
+pub(crate) const STORAGE_MODULUS: Role = measured("storage_modulus", "Pa");
+pub(crate) const LOSS_MODULUS: Role = measured("loss_modulus", "Pa");
+pub(crate) const DISPLACEMENT: Role = measured("displacement", "m");
+pub(crate) const FORCE: Role = measured("force", "N");
+pub(crate) const SLIPPED: Role = free("slipped");
+pub(crate) const GROUP: Role = free("group");
+/// Runs of one value are the steps of a rheometer's sequence.
+pub(crate) const STEP: Role = free("step");
+/// Each value is one tracked animal or particle.
+pub(crate) const TRACK: Role = free("track");
+
+/// Names by role. Within a role, an earlier row is preferred to a later one. A `?` stands for a Greek symbol that the
+/// export has mangled, which only the unit can confirm.
+const NAMES: &[(Role, &str)] = &[
+    (TIME, "slip time|time to slip|slipping time"),
+    (TIME, "time|t|elapsed time|total time|test time|time (sequence)|zeit|prüfzeit|temps|tiempo|tempo|tijd|times"),
+    (TIME, "run time|running time|time (experiment)|time (sample)|elapsed|timestamp|duration|seconds"),
+    (TIME, "step time|interval time|time (action)|t_seg|scan time|abschnittszeit"),
+    (FRAME, "frame|frames|frame_idx|frame index|frame number|frame no|frame n°|slice n°|slice|coords|bild"),
+    (X, "x|x position|position x|pos x|x pos|x coordinate"),
+    (X, "position|height|depth|displacement"),
+    (X, "distance"),
+    (Y, "y|y position|position y|pos y|y pos|y coordinate"),
+    (Z, "z|z position|position z|pos z|z pos|z coordinate"),
+    (LIKELIHOOD, "likelihood|confidence|score"),
+    (
+        SHEAR_RATE,
+        "shear rate|rate|gp|gamma dot|γ̇|ɣ̇|gdot|gammap|dγ/dt|strain rate|scherrate|schergeschwindigkeit|gradient de cisaillement|taux de cisaillement|vitesse de cisaillement|gradient de vitesse|velocidad de cizalla",
+    ),
+    (SHEAR_RATE, "γ|ɣ|shear|?"),
+    (
+        VISCOSITY,
+        "viscosity|shear viscosity|apparent viscosity|eta|η|mu|μ|visc|viskosität|viskositaet|viskositat|scherviskosität|viscosité|viscosite|viscosidad",
+    ),
+    (VISCOSITY, "?"),
+    (STRESS, "stress|shear stress|tau|τ|sigma|σ|schubspannung|scherspannung|contrainte de cisaillement|contrainte"),
+    (STRESS, "?"),
+    (STRAIN, "strain|shear strain|gamma|γ|ɣ|deformation|scherdeformation|déformation|déformation de cisaillement"),
+    (TORQUE, "torque|m|moment|drehmoment|couple"),
+    (FREQUENCY, "angular frequency|ang. frequency|omega|ω|w|kreisfrequenz|fréquence angulaire|pulsation"),
+    (FREQUENCY, "frequency|freq|f|frequenz|fréquence|oscillation frequency"),
+    (
+        STORAGE_MODULUS,
+        "storage modulus|g'|g prime|g1|storage|elastic modulus|shear modulus (elastic component)|speichermodul|module de stockage|module de conservation|module élastique",
+    ),
+    (
+        LOSS_MODULUS,
+        "loss modulus|g''|g double prime|g2|loss|viscous modulus|shear modulus (viscous component)|verlustmodul|module de perte|module visqueux",
+    ),
+    (DISPLACEMENT, "tip displacement"),
+    (
+        DISPLACEMENT,
+        "displacement|disp|dispe|extension|distance|travel|standard travel|crosshead|position (z)|position|depth|indentation|indentation depth|stretch|stroke|deflection|axial displacement|standardweg|weg|déplacement|deplacement",
+    ),
+    (
+        DISPLACEMENT,
+        "compressive extension|compressive displacement|tensile extension|tensile displacement|elongation|deformation|traverse|traversenweg|verformung|dehnung|separation|z|x|d|delta|δ",
+    ),
+    (DISPLACEMENT, "gap|h|spalt|messspalt|entrefer"),
+    (
+        FORCE,
+        "force|load|fz|f|standard force|normal force|axial force|axial load|fn|standardkraft|kraft|normalkraft|force normale|charge|fuerza",
+    ),
+    (FORCE, "compressive load|compressive force|tensile load|tensile force"),
+    (SLIPPED, "slipped|slip|event|observed"),
+    (SLIPPED, "status"),
+    (GROUP, "group|gruppe|groupe"),
+    (GROUP, "condition|treatment"),
+    (STEP, "action name"),
+    (TRACK, "track|track n°|track no|track id|trajectory|particle"),
+];
+
+/// Lines above a table that name it, from the outermost level in.
+pub(super) const TITLES: [&str; 3] = [
+    "test|name|versuch|essai|messung|nom|specimen label|sample name",
+    "result|résultat|ergebnis|resultat",
+    "interval|interval and data points|intervalle et points de données|abschnitt|abschnitt und datenpunkte|abschnitt und messpunkte|intervall und datenpunkte|intervalle",
+];
+
+/// Words that begin a row of totals under a table.
+const SUMMARIES: &str = "total|totals|sum|mean|average|avg|median|sd|std|stdev|std dev|standard deviation|min|max|minimum|maximum|mittelwert|summe|moyenne";
+
+/// A name without its case, spaces and punctuation. Accented letters are dropped, so that mangled ones still match.
+pub(crate) fn key(name: &str) -> String {
+    let mut key = String::new();
+    for character in name.chars().flat_map(char::to_lowercase) {
+        match character {
+            '\'' | '′' | '’' => key.push('p'),
+            '"' | '″' | '”' => key.push_str("pp"),
+            '*' => key.push_str("star"),
+            'µ' => key.push('μ'),
+            'a'..='z' | '0'..='9' | 'α'..='ω' | 'ɣ' | '\u{307}' => key.push(character),
+            _ => {}
+        }
+    }
+    key
+}
+
+static BY_KEY: LazyLock<HashMap<String, Vec<(Role, usize)>>> = LazyLock::new(|| {
+    let mut table: HashMap<String, Vec<(Role, usize)>> = HashMap::new();
+    for (rank, (role, names)) in NAMES.iter().enumerate() {
+        names.split('|').for_each(|name| table.entry(key(name)).or_default().push((*role, rank)));
+    }
+    table
+});
+
+/// The roles that a column's name suggests, each with its rank: the lower, the better.
+pub(super) fn roles_of(name: &str) -> Vec<(Role, usize)> {
+    let lookup = |name: &str| BY_KEY.get(&key(name)).cloned().unwrap_or_default();
+    let exact = lookup(name);
+    if !exact.is_empty() || name.is_empty() {
+        return exact;
+    }
+    // `Load 3` and `Disp 1` are numbered channels, as good as `Load` and `Disp`.
+    let channel = name.trim_end_matches(|last: char| last.is_ascii_digit());
+    let mut channels = lookup(channel);
+    channels.retain(|(role, _)| [FORCE, DISPLACEMENT].contains(role) && key(channel).len() > 1);
+    if !channels.is_empty() {
+        return channels;
+    }
+    // `Stress (step)` is a stress, though not the first choice.
+    let qualified = name.split_once('(').filter(|(stem, _)| !key(stem).is_empty()).map(|(stem, _)| lookup(stem));
+    qualified.unwrap_or_default().into_iter().map(|(role, rank)| (role, rank + NAMES.len())).collect()
+}
+
+/// Whether the column is an angular frequency, which some rheometers give in 1/s.
+pub(super) fn is_angular(name: &str) -> bool {
+    let first = NAMES.iter().find(|(role, _)| *role == FREQUENCY);
+    first.is_some_and(|(_, names)| is_among(name, names))
+}
+
+pub(super) fn is_among(name: &str, names: &str) -> bool {
+    let wanted = key(name);
+    names.split('|').any(|name| key(name) == wanted)
+}
+
+pub(super) fn is_summary(text: &str) -> bool {
+    SUMMARIES.split('|').any(|word| text.trim_end_matches(':').eq_ignore_ascii_case(word))
+}

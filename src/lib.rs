@@ -1,0 +1,31 @@
+//! From instrument files to fitted parameters, predictions and a report, with 95 % intervals.
+//!
+//! The library loads and runs the same study files as the `anura` command.
+//!
+//! ```
+//! let mut study = anura::Study::load("pipelines/toe-pad.toml")?;
+//! study.set("plate.load=1 N")?;
+//! let slip_time = study.run()?.value("plate.slip_time")?;
+//! assert_eq!((slip_time.value.round(), slip_time.unit.as_str()), (29.0, "s"));
+//! # Ok::<(), anura::Error>(())
+//! ```
+#![warn(missing_docs)]
+
+mod cli;
+mod error;
+mod fit;
+mod ingest;
+mod models;
+mod report;
+mod signal;
+mod steps;
+mod study;
+#[cfg(test)]
+mod testing;
+mod units;
+
+#[doc(hidden)]
+pub use cli::main as command_line;
+pub use error::Error;
+pub use study::Study;
+pub use study::results::{Results, Value};

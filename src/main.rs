@@ -1,0 +1,5 @@
+//! The `anura` command.
+
+fn main() -> std::process::ExitCode {
+    anura::command_line()
+}

@@ -1,0 +1,28 @@
+//! The physics: a file per law, as plain functions of SI numbers. Sources and validity are in `docs/models.md`.
+
+pub(crate) mod contact;
+pub(crate) mod drag;
+pub(crate) mod film;
+pub(crate) mod fluid;
+mod numerics;
+pub(crate) mod pad;
+pub(crate) mod peel;
+pub(crate) mod spring_plate;
+pub(crate) mod strike;
+pub(crate) mod survival;
+pub(crate) mod viscoelastic;
+
+/// Standard gravity, m/s².
+pub(crate) const GRAVITY: f64 = 9.80665;
+
+/// Why a model gave no answer.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Unsolved(pub(crate) String);
+
+/// When something slips.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Slip {
+    AtOnce,
+    After(f64),
+    Never,
+}

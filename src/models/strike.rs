@@ -1,0 +1,115 @@
+//! Prey of mass m on a Kelvin–Voigt epithelium whose base follows a sinusoid (Noel et al. 2017).
+//!
+//! ```text
+//! m δ̈ + c δ̇ + k δ = m A ω² sin ωt,  from rest        F = k δ + c δ̇
+//! ```
+//!
+//! Linear at any stretch, and without gravity. The forcing joins the state as two more variables, and the matrix
+//! exponential then steps the whole exactly: no damping or resonance is a special case.
+
+use super::Unsolved;
+use nalgebra::{Matrix4, Vector4};
+
+/// Steps in all, and per period of the fastest oscillation. Peaks and work then err by less than 10⁻⁵.
+const LEAST_STEPS: usize = 2000;
+const STEPS_PER_PERIOD: f64 = 200.0;
+const MOST_STEPS: f64 = 2e6;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Strike {
+    pub(crate) mass: f64,
+    pub(crate) stiffness: f64,
+    pub(crate) damping: f64,
+    pub(crate) amplitude: f64,
+    pub(crate) angular_frequency: f64,
+    pub(crate) duration: f64,
+}
+
+/// At even steps from 0 to the duration.
+pub(crate) struct Response {
+    pub(crate) stretch: Vec<f64>,
+    pub(crate) force: Vec<f64>,
+    /// ∫F dδ so far.
+    pub(crate) work: Vec<f64>,
+}
+
+impl Strike {
+    pub(crate) fn acceleration(&self) -> f64 {
+        self.amplitude * self.angular_frequency.powi(2)
+    }
+
+    pub(crate) fn respond(&self) -> Result<Response, Unsolved> {
+        let fastest = (self.stiffness / self.mass).sqrt().max(self.angular_frequency);
+        let needed = STEPS_PER_PERIOD * fastest * self.duration / std::f64::consts::TAU;
+        let omega = self.angular_frequency;
+        let (spring, dashpot) = (self.stiffness / (self.mass * omega * omega), self.damping / (self.mass * omega));
+        if !(needed <= MOST_STEPS && (spring + dashpot).is_finite()) {
+            return Err(Unsolved("the duration holds more than 10,000 oscillations; shorten `duration`".into()));
+        }
+        let steps = LEAST_STEPS * (needed / LEAST_STEPS as f64).ceil().max(1.0) as usize;
+        // The state is δ/A, δ̇/(Aω), sin ωt and cos ωt, against ωt.
+        let system =
+            Matrix4::new(0.0, 1.0, 0.0, 0.0, -spring, -dashpot, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, -1.0, 0.0);
+        let step = (system * (omega * self.duration / steps as f64)).exp();
+        let states =
+            std::iter::successors(Some(Vector4::new(0.0, 0.0, 0.0, 1.0)), |state| Some(step * state)).take(steps + 1);
+        let (stretch, force): (Vec<f64>, Vec<f64>) = states
+            .map(|state| {
+                (self.amplitude * state[0], self.mass * self.acceleration() * (spring * state[0] + dashpot * state[1]))
+            })
+            .unzip();
+        let mut work = vec![0.0];
+        for index in 0..steps {
+            work.push(work[index] + 0.5 * (force[index] + force[index + 1]) * (stretch[index + 1] - stretch[index]));
+        }
+        Ok(Response { stretch, force, work })
+    }
+}
+
+/// The greatest value of an evenly sampled smooth series, refined by a parabola, and its index.
+pub(crate) fn peak(values: &[f64]) -> (f64, usize) {
+    let index = (0..values.len()).fold(0, |best, index| if values[index] > values[best] { index } else { best });
+    match values.get(index.wrapping_sub(1)..index + 2) {
+        Some(&[before, top, after]) => (top + (after - before).powi(2) / (8.0 * (2.0 * top - before - after)), index),
+        _ => (values[index], index),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::assert_close;
+
+    const FROG: Strike = Strike {
+        mass: 5e-4,
+        stiffness: 22.0,
+        damping: 0.23,
+        amplitude: 120.0 / 5625.0,
+        angular_frequency: 75.0,
+        duration: std::f64::consts::PI / 75.0,
+    };
+
+    #[test]
+    fn the_references_are_met_at_every_damping_and_at_resonance() {
+        let cases = [
+            (FROG, 0.064_105_7, 2.35692e-3),
+            (Strike { damping: 0.0, ..FROG }, 0.093_062_5, 4.23011e-3),
+            (Strike { damping: 2.0 * (22.0 * 5e-4f64).sqrt(), ..FROG }, 0.064_575_3, 2.43100e-3),
+            (Strike { damping: 0.0, stiffness: 5e-4 * 5625.0, ..FROG }, 0.094_247_8, 33.5103e-3),
+            // Under heavy damping the prey moves with the base, and the spring hardly stretches.
+            (Strike { damping: 1e5, ..FROG }, 0.06, 2.0 * 0.06 / (1e5 * 75.0)),
+        ];
+        for (strike, force, stretch) in cases {
+            let response = strike.respond().unwrap();
+            assert_close(peak(&response.force).0, force, 1e-5);
+            assert_close(peak(&response.stretch).0, stretch, 1e-5);
+        }
+    }
+
+    #[test]
+    fn without_damping_the_work_is_the_springs_energy() {
+        let response = Strike { damping: 0.0, ..FROG }.respond().unwrap();
+        let (stretch, index) = peak(&response.stretch);
+        assert_close(response.work[index], 11.0 * stretch * stretch, 1e-5);
+    }
+}

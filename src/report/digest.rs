@@ -1,0 +1,148 @@
+//! What the page, the JSON and the terminal all say in the same way.
+
+use crate::steps::estimate::{Estimate, Name};
+use crate::steps::outcome::{Code, Outcome, Warning};
+use crate::steps::settings::{Basis, Setting};
+use crate::study::results::{Record, Results, Step};
+
+/// A warning with the record that it concerns, and how many more like it were folded into it.
+pub(super) struct Folded<'a> {
+    pub(super) record: Option<&'a str>,
+    pub(super) warning: &'a Warning,
+    pub(super) more: usize,
+}
+
+impl Folded<'_> {
+    pub(super) fn finding(&self) -> String {
+        let record = self.record.map(|record| format!("{record}: ")).unwrap_or_default();
+        let more = if self.more > 0 { format!(" (and {} more like it)", self.more) } else { String::new() };
+        format!("{record}{}{more}", self.warning.finding)
+    }
+}
+
+/// The step's warnings and its records', the gravest first. Those that differ only in their numbers are one.
+pub(super) fn warnings(step: &Step) -> Vec<Folded<'_>> {
+    let named = step.records.len() > 1;
+    let of_records = step.outcomes().flat_map(|(record, outcome)| {
+        outcome.warnings.iter().map(move |warning| (named.then_some(record.name.as_str()), warning))
+    });
+    let of_groups = step.groups.iter().flat_map(|group| {
+        group.outcome.iter().flat_map(|outcome| &outcome.warnings).map(|warning| (Some(group.name.as_str()), warning))
+    });
+    let (mut folded, mut indices): (Vec<Folded>, std::collections::HashMap<(Code, bool, String), usize>) =
+        Default::default();
+    for (record, warning) in step.warnings.iter().map(|warning| (None, warning)).chain(of_groups).chain(of_records) {
+        let subject = if warning.code == Code::Method && record.is_none() {
+            warning.finding.rsplit(": ").nth(1).unwrap_or(&warning.finding)
+        } else {
+            &warning.finding
+        };
+        let gist: String = subject
+            .split(['(', ','])
+            .next()
+            .unwrap_or_default()
+            .split(' ')
+            .filter(|word| word.len() > 4 && !word.contains(|character: char| character.is_ascii_digit()))
+            .collect();
+        let index =
+            *indices.entry((warning.code, warning.is_note, gist.replace("points", "point"))).or_insert(folded.len());
+        match folded.get_mut(index) {
+            Some(first) => first.more += 1,
+            None => folded.push(Folded { record, warning, more: 0 }),
+        }
+    }
+    folded.sort_by_key(|folded| (folded.warning.is_note, folded.warning.code));
+    folded
+}
+
+/// The records, the worst fits first if there are more than `most`.
+pub(super) fn worst_first(step: &Step, most: usize) -> Vec<(&Record, &Outcome)> {
+    let mut records: Vec<(&Record, &Outcome)> = step.outcomes().collect();
+    let is_poor = |outcome: &Outcome| outcome.warnings.iter().any(|warning| warning.code == Code::PoorFit);
+    let misfit =
+        |outcome: &Outcome| outcome.value("rms_residual").or(outcome.value("rmse")).map(|estimate| estimate.value);
+    if records.len() > most && records.iter().any(|(_, outcome)| misfit(outcome).is_some()) {
+        records.sort_by(|(_, a), (_, b)| {
+            is_poor(b).cmp(&is_poor(a)).then(misfit(b).unwrap_or(0.0).total_cmp(&misfit(a).unwrap_or(0.0)))
+        });
+    } else if records.len() > most {
+        return (0..most).map(|index| records[index * (records.len() - 1) / (most - 1).max(1)]).collect();
+    }
+    records.truncate(most);
+    records
+}
+
+/// Says which records [`worst_first`] chose, if it had to.
+pub(super) fn selection(step: &Step, most: usize) -> Option<String> {
+    let (count, is_fit) = (
+        step.outcomes().count(),
+        step.outcomes().any(|(_, outcome)| outcome.value("rms_residual").or(outcome.value("rmse")).is_some()),
+    );
+    (count > most).then(|| {
+        if is_fit {
+            format!("The {most} worst fits of {count} records")
+        } else {
+            format!("{most} of {count} records, evenly chosen")
+        }
+    })
+}
+
+/// Every value that any of the outcomes has, in order of first appearance.
+pub(super) fn value_names<'a>(outcomes: impl Iterator<Item = &'a Outcome>) -> Vec<(&'a Name, &'a Name)> {
+    let mut names: Vec<(&Name, &Name)> = Vec::new();
+    for (name, estimate) in outcomes.flat_map(|outcome| &outcome.values) {
+        if names.iter().all(|(known, _)| *known != name) {
+            names.push((name, &estimate.unit));
+        }
+    }
+    names
+}
+
+/// A value with its interval, or with its note.
+pub(super) fn in_words(estimate: &Estimate) -> (String, String) {
+    let (value, interval) = estimate.shown();
+    (value, interval.into_iter().chain(estimate.note.as_deref().map(str::to_string)).collect::<Vec<_>>().join("; "))
+}
+
+/// The inputs that matter to a value, with their shares of its variance.
+pub(super) fn main_inputs(estimate: &Estimate) -> String {
+    let shares = estimate.sensitivity.iter().filter(|(_, share)| *share >= 0.005);
+    shares.map(|(input, share)| format!("{input} {:.0} %", 100.0 * share)).collect::<Vec<_>>().join(", ")
+}
+
+/// What the step's own values are.
+pub(super) fn nature(step: &Step) -> String {
+    let count = step.outcomes().filter(|(_, outcome)| !outcome.left_out).count();
+    match step.kind.reader() {
+        _ if count <= 1 => String::new(),
+        Some(reader) if !reader.replicates => format!("over {count} groups"),
+        _ if step.is_joint() && step.kind.fits() => format!("one fit to {count} records"),
+        _ => format!("mean of {count} records"),
+    }
+}
+
+/// The settings that the results list: the step's own, and those that all its records share.
+pub(super) fn options(step: &Step) -> Vec<(&String, &Setting)> {
+    let only = if let [record] = &step.records[..] { &record.settings } else { &step.settings };
+    only.0.iter().map(|(key, setting)| (key, &**setting)).filter(|(_, setting)| !setting.shown.is_empty()).collect()
+}
+
+/// What an input rests on, in a word or two.
+pub(super) fn basis(results: &Results, step: &Step, setting: &Setting) -> String {
+    let is_simulated = setting
+        .step
+        .as_ref()
+        .map_or(step.simulated, |name| results.steps.iter().any(|other| other.name == *name && other.simulated));
+    match setting.basis {
+        Basis::Assumed => "assumed",
+        Basis::Published => "published",
+        Basis::Measured if is_simulated => "simulated",
+        Basis::Measured => "measured",
+        Basis::Fitted if is_simulated => "fitted to simulated data",
+        Basis::Fitted => "fitted",
+        Basis::Predicted if is_simulated => "predicted from simulated data",
+        Basis::Predicted => "predicted",
+        Basis::Choice => "",
+    }
+    .into()
+}

@@ -1,0 +1,179 @@
+//! `results.json`.
+
+use super::digest;
+use crate::steps::estimate::Estimate;
+use crate::steps::outcome::{Outcome, Warning};
+use crate::steps::settings::{Level, Setting, Value as Stored};
+use crate::study::Check;
+use crate::study::results::{Record, Results, Step};
+use serde_json::{Map, Value, json};
+
+/// The version of the layout of `results.json`.
+const FORMAT: u32 = 1;
+
+/// An object without the entries that do not apply. A number that is not finite becomes `null`.
+fn object<const N: usize>(entries: [(&str, Option<Value>); N]) -> Value {
+    entries.into_iter().filter_map(|(key, value)| Some((key.to_string(), value?))).collect::<Map<_, _>>().into()
+}
+
+fn unless_empty(items: impl Iterator<Item = Value>) -> Option<Value> {
+    Some(items.collect::<Vec<_>>()).filter(|items| !items.is_empty()).map(Value::from)
+}
+
+fn estimate(estimate: &Estimate) -> Value {
+    object([
+        ("value", Some(estimate.value.into())),
+        ("unit", Some(json!(estimate.unit))),
+        ("low", estimate.interval.map(|interval| interval.low.into())),
+        ("high", estimate.interval.map(|interval| interval.high.into())),
+        ("std_error", estimate.interval.map(|interval| interval.std_error.into())),
+        ("note", estimate.note.as_ref().map(|note| json!(note))),
+        (
+            "sensitivity",
+            unless_empty(estimate.sensitivity.iter().map(|(input, share)| json!({ "input": input, "share": share }))),
+        ),
+    ])
+}
+
+fn warning(warning: &Warning, message: String) -> Value {
+    json!({ "code": warning.code, "level": if warning.is_note { "note" } else { "warning" }, "message": message })
+}
+
+/// Adds the outcome's values, and what is known of its fit.
+fn with_outcome(mut target: Value, outcome: &Outcome) -> Value {
+    let added = object([
+        (
+            "values",
+            Some(
+                outcome
+                    .values
+                    .iter()
+                    .map(|(name, value)| (name.to_string(), estimate(value)))
+                    .collect::<Map<_, _>>()
+                    .into(),
+            ),
+        ),
+        ("model", outcome.model.map(Value::from)),
+        (
+            "ranking",
+            unless_empty(outcome.ranking.iter().map(|(model, excess)| json!({ "model": model, "delta_aicc": excess }))),
+        ),
+        (
+            "correlations",
+            unless_empty(
+                outcome
+                    .correlations
+                    .iter()
+                    .map(|(first, second, value)| json!({ "between": [first, second], "value": value })),
+            ),
+        ),
+    ]);
+    if let (Some(target), Value::Object(added)) = (target.as_object_mut(), added) {
+        target.extend(added);
+    }
+    target
+}
+
+fn option(results: &Results, step: &Step, setting: &Setting) -> Value {
+    let (value, unit) = match &setting.value {
+        Stored::Number(number) => (json!(number.value), Some(json!(number.unit))),
+        Stored::Numbers(numbers) => (json!(numbers), None),
+        Stored::Text(text) => (json!(text), None),
+        Stored::Texts(texts) => (json!(texts), None),
+        Stored::Flag(flag) => (json!(flag), None),
+        Stored::Raw(_) | Stored::Link(_) => (json!(setting.shown), None),
+    };
+    let basis = Some(digest::basis(results, step, setting)).filter(|basis| !basis.is_empty());
+    object([
+        ("value", Some(value)),
+        ("given", unit.as_ref().map(|_| json!(setting.shown))),
+        ("unit", unit),
+        ("basis", basis.map(Value::from)),
+    ])
+}
+
+fn record(results: &Results, step: &Step, record: &Record) -> Value {
+    let own = record.settings.0.iter().filter(|(key, setting)| {
+        let differs = step.settings.0.get(*key).is_none_or(|shared| !std::sync::Arc::ptr_eq(shared, setting));
+        differs && setting.level > Level::Default && !setting.shown.is_empty()
+    });
+    let options: Map<String, Value> = own.map(|(key, setting)| (key.clone(), option(results, step, setting))).collect();
+    let labels: Map<String, Value> = record.labels.iter().map(|(name, label)| (name.clone(), json!(label))).collect();
+    let warnings =
+        record.outcome.iter().flat_map(|outcome| &outcome.warnings).map(|found| warning(found, found.message()));
+    let head = object([
+        ("name", Some(json!(record.name))),
+        ("group", record.group.as_ref().map(|group| json!(group))),
+        ("labels", (!labels.is_empty()).then_some(labels.into())),
+        ("options", (!options.is_empty()).then_some(options.into())),
+        ("in_sample", record.in_sample.then_some(true.into())),
+        ("error", record.outcome.as_ref().err().map(|error| error.to_string().into())),
+        ("warnings", Some(warnings.collect())),
+    ]);
+    with_outcome(head, record.outcome.as_deref().unwrap_or(&Outcome::default()))
+}
+
+fn step(results: &Results, step: &Step) -> Value {
+    use rayon::prelude::*;
+    let warnings = digest::warnings(step).into_iter().map(|folded| {
+        let mut entry =
+            warning(folded.warning, Warning { finding: folded.finding(), ..folded.warning.clone() }.message());
+        entry["count"] = json!(folded.more + 1);
+        entry
+    });
+    let mut head = with_outcome(json!({ "kind": step.kind.name, "simulated": step.simulated }), &step.whole);
+    let tail = object([
+        ("error", step.error.as_ref().map(|error| error.to_string().into())),
+        ("warnings", Some(warnings.collect())),
+        ("groups", unless_empty(step.groups.iter().map(|group| record(results, step, group)))),
+        ("records", Some(step.records.par_iter().map(|found| record(results, step, found)).collect::<Vec<_>>().into())),
+        (
+            "options",
+            Some(
+                digest::options(step)
+                    .into_iter()
+                    .map(|(key, setting)| (key.clone(), option(results, step, setting)))
+                    .collect::<Map<_, _>>()
+                    .into(),
+            ),
+        ),
+        ("inputs", Some(step.inputs.iter().map(|(path, hash)| json!({ "path": path, "sha256": hash })).collect())),
+    ]);
+    if let (Some(head), Value::Object(tail)) = (head.as_object_mut(), tail) {
+        head.extend(tail);
+    }
+    head
+}
+
+fn check(check: &Check) -> Value {
+    let text = |text: &str| (!text.is_empty()).then(|| json!(text));
+    object([
+        ("value", text(&check.value)),
+        ("verdict", text(check.verdict.name())),
+        ("found", Some(estimate(&check.found))),
+        ("expected", text(&check.expected)),
+        ("at_least", Some(check.limits[0].into())),
+        ("at_most", Some(check.limits[1].into())),
+        ("source", text(&check.source)),
+        ("basis", text(check.basis)),
+        ("note", text(&check.note)),
+        ("simulated", Some(check.simulated.into())),
+    ])
+}
+
+impl Results {
+    /// The content of `results.json`, on one line.
+    pub fn to_json(&self) -> String {
+        self.json(&[]).to_string()
+    }
+
+    /// `files` are those that the run wrote.
+    pub(crate) fn json(&self, files: &[String]) -> Value {
+        let mut all = json!({ "format": FORMAT, "version": super::VERSION, "title": self.title, "seed": self.seed, "draws": self.draws, "simulated": self.is_simulated() });
+        all["steps"] =
+            self.steps.iter().map(|found| (found.name.clone(), step(self, found))).collect::<Map<_, _>>().into();
+        all["checks"] = self.checks.iter().map(check).collect();
+        all["files"] = json!(files);
+        all
+    }
+}

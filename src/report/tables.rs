@@ -1,0 +1,244 @@
+//! Tidy CSV tables. This is the only module that uses polars.
+
+use super::digest;
+use crate::steps::outcome::Outcome;
+use crate::steps::series::{Cells, Field, MAIN, Series};
+use crate::study::results::{Record, Step};
+use polars::functions::concat_df_diagonal;
+use polars::prelude::*;
+use rayon::prelude::*;
+use std::io::Write;
+
+/// A long table is built and written this many rows at a time, so that it is never all in memory.
+const BATCH_ROWS: usize = 16_384;
+
+pub(super) enum Table<'a> {
+    /// One series of every record or group that has it, stacked.
+    Series(Vec<(&'a str, &'a Series)>),
+    /// A row per record or group.
+    Values(&'a Step, &'a [Record]),
+}
+
+/// The step's tables, by file stem.
+pub(super) fn of_step(step: &Step) -> Vec<(String, Table<'_>)> {
+    let holders = step
+        .records
+        .iter()
+        .chain(&step.groups)
+        .filter_map(|record| Some((record.name.as_str(), record.outcome.as_deref().ok()?)));
+    let mut stacks: Vec<Vec<(&str, &Series)>> = Vec::new();
+    for (holder, series) in holders
+        .chain([(step.name.as_str(), &*step.whole)])
+        .flat_map(|(name, outcome)| outcome.series.iter().map(move |series| (name, series)))
+        .filter(|(_, series)| series.exported)
+    {
+        match stacks.iter_mut().find(|stack| stack[0].1.name == series.name) {
+            Some(stack) => stack.push((holder, series)),
+            None => stacks.push(vec![(holder, series)]),
+        }
+    }
+    let stem = |name: &str| if name == MAIN { step.name.clone() } else { format!("{}.{name}", step.name) };
+    // A kind without a curve has its values as its main table.
+    let values = [(MAIN, &step.records), ("values", &step.records), ("groups", &step.groups)]
+        .into_iter()
+        .filter(|(name, records)| !records.is_empty() && stacks.iter().all(|stack| stack[0].1.name != *name));
+    let values: Vec<(String, Table)> =
+        values.map(|(name, records)| (stem(name), Table::Values(step, records))).collect();
+    stacks.into_iter().map(|stack| (stem(stack[0].1.name), Table::Series(stack))).chain(values).collect()
+}
+
+/// A spreadsheet would run a cell that starts like a formula.
+fn as_text(text: &str) -> String {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@'])
+        && crate::units::Quantity::parse(text).and_then(|quantity| crate::units::to_si(&quantity.unit)).is_err();
+    if is_formula { format!("'{text}") } else { text.into() }
+}
+
+fn heading(name: &str, unit: &str) -> PlSmallStr {
+    as_text(&if unit.is_empty() { name.into() } else { format!("{name} [{unit}]") }).into()
+}
+
+fn numbers(name: PlSmallStr, values: impl Iterator<Item = f64>, coarse: bool) -> Column {
+    let values = values.map(|value| Some(value).filter(|value| value.is_finite()));
+    if coarse {
+        Float32Chunked::from_iter_options(name, values.map(|value| value.map(|value| value as f32))).into_column()
+    } else {
+        Float64Chunked::from_iter_options(name, values).into_column()
+    }
+}
+
+fn texts<S: AsRef<str>>(name: PlSmallStr, values: impl Iterator<Item = Option<S>>) -> Column {
+    StringChunked::from_iter_options(name, values.map(|text| text.filter(|text| !text.as_ref().is_empty())))
+        .into_column()
+}
+
+/// Numbers the headings that repeat, as a label named `record` would.
+fn frame(mut columns: Vec<Column>) -> PolarsResult<DataFrame> {
+    let mut seen = std::collections::HashSet::new();
+    for (index, column) in columns.iter_mut().enumerate().filter(|(_, column)| !seen.insert(column.name().clone())) {
+        column.rename(format!("{} ({})", column.name(), index + 1).into());
+    }
+    DataFrame::new_infer_height(columns)
+}
+
+impl Table<'_> {
+    pub(super) fn write(&self, out: &mut dyn Write) -> std::io::Result<()> {
+        match self {
+            Self::Series(stack) => write_series(stack, out),
+            Self::Values(step, records) => out.write_all(
+                &values(step, records).and_then(|table| as_csv(table, true)).map_err(std::io::Error::other)?,
+            ),
+        }
+    }
+}
+
+fn as_csv(mut table: DataFrame, with_header: bool) -> PolarsResult<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(20 * table.height() * table.width());
+    let rows = std::num::NonZeroUsize::new(table.height()).unwrap_or(std::num::NonZeroUsize::MIN);
+    CsvWriter::new(&mut bytes).include_header(with_header).n_threads(1).with_batch_size(rows).finish(&mut table)?;
+    Ok(bytes)
+}
+
+fn write_series(stack: &[(&str, &Series)], out: &mut dyn Write) -> std::io::Result<()> {
+    let mut fields: Vec<&Field> = Vec::new();
+    for field in stack.iter().flat_map(|(_, series)| &series.fields) {
+        if !fields.iter().any(|known| known.name == field.name && known.unit == field.unit) {
+            fields.push(field);
+        }
+    }
+    let pieces: Vec<_> = stack
+        .iter()
+        .flat_map(|&(name, series)| {
+            (0..series.rows)
+                .step_by(BATCH_ROWS)
+                .map(move |first| (as_text(name), series, first..series.rows.min(first + BATCH_ROWS)))
+        })
+        .collect();
+    let longest = pieces.iter().map(|(.., rows)| rows.len()).max().unwrap_or(1);
+    let batches: Vec<_> = pieces.chunks(BATCH_ROWS / longest).enumerate().collect();
+    let batch = |&(index, pieces): &(usize, &[(String, &Series, std::ops::Range<usize>)])| {
+        let column = |wanted: &&Field| {
+            let own = pieces.iter().map(|(_, series, rows)| {
+                (
+                    series.fields.iter().find(|field| field.name == wanted.name && field.unit == wanted.unit),
+                    rows.clone(),
+                )
+            });
+            let name = heading(&wanted.name, &wanted.unit);
+            match wanted.cells {
+                Cells::Numbers(_) => {
+                    let mut values = Vec::new();
+                    own.for_each(|(field, rows)| {
+                        values.extend(rows.map(|row| field.map_or(f64::NAN, |field| field.at(row))))
+                    });
+                    numbers(name, values.into_iter(), wanted.coarse)
+                }
+                Cells::Words(_) => texts(
+                    name,
+                    own.flat_map(|(field, rows)| {
+                        rows.map(move |row| if let Cells::Words(word) = &field?.cells { Some(word(row)) } else { None })
+                    }),
+                ),
+            }
+        };
+        let records =
+            texts("record".into(), pieces.iter().flat_map(|(name, _, rows)| rows.clone().map(move |_| Some(name))));
+        as_csv(frame([records].into_iter().chain(fields.iter().map(column)).collect())?, index == 0)
+    };
+    let format = |round: &[_]| {
+        round.par_iter().map(batch).collect::<PolarsResult<Vec<Vec<u8>>>>().map_err(std::io::Error::other)
+    };
+    batches
+        .chunks(2 * rayon::current_num_threads().min(8))
+        .try_for_each(|round| format(round)?.iter().try_for_each(|bytes| out.write_all(bytes)))
+}
+
+/// Each record's labels, joined with its values; failed records have an `error` in their place.
+fn values(step: &Step, records: &[Record]) -> PolarsResult<DataFrame> {
+    let names = |records: &[&Record]| texts("record".into(), records.iter().map(|record| Some(as_text(&record.name))));
+    let all: Vec<&Record> = records.iter().collect();
+    let (good, failed): (Vec<&Record>, Vec<&Record>) = all.iter().partition(|record| record.outcome.is_ok());
+    let outcomes: Vec<&Outcome> = good.iter().filter_map(|record| record.outcome.as_deref().ok()).collect();
+
+    let mut columns = vec![names(&good)];
+    for (name, unit) in digest::value_names(outcomes.iter().copied()) {
+        let estimates = || outcomes.iter().map(|outcome| outcome.value(name));
+        columns.push(numbers(
+            heading(name, unit),
+            estimates().map(|estimate| estimate.map_or(f64::NAN, |estimate| estimate.value)),
+            false,
+        ));
+        if estimates().flatten().any(|estimate| estimate.interval.is_some()) {
+            let parts = || {
+                estimates().map(|estimate| {
+                    estimate
+                        .and_then(|estimate| estimate.interval)
+                        .map_or([f64::NAN; 3], |interval| [interval.low, interval.high, interval.std_error])
+                })
+            };
+            columns.extend(["low", "high", "std_error"].iter().enumerate().map(|(index, part)| {
+                numbers(heading(&format!("{name}_{part}"), unit), parts().map(|parts| parts[index]), false)
+            }));
+        }
+        if estimates().flatten().any(|estimate| estimate.note.is_some()) {
+            columns.push(texts(
+                heading(&format!("{name}_note"), ""),
+                estimates().map(|estimate| estimate?.note.as_deref()),
+            ));
+        }
+    }
+    columns.extend(
+        outcomes
+            .iter()
+            .any(|outcome| outcome.model.is_some())
+            .then(|| texts("model".into(), outcomes.iter().map(|outcome| outcome.model))),
+    );
+    let codes = |outcome: &&Outcome| {
+        Some(
+            outcome
+                .warnings
+                .iter()
+                .map(|warning| warning.code.name())
+                .collect::<std::collections::BTreeSet<_>>()
+                .into_iter()
+                .collect::<Vec<_>>()
+                .join(" "),
+        )
+    };
+    columns.push(texts("warnings".into(), outcomes.iter().map(codes)));
+    let errors = texts(
+        "error".into(),
+        failed
+            .iter()
+            .map(|record| record.outcome.as_ref().err().map(|error| as_text(&error.to_string().replace('\n', " ")))),
+    );
+    let results = concat_df_diagonal(
+        &[frame(columns)?, frame(vec![names(&failed), errors])?][..1 + usize::from(!failed.is_empty())],
+    )?;
+
+    let mut labels = vec![names(&all)];
+    labels.extend(
+        all.iter()
+            .any(|record| record.group.is_some())
+            .then(|| texts("group".into(), all.iter().map(|record| record.group.as_deref().map(as_text)))),
+    );
+    for (index, swept) in records[0].swept.iter().enumerate() {
+        let (name, all) = (heading(swept.option, swept.unit), all.iter().map(|record| record.swept.get(index)));
+        labels.push(if swept.value.is_nan() {
+            texts(name, all.map(|swept| Some(as_text(&swept?.text))))
+        } else {
+            numbers(name, all.map(|swept| swept.map_or(f64::NAN, |swept| swept.value)), false)
+        });
+    }
+    let label_names: std::collections::BTreeSet<&String> =
+        all.iter().flat_map(|record| &record.labels).map(|(name, _)| name).collect();
+    labels.extend(label_names.into_iter().map(|name| {
+        texts(
+            heading(name, ""),
+            all.iter().map(|record| record.labels.iter().find(|(own, _)| own == name).map(|(_, label)| as_text(label))),
+        )
+    }));
+    labels.extend(step.simulated.then(|| texts("origin".into(), all.iter().map(|_| Some("simulated")))));
+    let order = JoinArgs { maintain_order: MaintainOrderJoin::Left, ..JoinArgs::new(JoinType::Left) };
+    frame(labels)?.join(&results, ["record"], ["record"], order, None)
+}

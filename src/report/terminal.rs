@@ -1,0 +1,255 @@
+//! Results and warnings as text. Colours are escape codes, which the output stream removes where they are not wanted.
+
+use super::digest::{self, in_words};
+use crate::error::{clip, counted};
+use crate::steps::outcome::Outcome;
+use crate::study::Verdict;
+use crate::study::results::{Record, Results, Step};
+use crate::study::survey::Survey;
+use anstyle::{AnsiColor, Style};
+
+/// More records, or failures, than this are left to the tables.
+const MOST_RECORDS: usize = 12;
+const BOLD: Style = Style::new().bold();
+
+fn painted(text: &str, colour: AnsiColor) -> String {
+    let style = colour.on_default().bold();
+    format!("{style}{text}{style:#}")
+}
+
+/// Keeps a file's own escape codes off the terminal.
+fn harmless(text: &str) -> String {
+    text.lines().map(|line| clip(line, 2000)).collect::<Vec<_>>().join("\n")
+}
+
+fn columns(rows: &[Vec<String>]) -> String {
+    let width = |column: usize| {
+        rows.iter().filter(|row| column + 1 < row.len()).map(|row| row[column].chars().count()).max().unwrap_or(0)
+    };
+    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
+    let line = |row: &Vec<String>| {
+        format!(
+            "{}\n",
+            row.iter()
+                .zip(&widths)
+                .map(|(cell, width)| format!("  {:width$}", clip(cell, 300)))
+                .collect::<String>()
+                .trim_end()
+        )
+    };
+    rows.iter().map(line).collect()
+}
+
+fn values(outcome: &Outcome) -> String {
+    let row = |(name, estimate): &(crate::steps::estimate::Name, _)| {
+        let (value, detail) = in_words(estimate);
+        let inputs = Some(digest::main_inputs(estimate))
+            .filter(|_| estimate.sensitivity.len() > 1)
+            .map(|inputs| format!("from {inputs}"));
+        [name.to_string(), value, if detail.is_empty() { detail } else { format!("({detail})") }]
+            .into_iter()
+            .chain(inputs)
+            .collect()
+    };
+    let ranking = if outcome.ranking.is_empty() {
+        String::new()
+    } else {
+        format!("  AICc above the best: {}\n", super::html::ranking(outcome))
+    };
+    columns(&outcome.values.iter().map(row).collect::<Vec<_>>()) + &ranking
+}
+
+/// A line per record: its first value with the interval, and the next few without.
+fn records(heading: &str, records: &[(&Record, &Outcome)]) -> String {
+    let names = digest::value_names(records.iter().map(|(_, outcome)| *outcome));
+    let names = &names[..names.len().min(5)];
+    let row = |(record, outcome): &(&Record, &Outcome)| {
+        let cell = |(index, (name, _)): (usize, &(&crate::steps::estimate::Name, _))| match outcome
+            .value(name)
+            .map(|estimate| (estimate.is_open(), estimate.value == 0.0 && estimate.note.is_some(), in_words(estimate)))
+        {
+            Some((is_open, is_noted, (value, detail))) if (index == 0 || is_open || is_noted) && !detail.is_empty() => {
+                format!("{value} ({detail})")
+            }
+            other => other.map(|(.., (value, _))| value).unwrap_or_default(),
+        };
+        let name = clip(&record.name, 48) + if record.in_sample { " (in-sample)" } else { "" };
+        [name]
+            .into_iter()
+            .chain(names.iter().enumerate().map(cell))
+            .chain(outcome.model.filter(|_| !outcome.ranking.is_empty()).map(str::to_string))
+            .collect()
+    };
+    let header = [heading.to_string()].into_iter().chain(names.iter().map(|(name, _)| name.to_string())).collect();
+    if names.is_empty() {
+        String::new()
+    } else {
+        columns(&[header].into_iter().chain(records.iter().map(row)).collect::<Vec<_>>())
+    }
+}
+
+fn step_summary(step: &Step) -> String {
+    let failed = step.records.len() - step.outcomes().count();
+    let details = [
+        Some(step.kind.name.to_string()).filter(|kind| *kind != step.name),
+        step.whole.model.map(str::to_string),
+        Some(if step.whole.values.is_empty() || step.records.len() == 1 {
+            counted(step.records.len(), "record")
+        } else {
+            digest::nature(step)
+        })
+        .filter(|nature| !nature.is_empty()),
+        (failed > 0).then(|| format!("{failed} failed")),
+        step.simulated.then(|| "simulated data".into()),
+    ];
+    let mut text = format!(
+        "{BOLD}{}{BOLD:#} ({})\n{}",
+        step.name,
+        details.into_iter().flatten().collect::<Vec<_>>().join(", "),
+        values(&step.whole)
+    );
+    text += &records(
+        "group",
+        &step
+            .groups
+            .iter()
+            .filter_map(|group| Some((group, group.outcome.as_deref().ok()?)))
+            .take(5 * MOST_RECORDS)
+            .collect::<Vec<_>>(),
+    );
+    if step.records.len() > 1
+        && (step.groups.is_empty() || step.records.len() <= MOST_RECORDS)
+        && !(step.is_joint() && step.kind.fits())
+    {
+        text += &records("record", &digest::worst_first(step, MOST_RECORDS));
+        text.extend(
+            digest::selection(step, MOST_RECORDS)
+                .map(|chosen| format!("  {chosen}. The tables and --json have all.\n")),
+        );
+    }
+    let lost = step.records.iter().filter(|record| record.outcome.is_err()).map(|record| &record.name);
+    text + &if failed > 0 { format!("  failed: {}\n", crate::error::list(lost)) } else { String::new() }
+}
+
+pub(crate) fn summary(results: &Results) -> String {
+    let mut text: String =
+        results.steps.iter().filter(|step| !step.has_failed()).map(|step| step_summary(step) + "\n").collect();
+    if !results.checks.is_empty() {
+        let row = |check: &crate::study::Check| {
+            vec![
+                check.verdict.name().into(),
+                check.value.clone(),
+                check.found.shown().0,
+                format!("expected {}", check.expected),
+                check.basis.into(),
+                if check.simulated { "simulated".into() } else { String::new() },
+            ]
+        };
+        let table = columns(&results.checks.iter().map(row).collect::<Vec<_>>())
+            .replace("  disagrees", &format!("  {}", painted("disagrees", AnsiColor::Red)));
+        let agreeing = results.checks.iter().filter(|check| check.verdict == Verdict::Agrees).count();
+        text += &format!("{BOLD}checks{BOLD:#} ({agreeing} of {} agree)\n{table}\n", results.checks.len());
+    }
+    text
+}
+
+pub(crate) fn error(message: &str) -> String {
+    format!("{}: {}\n", painted("error", AnsiColor::Red), harmless(message))
+}
+
+pub(crate) fn errors(results: &Results) -> String {
+    let of_step = |step: &Step| {
+        // One fault in an option fails every record in the same words.
+        let mut seen = std::collections::HashSet::new();
+        let named = |record: Option<&Record>| {
+            record
+                .filter(|_| step.records.len() > 1)
+                .map_or(step.name.clone(), |record| format!("{}[{}]", step.name, record.name))
+        };
+        let distinct: Vec<String> = step
+            .errors()
+            .filter(|(_, found)| seen.insert(found.to_string()))
+            .map(|(record, found)| error(&format!("{}: {found}", named(record))))
+            .collect();
+        let more = step.errors().count() - distinct.len().min(MOST_RECORDS);
+        distinct
+            .into_iter()
+            .take(MOST_RECORDS)
+            .chain((more > 0).then(|| error(&format!("{}: {} failed too", step.name, counted(more, "more record")))))
+            .collect::<String>()
+    };
+    results.steps.iter().map(of_step).collect()
+}
+
+pub(crate) fn warnings(results: &Results) -> String {
+    let of_step = |step: &Step| {
+        let line = |folded: &digest::Folded| {
+            let level = if folded.warning.is_note {
+                painted("note", AnsiColor::Cyan)
+            } else {
+                painted("warning", AnsiColor::Yellow)
+            };
+            let advice = if folded.warning.advice.is_empty() {
+                String::new()
+            } else {
+                format!("  {}\n", harmless(&folded.warning.advice))
+            };
+            format!("{level}: {}: {}\n{advice}", step.name, harmless(&folded.finding()))
+        };
+        digest::warnings(step).iter().map(line).collect::<String>()
+    };
+    results.steps.iter().map(of_step).collect()
+}
+
+pub(crate) fn survey(survey: &Survey) -> String {
+    let mut text = format!("{BOLD}{}{BOLD:#}: {}\n", harmless(&survey.file), counted(survey.tables.len(), "table"));
+    for (index, table) in survey.tables.iter().enumerate() {
+        text += &format!(
+            "\n{BOLD}{}. {}{BOLD:#}: {}, lines {} to {}\n",
+            index + 1,
+            harmless(&table.name),
+            counted(table.rows, "row"),
+            table.first_line,
+            table.last_line
+        );
+        let row = |column: &crate::study::survey::ColumnSurvey| {
+            let name = column.owner.iter().chain([&column.name]).cloned().collect::<Vec<_>>().join(": ");
+            let range = column.min.zip(column.max).map(|limits| {
+                [limits.0, limits.1].map(|limit| crate::units::display::significant(limit, 5)).join(" to ")
+            });
+            vec![
+                column.number.to_string(),
+                name,
+                column.unit.clone().unwrap_or_default(),
+                column.roles.join(", "),
+                range.unwrap_or_default(),
+            ]
+        };
+        text += &columns(
+            &[["", "column", "unit", "role", "values"].map(String::from).to_vec()]
+                .into_iter()
+                .chain(table.columns.iter().map(row))
+                .collect::<Vec<_>>(),
+        );
+        let faults: std::collections::BTreeSet<&String> =
+            table.columns.iter().filter_map(|column| column.fault.as_ref()).collect();
+        text.extend(
+            faults
+                .into_iter()
+                .map(|fault| format!("  {}: {}\n", painted("unusable", AnsiColor::Yellow), harmless(fault))),
+        );
+        let options: Vec<String> = table.options.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+        let lists = [
+            ("points", table.points.join(", ")),
+            ("from the header", options.join(", ")),
+            ("suits", table.kinds.join(", ")),
+        ];
+        text.extend(
+            lists
+                .iter()
+                .filter(|(_, list)| !list.is_empty())
+                .map(|(name, list)| format!("  {name}: {}\n", harmless(list))),
+        );
+    }
+    text
+}

@@ -1,0 +1,69 @@
+//! Where a loading ramp leaves its baseline.
+
+use super::statistics::{Line, extent, mean, noise, spaced};
+
+/// The scan looks at no more points than this.
+const MOST_POINTS: usize = 2000;
+
+/// The best `force = baseline + gain × shape(travel − contact)` over a scan of the contact point.
+#[derive(Clone, Copy)]
+pub(crate) struct Onset {
+    pub(crate) contact: f64,
+    pub(crate) baseline: f64,
+    pub(crate) gain: f64,
+    squared_residuals: f64,
+}
+
+impl Onset {
+    pub(crate) fn at(travel: &[f64], force: &[f64], shape: &dyn Fn(f64) -> f64, contact: f64) -> Onset {
+        let points = travel.iter().zip(force).step_by(travel.len().div_ceil(MOST_POINTS));
+        let line = Line::through(points.map(|(travel, force)| (shape(travel - contact), *force)));
+        Onset { contact, baseline: line.at(0.0), gain: line.slope, squared_residuals: line.squared_residuals }
+    }
+}
+
+/// Scans from `before` ahead of the first sample to nearly the last, and then finely around the best.
+pub(crate) fn onset(travel: &[f64], force: &[f64], shape: &dyn Fn(f64) -> f64, before: f64) -> Onset {
+    const STEPS: usize = 60;
+    let (first, last) = extent(travel.iter().copied());
+    let best = |from: f64, to: f64| {
+        let tried = spaced(from, to, STEPS).into_iter().map(|contact| Onset::at(travel, force, shape, contact));
+        tried
+            .min_by(|a, b| a.squared_residuals.total_cmp(&b.squared_residuals))
+            .unwrap_or(Onset::at(travel, force, shape, from))
+    };
+    let step = (last - first + before) / STEPS as f64;
+    let rough = best(first - before, last - step).contact;
+    best((rough - step).max(first - before), rough + 0.9 * step)
+}
+
+/// The line through the samples before the contact.
+pub(crate) fn approach(travel: &[f64], force: &[f64], contact: f64) -> (Line, usize) {
+    let points = travel.iter().copied().zip(force.iter().copied()).filter(move |(travel, _)| *travel <= contact);
+    (Line::through(points.clone()), points.count())
+}
+
+/// Whether the record shows a real approach: a flat part that a curve from the first sample on cannot explain.
+pub(crate) fn has_approach(travel: &[f64], force: &[f64], shape: &dyn Fn(f64) -> f64, found: Onset) -> bool {
+    /// An approach is at most this steep, relative to the loading after it.
+    const STEEPEST: f64 = 0.4;
+    /// And it lowers the sum of squares by this many variances, which chance does not.
+    const SIGNIFICANT: f64 = 15.0;
+    let ((first, last), (line, count)) = (extent(travel.iter().copied()), approach(travel, force, found.contact));
+    let loading = found.gain * shape(last - found.contact) / (last - found.contact);
+    let gained = Onset::at(travel, force, shape, first).squared_residuals - found.squared_residuals;
+    count >= 2
+        && line.slope / loading < STEEPEST
+        && gained > SIGNIFICANT * found.squared_residuals / travel.len().min(MOST_POINTS) as f64
+}
+
+/// 1 or −1 as the force rises or falls over the ramp, or `None` if it stays within its noise.
+pub(crate) fn loading_sign(force: &[f64]) -> Option<f64> {
+    /// Noise alone does not part the two ends of a record by this many standard deviations.
+    const LEAST_RISE: f64 = 6.0;
+    let ends = force.len().div_ceil(50);
+    let rise = mean(&force[force.len() - ends..]) - mean(&force[..ends]);
+    // A sensor that flickers between two readings has a noise of one step, though most differences are zero.
+    let (resolution, _) = extent(force.windows(2).map(|pair| (pair[1] - pair[0]).abs()).filter(|step| *step > 0.0));
+    (rise.abs() > LEAST_RISE * noise(force).max(0.3 * resolution)).then(|| rise.signum())
+}

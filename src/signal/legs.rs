@@ -1,0 +1,99 @@
+//! The rises and falls of a series: ramps, holds and strokes.
+
+use super::statistics::{median, noise, range};
+use std::ops::RangeInclusive;
+
+/// White noise almost never swings by this many standard deviations, even over a million samples.
+pub(crate) const NOISE_SWING: f64 = 10.0;
+
+/// A move from one turning point to the next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Leg {
+    pub(crate) start: usize,
+    pub(crate) end: usize,
+    /// 1 for a rise, −1 for a fall.
+    pub(crate) direction: f64,
+}
+
+impl Leg {
+    pub(crate) fn rows(&self) -> RangeInclusive<usize> {
+        self.start..=self.end
+    }
+}
+
+/// The legs that move by more than `threshold`. Lesser wiggles belong to the leg around them.
+pub(crate) fn legs(values: &[f64], threshold: f64) -> Vec<Leg> {
+    let mut found: Vec<Leg> = Vec::new();
+    let (mut lowest, mut highest) = (0, 0);
+    for (row, &value) in values.iter().enumerate() {
+        match found.last_mut() {
+            Some(leg) if leg.direction * (value - values[leg.end]) > 0.0 => leg.end = row,
+            Some(&mut leg) if leg.direction * (values[leg.end] - value) > threshold => {
+                found.push(Leg { start: leg.end, end: row, direction: -leg.direction })
+            }
+            Some(_) => {}
+            None if value - values[lowest] > threshold => found.push(Leg { start: lowest, end: row, direction: 1.0 }),
+            None if values[highest] - value > threshold => {
+                found.push(Leg { start: highest, end: row, direction: -1.0 })
+            }
+            None => {
+                (lowest, highest) = (
+                    if value <= values[lowest] { row } else { lowest },
+                    if value >= values[highest] { row } else { highest },
+                )
+            }
+        }
+    }
+    found
+}
+
+/// The legs of an actuator's travel: those of a tenth of its range or more, and clear of its noise.
+pub(crate) fn ramps(displacement: &[f64]) -> Vec<Leg> {
+    legs(displacement, (0.1 * range(displacement)).max(NOISE_SWING * noise(displacement)))
+}
+
+/// The rows of a leg on which the actuator moves. Of each hold only the row of arrival is kept.
+pub(crate) fn moving_rows(displacement: &[f64], leg: Leg) -> Vec<usize> {
+    /// A hold stays within this share of the travel, or within the noise.
+    const BAND: f64 = 0.002;
+    /// A hold lasts this many times longer than the ramp takes to cross such a band, and this share of the leg.
+    const HOLD: (f64, f64) = (4.0, 0.02);
+    let values = &displacement[leg.rows()];
+    let band = (BAND * range(values)).max(6.0 * noise(values));
+    let mut runs: Vec<std::ops::Range<usize>> = Vec::new();
+    for (offset, value) in values.iter().enumerate() {
+        match runs.last_mut() {
+            Some(run) if leg.direction * (value - values[run.start]) <= band => run.end = offset + 1,
+            _ => runs.push(offset..offset + 1),
+        }
+    }
+    let longest = (HOLD.0 * median(runs.iter().map(|run| run.len() as f64))).max(HOLD.1 * values.len() as f64);
+    let kept = runs.into_iter().flat_map(|run| {
+        let level = median(values[run.clone()].iter().copied());
+        let arrival = run.clone().find(|&offset| leg.direction * (values[offset] - level) >= 0.0).unwrap_or(run.start);
+        if run.len() as f64 > longest { run.start..arrival + 1 } else { run }
+    });
+    kept.map(|offset| leg.start + offset).collect()
+}
+
+/// The strokes in a speed: rises from a minimum to the next maximum, of a quarter of its range and clear of its noise.
+pub(crate) fn strokes(speed: &[f64], speed_range: f64, standard_error: f64) -> Vec<Leg> {
+    /// Smoothed noise swings by this many standard errors about once in ten thousand frames.
+    const LEAST_RISE: f64 = 8.0;
+    let mut rises = legs(speed, (0.25 * speed_range).max(LEAST_RISE * standard_error));
+    rises.retain(|leg| leg.direction > 0.0);
+    rises
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hold_within_a_ramp_is_left_out() {
+        let travel: Vec<f64> = (0..10).chain([10; 20]).chain(11..=20).chain((0..20).rev()).map(f64::from).collect();
+        let ramps = ramps(&travel);
+        assert_eq!(ramps, [Leg { start: 0, end: 39, direction: 1.0 }, Leg { start: 39, end: 59, direction: -1.0 }]);
+        assert_eq!(moving_rows(&travel, ramps[0]), (0..=10).chain(30..40).collect::<Vec<_>>());
+    }
+}

@@ -1,0 +1,10 @@
+//! Sampled series: smoothing, gaps, ramps, cycles and strokes. Plain numbers in, plain numbers out.
+
+pub(crate) mod contact;
+pub(crate) mod cycles;
+pub(crate) mod grid;
+pub(crate) mod legs;
+pub(crate) mod quadratic;
+pub(crate) mod statistics;
+pub(crate) mod tension;
+pub(crate) mod thinning;

@@ -1,0 +1,155 @@
+use crate::models::viscoelastic::{Loading, Network};
+use crate::steps::prelude::*;
+use crate::steps::viscoelastic::{self, MODEL, OUTPUTS};
+
+const ROLES: &[role::Role] = &[role::TIME, role::STRESS, role::STRAIN];
+/// A change of stress by this share of the largest is a step. Less is the controller's noise.
+const STEP: f64 = 0.05;
+
+pub(super) static KIND: Kind = Kind {
+    name: "creep",
+    about: "Fit springs and dashpots to creep and recovery",
+    example: "creep.csv --model burgers",
+    equation: "J(t) = (1 − e^(−tG/η))/G + 1/G_s + t/η_s, superposed over the steps of stress;   Kelvin–Voigt is the first term alone",
+    source: "linear viscoelasticity; Kelvin–Voigt as in Noel et al. 2017",
+    method: "The network's response to the recorded steps of stress was fitted to the strain.",
+    limits: "",
+    options: &[&[MODEL.spec], READING, SELECTING, FITTING],
+    outputs: OUTPUTS,
+    action: Action::Read(Reader { continues: Some(continues), ..Reader::new(ROLES, suits, read) }),
+};
+
+fn stresses(sample: &Sample) -> (Vec<f64>, f64) {
+    let stresses = sample.roles().numbers(role::STRESS).unwrap_or_default();
+    let largest = extent(stresses.iter().map(|stress| stress.abs())).1;
+    (stresses, largest)
+}
+
+/// In creep the stress stands at a few levels, and the rheometer does not oscillate.
+fn suits(sample: &Sample) -> Result<()> {
+    /// At least this share of the samples repeat the stress before them.
+    const LEAST_HELD: f64 = 0.7;
+    sample.needs(ROLES)?;
+    let (stresses, largest) = stresses(sample);
+    let runs = stresses.chunk_by(|a, b| (a - b).abs() <= 0.01 * a.abs() + 1e-4 * largest);
+    let held: usize =
+        runs.filter(|run| (run[0] - run[run.len() - 1]).abs() <= STEP * largest).map(|run| run.len() - 1).sum();
+    let is_creep = largest > 0.0
+        && held as f64 >= LEAST_HELD * stresses.len() as f64
+        && !sample.roles().has(role::STORAGE_MODULUS);
+    if is_creep || stresses.is_empty() || sample.is_chosen {
+        Ok(())
+    } else {
+        Err(sample
+            .error(format!("`{}` is not a creep test: the stress is not held", sample.table.name))
+            .remedy("Export the creep step, or name it with `table`."))
+    }
+}
+
+/// Recovery, or a further step of stress, is often exported as an interval of its own.
+fn continues(earlier: &Sample, later: &Sample) -> bool {
+    let times = |sample: &Sample| extent(sample.roles().numbers(role::TIME).unwrap_or_default());
+    let goes_on = earlier.table.test == later.table.test && times(later).0 >= times(earlier).1 && suits(later).is_ok();
+    suits(earlier).is_ok() && later.needs(ROLES).is_ok() && (goes_on || stresses(later).1 <= STEP * stresses(earlier).1)
+}
+
+fn read(sample: &Sample) -> Result<Vec<Piece>> {
+    let mut columns: Vec<_> = ROLES.iter().map(|role| sample.named(*role)).collect::<Result<_>>()?;
+    let rows: Vec<usize> =
+        (0..sample.table.rows()).filter(|&row| (columns[0].2[row] + columns[1].2[row]).is_finite()).collect();
+    let shifted = count_from_loading(&mut columns[0].2, &rows);
+    // The whole history of stress counts, whatever part of the strain is fitted.
+    let (times, stresses): (Vec<f64>, Vec<f64>) =
+        rows.iter().map(|&row| (columns[0].2[row], columns[1].2[row])).unzip();
+    let mut data = sample.select(columns)?.complete(3);
+    data.warnings.extend(shifted);
+    data.at_least(3, sample)?;
+    let (scale, largest) = (spread(&data.columns[2]), extent(stresses.iter().map(|stress| stress.abs())).1);
+    if scale == 0.0 || largest == 0.0 {
+        return Err(sample
+            .error("there is no creep: the stress is zero or the strain does not change")
+            .remedy("Check `columns` and `table`."));
+    }
+    let lines: Vec<u32> = rows.iter().map(|&row| sample.table.lines[row]).collect();
+    let wanted: std::collections::HashSet<u32> = data.lines.iter().copied().collect();
+    let fitted_rows: Vec<usize> =
+        (0..lines.len()).filter(|&index| wanted.contains(&lines[index])).take(data.rows()).collect();
+
+    // A step between two samples came just after the first or just at the second. The data decide which.
+    let has_steps = stresses.windows(2).any(|pair| (pair[1] - pair[0]).abs() > STEP * largest);
+    let history = |is_late: bool| -> Vec<Loading> {
+        let loading = |row: usize| Loading {
+            duration: (times[row] - if row == 0 { 0.0 } else { times[row - 1] }).max(0.0),
+            stress: stresses[row.saturating_sub(usize::from(is_late))],
+            stress_now: stresses[row],
+        };
+        (0..times.len()).map(loading).collect()
+    };
+    let timings = || [false, true].into_iter().take(1 + usize::from(has_steps));
+    let networks = viscoelastic::networks(&sample.args)?
+        .into_iter()
+        .flat_map(|named| timings().map(move |is_late| (named, is_late)));
+    let candidates = networks
+        .map(|((name, network), is_late)| {
+            (name, problem(network, history(is_late), fitted_rows.clone(), data.columns[2].clone()).serial(scale))
+        })
+        .collect();
+    let columns = data.columns.clone();
+    let case = Case::new(candidates, "", &data, move |fitted| {
+        let mut outcome = viscoelastic::time_constants(fitted);
+        outcome.series.push(fitted.series(("time", "s", &columns[0]), ("strain", "", &columns[2])).column(
+            "stress",
+            "Pa",
+            columns[1].clone(),
+        ));
+        outcome.figures.push(Figure::fit("Creep and recovery", "time", "strain"));
+        Ok(outcome)
+    });
+    Piece::fit(case.advising(viscoelastic::advice))
+}
+
+/// Carries on a clock that restarts with each interval, and restarts one that began long before the load.
+fn count_from_loading(times: &mut [f64], rows: &[usize]) -> Option<Warning> {
+    let (mut carried, mut last) = (0.0, f64::NEG_INFINITY);
+    for &row in rows {
+        if times[row] + carried < last {
+            carried = last;
+        }
+        times[row] += carried;
+        last = times[row];
+    }
+    let (first, second) = (times[*rows.first()?], times[*rows.get(1)?]);
+    let origin =
+        Some(2.0 * first - second).filter(|_| first > 20.0 * (second - first) && first > 0.2 * (last - first))?;
+    times.iter_mut().for_each(|time| *time -= origin);
+    let finding = format!(
+        "the record starts late, at {}, so the stress is assumed to start one sample before",
+        display::quantity(first, "s")
+    );
+    Some(Warning::new(Code::TimesAdjusted, finding, "Export the step's own time, or name it in `columns`."))
+}
+
+fn problem(network: Network, history: Vec<Loading>, rows: Vec<usize>, strains: Vec<f64>) -> Problem {
+    let respond = |network: Network, values: &[f64], history: &[Loading]| {
+        let (mut strains, mut jacobian) = (vec![0.0; history.len()], vec![0.0; history.len() * values.len()]);
+        network.creep(values, history, &mut strains, &mut jacobian);
+        (strains, jacobian)
+    };
+    let element = |kelvin_voigt: bool, values: &[f64]| {
+        let (all, _) =
+            respond(Network { kelvin_voigt, spring: !kelvin_voigt, dashpot: !kelvin_voigt }, values, &history);
+        rows.iter().map(|&row| all[row]).collect()
+    };
+    let duration: f64 = history.iter().map(|loading| loading.duration).sum();
+    let (shortest, _) = extent(history.iter().map(|loading| loading.duration).filter(|&step| step > 0.0));
+    let starts = viscoelastic::starts(network, (shortest, duration), &strains, |time| {
+        [element(true, &[1.0, time]), element(false, &[1.0, f64::INFINITY]), element(false, &[f64::INFINITY, 1.0])]
+    });
+    Problem::new(viscoelastic::parameters(network), starts, rows.len(), move |values, residuals, jacobian| {
+        let (all, slopes) = respond(network, values, &history);
+        for (index, (&row, gradient)) in rows.iter().zip(jacobian.chunks_exact_mut(values.len())).enumerate() {
+            residuals[index] = all[row] - strains[index];
+            gradient.copy_from_slice(&slopes[row * values.len()..][..values.len()]);
+        }
+    })
+}

@@ -1,0 +1,204 @@
+use crate::models::contact::{Probe, Shape};
+use crate::signal::contact::{self, Onset};
+use crate::signal::legs::{moving_rows, ramps};
+use crate::steps::prelude::*;
+
+const PROBE: Opt<String> = choice("probe", &["flat", "sphere"], "The shape of the probe, unless the file gives it");
+pub(super) const RADIUS: Opt<f64> = quantity("radius", "m", "The probe's radius").positive();
+pub(super) const POISSON_RATIO: Opt<f64> = quantity("poisson_ratio", "", "Poisson's ratio of the sample")
+    .within(Domain((-1.0, false), (0.5, true)))
+    .default("0.5");
+const MAX_DEPTH: Opt<f64> = quantity("max_depth", "m", "Fit only to this depth beyond the contact").positive().exact();
+const CYCLE: Opt<usize> = option("cycle", Form::Integer(1, 1_000_000), "Which loading ramp to fit").default("1");
+const BASELINE: Opt<String> =
+    choice("baseline", &["constant", "drifting"], "Whether the force out of contact changes with the travel")
+        .default("constant");
+
+pub(super) const YOUNGS_MODULUS: Output = output("youngs_modulus", "Pa", "E");
+const STIFFNESS: Output = output("stiffness", "N/m", "Force per depth, for a flat probe");
+const CONTACT_POINT: Output =
+    output("contact_point", "m", "The displacement at which the probe touches, as the file counts it")
+        .per_record()
+        .signed();
+
+pub(super) static KIND: Kind = Kind {
+    name: "indentation",
+    about: "Fit Young's modulus to a loading ramp",
+    example: "tongue-*.csv --probe flat --radius \"1 mm\"",
+    equation: "flat: F = 2 E r δ / (1 − ν²);   sphere: F = (4/3) E √r δ^(3/2) / (1 − ν²)",
+    source: "Hertz and the flat punch, as in Noel et al. 2017",
+    method: "The contact law was fitted to the loading ramp, holds excluded, with the contact point and the baseline as parameters.",
+    limits: "The sample is taken as elastic, uniform and much thicker than the contact is wide.",
+    options: &[
+        &[PROBE.spec, RADIUS.spec, POISSON_RATIO.spec, MAX_DEPTH.spec, CYCLE.spec, BASELINE.spec],
+        READING,
+        SELECTING,
+        FITTING,
+    ],
+    outputs: &[YOUNGS_MODULUS, STIFFNESS, CONTACT_POINT, RMS_RESIDUAL],
+    action: Action::Read(Reader::new(
+        &[role::DISPLACEMENT, role::FORCE, role::TIME],
+        |sample| sample.needs(&[role::DISPLACEMENT, role::FORCE]),
+        read,
+    )),
+};
+
+/// A loading ramp, with travel and force both counted positive into the sample.
+struct Ramp {
+    data: Data,
+    /// The file's displacement per unit of travel: 1 or −1.
+    direction: f64,
+}
+
+fn no_contact(sample: &Sample) -> Error {
+    sample
+        .error("there is no contact: the force never rises clear of its noise")
+        .remedy("Check that the probe reached the sample, and that `columns` names the right channel.")
+}
+
+fn loading_ramp(sample: &Sample) -> Result<Ramp> {
+    let mut data = sample.read(&[role::DISPLACEMENT, role::FORCE])?;
+    data.at_least(5, sample)?;
+    let (displacement, force) = (&data.columns[0], &data.columns[1]);
+    let legs = ramps(displacement);
+    let loads = |leg: &&crate::signal::legs::Leg| contact::loading_sign(&force[leg.rows()]).is_some();
+    let direction = legs.iter().find(loads).ok_or_else(|| no_contact(sample))?.direction;
+    let loadings: Vec<_> = legs.iter().filter(|leg| leg.direction == direction).collect();
+    let too_few = || {
+        sample
+            .args
+            .fault(&CYCLE, format!("the record has only {}", crate::error::counted(loadings.len(), "loading ramp")))
+    };
+    let mut rows = moving_rows(displacement, **loadings.get(sample.args.get(&CYCLE)? - 1).ok_or_else(too_few)?);
+    let sign = contact::loading_sign(&rows.iter().map(|&row| force[row]).collect::<Vec<_>>())
+        .ok_or_else(|| no_contact(sample))?;
+    // Cutting at a peak that is only noise would keep the high readings and bias the fit.
+    let forces: Vec<f64> = rows.iter().map(|&row| sign * force[row]).collect();
+    let peak = greatest(0..forces.len(), |index| forces[index]).unwrap_or(0);
+    if forces[peak] - forces[forces.len() - 1] > 6.0 * crate::signal::statistics::noise(&forces) {
+        rows.truncate(peak + 1);
+    }
+    data.keep_quietly("not on the loading ramp", |_, row| rows.binary_search(&row).is_ok());
+    data.columns
+        .iter_mut()
+        .zip([direction, sign])
+        .for_each(|(column, sign)| column.iter_mut().for_each(|number| *number *= sign));
+    data.at_least(5, sample)?;
+    Ok(Ramp { data, direction })
+}
+
+fn read(sample: &Sample) -> Result<Vec<Piece>> {
+    let args = &sample.args;
+    let Ramp { mut data, direction } = loading_ramp(sample)?;
+    let shape = if args.get(&PROBE)? == "flat" { Shape::Flat } else { Shape::Sphere };
+    let probe = Probe { shape, radius: args.get(&RADIUS)?, poisson_ratio: args.get(&POISSON_RATIO)? };
+    let (mut onset, mut has_approach) = locate(&data, probe);
+    if let Some(depth) = args.optional(&MAX_DEPTH) {
+        // The contact point moves as the deep part is cut away, so cut again from where it then lies.
+        let (whole, (first, _)) = (data.clone(), extent(data.columns[0].iter().copied()));
+        for _ in 0..4 {
+            data = whole.clone();
+            data.keep_quietly("deeper than `max_depth`", |data, row| {
+                data.columns[0][row] <= onset.contact.max(first) + depth * (1.0 + 1e-3)
+            });
+            data.at_least(5, sample)?;
+            (onset, has_approach) = locate(&data, probe);
+        }
+    }
+    if onset.gain <= 0.0 {
+        return Err(no_contact(sample));
+    }
+    let drifts = args.get(&BASELINE)? == "drifting";
+    let (travel, force) = (data.columns[0].clone(), data.columns[1].clone());
+    let ((first, last), scale) = (extent(travel.iter().copied()), spread(&force));
+    let mut contact_point = Parameter::linear(CONTACT_POINT.name, last - first).local();
+    if !has_approach {
+        contact_point.bounds = if direction > 0.0 { [f64::NEG_INFINITY, first] } else { [-first, f64::INFINITY] };
+    }
+    let drift = Parameter { fixed: (!drifts).then_some(0.0), ..Parameter::nuisance(scale / (last - first)) };
+    let parameters = vec![Parameter::positive(YOUNGS_MODULUS.name), contact_point, Parameter::nuisance(scale), drift];
+    let problem = Problem::by_row(
+        parameters,
+        vec![vec![onset.gain, direction * onset.contact, onset.baseline, 0.0]],
+        force.len(),
+        move |values, row, gradient| {
+            // In contact throughout, the law must have no corner at the first sample.
+            let (shape, slope) = probe.force_per_modulus((travel[row] - direction * values[1]).max(if has_approach {
+                0.0
+            } else {
+                f64::MIN_POSITIVE
+            }));
+            gradient.copy_from_slice(&[shape, -direction * values[0] * slope, 1.0, travel[row] - first]);
+            values[0] * shape + values[2] + values[3] * (travel[row] - first) - force[row]
+        },
+    );
+    let ramp = Ramp { data: data.clone(), direction };
+    let case = Case::new(vec![("", problem.serial(scale))], "N", &data, move |fitted| {
+        Ok(describe(fitted, &ramp, probe, has_approach, drifts))
+    });
+    Piece::fit(case.advising(|name| {
+        if name == CONTACT_POINT.name {
+            "The record starts in contact. Start it with the probe clear of the sample"
+        } else {
+            "Record some of the approach, and press deeper"
+        }
+    }))
+}
+
+fn locate(data: &Data, probe: Probe) -> (Onset, bool) {
+    let (travel, force, shape) = (&data.columns[0], &data.columns[1], |depth| probe.force_per_modulus(depth).0);
+    let (first, last) = extent(travel.iter().copied());
+    let found = contact::onset(travel, force, &shape, 0.0);
+    if contact::has_approach(travel, force, &shape, found) {
+        return (found, true);
+    }
+    // A flat punch's line says nothing of where it began, but a sphere's curvature does.
+    let earlier =
+        contact::onset(travel, force, &shape, if probe.shape == Shape::Flat { 0.0 } else { 2.0 * (last - first) });
+    (Onset::at(travel, force, &shape, earlier.contact.min(first)), false)
+}
+
+fn describe(fitted: &Fitted, ramp: &Ramp, probe: Probe, has_approach: bool, drifts: bool) -> Outcome {
+    /// A drift that would add this share to the force over the indentation is worth a warning.
+    const NOTABLE_DRIFT: f64 = 0.02;
+    let (travel, force, mut outcome) = (&ramp.data.columns[0], &ramp.data.columns[1], Outcome::default());
+    let ((first, last), contact) = (extent(travel.iter().copied()), ramp.direction * fitted.values[1]);
+    if probe.shape == Shape::Flat {
+        fitted.derive(&mut outcome, &STIFFNESS, move |values| values[0] * probe.factor());
+    } else if last - contact > probe.radius {
+        outcome.warn(
+            Code::Assumption,
+            "the sphere is pressed deeper than its radius, beyond Hertz's law",
+            "Limit the fit with `max_depth`.",
+        );
+    }
+    let mut contact_point = fitted.parameter(1, CONTACT_POINT.unit);
+    if let Some(interval) = contact_point.interval.as_mut().filter(|_| !has_approach) {
+        (interval.low, interval.high) =
+            if ramp.direction > 0.0 { (f64::NEG_INFINITY, first) } else { (-first, f64::INFINITY) };
+        outcome.put(CONTACT_POINT.name, contact_point);
+    }
+    // Attraction or a meniscus bends the last of the approach, so drift is judged before that.
+    let (approach, _) = contact::approach(travel, force, contact - 0.2 * (contact - first));
+    let rise = fitted.values[0] * probe.force_per_modulus(last - contact).0;
+    if has_approach
+        && !drifts
+        && approach.slope.abs() > 4.0 * approach.slope_error
+        && approach.slope.abs() * (last - first) > NOTABLE_DRIFT * rise
+    {
+        let finding = format!(
+            "the force drifts by {} over the approach",
+            display::quantity_to_digits(approach.slope * (contact - first), "N", 2)
+        );
+        outcome.warn(Code::Drift, finding, "Set `baseline` to \"drifting\".");
+    }
+    let depths: Vec<f64> = travel.iter().map(|travel| travel - contact).collect();
+    let loads: Vec<f64> = force.iter().map(|force| force - fitted.values[2]).collect();
+    outcome.series.push(fitted.series(("depth", "m", &depths), ("force", "N", &loads)).column(
+        "displacement",
+        "m",
+        travel.iter().map(|travel| ramp.direction * travel),
+    ));
+    outcome.figures.push(Figure::fit("Force against depth", "depth", "force"));
+    outcome
+}

@@ -1,0 +1,190 @@
+use crate::fit::Interval;
+use crate::signal::quadratic::{POSITION, Window, smooth};
+use crate::signal::statistics::{Line, integral, interpolate};
+use crate::signal::tension::{Pull, pull};
+use crate::steps::prelude::*;
+
+const RADIUS: Opt<f64> = quantity("radius", "m", "The initial contact radius, for the values per area").positive();
+const AREA: Opt<f64> = quantity("area", "m^2", "The initial contact area, in place of `radius`").positive();
+const FORCE_OFFSET: Opt<f64> =
+    quantity("force_offset", "N", "What the sensor reads under no load; by default the force after detachment");
+const AVERAGE: Opt<bool> =
+    option("average", Form::Flag, "Add the mean curve and its spread, per group").default("false");
+
+const PEAK_FORCE: Output = output("peak_force", "N", "The greatest tension");
+const WORK_OF_ADHESION: Output = output("work_of_adhesion", "J/m^2", "The work per initial area");
+const ADHESIVE_STRENGTH: Output = output("adhesive_strength", "Pa", "The peak force per initial area");
+const WORK: Output = output("work", "J", "The area under tension against displacement");
+const DETACHMENT_STRETCH: Output =
+    output("detachment_stretch", "m", "The displacement from the start of tension to detachment");
+const SPEED: Output = output("speed", "m/s", "The speed of retraction, if the file has times");
+
+pub(super) static KIND: Kind = Kind {
+    name: "pull-off",
+    about: "Measure the peak force and work of a pull-off test",
+    example: "pulls/*.csv --radius \"5.5 mm\" --average",
+    equation: "W = ∫ F dδ from the start of tension to detachment;   work of adhesion = W / A₀",
+    source: "Noel et al. 2017",
+    method: "The tensile force, less the sensor's offset, was integrated over the retraction up to detachment.",
+    limits: "",
+    options: &[&[RADIUS.spec, AREA.spec, FORCE_OFFSET.spec, AVERAGE.spec], READING, SELECTING],
+    outputs: &[PEAK_FORCE, WORK_OF_ADHESION, ADHESIVE_STRENGTH, WORK, DETACHMENT_STRETCH, SPEED],
+    action: Action::Read(Reader {
+        summarise: Some(average),
+        ..Reader::new(
+            &[role::DISPLACEMENT, role::FORCE, role::TIME],
+            |sample| sample.needs(&[role::DISPLACEMENT, role::FORCE]),
+            read,
+        )
+    }),
+};
+
+fn read(sample: &Sample) -> Result<Vec<Piece>> {
+    let args = &sample.args;
+    let has_times = sample.roles().has(role::TIME);
+    let data = sample.read(&[role::DISPLACEMENT, role::FORCE, role::TIME][..2 + usize::from(has_times)])?;
+    data.at_least(5, sample)?;
+    let offset = args.optional(&FORCE_OFFSET);
+    let no_tension = || {
+        sample
+            .error("there is no tension: the force on retraction never stands clear of its offset and noise")
+            .remedy("Check that the record holds the retraction, and `columns` and `force_offset`.")
+    };
+    let pull = pull(&data.columns[0], &data.columns[1], offset).ok_or_else(no_tension)?;
+    let mut outcome = Outcome::with_warnings(data.warnings.clone());
+    if !pull.settled {
+        let finding = format!(
+            "the force has not come to rest at its offset, {}, by the end of the record",
+            display::quantity(pull.offset, "N")
+        );
+        outcome.warn(
+            Code::NotDetached,
+            finding,
+            "The work is then too low. Pull further, or check `force_offset` and its sign.",
+        );
+    }
+    let travel: Vec<f64> = pull.rows.iter().map(|&row| pull.direction * data.columns[0][row]).collect();
+    let attached = attached_points(&pull, &travel);
+    let (start, end) = (attached[0].0, attached[attached.len() - 1].0);
+
+    let offset_error = if offset.is_some() { 0.0 } else { pull.noise / (pull.offset_rows as f64).sqrt() };
+    let (peak, work) = (peak(&pull), integral(attached.iter().copied()));
+    let (peak_error, work_error) = (
+        pull.noise.hypot(offset_error),
+        (end - start) * (pull.noise / (attached.len() as f64).sqrt()).hypot(offset_error),
+    );
+    outcome.set(&PEAK_FORCE, peak).with_error(peak_error);
+    let radius = if args.prefers(&AREA, &RADIUS)? {
+        Some((args.get(&AREA)? / std::f64::consts::PI).sqrt())
+    } else {
+        args.optional(&RADIUS)
+    };
+    if let Some(area) = radius.map(|radius| std::f64::consts::PI * radius * radius) {
+        outcome.set(&WORK_OF_ADHESION, work / area).with_error(work_error / area);
+        outcome.set(&ADHESIVE_STRENGTH, peak / area).with_error(peak_error / area);
+    }
+    outcome.set(&WORK, work).with_error(work_error);
+    // Noise hides the last of the tension, so detachment is known only to lie near where that happens.
+    let hidden = end - travel[pull.last_clear].min(end);
+    outcome.set(&DETACHMENT_STRETCH, end - start).interval =
+        Some(Interval { low: end - start - hidden, high: end - start + hidden, std_error: 0.5 * hidden });
+
+    let shown = pull.attached.start..travel.len();
+    let mut series = Series::new(MAIN, shown.len())
+        .column("displacement", "m", travel[shown.clone()].iter().map(|travel| travel - start))
+        .column("force", "N", pull.tension[shown.clone()].to_vec());
+    outcome.observed = Some(series.clone());
+    outcome.conditions = [("travel", travel[travel.len() - 1] - start)]
+        .into_iter()
+        .chain(radius.map(|radius| ("radius", radius)))
+        .collect();
+    let speed = has_times
+        .then(|| Line::through(pull.attached.clone().map(|index| (data.columns[2][pull.rows[index]], travel[index]))))
+        .filter(|line| line.slope > 0.0);
+    outcome
+        .set_or(&SPEED, speed.map(|line| line.slope), "the file has no times")
+        .with_error(speed.map_or(f64::NAN, |line| line.slope_error));
+    outcome.conditions.extend(speed.map(|line| ("speed", line.slope)));
+    if has_times {
+        series = series.column("time", "s", pull.rows[shown].iter().map(|&row| data.columns[2][row]));
+    }
+    outcome.series.push(series);
+    outcome.figures.push(Figure::new("force", "Tension against displacement", "displacement", "Force").draw(
+        "force",
+        Style::Line,
+        "data",
+    ));
+    Piece::done(outcome)
+}
+
+/// Travel and tension while attached, closed at each end where the force crosses zero.
+fn attached_points(pull: &Pull, travel: &[f64]) -> Vec<(f64, f64)> {
+    let crossing = |inside: usize, outside: usize| {
+        let (from, to) = (pull.tension[inside], *pull.tension.get(outside)?);
+        Some((travel[inside] + (travel[outside] - travel[inside]) * (from / (from - to)).clamp(0.0, 1.0), 0.0))
+            .filter(|(at, _)| at.is_finite())
+    };
+    let (first, last) = (pull.attached.start, pull.attached.end - 1);
+    crossing(first, first.wrapping_sub(1))
+        .into_iter()
+        .chain(pull.attached.clone().map(|index| (travel[index], pull.tension[index])))
+        .chain(crossing(last, last + 1))
+        .collect()
+}
+
+/// The greatest reading is too high by the noise, and a smoothed one too low at a sharp peak. Each is used where it is right.
+fn peak(pull: &Pull) -> f64 {
+    let tension = pull.tension[pull.attached.clone()].to_vec();
+    let (count, (_, raw)) = (tension.len(), extent(tension.iter().copied()));
+    let smoothed = |size: usize| {
+        let smoothed = smooth(
+            &spaced(0.0, 1.0, count),
+            std::slice::from_ref(&tension),
+            Window { size, max_gap: 0, longest_step: f64::INFINITY },
+        );
+        extent(smoothed.values[0][POSITION].iter().copied()).1
+    };
+    [(count / 10).clamp(7, 101) | 1, 7]
+        .into_iter()
+        .map(smoothed)
+        .find(|smoothed| (raw - smoothed).abs() <= 3.5 * pull.noise)
+        .unwrap_or(raw)
+}
+
+fn average(trials: &[&Outcome], args: &Args) -> Outcome {
+    let mut outcome = Outcome::default();
+    if args.optional(&AVERAGE) != Some(true) {
+        return outcome;
+    }
+    let curves: Vec<_> = trials
+        .iter()
+        .filter_map(|trial| trial.series(MAIN))
+        .map(|series| (series.numbers_of("displacement"), series.numbers_of("force")))
+        .collect();
+    let grid = spaced(0.0, extent(curves.iter().flat_map(|(travel, _)| travel.last().copied())).1, CURVE_POINTS);
+    // Beyond its end a trial has let go.
+    let force = |(travel, force): &(Vec<f64>, Vec<f64>), at: f64| {
+        Some(interpolate(travel, |row| force[row], at.max(travel[0]))).filter(|force| force.is_finite()).unwrap_or(0.0)
+    };
+    let (means, spreads): (Vec<f64>, Vec<f64>) = grid
+        .iter()
+        .map(|&at| curves.iter().map(|curve| force(curve, at)).collect::<Vec<_>>())
+        .map(|forces| (mean(&forces), spread(&forces)))
+        .unzip();
+    let band: Vec<(f64, f64)> =
+        means.iter().zip(&spreads).map(|(mean, spread)| (mean - spread, mean + spread)).collect();
+    let series = Series::new("mean", grid.len()).column("displacement", "m", grid).column("force", "N", means);
+    outcome.series = vec![
+        Series { name: "spread", exported: false, ..series.clone() }.band("force", band),
+        series.column("force_sd", "N", spreads),
+    ];
+    outcome.figures.push(
+        Figure::new("mean", "Mean of the trials, within one standard deviation", "displacement", "Force").draw_from(
+            "spread",
+            "force",
+            Style::Line,
+            "mean",
+        ),
+    );
+    outcome
+}

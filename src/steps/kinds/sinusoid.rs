@@ -1,0 +1,67 @@
+use crate::signal::cycles::{Harmonic, cycling};
+use crate::steps::prelude::*;
+use crate::steps::tracking::{self, TRACK, TRACKING, Track};
+use std::f64::consts::{PI, TAU};
+
+const AMPLITUDE: Output = output("amplitude", "m", "A");
+const ANGULAR_FREQUENCY: Output = output("angular_frequency", "rad/s", "ω");
+const PEAK_ACCELERATION: Output = output("peak_acceleration", "m/s^2", "A ω²");
+
+pub(super) static KIND: Kind = Kind {
+    name: "sinusoid",
+    about: "Fit a sinusoid to a track, from half a cycle up",
+    example: "tongue-tip.txt --scale \"1 cm\"",
+    equation: "x = x₀ + A sin(ωt + φ)",
+    source: "Noel et al. 2017",
+    method: "A sinusoid with free amplitude, frequency, phase and offset was fitted to the raw displacement.",
+    limits: "",
+    options: &[&[TRACK.spec], TRACKING, READING, SELECTING, FITTING],
+    outputs: &[AMPLITUDE, ANGULAR_FREQUENCY, PEAK_ACCELERATION, RMS_RESIDUAL],
+    action: Action::Read(tracking::reader(read)),
+};
+
+fn read(sample: &Sample) -> Result<Vec<Piece>> {
+    let (data, _) = Track::read(sample)?.seen();
+    let (centre, displacement) = (mean(&data.columns[0]), data.columns[1].clone());
+    let times: Vec<f64> = data.columns[0].iter().map(|time| time - centre).collect();
+    let scale = spread(&displacement);
+    if scale == 0.0 {
+        return Err(sample
+            .error("there is no oscillation: the point does not move")
+            .remedy("Check `point` and `axis`."));
+    }
+    let parameters = vec![
+        Parameter::positive(AMPLITUDE.name),
+        Parameter::positive(ANGULAR_FREQUENCY.name),
+        Parameter::nuisance(1.0),
+        Parameter::nuisance(scale),
+    ];
+    let problem =
+        Problem::by_row(parameters, starts(&times, &displacement), times.len(), move |values, row, gradient| {
+            let (sine, cosine) = (values[1] * times[row] + values[2]).sin_cos();
+            gradient.copy_from_slice(&[sine, values[0] * cosine * times[row], values[0] * cosine, 1.0]);
+            values[0] * sine + values[3] - displacement[row]
+        });
+    let columns = data.columns.clone();
+    let case = Case::new(vec![("", problem.serial(scale))], "m", &data, move |fitted| {
+        let mut outcome = Outcome::default();
+        fitted.derive(&mut outcome, &PEAK_ACCELERATION, |values| values[0] * values[1] * values[1]);
+        outcome.series.push(fitted.series(("time", "s", &columns[0]), ("displacement", "m", &columns[1])));
+        outcome.figures.push(Figure::fit("Displacement and its sinusoid", "time", "displacement"));
+        Ok(outcome)
+    });
+    Piece::fit(case.advising(|_| "The record bends too little. Track at least half a cycle"))
+}
+
+/// A few cycles are found by scanning the frequency, and many by counting them.
+fn starts(times: &[f64], values: &[f64]) -> Vec<Vec<f64>> {
+    let duration = times[times.len() - 1] - times[0];
+    let fastest = (PI * (times.len() - 1) as f64 / duration).min(8.0 * TAU / duration);
+    let counted = cycling(times, values).into_iter().take(4).map(|found| found.angular_frequency);
+    let start = |frequency: f64| {
+        let harmonic = Harmonic::fit(times, values, frequency, false)?;
+        let [cosine, sine, offset, _] = harmonic.coefficients;
+        Some(vec![harmonic.amplitude(), frequency, cosine.atan2(sine), offset])
+    };
+    spaced(1.0 / duration, 0.9 * fastest, 50).into_iter().chain(counted).filter_map(start).collect()
+}

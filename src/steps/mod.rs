@@ -1,0 +1,201 @@
+//! The kinds of step, and the types in which they declare their options and return their results.
+
+pub(crate) mod case;
+pub(crate) mod common;
+pub(crate) mod estimate;
+pub(crate) mod figure;
+pub(crate) mod fluid;
+mod frames;
+pub(crate) mod kinds;
+pub(crate) mod options;
+pub(crate) mod outcome;
+pub(crate) mod raw;
+pub(crate) mod sample;
+pub(crate) mod series;
+pub(crate) mod settings;
+mod sweeps;
+mod swimmer;
+pub(crate) mod tracking;
+mod viscoelastic;
+
+use crate::error::{Error, Result};
+use crate::ingest::vocabulary::Role;
+use crate::models::Unsolved;
+use case::Case;
+use common::{CALIBRATE, EVERY_STEP, FIX};
+use options::{Group, Output, Spec};
+use outcome::Outcome;
+use sample::Sample;
+use settings::Args;
+use std::sync::Arc;
+
+/// What most kinds need.
+mod prelude {
+    pub(super) use super::case::{Case, Fitted};
+    pub(super) use super::common::{FITTING, PREDICTING, READING, RMS_RESIDUAL, SELECTING};
+    pub(super) use super::figure::{Figure, Style};
+    pub(super) use super::options::{Domain, Form, Group, Opt, Output, UNIT_OF_DATA, choice, option, output, quantity};
+    pub(super) use super::outcome::{Code, Outcome, Warning};
+    pub(super) use super::sample::{Data, Sample};
+    pub(super) use super::series::{MAIN, Series};
+    pub(super) use super::settings::Args;
+    pub(super) use super::{Action, CURVE_POINTS, Kind, Piece, Reader, Request, Work};
+    pub(super) use crate::error::{Error, Result};
+    pub(super) use crate::fit::{Parameter, Problem};
+    pub(super) use crate::ingest::vocabulary as role;
+    pub(super) use crate::signal::statistics::{extent, greatest, log_spaced, mean, spaced, spread};
+    pub(super) use crate::units::display;
+}
+
+/// Points in a predicted curve. Interpolating between them errs by about 10⁻⁴.
+pub(crate) const CURVE_POINTS: usize = 401;
+
+pub(crate) struct Kind {
+    pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
+    /// The arguments of an example command.
+    pub(crate) example: &'static str,
+    pub(crate) equation: &'static str,
+    pub(crate) source: &'static str,
+    /// What the step does, as a sentence for a paper's methods.
+    pub(crate) method: &'static str,
+    /// What a reader of its results must know.
+    pub(crate) limits: &'static str,
+    pub(crate) options: &'static [Group],
+    /// The most telling first.
+    pub(crate) outputs: &'static [Output],
+    pub(crate) action: Action,
+}
+
+pub(crate) enum Action {
+    Read(Reader),
+    Predict(fn(&Args, &Request) -> Result<Outcome>),
+}
+
+type Summarise = fn(&[&Outcome], &Args) -> Outcome;
+
+/// How a kind gets records out of tables.
+pub(crate) struct Reader {
+    pub(crate) roles: &'static [Role],
+    /// Whether `columns` may hold names of the user's own.
+    pub(crate) any_roles: bool,
+    /// Fails, with the reason, for a table that holds some other measurement.
+    pub(crate) suits: fn(&Sample) -> Result<()>,
+    pub(crate) read: fn(&Sample) -> Result<Vec<Piece>>,
+    /// A role whose column splits a table even without `split_by`.
+    pub(crate) splits_by: Option<Role>,
+    /// Whether the second table carries on the measurement in the first.
+    pub(crate) continues: Option<fn(&Sample, &Sample) -> bool>,
+    /// What it adds to a step or a group, from all of its records.
+    pub(crate) summarise: Option<Summarise>,
+    /// Whether its records are repeats, whose values have a mean.
+    pub(crate) replicates: bool,
+    /// A value against which to draw others, record by record.
+    pub(crate) trends: Option<(&'static str, &'static [&'static str])>,
+}
+
+impl Reader {
+    const fn new(
+        roles: &'static [Role],
+        suits: fn(&Sample) -> Result<()>,
+        read: fn(&Sample) -> Result<Vec<Piece>>,
+    ) -> Self {
+        Self {
+            roles,
+            any_roles: false,
+            suits,
+            read,
+            splits_by: None,
+            continues: None,
+            summarise: None,
+            replicates: true,
+            trends: None,
+        }
+    }
+}
+
+/// A forward model: a pure function of its options.
+pub(crate) type Model = Arc<dyn Fn(&Args, &Request) -> Result<Outcome> + Send + Sync>;
+
+/// What a prediction is for.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Request<'a> {
+    pub(crate) measured: Option<&'a settings::Linked>,
+    /// A seed for fresh measurement noise, in a draw of a model that reads data.
+    pub(crate) noise: Option<u64>,
+}
+
+pub(crate) enum Work {
+    Done(Box<Outcome>),
+    Fit(Box<Case>),
+    /// A forward model around the data that was read.
+    Predict(Model),
+}
+
+/// One record out of a table.
+pub(crate) struct Piece {
+    /// What tells it from the table's other records.
+    pub(crate) name: Option<String>,
+    pub(crate) work: Result<Work>,
+}
+
+impl Piece {
+    fn done(outcome: Outcome) -> Result<Vec<Self>> {
+        Ok(vec![Self { name: None, work: Ok(Work::Done(Box::new(outcome))) }])
+    }
+
+    fn fit(case: Case) -> Result<Vec<Self>> {
+        Ok(vec![Self::named(None, Ok(case))])
+    }
+
+    fn named(name: Option<String>, case: Result<Case>) -> Self {
+        Self { name, work: case.map(|case| Work::Fit(Box::new(case))) }
+    }
+}
+
+impl Kind {
+    pub(crate) fn named(name: &str) -> Result<&'static Self> {
+        kinds::ALL
+            .iter()
+            .copied()
+            .find(|kind| kind.name == name)
+            .ok_or_else(|| Error::unknown("kind", name, kinds::ALL.iter().map(|kind| kind.name)))
+    }
+
+    pub(crate) fn specs(&self) -> impl Iterator<Item = &'static Spec> + use<> {
+        self.options.iter().copied().chain([EVERY_STEP]).flatten()
+    }
+
+    pub(crate) fn option(&self, name: &str) -> Option<&'static Spec> {
+        self.specs().find(|spec| spec.name == name)
+    }
+
+    pub(crate) fn output(&self, name: &str) -> Option<&'static Output> {
+        self.outputs.iter().find(|output| output.name == name)
+    }
+
+    pub(crate) fn reader(&self) -> Option<&Reader> {
+        if let Action::Read(reader) = &self.action { Some(reader) } else { None }
+    }
+
+    pub(crate) fn roles(&self) -> &'static [Role] {
+        self.reader().map_or(&[], |reader| reader.roles)
+    }
+
+    pub(crate) fn fits(&self) -> bool {
+        self.option(FIX.spec.name).is_some()
+    }
+
+    pub(crate) fn predicts(&self) -> bool {
+        self.option(CALIBRATE.spec.name).is_some()
+    }
+}
+
+impl From<Unsolved> for Error {
+    fn from(unsolved: Unsolved) -> Self {
+        Self::new(unsolved.0)
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod tests;

@@ -1,0 +1,209 @@
+//! Holds a prediction against a measured record: curve against curve, and value against value.
+
+use super::means::set_draws;
+use crate::error::{Error, Result, list};
+use crate::signal::statistics::{interpolate, mean};
+use crate::steps::estimate::{Estimate, Name};
+use crate::steps::figure::{Figure, Style, label};
+use crate::steps::outcome::{Code, Outcome, Warning};
+use crate::steps::series::{Field, MAIN, Series};
+use crate::steps::settings::Linked;
+
+const MEASURES: [&str; 4] = ["rmse", "bias", "r_squared", "band_coverage"];
+const COMPARISON: &str = "comparison";
+
+/// Whether a comparison could give a value of this name.
+pub(super) fn is_measure(name: &str) -> bool {
+    MEASURES.iter().chain(&["_ratio"]).any(|ending| name.ends_with(ending))
+}
+
+/// A column of the series at one value of `abscissa`, which is another of its columns.
+pub(super) fn read_at(series: &Series, abscissa: &[f64], field: &Field, x: f64) -> f64 {
+    if series.rests && abscissa.last().is_some_and(|&last| x > last) {
+        field.at(series.rows - 1)
+    } else {
+        interpolate(abscissa, |row| field.at(row), x)
+    }
+}
+
+/// The model's column `name` at each measured abscissa.
+pub(super) fn predicted_at(outcome: &Outcome, observed: &Series, name: &str) -> Option<Vec<f64>> {
+    let series = outcome.series(MAIN)?;
+    let (field, mut abscissa) = (series.field(name)?, series.numbers(series.field(&observed.fields[0].name)?));
+    abscissa.truncate(abscissa.iter().take_while(|x| x.is_finite()).count());
+    abscissa
+        .is_sorted()
+        .then(|| (0..observed.rows).map(|row| read_at(series, &abscissa, field, observed.fields[0].at(row))).collect())
+}
+
+/// The measured columns that the model has too.
+pub(super) fn shared_columns<'a>(outcome: &Outcome, observed: &'a Series) -> Result<Vec<&'a Field>> {
+    let Some(series) = outcome.series(MAIN).filter(|series| series.field(&observed.fields[0].name).is_some()) else {
+        return Ok(Vec::new());
+    };
+    for (ours, theirs) in observed.fields.iter().filter_map(|field| Some((series.field(&field.name)?, field))) {
+        if ours.unit != theirs.unit
+            && !crate::units::conversion(&theirs.unit, &ours.unit).is_ok_and(|conversion| conversion.factor == 1.0)
+        {
+            return Err(Error::new(format!(
+                "the measured `{}` does not have the model's unit, [{}]",
+                ours.name, ours.unit
+            ))
+            .remedy("Give its unit in that step's `columns`."));
+        }
+    }
+    Ok(observed.fields[1..].iter().filter(|field| series.field(&field.name).is_some()).collect())
+}
+
+/// The values that both have, predicted and measured.
+pub(super) fn shared_values<'a>(
+    outcome: &'a Outcome,
+    measured: &'a Outcome,
+) -> impl Iterator<Item = (&'a Name, &'a Estimate, &'a Estimate)> {
+    outcome.values.iter().filter_map(|(name, predicted)| {
+        Some((name, predicted, measured.value(name).filter(|measured| measured.unit == predicted.unit)?))
+    })
+}
+
+pub(super) fn nothing_in_common(outcome: &Outcome) -> Error {
+    let columns = outcome
+        .series(MAIN)
+        .into_iter()
+        .flat_map(|series| &series.fields)
+        .map(|field| &field.name)
+        .filter(|name| !name.ends_with("_low") && !name.ends_with("_high"));
+    Error::new("`measured` has no curve and no value in common with this model")
+        .remedy(format!("A `series` needs two of the model's columns: {}.", list(columns)))
+}
+
+pub(super) fn compare(outcome: &mut Outcome, measured: &Linked, in_sample: bool) -> Result<()> {
+    let ratios: Vec<(String, Estimate)> = shared_values(outcome, &measured.outcome)
+        .map(|(name, predicted, measured)| (format!("{name}_ratio"), ratio(predicted, measured)))
+        .collect();
+    let observed = measured.outcome.observed.as_ref();
+    let columns = observed.map_or(Ok(Vec::new()), |observed| shared_columns(outcome, observed))?;
+    if ratios.is_empty() && columns.is_empty() {
+        return Err(nothing_in_common(outcome));
+    }
+    outcome.measured =
+        shared_values(outcome, &measured.outcome).map(|(name, _, measured)| (name.clone(), measured.clone())).collect();
+    if let Some(observed) = observed.filter(|_| !columns.is_empty()) {
+        let mut table =
+            Series { name: COMPARISON, exported: true, fields: observed.fields[..1].to_vec(), ..observed.clone() };
+        for (index, field) in columns.into_iter().enumerate() {
+            table = compare_curve(
+                outcome,
+                table,
+                observed,
+                field,
+                if index == 0 { String::new() } else { format!("{}_", field.name) },
+            )?;
+        }
+        outcome.series.push(table);
+    }
+    for (name, estimate) in ratios {
+        outcome.put(name, estimate);
+    }
+    if in_sample {
+        outcome.warnings.push(Warning::note(
+            Code::InSample,
+            "in-sample: this record fed the fit, so its agreement is no test of the model",
+        ));
+    }
+    Ok(())
+}
+
+pub(super) fn ratio(top: &Estimate, bottom: &Estimate) -> Estimate {
+    let mut ratio = Estimate::new(top.value / bottom.value, "");
+    if !ratio.value.is_finite() {
+        return Estimate { value: f64::NAN, note: Some("one side is zero, or has no value".into()), ..ratio };
+    }
+    if let Some(draws) = top.draws.as_ref().or(bottom.draws.as_ref()) {
+        let drawn = |estimate: &Estimate, draw: usize| {
+            estimate.draws.as_ref().map_or(estimate.value, |draws| draws.get()[draw])
+        };
+        set_draws(&mut ratio, (0..draws.get().len()).map(|draw| drawn(top, draw) / drawn(bottom, draw)).collect());
+    }
+    Estimate { shares_errors: top.shares_errors, ..ratio }
+}
+
+/// Adds the measures of one column to the outcome, and its points to the table. `prefix` tells them from another column's.
+fn compare_curve(
+    outcome: &mut Outcome,
+    table: Series,
+    observed: &Series,
+    field: &Field,
+    prefix: String,
+) -> Result<Series> {
+    let (name, abscissa, unit) = (&field.name, &observed.fields[0].name, &field.unit);
+    let [predicted, low, high] =
+        ["", "_low", "_high"].map(|suffix| predicted_at(outcome, observed, &format!("{name}{suffix}")));
+    let (predicted, measured) = (
+        predicted.ok_or_else(|| {
+            Error::new(format!("the model's `{abscissa}` does not rise steadily, so it cannot be the abscissa"))
+        })?,
+        observed.numbers(field),
+    );
+    let rows: Vec<usize> = (0..observed.rows).filter(|&row| (predicted[row] + measured[row]).is_finite()).collect();
+    let outside = measured.iter().filter(|value| value.is_finite()).count() - rows.len();
+    if rows.is_empty() {
+        return Err(Error::new(format!("the prediction covers none of the measured {abscissa}"))
+            .remedy("Lengthen it, or check the units."));
+    } else if outside > 0 {
+        let finding = format!(
+            "{outside} of {} measured points lie beyond the prediction, and are not compared",
+            outside + rows.len()
+        );
+        outcome
+            .warnings
+            .push(Warning { is_note: 10 * outside < rows.len(), ..Warning::new(Code::RowsDropped, finding, "") });
+    }
+    let average = |value: &dyn Fn(usize) -> f64| mean(&rows.iter().map(|&row| value(row)).collect::<Vec<_>>());
+    let (squared, centre) = (average(&|row| (predicted[row] - measured[row]).powi(2)), average(&|row| measured[row]));
+    let coverage = low
+        .as_ref()
+        .zip(high.as_ref())
+        .map_or(f64::NAN, |(low, high)| average(&|row| f64::from((low[row]..=high[row]).contains(&measured[row]))));
+    let measures = [
+        squared.sqrt(),
+        average(&|row| predicted[row] - measured[row]),
+        1.0 - squared / average(&|row| (measured[row] - centre).powi(2)),
+        coverage,
+    ];
+    for (index, (measure, value)) in MEASURES.into_iter().zip(measures).enumerate() {
+        let estimate = outcome
+            .put(format!("{prefix}{measure}"), Estimate::new(value, if index < 2 { unit.clone() } else { "".into() }));
+        if !value.is_finite() {
+            estimate
+                .noted(if index == 3 {
+                    "nothing is uncertain, so there is no band"
+                } else {
+                    "the measurement does not vary"
+                })
+                .value = f64::NAN;
+        }
+    }
+    let [measured_name, predicted_name, residual_name] =
+        ["measured", "predicted", "residual"].map(|column| format!("{prefix}{column}"));
+    let figure = Figure::new(
+        name.clone(),
+        format!("{}: prediction over measurement", label(name)),
+        abscissa.clone(),
+        label(name),
+    );
+    let figure = figure
+        .draw_from(COMPARISON, measured_name.clone(), Style::Points, "measured")
+        .draw(name.clone(), Style::Line, "predicted")
+        .residual(COMPARISON, residual_name.clone());
+    outcome.figures.retain(|own| own.name != *name);
+    outcome.figures.insert(0, figure);
+    let residuals: Vec<f64> =
+        measured.iter().zip(&predicted).map(|(measured, predicted)| measured - predicted).collect();
+    let table =
+        table.column(measured_name, unit.clone(), measured).column(predicted_name.clone(), unit.clone(), predicted);
+    let table = low
+        .zip(high)
+        .into_iter()
+        .fold(table, |table, (low, high)| table.band(&predicted_name, low.into_iter().zip(high)));
+    Ok(table.column(residual_name, unit.clone(), residuals))
+}

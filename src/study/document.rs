@@ -1,0 +1,113 @@
+//! The study file as raw options, each with its line, and the overrides that change it.
+
+use crate::error::{Error, Place, Result};
+use crate::ingest::limits::Limit;
+use crate::steps::raw::{Entry, Raw, Shape};
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+const STUDY_BYTES: Limit =
+    Limit::new(1 << 20, "bytes in a study file", "Use globs for files and `specimens` for options per record.");
+
+pub(super) fn read(path: &Path) -> Result<Raw> {
+    let name = path.display().to_string();
+    let mut bytes = Vec::new();
+    let read =
+        std::fs::File::open(path).and_then(|file| file.take(STUDY_BYTES.most as u64 + 1).read_to_end(&mut bytes));
+    read.map_err(|error| {
+        Error::new(format!("cannot be read: {error}"))
+            .remedy("Check the path. `anura init FILE...` writes a starter study.")
+            .at(&Place::new(&name))
+    })?;
+    STUDY_BYTES.check(bytes.len()).map_err(|error| error.at(&Place::new(&name)))?;
+    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+    let starts: Vec<usize> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+    let place = |span: Range<usize>| {
+        let line = starts.partition_point(|&start| start <= span.start);
+        let (start, end) = (starts[line - 1], starts.get(line).copied().unwrap_or(text.len()));
+        Place::underlined(
+            format!("{name}, line {line}"),
+            text[start..end].trim_end(),
+            span.start - start..span.end - start,
+        )
+    };
+    let table = DeTable::parse(&text).map_err(|error| {
+        Error::new(format!("this is not valid TOML: {}", error.message()))
+            .remedy("Quantities are quoted, as in radius = \"1 mm\".")
+            .at(&place(error.span().unwrap_or_default()))
+    })?;
+    Ok(Raw { shape: table_shape(table.get_ref(), &place), place: Place::new(&name) })
+}
+
+fn table_shape(table: &DeTable, place: &dyn Fn(Range<usize>) -> Place) -> Shape {
+    Shape::Table(
+        table
+            .iter()
+            .map(|(key, value)| Entry {
+                key: key.get_ref().to_string(),
+                key_place: place(key.span()),
+                raw: raw(value, place),
+            })
+            .collect(),
+    )
+}
+
+fn raw(value: &Spanned<DeValue>, place: &dyn Fn(Range<usize>) -> Place) -> Raw {
+    let shape = match value.get_ref() {
+        DeValue::String(text) => Shape::Text(text.to_string()),
+        DeValue::Integer(number) => Shape::Text(
+            u64::from_str_radix(number.as_str(), number.radix())
+                .map_or_else(|_| number.as_str().into(), |number| number.to_string()),
+        ),
+        DeValue::Float(number) => Shape::Text(number.as_str().into()),
+        DeValue::Boolean(truth) => Shape::Text(truth.to_string()),
+        DeValue::Datetime(time) => Shape::Text(time.to_string()),
+        DeValue::Array(items) => Shape::List(items.iter().map(|item| raw(item, place)).collect()),
+        DeValue::Table(table) => table_shape(table, place),
+    };
+    Raw { shape, place: place(value.span()) }
+}
+
+/// A value from the command line: a TOML list, table or string if it is one, and otherwise the text itself.
+pub(crate) fn typed(text: &str, place: &Place) -> Raw {
+    let toml = Some(text.trim())
+        .filter(|text| text.starts_with(['[', '{', '"', '\'']))
+        .and_then(|text| DeValue::parse(text).ok());
+    toml.map_or_else(|| Raw::from_text(text, place), |value| raw(&value, &|_| place.clone()))
+}
+
+/// Applies `STEP.OPTION=VALUE`, `STEP.OPTION.NAME=VALUE` or `KEY=VALUE`, and returns `STEP.OPTION`.
+pub(super) fn assign(document: &mut Raw, assignment: &str) -> Result<String> {
+    let place = Place::new(format!("--set {}", crate::error::shorten(assignment)));
+    let (path, value) = assignment.split_once('=').ok_or_else(|| {
+        Error::new("expected STEP.OPTION=VALUE").remedy("Write it as --set \"tissue.radius=2 mm\".").at(&place)
+    })?;
+    let mut keys: Vec<String> = path.trim().splitn(3, '.').map(str::to_string).collect();
+    if keys.len() > 1 {
+        let steps = document.get("steps").and_then(|steps| steps.entries().ok()).unwrap_or_default();
+        if !steps.iter().any(|step| step.key == keys[0]) {
+            return Err(Error::unknown("step", &keys[0], steps.iter().map(|step| &step.key)).at(&place));
+        }
+        keys[1] = keys[1].replace('-', "_");
+        keys.insert(0, "steps".into());
+    }
+    put(document, &keys, typed(value, &place));
+    Ok(keys.iter().skip(1).take(2).cloned().collect::<Vec<_>>().join("."))
+}
+
+fn put(target: &mut Raw, keys: &[String], value: Raw) {
+    let Some((key, rest)) = keys.split_first() else {
+        *target = value;
+        return;
+    };
+    let mut entries = target.entries().unwrap_or_default().to_vec();
+    let index = entries.iter().position(|entry| entry.key == *key).unwrap_or(entries.len());
+    if index == entries.len() {
+        entries.push(Entry { key: key.clone(), key_place: value.place.clone(), raw: Raw::from_text("", &value.place) });
+    }
+    put(&mut entries[index].raw, rest, value);
+    target.shape = Shape::Table(entries);
+}

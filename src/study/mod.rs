@@ -1,0 +1,141 @@
+//! The study: its file, references, order, sweeps, draws, comparisons and checks.
+
+mod calibration;
+mod checks;
+mod comparison;
+pub(crate) mod document;
+mod files;
+mod fitting;
+mod means;
+mod names;
+mod plan;
+mod propagation;
+mod records;
+mod reference;
+mod resolve;
+pub(crate) mod results;
+mod specimens;
+pub(crate) mod starter;
+mod step;
+pub(crate) mod survey;
+mod sweep;
+mod systematic;
+
+use crate::error::{Error, Place, Result};
+use crate::steps::estimate::Drawing;
+use crate::steps::raw::{Entry, Raw, Shape};
+pub(crate) use checks::{Check, Verdict};
+use plan::Plan;
+use results::Results;
+use std::path::{Path, PathBuf};
+
+/// Told how the work goes.
+pub(crate) trait Progress: Sync {
+    fn begin(&self, _task: &str, _units: usize) {}
+    fn advance(&self) {}
+}
+
+impl Progress for () {}
+
+/// What every step of one run shares.
+struct Context<'a> {
+    files: files::Files,
+    drawing: Drawing,
+    progress: &'a dyn Progress,
+}
+
+/// A study that has been read, but not yet checked or run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Study {
+    document: Raw,
+    /// The keys that `set` has replaced, as `step.option`.
+    overridden: Vec<String>,
+    /// What its paths are relative to.
+    folder: PathBuf,
+    name: String,
+}
+
+impl Study {
+    /// Reads a study file. Paths in it are relative to it.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Self {
+            document: document::read(path)?,
+            overridden: Vec::new(),
+            folder: path.parent().unwrap_or(Path::new("")).into(),
+            name,
+        })
+    }
+
+    /// A study of one step, named after its kind, with these top-level entries beside it.
+    pub(crate) fn of_one_step(kind: &str, options: Vec<Entry>, top: Vec<Entry>) -> Self {
+        let place = Place::default();
+        let table = |entries| Raw { shape: Shape::Table(entries), place: place.clone() };
+        let entry = |key: &str, raw| Entry { key: key.into(), key_place: place.clone(), raw };
+        let step = table([entry("kind", Raw::from_text(kind, &place))].into_iter().chain(options).collect());
+        let document = table(
+            [entry("format", Raw::from_text("1", &place)), entry("steps", table(vec![entry(kind, step)]))]
+                .into_iter()
+                .chain(top)
+                .collect(),
+        );
+        Self { document, overridden: Vec::new(), folder: PathBuf::new(), name: kind.into() }
+    }
+
+    /// Overrides one option, as `--set` does: `"tissue.radius=2 mm"`, or `"seed=7"`.
+    pub fn set(&mut self, assignment: &str) -> Result<(), Error> {
+        let path = document::assign(&mut self.document, assignment)?;
+        self.overridden.push(path);
+        Ok(())
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn has_step(&self, name: &str) -> bool {
+        self.document.get("steps").and_then(|steps| steps.get(name)).is_some()
+    }
+
+    /// Finds every fault in the study and its files, without fitting anything.
+    pub fn check(&self) -> Result<(), Error> {
+        let (plan, mut faults) = Plan::new(self);
+        let context = self.context(&plan, &());
+        faults.extend(
+            plan.steps
+                .iter()
+                .filter_map(|step| {
+                    step.rehearsed.as_ref().map(|settings| step::faults_in_files(step, settings, &context))
+                })
+                .flatten(),
+        );
+        Error::gather(faults)
+    }
+
+    /// Runs every step. A fault in the study is an error; a step or a record that fails is part of the results.
+    pub fn run(&self) -> Result<Results, Error> {
+        self.run_with(&())
+    }
+
+    pub(crate) fn run_with(&self, progress: &dyn Progress) -> Result<Results> {
+        let (plan, faults) = Plan::new(self);
+        Error::gather(faults)?;
+        let context = self.context(&plan, progress);
+        let mut steps = Vec::new();
+        for step in &plan.steps {
+            steps.push(step::run(step, &steps, &context));
+        }
+        let checks = plan.checks.iter().map(|check| checks::evaluate(check, &steps)).collect::<Result<_>>()?;
+        Ok(Results { title: plan.title, note: plan.note, seed: plan.seed, draws: plan.draws, steps, checks })
+    }
+
+    fn context<'a>(&self, plan: &Plan, progress: &'a dyn Progress) -> Context<'a> {
+        Context {
+            files: files::Files::new(&self.folder),
+            drawing: Drawing { seed: plan.seed, count: plan.draws, purpose: String::new() },
+            progress,
+        }
+    }
+}

@@ -1,0 +1,272 @@
+//! Runs a forward model at the best estimates and once per draw, for intervals, bands and the ranking of its inputs.
+
+use super::comparison;
+use super::means::{percentiles, set_draws};
+use super::step::{Job, Run};
+use crate::error::{Error, Result};
+use crate::ingest::limits::Limit;
+use crate::signal::statistics::{interpolate, quantile, spaced};
+use crate::steps::outcome::{Code, Outcome};
+use crate::steps::series::{Cells, Field, MAIN, Series};
+use crate::steps::settings::{Args, Linked, Settings};
+use crate::steps::{CURVE_POINTS, Kind, Model, Request, Work};
+use rand::RngExt;
+use rayon::prelude::*;
+use std::sync::Arc;
+
+const RUNS: Limit =
+    Limit::new(20_000_000, "runs of a model in a step (records times draws)", "Lower `draws`, or use fewer records.");
+/// Draws per input for the ranking. They give each share to within about a tenth of itself.
+const RANKING_DRAWS: usize = 200;
+/// The name under which the noise in a model's own data is ranked.
+const NOISE: &str = "tracking noise";
+
+/// A forward model with everything that one record gives it.
+#[derive(Clone)]
+struct Prediction {
+    kind: &'static Kind,
+    model: Model,
+    settings: Arc<Settings>,
+    measured: Option<Linked>,
+    noise_seed: Option<u64>,
+}
+
+impl Prediction {
+    /// With the inputs whose source `varies` taken from one draw.
+    fn run(&self, draw: usize, varies: impl Fn(&str) -> bool) -> Result<Outcome> {
+        let args = Args::new(self.kind, &self.settings);
+        let drawn = self.settings.numbers().filter(|(_, number)| number.draws.is_some() && varies(&number.source));
+        let replaced: Vec<(&str, f64)> = drawn
+            .filter_map(|(key, number)| {
+                Some((key, args.domain(key).confine(number.draws.as_ref()?.get()[draw], number.value)))
+            })
+            .collect();
+        if replaced.iter().any(|(_, number)| !number.is_finite()) {
+            return Err(Error::new("an input has no value"));
+        }
+        let noise = self.noise_seed.filter(|_| varies(NOISE)).map(|seed| seed.wrapping_add(draw as u64));
+        (self.model)(&Args { replaced: &replaced, ..args }, &Request { measured: self.measured.as_ref(), noise })
+    }
+
+    fn sources(&self) -> Vec<&str> {
+        let mut sources: Vec<&str> = self
+            .settings
+            .numbers()
+            .filter(|(_, number)| number.draws.is_some())
+            .map(|(_, number)| number.source.as_str())
+            .chain(self.noise_seed.map(|_| NOISE))
+            .collect();
+        sources.sort_unstable();
+        sources.dedup();
+        sources
+    }
+}
+
+pub(super) fn check_size(run: &Run, jobs: &[Job]) -> Result<()> {
+    let uncertain = jobs.iter().filter(|job| {
+        run.kind.reader().is_some() || job.record.settings.numbers().any(|(_, number)| number.draws.is_some())
+    });
+    RUNS.check(uncertain.count() * run.context.drawing.count)
+}
+
+pub(super) fn predict(run: &Run, job: &Job) -> Result<Outcome> {
+    let Work::Predict(model) = job.work.as_ref().map_err(Error::clone)? else {
+        return Err(Error::new("it is not a forward model"));
+    };
+    let count = run.context.drawing.count;
+    let noise_seed = run.kind.reader().filter(|_| count > 0).map(|_| run.drawing(&job.record.name).random().random());
+    let prediction = Prediction {
+        kind: run.kind,
+        model: model.clone(),
+        settings: job.record.settings.clone(),
+        measured: job.measured.clone(),
+        noise_seed,
+    };
+    let mut outcome = prediction.run(0, |_| false)?;
+    if let Some((name, _)) =
+        outcome.values.iter().find(|(_, estimate)| !estimate.value.is_finite() && estimate.note.is_none())
+    {
+        return Err(Error::new(format!("the model gives no finite {name} for these inputs"))
+            .remedy("Check their sizes and units."));
+    }
+    if !prediction.sources().is_empty() {
+        propagate(&prediction, count, &mut outcome);
+        rank_inputs(&prediction, count.min(RANKING_DRAWS), &mut outcome);
+        let replayed = prediction.clone();
+        outcome.replay = Some(Arc::new(move |draw| replayed.run(draw, |_| true)));
+    }
+    if let Some(measured) = &job.measured {
+        comparison::compare(&mut outcome, measured, job.record.in_sample)?;
+    }
+    Ok(outcome)
+}
+
+fn values(best: &Outcome, drawn: &Outcome) -> Vec<f64> {
+    best.values.iter().map(|(name, _)| drawn.value(name).map_or(f64::NAN, |estimate| estimate.value)).collect()
+}
+
+fn is_banded(field: &&Field) -> bool {
+    matches!(field.cells, Cells::Numbers(_))
+        && field.name != "time"
+        && !field.name.ends_with("_lower")
+        && !field.name.ends_with("_upper")
+        && !field.name.starts_with("asymptotic_")
+}
+
+fn propagate(prediction: &Prediction, count: usize, outcome: &mut Outcome) {
+    /// More failed draws than this share could move a 95 % limit.
+    const MOST_FAILURES: f64 = 0.01;
+    // The draws' curves are kept on a grid no finer than a figure needs.
+    let grid = outcome.series(MAIN).filter(|series| series.rows > 1).map(band_grid).unwrap_or_default();
+    let on_grid = |drawn: &Outcome| -> Vec<f32> {
+        let (Some(best), Some(series)) = (outcome.series(MAIN), drawn.series(MAIN)) else { return Vec::new() };
+        let abscissa = series.numbers(&series.fields[0]);
+        let curve = |field: &Field| {
+            grid.iter()
+                .map(|&x| {
+                    series.field(&field.name).map_or(f64::NAN, |field| comparison::read_at(series, &abscissa, field, x))
+                        as f32
+                })
+                .collect::<Vec<_>>()
+        };
+        best.fields[1..].iter().filter(is_banded).flat_map(curve).collect()
+    };
+    let runs: Vec<Result<(Vec<f64>, Vec<f32>)>> = (0..count)
+        .into_par_iter()
+        .map(|draw| prediction.run(draw, |_| true).map(|drawn| (values(outcome, &drawn), on_grid(&drawn))))
+        .collect();
+    let failures: Vec<&Error> = runs.iter().filter_map(|run| run.as_ref().err()).collect();
+    if failures.len() as f64 > MOST_FAILURES * count as f64 {
+        let finding = format!("{} of {count} draws failed, and the intervals leave them out", failures.len());
+        outcome.warn(
+            Code::DrawsFailed,
+            finding,
+            format!("The first: {}.", failures[0].to_string().lines().next().unwrap_or_default()),
+        );
+    }
+    for (index, (_, estimate)) in outcome.values.iter_mut().enumerate() {
+        set_draws(
+            estimate,
+            runs.iter().map(|run| run.as_ref().map_or(f64::NAN, |(values, _)| values[index])).collect(),
+        );
+        estimate.shares_errors = true;
+    }
+    open_sides(prediction, outcome);
+    if let Some(series) = outcome.series.iter_mut().find(|series| series.name == MAIN && !grid.is_empty()) {
+        add_bands(series, &grid, &runs.iter().flatten().map(|(_, curves)| &curves[..]).collect::<Vec<_>>());
+    }
+}
+
+/// The series' own abscissae, or an even share of them. One that comes to rest goes on, for the draws that last longer.
+fn band_grid(series: &Series) -> Vec<f64> {
+    let abscissa = series.numbers(&series.fields[0]);
+    let (first, last) = (abscissa[0], abscissa[series.rows - 1]);
+    let mut grid: Vec<f64> =
+        abscissa.iter().copied().step_by(series.rows.div_ceil(2 * CURVE_POINTS)).chain([last]).collect();
+    grid.extend(spaced(last, 3.0 * last - 2.0 * first, if series.rests { 100 } else { 0 }));
+    grid.dedup();
+    grid
+}
+
+fn add_bands(series: &mut Series, grid: &[f64], curves: &[&[f32]]) {
+    let limits_at = |cell: usize| {
+        let drawn = || curves.iter().filter_map(move |curve| curve.get(cell)).map(|&value| f64::from(value));
+        if 2 * drawn().filter(|value| value.is_finite()).count() > curves.len() {
+            percentiles(drawn())
+        } else {
+            [f64::NAN; 2]
+        }
+    };
+    let fields: Vec<Field> = series.fields[1..].iter().filter(is_banded).cloned().collect();
+    let limits: Vec<[f64; 2]> = (0..fields.len() * grid.len()).into_par_iter().map(limits_at).collect();
+    let mut abscissa = series.numbers(&series.fields[0]);
+    if series.rests {
+        let (rows, end) = (series.rows, abscissa[series.rows - 1]);
+        let reach = (0..grid.len())
+            .rfind(|&point| limits.chunks(grid.len()).any(|band| band[point][0] < band[point][1]))
+            .map_or(0, |point| grid.len().min(point + 2));
+        abscissa.extend(grid[..reach].iter().filter(|&&x| x > end));
+        let start = Series { rests: true, ..Series::new(MAIN, abscissa.len()) }.column(
+            series.fields[0].name.clone(),
+            series.fields[0].unit.clone(),
+            abscissa.clone(),
+        );
+        let held = |field: &Field, row: usize| {
+            if row < rows || is_banded(&field) { field.at(row.min(rows - 1)) } else { f64::NAN }
+        };
+        *series = series.fields[1..].iter().fold(start, |longer, field| {
+            longer.column(field.name.clone(), field.unit.clone(), (0..abscissa.len()).map(|row| held(field, row)))
+        });
+    }
+    for (field, band) in
+        fields.iter().zip(limits.chunks(grid.len())).filter(|(_, band)| band.iter().any(|[low, high]| low < high))
+    {
+        // Between the grid's points the band follows the curve.
+        let Some(field) = series.field(&field.name).cloned() else { continue };
+        let centres: Vec<f64> = grid.iter().map(|&x| comparison::read_at(series, &abscissa, &field, x)).collect();
+        let limit = |row: usize, side: usize| {
+            field.at(row) + interpolate(grid, |point| band[point][side] - centres[point], abscissa[row])
+        };
+        *series = series.clone().band(&field.name, (0..series.rows).map(|row| (limit(row, 0), limit(row, 1))));
+    }
+}
+
+/// Draws of an undetermined input stop only where the search did. A value that follows them far has an open side too.
+fn open_sides(prediction: &Prediction, outcome: &mut Outcome) {
+    const RUNS_AWAY: f64 = 5.0;
+    let open: Vec<&str> =
+        prediction.settings.numbers().filter(|(_, number)| number.is_open).map(|(key, _)| key).collect();
+    let mut warnings = Vec::new();
+    for (name, estimate) in outcome.values.iter_mut().filter(|(_, estimate)| estimate.value.is_finite()) {
+        let (value, Some(interval)) = (estimate.value, &mut estimate.interval) else { continue };
+        let advice = if interval.high.is_infinite() {
+            "In some draws it never happens.".into()
+        } else {
+            format!("It depends on {}, which its fit left open.", crate::error::list(&open))
+        };
+        if !open.is_empty() && value > 0.0 && interval.low >= 0.0 {
+            interval.high = if interval.high > RUNS_AWAY * value { f64::INFINITY } else { interval.high };
+            interval.low = if interval.low < value / RUNS_AWAY { f64::NEG_INFINITY } else { interval.low };
+        }
+        warnings.extend(
+            estimate
+                .is_open()
+                .then(|| (format!("{name} is undetermined ({})", estimate.shown().1.unwrap_or_default()), advice)),
+        );
+    }
+    warnings.into_iter().for_each(|(finding, advice)| outcome.warn(Code::Undetermined, finding, advice));
+}
+
+/// Varies one source at a time. Variances are taken from the central 68 %, which heavy tails do not upset.
+fn rank_inputs(prediction: &Prediction, count: usize, outcome: &mut Outcome) {
+    let sources = prediction.sources();
+    let variances = |source: &&str| -> Vec<f64> {
+        if sources.len() == 1 {
+            return vec![1.0; outcome.values.len()];
+        }
+        let runs: Vec<Vec<f64>> = (0..count)
+            .into_par_iter()
+            .filter_map(|draw| prediction.run(draw, |varied| varied == *source).ok())
+            .map(|drawn| values(outcome, &drawn))
+            .collect();
+        let variance = |index: usize| {
+            let mut draws: Vec<f64> =
+                runs.iter().map(|values| values[index]).filter(|value| value.is_finite()).collect();
+            (quantile(&mut draws, 0.84) - quantile(&mut draws, 0.16)).powi(2).max(0.0)
+        };
+        (0..outcome.values.len()).map(variance).collect()
+    };
+    let variances: Vec<Vec<f64>> = sources.iter().map(variances).collect();
+    for (index, (_, estimate)) in
+        outcome.values.iter_mut().enumerate().filter(|(_, (_, estimate))| estimate.interval.is_some())
+    {
+        let total: f64 = variances.iter().map(|variances| variances[index]).sum();
+        estimate.sensitivity = sources
+            .iter()
+            .zip(&variances)
+            .filter(|_| total > 0.0)
+            .map(|(source, variances)| (source.to_string(), variances[index] / total))
+            .collect();
+        estimate.sensitivity.sort_by(|a, b| b.1.total_cmp(&a.1));
+    }
+}

@@ -1,0 +1,210 @@
+//! References between steps: `step`, `step[record]`, `step.value` and `step[record].value`.
+
+use super::names;
+use super::results::{Record, Step};
+use crate::error::{Error, Result, list};
+use crate::signal::statistics::extent;
+use crate::steps::common::{CALIBRATE, RMS_RESIDUAL};
+use crate::steps::estimate::Estimate;
+use crate::steps::options::UNIT_OF_DATA;
+use crate::steps::outcome::{Code, Outcome, Warning};
+use crate::steps::settings::{Link, Linked, Settings};
+use crate::units::display;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Reference {
+    pub(super) step: String,
+    pub(super) pick: Option<String>,
+    pub(super) value: Option<String>,
+}
+
+/// What a reference names within its step.
+pub(crate) struct Picked<'a> {
+    pub(super) step: &'a Step,
+    pub(super) records: Vec<&'a Record>,
+    pub(super) whole: Arc<Outcome>,
+    pub(super) settings: &'a Settings,
+    /// Whether `whole` holds means over separate fits.
+    is_mean: bool,
+    name: String,
+}
+
+impl Reference {
+    /// `None` for text that does not begin as a step's name does, such as a quantity.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let text = text.trim();
+        let end = text.find(['[', '.']).unwrap_or(text.len());
+        let (pick, rest) = match text[end..].strip_prefix('[') {
+            Some(inner) => inner.rsplit_once(']').map(|(pick, rest)| (Some(pick.trim().to_string()), rest))?,
+            None => (None, &text[end..]),
+        };
+        let value = if rest.is_empty() { None } else { Some(rest.strip_prefix('.')?.to_string()) };
+        text.starts_with(char::is_alphabetic).then(|| Self { step: text[..end].into(), pick, value })
+    }
+
+    pub(crate) fn pick<'a>(&self, steps: &'a [Step]) -> Result<Picked<'a>> {
+        let step = steps
+            .iter()
+            .find(|step| step.name == self.step)
+            .ok_or_else(|| Error::unknown("step", &self.step, steps.iter().map(|step| &step.name)))?;
+        if step.has_failed() {
+            return Err(Error::new(format!("it needs the step `{}`, which failed", step.name)));
+        }
+        let name = self.pick.as_ref().map_or(step.name.clone(), |pick| format!("{}[{pick}]", step.name));
+        let of = |records: Vec<&'a Record>, whole: &Arc<Outcome>| {
+            let records: Vec<&Record> = records.into_iter().filter(|record| record.outcome.is_ok()).collect();
+            let settings = if let [record] = records[..] { &record.settings } else { &step.settings };
+            Picked {
+                step,
+                is_mean: records.len() > 1 && !step.is_joint(),
+                records,
+                whole: whole.clone(),
+                settings,
+                name: name.clone(),
+            }
+        };
+        let Some(wanted) = self.pick.as_ref().filter(|_| !step.is_rehearsal) else {
+            return Ok(of(step.records.iter().collect(), &step.whole));
+        };
+        let is_named = |record: &&Record| names::key(&record.name) == names::key(wanted);
+        if let Some(group) =
+            step.groups.iter().find(is_named).filter(|_| !step.records.iter().any(|record| is_named(&record)))
+        {
+            return Ok(of(
+                step.records.iter().filter(|record| record.group.as_ref() == Some(&group.name)).collect(),
+                &group.outcome.clone()?,
+            ));
+        }
+        let found =
+            names::matching(step.records.iter().map(|record| (record.name.as_str(), &record.parts[..])), wanted);
+        match found.iter().map(|&index| &step.records[index]).collect::<Vec<_>>() {
+            records if records.is_empty() => Err(Error::unknown(
+                &format!("record or group of `{}`", step.name),
+                wanted,
+                step.groups.iter().chain(&step.records).map(|record| &record.name),
+            )),
+            records if records.len() > 1 => Ok(of(records, &Arc::default())),
+            records => records[0]
+                .outcome
+                .as_ref()
+                .map(|outcome| of(records.clone(), outcome))
+                .map_err(|_| Error::new(format!("it needs the record `{name}`, which failed"))),
+        }
+    }
+
+    /// The value that it names, for a reference that must name one.
+    pub(crate) fn estimate<'a>(&self, steps: &'a [Step]) -> Result<(Picked<'a>, Estimate)> {
+        let picked = self.pick(steps)?;
+        let example = picked.step.kind.outputs.first().map_or("VALUE", |output| output.name);
+        let value = self.value.as_ref().ok_or_else(|| {
+            Error::new(format!("`{}` names a step, not a value", picked.name))
+                .remedy(format!("Write it as \"{}.{example}\".", picked.name))
+        })?;
+        let estimate = picked.value(value)?;
+        Ok((picked, estimate))
+    }
+}
+
+impl Picked<'_> {
+    fn value(&self, name: &str) -> Result<Estimate> {
+        let what = format!("value of `{}`", self.name);
+        if self.step.text("model").as_deref() == Some("best") && name != RMS_RESIDUAL.name {
+            return Err(Error::new(format!(
+                "`{}` has model = \"best\", and not every candidate has `{name}`",
+                self.name
+            ))
+            .remedy("Name one model in that step."));
+        }
+        if self.step.is_rehearsal {
+            return self
+                .declared_unit(name)
+                .map(|unit| Estimate::new(f64::NAN, unit))
+                .ok_or_else(|| Error::unknown(&what, name, self.step.kind.outputs.iter().map(|output| output.name)));
+        }
+        if let Some(estimate) = self.whole.value(name) {
+            return Ok(estimate.clone());
+        }
+        let holders =
+            self.step.groups.iter().filter(|_| self.name == self.step.name).chain(self.records.iter().copied());
+        let holders: Vec<&String> =
+            holders.filter(|record| record.value(name).is_some()).map(|record| &record.name).collect();
+        match holders.first().copied() {
+            Some(first) => {
+                Err(Error::new(format!("`{}` has no one `{name}`: its records are not replicates", self.name)).remedy(
+                    format!(
+                        "Pick one, as in \"{}[{first}].{name}\". The choices are {}.",
+                        self.step.name,
+                        list(holders)
+                    ),
+                ))
+            }
+            None => Err(Error::unknown(
+                &what,
+                name,
+                self.records
+                    .iter()
+                    .take(1)
+                    .flat_map(|record| &record.outcome)
+                    .flat_map(|outcome| &outcome.values)
+                    .map(|(name, _)| name),
+            )),
+        }
+    }
+
+    /// The unit of a value that the step may give, judged by its declarations.
+    fn declared_unit(&self, name: &str) -> Option<&'static str> {
+        let kind = self.step.kind;
+        let is_compared = kind.predicts() && super::comparison::is_measure(name);
+        let calibrated = self
+            .step
+            .args()
+            .optional(&CALIBRATE)
+            .filter(|options| options.iter().any(|option| option == name))
+            .map(|_| UNIT_OF_DATA);
+        let is_own_name = kind.fits() && kind.reader().is_some_and(|reader| reader.any_roles);
+        kind.output(name)
+            .map(|output| output.unit)
+            .or(calibrated)
+            .or((is_compared || is_own_name).then_some(UNIT_OF_DATA))
+    }
+
+    /// Warns of a mean over records that are not alike.
+    pub(super) fn disagreement(&self, value: &str) -> Option<Warning> {
+        /// Records that differ by more than this factor are hardly repeats of one thing.
+        const MOST_RATIO: f64 = 2.0;
+        let counted = self
+            .records
+            .iter()
+            .filter(|record| self.is_mean && record.outcome.as_ref().is_ok_and(|outcome| !outcome.left_out));
+        let (low, high) = extent(counted.filter_map(|record| record.value(value)).map(|estimate| estimate.value));
+        let unit = &self.whole.value(value)?.unit;
+        let finding = format!(
+            "`{}.{value}` is a mean over records that differ more than twofold, from {} to {}",
+            self.name,
+            display::quantity(low, unit),
+            display::quantity(high, unit)
+        );
+        (low < high && (low * high < 0.0 || (high / low).max(low / high) > MOST_RATIO))
+            .then(|| Warning::new(Code::RecordsDiffer, finding, "Pick a record or a group, or fit with `joint`."))
+    }
+
+    pub(super) fn link(&self) -> Link {
+        Link {
+            reference: self.name.clone(),
+            records: self.records.iter().filter_map(|record| record.linked()).collect(),
+            whole: self.whole.clone(),
+            is_mean: self.is_mean,
+        }
+    }
+
+    pub(super) fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+impl Record {
+    pub(super) fn linked(&self) -> Option<Linked> {
+        Some(Linked { name: self.name.clone(), identity: self.identity.clone(), outcome: self.outcome.clone().ok()? })
+    }
+}

@@ -1,0 +1,134 @@
+//! A record for each combination of the swept options' values.
+
+use super::resolve::Resolver;
+use super::results::Swept;
+use super::step::{Job, Run};
+use crate::error::{Error, Result};
+use crate::ingest::limits::Limit;
+use crate::signal::statistics::{log_spaced, spaced};
+use crate::steps::Kind;
+use crate::steps::common::SWEEP;
+use crate::steps::options::{Form, Spec};
+use crate::steps::raw::{Entry, Raw};
+use crate::steps::settings::{Args, Basis, Level, Number, Setting, Settings, Value};
+use crate::units::display;
+use std::sync::Arc;
+
+const SWEEP_RECORDS: Limit = Limit::new(20_000, "records in a sweep", "Use fewer values, or fewer options at once.");
+
+/// One option's values, each as the settings that it gives.
+type Axis = Vec<(Swept, Settings)>;
+
+fn entries(settings: &Settings) -> &[Entry] {
+    match settings.get(SWEEP.spec.name).map(|setting| &setting.value) {
+        Some(Value::Raw(raw)) => raw.entries().unwrap_or_default(),
+        _ => &[],
+    }
+}
+
+pub(super) fn is_swept(settings: &Settings, option: &str) -> bool {
+    entries(settings).iter().any(|entry| entry.key == option)
+}
+
+/// Options that select data are applied in reading, before any sweep.
+fn can_sweep(spec: &Spec) -> bool {
+    spec.unit().is_some() && !spec.exact
+        || matches!(spec.form, Form::Choice(_)) && ["method", "gravity"].contains(&spec.name)
+}
+
+pub(super) fn axes(kind: &'static Kind, settings: &Settings, resolver: &mut Resolver) -> Result<Vec<Axis>> {
+    let mut size: usize = 1;
+    let mut axis = |entry: &Entry| {
+        let unknown = || {
+            Error::unknown(
+                "option to sweep",
+                &entry.key,
+                kind.specs().filter(|spec| can_sweep(spec)).map(|spec| spec.name),
+            )
+            .at(&entry.key_place)
+        };
+        let spec = kind.option(&entry.key).filter(|spec| can_sweep(spec)).ok_or_else(unknown)?;
+        let count = entry
+            .raw
+            .get("count")
+            .map_or(Ok(entry.raw.quantities().len()), |count| count.integer(1, u64::MAX).map(|count| count as usize))?;
+        size = size.saturating_mul(count);
+        SWEEP_RECORDS.check(size).map_err(|error| error.at(&entry.raw.place))?;
+        let axis = if entry.raw.entries().is_ok() {
+            ranged(spec, &entry.raw, count, resolver)
+        } else {
+            listed(kind, spec, &entry.raw, resolver)
+        }?;
+        if axis.is_empty() { Err(entry.raw.error("the list is empty")) } else { Ok(axis) }
+    };
+    entries(settings)
+        .iter()
+        .map(|entry| axis(entry).map_err(|error| error.about("`sweep`").at(&entry.raw.place)))
+        .collect()
+}
+
+fn listed(kind: &'static Kind, spec: &'static Spec, raw: &Raw, resolver: &mut Resolver) -> Result<Axis> {
+    let mut axis = Axis::new();
+    for item in raw.quantities() {
+        let mut settings = Settings::default();
+        resolver.apply(&mut settings, spec, &item, Level::Varied)?;
+        let value = Args::new(kind, &settings).number(spec.name).unwrap_or(f64::NAN);
+        axis.push((
+            Swept { option: spec.name, text: item.shown(), value, unit: spec.unit().unwrap_or_default(), log: false },
+            settings,
+        ));
+    }
+    // A list that spans decades reads best on a logarithmic axis.
+    let (low, high) = crate::signal::statistics::extent(axis.iter().map(|(swept, _)| swept.value));
+    axis.iter_mut().for_each(|(swept, _)| swept.log = low > 0.0 && high >= 50.0 * low);
+    Ok(axis)
+}
+
+fn ranged(spec: &'static Spec, raw: &Raw, count: usize, resolver: &mut Resolver) -> Result<Axis> {
+    raw.known_entries(&["from", "to", "count", "log"])?;
+    let part = |key: &str| {
+        raw.get(key).ok_or_else(|| {
+            raw.error(format!("`{key}` is missing")).remedy("Write { from = \"1 g\", to = \"3 g\", count = 21 }.")
+        })
+    };
+    let unit = spec.unit().ok_or_else(|| raw.error("this option takes a list of choices"))?;
+    let mut end = |key: &str| {
+        resolver
+            .number(spec.name, part(key)?, Some(unit), spec.domain)
+            .map(|setting| if let Value::Number(number) = setting.value { number.value } else { f64::NAN })
+    };
+    let (from, to, _, log) = (end("from")?, end("to")?, part("count")?, raw.get("log").map_or(Ok(false), Raw::flag)?);
+    if log && (from <= 0.0 || to <= 0.0) {
+        return Err(raw.error("a logarithmic sweep needs positive ends"));
+    }
+    let values = if log { log_spaced(from, to, count) } else { spaced(from, to, count) };
+    let texts =
+        |digits: i32| values.iter().map(|&value| display::quantity_to_digits(value, unit, digits)).collect::<Vec<_>>();
+    let texts = (4..16).map(texts).find(|texts| super::names::are_distinct(texts)).unwrap_or_else(|| texts(4));
+    let point = |(&value, text): (&f64, String)| {
+        let mut settings = Settings::default();
+        settings.offer(
+            spec.name,
+            Setting::new(Value::Number(Number::exact(value, unit)), Level::Varied, Basis::Assumed, text.clone()),
+        );
+        (Swept { option: spec.name, text, value, unit, log }, settings)
+    };
+    Ok(values.iter().zip(texts).map(point).collect())
+}
+
+/// The last option runs fastest.
+pub(super) fn expand(run: &Run, mut jobs: Vec<Job>, resolver: &mut Resolver) -> Result<Vec<Job>> {
+    for axis in axes(run.kind, &run.settings, resolver)? {
+        SWEEP_RECORDS.check(jobs.len() * axis.len())?;
+        let at = |job: &Job, (swept, settings): &(Swept, Settings)| {
+            let mut job = job.fork(&swept.text);
+            job.record.parts.push(swept.text.clone());
+            job.record.swept.push(swept.clone());
+            Arc::make_mut(&mut job.record.settings).overlay(settings);
+            job
+        };
+        jobs = jobs.iter().flat_map(|job| axis.iter().map(|point| at(job, point))).collect();
+    }
+    super::names::make_distinct(jobs.iter_mut().map(|job| &mut job.record.name));
+    Ok(jobs)
+}
