@@ -15,6 +15,8 @@ const GROSS: f64 = 0.7;
 const PATTERNED: f64 = 3.0;
 /// The same for a time series. Noise with a lag-one correlation of 0.9 reaches about 4.
 const PATTERNED_IN_SERIES: f64 = 5.0;
+/// A point dominates a fit only if it misses by this many times what is negligible.
+const GLARING: f64 = 5.0;
 /// Fewer points say too little about their own noise.
 const LEAST_POINTS: usize = 8;
 /// The chance that a good record has any point flagged.
@@ -53,6 +55,21 @@ pub(crate) fn effective_count(residuals: &[f64], blocks: &[usize]) -> f64 {
     (residuals.len() as f64).powi(2) / inflated.sum::<f64>()
 }
 
+/// The residuals over their point-to-point noise, which second differences measure. In a long record medians are tried
+/// too, since a few wild points can hide a pattern in the rest.
+fn pattern_ratio(residuals: &[f64], bends: &[f64]) -> f64 {
+    /// Medians of fewer points are too rough.
+    const LONG: usize = 40;
+    let median = |values: &[f64]| {
+        let mut sizes: Vec<f64> = values.iter().map(|value| value.abs()).collect();
+        *sizes.select_nth_unstable_by(values.len() / 2, f64::total_cmp).1
+    };
+    let by_squares = (squares(residuals) * bends.len() as f64 / (squares(bends) * residuals.len() as f64)).sqrt();
+    let by_medians =
+        (bends.len() >= LONG).then(|| median(residuals) / median(bends)).filter(|ratio| *ratio < 1e3 * by_squares);
+    6f64.sqrt() * by_squares.max(by_medians.unwrap_or(0.0))
+}
+
 impl Fit {
     /// Diagnoses one record's rows.
     pub(crate) fn diagnose(&self, rows: Range<usize>, scale: f64) -> Diagnosis {
@@ -64,17 +81,21 @@ impl Fit {
         let bends: Vec<f64> = blocks
             .flat_map(|block| self.residuals[block].windows(3).map(|three| three[0] - 2.0 * three[1] + three[2]))
             .collect();
-        let ratio = rms / (squares(&bends) / (6.0 * bends.len() as f64)).sqrt();
+        let ratio = pattern_ratio(residuals, &bends);
+        let is_patterned =
+            residuals.len() >= LEAST_POINTS && ratio > if is_series { PATTERNED_IN_SERIES } else { PATTERNED };
 
-        let outliers = self.outliers(rows.clone(), negligible);
+        // The far end of a pattern is no stray point, though one gross point may cause a pattern by its pull.
+        let mut outliers = self.outliers(rows.clone(), negligible);
+        let dominates = |row: &usize| {
+            2.0 * residuals[*row].powi(2) > squares(residuals) && residuals[*row].abs() > GLARING * negligible
+        };
+        outliers.retain(|row| !is_patterned || dominates(row));
         let misfit = if self.problem.noise == Noise::Known {
             (rms > PATTERNED).then_some(Misfit::Patterned(rms))
-        } else if let Some(&worst) = outliers.iter().find(|&&row| 2.0 * residuals[row].powi(2) > squares(residuals)) {
+        } else if let Some(worst) = outliers.iter().copied().find(dominates) {
             Some(Misfit::Dominated(worst))
-        } else if residuals.len() >= LEAST_POINTS
-            && rms > negligible
-            && ratio > if is_series { PATTERNED_IN_SERIES } else { PATTERNED }
-        {
+        } else if is_patterned && rms > negligible {
             Some(Misfit::Patterned(ratio))
         } else {
             (rms > GROSS * scale).then_some(Misfit::Gross)

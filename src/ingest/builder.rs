@@ -277,14 +277,19 @@ impl Builder {
         line.filled().count() >= self.columns.iter().filter(|column| column.is_numeric()).count()
     }
 
+    pub(super) fn leads_with_words(&self) -> bool {
+        self.columns.first().is_some_and(|column| column.text_cells > column.numeric_cells)
+    }
+
     /// `key, number` lines, or a stray number, rather than data.
     pub(super) fn looks_like_preamble(&self) -> bool {
-        let leads_with_words = self.columns.first().is_some_and(|column| column.text_cells > column.numeric_cells);
-        let numeric = self.columns.iter().filter(|column| column.numeric_cells > 0).count();
-        let repeats_a_label = self.columns.first().is_some_and(|column| column.words.len() < column.text_cells);
-        numeric == 0
-            || (leads_with_words && numeric == 1 && !repeats_a_label)
-            || (!self.is_recognised && (self.rows() < 2 || (leads_with_words && self.named_width == 0)))
+        let numeric: Vec<&Growing> = self.columns.iter().filter(|column| column.numeric_cells > 0).collect();
+        let is_ragged =
+            3 * numeric.iter().map(|column| column.numeric_cells).sum::<usize>() < 2 * self.rows() * numeric.len();
+        let has_keys = self.leads_with_words() && 4 * self.columns[0].words.len() > 3 * self.columns[0].text_cells;
+        let is_nameless =
+            !self.is_recognised && (self.rows() < 2 || (self.leads_with_words() && self.named_width == 0));
+        numeric.is_empty() || is_nameless || (has_keys && (numeric.len() == 1 || is_ragged))
     }
 
     pub(super) fn evidence(&self) -> Evidence {

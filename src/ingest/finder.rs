@@ -51,7 +51,7 @@ impl RowSink for Finder {
             limits::CELLS.check(self.cells)?;
         }
         let may_be_preamble = first.is_text()
-            && self.open.as_ref().is_none_or(|table| !table.is_recognised && table.rows() < MOST_PREAMBLE_LINES);
+            && self.open.as_ref().is_none_or(|table| table.leads_with_words() && table.rows() < MOST_PREAMBLE_LINES);
         if !is_data || may_be_preamble {
             let line = Line::new(line, cells, self.separator == Some(b' '));
             self.note_title(&line);
@@ -167,6 +167,9 @@ impl Finder {
     fn close(&mut self) {
         if let Some(mut table) = self.open.take() {
             table.note_trailing(&self.pending);
+            if table.looks_like_preamble() && table.leads_with_words() && self.preamble.len() < MOST_PREAMBLE_LINES {
+                self.preamble.splice(0..0, std::mem::take(&mut table.found.preamble));
+            }
             self.closed.push(table);
         }
     }

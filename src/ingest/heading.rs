@@ -63,7 +63,7 @@ pub(crate) fn split_unit(heading: &str) -> (&str, Option<&str>) {
     for separator in [" in ", " IN ", " In ", " en ", " EN ", ",", "_", "/", " "] {
         for at in starts.clone().filter(|&at| heading[at..].starts_with(separator)) {
             let (name, unit) = (heading[..at].trim(), heading[at + separator.len()..].trim());
-            let plain_word = separator.len() > 1 || heading.contains('(') || !known(heading);
+            let plain_word = !matches!(separator, "_" | "/" | " ") || heading.contains('(') || !known(heading);
             let needs_known_name = matches!(separator, "/" | " ");
             if plain_word && !matches!(unit, "" | "1" | "-") && is_unit(unit) && (!needs_known_name || known(name)) {
                 return (name, Some(unit));
@@ -105,6 +105,8 @@ mod tests {
             ("Stress (step)", "Stress (step)", None),
             ("Force N", "Force", Some("N")),
             ("x_1", "x_1", None),
+            ("time_s", "time", Some("s")),
+            ("Time, s", "Time", Some("s")),
         ];
         for (heading, name, unit) in cases {
             assert_eq!(split_unit(heading), (name, unit));

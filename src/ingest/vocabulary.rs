@@ -46,7 +46,7 @@ pub(crate) const TRACK: Role = free("track");
 /// export has mangled, which only the unit can confirm.
 const NAMES: &[(Role, &str)] = &[
     (TIME, "slip time|time to slip|slipping time"),
-    (TIME, "time|t|elapsed time|total time|test time|time (sequence)|zeit|prüfzeit|temps|tiempo|tempo|tijd|times"),
+    (TIME, "time|t|elapsed time|total time|test time|time (sequence)|zeit|prüfzeit|temps|tiempo|tempo|tijd"),
     (TIME, "run time|running time|time (experiment)|time (sample)|elapsed|timestamp|duration|seconds"),
     (TIME, "step time|interval time|time (action)|t_seg|scan time|abschnittszeit"),
     (FRAME, "frame|frames|frame_idx|frame index|frame number|frame no|frame n°|slice n°|slice|coords|bild"),

@@ -29,8 +29,8 @@ pub(super) fn warnings(step: &Step) -> Vec<Folded<'_>> {
     let of_groups = step.groups.iter().flat_map(|group| {
         group.outcome.iter().flat_map(|outcome| &outcome.warnings).map(|warning| (Some(group.name.as_str()), warning))
     });
-    let (mut folded, mut indices): (Vec<Folded>, std::collections::HashMap<(Code, bool, String), usize>) =
-        Default::default();
+    let mut folded: Vec<Folded> = Vec::new();
+    let mut indices = std::collections::HashMap::new();
     for (record, warning) in step.warnings.iter().map(|warning| (None, warning)).chain(of_groups).chain(of_records) {
         let subject = if warning.code == Code::Method && record.is_none() {
             warning.finding.rsplit(": ").nth(1).unwrap_or(&warning.finding)

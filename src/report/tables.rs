@@ -12,6 +12,9 @@ use std::io::Write;
 /// A long table is built and written this many rows at a time, so that it is never all in memory.
 const BATCH_ROWS: usize = 16_384;
 
+/// Some rows of one record's series.
+type Piece<'a> = (String, &'a Series, std::ops::Range<usize>);
+
 pub(super) enum Table<'a> {
     /// One series of every record or group that has it, stacked.
     Series(Vec<(&'a str, &'a Series)>),
@@ -116,7 +119,7 @@ fn write_series(stack: &[(&str, &Series)], out: &mut dyn Write) -> std::io::Resu
         .collect();
     let longest = pieces.iter().map(|(.., rows)| rows.len()).max().unwrap_or(1);
     let batches: Vec<_> = pieces.chunks(BATCH_ROWS / longest).enumerate().collect();
-    let batch = |&(index, pieces): &(usize, &[(String, &Series, std::ops::Range<usize>)])| {
+    let batch = |&(index, pieces): &(usize, &[Piece])| {
         let column = |wanted: &&Field| {
             let own = pieces.iter().map(|(_, series, rows)| {
                 (

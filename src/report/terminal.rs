@@ -61,7 +61,10 @@ fn values(outcome: &Outcome) -> String {
 
 /// A line per record: its first value with the interval, and the next few without.
 fn records(heading: &str, records: &[(&Record, &Outcome)]) -> String {
-    let names = digest::value_names(records.iter().map(|(_, outcome)| *outcome));
+    let mut names = digest::value_names(records.iter().map(|(_, outcome)| *outcome));
+    names.retain(|(name, _)| {
+        records.iter().any(|(_, outcome)| outcome.value(name).is_some_and(|estimate| !estimate.value.is_nan()))
+    });
     let names = &names[..names.len().min(5)];
     let row = |(record, outcome): &(&Record, &Outcome)| {
         let cell = |(index, (name, _)): (usize, &(&crate::steps::estimate::Name, _))| match outcome

@@ -46,9 +46,10 @@ pub(crate) struct Figure {
 
 /// `shear_rate` as `Shear rate`.
 pub(crate) fn label(name: &str) -> String {
+    let name = name.replace("youngs", "young's").replace("rms_", "RMS_");
     let mut characters = name.chars().map(|character| if character == '_' { ' ' } else { character });
     if name.len() < 3 {
-        name.into()
+        name.clone()
     } else {
         characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
     }

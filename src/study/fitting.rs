@@ -27,7 +27,8 @@ type Candidates = Vec<(&'static str, Problem)>;
 
 pub(super) fn fit_all(run: &Run, mut jobs: Vec<Job>) -> Result<Vec<Record>> {
     let mut outcomes: Vec<Option<Result<Outcome>>> = Vec::new();
-    let (mut sets, mut by_group): (Vec<Vec<(usize, Box<Case>)>>, HashMap<_, usize>) = Default::default();
+    let mut sets: Vec<Vec<(usize, Box<Case>)>> = Vec::new();
+    let mut by_group = HashMap::new();
     let joint = is_joint(&run.args());
     for (index, job) in jobs.iter_mut().enumerate() {
         outcomes.push(match std::mem::replace(&mut job.work, Err(Error::new("it has no fit"))) {

@@ -1,5 +1,6 @@
 //! The values of a step or a group: its one record's, its joint fit's, or the mean over replicates.
 
+use super::comparison::is_measure;
 use super::results::Record;
 use super::step::{Run, is_joint};
 use crate::fit::Interval;
@@ -14,7 +15,8 @@ use std::sync::Arc;
 
 /// The groups, and the step's own outcome.
 pub(super) fn summarise(run: &Run, records: &[Record], warnings: &mut Vec<Warning>) -> (Vec<Record>, Arc<Outcome>) {
-    let (mut sets, mut indices): (Vec<(&String, Vec<&Record>)>, HashMap<&String, usize>) = Default::default();
+    let mut sets: Vec<(&String, Vec<&Record>)> = Vec::new();
+    let mut indices = HashMap::new();
     for (group, record) in records.iter().filter_map(|record| Some((record.group.as_ref()?, record))) {
         let index = *indices.entry(group).or_insert(sets.len());
         sets.resize_with(sets.len().max(index + 1), || (group, Vec::new()));
@@ -94,6 +96,10 @@ fn of_set(run: &Run, records: &[&Record], name: &str) -> Outcome {
                 mean(&estimates.iter().map(|estimate| estimate.value.powi(2)).collect::<Vec<_>>()).sqrt(),
                 estimate.unit.clone(),
             ),
+            // How well each record is matched is a description, not an estimate.
+            _ if output.is_none() && is_measure(value) && !value.ends_with("_ratio") => {
+                Estimate { interval: None, draws: None, ..replicate_mean(&estimates, true, run.drawing(name)) }
+            }
             _ => replicate_mean(&estimates, is_signed, run.context.drawing.of(run.name).of(name)),
         };
         whole.put(value.clone(), mean);

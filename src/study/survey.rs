@@ -2,12 +2,17 @@
 
 use crate::error::Result;
 use crate::ingest::points::{self, point_and_role};
+use crate::ingest::vocabulary::{DISPLACEMENT, FORCE, SHEAR_RATE, STORAGE_MODULUS, STRESS, TORQUE};
 use crate::ingest::{Column, Dialect, Source, Table};
+use crate::signal::statistics::extent;
 use crate::steps::kinds;
 use crate::steps::sample::Sample;
 use crate::steps::settings::{Args, Settings};
 use serde::Serialize;
 use std::path::Path;
+
+/// A rheometer's gap that changes by less than this share is being held.
+const FIXED_GAP: f64 = 0.01;
 
 #[derive(Serialize)]
 pub(crate) struct Survey {
@@ -63,15 +68,19 @@ pub(super) fn suited_kinds(table: &Table, is_alone: bool) -> Vec<&'static str> {
             .is_some_and(|reader| (reader.suits)(&Sample::new(table, Args::new(kind, &settings), is_alone)).is_ok())
     };
     let mut names: Vec<&str> = kinds::ALL.iter().copied().filter(suits).map(|kind| kind.name).collect();
-    // Any table with a time would pass for slip times, and one with a displacement for a track.
+    // Any table with a time would pass for slip times, one with a displacement for a track, and a rheometer's fixed
+    // gap and normal force for an indentation.
     let sample = Sample::new(table, Args::new(kinds::ALL[0], &settings), is_alone);
-    let has = |role| sample.roles().has(role);
-    use crate::ingest::vocabulary::{FORCE, STRESS, TORQUE};
-    let is_instrument = has(FORCE) || has(STRESS) || has(TORQUE) || names.contains(&"flow-curve");
+    let is_instrument =
+        [FORCE, STRESS, TORQUE, SHEAR_RATE, STORAGE_MODULUS].into_iter().any(|role| sample.roles().has(role));
+    let (least, most) = extent(sample.roles().numbers(DISPLACEMENT).unwrap_or_default());
+    let is_fixed = sample.roles().has(TORQUE) && most - least < FIXED_GAP * most.abs();
     let is_sampled = is_instrument || names.contains(&"track");
-    names.retain(|&name| {
-        !(is_sampled && name == "slip-times"
-            || is_instrument && ["track", "sinusoid", "drag", "thrust"].contains(&name))
+    names.retain(|&name| match name {
+        "slip-times" => !is_sampled,
+        "track" | "sinusoid" | "drag" | "thrust" => !is_instrument,
+        "indentation" | "oscillation" | "pull-off" => !is_fixed,
+        _ => true,
     });
     names
 }
@@ -82,7 +91,7 @@ fn of_table(table: &Table, is_alone: bool) -> TableSurvey {
     let is_track = kinds.contains(&"track");
     let column = |column: &Column| {
         let numbers = (0..table.rows()).map(|row| column.number(row)).filter(|number| number.is_finite());
-        let (min, max) = crate::signal::statistics::extent(numbers.clone());
+        let (min, max) = extent(numbers.clone());
         let mut roles =
             sample.roles().suggested(column, point_and_role(column).filter(|_| is_track).map(|(_, role)| role));
         roles.retain(|role| {

@@ -36,7 +36,9 @@ pub(crate) fn readable(unit: &str, size: f64) -> (&str, f64) {
     };
     let size = if size.is_normal() { size.abs() } else { 1.0 };
     let fits = |&&(_, scale): &&(&str, f64)| size / scale >= if scale > 1.0 { 1.0 } else { SMALLEST_SHOWN };
-    *ladder.iter().rev().find(fits).unwrap_or(&ladder[0])
+    // Far below the smallest unit an exponent is needed anyway, and reads best in SI.
+    let smallest = ladder.iter().find(|(_, scale)| size / ladder[0].1 >= 0.01 || *scale == 1.0);
+    *ladder.iter().rev().find(fits).or(smallest).unwrap_or(&ladder[0])
 }
 
 fn magnitude(number: f64) -> i32 {

@@ -51,7 +51,7 @@ fn names(found: &[Found]) -> Vec<(String, String)> {
     let name = |found: &Found| {
         let title =
             found.above.last().filter(|line| line.filled().count() == 1 && !line.is_comment).map(|line| line.text());
-        let title = title.filter(|title| !title.starts_with('<') && !title.contains('\\'));
+        let title = title.filter(|title| !title.starts_with('<') && !title.ends_with(':') && !title.contains('\\'));
         let sheet = found.table.sheet.as_deref().map(str::to_string);
         let alone = on_sheet[&found.table.sheet.as_deref()] == 1;
         let test = Some(found.titles[0].clone()).filter(|test| !test.is_empty());

@@ -68,12 +68,11 @@ fn predict(args: &Args, _: &Request) -> Result<Outcome> {
         }
     }
     fluid::check_thin(&mut outcome, film);
+    // The last row is after detachment. At a fracture the force drops at once, so the row before it has the same stretch.
     let mut stretches = spaced(0.0, pull.detachment_stretch, CURVE_POINTS / 2);
-    let (mut radii, mut forces): (Vec<f64>, Vec<f64>) = stretches.iter().map(|&stretch| pull.at(stretch)).unzip();
-    // A last row for after a fracture, when the force drops at once.
-    for (column, last) in [(&mut stretches, pull.detachment_stretch), (&mut radii, 0.0), (&mut forces, 0.0)] {
-        column.extend(peel.fracture_force.map(|_| last));
-    }
+    stretches.extend(peel.fracture_force.map(|_| pull.detachment_stretch));
+    let attached = stretches[..stretches.len() - 1].iter().map(|&stretch| pull.at(stretch));
+    let (radii, forces): (Vec<f64>, Vec<f64>) = attached.chain([(0.0, 0.0)]).unzip();
     let series = Series { rests: true, ..Series::new(MAIN, stretches.len()) }
         .column("displacement", "m", stretches.clone())
         .column("force", "N", forces)

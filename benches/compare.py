@@ -1,0 +1,119 @@
+"""Times anura and its peers as whole processes on the same simulated files, and checks that they agree."""
+
+import json
+import math
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+REPEATS = int(os.environ.get("REPEATS", "3"))
+PEEL = """--fluid zero_shear_viscosity=70Pa.s --fluid infinite_shear_viscosity=1Pa.s --fluid critical_shear_rate=2/s
+    --fluid transition_width=2 --fluid power_law_index=0.2 --youngs-modulus 1500+-150Pa --thickness 3.5mm
+    --radius 5.5mm --film 0.5mm --speed 2mm/s"""
+PAD = """--mass 2g --toes 18 --radius 1.3mm --relaxed-height 10um --roughness 1um --viscosity 1cP --modulus 500kPa
+    --permeability 2.5e-15m2 --initial-fraction 0.85 --relaxed-fraction 0.7 --friction 1"""
+
+
+@dataclass
+class Timing:
+    seconds: float
+    megabytes: float
+    output: str
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.3g} s, {self.megabytes:.0f} MB"
+
+    def values(self, name: str, part: str = "value") -> list[float]:
+        (step,) = json.loads(self.output)["steps"].values()
+        return [record["values"][name][part] for record in step["records"]]
+
+
+def once(command: list[str]) -> Timing:
+    with tempfile.TemporaryFile("w+") as output:
+        began = time.perf_counter()
+        _, status, usage = os.wait4(subprocess.Popen(command, stdout=output).pid, 0)
+        seconds = time.perf_counter() - began
+        assert status == 0, command
+        output.seek(0)
+        return Timing(seconds, usage.ru_maxrss / 1024, output.read())
+
+
+def best(command: list[str]) -> Timing:
+    return min((once(command) for _ in range(REPEATS)), key=lambda timing: timing.seconds)
+
+
+def anura(arguments: str) -> Timing:
+    return best([str(ROOT / "target/release/anura"), *arguments.split(), "--json", "--quiet"])
+
+
+def peer(arguments: str) -> Timing:
+    return best([sys.executable, str(ROOT / "benches/peers.py"), *arguments.split()])
+
+
+def row(job: str, ours: Timing, theirs: Timing, our_values: list[float], their_values: Any) -> None:
+    apart = max(abs(a / b - 1) for a, b in zip(our_values, their_values, strict=False))
+    print(f"| {job} | {ours} | {theirs} | {theirs.seconds / ours.seconds:.3g} | {apart:.0e} |", flush=True)
+
+
+def write_curves(count: int) -> str:
+    with open(f"curves-{count}.csv", "w") as file:
+        file.write("id,rate (1/s),viscosity (Pa s)\n")
+        for curve in range(count):
+            zero, bend, index = 10 ** random.uniform(0, 2), 10 ** random.uniform(-0.5, 0.5), random.uniform(0.1, 0.4)
+            for rate in (10 ** (point / 7 - 2.5) for point in range(41)):
+                viscosity = zero * (0.015 + 0.985 * (1 + (rate / bend) ** 2) ** ((index - 1) / 2))
+                file.write(f"{curve},{rate:.5g},{viscosity * random.lognormvariate(0, 0.02):.5g}\n")
+        return file.name
+
+
+def write_track(rows: int) -> str:
+    with open(f"track-{rows}.csv", "w") as file:
+        file.write("time (s),x (m),y (m)\n")
+        for now in (frame / 1000 for frame in range(rows)):
+            x, y = 0.1 * now + random.gauss(0, 1e-5), 0.05 * math.sin(now) + random.gauss(0, 1e-5)
+            file.write(f"{now:.3f},{x:.6f},{y:.6f}\n")
+        return file.name
+
+
+def main() -> None:
+    random.seed(1)
+    print("| job | anura | peer | times faster | answers differ by |\n|---|---|---|---|---|")
+    curves, track = write_curves(1000), write_track(2_000_000)
+    flow, scipy, lmfit = anura(f"flow-curve {curves} --split-by id"), peer(f"flow_scipy {curves}"), 10
+    plateaus = [fit[0] for fit in json.loads(scipy.output)]
+    row("1,000 flow curves; SciPy", flow, scipy, flow.values("zero_shear_viscosity"), plateaus)
+    sample, imports = peer(f"flow_lmfit {curves} {lmfit}"), peer(f"flow_lmfit {curves} 0")
+    sample.seconds = imports.seconds + (sample.seconds - imports.seconds) * 1000 / lmfit
+    limits = [fit[2] for fit in json.loads(sample.output)]
+    row(f"the same; lmfit, from {lmfit} curves", flow, sample, flow.values("zero_shear_viscosity", "high"), limits)
+    long, polars = anura(f"track {track} --out out"), peer(f"track {track} peer.csv")
+    row("a track of 2,000,000 rows; polars", long, polars, long.values("peak_speed"), [json.loads(polars.output)])
+    sweep = 'slope={from="50deg",to="180deg",count=91}'
+    for job, ours, theirs, value in [
+        ("`peel`, 1,000 draws", anura(f"peel {PEEL}"), peer("peel"), "work_of_adhesion"),
+        ("the full pad at 91 slopes", anura(f"pad-slip {PAD} --sweep {sweep}"), peer("pad"), "slip_time"),
+    ]:
+        row(f"{job}; `solve_ivp`", ours, theirs, ours.values(value), json.loads(theirs.output))
+
+    print("\n| job | anura |\n|---|---|")
+    for job, arguments in [
+        ("one flow curve, with its report", f"flow-curve {write_curves(1)} --out small"),
+        ("one full pad", "pad --epsilon 0.1 --initial-fraction 0.6 --relaxed-fraction 0.4 --speed 1 --duration 1"),
+        ("a track of 200,000 rows", f"track {write_track(200_000)} --out short"),
+        ("10,000 flow curves", f"flow-curve {write_curves(10_000)} --split-by id"),
+        *((f"the study `{path.stem}`", f"run {path}") for path in sorted(ROOT.glob("pipelines/*.toml"))),
+    ]:
+        print(f"| {job} | {anura(arguments)} |", flush=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        main()

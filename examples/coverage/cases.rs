@@ -1,0 +1,302 @@
+//! Simulated experiments with known answers, each run as a user would run it: from files, through a study.
+
+use rand::SeedableRng;
+use rand_distr::{Distribution, StandardNormal};
+use rayon::prelude::*;
+use std::f64::consts::TAU;
+
+type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// The lag-one correlation of the noise in every time series.
+const CORRELATION: f64 = 0.5;
+
+pub struct Case {
+    pub name: &'static str,
+    /// Makes one trial's files.
+    simulate: fn(&mut Trial),
+    steps: Vec<String>,
+    truths: &'static [(&'static str, f64)],
+}
+
+pub struct Tally {
+    pub coverage: Vec<(&'static str, f64)>,
+    pub poor_fits: f64,
+    pub outliers: f64,
+}
+
+struct Trial {
+    random: rand_chacha::ChaCha8Rng,
+    files: Vec<(String, String)>,
+}
+
+impl Trial {
+    fn normal(&mut self) -> f64 {
+        StandardNormal.sample(&mut self.random)
+    }
+
+    /// Saves rows made from the row's number and two standard noises with this lag-one correlation.
+    fn table<const N: usize>(
+        &mut self,
+        name: &str,
+        header: &str,
+        rows: u32,
+        correlation: f64,
+        row: impl Fn(f64, [f64; 2]) -> [f64; N],
+    ) {
+        let (mut text, mut noise) = (format!("{header}\n"), [self.normal(), self.normal()]);
+        for index in 0..rows {
+            text += &(row(f64::from(index), noise).map(|number| number.to_string()).join(",") + "\n");
+            noise = noise.map(|before| correlation * before + (1.0 - correlation * correlation).sqrt() * self.normal());
+        }
+        self.files.push((format!("{name}.csv"), text));
+    }
+
+    fn flow_curve(&mut self) {
+        self.table("flow", "rate (1/s),viscosity (Pa s)", 41, 0.0, |row, [noise, _]| {
+            let rate = 10f64.powf(row / 7.0 - 2.5);
+            [rate, (1.0 + 69.0 * (1.0 + rate * rate / 4.0).powf(-0.4)) * (0.03 * noise).exp()]
+        });
+    }
+
+    fn indentation(&mut self, name: &str, force: impl Fn(f64) -> f64) {
+        self.table(name, "displacement (m),force (N)", 240, CORRELATION, |row, [noise, _]| {
+            [5e-6 * row, 2e-3 + force((5e-6 * row - 4.1e-4).max(0.0)) + 4e-5 * noise]
+        });
+    }
+
+    fn specimens(&mut self, count: usize) {
+        for specimen in 0..count {
+            let stiffness = 4.0 * (1.0 + 0.15 * self.normal());
+            self.indentation(&format!("tissue{specimen}"), |depth| stiffness * depth);
+        }
+    }
+
+    /// A coast under dU/dt = −k U^(2 + b), in closed form.
+    fn coast(&mut self, name: &str, start: f64, coefficient: f64, exponent: f64) {
+        let (rate, power) =
+            (0.5 * 998.2 * 5e-4 / 6e-4 * coefficient * (998.2 * 0.02 / 1.002e-3f64).powf(exponent), 1.0 + exponent);
+        let distance = |time: f64| {
+            let speed = (start.powf(-power) + power * rate * time).powf(-1.0 / power);
+            if exponent == 0.0 {
+                (start / speed).ln() / rate
+            } else {
+                (start.powf(-exponent) - speed.powf(-exponent)) / (-exponent * rate)
+            }
+        };
+        self.table(name, "time (s),x (m)", 200, CORRELATION, |row, [noise, _]| {
+            [row / 500.0, distance(row / 500.0) + 5e-5 * noise]
+        });
+    }
+}
+
+fn step(name: &str, kind: &str, options: &str) -> String {
+    let files = if ["stefan", "peel"].contains(&kind) { String::new() } else { format!("files = \"{name}*.csv\"\n") };
+    format!("[steps.{name}]\nkind = \"{kind}\"\n{files}{}\n", options.replace("; ", "\n").replace('\'', "\""))
+}
+
+pub fn all() -> Vec<Case> {
+    let (flow, flat) =
+        (step("flow", "flow-curve", ""), step("tissue", "indentation", "probe = 'flat'; radius = '1 mm'"));
+    let body = "mass = '0.6 g'; area = '5 cm2'; length = '2 cm'";
+    let case = |name, simulate, steps, truths| Case { name, simulate, steps, truths };
+    vec![
+        case(
+            "`flow-curve`, 41 points, 3 %",
+            Trial::flow_curve as fn(&mut Trial),
+            vec![flow.clone()],
+            &[
+                ("flow.zero_shear_viscosity", 70.0),
+                ("flow.infinite_shear_viscosity", 1.0),
+                ("flow.critical_shear_rate", 2.0),
+                ("flow.transition_width", 2.0),
+                ("flow.power_law_index", 0.2),
+            ][..],
+        ),
+        case(
+            "`frequency-sweep`, 21 points, 3 %",
+            |trial| {
+                trial.table("sweep", "omega (rad/s),G' (Pa),G'' (Pa)", 21, 0.0, |row, noise| {
+                    let omega = 10f64.powf(row / 7.0 - 1.0);
+                    [omega, 500.0 * (0.03 * noise[0]).exp(), 20.0 * omega * (0.03 * noise[1]).exp()]
+                })
+            },
+            vec![step("sweep", "frequency-sweep", "")],
+            &[("sweep.shear_modulus", 500.0), ("sweep.viscosity", 20.0), ("sweep.retardation_time", 0.04)],
+        ),
+        case(
+            "`creep`, standard solid",
+            |trial| {
+                trial.table("creep", "time (s),stress (Pa),strain [1]", 300, CORRELATION, |row, [noise, _]| {
+                    [row + 1.0, 10.0, 0.02 + 0.05 * (1.0 - (-(row + 1.0) / 50.0).exp()) + 5e-4 * noise]
+                })
+            },
+            vec![step("creep", "creep", "model = 'standard-solid'")],
+            &[("creep.shear_modulus", 200.0), ("creep.viscosity", 1e4), ("creep.series_modulus", 500.0)],
+        ),
+        case(
+            "`indentation`, flat",
+            |trial| trial.indentation("tissue", |depth| 4.0 * depth),
+            vec![flat.clone()],
+            &[("tissue.youngs_modulus", 1500.0), ("tissue.contact_point", 4.1e-4)],
+        ),
+        case(
+            "`indentation`, sphere",
+            |trial| trial.indentation("tissue", |depth| 16.0 / 9.0 * 1500.0 * 3e-3f64.sqrt() * depth.powf(1.5)),
+            vec![step("tissue", "indentation", "probe = 'sphere'; radius = '3 mm'")],
+            &[("tissue.youngs_modulus", 1500.0), ("tissue.contact_point", 4.1e-4)],
+        ),
+        case(
+            "`oscillation`, 8 cycles",
+            |trial| {
+                trial.table("dma", "time (s),displacement (m),force (N)", 640, CORRELATION, |row, noise| {
+                    let (sine, cosine) = (TAU * row / 80.0).sin_cos();
+                    [
+                        row / 160.0,
+                        1e-3 * sine + 2e-6 * noise[0],
+                        1e-3 * (4.0 * sine + 0.23 * 2.0 * TAU * cosine) + 1e-4 * noise[1],
+                    ]
+                })
+            },
+            vec![step("dma", "oscillation", "")],
+            &[("dma.stiffness", 4.0), ("dma.damping", 0.23), ("dma.frequency", 2.0)],
+        ),
+        case(
+            "`sinusoid`, half a cycle",
+            |trial| {
+                trial.table("tip", "time (s),x (m)", 120, CORRELATION, |row, [noise, _]| {
+                    [row / 2800.0, 0.02 * (75.0 * row / 2800.0 - 0.3).sin() + 1e-4 * noise]
+                })
+            },
+            vec![step("tip", "sinusoid", "")],
+            &[("tip.amplitude", 0.02), ("tip.angular_frequency", 75.0), ("tip.peak_acceleration", 112.5)],
+        ),
+        case(
+            "`drag`, constant",
+            |trial| trial.coast("coast", 0.2, 0.2, 0.0),
+            vec![step("coast", "drag", body)],
+            &[("coast.drag_coefficient", 0.2)],
+        ),
+        case(
+            "`drag`, power law, 3 coasts",
+            |trial| {
+                [0.05, 0.15, 0.4].into_iter().for_each(|start| trial.coast(&format!("coast{start}"), start, 3.6, -0.38))
+            },
+            vec![step("coast", "drag", &format!("{body}; model = 'power-law'; joint = true"))],
+            &[("coast.coefficient", 3.6), ("coast.exponent", -0.38)],
+        ),
+        case(
+            "`power-law`, 9 points, 7 %",
+            |trial| {
+                trial.table("bodies", "x (mm),y (g)", 9, 0.0, |row, [noise, _]| {
+                    [18.0 + 2.0 * row, 0.6 * (0.9 + 0.1 * row).powi(3) * (0.07 * noise).exp()]
+                })
+            },
+            vec![step("bodies", "power-law", "at = '20 mm'")],
+            &[("bodies.exponent", 3.0), ("bodies.prediction", 6e-4)],
+        ),
+        case(
+            "`curve`, 15 points",
+            |trial| {
+                trial.table("rise", "x,y", 15, 0.0, |row, [noise, _]| {
+                    [row + 1.0, 5.0 * (1.0 - (-0.2 * (row + 1.0)).exp()) + 0.1 * noise]
+                })
+            },
+            vec![step("rise", "curve", "formula = 'a*(1-exp(-b*x))'; start = { a = 1, b = 1 }")],
+            &[("rise.a", 5.0), ("rise.b", 0.2)],
+        ),
+        case(
+            "flow curve to `stefan`",
+            Trial::flow_curve,
+            vec![
+                flow.clone(),
+                step(
+                    "stefan",
+                    "stefan",
+                    "fluid = 'flow'; radius = '5.5 mm'; gap = '0.5 mm'; speed = '0.02 mm/s'; travel = '1.5 mm'",
+                ),
+            ],
+            &[("stefan.peak_force", 0.048_067_4), ("stefan.work_of_adhesion", 0.063_142_9)],
+        ),
+        case(
+            "indentation and flow curve to `peel`",
+            |trial| {
+                trial.flow_curve();
+                trial.indentation("tissue", |depth| 4.0 * depth)
+            },
+            vec![
+                flow,
+                flat.clone(),
+                step(
+                    "peel",
+                    "peel",
+                    "fluid = 'flow'; youngs_modulus = 'tissue.youngs_modulus'; thickness = '3.5 mm'; radius = '5.5 mm'; film = '0.5 mm'; speed = '2 mm/s'",
+                ),
+            ],
+            &[
+                ("peel.peak_force", 0.222_752),
+                ("peel.detachment_stretch", 17.2244e-3),
+                ("peel.work_of_adhesion", 21.2016),
+            ],
+        ),
+        // A thrust of 1.996 mN gives U = 0.2 tanh(16.64 t + 0.2). Digitising noise is independent from frame to frame.
+        case(
+            "drag to `thrust`",
+            |trial| {
+                trial.coast("coast", 0.2, 0.2, 0.0);
+                let rate = 0.5 * 998.2 * 5e-4 * 0.2 * 0.2 / 6e-4;
+                trial.table("kick", "time (s),x (m)", 100, 0.0, |row, [noise, _]| {
+                    [row / 500.0, 0.2 / rate * (rate * row / 500.0 + 0.2).cosh().ln() + 2e-5 * noise]
+                });
+            },
+            vec![step("coast", "drag", body), step("kick", "thrust", "drag = 'coast'; stroke = ['0.02 s', '0.12 s']")],
+            &[("kick.mean_thrust", 0.5 * 998.2 * 5e-4 * 0.2 * 0.04)],
+        ),
+        case(
+            "mean of 3 specimens, 15 % apart",
+            |trial| trial.specimens(3),
+            vec![flat.clone()],
+            &[("tissue.youngs_modulus", 1500.0)],
+        ),
+        case(
+            "mean of 6 specimens, 15 % apart",
+            |trial| trial.specimens(6),
+            vec![flat],
+            &[("tissue.youngs_modulus", 1500.0)],
+        ),
+    ]
+}
+
+impl Case {
+    /// Whether each interval holds its truth, then whether there was a `poor-fit` and an `outliers` warning.
+    fn run(&self, seed: u64) -> Result<Vec<bool>, Failure> {
+        let (folder, mut trial) =
+            (tempfile::tempdir()?, Trial { random: rand_chacha::ChaCha8Rng::seed_from_u64(seed), files: Vec::new() });
+        (self.simulate)(&mut trial);
+        trial
+            .files
+            .push(("study.toml".into(), format!("format = 1\nseed = {seed}\ndraws = 400\n{}", self.steps.concat())));
+        trial.files.iter().try_for_each(|(name, text)| std::fs::write(folder.path().join(name), text))?;
+        let results = anura::Study::load(folder.path().join("study.toml"))?.run()?;
+        let covers = |(name, truth): &(&str, f64)| {
+            Ok(results.value(name)?.interval.is_some_and(|(low, high)| (low..=high).contains(truth)))
+        };
+        let json = results.to_json();
+        self.truths
+            .iter()
+            .map(covers)
+            .chain(["\"poor-fit\"", "\"outliers\""].map(|code| Ok(json.contains(code))))
+            .collect()
+    }
+
+    pub fn tally(&self, trials: u64) -> Result<Tally, Failure> {
+        let runs: Vec<Vec<bool>> = (0..trials).into_par_iter().map(|seed| self.run(seed)).collect::<Result<_, _>>()?;
+        let share = |index: usize| runs.iter().filter(|run| run[index]).count() as f64 / trials as f64;
+        let coverage = self
+            .truths
+            .iter()
+            .enumerate()
+            .map(|(index, (name, _))| (name.split_once('.').map_or(*name, |(_, value)| value), share(index)))
+            .collect();
+        Ok(Tally { coverage, poor_fits: share(self.truths.len()), outliers: share(self.truths.len() + 1) })
+    }
+}

@@ -1,0 +1,108 @@
+use crate::support::*;
+use std::process::Stdio;
+
+#[test]
+fn a_broken_file_fails_alone_and_groups_have_students_intervals() {
+    let lab = Lab::new();
+    for (name, viscosity) in [("a1", 1.0), ("a2", 2.0), ("a3", 3.0), ("b1", 9.0)] {
+        lab.table(&format!("{name}.csv"), FLOW, [1.0, 10.0, 100.0].into_iter().map(|rate| [rate, viscosity]));
+    }
+    lab.write("b2.csv", "").write("list.txt", "file,oil\na1,Thin\na2,thin \na3,THIN\nb1,thick\nb2,thick\n");
+    let run = lab.run("flow-curve ??.csv --model newtonian --specimens list.txt --group-by oil --out out");
+    assert!(run.status == 1 && run.out.contains("failed: `b2`"), "{}", run.out);
+    let step =
+        serde_json::from_str::<serde_json::Value>(&lab.read("out/results.json")).unwrap()["steps"]["flow-curve"].take();
+    near(part(&step["groups"][0], "viscosity", "high"), 2.0 + 4.302_653 / 3f64.sqrt(), 1e-6);
+    assert!(
+        record(&step, "b2")["error"].is_string() && lab.path("out/figures/flow-curve.groups-viscosity.svg").exists()
+    );
+    assert_eq!(lab.column("out/tables/flow-curve.values.csv", "viscosity [Pa s]").len(), 5);
+}
+
+#[test]
+fn the_bytes_do_not_depend_on_the_threads() {
+    let lab = Lab::new();
+    for jobs in [1, 5] {
+        assert_eq!(
+            lab.run(&format!("run $ROOT/pipelines/swimming.toml --draws 200 --jobs {jobs} --out {jobs}")).status,
+            0
+        );
+    }
+    let results: serde_json::Value = serde_json::from_str(&lab.read("1/results.json")).unwrap();
+    results["files"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter_map(|path| path.as_str())
+        .for_each(|path| assert!(lab.read(&format!("1/{path}")) == lab.read(&format!("5/{path}")), "{path}"));
+}
+
+#[test]
+fn a_large_batch_keeps_its_tables_whole_and_its_report_small() {
+    let lab = Lab::new();
+    lab.table(
+        "many.csv",
+        &format!("id,{FLOW}"),
+        (0..10_000)
+            .flat_map(|id| saliva(0.01, id).step_by(8).map(move |[rate, viscosity]| [id as f64, rate, viscosity])),
+    );
+    let run = lab.run("flow-curve many.csv --split-by id --model newtonian --out out");
+    assert!(
+        run.status == 0 && run.err.contains("9999 more like it") && run.err.len() < 2000 && !run.err.contains('\r'),
+        "{}",
+        run.err
+    );
+    assert!(lab.read("out/report.html").len() < 5_000_000);
+    assert_eq!(lab.column("out/tables/flow-curve.csv", "viscosity [Pa s]").len(), 60_000);
+}
+
+#[test]
+fn a_rerun_replaces_its_own_files_and_a_killed_one_nothing() {
+    let lab = Lab::new();
+    lab.table("long.csv", "t (s),x (m)", (0..200_000).map(f64::from).map(|time| [time, time.sin()]))
+        .write("out/tables/mine.csv", "kept");
+    lab.step("flow-curve $LAYOUTS/haake.txt --out out");
+    let before = lab.read("out/results.json");
+    let mut child = lab.command("track long.csv --out out --quiet").spawn().unwrap();
+    let is_staging = || {
+        std::fs::read_dir(lab.path("out"))
+            .unwrap()
+            .any(|entry| entry.unwrap().file_name().to_string_lossy().starts_with(".anura"))
+    };
+    while !is_staging() && child.try_wait().unwrap().is_none() {}
+    child.kill().unwrap();
+    if !child.wait().unwrap().success() {
+        assert!(lab.read("out/results.json") == before && lab.path("out/tables/flow-curve.csv").exists());
+    }
+    lab.step("slip-times $LAYOUTS/slip-times.csv --out out");
+    assert!(
+        !is_staging() && !lab.path("out/tables/flow-curve.csv").exists() && lab.read("out/tables/mine.csv") == "kept"
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_leaves_the_earlier_results() {
+    let lab = Lab::new();
+    lab.step("flow-curve $LAYOUTS/haake.txt --out out");
+    let before = lab.read("out/report.html");
+    let script =
+        format!("trap '' XFSZ; ulimit -f 4; exec \"$0\" flow-curve '{ROOT}/tests/layouts/kinexus.csv' --out out");
+    let output = std::process::Command::new("sh")
+        .args(["-c", &script, env!("CARGO_BIN_EXE_anura")])
+        .current_dir(lab.path(""))
+        .output()
+        .unwrap();
+    assert!(
+        output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("could not be written")
+    );
+    assert!(lab.read("out/report.html") == before);
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let (lab, (reader, writer)) = (Lab::new(), std::io::pipe().unwrap());
+    drop(reader);
+    let output = lab.command("reference").stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
+}

@@ -1,0 +1,13 @@
+//! Black-box tests of the `anura` command, in one binary because each binary links polars.
+
+mod batches;
+mod browser;
+mod corpus;
+#[path = "../../examples/coverage/cases.rs"]
+mod coverage;
+mod faults;
+mod fits;
+mod layouts;
+mod manual;
+mod predictions;
+mod support;

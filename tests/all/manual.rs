@@ -1,0 +1,72 @@
+//! The manual and the help say what the program does.
+
+use crate::support::*;
+
+fn document(path: &str) -> String {
+    std::fs::read_to_string(format!("{ROOT}/{path}")).unwrap()
+}
+
+#[test]
+fn the_reference_of_kinds_is_current() {
+    assert!(Lab::new().run("reference").out == document("docs/kinds.md"), "run `anura reference > docs/kinds.md`");
+}
+
+/// Runs each `anura` line of the shell blocks, and writes each TOML block to the file that its first line names.
+#[test]
+fn the_commands_in_the_manual_work() {
+    for page in ["README.md", "docs/tutorial.md"] {
+        let (lab, mut commands) = (Lab::new(), 0);
+        for (language, block) in
+            document(page).split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+        {
+            if language == "toml" {
+                lab.write(block.lines().next().unwrap().trim_start_matches("# "), block);
+            }
+            for line in block.lines().filter_map(|line| line.strip_prefix("anura ")).filter(|_| language == "sh") {
+                let (line, target) = line.split_once(" > ").map_or((line, None), |(line, target)| (line, Some(target)));
+                let run = lab.run(line);
+                assert_eq!(run.status, 0, "{page}: {line}\n{}", run.err);
+                if let Some(target) = target { lab.write(target, &run.out); }
+                commands += 1;
+            }
+        }
+        assert!(commands > 1, "{page}");
+    }
+}
+
+#[test]
+fn every_help_has_an_example_and_those_that_need_no_file_run() {
+    let lab = Lab::new();
+    let help = lab.run("--help").out;
+    let commands = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty())
+        .filter(|line| !line.starts_with("   "));
+    for name in commands.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help") {
+        let help = lab.run(&format!("{name} --help")).out;
+        let example = help.split_once("Example:\n  anura ").unwrap().1.replace('\n', " ");
+        if example.starts_with(&format!("{name} --")) {
+            assert_eq!(lab.run(&example).status, 0, "{example}");
+        }
+    }
+    assert!(lab.run("completions bash").out.contains("--frame-rate"));
+}
+
+#[test]
+fn a_starter_study_runs_or_marks_what_to_fill_in() {
+    let lab = Lab::new();
+    let steps = lab.write("study.toml", lab.run("init $LAYOUTS/haake.txt $LAYOUTS/slip-times.csv $ROOT/data/tongue/oscillation.csv $ROOT/data/tongue/pull-20um-s.csv").out).steps();
+    assert_eq!(
+        steps.as_object().unwrap().keys().collect::<Vec<_>>(),
+        ["flow-curve", "slip-times", "oscillation", "pull-off"]
+    );
+    let draft = lab.run("init $LAYOUTS/mts.txt").out;
+    lab.write("study.toml", &draft).fails("check study.toml", &["`probe`"]);
+    has(
+        &lab.write("study.toml", draft.replace("# probe", "probe").replace("# radius", "radius")).steps()["indentation"],
+        &[("youngs_modulus", 3000.0)],
+        1e-6,
+    );
+}
