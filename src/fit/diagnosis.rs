@@ -56,8 +56,8 @@ pub(crate) fn effective_count(residuals: &[f64], blocks: &[usize]) -> f64 {
 }
 
 /// The residuals over their point-to-point noise, which second differences measure. In a long record medians are tried
-/// too, since a few wild points can hide a pattern in the rest.
-fn pattern_ratio(residuals: &[f64], bends: &[f64]) -> f64 {
+/// too, since a few wild points can hide a pattern in the rest. A time series is too smooth between its jumps for that.
+fn pattern_ratio(residuals: &[f64], bends: &[f64], is_series: bool) -> f64 {
     /// Medians of fewer points are too rough.
     const LONG: usize = 40;
     let median = |values: &[f64]| {
@@ -65,8 +65,9 @@ fn pattern_ratio(residuals: &[f64], bends: &[f64]) -> f64 {
         *sizes.select_nth_unstable_by(values.len() / 2, f64::total_cmp).1
     };
     let by_squares = (squares(residuals) * bends.len() as f64 / (squares(bends) * residuals.len() as f64)).sqrt();
-    let by_medians =
-        (bends.len() >= LONG).then(|| median(residuals) / median(bends)).filter(|ratio| *ratio < 1e3 * by_squares);
+    let by_medians = (bends.len() >= LONG && !is_series)
+        .then(|| median(residuals) / median(bends))
+        .filter(|ratio| *ratio < 1e3 * by_squares);
     6f64.sqrt() * by_squares.max(by_medians.unwrap_or(0.0))
 }
 
@@ -81,7 +82,7 @@ impl Fit {
         let bends: Vec<f64> = blocks
             .flat_map(|block| self.residuals[block].windows(3).map(|three| three[0] - 2.0 * three[1] + three[2]))
             .collect();
-        let ratio = pattern_ratio(residuals, &bends);
+        let ratio = pattern_ratio(residuals, &bends, is_series);
         let is_patterned =
             residuals.len() >= LEAST_POINTS && ratio > if is_series { PATTERNED_IN_SERIES } else { PATTERNED };
 

@@ -51,6 +51,7 @@ impl Fit {
         let effort = Effort {
             absolute: 1e-3 * self.allowance(),
             relative: 0.0,
+            finishes: false,
             iterations: 100,
             pinned,
             noise: Some(&noise),

@@ -94,6 +94,7 @@ impl Side<'_> {
         let effort = Effort {
             absolute: 5e-4 * fit.allowance(),
             relative: 0.0,
+            finishes: false,
             iterations: 200,
             pinned: Some(self.free),
             ..Effort::full(&fit.problem)

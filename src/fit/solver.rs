@@ -32,6 +32,8 @@ pub(super) struct Effort<'a> {
     /// The search ends when no more than `absolute + relative × S` is left to gain.
     pub(super) absolute: f64,
     pub(super) relative: f64,
+    /// Whether to take the last step too, for the sake of the parameters' digits.
+    pub(super) finishes: bool,
     pub(super) iterations: u64,
     pub(super) damping: f64,
     pub(super) scaling: Scaling,
@@ -47,6 +49,7 @@ impl Effort<'_> {
         Self {
             absolute: 1e-6 * problem.rounding(),
             relative: 1e-13,
+            finishes: true,
             iterations: 5000,
             damping: 1e-6,
             scaling: Scaling::Largest,
@@ -57,7 +60,7 @@ impl Effort<'_> {
 
     /// Far enough to tell which start is best.
     pub(super) fn scouting(problem: &Problem) -> Vec<Self> {
-        let effort = Self { relative: 1e-5, iterations: 60, damping: 1e-3, ..Self::full(problem) };
+        let effort = Self { relative: 1e-5, finishes: false, iterations: 60, damping: 1e-3, ..Self::full(problem) };
         let thorough = |scaling| Self { scaling, relative: 1e-9, iterations: 3000, ..effort };
         if problem.far_start {
             [Scaling::Relative, Scaling::Largest, Scaling::Current].map(thorough).to_vec()
@@ -166,10 +169,18 @@ impl LevenbergMarquardt<'_> {
         let reduced = self.evaluation.augmented(self.space, &self.moving).qr().unpack_r();
         let (triangle, target) = (reduced.view((0, 0), (count, count)), reduced.view((0, count), (count, 1)));
         let tolerance = self.effort.absolute + self.effort.relative * cost;
-        if target.norm_squared() <= tolerance {
+        let is_last = target.norm_squared() <= tolerance;
+        if is_last && !self.effort.finishes {
             return None;
         }
         self.rescale(&reduced, point);
+        if is_last {
+            // The gain is too small to measure, but the step is still worth several digits.
+            let trial = self.moved(point, &self.bounded_step(&reduced, point));
+            let reached = self.cost(objective, &trial);
+            self.stalls = MOST_STALLS;
+            return (reached <= cost + tolerance).then_some((trial, reached));
+        }
         let (mut growth, mut refused) = (2.0, false);
         while self.damping < DAMPING.1 {
             let step = self.bounded_step(&reduced, point);
@@ -189,11 +200,7 @@ impl LevenbergMarquardt<'_> {
                 continue;
             }
             if !too_long && predicted > 0.0 {
-                let mut trial = point.to_vec();
-                self.moving
-                    .iter()
-                    .zip(&step)
-                    .for_each(|(&free, step)| trial[free] = self.space.axes[free].clamp(point[free] + step));
+                let trial = self.moved(point, &step);
                 let reached = self.cost(objective, &trial);
                 if reached < cost {
                     let ratio = (cost - reached) / predicted;
@@ -205,6 +212,15 @@ impl LevenbergMarquardt<'_> {
             (self.damping, growth, refused) = (self.damping * growth, 2.0 * growth, true);
         }
         None
+    }
+
+    fn moved(&self, point: &[f64], step: &DVector<f64>) -> Vec<f64> {
+        let mut moved = point.to_vec();
+        self.moving
+            .iter()
+            .zip(step)
+            .for_each(|(&free, step)| moved[free] = self.space.axes[free].clamp(point[free] + step));
+        moved
     }
 
     fn rescale(&mut self, reduced: &DMatrix<f64>, point: &[f64]) {

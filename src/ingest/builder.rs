@@ -289,7 +289,8 @@ impl Builder {
         let has_keys = self.leads_with_words() && 4 * self.columns[0].words.len() > 3 * self.columns[0].text_cells;
         let is_nameless =
             !self.is_recognised && (self.rows() < 2 || (self.leads_with_words() && self.named_width == 0));
-        numeric.is_empty() || is_nameless || (has_keys && (numeric.len() == 1 || is_ragged))
+        let is_one_list = numeric.len() == 1 && (has_keys || self.leads_with_words() && !self.is_recognised);
+        numeric.is_empty() || is_nameless || is_one_list || (has_keys && is_ragged)
     }
 
     pub(super) fn evidence(&self) -> Evidence {

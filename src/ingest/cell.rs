@@ -60,6 +60,9 @@ impl<'a> Cell<'a> {
     }
 
     pub(super) fn read(text: &'a str) -> Self {
+        if let Some(value) = plain_decimal(text) {
+            return Self { written: text, content: Content::Number(value, single_mark(text, DecimalMark::Point)) };
+        }
         let written = text.trim_matches(|character: char| {
             character.is_whitespace() || matches!(character, '\0' | '\u{feff}' | '\u{200b}' | '\u{1a}')
         });
@@ -103,6 +106,24 @@ impl<'a> Cell<'a> {
     }
 }
 
+/// The quick way for most cells: up to 15 digits and a point. Both operands of the division are exact, so it rounds rightly.
+fn plain_decimal(text: &str) -> Option<f64> {
+    const POWERS: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+    let (sign, digits) = text.strip_prefix('-').map_or((1.0, text), |rest| (-1.0, rest));
+    let (mut whole, mut decimals) = (0i64, None);
+    if digits.len() >= POWERS.len() || !digits.as_bytes().first()?.is_ascii_digit() {
+        return None;
+    }
+    for (index, byte) in digits.bytes().enumerate() {
+        match byte {
+            b'0'..=b'9' => whole = 10 * whole + i64::from(byte - b'0'),
+            b'.' if decimals.is_none() => decimals = Some(digits.len() - index - 1),
+            _ => return None,
+        }
+    }
+    Some(sign * whole as f64 / POWERS[decimals.unwrap_or(0)])
+}
+
 fn is_missing(text: &str) -> bool {
     let marked_invalid =
         || text.ends_with(')') && ["(invalid", "(ung"].iter().any(|mark| text.to_lowercase().contains(mark));
@@ -138,7 +159,7 @@ fn number(text: &str) -> Option<(f64, Spelling)> {
 }
 
 fn single_mark(text: &str, mark: DecimalMark) -> Spelling {
-    let unsigned = text.trim_start_matches(['+', '-']).as_bytes();
+    let unsigned = &text.as_bytes()[usize::from(matches!(text.as_bytes(), [b'+' | b'-', ..]))..];
     match unsigned.iter().position(|byte| matches!(byte, b'.' | b',')) {
         None => Spelling::Neutral,
         Some(at @ 1..=3)

@@ -19,8 +19,19 @@ pub(crate) struct Heading {
 impl Heading {
     /// `unit_cell` is the cell of a row of units, if the table has one.
     pub(super) fn new(written: &str, unit_cell: Option<&str>, position: usize) -> Self {
+        let written = &written.replace('（', "(").replace('）', ")");
         let unit_cell = unit_cell.map(unbracketed).filter(|unit| !unit.is_empty());
-        let (name, unit) = if unit_cell.is_some() { (written, unit_cell) } else { split_unit(written) };
+        // A unit in the name itself is the more deliberate, unless the name is whole without it.
+        let (name, unit) = match split_unit(written) {
+            (name, Some(unit))
+                if unit_cell.is_none()
+                    || !vocabulary::roles_of(name).is_empty() && vocabulary::roles_of(written).is_empty() =>
+            {
+                (name, Some(unit))
+            }
+            (name, None) => (name, unit_cell),
+            _ => (written.as_str(), unit_cell),
+        };
         // Vernier writes `Run 1: Time`.
         let (owner, name) = match name.rsplit_once(':') {
             Some((owner, name)) if !name.trim().is_empty() => (Some(owner.trim().to_string()), name.trim()),
@@ -29,7 +40,7 @@ impl Heading {
         let nameless =
             name.is_empty() || (vocabulary::key(name).is_empty() && (unit.is_none() || name.chars().count() > 2));
         let roles = if nameless { Vec::new() } else { vocabulary::roles_of(name) };
-        Self { written: written.into(), name: name.into(), unit: unit.map(str::to_string), owner, position, roles }
+        Self { written: written.clone(), name: name.into(), unit: unit.map(str::to_string), owner, position, roles }
     }
 
     /// How messages name the column.

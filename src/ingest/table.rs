@@ -5,6 +5,7 @@ use super::vocabulary::key;
 use crate::error::{Error, Place, Result, list, shorten};
 use std::collections::HashMap;
 use std::sync::Arc;
+use unicode_normalization::UnicodeNormalization;
 
 /// Exports whose conventions stand in for units that they do not write.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -46,9 +47,9 @@ pub(crate) struct Table {
     pub(crate) interruptions: Vec<u32>,
 }
 
-/// Labels that differ only in letter case or outer spaces are one label.
+/// Labels that differ only in letter case, outer spaces or Unicode's form are one label.
 pub(crate) fn label_key(label: &str) -> String {
-    label.trim().to_lowercase()
+    label.trim().nfkc().flat_map(char::to_lowercase).collect()
 }
 
 impl Column {

@@ -26,12 +26,14 @@ pub(super) fn feed(bytes: &[u8], file: &str, encoding: Option<&str>, sink: &mut 
     sink.separated_by(separator);
 
     let mut reader = reader(&text, separator);
-    let mut record = csv::StringRecord::new();
+    let (mut record, has_quotes) = (csv::StringRecord::new(), text.contains('"'));
     let mut lines = LineCounter { bytes: text.as_bytes(), position: 0, line: 1 };
     while reader.read_record(&mut record).map_err(|error| Error::new(error.to_string()))? {
         let line = lines.line_of_record(record.position().map_or(0, |position| position.byte() as usize));
         let mut deliver = || {
-            refuse_open_quote(&record, separator)?;
+            if has_quotes {
+                refuse_open_quote(&record, separator)?;
+            }
             limits::ROW_BYTES.check(record.as_slice().len() + record.len())?;
             let cells = cells(&record, separator);
             limits::COLUMNS.check(cells.len())?;
@@ -47,7 +49,9 @@ fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
 }
 
 fn cells(record: &csv::StringRecord, separator: u8) -> Vec<Cell<'_>> {
-    record.iter().filter(|field| separator != b' ' || !field.is_empty()).map(Cell::read).collect()
+    let mut cells = Vec::with_capacity(record.len());
+    cells.extend(record.iter().filter(|field| separator != b' ' || !field.is_empty()).map(Cell::read));
+    cells
 }
 
 /// A stray quote makes one cell of the rows that follow it, which would lose them silently.

@@ -167,7 +167,9 @@ fn section(results: &Results, step: &Step, drawn: &Drawn, room: &mut usize) -> M
             details open[outcome.warnings.iter().any(|warning| warning.code == Code::Undetermined)] {
                 summary { "Profiles and correlations" @if step.records.len() > 1 && !step.is_joint() { " of " (record.name) } }
                 div.figures.small { (figures(step, &drawn.profiles, room)) }
-                table { @for (first, second, correlation) in &outcome.correlations { tr { td { (first) } td { (second) } td.number { (format!("{correlation:+.3}")) } } } }
+                div.scroll { table { @for (first, second, correlation) in &outcome.correlations {
+                    tr { td { (first) } td { (second) } td.number { (format!("{correlation:+.3}")) } }
+                } } }
             }
         }
     } }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use std::io::Write;
 
 /// A long table is built and written this many rows at a time, so that it is never all in memory.
-const BATCH_ROWS: usize = 16_384;
+const BATCH_ROWS: usize = 2048;
 
 /// Some rows of one record's series.
 type Piece<'a> = (String, &'a Series, std::ops::Range<usize>);
@@ -61,12 +61,15 @@ fn heading(name: &str, unit: &str) -> PlSmallStr {
     as_text(&if unit.is_empty() { name.into() } else { format!("{name} [{unit}]") }).into()
 }
 
-fn numbers(name: PlSmallStr, values: impl Iterator<Item = f64>, coarse: bool) -> Column {
-    let values = values.map(|value| Some(value).filter(|value| value.is_finite()));
+fn numbers(name: PlSmallStr, values: impl IntoIterator<Item = f64>, coarse: bool) -> Column {
+    let values: Vec<f64> = values.into_iter().collect();
+    let validity =
+        values.iter().any(|value| !value.is_finite()).then(|| values.iter().map(|value| value.is_finite()).collect());
     if coarse {
-        Float32Chunked::from_iter_options(name, values.map(|value| value.map(|value| value as f32))).into_column()
+        Float32Chunked::from_vec_validity(name, values.iter().map(|&value| value as f32).collect(), validity)
+            .into_column()
     } else {
-        Float64Chunked::from_iter_options(name, values).into_column()
+        Float64Chunked::from_vec_validity(name, values, validity).into_column()
     }
 }
 
@@ -85,7 +88,7 @@ fn frame(mut columns: Vec<Column>) -> PolarsResult<DataFrame> {
 }
 
 impl Table<'_> {
-    pub(super) fn write(&self, out: &mut dyn Write) -> std::io::Result<()> {
+    pub(super) fn write(&self, out: &mut (dyn Write + Send)) -> std::io::Result<()> {
         match self {
             Self::Series(stack) => write_series(stack, out),
             Self::Values(step, records) => out.write_all(
@@ -96,13 +99,13 @@ impl Table<'_> {
 }
 
 fn as_csv(mut table: DataFrame, with_header: bool) -> PolarsResult<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(20 * table.height() * table.width());
+    let mut bytes = Vec::new();
     let rows = std::num::NonZeroUsize::new(table.height()).unwrap_or(std::num::NonZeroUsize::MIN);
     CsvWriter::new(&mut bytes).include_header(with_header).n_threads(1).with_batch_size(rows).finish(&mut table)?;
     Ok(bytes)
 }
 
-fn write_series(stack: &[(&str, &Series)], out: &mut dyn Write) -> std::io::Result<()> {
+fn write_series(stack: &[(&str, &Series)], out: &mut (dyn Write + Send)) -> std::io::Result<()> {
     let mut fields: Vec<&Field> = Vec::new();
     for field in stack.iter().flat_map(|(_, series)| &series.fields) {
         if !fields.iter().any(|known| known.name == field.name && known.unit == field.unit) {
@@ -130,11 +133,11 @@ fn write_series(stack: &[(&str, &Series)], out: &mut dyn Write) -> std::io::Resu
             let name = heading(&wanted.name, &wanted.unit);
             match wanted.cells {
                 Cells::Numbers(_) => {
-                    let mut values = Vec::new();
+                    let mut values = Vec::with_capacity(BATCH_ROWS);
                     own.for_each(|(field, rows)| {
                         values.extend(rows.map(|row| field.map_or(f64::NAN, |field| field.at(row))))
                     });
-                    numbers(name, values.into_iter(), wanted.coarse)
+                    numbers(name, values, wanted.coarse)
                 }
                 Cells::Words(_) => texts(
                     name,
@@ -151,9 +154,13 @@ fn write_series(stack: &[(&str, &Series)], out: &mut dyn Write) -> std::io::Resu
     let format = |round: &[_]| {
         round.par_iter().map(batch).collect::<PolarsResult<Vec<Vec<u8>>>>().map_err(std::io::Error::other)
     };
-    batches
-        .chunks(2 * rayon::current_num_threads().min(8))
-        .try_for_each(|round| format(round)?.iter().try_for_each(|bytes| out.write_all(bytes)))
+    // One round is written while the next is formatted.
+    let mut ready: Vec<Vec<u8>> = Vec::new();
+    for round in batches.chunks(8 * rayon::current_num_threads().min(16)).chain([&[][..]]) {
+        let (written, next) = rayon::join(|| ready.iter().try_for_each(|bytes| out.write_all(bytes)), || format(round));
+        ready = written.and(next)?;
+    }
+    Ok(())
 }
 
 /// Each record's labels, joined with its values; failed records have an `error` in their place.

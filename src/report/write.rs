@@ -69,15 +69,16 @@ impl Results {
     fn stage(&self, staging: &Path) -> io::Result<Vec<String>> {
         FOLDERS.iter().try_for_each(|within| fs::create_dir(staging.join(within)))?;
         let mut files = Vec::new();
-        let mut create = |path: String, content: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
+        let mut create = |path: String, content: &dyn Fn(&mut (dyn Write + Send)) -> io::Result<()>| {
             let mut file = BufWriter::new(fs::File::create(staging.join(&path))?);
             files.push(path);
             content(&mut file).and_then(|()| file.flush())
         };
-        for (stem, table) in self.steps.iter().flat_map(tables::of_step) {
-            create(format!("tables/{stem}.csv"), &|file| table.write(file))?;
-        }
-        let drawn: Vec<Drawn> = self.steps.par_iter().map(draw).collect();
+        let mut tables = self.steps.iter().flat_map(tables::of_step).collect::<Vec<_>>().into_iter();
+        let write_tables =
+            || tables.try_for_each(|(stem, table)| create(format!("tables/{stem}.csv"), &|file| table.write(file)));
+        let (written, drawn): (_, Vec<Drawn>) = rayon::join(write_tables, || self.steps.par_iter().map(draw).collect());
+        written?;
         for (step, drawn) in self.steps.iter().zip(&drawn) {
             drawn.figures.iter().chain(&drawn.profiles).try_for_each(|(plot, svg)| {
                 create(format!("figures/{}.{}.svg", step.name, plot.name), &|file| file.write_all(svg.as_bytes()))

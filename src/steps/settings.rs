@@ -199,6 +199,12 @@ impl<'a> Args<'a> {
         quantity.to(unit).map(|quantity| Some(quantity.value)).map_err(|error| self.blame(key, error))
     }
 
+    /// An option of any dimension, in `unit`.
+    pub(crate) fn quantity_in(&self, option: &Opt<f64>, unit: &str) -> Result<Option<f64>> {
+        let is_known = self.optional(option).is_some_and(|number| !number.is_nan());
+        if is_known { self.number_in(option.spec.name, unit) } else { Ok(None) }
+    }
+
     pub(crate) fn optional<T: Readable>(&self, option: &Opt<T>) -> Option<T> {
         #[cfg(test)]
         super::tests::note_read(self.kind, &option.spec);

@@ -81,11 +81,12 @@ impl Files {
         self.folder.join(path).canonicalize().map_or(path.into(), |path| path.to_string_lossy().into_owned())
     }
 
-    pub(super) fn source(&self, path: &str) -> Result<Source> {
+    /// Parses a file, and notes its hash.
+    pub(super) fn read<T: Send>(&self, path: &str, parse: impl FnOnce(&Source) -> Result<T> + Send) -> Result<T> {
         let source = Source::read(&self.folder.join(path), path)?;
-        let hash = source.sha256();
+        let (hash, result) = rayon::join(|| source.sha256(), || parse(&source));
         self.hashes.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into(), hash);
-        Ok(source)
+        result
     }
 
     pub(super) fn tables(&self, path: &str, dialect: &Dialect) -> Result<Tables> {
@@ -94,8 +95,7 @@ impl Files {
         let known = cache().get(&key).cloned();
         known.unwrap_or_else(|| {
             let tables = self
-                .source(path)
-                .and_then(|source| source.tables(dialect))
+                .read(path, |source| source.tables(dialect))
                 .map(|tables| Arc::new(tables.into_iter().map(Arc::new).collect()));
             cache().insert(key, tables.clone());
             tables

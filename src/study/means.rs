@@ -33,6 +33,7 @@ pub(super) fn summarise(run: &Run, records: &[Record], warnings: &mut Vec<Warnin
         }
     };
     let groups: Vec<Record> = sets.iter().map(group).collect();
+    warnings.extend(super::names::near_twins(groups.iter().map(|group| &group.name)));
     let all: Vec<&Record> = records.iter().collect();
     let mut whole = match (&groups[..], run.kind.reader()) {
         ([only], _) if sets[0].1.len() == records.len() => only

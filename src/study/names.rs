@@ -1,8 +1,10 @@
 //! What records are called, and which of them a name means.
 
 use crate::ingest::label_key;
+use crate::steps::outcome::{Code, Warning};
 use crate::units::{self, Quantity};
 use std::collections::{HashMap, HashSet};
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 /// A label, or a number however it is written.
 pub(super) fn key(text: &str) -> String {
@@ -28,17 +30,41 @@ fn is_same_quantity(first: &str, second: &str) -> bool {
     })
 }
 
+/// Whether `wanted` is the first few parts, each perhaps in another unit. A `/` may also belong to a unit.
+fn spells(wanted: &str, parts: &[String]) -> bool {
+    let Some((first, rest)) = parts.split_first() else { return false };
+    let is_first = |piece: &str| key(piece) == key(first) || is_same_quantity(piece, first);
+    is_first(wanted)
+        || wanted.match_indices('/').any(|(at, _)| is_first(&wanted[..at]) && spells(&wanted[at + 1..], rest))
+}
+
+/// Labels that differ only in punctuation or accents are kept apart, but are often one label mistyped.
+pub(super) fn near_twins<'a>(labels: impl Iterator<Item = &'a String>) -> Option<Warning> {
+    let mut seen = HashMap::new();
+    let skeleton = |label: &str| {
+        label_key(label)
+            .trim_matches(['.', ',', ';', ':'])
+            .nfd()
+            .filter(|character| !character.is_whitespace() && !is_combining_mark(*character))
+            .collect::<String>()
+    };
+    let (first, second) =
+        labels.into_iter().find_map(|label| seen.insert(skeleton(label), label).map(|first| (first, label)))?;
+    Some(Warning::new(
+        Code::Specimens,
+        format!("`{first}` and `{second}` are taken as different labels"),
+        "If they are one, spell them alike.",
+    ))
+}
+
 /// The indices of the records, given as name and parts, that `wanted` means: those of that very name, or else those
 /// with it among their parts.
 pub(super) fn matching<'a>(records: impl Iterator<Item = (&'a str, &'a [String])> + Clone, wanted: &str) -> Vec<usize> {
-    let (plain, pieces) = (key(wanted), wanted.split('/').collect::<Vec<_>>());
-    let is_alike = |run: &[String]| {
-        run.iter().zip(&pieces).all(|(part, piece)| key(part) == key(piece) || is_same_quantity(piece, part))
-    };
+    let plain = key(wanted);
     let passes = |pass: usize, name: &str, parts: &[String]| match pass {
         0 => key(name) == plain,
         1 => runs(parts).any(|run| key(&run) == plain),
-        _ => parts.iter().any(|part| is_same_quantity(wanted, part)) || parts.windows(pieces.len()).any(is_alike),
+        _ => (0..parts.len()).any(|first| spells(wanted, &parts[first..])),
     };
     let found = |pass: usize| -> Vec<usize> {
         records

@@ -198,7 +198,8 @@ fn split(
     if labelled.is_empty() || (asked.is_none() && reader.replicates && labelled.len() == 1 && unlabelled.is_empty()) {
         return whole();
     }
-    let mut warnings = Vec::new();
+    let mut warnings: Vec<Warning> =
+        names::near_twins(labelled.iter().filter_map(|(label, _)| label.as_ref())).into_iter().collect();
     if let Some((_, rows)) = unlabelled.first() {
         if labelled[0].1 == [0] && labelled.iter().all(|(_, rows)| rows.len() == 1) {
             // Each label is typed once, and holds until the next.

@@ -46,9 +46,8 @@ impl Specimens {
         };
         specimens.paths.dedup();
         for path in specimens.paths.clone() {
-            let rows = files
-                .source(&path)?
-                .text_rows(&Dialect { encoding: String::read(args, ENCODING.spec.name), decimal: None })?;
+            let dialect = Dialect { encoding: String::read(args, ENCODING.spec.name), decimal: None };
+            let rows = files.read(&path, |source| source.text_rows(&dialect))?;
             specimens.add(&path, &rows, args, resolver)?;
         }
         Ok(specimens)

@@ -26,7 +26,9 @@ fn the_commands_in_the_manual_work() {
                 let (line, target) = line.split_once(" > ").map_or((line, None), |(line, target)| (line, Some(target)));
                 let run = lab.run(line);
                 assert_eq!(run.status, 0, "{page}: {line}\n{}", run.err);
-                if let Some(target) = target { lab.write(target, &run.out); }
+                if let Some(target) = target {
+                    lab.write(target, &run.out);
+                }
                 commands += 1;
             }
         }

@@ -57,7 +57,7 @@ fn law(values: &[f64], x: f64) -> f64 {
 fn read(sample: &Sample) -> Result<Vec<Piece>> {
     let [x, y] = x_and_y(sample)?;
     let ((x_unit, xs), (y_unit, ys)) = (x.in_own_si()?, y.in_own_si()?);
-    let at = sample.args.number_in(AT.spec.name, &x_unit).map_err(|error| {
+    let at = sample.args.quantity_in(&AT, &x_unit).map_err(|error| {
         if x.unit.is_none() {
             error.remedy(format!("The x column has no unit. Give it one, as in {}.", x.entry("x", "mm")))
         } else {

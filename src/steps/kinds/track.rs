@@ -36,7 +36,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     outcome.set(&DISTANCE, distance).with_error(error);
     outcome.set(&DURATION, duration);
     outcome.set(&MEAN_SPEED, distance / duration).with_error(error / duration);
-    outcome.series = vec![table(&track), differences(&track)];
+    outcome.series = vec![table(&track), differences(&track), errors(&track)];
     let against_time = |name: &'static str, title: &'static str| {
         Figure::new(name, title, "time", crate::steps::figure::label(name)).separate()
     };
@@ -118,19 +118,48 @@ fn of(
     move |row| value(&track, row)
 }
 
-fn table(track: &Arc<Track>) -> Series {
-    const DERIVATIVES: [(&str, &str, &str); 3] =
-        [("", "displacement", "m"), ("v", "velocity", "m/s"), ("a", "acceleration", "m/s^2")];
-    let derivatives = || DERIVATIVES.into_iter().enumerate();
-    let per_coordinate = || {
-        track.path.names.iter().enumerate().flat_map(|(index, name)| {
-            derivatives()
-                .map(move |(derivative, (prefix, _, unit))| (format!("{prefix}{name}"), unit, index, derivative))
-        })
+/// Each derivative's prefix for a coordinate, its name along the axis, and its unit.
+const DERIVATIVES: [(&str, &str, &str); 3] =
+    [("", "displacement", "m"), ("v", "velocity", "m/s"), ("a", "acceleration", "m/s^2")];
+
+/// The name, unit, coordinate and derivative of `x`, `vx`, `ax` and so on.
+fn per_coordinate(track: &Track) -> impl Iterator<Item = (String, &'static str, usize, usize)> {
+    let of_coordinate = |(index, &name): (usize, &&'static str)| {
+        DERIVATIVES
+            .into_iter()
+            .enumerate()
+            .map(move |(derivative, (prefix, _, unit))| (format!("{prefix}{name}"), unit, index, derivative))
     };
+    track.path.names.iter().enumerate().flat_map(of_coordinate)
+}
+
+/// Each coordinate's standard errors. They change only at ends and gaps, so each row holds until the next.
+fn errors(track: &Track) -> Series {
+    let smoothed = &track.path.smoothed;
+    let changes = |row: usize| {
+        smoothed.gains[row]
+            .iter()
+            .zip(smoothed.gains[row - 1])
+            .any(|(now, before)| now.is_nan() != before.is_nan() || (now - before).abs() > 1e-4 * before)
+    };
+    let rows: Vec<usize> = (0..track.times.len()).filter(|&row| row == 0 || changes(row)).collect();
+    let times = Series::new("errors", rows.len()).column("time", "s", rows.iter().map(|&row| track.times[row]));
+    per_coordinate(track).fold(times, |series, (name, unit, index, derivative)| {
+        series
+            .column(
+                format!("{name}_error"),
+                unit,
+                rows.iter().map(|&row| smoothed.noise[index] * f64::from(smoothed.gains[row][derivative])),
+            )
+            .coarse()
+    })
+}
+
+fn table(track: &Arc<Track>) -> Series {
+    let derivatives = || DERIVATIVES.into_iter().enumerate();
     let mut series =
         Series::new(MAIN, track.times.len()).computed("time", "s", of(track, |track, row| track.times[row]));
-    for (name, unit, index, derivative) in per_coordinate() {
+    for (name, unit, index, derivative) in per_coordinate(track) {
         series = series.computed(
             name,
             unit,
@@ -143,12 +172,6 @@ fn table(track: &Arc<Track>) -> Series {
     }
     if track.second.is_some() {
         series = series.computed("body_length", "m", of(track, separation));
-    }
-    for (name, unit, index, derivative) in per_coordinate() {
-        let error = move |track: &Track, row: usize| {
-            track.path.smoothed.noise[index] * f64::from(track.path.smoothed.gains[row][derivative])
-        };
-        series = series.computed(format!("{name}_error"), unit, of(track, error)).coarse();
     }
     for (derivative, (_, name, unit)) in derivatives() {
         series = series
