@@ -229,7 +229,8 @@ pub fn all() -> Vec<Case> {
                 step(
                     "peel",
                     "peel",
-                    "fluid = 'flow'; youngs_modulus = 'tissue.youngs_modulus'; thickness = '3.5 mm'; radius = '5.5 mm'; film = '0.5 mm'; speed = '2 mm/s'",
+                    "fluid = 'flow'; youngs_modulus = 'tissue.youngs_modulus'; thickness = '3.5 mm'; radius = '5.5 \
+                     mm'; film = '0.5 mm'; speed = '2 mm/s'",
                 ),
             ],
             &[

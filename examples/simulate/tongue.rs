@@ -100,7 +100,8 @@ fn oscillation(lab: &mut Lab) -> Result<()> {
 fn anton_paar(test: &str, names: &str, units: &str, rows: &[String]) -> String {
     let rows: Vec<String> = rows.iter().enumerate().map(|(index, row)| format!("\t{}\t{row}\n", index + 1)).collect();
     format!(
-        "Project:\tSimulated\n\nTest:\t{test}\n\nInterval and data points:\t1\t{}\nInterval data:\tPoint No.\t{names}\n\n\t\t{units}\n{}",
+        "Project:\tSimulated\n\nTest:\t{test}\n\nInterval and data points:\t1\t{}\nInterval data:\tPoint \
+         No.\t{names}\n\n\t\t{units}\n{}",
         rows.len(),
         rows.concat()
     )

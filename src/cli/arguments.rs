@@ -81,12 +81,27 @@ pub(super) fn command() -> Command {
     Command::new("anura")
         .version(env!("CARGO_PKG_VERSION"))
         .about("From instrument files to fitted parameters, predictions and a report, with 95 % intervals")
-        .after_help("Examples:\n  anura inspect export.csv\n  anura flow-curve export.csv --out report\n  anura example tongue && anura run tongue/tongue.toml\n\nExit status: 0 done, 1 an input or a step failed, 2 wrong usage, 3 a check disagrees (with --strict).")
+        .after_help(
+            "Examples:\n  anura inspect export.csv\n  anura flow-curve export.csv --out report\n  anura example \
+             tongue && anura run tongue/tongue.toml\n\nExit status: 0 done, 1 an input or a step failed, 2 wrong \
+             usage, 3 a check disagrees (with --strict).",
+        )
         .subcommand_required(true)
         .arg_required_else_help(true)
         .max_term_width(120)
-        .arg(flag("quiet", "Print only errors, and JSON if it is asked for").short('q').global(true).help_heading("Running"))
-        .arg(valued("jobs", "N", "Threads to use; by default RAYON_NUM_THREADS, or all").short('j').value_parser(value_parser!(u16).range(1..=1024)).global(true).help_heading("Running"))
+        .arg(
+            flag("quiet", "Print only errors, and JSON if it is asked for")
+                .short('q')
+                .global(true)
+                .help_heading("Running"),
+        )
+        .arg(
+            valued("jobs", "N", "Threads to use; by default RAYON_NUM_THREADS, or all")
+                .short('j')
+                .value_parser(value_parser!(u16).range(1..=1024))
+                .global(true)
+                .help_heading("Running"),
+        )
         .subcommands(commands)
         .subcommands(kinds::ALL.iter().map(|kind| kind_command(kind)))
 }
@@ -131,7 +146,12 @@ fn kind_command(kind: &'static Kind) -> Command {
             _ if is_table(spec) => ("NAME=VALUE".into(), " (repeat it)".into()),
             Form::Choice(choices) => ("CHOICE".into(), format!(": {}", choices.join(", "))),
             Form::Texts => ("NAME".into(), " (repeat it)".into()),
-            _ => (takes(spec), if spec.required { " (needed)".into() } else { String::new() }),
+            Form::Quantity(unit) | Form::Allometric(unit) if !unit.is_empty() => (
+                "QUANTITY".into(),
+                format!(" ({}in {unit} or any such unit)", if spec.required { "needed; " } else { "" }),
+            ),
+            Form::Fluid | Form::Thrust | Form::Quantities(_) => ("QUANTITY".into(), String::new()),
+            _ => (takes(spec).to_uppercase(), if spec.required { " (needed)".into() } else { String::new() }),
         };
         let repeats = is_table(spec) || matches!(spec.form, Form::Texts | Form::Quantities(_) | Form::Fluid);
         argument.value_name(value).help(format!("{}{detail}{default}", spec.help)).action(if repeats {

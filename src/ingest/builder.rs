@@ -302,8 +302,11 @@ impl Builder {
         let in_table = self.evidence();
         let mut found = self.found;
         let misaligned = self.misaligned.map(|line| {
-            let remedy = "A cell holds the separator, such as a decimal comma, or a cell is missing. Quote such cells, write NA for missing ones, or save with tabs.";
-            Error::new("this row's cells do not line up with the header's").remedy(remedy).at(&found.table.place_of_line(line, None))
+            let remedy = "A cell holds the separator, such as a decimal comma, or a cell is missing. Quote such \
+                          cells, write NA for missing ones, or save with tabs.";
+            Error::new("this row's cells do not line up with the header's")
+                .remedy(remedy)
+                .at(&found.table.place_of_line(line, None))
         });
         let columns = self.columns.into_iter().map(|column| {
             let nearest = [column.evidence, in_table, in_file].into_iter().find(|evidence| evidence.0 != [false; 2]);

@@ -84,7 +84,8 @@ impl Source {
         let tables =
             layouts::arrange(finder.finish(dialect.decimal)).map_err(|error| error.at(&Place::new(&self.name)))?;
         if tables.is_empty() {
-            let remedy = "Export rows of numbers, one to a cell, as delimited text or a workbook. UTF-16 text without a byte-order mark needs `encoding`.";
+            let remedy = "Export rows of numbers, one to a cell, as delimited text or a workbook. UTF-16 text without \
+                          a byte-order mark needs `encoding`.";
             return Err(Error::new("no table of numbers was found").remedy(remedy).at(&Place::new(&self.name)));
         }
         Ok(tables)

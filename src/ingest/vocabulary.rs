@@ -58,12 +58,14 @@ const NAMES: &[(Role, &str)] = &[
     (LIKELIHOOD, "likelihood|confidence|score"),
     (
         SHEAR_RATE,
-        "shear rate|rate|gp|gamma dot|γ̇|ɣ̇|gdot|gammap|dγ/dt|strain rate|scherrate|schergeschwindigkeit|gradient de cisaillement|taux de cisaillement|vitesse de cisaillement|gradient de vitesse|velocidad de cizalla",
+        "shear rate|rate|gp|gamma dot|γ̇|ɣ̇|gdot|gammap|dγ/dt|strain rate|scherrate|schergeschwindigkeit|gradient de \
+         cisaillement|taux de cisaillement|vitesse de cisaillement|gradient de vitesse|velocidad de cizalla",
     ),
     (SHEAR_RATE, "γ|ɣ|shear|?"),
     (
         VISCOSITY,
-        "viscosity|shear viscosity|apparent viscosity|eta|η|mu|μ|visc|viskosität|viskositaet|viskositat|scherviskosität|viscosité|viscosite|viscosidad",
+        "viscosity|shear viscosity|apparent \
+         viscosity|eta|η|mu|μ|visc|viskosität|viskositaet|viskositat|scherviskosität|viscosité|viscosite|viscosidad",
     ),
     (VISCOSITY, "?"),
     (STRESS, "stress|shear stress|tau|τ|sigma|σ|schubspannung|scherspannung|contrainte de cisaillement|contrainte"),
@@ -74,25 +76,31 @@ const NAMES: &[(Role, &str)] = &[
     (FREQUENCY, "frequency|freq|f|frequenz|fréquence|oscillation frequency"),
     (
         STORAGE_MODULUS,
-        "storage modulus|g'|g prime|g1|storage|elastic modulus|shear modulus (elastic component)|speichermodul|module de stockage|module de conservation|module élastique",
+        "storage modulus|g'|g prime|g1|storage|elastic modulus|shear modulus (elastic component)|speichermodul|module \
+         de stockage|module de conservation|module élastique",
     ),
     (
         LOSS_MODULUS,
-        "loss modulus|g''|g double prime|g2|loss|viscous modulus|shear modulus (viscous component)|verlustmodul|module de perte|module visqueux",
+        "loss modulus|g''|g double prime|g2|loss|viscous modulus|shear modulus (viscous \
+         component)|verlustmodul|module de perte|module visqueux",
     ),
     (DISPLACEMENT, "tip displacement"),
     (
         DISPLACEMENT,
-        "displacement|disp|dispe|extension|distance|travel|standard travel|crosshead|position (z)|position|depth|indentation|indentation depth|stretch|stroke|deflection|axial displacement|standardweg|weg|déplacement|deplacement",
+        "displacement|disp|dispe|extension|distance|travel|standard travel|crosshead|position \
+         (z)|position|depth|indentation|indentation depth|stretch|stroke|deflection|axial \
+         displacement|standardweg|weg|déplacement|deplacement",
     ),
     (
         DISPLACEMENT,
-        "compressive extension|compressive displacement|tensile extension|tensile displacement|elongation|deformation|traverse|traversenweg|verformung|dehnung|separation|z|x|d|delta|δ",
+        "compressive extension|compressive displacement|tensile extension|tensile \
+         displacement|elongation|deformation|traverse|traversenweg|verformung|dehnung|separation|z|x|d|delta|δ",
     ),
     (DISPLACEMENT, "gap|h|spalt|messspalt|entrefer"),
     (
         FORCE,
-        "force|load|fz|f|standard force|normal force|axial force|axial load|fn|standardkraft|kraft|normalkraft|force normale|charge|fuerza",
+        "force|load|fz|f|standard force|normal force|axial force|axial load|fn|standardkraft|kraft|normalkraft|force \
+         normale|charge|fuerza",
     ),
     (FORCE, "compressive load|compressive force|tensile load|tensile force"),
     (SLIPPED, "slipped|slip|event|observed"),
@@ -107,11 +115,13 @@ const NAMES: &[(Role, &str)] = &[
 pub(super) const TITLES: [&str; 3] = [
     "test|name|versuch|essai|messung|nom|specimen label|sample name",
     "result|résultat|ergebnis|resultat",
-    "interval|interval and data points|intervalle et points de données|abschnitt|abschnitt und datenpunkte|abschnitt und messpunkte|intervall und datenpunkte|intervalle",
+    "interval|interval and data points|intervalle et points de données|abschnitt|abschnitt und datenpunkte|abschnitt \
+     und messpunkte|intervall und datenpunkte|intervalle",
 ];
 
 /// Words that begin a row of totals under a table.
-const SUMMARIES: &str = "total|totals|sum|mean|average|avg|median|sd|std|stdev|std dev|standard deviation|min|max|minimum|maximum|mittelwert|summe|moyenne";
+const SUMMARIES: &str = "total|totals|sum|mean|average|avg|median|sd|std|stdev|std dev|standard \
+                         deviation|min|max|minimum|maximum|mittelwert|summe|moyenne";
 
 /// A name without its case, spaces and punctuation. Accented letters are dropped, so that mangled ones still match.
 pub(crate) fn key(name: &str) -> String {

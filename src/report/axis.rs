@@ -82,6 +82,19 @@ impl Axis {
         }
     }
 
+    /// For a low panel around zero: only zero and the outermost ticks.
+    pub(super) fn sparse(mut self) -> Self {
+        let last = self.ticks.len().saturating_sub(1);
+        self.ticks = self
+            .ticks
+            .into_iter()
+            .enumerate()
+            .filter(|(index, (tick, _))| [0, last].contains(index) || *tick == 0.0)
+            .map(|(_, tick)| tick)
+            .collect();
+        self
+    }
+
     /// From 0 at one end to 1 at the other. NaN for what the axis cannot show.
     pub(super) fn share(&self, value: f64) -> f64 {
         ((if self.log { value.log10() } else { value }) - self.ends.0) / (self.ends.1 - self.ends.0)

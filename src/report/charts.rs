@@ -24,9 +24,8 @@ pub(super) fn of_step(step: &Step) -> Vec<Plot> {
     };
     let (overlaid, apart) = (chosen(COLOURS.len()), chosen(MOST_SEPARATE));
     let summaries: Vec<Holder> = step
-        .groups
-        .iter()
-        .filter_map(|group| Some((group.name.as_str(), group.outcome.as_deref().ok()?)))
+        .group_outcomes()
+        .map(|(group, outcome)| (group.name.as_str(), outcome))
         .take(COLOURS.len())
         .chain([(step.name.as_str(), &*step.whole)])
         .collect();

@@ -19,17 +19,22 @@ pub(super) fn diagram(steps: &[Step]) -> Markup {
         + 24.0
         + 8.2 * steps.iter().map(|step| step.name.len() + step.kind.name.len() + 2).max().unwrap_or(0) as f64;
     let level = |index: usize| index * ROW + ROW / 2;
+    let arc = |(from, to): (usize, usize)| {
+        let (bend, from, to) = (left - reach((from, to)), level(from), level(to));
+        format!("M{left:.0} {from} C{bend:.0} {from} {bend:.0} {to} {:.0} {to}", left - 9.0)
+    };
     html! {
-        svg.diagram width=(format!("{width:.0}")) viewBox=(format!("0 0 {width:.0} {}", steps.len() * ROW)) role="img" {
+        svg.diagram width=(width.round()) viewBox=(format!("0 0 {width:.0} {}", steps.len() * ROW)) role="img" {
             title { "Which step feeds which" }
             @for &(from, to) in &edges {
-                @let bend = left - reach((from, to));
-                path.feed d=(format!("M{left:.0} {} C{bend:.0} {} {bend:.0} {} {:.0} {}", level(from), level(from), level(to), left - 9.0, level(to))) {}
+                path.feed d=(arc((from, to))) {}
                 path.arrow d=(format!("M{:.0} {} l-8 -4 v8 z", left - 5.0, level(to))) {}
             }
             @for (index, step) in steps.iter().enumerate() {
-                circle.model[step.kind.predicts()] cx=(format!("{left:.0}")) cy=(level(index)) r="5" {}
-                a href={ "#step-" (step.name) } { text x=(format!("{:.0}", left + 12.0)) y=(level(index) + 5) { (step.name) " " tspan { (step.kind.name) } } }
+                circle.model[step.kind.predicts()] cx=(left.round()) cy=(level(index)) r="5" {}
+                a href={ "#step-" (step.name) } {
+                    text x=(left.round() + 12.0) y=(level(index) + 5) { (step.name) " " tspan { (step.kind.name) } }
+                }
             }
         }
     }

@@ -146,3 +146,9 @@ pub(super) fn basis(results: &Results, step: &Step, setting: &Setting) -> String
     }
     .into()
 }
+
+/// The models that were tried, each with its AICc above the best's.
+pub(super) fn ranking(outcome: &Outcome) -> String {
+    let excess = |excess: f64| if excess.is_finite() { format!("{excess:.1}") } else { "too few points".into() };
+    outcome.ranking.iter().map(|(model, above)| format!("{model} {}", excess(*above))).collect::<Vec<_>>().join(", ")
+}

@@ -169,7 +169,10 @@ impl Results {
 
     /// `files` are those that the run wrote.
     pub(crate) fn json(&self, files: &[String]) -> Value {
-        let mut all = json!({ "format": FORMAT, "version": super::VERSION, "title": self.title, "seed": self.seed, "draws": self.draws, "simulated": self.is_simulated() });
+        let mut all = json!({
+            "format": FORMAT, "version": super::VERSION, "title": self.title,
+            "seed": self.seed, "draws": self.draws, "simulated": self.is_simulated(),
+        });
         all["steps"] =
             self.steps.iter().map(|found| (found.name.clone(), step(self, found))).collect::<Map<_, _>>().into();
         all["checks"] = self.checks.iter().map(check).collect();

@@ -189,8 +189,9 @@ impl Plot {
         let residual = Axis::new(
             &self.residual,
             Self::heights(&self.residuals, false).into_iter().flat_map(|height| [height, -height]),
-            2.6,
-        );
+            5.0,
+        )
+        .sparse();
         let xs = || {
             self.traces
                 .iter()
@@ -256,10 +257,8 @@ impl Plot {
             .map_or("", |(_, body)| body)
             .replace("stroke-width=\"13\" points", "stroke-width=\"13\" stroke-dasharray=\"48 32\" points");
         let title = maud::html! { title { (clip(&self.title, 200)) } }.into_string();
-        format!(
-            "<svg width=\"{WIDTH}\" height=\"{height:.0}\" viewBox=\"0 0 {} {:.0}\" stroke-linejoin=\"round\" role=\"img\" xmlns=\"http://www.w3.org/2000/svg\">{title}{body}",
-            WIDTH * FINE,
-            height * FINE
-        )
+        let size =
+            format!(r#"width="{WIDTH}" height="{height:.0}" viewBox="0 0 {} {:.0}""#, WIDTH * FINE, height * FINE);
+        format!(r#"<svg {size} stroke-linejoin="round" role="img" xmlns="http://www.w3.org/2000/svg">{title}{body}"#)
     }
 }

@@ -83,7 +83,8 @@ fn section(kind: &Kind) -> String {
 
 /// The content of `docs/kinds.md`.
 pub(crate) fn markdown() -> String {
-    let head = "# Kinds of step\n\nMade by `anura reference > docs/kinds.md`. A quantity may be typed in any unit of the dimension shown.\n\n";
+    let head = "# Kinds of step\n\nMade by `anura reference > docs/kinds.md`. A quantity may be typed in any unit of \
+                the dimension shown.\n\n";
     let index: Vec<String> = kinds::ALL.iter().map(|kind| format!("[{0}](#{0})", kind.name)).collect();
     let shared: String = SHARED
         .iter()

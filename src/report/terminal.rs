@@ -54,7 +54,7 @@ fn values(outcome: &Outcome) -> String {
     let ranking = if outcome.ranking.is_empty() {
         String::new()
     } else {
-        format!("  AICc above the best: {}\n", super::html::ranking(outcome))
+        format!("  AICc above the best: {}\n", digest::ranking(outcome))
     };
     columns(&outcome.values.iter().map(row).collect::<Vec<_>>()) + &ranking
 }
@@ -111,15 +111,7 @@ fn step_summary(step: &Step) -> String {
         details.into_iter().flatten().collect::<Vec<_>>().join(", "),
         values(&step.whole)
     );
-    text += &records(
-        "group",
-        &step
-            .groups
-            .iter()
-            .filter_map(|group| Some((group, group.outcome.as_deref().ok()?)))
-            .take(5 * MOST_RECORDS)
-            .collect::<Vec<_>>(),
-    );
+    text += &records("group", &step.group_outcomes().take(5 * MOST_RECORDS).collect::<Vec<_>>());
     if step.records.len() > 1
         && (step.groups.is_empty() || step.records.len() <= MOST_RECORDS)
         && !(step.is_joint() && step.kind.fits())

@@ -1,7 +1,8 @@
 //! Writes a run's files. All are made in a staging folder first, so that a failure leaves the earlier results whole.
 
-use super::html::{self, Drawn};
+use super::page::page;
 use super::plot::Plot;
+use super::section::Drawn;
 use super::{charts, overviews, tables};
 use crate::error::{Error, Place, Result};
 use crate::study::results::{Results, Step};
@@ -84,7 +85,7 @@ impl Results {
                 create(format!("figures/{}.{}.svg", step.name, plot.name), &|file| file.write_all(svg.as_bytes()))
             })?;
         }
-        create("report.html".into(), &|file| file.write_all(html::page(self, &drawn).as_bytes()))?;
+        create("report.html".into(), &|file| file.write_all(page(self, &drawn).as_bytes()))?;
         files.push(RESULTS.into());
         let mut file = BufWriter::new(fs::File::create(staging.join(RESULTS))?);
         serde_json::to_writer_pretty(&mut file, &self.json(&files))?;

@@ -19,7 +19,8 @@ pub(super) fn by_frame(
     let times = &data.columns[0];
     if let Some(row) = (1..times.len()).find(|&row| times[row] == times[row - 1]) {
         let error = Error::new(format!("the time {} s is repeated from line {}", times[row], data.lines[row - 1]));
-        let remedy = "If the table holds several tracks, part them with `split_by`. If the times are rounded too coarsely, export frame numbers and give `frame_rate`.";
+        let remedy = "If the table holds several tracks, part them with `split_by`. If the times are rounded too \
+                      coarsely, export frame numbers and give `frame_rate`.";
         return Err(error.remedy(remedy).at(&sample.table.place_of_line(data.lines[row], None)));
     }
     let counted = frame_rate.map(|rate| times.iter().map(|time| (time - times[0]) * rate).collect::<Vec<f64>>());

@@ -101,7 +101,8 @@ pub(super) fn body_with_law(args: &Args, warnings: &mut Vec<Warning>) -> Result<
     if args.prefers(&DRAG_COEFFICIENT, &COEFFICIENT)? {
         return Ok(Body { coefficient: args.get(&DRAG_COEFFICIENT)?, ..body });
     }
-    let remedy = "Name a `drag` step, picking a record or group if it has no mean, or give `drag_coefficient`, or `coefficient` and `exponent`.";
+    let remedy = "Name a `drag` step, picking a record or group if it has no mean, or give `drag_coefficient`, or \
+                  `coefficient` and `exponent`.";
     let coefficient =
         args.optional(&COEFFICIENT).ok_or_else(|| Error::new("a law of drag is needed").remedy(remedy))?;
     args.get(&LENGTH)?;

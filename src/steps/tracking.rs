@@ -318,7 +318,8 @@ fn known_rows(sample: &Sample, path: &Path, window: Window, warnings: &mut Vec<W
     let stranded = (0..flags.len()).filter(is_seen).filter(|&row| flags[row] == Flag::Unknown).count();
     let is_known = |flag: &Flag| *flag != Flag::Unknown;
     let advice = format!(
-        "Gaps of more than {} frames split the track. Raise `max_gap` to reach over them, or lower `min_likelihood` or `window`.",
+        "Gaps of more than {} frames split the track. Raise `max_gap` to reach over them, or lower `min_likelihood` \
+         or `window`.",
         window.max_gap
     );
     let Some((first, last)) = flags.iter().position(is_known).zip(flags.iter().rposition(is_known)) else {
@@ -350,7 +351,15 @@ fn known_rows(sample: &Sample, path: &Path, window: Window, warnings: &mut Vec<W
         } else {
             "the track is split by gaps"
         };
-        warnings.push(Warning::new(Code::Gaps, format!("{most}: {unknown} of {} frames have no result, {stranded} of them seen but in pieces shorter than the window", flags.len()), advice));
+        warnings.push(Warning::new(
+            Code::Gaps,
+            format!(
+                "{most}: {unknown} of {} frames have no result, {stranded} of them seen but in pieces shorter than \
+                 the window",
+                flags.len()
+            ),
+            advice,
+        ));
     }
     Ok((first, last))
 }

@@ -52,7 +52,7 @@ impl Check {
 }
 
 /// The operands of `a.x` or `a.x / b.y`. A `/` within brackets belongs to a record's name.
-fn operands(text: &str) -> Vec<&str> {
+pub(super) fn operands(text: &str) -> Vec<&str> {
     let mut depth = 0;
     text.splitn(2, |character| {
         depth += i32::from(character == '[') - i32::from(character == ']');

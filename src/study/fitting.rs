@@ -334,7 +334,12 @@ fn diagnose(case: &Case, fitted: &Fitted, outcome: &mut Outcome) {
         ),
     });
     if let Some(finding) = finding {
-        outcome.warn(Code::PoorFit, finding, "The values and their intervals may mislead. Look at the residuals, and try another model or a narrower `range`.");
+        outcome.warn(
+            Code::PoorFit,
+            finding,
+            "The values and their intervals may mislead. Look at the residuals, and try another model or a narrower \
+             `range`.",
+        );
     }
     if !rows.is_empty() {
         let lines: Vec<String> = rows.iter().take(8).map(|&row| case.data.lines[row].to_string()).collect();

@@ -14,12 +14,14 @@ mod records;
 mod reference;
 mod resolve;
 pub(crate) mod results;
+mod selection;
 mod specimens;
 pub(crate) mod starter;
 mod step;
 pub(crate) mod survey;
 mod sweep;
 mod systematic;
+mod trial;
 
 use crate::error::{Error, Place, Result};
 use crate::steps::estimate::Drawing;
@@ -102,15 +104,7 @@ impl Study {
     /// Finds every fault in the study and its files, without fitting anything.
     pub fn check(&self) -> Result<(), Error> {
         let (plan, mut faults) = Plan::new(self);
-        let context = self.context(&plan, &());
-        faults.extend(
-            plan.steps
-                .iter()
-                .filter_map(|step| {
-                    step.rehearsed.as_ref().map(|settings| step::faults_in_files(step, settings, &context))
-                })
-                .flatten(),
-        );
+        faults.extend(trial::faults(&plan, &self.context(&plan, &())));
         Error::gather(faults)
     }
 

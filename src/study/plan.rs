@@ -226,8 +226,8 @@ fn combination_faults(step: &PlannedStep, settings: &Settings, is_ready: bool) -
         );
     }
     let may_come_later = |name: &str| {
-        let by_record =
-            name != "files" && (settings.get(SPECIMENS.spec.name).is_some() || given(MEASURED.spec.name).is_some());
+        let by_record = name != "files"
+            && [SPECIMENS.spec.name, MEASURED.spec.name, "drag"].iter().any(|source| settings.get(source).is_some());
         by_record || !is_ready || sweep::is_swept(settings, name) || settings.get(&format!("start.{name}")).is_some()
     };
     let absent = step.kind.specs().filter(|spec| {

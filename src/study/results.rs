@@ -193,6 +193,10 @@ impl Step {
             .chain(self.records.iter().filter_map(|record| Some((Some(record), record.outcome.as_ref().err()?))))
     }
 
+    pub(crate) fn group_outcomes(&self) -> impl Iterator<Item = (&Record, &Outcome)> {
+        self.groups.iter().filter_map(|group| Some((group, group.outcome.as_deref().ok()?)))
+    }
+
     pub(crate) fn outcomes(&self) -> impl Iterator<Item = (&Record, &Outcome)> + Clone {
         self.records.iter().filter_map(|record| Some((record, &**record.outcome.as_ref().ok()?)))
     }

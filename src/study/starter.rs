@@ -49,7 +49,8 @@ pub(crate) fn starter(paths: &[String], dialect: &Dialect) -> Result<String> {
     }
     Error::gather(faults)?;
     let mut text = String::from(
-        "# Paths are relative to this file. Complete any line under FILL IN and remove its #, then run\n#   anura check STUDY.toml && anura run STUDY.toml\nformat = 1\ntitle = \"New study\"\n",
+        "# Paths are relative to this file. Complete any line under FILL IN and remove its #, then run\n#   anura \
+         check STUDY.toml && anura run STUDY.toml\nformat = 1\ntitle = \"New study\"\n",
     );
     for (index, ((kind, lines), files)) in steps.iter().enumerate() {
         let repeats = steps[..index].iter().filter(|((other, _), _)| other == kind).count();
@@ -68,9 +69,9 @@ pub(crate) fn starter(paths: &[String], dialect: &Dialect) -> Result<String> {
             Kind::named(kind)?.about
         );
     }
-    Ok(
-        text + "\n# A check holds a result against what you expect:\n# [[checks]]\n# value = \"STEP.VALUE\"\n# expected = \"1.5 kPa\"\n# tolerance = \"20 %\"\n"
-    )
+    Ok(text
+        + "\n# A check holds a result against what you expect:\n# [[checks]]\n# value = \"STEP.VALUE\"\n# expected = \
+           \"1.5 kPa\"\n# tolerance = \"20 %\"\n")
 }
 
 fn draft(table: &Table, is_alone: bool) -> Option<Draft> {

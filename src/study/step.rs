@@ -5,20 +5,21 @@ use super::records::{self, Source};
 use super::reference::Reference;
 use super::resolve::Resolver;
 use super::results::{Record, Step};
+use super::selection::selected;
 use super::specimens::Specimens;
-use super::{Context, calibration, fitting, means, names, propagation, sweep, systematic};
+use super::{Context, calibration, fitting, means, propagation, sweep, systematic};
 use crate::error::{Error, Result};
-use crate::ingest::{label_key, split_unit};
-use crate::steps::common::{CALIBRATE, GROUP_BY, MEASURED, ORIGIN, RECORDS};
+
+use crate::steps::common::{CALIBRATE, MEASURED, ORIGIN};
 use crate::steps::estimate::Drawing;
 use crate::steps::kinds::power_law;
 use crate::steps::options::Form;
-use crate::steps::outcome::{Code, Outcome, Warning};
+use crate::steps::outcome::{Outcome, Warning};
 use crate::steps::settings::{Args, Basis, Level, Linked, Number, Readable, Setting, Settings, Value};
 use crate::steps::{Action, Kind, Work};
 use crate::units::display;
 use rayon::prelude::*;
-use std::collections::{HashMap, HashSet};
+
 use std::sync::Arc;
 
 /// A record whose work is still to do.
@@ -213,7 +214,7 @@ fn work(step: &mut Step, earlier: &[Step], context: &Context, resolver: &mut Res
     Ok(())
 }
 
-fn base_jobs(run: &Run, sources: &[Source]) -> Vec<Job> {
+pub(super) fn base_jobs(run: &Run, sources: &[Source]) -> Vec<Job> {
     match &run.kind.action {
         Action::Read(reader) => records::jobs(run, reader, sources),
         Action::Predict(model) => vec![Job::new(
@@ -246,115 +247,19 @@ fn against_measured(run: &Run, jobs: Vec<Job>, earlier: &[Step], resolver: &Reso
             );
             settings.offer(name, Setting { step: Some(picked.step.name.clone()), ..setting });
         }
-        let own = measured
-            .settings
-            .0
+        // What `specimens` said of this record, in the measured step or in another that this one names.
+        let named = earlier
             .iter()
-            .filter(|(key, setting)| setting.level == Level::Specimens && run.kind.option(key).is_some());
+            .filter(|step| run.settings.0.values().any(|setting| setting.step.as_ref() == Some(&step.name)));
+        let twins = named.filter_map(|step| {
+            step.records.iter().find(|record| record.identity == measured.identity && step.name != picked.step.name)
+        });
+        let known = twins.chain([measured]).flat_map(|record| &record.settings.0);
+        let own = known.filter(|(key, setting)| setting.level == Level::Specimens && run.kind.option(key).is_some());
         own.for_each(|(key, setting)| settings.offer(key, Setting { level: Level::Record, ..Setting::clone(setting) }));
         job
     };
     Ok(jobs.iter().flat_map(|job| picked.records.iter().map(|measured| against(job, measured))).collect())
-}
-
-/// The jobs that `records` keeps, each with its labels and its group.
-fn selected(run: &Run, mut jobs: Vec<Job>, warnings: &mut Vec<Warning>) -> Result<Vec<Job>> {
-    let args = run.args();
-    let used: HashSet<usize> = jobs.iter().flat_map(|job| job.rows.iter().copied()).collect();
-    if let Some(wanted) = args.optional(&RECORDS) {
-        let mut kept = vec![false; jobs.len()];
-        for wanted in &wanted {
-            let found =
-                names::matching(jobs.iter().map(|job| (job.record.name.as_str(), &job.record.parts[..])), wanted);
-            if found.is_empty() {
-                // A file that could not be read may be why the record is missing.
-                let unknown = args.blame(
-                    RECORDS.spec.name,
-                    Error::unknown("record", wanted, jobs.iter().map(|job| &job.record.name)),
-                );
-                return Error::gather(
-                    jobs.iter().filter_map(|job| job.work.as_ref().err()).take(1).cloned().chain([unknown]),
-                )
-                .map(|()| jobs);
-            }
-            found.into_iter().for_each(|index| kept[index] = true);
-        }
-        jobs = jobs.into_iter().zip(kept).filter(|(_, kept)| *kept).map(|(job, _)| job).collect();
-    }
-    warnings.extend(run.specimens.mismatches(
-        &used,
-        &jobs.iter().filter(|job| job.rows.is_empty()).map(|job| job.record.name.as_str()).collect::<Vec<_>>(),
-    ));
-    for job in &mut jobs {
-        for (name, label) in job.rows.iter().flat_map(|&row| &run.specimens.row(row).labels) {
-            job.record.labels.retain(|(known, _)| label_key(known) != label_key(name));
-            job.record.labels.push((name.clone(), label.clone()));
-        }
-    }
-    if jobs.iter().any(|job| {
-        job.record.name.contains('\u{fffd}') || job.record.labels.iter().any(|(_, label)| label.contains('\u{fffd}'))
-    }) {
-        warnings.push(Warning::new(
-            Code::Encoding,
-            "a name or a label holds characters that are not UTF-8",
-            "Set `encoding`, often to \"windows-1252\".",
-        ));
-    }
-    group(&args, &mut jobs)?;
-    Ok(jobs)
-}
-
-/// Gives each job its group, spelt as its first member spells it. An option that `specimens` or a sweep sets can be the label too.
-fn group(args: &Args, jobs: &mut [Job]) -> Result<()> {
-    let Some(wanted) = args.optional(&GROUP_BY) else { return Ok(()) };
-    let is_wanted = |name: &str| [name, split_unit(name).0].iter().any(|name| label_key(name) == label_key(&wanted));
-    let mut spellings: HashMap<String, String> = HashMap::new();
-    for record in jobs.iter_mut().map(|job| &mut job.record) {
-        let option = record
-            .settings
-            .get(&wanted)
-            .filter(|setting| setting.level >= Level::Specimens)
-            .map(|setting| &setting.shown);
-        let label = record.labels.iter().find(|(name, _)| is_wanted(name)).map(|(_, label)| label).or(option);
-        record.group = label.map(|label| spellings.entry(label_key(label)).or_insert(label.trim().into()).clone());
-    }
-    let Some(first) = jobs.iter().find(|job| job.work.is_ok()).filter(|_| spellings.is_empty()) else {
-        for job in jobs.iter_mut().filter(|job| job.record.group.is_none()) {
-            job.warnings.push(Warning::new(
-                Code::Specimens,
-                format!("it has no `{wanted}`, and is in no group"),
-                "Give it one in `specimens`.",
-            ));
-        }
-        return Ok(());
-    };
-    Err(args
-        .blame(GROUP_BY.spec.name, Error::unknown("label", &wanted, first.record.labels.iter().map(|(name, _)| name))))
-}
-
-/// What `check` finds by opening the step's files. Options that other steps will give are still unknown.
-pub(super) fn faults_in_files(planned: &PlannedStep, settings: &Settings, context: &Context) -> Vec<Error> {
-    let faults = || -> Result<Vec<Error>> {
-        let mut resolver = Resolver::new(planned.kind, &planned.name, &[], &context.drawing);
-        let specimens = Specimens::load(&Args::new(planned.kind, settings), &context.files, &mut resolver)?;
-        let run = Run {
-            name: &planned.name,
-            kind: planned.kind,
-            settings: Arc::new(settings.clone()),
-            specimens: &specimens,
-            context,
-            shifted: None,
-        };
-        let Some(reader) = planned.kind.reader() else { return Ok(Vec::new()) };
-        let (_, sources, _) = records::sources(&run, reader)?;
-        let jobs = selected(&run, base_jobs(&run, &sources), &mut Vec::new())?;
-        let fault = |job: Job| match job.work {
-            Ok(Work::Fit(case)) => fitting::constrained(&Args::new(planned.kind, &job.record.settings), &case).err(),
-            work => work.err(),
-        };
-        Ok(jobs.into_iter().filter_map(fault).collect())
-    };
-    faults().unwrap_or_else(|error| vec![error]).into_iter().map(|error| error.at(&planned.place)).collect()
 }
 
 /// Whether the step's records share one fit, per group if there are groups.

@@ -99,6 +99,9 @@ pub(crate) fn with_interval(value: f64, (low, high): (f64, f64), unit: &str) -> 
         if narrower > 0.0 { (magnitude(narrower) - 1).max(finest) } else { magnitude(value) - DEFAULT_DIGITS + 1 };
     // A limit far smaller than the interval keeps a digit, or it would read as zero.
     let show = |number: f64| rounded(number, place.min(magnitude(number)));
+    if show(low) == show(high) {
+        return (with_unit(significant(value, MOST_DIGITS), unit), "exact to these digits".into());
+    }
     (with_unit(show(value), unit), with_unit(format!("{} to {}", show(low), show(high)), unit))
 }
 

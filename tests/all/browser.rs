@@ -51,7 +51,12 @@ fn hostile_names() -> Lab {
     let rows = ["<script>alert(1)</script>", "=1+1", "../x", "Grenouille é"].map(|name| {
         saliva(0.01, 1).map(|[rate, viscosity]| format!("{name},{rate},{viscosity}\n")).collect::<String>()
     });
-    lab.write("names.csv", format!("name,{FLOW}\n{}", rows.concat())).study("title = '<img src=x>'; [steps.a]; kind = 'flow-curve'; files = 'names.csv'; group_by = 'name'; note = '<script>'").steps();
+    lab.write("names.csv", format!("name,{FLOW}\n{}", rows.concat()))
+        .study(
+            "title = '<img src=x>'; [steps.a]; kind = 'flow-curve'; files = 'names.csv'; group_by = 'name'; note = \
+             '<script>'",
+        )
+        .steps();
     lab
 }
 

@@ -142,9 +142,15 @@ fn tracks_give_their_listed_values() {
 #[ignore = "needs the corpus"]
 fn one_drop_of_a_ball_predicts_the_other() {
     let lab = Lab::new();
-    let steps = lab.study("[steps.drops]; kind = 'track'; files = '$CORPUS/tracking/ball-drops.xls'; table = 'Whiffle Ball 1'; split_by = 'Drop #'; columns = { x = 'Height (m)' }
-        [steps.fit]; kind = 'drag'; track = 'drops'; records = ['1']; mass = '28.35 g'; area = '41.37 cm2'; fluid_density = '1.2 kg/m^3'; net_weight = '0.278 N'
-        [steps.fall]; kind = 'trajectory'; drag = 'fit'; measured = 'drops'").steps();
+    let steps = lab
+        .study(
+            "[steps.drops]; kind = 'track'; files = '$CORPUS/tracking/ball-drops.xls'; table = 'Whiffle Ball 1'; \
+             split_by = 'Drop #'; columns = { x = 'Height (m)' }
+        [steps.fit]; kind = 'drag'; track = 'drops'; records = ['1']; mass = '28.35 g'; area = '41.37 cm2'; \
+             fluid_density = '1.2 kg/m^3'; net_weight = '0.278 N'
+        [steps.fall]; kind = 'trajectory'; drag = 'fit'; measured = 'drops'",
+        )
+        .steps();
     assert_eq!(format!("{:.4}", value(&steps["fit"], "drag_coefficient")), "0.5235");
     has(record(&steps["fall"], "2"), &[("rmse", 0.237)], 3e-3);
     assert_eq!(["1", "2"].map(|name| record(&steps["fall"], name)["in_sample"] == true), [true, false]);
@@ -195,8 +201,13 @@ fn heavy_balls_are_seen_to_fix_their_drag_badly() {
         "balls.csv",
         format!("record,ball,mass [oz],area [cm2]\n{}", sheets.into_iter().zip(keys).map(row).collect::<String>()),
     );
-    let steps = lab.study(&format!("[steps.balls]; kind = 'drag'; files = '$CORPUS/tracking/ball-drops.xls'; table = {sheets:?}; split_by = 'Drop #'
-        specimens = 'balls.csv'; group_by = 'ball'; fluid_density = '1.2 kg/m3'; gravity = 'along'")).steps();
+    let steps = lab
+        .study(&format!(
+            "[steps.balls]; kind = 'drag'; files = '$CORPUS/tracking/ball-drops.xls'; table = {sheets:?}; split_by = \
+             'Drop #'
+        specimens = 'balls.csv'; group_by = 'ball'; fluid_density = '1.2 kg/m3'; gravity = 'along'"
+        ))
+        .steps();
     has(record(&steps["balls"], "Whiffle Ball 1/2"), &[("drag_coefficient", 0.5003)], 5e-4);
     let golf = &steps["balls"]["groups"][4];
     assert!(

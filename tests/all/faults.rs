@@ -28,9 +28,13 @@ fn bad_input_names_its_place_and_leaves_earlier_results_whole() {
 #[test]
 fn check_reports_every_fault_at_once_with_its_line() {
     let lab = Lab::new();
-    lab.study("[steps.a]; kind = 'flow-curv'; [steps.b]; kind = 'indentation'; files = 'x.csv'; radius = '1 kg'; prob = 'flat'
+    lab.study(
+        "[steps.a]; kind = 'flow-curv'; [steps.b]; kind = 'indentation'; files = 'x.csv'; radius = '1 kg'; prob = \
+         'flat'
         [steps.c]; kind = 'impact'; force = 'd.contact_area'; [steps.d]; kind = 'impact'; force = 'c.contact_area'
-        [steps.e]; kind = 'track'; files = 'absent.csv'; [steps.f]; kind = 'stefan'; speed = 'e.peak_sped'; radius = 'e.duration'");
+        [steps.e]; kind = 'track'; files = 'absent.csv'; [steps.f]; kind = 'stefan'; speed = 'e.peak_sped'; radius = \
+         'e.duration'",
+    );
     let phrases = [
         "line 3",
         "`flow-curve`",
@@ -43,6 +47,11 @@ fn check_reports_every_fault_at_once_with_its_line() {
         "`gap` is needed",
     ];
     lab.fails("check study.toml", &phrases);
+    lab.study(
+        "[steps.a]; kind = 'slip-times'; files = '$LAYOUTS/slip-times.csv'\n[[checks]]; value = 'a[sprigs].count'; \
+         at_least = 1",
+    );
+    lab.fails("check study.toml", &["line 6", "Did you mean `Springs`"]);
     assert_eq!(
         lab.run("check $ROOT/pipelines/tongue.toml $ROOT/pipelines/swimming.toml $ROOT/pipelines/toe-pad.toml").err,
         ""

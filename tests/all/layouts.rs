@@ -68,6 +68,14 @@ fn slip_times_keep_the_plate_that_held() {
 }
 
 #[test]
+fn labels_are_one_across_unicode_forms_and_near_twins_are_reported() {
+    let step = Lab::new()
+        .write("slips.csv", "Group,Slip time （s）\ncafé,1\nCAFE\u{301},2\ncafé.,3\n")
+        .step("slip-times slips.csv");
+    assert!(value(record(&step, "café"), "count") == 2.0 && warns(&step, "specimens"));
+}
+
+#[test]
 fn further_layouts_of_a_track_agree() {
     let rows = |row: &dyn Fn(u32, f64) -> String| {
         (0..12).map(|frame| row(frame, f64::from(frame * frame) / 2.0) + "\n").collect::<String>()
@@ -96,7 +104,8 @@ fn further_layouts_of_a_track_agree() {
         ),
         (
             format!(
-                "VideoAnalysis: Time (s),VideoAnalysis: X (cm),VideoAnalysis: Y (cm),VideoAnalysis: X Velocity (cm/s)\n{}",
+                "VideoAnalysis: Time (s),VideoAnalysis: X (cm),VideoAnalysis: Y (cm),VideoAnalysis: X Velocity \
+                 (cm/s)\n{}",
                 rows(&|frame, x| format!("0.{frame:02},{x},0,1"))
             ),
             "",

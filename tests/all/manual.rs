@@ -59,7 +59,16 @@ fn every_help_has_an_example_and_those_that_need_no_file_run() {
 #[test]
 fn a_starter_study_runs_or_marks_what_to_fill_in() {
     let lab = Lab::new();
-    let steps = lab.write("study.toml", lab.run("init $LAYOUTS/haake.txt $LAYOUTS/slip-times.csv $ROOT/data/tongue/oscillation.csv $ROOT/data/tongue/pull-20um-s.csv").out).steps();
+    let steps = lab
+        .write(
+            "study.toml",
+            lab.run(
+                "init $LAYOUTS/haake.txt $LAYOUTS/slip-times.csv $ROOT/data/tongue/oscillation.csv \
+                 $ROOT/data/tongue/pull-20um-s.csv",
+            )
+            .out,
+        )
+        .steps();
     assert_eq!(
         steps.as_object().unwrap().keys().collect::<Vec<_>>(),
         ["flow-curve", "slip-times", "oscillation", "pull-off"]

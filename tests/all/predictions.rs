@@ -51,8 +51,11 @@ fn uncertainty_and_its_shares_follow_the_power_law_of_the_inputs() {
 #[test]
 fn sweeps_run_the_last_option_fastest_and_can_be_picked_from() {
     let lab = Lab::new();
-    lab.study(&format!("[steps.a]; {PLATES}; sweep = {{ radius = ['5 mm', '10 mm'], speed = {{ from = '1 mm/s', to = '100 mm/s', count = 3, log = true }} }}
-        [[checks]]; value = 'a[10 mm/1 mm/s].peak_force / a[5 mm/1 mm/s].peak_force'; expected = 16; tolerance = 1e-9"));
+    lab.study(&format!(
+        "[steps.a]; {PLATES}; sweep = {{ radius = ['5 mm', '10 mm'], speed = {{ from = '1 mm/s', to = '100 mm/s', \
+         count = 3, log = true }} }}
+        [[checks]]; value = 'a[10 mm/1 mm/s].peak_force / a[5 mm/1 mm/s].peak_force'; expected = 16; tolerance = 1e-9"
+    ));
     let results = lab.json("run study.toml --strict");
     assert_eq!(records(&results["steps"]["a"])[1]["name"], "5 mm/10 mm/s");
     assert_eq!(results["steps"]["a"]["values"], serde_json::json!({}));
@@ -66,10 +69,17 @@ fn sweeps_run_the_last_option_fastest_and_can_be_picked_from() {
 #[test]
 fn thrust_is_recovered_and_reproduces_its_own_track() {
     let lab = Lab::new();
-    let steps = lab.study("[steps.swim]; kind = 'track'; files = '$ROOT/data/swimming/sequence-1.txt'; point = 'vent'; scale = '1 cm'
-        [steps.kick]; kind = 'thrust'; track = 'swim'; mass = '0.6 g'; area = '5 cm2'; length = '2 cm'; coefficient = 3.6; exponent = -0.38; stroke = ['20 ms', '70 ms']
+    let steps = lab
+        .study(
+            "[steps.swim]; kind = 'track'; files = '$ROOT/data/swimming/sequence-1.txt'; point = 'vent'; scale = '1 \
+             cm'
+        [steps.kick]; kind = 'thrust'; track = 'swim'; mass = '0.6 g'; area = '5 cm2'; length = '2 cm'; coefficient = \
+             3.6; exponent = -0.38; stroke = ['20 ms', '70 ms']
         [steps.found]; kind = 'thrust'; track = 'swim'; mass = '0.6 g'; area = '5 cm2'; drag_coefficient = 0.2
-        [steps.back]; kind = 'trajectory'; thrust = 'kick'; measured = 'swim'; mass = '0.6 g'; area = '5 cm2'; length = '2 cm'; coefficient = 3.6; exponent = -0.38").steps();
+        [steps.back]; kind = 'trajectory'; thrust = 'kick'; measured = 'swim'; mass = '0.6 g'; area = '5 cm2'; length \
+             = '2 cm'; coefficient = 3.6; exponent = -0.38",
+        )
+        .steps();
     has(&steps["kick"], &[("mean_thrust", 2.3e-3)], 0.05);
     assert!(value(&steps["kick"], "mean_thrust_lower") < 2.3e-3 && value(&steps["kick"], "mean_thrust_upper") > 2.3e-3);
     assert_eq!(records(&steps["found"]).len(), 1);

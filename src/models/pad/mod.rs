@@ -68,7 +68,8 @@ pub(crate) struct History {
 
 fn leaves_range(time: f64) -> Unsolved {
     Unsolved(format!(
-        "the solid fraction reaches 0 or 1 by T = {time:.4}, where the model ends; use a smaller force, speed or duration"
+        "the solid fraction reaches 0 or 1 by T = {time:.3e}, where the model ends; use a smaller force, speed or \
+         duration"
     ))
 }
 

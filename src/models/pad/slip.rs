@@ -4,7 +4,8 @@
 //! h* = h_r Φ_r/Φ_i        t* = 12 μ r₀² h* / (m h̃³)        ε = (h*/r₀)² h̃³ / (12 k₀ h*)
 //! ```
 //!
-//! With w the weight per toe, F_e = −w cos θ / (m r₀²). The pad slips when Φ(0) falls to Φ_r + w |sin θ| / (μ_s m π r₀²).
+//! With w the weight per toe, F_e = −w cos θ / (m r₀²). The pad slips when
+//! Φ(0) falls to Φ_r + w |sin θ| / (μ_s m π r₀²).
 
 use super::super::{GRAVITY, Slip, Unsolved};
 use super::{Drive, Method, Pad, asymptotic, full};

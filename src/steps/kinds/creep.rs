@@ -10,7 +10,8 @@ pub(super) static KIND: Kind = Kind {
     name: "creep",
     about: "Fit springs and dashpots to creep and recovery",
     example: "creep.csv --model burgers",
-    equation: "J(t) = (1 − e^(−tG/η))/G + 1/G_s + t/η_s, superposed over the steps of stress;   Kelvin–Voigt is the first term alone",
+    equation: "J(t) = (1 − e^(−tG/η))/G + 1/G_s + t/η_s, superposed over the steps of stress;   Kelvin–Voigt is the \
+               first term alone",
     source: "linear viscoelasticity; Kelvin–Voigt as in Noel et al. 2017",
     method: "The network's response to the recorded steps of stress was fitted to the strain.",
     limits: "",

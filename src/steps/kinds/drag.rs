@@ -19,7 +19,8 @@ pub(super) static KIND: Kind = Kind {
     example: "drop.csv --mass \"28 g\" --area \"41 cm2\" --fluid-density \"1.2 kg/m3\" --gravity along",
     equation: "m (1 + C_a) dU/dt = W − ½ ρ S C_D U |U|,   C_D constant or a Re^b,   Re = ρ |U| L / μ",
     source: "Gal & Blake 1988",
-    method: "The equation of motion was fitted to the raw positions, with each record's starting position and speed free.",
+    method: "The equation of motion was fitted to the raw positions, with each record's starting position and speed \
+             free.",
     limits: "The drag is taken as quasi-steady, and the body's shape as constant.",
     options: &[&[TRACK.spec, MODEL.spec], BODY, TRACKING, READING, SELECTING, FITTING],
     outputs: &[DRAG_COEFFICIENT, COEFFICIENT, EXPONENT, RMS_RESIDUAL],
@@ -53,7 +54,8 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
             .filter(|(_, speed)| speed.is_finite()),
     );
     if body.net_weight == 0.0 && trend.slope > 3.0 * trend.slope_error {
-        let advice = "For a drop set `gravity` to \"along\", or give `net_weight`. For a swimmer keep only the coast, with `range`.";
+        let advice = "For a drop set `gravity` to \"along\", or give `net_weight`. For a swimmer keep only the coast, \
+                      with `range`.";
         data.warnings.push(Warning::new(
             Code::Assumption,
             "the body speeds up with no force on it, which drag cannot explain",
@@ -106,7 +108,10 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         &data,
         move |fitted| describe(fitted, &body, &columns, &dynamic),
     );
-    Piece::fit(case.advising(|_| "Drag changes this motion too little, or over too narrow a range of Re. Track a longer run, or fit runs at other speeds with `joint`"))
+    Piece::fit(case.advising(|_| {
+        "Drag changes this motion too little, or over too narrow a range of Re. Track a longer run, or fit runs at \
+         other speeds with `joint`"
+    }))
 }
 
 /// C_D-dynamic = 2 (W − m (1 + C_a) a) / (ρ S U²) and its standard error, where the speed stands clear of its noise.

@@ -27,7 +27,8 @@ pub(super) static KIND: Kind = Kind {
     name: "flow-curve",
     about: "Fit viscosity against shear rate",
     example: "saliva-*.csv --model carreau --min-torque \"1 uN m\"",
-    equation: "μ = μ∞ + (μ₀ − μ∞) [1 + (γ̇/γ̇c)^a]^((n−1)/a);   Carreau: a = 2;   Cross: a = 1 − n;   Herschel–Bulkley: μ = τ_y/γ̇ + K γ̇^(n−1)",
+    equation: "μ = μ∞ + (μ₀ − μ∞) [1 + (γ̇/γ̇c)^a]^((n−1)/a);   Carreau: a = 2;   Cross: a = 1 − n;   Herschel–Bulkley: \
+               μ = τ_y/γ̇ + K γ̇^(n−1)",
     source: "Noel et al. 2017",
     method: "The flow law was fitted to the logarithm of the viscosity.",
     limits: "",
@@ -245,6 +246,6 @@ fn advice(parameter: &str) -> &'static str {
             "The curve has not levelled off at the lowest rate. Measure lower rates"
         }
         "infinite_shear_viscosity" | "power_law_index" => "Too little of the thinning was seen. Measure higher rates",
-        _ => "The bend is not within the data. Measure rates on both sides of it, or try a simpler `model`",
+        _ => "The bend is not within the data. Try a simpler `model`, measure rates on both sides of the bend",
     }
 }

@@ -24,7 +24,8 @@ pub(super) static KIND: Kind = Kind {
     example: "--youngs-modulus \"1.5 kPa\" --prey-radius \"4 mm\" --force \"20 mN\"",
     equation: "squeezing: γ̇ = V R / (2 h²);   sliding: γ̇ = v/h;   A = 2π r δ with F = (4/3) E √r δ^(3/2) / (1 − ν²)",
     source: "Noel et al. 2017",
-    method: "Shear rates on impact and on swallowing were estimated from lubrication theory, and the contact area from Hertz's law.",
+    method: "Shear rates on impact and on swallowing were estimated from lubrication theory, and the contact area \
+             from Hertz's law.",
     limits: "",
     options: &[
         &[

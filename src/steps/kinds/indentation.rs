@@ -27,7 +27,8 @@ pub(super) static KIND: Kind = Kind {
     example: "tongue-*.csv --probe flat --radius \"1 mm\"",
     equation: "flat: F = 2 E r δ / (1 − ν²);   sphere: F = (4/3) E √r δ^(3/2) / (1 − ν²)",
     source: "Hertz and the flat punch, as in Noel et al. 2017",
-    method: "The contact law was fitted to the loading ramp, holds excluded, with the contact point and the baseline as parameters.",
+    method: "The contact law was fitted to the loading ramp, holds excluded, with the contact point and the baseline \
+             as parameters.",
     limits: "The sample is taken as elastic, uniform and much thicker than the contact is wide.",
     options: &[
         &[PROBE.spec, RADIUS.spec, POISSON_RATIO.spec, MAX_DEPTH.spec, CYCLE.spec, BASELINE.spec],

@@ -28,7 +28,8 @@ pub(super) static KIND: Kind = Kind {
     example: "dma.csv --radius \"1 mm\" --moving-mass \"0.8 g\"",
     equation: "m ẍ + c ẋ + k x = F:   k = (F₀/x₀) cos φ + m ω²,   c = (F₀/x₀) sin φ / ω",
     source: "Noel et al. 2017",
-    method: "Sinusoids of one fitted frequency, with offsets and drifts, were fitted to displacement and force over each cycling part.",
+    method: "Sinusoids of one fitted frequency, with offsets and drifts, were fitted to displacement and force over \
+             each cycling part.",
     limits: "A delay between the instrument's two channels reads as damping.",
     options: &[
         &[MOVING_MASS.spec, RADIUS.spec, POISSON_RATIO.spec, MIN_FREQUENCY.spec, MAX_FREQUENCY.spec],

@@ -29,7 +29,8 @@ pub(super) static KIND: Kind = Kind {
     example: "--epsilon 0.1 --initial-fraction 0.6 --relaxed-fraction 0.4 --speed 1 --duration 1",
     equation: "Φ_T + (1 − Ψ)(H′/H) Φ_Ψ = Φ_ΨΨ / (ε H²),   F_e = π (Φ_r − Φ(0)) + (π/8) H′",
     source: "Tulchinsky & Gat 2015, eqs. 33–39",
-    method: "The pad's moving-boundary equation was solved by a conservative Galerkin method, or asymptotically for small ε.",
+    method: "The pad's moving-boundary equation was solved by a conservative Galerkin method, or asymptotically for \
+             small ε.",
     limits: "",
     options: &[
         &[

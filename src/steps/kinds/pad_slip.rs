@@ -23,11 +23,13 @@ const CRITICAL_SLOPE: Output = output("critical_slope", "rad", "Up to this slope
 pub(super) static KIND: Kind = Kind {
     name: "pad-slip",
     about: "Predict how long a toe pad holds on a slope",
-    example: "--mass \"2 g\" --toes 18 --radius \"1.3 mm\" --relaxed-height \"10 um\" --roughness \"1 um\" --viscosity \"1 mPa s\" --modulus \"500 kPa\" \
-              --permeability \"2.5e-15 m2\" --initial-fraction 0.85 --relaxed-fraction 0.7 --friction 1 --slope \"60 deg\"",
+    example: "--mass \"2 g\" --toes 18 --radius \"1.3 mm\" --relaxed-height \"10 um\" --roughness \"1 um\" \
+              --viscosity \"1 mPa s\" --modulus \"500 kPa\" --permeability \"2.5e-15 m2\" --initial-fraction 0.85 \
+              --relaxed-fraction 0.7 --friction 1 --slope \"60 deg\"",
     equation: "it slips when Φ(0) falls to Φ_r + w |sin θ| / (μ_s m π r₀²);   t* = 12 μ r₀² h* / (m h̃³)",
     source: "Tulchinsky & Gat 2015, with the signs of eqs. 48 and 49 corrected",
-    method: "The poroelastic pad was followed under its share of the weight until friction fell to the tangential load.",
+    method: "The poroelastic pad was followed under its share of the weight until friction fell to the tangential \
+             load.",
     limits: "",
     options: &[
         &[

@@ -17,12 +17,15 @@ const CAPPED_SHARE: Output = output("capped_share", "", "The share of the pull o
 pub(super) static KIND: Kind = Kind {
     name: "peel",
     about: "Predict how soft tissue peels from a surface through a film",
-    example: "--fluid \"70 Pa s\" --youngs-modulus \"1.5 kPa\" --thickness \"3.5 mm\" --radius \"5.5 mm\" --film \"0.5 mm\" --speed \"2 mm/s\"",
+    example: "--fluid \"70 Pa s\" --youngs-modulus \"1.5 kPa\" --thickness \"3.5 mm\" --radius \"5.5 mm\" --film \
+              \"0.5 mm\" --speed \"2 mm/s\"",
     equation: "F = E π r² δ / h_t = 3π μ(γ̇) γ̇ r³ / h,   γ̇ ≤ V/h,   dr/dt = −β γ̇ h",
     source: "Noel et al. 2017; β = ½ is inferred",
-    method: "Peeling was modelled as elastic stretching of the tissue over a contact that shrinks as the film is sheared.",
-    limits: "Where the shear rate is capped, the fluid hardly matters. And the work then grows with the modulus, whereas the paper \
-             argues that softer tongues take more work: that argument is the case of no edge speed and a fixed fracture force.",
+    method: "Peeling was modelled as elastic stretching of the tissue over a contact that shrinks as the film is \
+             sheared.",
+    limits: "Where the shear rate is capped, the fluid hardly matters. And the work then grows with the modulus, \
+             whereas the paper argues that softer tongues take more work: that argument is the case of no edge speed \
+             and a fixed fracture force.",
     options: &[
         &[
             FLUID.required().spec,
@@ -61,7 +64,8 @@ fn predict(args: &Args, _: &Request) -> Result<Outcome> {
         fluid::check_rates(args, &mut outcome, &[speed / film.gap]);
         if pull.capped_share > 0.5 {
             let finding = format!(
-                "the shear rate is capped at V/h over {:.0} % of the pull, so the fluid hardly matters and the work grows with the modulus",
+                "the shear rate is capped at V/h over {:.0} % of the pull, so the fluid hardly matters and the work \
+                 grows with the modulus",
                 100.0 * pull.capped_share
             );
             outcome.warnings.push(Warning::note(Code::ModelLimit, finding));

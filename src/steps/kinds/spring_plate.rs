@@ -23,8 +23,10 @@ pub(super) const TIME_SCALE: Output = output("time_scale", "s", "t*");
 pub(super) static KIND: Kind = Kind {
     name: "spring-plate",
     about: "Predict when a plate on compressed springs slips on a viscous film",
-    example: "--viscosity \"60 Pa s\" --volume \"5 mL\" --stiffness \"45 N/mm\" --relaxed-gap \"1.3 mm\" --gap \"0.8 mm\" --friction 0.5 --load \"0.3 N\"",
-    equation: "f_e − (3 μ v² / (2π h⁵)) dh/dt + k (h_r − h) = 0;   it slips when friction × k (h_r − h) falls to the load",
+    example: "--viscosity \"60 Pa s\" --volume \"5 mL\" --stiffness \"45 N/mm\" --relaxed-gap \"1.3 mm\" --gap \"0.8 \
+              mm\" --friction 0.5 --load \"0.3 N\"",
+    equation: "f_e − (3 μ v² / (2π h⁵)) dh/dt + k (h_r − h) = 0;   it slips when friction × k (h_r − h) falls to the \
+               load",
     source: "Tulchinsky & Gat 2015, eq. 1",
     method: "The gap under the plate was integrated until the springs' friction fell to the tangential load.",
     limits: "",

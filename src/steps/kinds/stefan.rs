@@ -19,7 +19,8 @@ pub(super) static KIND: Kind = Kind {
     example: "--fluid \"70 Pa s\" --radius \"5.5 mm\" --gap \"0.5 mm\" --speed \"0.02 mm/s\" --travel \"1.5 mm\"",
     equation: "F = 3π μ(γ̇) R⁴ V / (2 h³),   γ̇ = V R / (2 h²),   π R² h constant",
     source: "Stefan adhesion, as in Noel et al. 2017",
-    method: "The force between rigid plates was computed by Stefan's law, with the viscosity at the current shear rate.",
+    method: "The force between rigid plates was computed by Stefan's law, with the viscosity at the current shear \
+             rate.",
     limits: "",
     options: &[
         &[FLUID.required().spec, RADIUS.required().spec, GAP.spec, SPEED.spec, TRAVEL.spec, SURFACE_TENSION.spec],

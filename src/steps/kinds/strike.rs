@@ -31,10 +31,12 @@ const RELEASE_FORCE: Output = output("release_force", "N", "Stefan's force at th
 pub(super) static KIND: Kind = Kind {
     name: "strike",
     about: "Predict the force on prey as a soft tongue pulls it in",
-    example: "--prey-mass \"0.5 g\" --stiffness \"22 N/m\" --damping \"0.23 N s/m\" --amplitude \"21 mm\" --angular-frequency \"75 rad/s\"",
+    example: "--prey-mass \"0.5 g\" --stiffness \"22 N/m\" --damping \"0.23 N s/m\" --amplitude \"21 mm\" \
+              --angular-frequency \"75 rad/s\"",
     equation: "m_p δ̈ + c δ̇ + k δ = m_p A ω² sin ωt,   F = k δ + c δ̇",
     source: "Noel et al. 2017",
-    method: "The prey was modelled as a mass on a Kelvin–Voigt element whose base follows a sinusoid, with and without damping.",
+    method: "The prey was modelled as a mass on a Kelvin–Voigt element whose base follows a sinusoid, with and \
+             without damping.",
     limits: "",
     options: &[
         &[

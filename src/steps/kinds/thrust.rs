@@ -42,7 +42,8 @@ pub(super) static KIND: Kind = Kind {
     equation: "T = m (1 + C_a) a + ½ ρ S C_D U |U| − W",
     source: "Gal & Blake 1988",
     method: "Thrust was obtained from the force balance on the smoothed track, and averaged over each stroke.",
-    limits: "The bounds are an envelope over assumptions (point, added mass, buoyancy, streamlining), not a statistical interval.",
+    limits: "The bounds are an envelope over assumptions (point, added mass, buoyancy, streamlining), not a \
+             statistical interval.",
     options: &[
         &[TRACK.spec, STROKE.spec, BUOYANCY.spec, ADDED_MASS_BOUND.spec, STREAMLINED.spec],
         DRAG_LAW,

@@ -19,7 +19,8 @@ pub(super) static KIND: Kind = Kind {
     equation: "x(t) ≈ x₀ + v (t − t₀) + ½ a (t − t₀)², by least squares over the window around each t₀",
     source: "Gal & Blake 1988",
     method: "Positions were smoothed and differentiated with a moving least-squares quadratic on the true frame times.",
-    limits: "A moving parabola under-reads peaks that last less than its window. Intervals hold the tracking noise, not that bias.",
+    limits: "A moving parabola under-reads peaks that last less than its window. Intervals hold the tracking noise, \
+             not that bias.",
     options: &[TRACKING, READING, SELECTING],
     outputs: &[PEAK_SPEED, PEAK_ACCELERATION, DISTANCE, DURATION, MEAN_SPEED, BODY_LENGTH, BODY_LENGTH_CHANGE],
     action: Action::Read(tracking::reader(read)),
@@ -66,6 +67,11 @@ fn peak(outcome: &mut Outcome, path: &Path, output: &Output, derivative: usize) 
     let direction: Vec<f64> = path.smoothed.values.iter().map(|values| values[derivative][row] / peak).collect();
     let error = path.error(&direction, derivative, row);
     outcome.set(output, peak).with_error(error);
+    if path.smoothed.flags[row] == Flag::End && error > 1e-6 * peak {
+        let finding =
+            format!("{} lies at an end of the track, where the window is off centre and can overshoot", output.name);
+        outcome.warnings.push(Warning::note(Code::Method, finding));
+    }
     // The greatest of N normal draws is about √(2 ln N) standard deviations.
     let from_noise = error * (2.0 * (rows as f64).ln()).sqrt();
     if 2.0 * from_noise > peak {

@@ -21,10 +21,12 @@ const TERMINAL_SPEED: Output =
 pub(super) static KIND: Kind = Kind {
     name: "trajectory",
     about: "Predict a body's motion under drag, weight and thrust",
-    example: "--mass \"0.6 g\" --area \"5 cm2\" --drag-coefficient 0.2 --initial-speed \"0.2 m/s\" --duration \"0.3 s\"",
+    example: "--mass \"0.6 g\" --area \"5 cm2\" --drag-coefficient 0.2 --initial-speed \"0.2 m/s\" --duration \"0.3 \
+              s\"",
     equation: "m (1 + C_a) dU/dt = T + W − ½ ρ S C_D U |U|",
     source: "Gal & Blake 1988",
-    method: "The equation of motion was integrated; against a measured track only the starting position and speed were fitted.",
+    method: "The equation of motion was integrated; against a measured track only the starting position and speed \
+             were fitted.",
     limits: "",
     options: &[
         &[INITIAL_SPEED.spec, DURATION.spec, THRUST.spec, THRUST_DELAY.spec],
