@@ -101,6 +101,14 @@ impl Fluid {
         } else if above.1 <= 0.0 {
             return cap;
         }
+        // Most fluids are thinnest at the cap, which then bounds the rate closely from above, and often from below.
+        for nearer in [above.0 - above.1, above.0 - above.1 - 5.0].map(|log_rate| (log_rate, excess(log_rate))) {
+            if nearer.1 > 0.0 && nearer.0 < above.0 {
+                above = nearer;
+            } else if nearer.1 <= 0.0 && nearer.0 > below.0 {
+                below = nearer;
+            }
+        }
         // Regula falsi with the Illinois rule. On log axes the curve is nearly straight.
         let (mut guess, mut last_was_above) = (above.0, None);
         for _ in 0..200 {

@@ -84,8 +84,8 @@ impl Peel {
                 &|stretch, state| stretch - capping * state[0],
             ],
             is_stiff: false,
-            relative_tolerance: 1e-9,
-            absolute_tolerance: 1e-11,
+            relative_tolerance: 1e-8,
+            absolute_tolerance: 1e-10,
         };
         let path = equations.solve(&[1.0, 0.0], longest)?;
         let force = |stretch: f64| path.at(stretch)[0].powi(2) * stretch;

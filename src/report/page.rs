@@ -105,7 +105,7 @@ fn checks(checks: &[Check]) -> Markup {
         @if !checks.is_empty() { h2 { "Checks" } }
         @for (basis, heading) in Check::BASES.into_iter().filter(|(basis, _)| of_basis(basis).next().is_some()) {
             h3 { (heading) }
-            div.scroll { table {
+            div.scroll { table.checks {
                 thead { tr { th { "Verdict" } th { "Value" } th { "Found" } th { "Expected" } } }
                 tbody { @for check in of_basis(basis) { tr {
                     td class=(check.verdict.name()) { (mark(check.verdict)) (check.verdict.name()) }

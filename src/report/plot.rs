@@ -92,7 +92,7 @@ impl Canvas<'_> {
                 drop(self.0.draw(&Circle::new(
                     fine(point),
                     size * FINE,
-                    colour.mix(if size < 2.0 { 0.45 } else { 0.8 }).filled(),
+                    colour.mix(if size < 2.0 { 0.6 } else { 0.8 }).filled(),
                 )))
             }),
             _ if points.len() == 1 => self.stroke(points, Style::Points, colour, 2.5),
@@ -150,7 +150,7 @@ impl Canvas<'_> {
                     &run.iter().map(|point| place(point, 1)).collect::<Vec<_>>(),
                     trace.style,
                     COLOURS[trace.colour % COLOURS.len()],
-                    if crowd > 150 { 1.5 } else { 2.75 },
+                    if crowd > 150 { 1.9 } else { 2.75 },
                 );
             }
         }

@@ -13,6 +13,9 @@ use crate::steps::settings::Readable;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+/// The spread of more records than this holds their own errors well enough, and their draws need not be made.
+const FEW_RECORDS: usize = 30;
+
 /// The groups, and the step's own outcome.
 pub(super) fn summarise(run: &Run, records: &[Record], warnings: &mut Vec<Warning>) -> (Vec<Record>, Arc<Outcome>) {
     let mut sets: Vec<(&String, Vec<&Record>)> = Vec::new();
@@ -149,13 +152,15 @@ fn replicate_mean(estimates: &[&Estimate], is_signed: bool, drawing: Drawing) ->
         std_error,
     };
 
-    let uses_own = shared || own[0].max(own[1]) > between;
+    // A few records span only a few directions, and a prediction may lean on another. Their own errors cover those.
+    let is_few = estimates.len() <= FEW_RECORDS;
+    let uses_own = shared || is_few || own[0].max(own[1]) > between;
     let own_draws: Vec<(f64, Draws)> = estimates
         .iter()
         .filter(|_| uses_own)
         .filter_map(|estimate| Some((estimate.value, estimate.draws.clone()?)))
         .collect();
-    let uses_spread = shared || own[0].min(own[1]) <= between;
+    let uses_spread = shared || is_few || own[0].min(own[1]) <= between;
     // Every value weighs the records by the same random numbers, which keeps the correlation between values.
     let mut draw = 0;
     let draws = drawing.lazily(move |random| {

@@ -122,12 +122,8 @@ fn propagate(prediction: &Prediction, count: usize, outcome: &mut Outcome) {
         let (Some(best), Some(series)) = (outcome.series(MAIN), drawn.series(MAIN)) else { return Vec::new() };
         let abscissa = series.numbers(&series.fields[0]);
         let curve = |field: &Field| {
-            grid.iter()
-                .map(|&x| {
-                    series.field(&field.name).map_or(f64::NAN, |field| comparison::read_at(series, &abscissa, field, x))
-                        as f32
-                })
-                .collect::<Vec<_>>()
+            let (own, abscissa) = (series.field(&field.name), &abscissa);
+            grid.iter().map(move |&x| own.map_or(f64::NAN, |own| comparison::read_at(series, abscissa, own, x)) as f32)
         };
         best.fields[1..].iter().filter(is_banded).flat_map(curve).collect()
     };

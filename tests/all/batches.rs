@@ -71,9 +71,14 @@ fn a_rerun_replaces_its_own_files_and_a_killed_one_nothing() {
     };
     while !is_staging() && child.try_wait().unwrap().is_none() {}
     child.kill().unwrap();
-    if !child.wait().unwrap().success() {
-        assert!(lab.read("out/results.json") == before && lab.path("out/tables/flow-curve.csv").exists());
-    }
+    child.wait().unwrap();
+    // On a busy machine the run may have finished first. Either way one run's results stand whole.
+    let (table, heading, rows) = if lab.read("out/results.json") == before {
+        ("flow-curve", "viscosity [Pa s]", 19)
+    } else {
+        ("track", "x [m]", 200_000)
+    };
+    assert_eq!(lab.column(&format!("out/tables/{table}.csv"), heading).len(), rows);
     lab.step("slip-times $LAYOUTS/slip-times.csv --out out");
     assert!(
         !is_staging() && !lab.path("out/tables/flow-curve.csv").exists() && lab.read("out/tables/mine.csv") == "kept"
