@@ -63,7 +63,9 @@ def flow_lmfit(path: str, count: str) -> object:
         parameters = lmfit.Parameters()
         for name, value, low, high in zip("zican", start(log_rates, logs), LOWER, UPPER, strict=True):
             parameters.add(name, value, min=low, max=high)
-        fitter = lmfit.Minimizer(lambda now: log_viscosity(np.array([*now.valuesdict().values()]), log_rates)[0] - logs, parameters)
+        fitter = lmfit.Minimizer(
+            lambda now: log_viscosity(np.array([*now.valuesdict().values()]), log_rates)[0] - logs, parameters
+        )
         best = fitter.minimize()
         limits = lmfit.conf_interval(fitter, best, sigmas=[0.95])["z"]
         return [float(np.exp(limits[side][1])) for side in (1, 0, 2)]
