@@ -210,15 +210,16 @@ impl<'a> Roles<'a> {
         self.find(role)?.map(|chosen| chosen.in_si(role)).transpose()
     }
 
-    /// The roles for which a column would be chosen, with any that it has in a tracked point.
-    pub(crate) fn suggested(&self, column: &'a Column, in_point: Option<Role>) -> Vec<&'static str> {
-        let roles = column.heading.roles.iter().map(|(role, _)| *role);
-        let chosen = |role: &Role| match self.find(*role) {
-            Ok(found) => found.is_some_and(|chosen| std::ptr::eq(chosen.column, column)),
-            Err(_) => Chosen::new(self.table, column).may_be(*role),
+    /// For each column, the roles for which it would be chosen, or is one of several candidates.
+    pub(crate) fn suggested(&self) -> Vec<Vec<&'static str>> {
+        let mut found = std::collections::HashMap::new();
+        let mut is_for = |column: &Column, role: Role| match found.entry(role.name).or_insert_with(|| self.find(role)) {
+            Ok(chosen) => chosen.as_ref().is_some_and(|chosen| std::ptr::eq(chosen.column, column)),
+            Err(_) => Chosen::new(self.table, column).may_be(role),
         };
-        let mut names: Vec<&str> = in_point.into_iter().chain(roles.filter(chosen)).map(|role| role.name).collect();
-        names.dedup();
-        names
+        let of_column = |column: &Column| {
+            column.heading.roles.iter().filter(|(role, _)| is_for(column, *role)).map(|(role, _)| role.name).collect()
+        };
+        self.table.columns.iter().map(of_column).collect()
     }
 }

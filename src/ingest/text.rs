@@ -21,6 +21,7 @@ pub(super) fn feed(bytes: &[u8], file: &str, encoding: Option<&str>, sink: &mut 
     limits::ROW_BYTES.check(
         text.bytes().take(limits::ROW_BYTES.most + 1).take_while(|byte| !matches!(byte, b'\r' | b'\n')).count(),
     )?;
+    refuse_binary(&text)?;
     let separator = separator(&text);
     let text = if separator == b' ' && text.contains('\t') { Cow::Owned(text.replace('\t', "  ")) } else { text };
     sink.separated_by(separator);
@@ -40,6 +41,21 @@ pub(super) fn feed(bytes: &[u8], file: &str, encoding: Option<&str>, sink: &mut 
             sink.row(line, &cells)
         };
         deliver().map_err(|error| error.at(&Place::new(format!("{file}, line {line}"))))?;
+    }
+    Ok(())
+}
+
+/// Random bytes are about a tenth control characters, and an export has next to none.
+fn refuse_binary(text: &str) -> Result<()> {
+    const MOST_CONTROL_SHARE: f64 = 0.04;
+    let head = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
+    let controls = head
+        .chars()
+        .filter(|&character| character.is_ascii_control() && !character.is_whitespace() && character != '\0')
+        .count();
+    if controls as f64 > 2.0 + MOST_CONTROL_SHARE * head.chars().count() as f64 {
+        return Err(Error::new("this is neither text nor a workbook")
+            .remedy("Export the data from its program as text or xlsx."));
     }
     Ok(())
 }

@@ -364,6 +364,9 @@ fn known_rows(sample: &Sample, path: &Path, window: Window, warnings: &mut Vec<W
     Ok((first, last))
 }
 
+/// This many frames, evenly chosen, fix the direction of a longer track well enough.
+const AXIS_FRAMES: usize = 100_000;
+
 /// The given axis, or the principal direction of the positions, pointing to the one farthest from the start.
 fn axis(args: &Args, path: &Path) -> Result<Vec<f64>> {
     if let Some(axis) = args.optional(&AXIS) {
@@ -375,7 +378,9 @@ fn axis(args: &Args, path: &Path) -> Result<Vec<f64>> {
             Err(args.fault(&AXIS, format!("the track has no {name}, only {}", path.names.join(" and "))))
         };
     }
-    let rows = || (0..path.smoothed.flags.len()).filter(|&row| path.smoothed.flags[row] != Flag::Unknown);
+    let known = || (0..path.smoothed.flags.len()).filter(|&row| path.smoothed.flags[row] != Flag::Unknown);
+    let sampled: Vec<usize> = known().step_by(known().count().div_ceil(AXIS_FRAMES).max(1)).collect();
+    let rows = || sampled.iter().copied();
     let position = |index: usize, row: usize| path.smoothed.values[index][POSITION][row];
     let (size, count) = (path.names.len(), rows().count() as f64);
     let centre: Vec<f64> = (0..size).map(|index| rows().map(|row| position(index, row)).sum::<f64>() / count).collect();

@@ -162,7 +162,7 @@ fn splitting_column(table: &Table) -> Option<&Column> {
     let column = table.columns.first().filter(|column| {
         column.heading.unit.is_none()
             && !column.heading.name.is_empty()
-            && Roles { table, given: &[] }.suggested(column, None).is_empty()
+            && Roles { table, given: &[] }.suggested()[0].is_empty()
     })?;
     let groups = table.rows_by_label(column);
     (groups.len() > 1

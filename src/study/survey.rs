@@ -89,11 +89,11 @@ fn of_table(table: &Table, is_alone: bool) -> TableSurvey {
     let (settings, kinds) = (Settings::default(), suited_kinds(table, is_alone));
     let sample = Sample::new(table, Args::new(kinds::ALL[0], &settings), is_alone);
     let is_track = kinds.contains(&"track");
-    let column = |column: &Column| {
+    let column = |(column, mut roles): (&Column, Vec<&'static str>)| {
         let numbers = (0..table.rows()).map(|row| column.number(row)).filter(|number| number.is_finite());
         let (min, max) = extent(numbers.clone());
-        let mut roles =
-            sample.roles().suggested(column, point_and_role(column).filter(|_| is_track).map(|(_, role)| role));
+        roles.splice(0..0, point_and_role(column).filter(|_| is_track).map(|(_, role)| role.name));
+        roles.dedup();
         roles.retain(|role| {
             if is_track {
                 *role != "displacement"
@@ -127,7 +127,8 @@ fn of_table(table: &Table, is_alone: bool) -> TableSurvey {
         columns: table
             .columns
             .iter()
-            .filter(|column| !column.heading.written.is_empty() || !column.is_empty())
+            .zip(sample.roles().suggested())
+            .filter(|(column, _)| !column.heading.written.is_empty() || !column.is_empty())
             .map(column)
             .collect(),
         points: points::points(&sample.roles())
