@@ -60,8 +60,7 @@ pub(super) fn fluid(args: &Args) -> Result<Fluid> {
 /// Warns if a fitted law is used at shear rates beyond those measured.
 pub(super) fn check_rates(args: &Args, outcome: &mut Outcome, rates: &[f64]) {
     let Some(link) = args.link(&FLUID) else { return };
-    let (low, high) =
-        extent(link.records.iter().filter_map(|record| record.outcome.span).flat_map(|(low, high)| [low, high]));
+    let (low, high) = link.span();
     let (least, most) = extent(rates.iter().copied());
     if least < low || most > high {
         let rate = |rate| display::significant(rate, 3);

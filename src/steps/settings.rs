@@ -6,6 +6,7 @@ use super::options::{Domain, Form, Opt};
 use super::outcome::Outcome;
 use super::raw::Raw;
 use crate::error::{Error, Place, Result};
+use crate::signal::statistics::extent;
 use crate::units::{self, Quantity};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -60,6 +61,13 @@ pub(crate) struct Link {
     pub(crate) whole: Arc<Outcome>,
     /// Whether those values are a mean over several fits.
     pub(crate) is_mean: bool,
+}
+
+impl Link {
+    /// The range of the abscissa over which its records' laws were fitted.
+    pub(crate) fn span(&self) -> (f64, f64) {
+        extent(self.records.iter().filter_map(|record| record.outcome.span).flat_map(|(low, high)| [low, high]))
+    }
 }
 
 #[derive(Clone)]

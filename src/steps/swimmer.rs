@@ -114,8 +114,7 @@ pub(super) fn check_reynolds(args: &Args, outcome: &mut Outcome, body: &Body, pe
     /// Within this factor of the fitted range a smooth law changes too little to matter.
     const MARGIN: f64 = 1.2;
     let Some(link) = args.link(&DRAG) else { return };
-    let (low, high) =
-        extent(link.records.iter().filter_map(|record| record.outcome.span).flat_map(|(low, high)| [low, high]));
+    let (low, high) = link.span();
     let peak = body.reynolds(peak_speed);
     if low < high && (peak > MARGIN * high || peak < low / MARGIN) {
         let [peak, low, high] = [peak, low, high].map(|reynolds| display::significant(reynolds, 3));

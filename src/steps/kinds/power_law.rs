@@ -155,7 +155,7 @@ pub(crate) fn evaluate(
             (0..any.get().len()).map(drawn).map(|values| law(&values, values[2])).collect()
         })
     });
-    let span = extent(link.records.iter().filter_map(|record| record.outcome.span).flat_map(|(low, high)| [low, high]));
+    let span = link.span();
     Ok((
         Estimate { draws, ..Estimate::new(law(&[coefficient.value, exponent.value], length), unit.to_string()) },
         extrapolation(&format!("`{name}`"), length, span, "m"),
