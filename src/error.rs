@@ -1,15 +1,11 @@
 //! The one error type: what is wrong, where, and what to do about it.
 
+use crate::text::{LONGEST_QUOTE, list, nearest, shorten};
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
-
-/// A message lists at most this many names, so that it stays readable.
-const MOST_LISTED: usize = 40;
-/// Quoted input is cut to this many characters.
-const LONGEST_QUOTE: usize = 100;
 
 /// Where a fault lies, with the offending text when there is one.
 #[derive(Clone, Debug, Default)]
@@ -117,47 +113,21 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// The known name that `name` is most likely a slip for.
-pub(crate) fn nearest<'a, S: AsRef<str>>(name: &str, known: &'a [S]) -> Option<&'a str> {
-    /// Below this Jaro–Winkler similarity a suggestion misleads more than it helps.
-    const LEAST_SIMILARITY: f64 = 0.75;
-    let name = shorten(name).to_lowercase();
-    let scored = known.iter().map(|candidate| {
-        (strsim::jaro_winkler(&name, &shorten(candidate.as_ref()).to_lowercase()), candidate.as_ref())
-    });
-    scored
-        .filter(|(score, _)| *score >= LEAST_SIMILARITY)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, candidate)| candidate)
+pub(crate) struct Limit {
+    pub(crate) most: usize,
+    what: &'static str,
+    remedy: &'static str,
 }
 
-/// Names in backticks, joined by commas.
-pub(crate) fn list<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
-    let mut names = names.into_iter();
-    let shown: Vec<String> =
-        names.by_ref().take(MOST_LISTED).map(|name| format!("`{}`", shorten(name.as_ref()))).collect();
-    match names.count() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
+impl Limit {
+    pub(crate) const fn new(most: usize, what: &'static str, remedy: &'static str) -> Self {
+        Self { most, what, remedy }
     }
-}
 
-pub(crate) fn shorten(text: &str) -> String {
-    clip(text, LONGEST_QUOTE)
-}
-
-/// At most `length` characters, with control characters made harmless.
-pub(crate) fn clip(text: &str, length: usize) -> String {
-    let mut characters = text.chars().map(|character| if character.is_control() { ' ' } else { character });
-    let mut clipped: String = characters.by_ref().take(length).collect();
-    if characters.next().is_some() {
-        clipped.pop();
-        clipped.push('…');
+    pub(crate) fn check(&self, count: usize) -> Result<()> {
+        if count <= self.most {
+            return Ok(());
+        }
+        Err(Error::new(format!("more than the limit of {} {}", self.most, self.what)).remedy(self.remedy))
     }
-    clipped
-}
-
-/// "1 row", "2 rows".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -18,10 +18,12 @@ mod ingest;
 mod models;
 mod report;
 mod signal;
+mod statistics;
 mod steps;
 mod study;
 #[cfg(test)]
 mod testing;
+mod text;
 mod units;
 
 #[doc(hidden)]

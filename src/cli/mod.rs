@@ -2,27 +2,18 @@
 
 mod arguments;
 mod examples;
+mod kinds;
+mod output;
 mod progress;
+mod run;
 
-use crate::error::{Error, Result};
-use crate::ingest::{DecimalMark, Dialect};
-use crate::report::{reference, terminal};
-use crate::steps::Kind;
-use crate::study::results::Results;
-use crate::study::{Study, Verdict, starter, survey};
+use crate::error::Result;
+use crate::report::{inspection, reference};
+use crate::study::{Dialect, starter, survey};
 use clap::ArgMatches;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use output::{Status, finish_writing, print, reported, say};
+use run::one_step;
 use std::process::ExitCode;
-
-/// The exit status. Of several, the greatest stands.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Done,
-    Disagrees,
-    Failed,
-    Usage,
-}
 
 /// Runs the `anura` command on the process's own arguments.
 pub fn main() -> ExitCode {
@@ -33,9 +24,9 @@ pub fn main() -> ExitCode {
         let _ = rayon::ThreadPoolBuilder::new().num_threads(jobs.into()).build_global();
     }
     let status = match name {
-        "run" => run(matches),
+        "run" => run::run(matches),
         "check" => each(matches, "study", |path| {
-            load(path, matches, true)?.check().and_then(|()| say(matches, &format!("{path}: no faults found\n")))
+            run::load(path, matches, true)?.check().and_then(|()| say(matches, &format!("{path}: no faults found\n")))
         }),
         "inspect" => each(matches, "file", |path| inspect(path, matches)),
         "init" => {
@@ -56,48 +47,12 @@ pub fn main() -> ExitCode {
     })
 }
 
-fn texts(matches: &ArgMatches, id: &str) -> Vec<String> {
+pub(super) fn texts(matches: &ArgMatches, id: &str) -> Vec<String> {
     matches.get_many::<String>(id).into_iter().flatten().cloned().collect()
 }
 
 fn dialect(matches: &ArgMatches) -> Dialect {
-    Dialect {
-        encoding: matches.get_one::<String>("encoding").cloned(),
-        decimal: matches.get_one::<String>("decimal").map(|mark| DecimalMark::named(mark)),
-    }
-}
-
-/// A reader that has gone, as `head` does, is no error.
-fn finish_writing(mut out: impl Write, text: &str) -> Result<()> {
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(Error::new(format!("the output could not be written: {error}")))
-        }
-        _ => Ok(()),
-    }
-}
-
-fn print(text: &str) -> Result<()> {
-    finish_writing(std::io::stdout().lock(), text)
-}
-
-/// Text for people, which may be coloured and which `--quiet` leaves out.
-fn say(matches: &ArgMatches, text: &str) -> Result<()> {
-    if matches.get_flag("quiet") { Ok(()) } else { finish_writing(anstream::stdout().lock(), text) }
-}
-
-fn complain(text: &str) {
-    // There is nowhere left to report a failure to write to standard error.
-    let _ = finish_writing(anstream::stderr().lock(), text);
-}
-
-fn failed(error: &Error, status: Status) -> Status {
-    error.messages().for_each(|message| complain(&terminal::error(&message)));
-    status
-}
-
-fn reported(result: Result<()>) -> Status {
-    result.map_or_else(|error| failed(&error, Status::Failed), |()| Status::Done)
+    Dialect::new(matches.get_one("encoding").cloned(), matches.get_one("decimal").cloned())
 }
 
 fn each(matches: &ArgMatches, id: &str, action: impl Fn(&str) -> Result<()>) -> Status {
@@ -109,113 +64,6 @@ fn inspect(path: &str, matches: &ArgMatches) -> Result<()> {
     if matches.get_flag("json") {
         print(&format!("{}\n", serde_json::json!(survey)))
     } else {
-        finish_writing(anstream::stdout().lock(), &terminal::survey(&survey))
+        finish_writing(anstream::stdout().lock(), &inspection::survey(&survey))
     }
-}
-
-fn step_of(assignment: &str) -> Option<&str> {
-    assignment.split('=').next()?.split_once('.').map(|(step, _)| step.trim())
-}
-
-/// Loads a study with its overrides. Unless `is_alone`, those for steps that it lacks are another study's.
-fn load(path: &str, matches: &ArgMatches, is_alone: bool) -> Result<Study> {
-    let mut study = Study::load(path)?;
-    let top = ["seed", "draws"]
-        .into_iter()
-        .filter_map(|key| Some(format!("{key}={}", matches.try_get_one::<String>(key).ok()??)));
-    for assignment in texts(matches, "set").into_iter().chain(top) {
-        if is_alone || step_of(&assignment).is_none_or(|step| study.has_step(step)) {
-            study.set(&assignment)?;
-        }
-    }
-    Ok(study)
-}
-
-fn run(matches: &ArgMatches) -> Status {
-    let (paths, out) = (texts(matches, "study"), matches.get_one::<PathBuf>("out"));
-    let studies: Vec<Result<Study>> = paths.iter().map(|path| load(path, matches, paths.len() == 1)).collect();
-    let loaded: Vec<&Study> = studies.iter().flatten().collect();
-    let is_stray = |assignment: &&String| {
-        loaded.len() == paths.len()
-            && step_of(assignment).is_some_and(|step| !loaded.iter().any(|study| study.has_step(step)))
-    };
-    if let Some(assignment) = texts(matches, "set").iter().find(is_stray) {
-        return failed(&Error::new(format!("--set {assignment}: none of the studies has that step")), Status::Usage);
-    } else if let Some(study) =
-        loaded.iter().find(|study| loaded.iter().filter(|other| other.name() == study.name()).count() > 1)
-    {
-        return failed(
-            &Error::new(format!("two studies are named `{}`, and would write to one folder", study.name()))
-                .remedy("Run them apart, each with its own --out."),
-            Status::Usage,
-        );
-    }
-    let run_one = |study: &Study| {
-        let folder = out
-            .filter(|_| paths.len() == 1)
-            .cloned()
-            .unwrap_or_else(|| out.map_or(Path::new("reports"), PathBuf::as_path).join(study.name()));
-        execute(study, Some(&folder), matches)
-    };
-    studies
-        .iter()
-        .map(|study| {
-            study
-                .as_ref()
-                .map_err(Error::clone)
-                .and_then(run_one)
-                .unwrap_or_else(|error| failed(&error, Status::Failed))
-        })
-        .max()
-        .unwrap_or(Status::Done)
-}
-
-fn one_step(kind: &str, matches: &ArgMatches) -> Status {
-    match Kind::named(kind).and_then(|kind| arguments::study(kind, matches)) {
-        Ok(study) => execute(&study, matches.get_one::<PathBuf>("out").map(PathBuf::as_path), matches)
-            .unwrap_or_else(|error| failed(&error, Status::Failed)),
-        Err(error) => failed(&error, Status::Usage),
-    }
-}
-
-fn execute(study: &Study, folder: Option<&Path>, matches: &ArgMatches) -> Result<Status> {
-    let bar = progress::Bar::new(!matches.get_flag("quiet"));
-    let results = study.run_with(&bar)?;
-    // A step that gave nothing must not replace an earlier run's results with less.
-    let (some_failed, all_failed) =
-        (results.steps.iter().any(|step| step.has_failed()), results.steps.iter().all(|step| step.has_failed()));
-    let (kept, folder) = match folder {
-        Some(folder) if some_failed && Results::were_written_to(folder) => (Some(folder), None),
-        folder => (None, folder.filter(|_| !all_failed)),
-    };
-    bar.wait("writing");
-    let files = folder.map(|folder| results.write_listing(folder)).transpose();
-    drop(bar);
-
-    if matches.get_flag("json") {
-        print(&format!("{}\n", results.json(files.as_ref().ok().and_then(Option::as_deref).unwrap_or_default())))?;
-    } else {
-        say(matches, &terminal::summary(&results))?;
-    }
-    complain(&if matches.get_flag("quiet") { String::new() } else { terminal::warnings(&results) });
-    complain(&terminal::errors(&results));
-    complain(
-        &kept
-            .map(|folder| {
-                terminal::error(&format!(
-                    "a step failed, so the earlier results in {} were left as they are",
-                    folder.display()
-                ))
-            })
-            .unwrap_or_default(),
-    );
-    if let Some(folder) = files?.and(folder).filter(|_| !matches.get_flag("json")) {
-        say(matches, &format!("report: {}\n", folder.join("report.html").display()))?;
-    }
-    let is_strict = matches.try_get_one::<bool>("strict").ok().flatten() == Some(&true);
-    Ok(match results.is_complete() {
-        false => Status::Failed,
-        true if is_strict && results.checks.iter().any(|check| check.verdict != Verdict::Agrees) => Status::Disagrees,
-        true => Status::Done,
-    })
 }

@@ -1,5 +1,6 @@
 //! Intervals for quantities that follow from the parameters.
 
+use super::profile::OPEN_BEYOND;
 use super::{Fit, Interval};
 use nalgebra::DVector;
 
@@ -58,7 +59,7 @@ impl Fit {
         if !is_positive {
             return Some(Interval { low, high, std_error: error });
         }
-        let open = super::profile::OPEN_BEYOND.ln();
+        let open = OPEN_BEYOND.ln();
         let low =
             if centre - low > open && sole.is_none() || low.is_infinite() { f64::NEG_INFINITY } else { low.exp() };
         let high = if high - centre > open && sole.is_none() { f64::INFINITY } else { high.exp() };

@@ -2,6 +2,7 @@
 
 use super::distributions::student;
 use super::{Fit, Noise};
+use crate::statistics::{median, root_mean_square};
 use nalgebra::DVector;
 use std::ops::Range;
 
@@ -60,13 +61,10 @@ pub(crate) fn effective_count(residuals: &[f64], blocks: &[usize]) -> f64 {
 fn pattern_ratio(residuals: &[f64], bends: &[f64], is_series: bool) -> f64 {
     /// Medians of fewer points are too rough.
     const LONG: usize = 40;
-    let median = |values: &[f64]| {
-        let mut sizes: Vec<f64> = values.iter().map(|value| value.abs()).collect();
-        *sizes.select_nth_unstable_by(values.len() / 2, f64::total_cmp).1
-    };
-    let by_squares = (squares(residuals) * bends.len() as f64 / (squares(bends) * residuals.len() as f64)).sqrt();
+    let median_size = |values: &[f64]| median(values.iter().map(|value| value.abs()));
+    let by_squares = root_mean_square(residuals) / root_mean_square(bends);
     let by_medians = (bends.len() >= LONG && !is_series)
-        .then(|| median(residuals) / median(bends))
+        .then(|| median_size(residuals) / median_size(bends))
         .filter(|ratio| *ratio < 1e3 * by_squares);
     6f64.sqrt() * by_squares.max(by_medians.unwrap_or(0.0))
 }
@@ -77,7 +75,7 @@ impl Fit {
         let is_series = self.problem.noise == Noise::Serial;
         let negligible = scale * if is_series { NEGLIGIBLE_IN_SERIES } else { NEGLIGIBLE };
         let residuals = &self.residuals[rows.clone()];
-        let rms = (squares(residuals) / residuals.len() as f64).sqrt();
+        let rms = root_mean_square(residuals);
         let blocks = ranges(&self.problem.blocks).filter(|block| block.start >= rows.start && block.end <= rows.end);
         let bends: Vec<f64> = blocks
             .flat_map(|block| self.residuals[block].windows(3).map(|three| three[0] - 2.0 * three[1] + three[2]))

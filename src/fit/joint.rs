@@ -1,6 +1,6 @@
 //! Several records fitted with one set of shared parameters.
 
-use super::Problem;
+use super::{Parameter, Problem};
 use std::ops::Range;
 
 /// Where one record lies within a joint problem.
@@ -29,7 +29,7 @@ pub(crate) fn stack(problems: &[Problem]) -> (Problem, Vec<Share>) {
     let mut base = joint.starts[0].clone();
     let mut rows = joint.count();
     for problem in &problems[1..] {
-        let mut place = |(index, parameter): (usize, &super::Parameter)| {
+        let mut place = |(index, parameter): (usize, &Parameter)| {
             if !parameter.local {
                 return index;
             }

@@ -1,5 +1,6 @@
 //! What is to be fitted: parameters, starting points, and residuals with their exact Jacobian.
 
+use super::ROUNDING;
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -111,6 +112,29 @@ impl Problem {
         })
     }
 
+    /// For a model that gives no derivatives. They are taken as central differences, one-sided at a bound.
+    pub(crate) fn by_differences(
+        parameters: Vec<Parameter>,
+        start: Vec<f64>,
+        count: usize,
+        residuals_at: impl Fn(&[f64]) -> Vec<f64> + Send + Sync + 'static,
+    ) -> Self {
+        /// Long enough that an ODE solver's own error does not show in the difference.
+        const STEP: f64 = 1e-4;
+        Self::new(parameters.clone(), vec![start], count, move |values, residuals, jacobian| {
+            residuals.copy_from_slice(&residuals_at(values));
+            for (index, (parameter, &value)) in parameters.iter().zip(values).enumerate() {
+                let step = STEP * if parameter.log { value } else { value.abs().max(parameter.typical) };
+                let ends = [(value - step).max(parameter.bounds[0]), (value + step).min(parameter.bounds[1])];
+                let [below, above] =
+                    ends.map(|end| residuals_at(&[&values[..index], &[end], &values[index + 1..]].concat()));
+                for row in 0..count {
+                    jacobian[row * values.len() + index] = (above[row] - below[row]) / (ends[1] - ends[0]);
+                }
+            }
+        })
+    }
+
     /// Marks the residuals as a time series of data with this spread.
     pub(crate) fn serial(self, scale: f64) -> Self {
         Self { noise: Noise::Serial, scale, ..self }
@@ -122,7 +146,7 @@ impl Problem {
 
     /// The sum of squares that rounding alone could leave.
     pub(super) fn rounding(&self) -> f64 {
-        (self.count() as f64 * (super::ROUNDING * self.scale).powi(2)).max(f64::MIN_POSITIVE)
+        (self.count() as f64 * (ROUNDING * self.scale).powi(2)).max(f64::MIN_POSITIVE)
     }
 
     /// Holds the Jacobian at the first start against differences.

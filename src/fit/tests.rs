@@ -1,6 +1,6 @@
 use super::distributions::{normal, seeded};
 use super::*;
-use crate::signal::statistics::{Line, quantile, spaced};
+use crate::statistics::{Line, quantile, spaced};
 use crate::testing::assert_close;
 
 fn noisy(count: usize, truth: impl Fn(f64) -> f64) -> (Vec<f64>, Vec<f64>) {

@@ -1,13 +1,12 @@
-//! Gathers one table's rows into columns, and settles which decimal mark they use.
+//! Gathers one table's rows, and judges whether a further row belongs to it.
 
-use super::cell::{Cell, Content, DecimalMark, Spelling, as_thousands};
+use super::cell::{Cell, Content, DecimalMark};
+use super::growing::{Evidence, Growing};
 use super::header::Line;
 use super::heading::Heading;
-use super::vocabulary::{self, FRAME, TIME};
-use super::{Column, Table};
+use super::vocabulary::{FRAME, TIME};
+use super::{Table, vocabulary};
 use crate::error::Error;
-use std::collections::HashMap;
-use std::sync::Arc;
 
 /// A table with the text around it, from which it is named and its layout recognised.
 #[derive(Default)]
@@ -19,113 +18,6 @@ pub(super) struct Found {
     pub(super) preamble: Vec<Line>,
     /// Comments within the table, each with the row that follows it.
     pub(super) comments: Vec<(usize, String)>,
-}
-
-/// The decimal marks that some number proves to be in use.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Evidence([bool; 2]);
-
-impl std::ops::BitOr for Evidence {
-    type Output = Self;
-    fn bitor(self, other: Self) -> Self {
-        Self([self.0[0] | other.0[0], self.0[1] | other.0[1]])
-    }
-}
-
-impl Evidence {
-    fn mark(self) -> Option<DecimalMark> {
-        match self.0 {
-            [true, false] => Some(DecimalMark::Point),
-            [false, true] => Some(DecimalMark::Comma),
-            _ => None,
-        }
-    }
-}
-
-#[derive(Default)]
-struct Growing {
-    heading: Heading,
-    numbers: Vec<f64>,
-    word_numbers: Vec<u32>,
-    words: HashMap<String, u32>,
-    numeric_cells: usize,
-    text_cells: usize,
-    evidence: Evidence,
-    /// By decimal mark, the rows whose number can be read two ways.
-    doubtful: [Vec<u32>; 2],
-    has_clock: bool,
-}
-
-impl Growing {
-    fn push(&mut self, cell: &Cell) {
-        let row = self.numbers.len();
-        let Content::Number(value, spelling) = cell.content else {
-            self.numbers.push(f64::NAN);
-            if !cell.is_blank() {
-                let (text, next) = (cell.text(), self.words.len() as u32 + 1);
-                let number = self
-                    .words
-                    .get(&*text)
-                    .copied()
-                    .unwrap_or_else(|| *self.words.entry(text.into_owned()).or_insert(next));
-                self.word_numbers.resize(row, 0);
-                self.word_numbers.push(number);
-                *(if cell.is_text() { &mut self.text_cells } else { &mut self.numeric_cells }) += 1;
-            }
-            return;
-        };
-        self.numbers.push(value);
-        self.numeric_cells += 1;
-        match spelling {
-            Spelling::Neutral => {}
-            Spelling::Proves(mark) => self.evidence.0[mark as usize] = true,
-            Spelling::Doubtful(mark) => self.doubtful[mark as usize].push(row as u32),
-            Spelling::Clock => self.has_clock = true,
-        }
-    }
-
-    fn is_numeric(&self) -> bool {
-        self.numeric_cells > 0 && self.numeric_cells >= self.text_cells
-            || self.text_cells == 0 && self.heading.unit.is_some()
-    }
-
-    fn finish(mut self, table: &Table, mark: Option<DecimalMark>, separator: Option<u8>) -> Column {
-        let mut fault = None;
-        for written in [DecimalMark::Point, DecimalMark::Comma] {
-            let rows = &self.doubtful[written as usize];
-            // With nothing to go by a point is decimal, unless the file looks continental and has whole numbers too.
-            let point_by_default =
-                written == DecimalMark::Point && (separator != Some(b';') || rows.len() == self.numeric_cells);
-            match (mark, rows.first().map(|&row| row as usize)) {
-                (Some(mark), _) if mark != written => {
-                    rows.iter().for_each(|&row| self.numbers[row as usize] = as_thousands(self.numbers[row as usize]))
-                }
-                (None, Some(row)) if !point_by_default => {
-                    let value = self.numbers[row];
-                    let shown =
-                        format!("{value:.3}").replace('.', if written == DecimalMark::Comma { "," } else { "." });
-                    let error = Error::new(format!(
-                        "`{shown}` could be {value} or {}, and the rest of the table does not say which",
-                        as_thousands(value)
-                    ));
-                    let place = table.place_of_line(table.lines[row], Some(&self.heading));
-                    fault = Some(error.remedy("Set `decimal` to the file's decimal mark: \",\" or \".\".").at(&place));
-                }
-                _ => {}
-            }
-        }
-        if self.has_clock {
-            self.heading.unit = Some("s".into());
-        }
-        if !self.words.is_empty() {
-            self.word_numbers.resize(self.numbers.len(), 0);
-        }
-        let mut words: Vec<(String, u32)> = self.words.into_iter().collect();
-        words.sort_unstable_by_key(|(_, number)| *number);
-        self.numbers.shrink_to_fit();
-        let words = Arc::new(words.into_iter().map(|(word, _)| word).collect());
-        Column { heading: Arc::new(self.heading), numbers: self.numbers, word_numbers: self.word_numbers, words, fault }
-    }
 }
 
 pub(super) struct Builder {
@@ -143,8 +35,7 @@ impl Builder {
     pub(super) fn new(found: Found, headings: Vec<Heading>, separator: Option<u8>) -> Self {
         let is_recognised = headings.iter().any(|heading| !heading.roles.is_empty() || heading.unit.is_some());
         let named_width = headings.iter().rposition(|heading| !heading.written.is_empty()).map_or(0, |last| last + 1);
-        let columns =
-            headings.into_iter().take(named_width).map(|heading| Growing { heading, ..Growing::default() }).collect();
+        let columns = headings.into_iter().take(named_width).map(|heading| Growing::new(heading, 0)).collect();
         Self { found, is_recognised, columns, named_width, separator, misaligned: None }
     }
 
@@ -218,11 +109,7 @@ impl Builder {
         let width = cells.iter().rposition(|cell| cell.content != Content::Empty).map_or(0, |last| last + 1);
         let (rows, before) = (self.rows(), self.columns.len());
         for position in before..width {
-            self.columns.push(Growing {
-                heading: Heading { position, ..Heading::default() },
-                numbers: vec![f64::NAN; rows],
-                ..Growing::default()
-            });
+            self.columns.push(Growing::new(Heading { position, ..Heading::default() }, rows));
         }
         // A separator that also occurs within cells shifts every later column.
         let overflows =
@@ -309,7 +196,8 @@ impl Builder {
                 .at(&found.table.place_of_line(line, None))
         });
         let columns = self.columns.into_iter().map(|column| {
-            let nearest = [column.evidence, in_table, in_file].into_iter().find(|evidence| evidence.0 != [false; 2]);
+            let nearest =
+                [column.evidence, in_table, in_file].into_iter().find(|evidence| *evidence != Evidence::default());
             let mut column = column.finish(&found.table, decimal.or(nearest.and_then(Evidence::mark)), self.separator);
             column.fault = misaligned.clone().or(column.fault);
             column

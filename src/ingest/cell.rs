@@ -8,13 +8,6 @@ pub(crate) enum DecimalMark {
     Comma,
 }
 
-impl DecimalMark {
-    /// From the option `decimal`, once that is known to be one of its choices.
-    pub(crate) fn named(name: &str) -> Self {
-        if name == "." || name == "point" { Self::Point } else { Self::Comma }
-    }
-}
-
 /// What a number's spelling says about the file's convention.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Spelling {

@@ -2,9 +2,9 @@
 
 use super::builder::{Builder, Found};
 use super::cell::{Cell, Content, DecimalMark};
-use super::header::{self, HEADER_REACH, Header, Line};
-use super::vocabulary::{self, TITLES};
-use super::{RowSink, Table, limits};
+use super::header::{HEADER_REACH, Header, Line};
+use super::vocabulary::TITLES;
+use super::{RowSink, Table, header, limits, vocabulary};
 use crate::error::Result;
 use std::sync::Arc;
 

@@ -1,7 +1,8 @@
 //! One column's heading: its name, its unit, and the roles that they suggest.
 
 use super::vocabulary::{self, Role};
-use crate::units::is_unit;
+use crate::error::{Error, Result};
+use crate::units::{heading_conversion, is_unit};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Heading {
@@ -53,9 +54,20 @@ impl Heading {
     }
 }
 
-pub(super) fn unbracketed(text: &str) -> &str {
+pub(crate) fn unbracketed(text: &str) -> &str {
     let inner = |open, close| text.strip_prefix(open)?.strip_suffix(close);
     inner('[', ']').or_else(|| inner('(', ')')).unwrap_or(text).trim()
+}
+
+/// Fails if a column's name gives one unit, and the row of units under it another.
+pub(crate) fn units_agree(in_name: Option<&str>, in_row: &str) -> Result<()> {
+    let is_same =
+        |unit: &str| heading_conversion(unit, in_row).is_ok_and(|conversion| (conversion.factor - 1.0).abs() < 1e-9);
+    match in_name.filter(|unit| is_unit(unit) && is_unit(in_row) && in_row != "-" && !is_same(unit)) {
+        Some(unit) => Err(Error::new(format!("the column's name says `{unit}`, but the row of units says `{in_row}`"))
+            .remedy("Correct one of them.")),
+        None => Ok(()),
+    }
 }
 
 /// Parts `Time (s)`, `Time [s]`, `Time, s`, `time_s`, `t in s` or `t/s` into name and unit.
@@ -98,7 +110,7 @@ fn trailing_bracket(heading: &str) -> Option<(&str, &str)> {
 
 #[cfg(test)]
 mod tests {
-    use super::split_unit;
+    use crate::ingest::heading::split_unit;
 
     #[test]
     fn units_are_found_wherever_people_put_them() {

@@ -1,12 +1,6 @@
 //! The sizes past which input is refused. Each is well above what labs bring, and keeps a run within 4 GB.
 
-use crate::error::{Error, Result};
-
-pub(crate) struct Limit {
-    pub(crate) most: usize,
-    what: &'static str,
-    remedy: &'static str,
-}
+use crate::error::Limit;
 
 const SPLIT: &str = "Export less at a time, or split the file.";
 pub(crate) const FILE_BYTES: Limit = Limit::new(512 << 20, "bytes in a file", SPLIT);
@@ -27,16 +21,3 @@ pub(crate) const FRAMES: Limit = Limit::new(
     "frames from the first to the last",
     "Check the frame numbers or times for a stray value, or cut the track with `range`.",
 );
-
-impl Limit {
-    pub(crate) const fn new(most: usize, what: &'static str, remedy: &'static str) -> Self {
-        Self { most, what, remedy }
-    }
-
-    pub(crate) fn check(&self, count: usize) -> Result<()> {
-        if count <= self.most {
-            return Ok(());
-        }
-        Err(Error::new(format!("more than the limit of {} {}", self.most, self.what)).remedy(self.remedy))
-    }
-}

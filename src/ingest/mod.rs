@@ -3,6 +3,7 @@
 mod builder;
 mod cell;
 mod finder;
+mod growing;
 mod header;
 mod heading;
 mod layouts;
@@ -18,18 +19,26 @@ use crate::error::{Error, Place, Result};
 use cell::Cell;
 pub(crate) use cell::{DecimalMark, parse_number};
 use finder::Finder;
-pub(crate) use heading::split_unit;
+pub(crate) use heading::{split_unit, unbracketed, units_agree};
 use sha2::{Digest, Sha256};
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
-pub(crate) use table::{Column, Layout, Table, label_key};
+pub(crate) use table::{Column, Layout, Table};
 
 /// What a file cannot say about itself.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Dialect {
     pub(crate) encoding: Option<String>,
     pub(crate) decimal: Option<DecimalMark>,
+}
+
+impl Dialect {
+    /// From the options `encoding` and `decimal`, once the second is known to be one of its choices.
+    pub(crate) fn new(encoding: Option<String>, decimal: Option<String>) -> Self {
+        let mark = |name: String| if name == "." || name == "point" { DecimalMark::Point } else { DecimalMark::Comma };
+        Self { encoding, decimal: decimal.map(mark) }
+    }
 }
 
 /// A file's content, under the name that messages use for it.

@@ -1,9 +1,10 @@
 //! The tracked points in a table, and the columns of each.
 
 use super::roles::{Chosen, Roles};
-use super::vocabulary::{self, LIKELIHOOD, Role, X, Y, Z};
-use super::{Column, label_key};
-use crate::error::{Error, Result, list};
+use super::vocabulary::{LIKELIHOOD, Role, X, Y, Z};
+use super::{Column, vocabulary};
+use crate::error::{Error, Result};
+use crate::text::{label_key, list};
 
 pub(crate) const COORDINATES: [Role; 3] = [X, Y, Z];
 /// What trackers derive from a position, and also label by x and y.

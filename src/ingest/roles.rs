@@ -1,8 +1,9 @@
 //! Finds the column for a role, and hands over its numbers in SI.
 
-use super::vocabulary::{self, FREQUENCY, Role, TIME, X, Y, Z};
-use super::{Column, Layout, Table, split_unit};
-use crate::error::{Error, Result, list, shorten};
+use super::vocabulary::{FREQUENCY, Role, TIME, X, Y, Z};
+use super::{Column, Layout, Table, split_unit, vocabulary};
+use crate::error::{Error, Result};
+use crate::text::{list, shorten};
 use crate::units::{self, Conversion};
 
 /// A column chosen for a role, with the unit that applies to it.

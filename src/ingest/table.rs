@@ -2,10 +2,10 @@
 
 use super::heading::Heading;
 use super::vocabulary::key;
-use crate::error::{Error, Place, Result, list, shorten};
+use crate::error::{Error, Place, Result};
+use crate::text::{label_key, list, shorten};
 use std::collections::HashMap;
 use std::sync::Arc;
-use unicode_normalization::UnicodeNormalization;
 
 /// Exports whose conventions stand in for units that they do not write.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -45,11 +45,6 @@ pub(crate) struct Table {
     pub(crate) skipped: Vec<u32>,
     /// Lines within the table that are comments or repeated headers, and so no frames.
     pub(crate) interruptions: Vec<u32>,
-}
-
-/// Labels that differ only in letter case, outer spaces or Unicode's form are one label.
-pub(crate) fn label_key(label: &str) -> String {
-    label.trim().nfkc().flat_map(char::to_lowercase).collect()
 }
 
 impl Column {

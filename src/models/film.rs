@@ -55,8 +55,8 @@ impl Film {
 
 #[cfg(test)]
 mod tests {
-    use super::super::fluid::{Law, saliva};
     use super::*;
+    use crate::models::fluid::{Law, saliva};
     use crate::testing::assert_close;
 
     const FILM: Film = Film { radius: 5.5e-3, gap: 5e-4 };

@@ -116,8 +116,8 @@ impl Pull {
 
 #[cfg(test)]
 mod tests {
-    use super::super::fluid::{Law, saliva};
     use super::*;
+    use crate::models::fluid::{Law, saliva};
     use crate::testing::assert_close;
 
     fn tongue() -> Peel {

@@ -1,9 +1,6 @@
 //! What the page, the JSON and the terminal all say in the same way.
 
-use crate::steps::estimate::{Estimate, Name};
-use crate::steps::outcome::{Code, Outcome, Warning};
-use crate::steps::settings::{Basis, Setting};
-use crate::study::results::{Record, Results, Step};
+use crate::study::results::{Basis, Code, Estimate, Name, Outcome, Record, Results, Setting, Step, Warning};
 
 /// A warning with the record that it concerns, and how many more like it were folded into it.
 pub(super) struct Folded<'a> {

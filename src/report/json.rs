@@ -1,11 +1,8 @@
 //! `results.json`.
 
-use super::digest;
-use crate::steps::estimate::Estimate;
-use crate::steps::outcome::{Outcome, Warning};
-use crate::steps::settings::{Level, Setting, Value as Stored};
+use super::{VERSION, digest};
 use crate::study::Check;
-use crate::study::results::{Record, Results, Step};
+use crate::study::results::{Content, Estimate, Level, Outcome, Record, Results, Setting, Step, Warning};
 use serde_json::{Map, Value, json};
 
 /// The version of the layout of `results.json`.
@@ -76,12 +73,12 @@ fn with_outcome(mut target: Value, outcome: &Outcome) -> Value {
 
 fn option(results: &Results, step: &Step, setting: &Setting) -> Value {
     let (value, unit) = match &setting.value {
-        Stored::Number(number) => (json!(number.value), Some(json!(number.unit))),
-        Stored::Numbers(numbers) => (json!(numbers), None),
-        Stored::Text(text) => (json!(text), None),
-        Stored::Texts(texts) => (json!(texts), None),
-        Stored::Flag(flag) => (json!(flag), None),
-        Stored::Raw(_) | Stored::Link(_) => (json!(setting.shown), None),
+        Content::Number(number) => (json!(number.value), Some(json!(number.unit))),
+        Content::Numbers(numbers) => (json!(numbers), None),
+        Content::Text(text) => (json!(text), None),
+        Content::Texts(texts) => (json!(texts), None),
+        Content::Flag(flag) => (json!(flag), None),
+        Content::Raw(_) | Content::Link(_) => (json!(setting.shown), None),
     };
     let basis = Some(digest::basis(results, step, setting)).filter(|basis| !basis.is_empty());
     object([
@@ -170,7 +167,7 @@ impl Results {
     /// `files` are those that the run wrote.
     pub(crate) fn json(&self, files: &[String]) -> Value {
         let mut all = json!({
-            "format": FORMAT, "version": super::VERSION, "title": self.title,
+            "format": FORMAT, "version": VERSION, "title": self.title,
             "seed": self.seed, "draws": self.draws, "simulated": self.is_simulated(),
         });
         all["steps"] =

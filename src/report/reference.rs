@@ -1,8 +1,7 @@
 //! The reference of kinds, made from their declarations.
 
-use crate::steps::common::{EVERY_STEP, FITTING, PREDICTING, READING, SELECTING};
-use crate::steps::options::{Form, Group, Spec};
-use crate::steps::{Kind, kinds};
+use crate::study::kinds::{self, EVERY_STEP, FITTING, Form, Group, Kind, PREDICTING, READING, SELECTING, Spec};
+use crate::text::{label, list};
 
 const SHARED: [(&str, Group); 5] = [
     ("every step", EVERY_STEP),
@@ -56,7 +55,7 @@ fn section(kind: &Kind) -> String {
     let roles = if kind.roles().is_empty() {
         String::new()
     } else {
-        format!("Roles: {}. ", crate::error::list(kind.roles().iter().map(|role| role.name)))
+        format!("Roles: {}. ", list(kind.roles().iter().map(|role| role.name)))
     };
     let equation = if kind.equation.is_empty() {
         String::new()
@@ -86,10 +85,8 @@ pub(crate) fn markdown() -> String {
     let head = "# Kinds of step\n\nMade by `anura reference > docs/kinds.md`. A quantity may be typed in any unit of \
                 the dimension shown.\n\n";
     let index: Vec<String> = kinds::ALL.iter().map(|kind| format!("[{0}](#{0})", kind.name)).collect();
-    let shared: String = SHARED
-        .iter()
-        .map(|(name, group)| format!("### {}\n\n{}", crate::steps::figure::label(name), options(group.iter())))
-        .collect();
+    let shared: String =
+        SHARED.iter().map(|(name, group)| format!("### {}\n\n{}", label(name), options(group.iter()))).collect();
     format!(
         "{head}{}\n\n{}## Shared options\n\n{}\n",
         index.join(" · "),

@@ -1,12 +1,13 @@
 //! Tidy CSV tables. This is the only module that uses polars.
 
 use super::digest;
-use crate::steps::outcome::Outcome;
-use crate::steps::series::{Cells, Field, MAIN, Series};
-use crate::study::results::{Record, Step};
+use crate::statistics::grouped;
+use crate::study::results::{Cells, Estimate, Field, MAIN, Outcome, Record, Series, Step};
+use crate::units::{Quantity, to_si};
 use polars::functions::concat_df_diagonal;
 use polars::prelude::*;
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 use std::io::Write;
 
 /// A long table is built and written this many rows at a time, so that it is never all in memory.
@@ -24,36 +25,24 @@ pub(super) enum Table<'a> {
 
 /// The step's tables, by file stem.
 pub(super) fn of_step(step: &Step) -> Vec<(String, Table<'_>)> {
-    let holders = step
-        .records
-        .iter()
-        .chain(&step.groups)
-        .filter_map(|record| Some((record.name.as_str(), record.outcome.as_deref().ok()?)));
-    let mut stacks: Vec<Vec<(&str, &Series)>> = Vec::new();
-    for (holder, series) in holders
-        .chain([(step.name.as_str(), &*step.whole)])
-        .flat_map(|(name, outcome)| outcome.series.iter().map(move |series| (name, series)))
-        .filter(|(_, series)| series.exported)
-    {
-        match stacks.iter_mut().find(|stack| stack[0].1.name == series.name) {
-            Some(stack) => stack.push((holder, series)),
-            None => stacks.push(vec![(holder, series)]),
-        }
-    }
+    let holders = step.outcomes().chain(step.group_outcomes()).map(|(record, outcome)| (record.name.as_str(), outcome));
+    let holders = holders.chain([(step.name.as_str(), &*step.whole)]);
+    let series = holders.flat_map(|(name, outcome)| outcome.series.iter().map(move |series| (name, series)));
+    let stacks = grouped(series.filter(|(_, series)| series.exported), |(_, series)| series.name);
     let stem = |name: &str| if name == MAIN { step.name.clone() } else { format!("{}.{name}", step.name) };
     // A kind without a curve has its values as its main table.
     let values = [(MAIN, &step.records), ("values", &step.records), ("groups", &step.groups)]
         .into_iter()
-        .filter(|(name, records)| !records.is_empty() && stacks.iter().all(|stack| stack[0].1.name != *name));
+        .filter(|(name, records)| !records.is_empty() && stacks.iter().all(|(stacked, _)| stacked != name));
     let values: Vec<(String, Table)> =
         values.map(|(name, records)| (stem(name), Table::Values(step, records))).collect();
-    stacks.into_iter().map(|stack| (stem(stack[0].1.name), Table::Series(stack))).chain(values).collect()
+    stacks.into_iter().map(|(name, stack)| (stem(name), Table::Series(stack))).chain(values).collect()
 }
 
 /// A spreadsheet would run a cell that starts like a formula.
 fn as_text(text: &str) -> String {
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@'])
-        && crate::units::Quantity::parse(text).and_then(|quantity| crate::units::to_si(&quantity.unit)).is_err();
+        && Quantity::parse(text).and_then(|quantity| to_si(&quantity.unit)).is_err();
     if is_formula { format!("'{text}") } else { text.into() }
 }
 
@@ -163,92 +152,73 @@ fn write_series(stack: &[(&str, &Series)], out: &mut (dyn Write + Send)) -> std:
     Ok(())
 }
 
-/// Each record's labels, joined with its values; failed records have an `error` in their place.
+/// Each record's labels, joined with its values. Failed records have an `error` in their place.
 fn values(step: &Step, records: &[Record]) -> PolarsResult<DataFrame> {
-    let names = |records: &[&Record]| texts("record".into(), records.iter().map(|record| Some(as_text(&record.name))));
     let all: Vec<&Record> = records.iter().collect();
     let (good, failed): (Vec<&Record>, Vec<&Record>) = all.iter().partition(|record| record.outcome.is_ok());
-    let outcomes: Vec<&Outcome> = good.iter().filter_map(|record| record.outcome.as_deref().ok()).collect();
+    let mut results = vec![frame(result_columns(&good))?];
+    if !failed.is_empty() {
+        let errors =
+            failed.iter().map(|record| Some(as_text(&record.outcome.as_ref().err()?.to_string().replace('\n', " "))));
+        results.push(frame(vec![names(&failed), texts("error".into(), errors)])?);
+    }
+    let order = JoinArgs { maintain_order: MaintainOrderJoin::Left, ..JoinArgs::new(JoinType::Left) };
+    frame(label_columns(step, &all))?.join(&concat_df_diagonal(&results)?, ["record"], ["record"], order, None)
+}
 
-    let mut columns = vec![names(&good)];
+fn names(records: &[&Record]) -> Column {
+    texts("record".into(), records.iter().map(|record| Some(as_text(&record.name))))
+}
+
+fn result_columns(records: &[&Record]) -> Vec<Column> {
+    let outcomes: Vec<&Outcome> = records.iter().filter_map(|record| record.outcome.as_deref().ok()).collect();
+    let mut columns = vec![names(records)];
     for (name, unit) in digest::value_names(outcomes.iter().copied()) {
         let estimates = || outcomes.iter().map(|outcome| outcome.value(name));
-        columns.push(numbers(
-            heading(name, unit),
-            estimates().map(|estimate| estimate.map_or(f64::NAN, |estimate| estimate.value)),
-            false,
-        ));
+        let column = |suffix: &str, pick: fn(&Estimate) -> Option<f64>| {
+            let values = estimates().map(|estimate| estimate.and_then(pick).unwrap_or(f64::NAN));
+            numbers(heading(&format!("{name}{suffix}"), unit), values, false)
+        };
+        columns.push(column("", |estimate| Some(estimate.value)));
         if estimates().flatten().any(|estimate| estimate.interval.is_some()) {
-            let parts = || {
-                estimates().map(|estimate| {
-                    estimate
-                        .and_then(|estimate| estimate.interval)
-                        .map_or([f64::NAN; 3], |interval| [interval.low, interval.high, interval.std_error])
-                })
-            };
-            columns.extend(["low", "high", "std_error"].iter().enumerate().map(|(index, part)| {
-                numbers(heading(&format!("{name}_{part}"), unit), parts().map(|parts| parts[index]), false)
-            }));
+            columns.push(column("_low", |estimate| Some(estimate.interval?.low)));
+            columns.push(column("_high", |estimate| Some(estimate.interval?.high)));
+            columns.push(column("_std_error", |estimate| Some(estimate.interval?.std_error)));
         }
         if estimates().flatten().any(|estimate| estimate.note.is_some()) {
-            columns.push(texts(
-                heading(&format!("{name}_note"), ""),
-                estimates().map(|estimate| estimate?.note.as_deref()),
-            ));
+            let notes = estimates().map(|estimate| estimate?.note.as_deref());
+            columns.push(texts(heading(&format!("{name}_note"), ""), notes));
         }
     }
-    columns.extend(
-        outcomes
-            .iter()
-            .any(|outcome| outcome.model.is_some())
-            .then(|| texts("model".into(), outcomes.iter().map(|outcome| outcome.model))),
-    );
+    if outcomes.iter().any(|outcome| outcome.model.is_some()) {
+        columns.push(texts("model".into(), outcomes.iter().map(|outcome| outcome.model)));
+    }
     let codes = |outcome: &&Outcome| {
-        Some(
-            outcome
-                .warnings
-                .iter()
-                .map(|warning| warning.code.name())
-                .collect::<std::collections::BTreeSet<_>>()
-                .into_iter()
-                .collect::<Vec<_>>()
-                .join(" "),
-        )
+        let codes: BTreeSet<String> = outcome.warnings.iter().map(|warning| warning.code.name()).collect();
+        Some(Vec::from_iter(codes).join(" "))
     };
     columns.push(texts("warnings".into(), outcomes.iter().map(codes)));
-    let errors = texts(
-        "error".into(),
-        failed
-            .iter()
-            .map(|record| record.outcome.as_ref().err().map(|error| as_text(&error.to_string().replace('\n', " ")))),
-    );
-    let results = concat_df_diagonal(
-        &[frame(columns)?, frame(vec![names(&failed), errors])?][..1 + usize::from(!failed.is_empty())],
-    )?;
+    columns
+}
 
-    let mut labels = vec![names(&all)];
-    labels.extend(
-        all.iter()
-            .any(|record| record.group.is_some())
-            .then(|| texts("group".into(), all.iter().map(|record| record.group.as_deref().map(as_text)))),
-    );
+fn label_columns(step: &Step, records: &[&Record]) -> Vec<Column> {
+    let mut columns = vec![names(records)];
+    if records.iter().any(|record| record.group.is_some()) {
+        columns.push(texts("group".into(), records.iter().map(|record| record.group.as_deref().map(as_text))));
+    }
     for (index, swept) in records[0].swept.iter().enumerate() {
-        let (name, all) = (heading(swept.option, swept.unit), all.iter().map(|record| record.swept.get(index)));
-        labels.push(if swept.value.is_nan() {
+        let (name, all) = (heading(swept.option, swept.unit), records.iter().map(|record| record.swept.get(index)));
+        columns.push(if swept.value.is_nan() {
             texts(name, all.map(|swept| Some(as_text(&swept?.text))))
         } else {
             numbers(name, all.map(|swept| swept.map_or(f64::NAN, |swept| swept.value)), false)
         });
     }
-    let label_names: std::collections::BTreeSet<&String> =
-        all.iter().flat_map(|record| &record.labels).map(|(name, _)| name).collect();
-    labels.extend(label_names.into_iter().map(|name| {
-        texts(
-            heading(name, ""),
-            all.iter().map(|record| record.labels.iter().find(|(own, _)| own == name).map(|(_, label)| as_text(label))),
-        )
-    }));
-    labels.extend(step.simulated.then(|| texts("origin".into(), all.iter().map(|_| Some("simulated")))));
-    let order = JoinArgs { maintain_order: MaintainOrderJoin::Left, ..JoinArgs::new(JoinType::Left) };
-    frame(labels)?.join(&results, ["record"], ["record"], order, None)
+    for name in records.iter().flat_map(|record| &record.labels).map(|(name, _)| name).collect::<BTreeSet<_>>() {
+        let label =
+            |record: &&Record| record.labels.iter().find(|(own, _)| own == name).map(|(_, label)| as_text(label));
+        columns.push(texts(heading(name, ""), records.iter().map(label)));
+    }
+    columns.extend(step.simulated.then(|| texts("origin".into(), records.iter().map(|_| Some("simulated")))));
+    columns
 }

@@ -1,28 +1,26 @@
 //! Results and warnings as text. Colours are escape codes, which the output stream removes where they are not wanted.
 
 use super::digest::{self, in_words};
-use crate::error::{clip, counted};
-use crate::steps::outcome::Outcome;
-use crate::study::Verdict;
-use crate::study::results::{Record, Results, Step};
-use crate::study::survey::Survey;
+use crate::study::results::{Name, Outcome, Record, Results, Step};
+use crate::study::{Check, Verdict};
+use crate::text::{clip, counted, list};
 use anstyle::{AnsiColor, Style};
 
 /// More records, or failures, than this are left to the tables.
 const MOST_RECORDS: usize = 12;
-const BOLD: Style = Style::new().bold();
+pub(super) const BOLD: Style = Style::new().bold();
 
-fn painted(text: &str, colour: AnsiColor) -> String {
+pub(super) fn painted(text: &str, colour: AnsiColor) -> String {
     let style = colour.on_default().bold();
     format!("{style}{text}{style:#}")
 }
 
 /// Keeps a file's own escape codes off the terminal.
-fn harmless(text: &str) -> String {
+pub(super) fn harmless(text: &str) -> String {
     text.lines().map(|line| clip(line, 2000)).collect::<Vec<_>>().join("\n")
 }
 
-fn columns(rows: &[Vec<String>]) -> String {
+pub(super) fn columns(rows: &[Vec<String>]) -> String {
     let width = |column: usize| {
         rows.iter().filter(|row| column + 1 < row.len()).map(|row| row[column].chars().count()).max().unwrap_or(0)
     };
@@ -41,7 +39,7 @@ fn columns(rows: &[Vec<String>]) -> String {
 }
 
 fn values(outcome: &Outcome) -> String {
-    let row = |(name, estimate): &(crate::steps::estimate::Name, _)| {
+    let row = |(name, estimate): &(Name, _)| {
         let (value, detail) = in_words(estimate);
         let inputs = Some(digest::main_inputs(estimate))
             .filter(|_| estimate.sensitivity.len() > 1)
@@ -67,7 +65,7 @@ fn records(heading: &str, records: &[(&Record, &Outcome)]) -> String {
     });
     let names = &names[..names.len().min(5)];
     let row = |(record, outcome): &(&Record, &Outcome)| {
-        let cell = |(index, (name, _)): (usize, &(&crate::steps::estimate::Name, _))| match outcome
+        let cell = |(index, (name, _)): (usize, &(&Name, _))| match outcome
             .value(name)
             .map(|estimate| (estimate.is_open(), estimate.value == 0.0 && estimate.note.is_some(), in_words(estimate)))
         {
@@ -123,14 +121,14 @@ fn step_summary(step: &Step) -> String {
         );
     }
     let lost = step.records.iter().filter(|record| record.outcome.is_err()).map(|record| &record.name);
-    text + &if failed > 0 { format!("  failed: {}\n", crate::error::list(lost)) } else { String::new() }
+    text + &if failed > 0 { format!("  failed: {}\n", list(lost)) } else { String::new() }
 }
 
 pub(crate) fn summary(results: &Results) -> String {
     let mut text: String =
         results.steps.iter().filter(|step| !step.has_failed()).map(|step| step_summary(step) + "\n").collect();
     if !results.checks.is_empty() {
-        let row = |check: &crate::study::Check| {
+        let row = |check: &Check| {
             vec![
                 check.verdict.name().into(),
                 check.value.clone(),
@@ -194,57 +192,4 @@ pub(crate) fn warnings(results: &Results) -> String {
         digest::warnings(step).iter().map(line).collect::<String>()
     };
     results.steps.iter().map(of_step).collect()
-}
-
-pub(crate) fn survey(survey: &Survey) -> String {
-    let mut text = format!("{BOLD}{}{BOLD:#}: {}\n", harmless(&survey.file), counted(survey.tables.len(), "table"));
-    for (index, table) in survey.tables.iter().enumerate() {
-        text += &format!(
-            "\n{BOLD}{}. {}{BOLD:#}: {}, lines {} to {}\n",
-            index + 1,
-            harmless(&table.name),
-            counted(table.rows, "row"),
-            table.first_line,
-            table.last_line
-        );
-        let row = |column: &crate::study::survey::ColumnSurvey| {
-            let name = column.owner.iter().chain([&column.name]).cloned().collect::<Vec<_>>().join(": ");
-            let range = column.min.zip(column.max).map(|limits| {
-                [limits.0, limits.1].map(|limit| crate::units::display::significant(limit, 5)).join(" to ")
-            });
-            vec![
-                column.number.to_string(),
-                name,
-                column.unit.clone().unwrap_or_default(),
-                column.roles.join(", "),
-                range.unwrap_or_default(),
-            ]
-        };
-        text += &columns(
-            &[["", "column", "unit", "role", "values"].map(String::from).to_vec()]
-                .into_iter()
-                .chain(table.columns.iter().map(row))
-                .collect::<Vec<_>>(),
-        );
-        let faults: std::collections::BTreeSet<&String> =
-            table.columns.iter().filter_map(|column| column.fault.as_ref()).collect();
-        text.extend(
-            faults
-                .into_iter()
-                .map(|fault| format!("  {}: {}\n", painted("unusable", AnsiColor::Yellow), harmless(fault))),
-        );
-        let options: Vec<String> = table.options.iter().map(|(name, value)| format!("{name} = {value}")).collect();
-        let lists = [
-            ("points", table.points.join(", ")),
-            ("from the header", options.join(", ")),
-            ("suits", table.kinds.join(", ")),
-        ];
-        text.extend(
-            lists
-                .iter()
-                .filter(|(_, list)| !list.is_empty())
-                .map(|(name, list)| format!("  {name}: {}\n", harmless(list))),
-        );
-    }
-    text
 }

@@ -1,26 +1,18 @@
 //! Writes a run's files. All are made in a staging folder first, so that a failure leaves the earlier results whole.
 
+use super::figures::{Drawn, draw};
 use super::page::page;
-use super::plot::Plot;
-use super::section::Drawn;
-use super::{charts, overviews, tables};
+use super::tables;
 use crate::error::{Error, Place, Result};
-use crate::study::results::{Results, Step};
+use crate::study::results::Results;
 use rayon::prelude::*;
-use std::fs;
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::path::Path;
+use std::{fs, io};
 
 const RESULTS: &str = "results.json";
 const STAGING: &str = ".anura-staging-";
 const FOLDERS: [&str; 2] = ["tables", "figures"];
-
-fn draw(step: &Step) -> Drawn<'_> {
-    let rendered =
-        |plots: Vec<Plot>| plots.into_iter().map(|plot| (plot.svg(), plot)).map(|(svg, plot)| (plot, svg)).collect();
-    let (profiled, profiles) = overviews::profiles(step);
-    Drawn { figures: rendered(charts::of_step(step)), profiles: rendered(profiles), profiled }
-}
 
 /// The files that the folder's earlier run wrote. Only paths of the shapes that a run writes are believed.
 fn earlier_files(folder: &Path) -> Vec<String> {

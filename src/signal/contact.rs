@@ -1,6 +1,7 @@
 //! Where a loading ramp leaves its baseline.
 
-use super::statistics::{Line, extent, mean, noise, spaced};
+use super::noise::noise;
+use crate::statistics::{Line, extent, mean, spaced};
 
 /// The scan looks at no more points than this.
 const MOST_POINTS: usize = 2000;

@@ -1,7 +1,8 @@
 //! The parts of a record that cycle at one frequency, and their amplitudes and phases.
 
 use super::legs::{NOISE_SWING, legs};
-use super::statistics::{median, noise, range};
+use super::noise::noise;
+use crate::statistics::{mean, median, range};
 use nalgebra::{Matrix4, Vector4};
 use std::f64::consts::TAU;
 use std::ops::Range;
@@ -53,7 +54,7 @@ pub(crate) fn cycling(times: &[f64], values: &[f64]) -> Vec<Cycling> {
         runs = std::iter::once(0..periods.len()).collect();
     }
     let cycling = |run: Range<usize>| {
-        let period = super::statistics::mean(&periods[run.clone()]);
+        let period = mean(&periods[run.clone()]);
         // The outermost swings may start from rest or run into the next frequency.
         let margin = if run.len() > 4 { 0.25 * period } else { 0.0 };
         let row_at = |time: f64| times.partition_point(|&known| known < time);

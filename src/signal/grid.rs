@@ -1,6 +1,6 @@
 //! The frames behind a list of times: which are missing, and whether the times were rounded for export.
 
-use super::statistics::{Line, extent, quantile};
+use crate::statistics::{Line, extent, quantile};
 
 /// A step within this share of a whole number of frames is that many frames.
 const FRAME_TOLERANCE: f64 = 0.2;

@@ -1,6 +1,7 @@
 //! The rises and falls of a series: ramps, holds and strokes.
 
-use super::statistics::{median, noise, range};
+use super::noise::noise;
+use crate::statistics::{median, range};
 use std::ops::RangeInclusive;
 
 /// White noise almost never swings by this many standard deviations, even over a million samples.

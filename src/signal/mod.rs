@@ -4,7 +4,6 @@ pub(crate) mod contact;
 pub(crate) mod cycles;
 pub(crate) mod grid;
 pub(crate) mod legs;
+pub(crate) mod noise;
 pub(crate) mod quadratic;
-pub(crate) mod statistics;
 pub(crate) mod tension;
-pub(crate) mod thinning;

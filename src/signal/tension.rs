@@ -1,7 +1,8 @@
 //! The tensile part of a pull-off record, whatever its signs and offsets.
 
 use super::legs::{Leg, moving_rows, ramps};
-use super::statistics::{greatest, mean, noise, range};
+use super::noise::noise;
+use crate::statistics::{greatest, mean, range};
 use std::ops::Range;
 
 /// A force is real when its local mean is this many standard deviations of the noise from the offset.

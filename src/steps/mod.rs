@@ -1,49 +1,37 @@
 //! The kinds of step, and the types in which they declare their options and return their results.
 
-pub(crate) mod case;
-pub(crate) mod common;
-pub(crate) mod estimate;
-pub(crate) mod figure;
-pub(crate) mod fluid;
-mod frames;
+pub(crate) mod fitting;
+pub(crate) mod input;
 pub(crate) mod kinds;
 pub(crate) mod options;
 pub(crate) mod outcome;
-pub(crate) mod raw;
-pub(crate) mod sample;
-pub(crate) mod series;
-pub(crate) mod settings;
-mod sweeps;
-mod swimmer;
-pub(crate) mod tracking;
-mod viscoelastic;
+pub(crate) mod shared;
 
 use crate::error::{Error, Result};
 use crate::ingest::vocabulary::Role;
 use crate::models::Unsolved;
-use case::Case;
-use common::{CALIBRATE, EVERY_STEP, FIX};
-use options::{Group, Output, Spec};
+use fitting::Case;
+use input::Sample;
+use options::common::{CALIBRATE, EVERY_STEP, FIX};
+use options::{Args, Form, Group, Linked, Output, Spec};
 use outcome::Outcome;
-use sample::Sample;
-use settings::Args;
+use shared::fluid;
 use std::sync::Arc;
 
 /// What most kinds need.
 mod prelude {
-    pub(super) use super::case::{Case, Fitted};
-    pub(super) use super::common::{FITTING, PREDICTING, READING, RMS_RESIDUAL, SELECTING};
-    pub(super) use super::figure::{Figure, Style};
-    pub(super) use super::options::{Domain, Form, Group, Opt, Output, UNIT_OF_DATA, choice, option, output, quantity};
-    pub(super) use super::outcome::{Code, Outcome, Warning};
-    pub(super) use super::sample::{Data, Sample};
-    pub(super) use super::series::{MAIN, Series};
-    pub(super) use super::settings::Args;
-    pub(super) use super::{Action, CURVE_POINTS, Kind, Piece, Reader, Request, Work};
     pub(super) use crate::error::{Error, Result};
     pub(super) use crate::fit::{Parameter, Problem};
     pub(super) use crate::ingest::vocabulary as role;
-    pub(super) use crate::signal::statistics::{extent, greatest, log_spaced, mean, spaced, spread};
+    pub(super) use crate::statistics::{extent, greatest, log_spaced, mean, spaced, spread};
+    pub(super) use crate::steps::fitting::{Case, Fitted};
+    pub(super) use crate::steps::input::{Data, Sample};
+    pub(super) use crate::steps::options::common::{FITTING, PREDICTING, READING, RMS_RESIDUAL, SELECTING};
+    pub(super) use crate::steps::options::{
+        Args, Domain, Form, Group, Opt, Output, UNIT_OF_DATA, choice, option, output, quantity,
+    };
+    pub(super) use crate::steps::outcome::{Code, Figure, MAIN, Outcome, Series, Style, Warning};
+    pub(super) use crate::steps::{Action, CURVE_POINTS, Kind, Piece, Reader, Request, Work};
     pub(super) use crate::units::display;
 }
 
@@ -120,7 +108,7 @@ pub(crate) type Model = Arc<dyn Fn(&Args, &Request) -> Result<Outcome> + Send + 
 /// What a prediction is for.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Request<'a> {
-    pub(crate) measured: Option<&'a settings::Linked>,
+    pub(crate) measured: Option<&'a Linked>,
     /// A seed for fresh measurement noise, in a draw of a model that reads data.
     pub(crate) noise: Option<u64>,
 }
@@ -172,6 +160,17 @@ impl Kind {
 
     pub(crate) fn output(&self, name: &str) -> Option<&'static Output> {
         self.outputs.iter().find(|output| output.name == name)
+    }
+
+    /// The unit of an option that can be calibrated. A flow law's parameters can, as `fluid.NAME`.
+    pub(crate) fn variable_unit(&self, key: &str) -> Option<&'static str> {
+        match key.split_once('.') {
+            Some((option, name)) => {
+                self.option(option).filter(|spec| matches!(spec.form, Form::Fluid))?;
+                fluid::parameter(name).map(|parameter| parameter.unit)
+            }
+            None => self.option(key)?.variable_unit(),
+        }
     }
 
     pub(crate) fn reader(&self) -> Option<&Reader> {

@@ -1,7 +1,6 @@
-use super::options::{Form, Spec};
-use super::sample::Sample;
-use super::settings::{Args, Number, Setting, Settings, Value};
-use super::{Kind, Work, common, kinds};
+use super::input::Sample;
+use super::options::{Args, Content, Form, Number, Setting, Settings, Spec, common};
+use super::{Kind, Work, kinds};
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
@@ -61,8 +60,8 @@ fn each_kind_reads_just_the_options_that_it_declares() {
 
 #[test]
 fn the_kinds_own_jacobians_are_exact() {
-    use super::settings::{Basis, Level};
-    let number = |value: f64| Value::Number(Number::exact(value, ""));
+    use crate::steps::options::{Basis, Level};
+    let number = |value: f64| Content::Number(Number::exact(value, ""));
     let options = [
         ("window", number(7.0)),
         ("max_gap", number(2.0)),
@@ -71,8 +70,8 @@ fn the_kinds_own_jacobians_are_exact() {
         ("radius", number(1e-3)),
         ("poisson_ratio", number(0.5)),
         ("moving_mass", number(1e-3)),
-        ("probe", Value::Text("sphere".into())),
-        ("baseline", Value::Text("drifting".into())),
+        ("probe", Content::Text("sphere".into())),
+        ("baseline", Content::Text("drifting".into())),
     ];
     let mut settings = Settings::default();
     options.into_iter().for_each(|(name, value)| {

@@ -1,34 +1,21 @@
 //! Fits options of a forward model to the measurement that it is compared with.
 
 use super::comparison::{nothing_in_common, predicted_at, shared_columns, shared_values};
+use super::job::{Job, Run};
 use super::results::Record;
-use super::step::{Job, Run};
-use super::{fitting, systematic};
+use super::{fits, systematic};
 use crate::error::{Error, Result};
-use crate::fit::distributions::NORMAL_95;
-use crate::fit::{Noise, Parameter, Problem};
-use crate::signal::statistics::spread;
-use crate::steps::case::Case;
-use crate::steps::common::RMS_RESIDUAL;
+use crate::statistics::spread;
+use crate::steps::fitting::{Case, Noise, Parameter, Problem};
+use crate::steps::input::Data;
+use crate::steps::options::common::RMS_RESIDUAL;
+use crate::steps::options::{Args, Basis, Content, Level, Number, Setting};
 use crate::steps::outcome::{Code, Outcome};
-use crate::steps::sample::Data;
-use crate::steps::settings::{Args, Basis, Level, Number, Setting, Value};
-use crate::steps::{Kind, Request, Work, fluid};
+use crate::steps::{Kind, Request, Work};
 use std::sync::Arc;
 
-/// The unit of an option that can be calibrated. A flow law's parameters can, as `fluid.NAME`.
-pub(super) fn unit_of(kind: &Kind, key: &str) -> Option<&'static str> {
-    match key.split_once('.') {
-        Some((option @ "fluid", name)) => kind
-            .option(option)
-            .and(fluid::LAWS.iter().flat_map(|(_, parameters)| *parameters).find(|parameter| parameter.name == name))
-            .map(|parameter| parameter.unit),
-        _ => kind.option(key).filter(|spec| !spec.exact)?.unit(),
-    }
-}
-
 /// Fits the options, puts them with their draws into the jobs' settings, and returns the fits as records.
-pub(super) fn calibrate(run: &Run, jobs: &mut [Job], options: &[String]) -> Result<Vec<Record>> {
+pub(super) fn calibrate(run: &Run, jobs: &mut [Job], options: &[String]) -> Vec<Record> {
     let fit = |run: &Run| {
         let as_fit = |job: &Job| {
             let settings = run
@@ -38,13 +25,11 @@ pub(super) fn calibrate(run: &Run, jobs: &mut [Job], options: &[String]) -> Resu
             let work = case(run.kind, job, &record, options).map(|case| Work::Fit(Box::new(case)));
             Job::new(record, work)
         };
-        fitting::fit_all(run, jobs.iter().map(as_fit).collect())
+        fits::fit_all(run, jobs.iter().map(as_fit).collect())
     };
-    let mut records = fit(run)?;
+    let mut records = fit(run);
     let others = systematic::uncertain_keys(&records).into_iter().filter(|key| !options.contains(key));
-    let shifts = others
-        .map(|key| fit(&Run { shifted: Some(&key), ..run.clone() }).map(|records| (key.clone(), records)))
-        .collect::<Result<Vec<_>>>()?;
+    let shifts: Vec<_> = others.map(|key| (key.clone(), fit(&Run { shifted: Some(&key), ..run.clone() }))).collect();
     systematic::add_to_records(run.kind, &mut records, &shifts);
     for (job, record) in jobs.iter_mut().zip(&records) {
         job.record.in_sample = true;
@@ -58,11 +43,13 @@ pub(super) fn calibrate(run: &Run, jobs: &mut [Job], options: &[String]) -> Resu
                 is_open: estimate.is_open(),
                 ..Number::exact(estimate.value, &estimate.unit)
             };
-            Arc::make_mut(&mut job.record.settings)
-                .offer(option, Setting::new(Value::Number(number), Level::Varied, Basis::Fitted, "calibrated".into()));
+            Arc::make_mut(&mut job.record.settings).offer(
+                option,
+                Setting::new(Content::Number(number), Level::Varied, Basis::Fitted, "calibrated".into()),
+            );
         }
     }
-    Ok(records)
+    records
 }
 
 /// Puts the calibrated options first among the prediction's values.
@@ -79,17 +66,15 @@ pub(super) fn joined(mut outcome: Outcome, calibrated: Option<&Record>) -> Outco
 type Residuals = Box<dyn Fn(&Outcome) -> Vec<f64> + Send + Sync>;
 
 fn case(kind: &'static Kind, job: &Job, record: &Record, options: &[String]) -> Result<Case> {
-    let (Work::Predict(model), Some(measured)) = (job.work.as_ref().map_err(Error::clone)?, job.measured.clone())
-    else {
-        return Err(Error::new("`calibrate` needs `measured`"));
-    };
+    let model = job.model()?;
+    let measured = job.measured.clone().ok_or_else(|| Error::new("`calibrate` needs `measured`"))?;
     let (args, (mut parameters, mut start)) = (Args::new(kind, &record.settings), (Vec::new(), Vec::new()));
     for option in options {
         let no_start = || {
             Error::new(format!("`{option}` needs a value to start from")).remedy("Give it as an option, or in `start`.")
         };
         let value = args
-            .number_in(&format!("start.{option}"), unit_of(kind, option).unwrap_or_default())?
+            .number_in(&format!("start.{option}"), kind.variable_unit(option).unwrap_or_default())?
             .or(args.number(option))
             .ok_or_else(no_start)?;
         let domain = args.domain(option);
@@ -111,22 +96,11 @@ fn case(kind: &'static Kind, job: &Job, record: &Record, options: &[String]) -> 
     };
     let first = predict(&start)?;
     let (residuals, noise, scale) = target(&first, measured.outcome)?;
-    let (count, steps) = (residuals(&first).len(), parameters.clone());
-    // A forward model gives no derivatives, so these are central differences, one-sided at a bound.
-    let problem = Problem::new(parameters, vec![start], count, move |values, filled, jacobian| {
-        let at = |values: &[f64]| predict(values).map_or(vec![f64::NAN; count], |outcome| residuals(&outcome));
-        filled.copy_from_slice(&at(values));
-        for (index, parameter) in steps.iter().enumerate() {
-            let step = 1e-4 * if parameter.log { values[index] } else { values[index].abs().max(parameter.typical) };
-            let ends =
-                [(values[index] - step).max(parameter.bounds[0]), (values[index] + step).min(parameter.bounds[1])];
-            let [below, above] = ends.map(|end| at(&[&values[..index], &[end], &values[index + 1..]].concat()));
-            (0..count)
-                .for_each(|row| jacobian[row * values.len() + index] = (above[row] - below[row]) / (ends[1] - ends[0]));
-        }
+    let count = residuals(&first).len();
+    let problem = Problem::by_differences(parameters, start, count, move |values| {
+        predict(values).map_or(vec![f64::NAN; count], |outcome| residuals(&outcome))
     });
-    let case =
-        Case::new(vec![("", Problem { noise, scale, ..problem })], "", &Data::default(), |_| Ok(Outcome::default()));
+    let case = Case::new(Problem { noise, scale, ..problem }, "", Data::default(), |_| Ok(Outcome::default()));
     Ok(case.advising(|_| "The measurement does not depend on it enough. Calibrate fewer options"))
 }
 
@@ -151,14 +125,8 @@ fn target(first: &Outcome, measured: Arc<Outcome>) -> Result<(Residuals, Noise, 
         return Err(nothing_in_common(first)
             .remedy("Calibration needs a measured curve, or a measured value with an interval."));
     }
-    let residual = move |outcome: &Outcome, name: &String| {
-        let (predicted, measured) = (outcome.value(name)?.value, measured.value(name)?);
-        // Each side has its own error, so that the calibrated interval maps onto the measured one. An open side hardly counts.
-        let reach = measured.reaches()[usize::from(predicted > measured.value)]
-            .min(1e6 * measured.value.abs())
-            .max(1e-6 * measured.value.abs());
-        Some((predicted - measured.value) * NORMAL_95 / reach)
-    };
+    let residual =
+        move |outcome: &Outcome, name: &String| Some(measured.value(name)?.errors_to(outcome.value(name)?.value));
     Ok((
         Box::new(move |outcome| names.iter().map(|name| residual(outcome, name).unwrap_or(f64::NAN)).collect()),
         Noise::Known,

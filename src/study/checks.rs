@@ -1,12 +1,10 @@
 //! `[[checks]]`: a value of the results, or a ratio of two, held against what is expected.
 
-use super::comparison::ratio;
 use super::reference::Reference;
 use super::results::Step;
 use crate::error::{Error, Result};
-use crate::steps::estimate::Estimate;
-use crate::steps::options::UNIT_OF_DATA;
-use crate::steps::raw::Raw;
+use crate::steps::options::{Raw, UNIT_OF_DATA};
+use crate::steps::outcome::{Estimate, ratio};
 use crate::units::{self, Quantity, display};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

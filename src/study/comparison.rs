@@ -1,13 +1,11 @@
 //! Holds a prediction against a measured record: curve against curve, and value against value.
 
-use super::means::set_draws;
-use crate::error::{Error, Result, list};
-use crate::signal::statistics::{interpolate, mean};
-use crate::steps::estimate::{Estimate, Name};
-use crate::steps::figure::{Figure, Style, label};
-use crate::steps::outcome::{Code, Outcome, Warning};
-use crate::steps::series::{Field, MAIN, Series};
-use crate::steps::settings::Linked;
+use crate::error::{Error, Result};
+use crate::statistics::{interpolate, mean};
+use crate::steps::options::Linked;
+use crate::steps::outcome::{Code, Estimate, Field, Figure, MAIN, Name, Outcome, Series, Style, Warning, ratio};
+use crate::text::{label, list};
+use crate::units;
 
 const MEASURES: [&str; 4] = ["rmse", "bias", "r_squared", "band_coverage"];
 const COMPARISON: &str = "comparison";
@@ -43,7 +41,7 @@ pub(super) fn shared_columns<'a>(outcome: &Outcome, observed: &'a Series) -> Res
     };
     for (ours, theirs) in observed.fields.iter().filter_map(|field| Some((series.field(&field.name)?, field))) {
         if ours.unit != theirs.unit
-            && !crate::units::conversion(&theirs.unit, &ours.unit).is_ok_and(|conversion| conversion.factor == 1.0)
+            && !units::conversion(&theirs.unit, &ours.unit).is_ok_and(|conversion| conversion.factor == 1.0)
         {
             return Err(Error::new(format!(
                 "the measured `{}` does not have the model's unit, [{}]",
@@ -111,20 +109,6 @@ pub(super) fn compare(outcome: &mut Outcome, measured: &Linked, in_sample: bool)
         ));
     }
     Ok(())
-}
-
-pub(super) fn ratio(top: &Estimate, bottom: &Estimate) -> Estimate {
-    let mut ratio = Estimate::new(top.value / bottom.value, "");
-    if !ratio.value.is_finite() {
-        return Estimate { value: f64::NAN, note: Some("one side is zero, or has no value".into()), ..ratio };
-    }
-    if let Some(draws) = top.draws.as_ref().or(bottom.draws.as_ref()) {
-        let drawn = |estimate: &Estimate, draw: usize| {
-            estimate.draws.as_ref().map_or(estimate.value, |draws| draws.get()[draw])
-        };
-        set_draws(&mut ratio, (0..draws.get().len()).map(|draw| drawn(top, draw) / drawn(bottom, draw)).collect());
-    }
-    Estimate { shares_errors: top.shares_errors, ..ratio }
 }
 
 /// Adds the measures of one column to the outcome, and its points to the table. `prefix` tells them from another column's.

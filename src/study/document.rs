@@ -1,8 +1,8 @@
 //! The study file as raw options, each with its line, and the overrides that change it.
 
-use crate::error::{Error, Place, Result};
-use crate::ingest::limits::Limit;
-use crate::steps::raw::{Entry, Raw, Shape};
+use crate::error::{Error, Limit, Place, Result};
+use crate::steps::options::{Entry, Raw, Shape};
+use crate::text::shorten;
 use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
@@ -81,7 +81,7 @@ pub(crate) fn typed(text: &str, place: &Place) -> Raw {
 
 /// Applies `STEP.OPTION=VALUE`, `STEP.OPTION.NAME=VALUE` or `KEY=VALUE`, and returns `STEP.OPTION`.
 pub(super) fn assign(document: &mut Raw, assignment: &str) -> Result<String> {
-    let place = Place::new(format!("--set {}", crate::error::shorten(assignment)));
+    let place = Place::new(format!("--set {}", shorten(assignment)));
     let (path, value) = assignment.split_once('=').ok_or_else(|| {
         Error::new("expected STEP.OPTION=VALUE").remedy("Write it as --set \"tissue.radius=2 mm\".").at(&place)
     })?;
@@ -106,7 +106,7 @@ fn put(target: &mut Raw, keys: &[String], value: Raw) {
     let mut entries = target.entries().unwrap_or_default().to_vec();
     let index = entries.iter().position(|entry| entry.key == *key).unwrap_or(entries.len());
     if index == entries.len() {
-        entries.push(Entry { key: key.clone(), key_place: value.place.clone(), raw: Raw::from_text("", &value.place) });
+        entries.push(Entry::new(key, Raw::from_text("", &value.place)));
     }
     put(&mut entries[index].raw, rest, value);
     target.shape = Shape::Table(entries);

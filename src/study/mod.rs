@@ -1,13 +1,17 @@
 //! The study: its file, references, order, sweeps, draws, comparisons and checks.
 
+mod bands;
 mod calibration;
 mod checks;
 mod comparison;
 pub(crate) mod document;
-mod files;
-mod fitting;
+mod fits;
+mod job;
+pub(crate) mod kinds;
 mod means;
+mod measured;
 mod names;
+mod order;
 mod plan;
 mod propagation;
 mod records;
@@ -18,14 +22,15 @@ mod selection;
 mod specimens;
 pub(crate) mod starter;
 mod step;
-pub(crate) mod survey;
 mod sweep;
 mod systematic;
 mod trial;
 
 use crate::error::{Error, Place, Result};
-use crate::steps::estimate::Drawing;
-use crate::steps::raw::{Entry, Raw, Shape};
+use crate::steps::input::Files;
+pub(crate) use crate::steps::input::{Dialect, survey};
+use crate::steps::options::{Entry, Raw};
+use crate::steps::outcome::Drawing;
 pub(crate) use checks::{Check, Verdict};
 use plan::Plan;
 use results::Results;
@@ -41,7 +46,7 @@ impl Progress for () {}
 
 /// What every step of one run shares.
 struct Context<'a> {
-    files: files::Files,
+    files: Files,
     drawing: Drawing,
     progress: &'a dyn Progress,
 }
@@ -74,15 +79,10 @@ impl Study {
     /// A study of one step, named after its kind, with these top-level entries beside it.
     pub(crate) fn of_one_step(kind: &str, options: Vec<Entry>, top: Vec<Entry>) -> Self {
         let place = Place::default();
-        let table = |entries| Raw { shape: Shape::Table(entries), place: place.clone() };
-        let entry = |key: &str, raw| Entry { key: key.into(), key_place: place.clone(), raw };
-        let step = table([entry("kind", Raw::from_text(kind, &place))].into_iter().chain(options).collect());
-        let document = table(
-            [entry("format", Raw::from_text("1", &place)), entry("steps", table(vec![entry(kind, step)]))]
-                .into_iter()
-                .chain(top)
-                .collect(),
-        );
+        let text = |key: &str, text: &str| Entry::new(key, Raw::from_text(text, &place));
+        let table = |key: &str, entries: Vec<Entry>| Entry::new(key, Raw::from_entries(entries, &place));
+        let step = table(kind, [vec![text("kind", kind)], options].concat());
+        let document = Raw::from_entries([vec![text("format", "1"), table("steps", vec![step])], top].concat(), &place);
         Self { document, overridden: Vec::new(), folder: PathBuf::new(), name: kind.into() }
     }
 
@@ -127,7 +127,7 @@ impl Study {
 
     fn context<'a>(&self, plan: &Plan, progress: &'a dyn Progress) -> Context<'a> {
         Context {
-            files: files::Files::new(&self.folder),
+            files: Files::new(&self.folder),
             drawing: Drawing { seed: plan.seed, count: plan.draws, purpose: String::new() },
             progress,
         }

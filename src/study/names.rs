@@ -1,10 +1,8 @@
 //! What records are called, and which of them a name means.
 
-use crate::ingest::label_key;
-use crate::steps::outcome::{Code, Warning};
+use crate::text::label_key;
 use crate::units::{self, Quantity};
 use std::collections::{HashMap, HashSet};
-use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 /// A label, or a number however it is written.
 pub(super) fn key(text: &str) -> String {
@@ -36,25 +34,6 @@ fn spells(wanted: &str, parts: &[String]) -> bool {
     let is_first = |piece: &str| key(piece) == key(first) || is_same_quantity(piece, first);
     is_first(wanted)
         || wanted.match_indices('/').any(|(at, _)| is_first(&wanted[..at]) && spells(&wanted[at + 1..], rest))
-}
-
-/// Labels that differ only in punctuation or accents are kept apart, but are often one label mistyped.
-pub(super) fn near_twins<'a>(labels: impl Iterator<Item = &'a String>) -> Option<Warning> {
-    let mut seen = HashMap::new();
-    let skeleton = |label: &str| {
-        label_key(label)
-            .trim_matches(['.', ',', ';', ':'])
-            .nfd()
-            .filter(|character| !character.is_whitespace() && !is_combining_mark(*character))
-            .collect::<String>()
-    };
-    let (first, second) =
-        labels.into_iter().find_map(|label| seen.insert(skeleton(label), label).map(|first| (first, label)))?;
-    Some(Warning::new(
-        Code::Specimens,
-        format!("`{first}` and `{second}` are taken as different labels"),
-        "If they are one, spell them alike.",
-    ))
 }
 
 /// The indices of the records, given as name and parts, that `wanted` means: those of that very name, or else those
@@ -94,9 +73,9 @@ pub(super) fn make_distinct<'a>(names: impl Iterator<Item = &'a mut String>) {
 }
 
 /// File stems, with their folders or endings only where stems repeat.
-pub(super) fn file_names(paths: &[&str]) -> Vec<String> {
+pub(super) fn file_names(paths: &[String]) -> Vec<String> {
     let shortened = |folders: usize, with_ending: bool| -> Vec<String> {
-        let name = |path: &&str| {
+        let name = |path: &String| {
             let mut parts: Vec<&str> = path.rsplit(['/', '\\']).take(folders + 1).collect();
             parts[0] = parts[0]
                 .rsplit_once('.')

@@ -1,17 +1,15 @@
 //! Checks a study's structure, orders its steps, and rehearses their options, all without opening a data file.
 
-use super::reference::Reference;
+use super::order::{collect_needs, ordered};
 use super::resolve::Resolver;
 use super::results::Step;
 use super::{Study, checks, sweep};
-use crate::error::{Error, Place, Result};
-use crate::ingest::limits::Limit;
+use crate::error::{Error, Limit, Place, Result};
 use crate::steps::Kind;
-use crate::steps::common::{CALIBRATE, MEASURED, SPECIMENS, SWEEP};
-use crate::steps::estimate::Drawing;
-use crate::steps::options::Form;
-use crate::steps::raw::{Entry, Raw};
-use crate::steps::settings::{Level, Settings, missing};
+use crate::steps::options::common::{CALIBRATE, FILES, MEASURED, SPECIMENS, START, SWEEP};
+use crate::steps::options::{Entry, Form, Level, Raw, Settings, missing};
+use crate::steps::outcome::Drawing;
+use crate::steps::shared::swimmer::DRAG;
 
 /// The version of the study file that this program reads.
 const FORMAT: u64 = 1;
@@ -46,76 +44,65 @@ impl Plan {
     pub(super) fn new(study: &Study) -> (Self, Vec<Error>) {
         let (document, mut faults) = (&study.document, Vec::new());
         faults.extend(document.known_entries(&["format", "title", "note", "seed", "draws", "steps", "checks"]).err());
-        match document.get("format").map(|raw| (raw, raw.integer(FORMAT, FORMAT))) {
-            None => faults.push(
-                document
-                    .error("the key `format` is missing")
-                    .remedy(format!("Begin the study with format = {FORMAT}.")),
-            ),
-            Some((raw, Err(_))) => faults.push(
-                raw.error(format!("this version reads studies of format {FORMAT} only"))
-                    .remedy("A later format needs a later anura."),
-            ),
-            Some(_) => {}
-        }
-        let mut number = |key: &str, most: u64, default: u64| {
-            document
-                .get(key)
-                .and_then(|raw| {
-                    raw.integer(0, most).map_err(|error| faults.push(error.about(&format!("`{key}`")))).ok()
-                })
-                .unwrap_or(default)
+        faults.extend(check_format(document).err());
+        let mut number = |key: &str, most: u64| {
+            document.get(key)?.integer(0, most).map_err(|error| faults.push(error.about(&format!("`{key}`")))).ok()
         };
-        let (seed, draws) =
-            (number("seed", u64::MAX, DEFAULT_SEED), number("draws", MOST_DRAWS, DEFAULT_DRAWS) as usize);
-        let no_steps =
-            || document.error("the study has no steps").remedy("Add a table such as [steps.saliva], with a `kind`.");
-        let entries = document.get("steps").map_or(Ok(&[][..]), Raw::entries).and_then(|entries| {
-            if entries.is_empty() { Err(no_steps()) } else { STEPS.check(entries.len()).map(|()| entries) }
-        });
-        let entries = entries.map_err(|error| faults.push(error)).unwrap_or_default();
+        let seed = number("seed", u64::MAX).unwrap_or(DEFAULT_SEED);
+        let draws = number("draws", MOST_DRAWS).unwrap_or(DEFAULT_DRAWS) as usize;
+        let entries = step_entries(document).map_err(|error| faults.push(error)).unwrap_or_default();
         let steps = entries.iter().filter_map(|entry| planned(study, entry, &mut faults)).collect();
         let mut steps = ordered(steps, entries, &mut faults);
+        let rehearsals = rehearse(&mut steps, &mut faults);
 
-        let mut rehearsals: Vec<Step> = Vec::new();
-        for step in &mut steps {
-            let is_ready = step.needs.iter().all(|(name, _)| rehearsals.iter().any(|other| other.name == *name));
-            let (settings, found) =
-                Resolver::new(step.kind, &step.name, &rehearsals, &Drawing { seed, count: 0, purpose: String::new() })
-                    .rehearse(step, is_ready);
-            let is_sound = found.is_empty() && is_ready;
-            faults.extend(found);
-            faults.extend(combination_faults(step, &settings, is_ready));
-            step.rehearsed = is_sound.then(|| settings.clone());
-            rehearsals.push(Step::rehearsal(step, settings));
-        }
         let checks = document.get("checks").map(|checks| checks.items().to_vec()).unwrap_or_default();
-        let is_about_lost_step = |check: &Raw| {
-            check.get("value").is_some_and(|value| {
-                entries.iter().any(|entry| {
-                    value.shown().contains(&entry.key) && rehearsals.iter().all(|step| step.name != entry.key)
-                })
-            })
-        };
-        faults.extend(
-            checks
-                .iter()
-                .filter(|check| !is_about_lost_step(check))
-                .filter_map(|check| checks::evaluate(check, &rehearsals).err()),
-        );
+        let lost: Vec<&String> = entries
+            .iter()
+            .map(|entry| &entry.key)
+            .filter(|name| steps.iter().all(|step| step.name != **name))
+            .collect();
+        let is_about_lost_step =
+            |check: &Raw| check.get("value").is_some_and(|value| lost.iter().any(|name| value.shown().contains(*name)));
+        let checkable = checks.iter().filter(|check| !is_about_lost_step(check));
+        faults.extend(checkable.filter_map(|check| checks::evaluate(check, &rehearsals).err()));
         let text = |key: &str| document.get(key).map(Raw::shown);
-        (
-            Self {
-                title: text("title").unwrap_or(study.name.clone()),
-                note: text("note").unwrap_or_default(),
-                seed,
-                draws,
-                steps,
-                checks,
-            },
-            faults,
-        )
+        let (title, note) = (text("title").unwrap_or(study.name.clone()), text("note").unwrap_or_default());
+        (Self { title, note, seed, draws, steps, checks }, faults)
     }
+}
+
+fn check_format(document: &Raw) -> Result<()> {
+    let absent =
+        || document.error("the key `format` is missing").remedy(format!("Begin the study with format = {FORMAT}."));
+    let raw = document.get("format").ok_or_else(absent)?;
+    raw.integer(FORMAT, FORMAT).map(drop).map_err(|_| {
+        raw.error(format!("this version reads studies of format {FORMAT} only"))
+            .remedy("A later format needs a later anura.")
+    })
+}
+
+fn step_entries(document: &Raw) -> Result<&[Entry]> {
+    match document.get("steps").map(Raw::entries).transpose()? {
+        None | Some([]) => {
+            Err(document.error("the study has no steps").remedy("Add a table such as [steps.saliva], with a `kind`."))
+        }
+        Some(entries) => STEPS.check(entries.len()).map(|()| entries),
+    }
+}
+
+/// Resolves each step's options against stand-ins for the steps before it, and returns the stand-ins.
+fn rehearse(steps: &mut [PlannedStep], faults: &mut Vec<Error>) -> Vec<Step> {
+    let mut rehearsals: Vec<Step> = Vec::new();
+    for step in steps {
+        let is_ready = step.needs.iter().all(|(name, _)| rehearsals.iter().any(|other| other.name == *name));
+        let (settings, found) =
+            Resolver::new(step.kind, &step.name, &rehearsals, &Drawing::default()).rehearse(step, is_ready);
+        step.rehearsed = (found.is_empty() && is_ready).then(|| settings.clone());
+        faults.extend(found);
+        faults.extend(combination_faults(step, &settings, is_ready));
+        rehearsals.push(Step::rehearsal(step, settings));
+    }
+    rehearsals
 }
 
 fn planned(study: &Study, entry: &Entry, faults: &mut Vec<Error>) -> Option<PlannedStep> {
@@ -162,55 +149,6 @@ fn planned(study: &Study, entry: &Entry, faults: &mut Vec<Error>) -> Option<Plan
     Some(step)
 }
 
-/// In a sweep a bare word is a choice, not a step.
-fn collect_needs(raw: &Raw, only_values: bool, needs: &mut Vec<(String, Place)>) {
-    match (raw.text(), raw.entries()) {
-        (Ok(text), _) => needs.extend(
-            Reference::parse(text)
-                .filter(|reference| !only_values || reference.value.is_some())
-                .map(|reference| (reference.step, raw.place.clone())),
-        ),
-        (_, Ok(entries)) => entries.iter().for_each(|entry| collect_needs(&entry.raw, only_values, needs)),
-        _ => raw.items().iter().for_each(|item| collect_needs(item, only_values, needs)),
-    }
-}
-
-/// In the file's order, except that a step waits for those that it refers to.
-fn ordered(mut waiting: Vec<PlannedStep>, entries: &[Entry], faults: &mut Vec<Error>) -> Vec<PlannedStep> {
-    let unknown =
-        waiting.iter().flat_map(|step| &step.needs).filter(|(name, _)| entries.iter().all(|entry| entry.key != *name));
-    faults.extend(
-        unknown.map(|(name, place)| Error::unknown("step", name, entries.iter().map(|entry| &entry.key)).at(place)),
-    );
-    let mut names: std::collections::HashSet<String> = waiting.iter().map(|step| step.name.clone()).collect();
-    let mut steps = Vec::new();
-    while !waiting.is_empty() {
-        let awaited = |step: &PlannedStep| step.needs.iter().find(|(name, _)| names.contains(name)).cloned();
-        let index = waiting.iter().position(|step| awaited(step).is_none()).unwrap_or_else(|| {
-            // Every step waits, so following the waits must come round.
-            let mut path = vec![0];
-            while let Some((name, place)) = awaited(&waiting[path[path.len() - 1]]) {
-                let next = waiting.iter().position(|step| step.name == name).unwrap_or(0);
-                if let Some(start) = path.iter().position(|&index| index == next) {
-                    let cycle: Vec<&str> =
-                        path[start..].iter().chain([&next]).map(|&index| waiting[index].name.as_str()).collect();
-                    faults.push(
-                        Error::new(format!("the steps refer to each other in a cycle: {}", cycle.join(" → ")))
-                            .remedy("Replace one of the references by a value.")
-                            .at(&place),
-                    );
-                    return next;
-                }
-                path.push(next);
-            }
-            0
-        });
-        names.remove(&waiting[index].name);
-        steps.push(waiting.remove(index));
-    }
-    steps
-}
-
 /// Options that are missing, or that do not go together.
 fn combination_faults(step: &PlannedStep, settings: &Settings, is_ready: bool) -> Vec<Error> {
     let given = |name: &str| step.options.iter().find(|(entry, _)| entry.key == name).map(|(entry, _)| entry);
@@ -225,10 +163,13 @@ fn combination_faults(step: &PlannedStep, settings: &Settings, is_ready: bool) -
             Error::new("`calibrate` needs `measured`").remedy("Name the step to fit to.").at(&calibrate.key_place),
         );
     }
+    let has_records =
+        [SPECIMENS.spec.name, MEASURED.spec.name, DRAG.spec.name].iter().any(|source| settings.get(source).is_some());
     let may_come_later = |name: &str| {
-        let by_record = name != "files"
-            && [SPECIMENS.spec.name, MEASURED.spec.name, "drag"].iter().any(|source| settings.get(source).is_some());
-        by_record || !is_ready || sweep::is_swept(settings, name) || settings.get(&format!("start.{name}")).is_some()
+        (has_records && name != FILES.spec.name)
+            || !is_ready
+            || sweep::is_swept(settings, name)
+            || settings.get(&START.key(name)).is_some()
     };
     let absent = step.kind.specs().filter(|spec| {
         spec.required && given(spec.name).is_none() && settings.get(spec.name).is_none() && !may_come_later(spec.name)

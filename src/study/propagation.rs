@@ -1,16 +1,14 @@
 //! Runs a forward model at the best estimates and once per draw, for intervals, bands and the ranking of its inputs.
 
+use super::bands::{add_bands, band_grid};
 use super::comparison;
-use super::means::{percentiles, set_draws};
-use super::step::{Job, Run};
-use crate::error::{Error, Result};
-use crate::ingest::limits::Limit;
-use crate::signal::statistics::{interpolate, quantile, spaced};
-use crate::steps::outcome::{Code, Outcome};
-use crate::steps::series::{Cells, Field, MAIN, Series};
-use crate::steps::settings::{Args, Linked, Settings};
-use crate::steps::{CURVE_POINTS, Kind, Model, Request, Work};
-use rand::RngExt;
+use super::job::{Job, Run};
+use crate::error::{Error, Limit, Result};
+use crate::statistics::quantile;
+use crate::steps::options::{Args, Linked, Settings};
+use crate::steps::outcome::{Code, Field, MAIN, Outcome, set_draws};
+use crate::steps::{Kind, Model, Request};
+use crate::text::list;
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -70,11 +68,9 @@ pub(super) fn check_size(run: &Run, jobs: &[Job]) -> Result<()> {
 }
 
 pub(super) fn predict(run: &Run, job: &Job) -> Result<Outcome> {
-    let Work::Predict(model) = job.work.as_ref().map_err(Error::clone)? else {
-        return Err(Error::new("it is not a forward model"));
-    };
+    let model = job.model()?;
     let count = run.context.drawing.count;
-    let noise_seed = run.kind.reader().filter(|_| count > 0).map(|_| run.drawing(&job.record.name).random().random());
+    let noise_seed = run.kind.reader().filter(|_| count > 0).map(|_| run.drawing(&job.record.name).further_seed());
     let prediction = Prediction {
         kind: run.kind,
         model: model.clone(),
@@ -105,14 +101,6 @@ fn values(best: &Outcome, drawn: &Outcome) -> Vec<f64> {
     best.values.iter().map(|(name, _)| drawn.value(name).map_or(f64::NAN, |estimate| estimate.value)).collect()
 }
 
-fn is_banded(field: &&Field) -> bool {
-    matches!(field.cells, Cells::Numbers(_))
-        && field.name != "time"
-        && !field.name.ends_with("_lower")
-        && !field.name.ends_with("_upper")
-        && !field.name.starts_with("asymptotic_")
-}
-
 fn propagate(prediction: &Prediction, count: usize, outcome: &mut Outcome) {
     /// More failed draws than this share could move a 95 % limit.
     const MOST_FAILURES: f64 = 0.01;
@@ -125,7 +113,7 @@ fn propagate(prediction: &Prediction, count: usize, outcome: &mut Outcome) {
             let (own, abscissa) = (series.field(&field.name), &abscissa);
             grid.iter().map(move |&x| own.map_or(f64::NAN, |own| comparison::read_at(series, abscissa, own, x)) as f32)
         };
-        best.fields[1..].iter().filter(is_banded).flat_map(curve).collect()
+        best.fields[1..].iter().filter(|field| field.banded).flat_map(curve).collect()
     };
     let runs: Vec<Result<(Vec<f64>, Vec<f32>)>> = (0..count)
         .into_par_iter()
@@ -153,60 +141,6 @@ fn propagate(prediction: &Prediction, count: usize, outcome: &mut Outcome) {
     }
 }
 
-/// The series' own abscissae, or an even share of them. One that comes to rest goes on, for the draws that last longer.
-fn band_grid(series: &Series) -> Vec<f64> {
-    let abscissa = series.numbers(&series.fields[0]);
-    let (first, last) = (abscissa[0], abscissa[series.rows - 1]);
-    let mut grid: Vec<f64> =
-        abscissa.iter().copied().step_by(series.rows.div_ceil(2 * CURVE_POINTS)).chain([last]).collect();
-    grid.extend(spaced(last, 3.0 * last - 2.0 * first, if series.rests { 100 } else { 0 }));
-    grid.dedup();
-    grid
-}
-
-fn add_bands(series: &mut Series, grid: &[f64], curves: &[&[f32]]) {
-    let limits_at = |cell: usize| {
-        let drawn = || curves.iter().filter_map(move |curve| curve.get(cell)).map(|&value| f64::from(value));
-        if 2 * drawn().filter(|value| value.is_finite()).count() > curves.len() {
-            percentiles(drawn())
-        } else {
-            [f64::NAN; 2]
-        }
-    };
-    let fields: Vec<Field> = series.fields[1..].iter().filter(is_banded).cloned().collect();
-    let limits: Vec<[f64; 2]> = (0..fields.len() * grid.len()).into_par_iter().map(limits_at).collect();
-    let mut abscissa = series.numbers(&series.fields[0]);
-    if series.rests {
-        let (rows, end) = (series.rows, abscissa[series.rows - 1]);
-        let reach = (0..grid.len())
-            .rfind(|&point| limits.chunks(grid.len()).any(|band| band[point][0] < band[point][1]))
-            .map_or(0, |point| grid.len().min(point + 2));
-        abscissa.extend(grid[..reach].iter().filter(|&&x| x > end));
-        let start = Series { rests: true, ..Series::new(MAIN, abscissa.len()) }.column(
-            series.fields[0].name.clone(),
-            series.fields[0].unit.clone(),
-            abscissa.clone(),
-        );
-        let held = |field: &Field, row: usize| {
-            if row < rows || is_banded(&field) { field.at(row.min(rows - 1)) } else { f64::NAN }
-        };
-        *series = series.fields[1..].iter().fold(start, |longer, field| {
-            longer.column(field.name.clone(), field.unit.clone(), (0..abscissa.len()).map(|row| held(field, row)))
-        });
-    }
-    for (field, band) in
-        fields.iter().zip(limits.chunks(grid.len())).filter(|(_, band)| band.iter().any(|[low, high]| low < high))
-    {
-        // Between the grid's points the band follows the curve.
-        let Some(field) = series.field(&field.name).cloned() else { continue };
-        let centres: Vec<f64> = grid.iter().map(|&x| comparison::read_at(series, &abscissa, &field, x)).collect();
-        let limit = |row: usize, side: usize| {
-            field.at(row) + interpolate(grid, |point| band[point][side] - centres[point], abscissa[row])
-        };
-        *series = series.clone().band(&field.name, (0..series.rows).map(|row| (limit(row, 0), limit(row, 1))));
-    }
-}
-
 /// Draws of an undetermined input stop only where the search did. A value that follows them far has an open side too.
 fn open_sides(prediction: &Prediction, outcome: &mut Outcome) {
     const RUNS_AWAY: f64 = 5.0;
@@ -218,7 +152,7 @@ fn open_sides(prediction: &Prediction, outcome: &mut Outcome) {
         let advice = if interval.high.is_infinite() {
             "In some draws it never happens.".into()
         } else {
-            format!("It depends on {}, which its fit left open.", crate::error::list(&open))
+            format!("It depends on {}, which its fit left open.", list(&open))
         };
         if !open.is_empty() && value > 0.0 && interval.low >= 0.0 {
             interval.high = if interval.high > RUNS_AWAY * value { f64::INFINITY } else { interval.high };

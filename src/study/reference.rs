@@ -1,14 +1,14 @@
 //! References between steps: `step`, `step[record]`, `step.value` and `step[record].value`.
 
+use super::comparison::is_measure;
 use super::names;
 use super::results::{Record, Step};
-use crate::error::{Error, Result, list};
-use crate::signal::statistics::extent;
-use crate::steps::common::{CALIBRATE, RMS_RESIDUAL};
-use crate::steps::estimate::Estimate;
-use crate::steps::options::UNIT_OF_DATA;
-use crate::steps::outcome::{Code, Outcome, Warning};
-use crate::steps::settings::{Link, Linked, Settings};
+use crate::error::{Error, Result};
+use crate::statistics::extent;
+use crate::steps::options::common::{CALIBRATE, RMS_RESIDUAL};
+use crate::steps::options::{Link, Linked, Settings, UNIT_OF_DATA};
+use crate::steps::outcome::{Code, Estimate, Outcome, Warning};
+use crate::text::list;
 use crate::units::display;
 use std::sync::Arc;
 
@@ -64,7 +64,7 @@ impl Reference {
                 name: name.clone(),
             }
         };
-        let Some(wanted) = self.pick.as_ref().filter(|_| !step.is_rehearsal) else {
+        let Some(wanted) = self.pick.as_ref().filter(|_| !step.records.is_empty()) else {
             return Ok(of(step.records.iter().collect(), &step.whole));
         };
         let is_named = |record: &&Record| names::key(&record.name) == names::key(wanted);
@@ -155,7 +155,7 @@ impl Picked<'_> {
     /// The unit of a value that the step may give, judged by its declarations.
     fn declared_unit(&self, name: &str) -> Option<&'static str> {
         let kind = self.step.kind;
-        let is_compared = kind.predicts() && super::comparison::is_measure(name);
+        let is_compared = kind.predicts() && is_measure(name);
         let calibrated = self
             .step
             .args()

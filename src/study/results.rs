@@ -5,11 +5,15 @@ use super::plan::PlannedStep;
 use super::reference::Reference;
 use crate::error::{Error, Result};
 use crate::steps::Kind;
-use crate::steps::estimate::Estimate;
-use crate::steps::outcome::{Outcome, Warning};
-use crate::steps::settings::{Args, Basis, Readable, Settings};
+use crate::steps::options::{Args, Settings};
 use std::collections::BTreeSet;
 use std::sync::Arc;
+
+// What results are made of.
+pub(crate) use crate::steps::options::{Basis, Content, Level, Setting};
+pub(crate) use crate::steps::outcome::{
+    Cells, Code, Estimate, Field, Figure, Layer, MAIN, Name, Outcome, Profile, Series, Style, Warning,
+};
 
 /// The results of a study.
 #[non_exhaustive]
@@ -159,11 +163,11 @@ impl Step {
     }
 
     pub(crate) fn text(&self, option: &str) -> Option<String> {
-        Readable::read(&self.args(), option)
+        self.args().of_any_kind(option)
     }
 
     pub(crate) fn is_joint(&self) -> bool {
-        super::step::is_joint(&self.args())
+        self.args().is_joint()
     }
 
     /// Whether its values are SI numbers of a dimension that only the user knows.

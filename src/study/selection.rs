@@ -1,12 +1,13 @@
 //! Which of a step's records are kept, and their labels and groups.
 
+use super::job::{Job, Run};
 use super::names;
-use super::step::{Job, Run};
 use crate::error::{Error, Result};
-use crate::ingest::{label_key, split_unit};
-use crate::steps::common::{GROUP_BY, RECORDS};
+use crate::steps::input::specimens::is_heading;
+use crate::steps::options::common::{GROUP_BY, RECORDS};
+use crate::steps::options::{Args, Level};
 use crate::steps::outcome::{Code, Warning};
-use crate::steps::settings::{Args, Level};
+use crate::text::label_key;
 use std::collections::{HashMap, HashSet};
 
 /// The jobs that `records` keeps, each with its labels and its group.
@@ -59,7 +60,7 @@ pub(super) fn selected(run: &Run, mut jobs: Vec<Job>, warnings: &mut Vec<Warning
 /// Gives each job its group, spelt as its first member spells it. An option that `specimens` or a sweep sets can be the label too.
 fn group(args: &Args, jobs: &mut [Job]) -> Result<()> {
     let Some(wanted) = args.optional(&GROUP_BY) else { return Ok(()) };
-    let is_wanted = |name: &str| [name, split_unit(name).0].iter().any(|name| label_key(name) == label_key(&wanted));
+
     let mut spellings: HashMap<String, String> = HashMap::new();
     for record in jobs.iter_mut().map(|job| &mut job.record) {
         let option = record
@@ -67,7 +68,7 @@ fn group(args: &Args, jobs: &mut [Job]) -> Result<()> {
             .get(&wanted)
             .filter(|setting| setting.level >= Level::Specimens)
             .map(|setting| &setting.shown);
-        let label = record.labels.iter().find(|(name, _)| is_wanted(name)).map(|(_, label)| label).or(option);
+        let label = record.labels.iter().find(|(name, _)| is_heading(name, &wanted)).map(|(_, label)| label).or(option);
         record.group = label.map(|label| spellings.entry(label_key(label)).or_insert(label.trim().into()).clone());
     }
     let Some(first) = jobs.iter().find(|job| job.work.is_ok()).filter(|_| spellings.is_empty()) else {

@@ -1,16 +1,14 @@
 //! A record for each combination of the swept options' values.
 
+use super::job::{Job, Run};
+use super::names::{are_distinct, make_distinct};
 use super::resolve::Resolver;
 use super::results::Swept;
-use super::step::{Job, Run};
-use crate::error::{Error, Result};
-use crate::ingest::limits::Limit;
-use crate::signal::statistics::{log_spaced, spaced};
+use crate::error::{Error, Limit, Result};
+use crate::statistics::{extent, log_spaced, spaced};
 use crate::steps::Kind;
-use crate::steps::common::SWEEP;
-use crate::steps::options::{Form, Spec};
-use crate::steps::raw::{Entry, Raw};
-use crate::steps::settings::{Args, Basis, Level, Number, Setting, Settings, Value};
+use crate::steps::options::common::SWEEP;
+use crate::steps::options::{Args, Basis, Content, Entry, Level, Number, Raw, Setting, Settings, Spec};
 use crate::units::display;
 use std::sync::Arc;
 
@@ -19,21 +17,8 @@ const SWEEP_RECORDS: Limit = Limit::new(20_000, "records in a sweep", "Use fewer
 /// One option's values, each as the settings that it gives.
 type Axis = Vec<(Swept, Settings)>;
 
-fn entries(settings: &Settings) -> &[Entry] {
-    match settings.get(SWEEP.spec.name).map(|setting| &setting.value) {
-        Some(Value::Raw(raw)) => raw.entries().unwrap_or_default(),
-        _ => &[],
-    }
-}
-
 pub(super) fn is_swept(settings: &Settings, option: &str) -> bool {
-    entries(settings).iter().any(|entry| entry.key == option)
-}
-
-/// Options that select data are applied in reading, before any sweep.
-fn can_sweep(spec: &Spec) -> bool {
-    spec.unit().is_some() && !spec.exact
-        || matches!(spec.form, Form::Choice(_)) && ["method", "gravity"].contains(&spec.name)
+    settings.entries(SWEEP.spec.name).iter().any(|entry| entry.key == option)
 }
 
 pub(super) fn axes(kind: &'static Kind, settings: &Settings, resolver: &mut Resolver) -> Result<Vec<Axis>> {
@@ -43,11 +28,11 @@ pub(super) fn axes(kind: &'static Kind, settings: &Settings, resolver: &mut Reso
             Error::unknown(
                 "option to sweep",
                 &entry.key,
-                kind.specs().filter(|spec| can_sweep(spec)).map(|spec| spec.name),
+                kind.specs().filter(|spec| spec.can_be_swept()).map(|spec| spec.name),
             )
             .at(&entry.key_place)
         };
-        let spec = kind.option(&entry.key).filter(|spec| can_sweep(spec)).ok_or_else(unknown)?;
+        let spec = kind.option(&entry.key).filter(|spec| spec.can_be_swept()).ok_or_else(unknown)?;
         let count = entry
             .raw
             .get("count")
@@ -61,7 +46,8 @@ pub(super) fn axes(kind: &'static Kind, settings: &Settings, resolver: &mut Reso
         }?;
         if axis.is_empty() { Err(entry.raw.error("the list is empty")) } else { Ok(axis) }
     };
-    entries(settings)
+    settings
+        .entries(SWEEP.spec.name)
         .iter()
         .map(|entry| axis(entry).map_err(|error| error.about("`sweep`").at(&entry.raw.place)))
         .collect()
@@ -79,7 +65,7 @@ fn listed(kind: &'static Kind, spec: &'static Spec, raw: &Raw, resolver: &mut Re
         ));
     }
     // A list that spans decades reads best on a logarithmic axis.
-    let (low, high) = crate::signal::statistics::extent(axis.iter().map(|(swept, _)| swept.value));
+    let (low, high) = extent(axis.iter().map(|(swept, _)| swept.value));
     axis.iter_mut().for_each(|(swept, _)| swept.log = low > 0.0 && high >= 50.0 * low);
     Ok(axis)
 }
@@ -95,7 +81,7 @@ fn ranged(spec: &'static Spec, raw: &Raw, count: usize, resolver: &mut Resolver)
     let mut end = |key: &str| {
         resolver
             .number(spec.name, part(key)?, Some(unit), spec.domain)
-            .map(|setting| if let Value::Number(number) = setting.value { number.value } else { f64::NAN })
+            .map(|setting| setting.number().map_or(f64::NAN, |number| number.value))
     };
     let (from, to, _, log) = (end("from")?, end("to")?, part("count")?, raw.get("log").map_or(Ok(false), Raw::flag)?);
     if log && (from <= 0.0 || to <= 0.0) {
@@ -104,12 +90,12 @@ fn ranged(spec: &'static Spec, raw: &Raw, count: usize, resolver: &mut Resolver)
     let values = if log { log_spaced(from, to, count) } else { spaced(from, to, count) };
     let texts =
         |digits: i32| values.iter().map(|&value| display::quantity_to_digits(value, unit, digits)).collect::<Vec<_>>();
-    let texts = (4..16).map(texts).find(|texts| super::names::are_distinct(texts)).unwrap_or_else(|| texts(4));
+    let texts = (4..16).map(texts).find(|texts| are_distinct(texts)).unwrap_or_else(|| texts(4));
     let point = |(&value, text): (&f64, String)| {
         let mut settings = Settings::default();
         settings.offer(
             spec.name,
-            Setting::new(Value::Number(Number::exact(value, unit)), Level::Varied, Basis::Assumed, text.clone()),
+            Setting::new(Content::Number(Number::exact(value, unit)), Level::Varied, Basis::Assumed, text.clone()),
         );
         (Swept { option: spec.name, text, value, unit, log }, settings)
     };
@@ -129,6 +115,6 @@ pub(super) fn expand(run: &Run, mut jobs: Vec<Job>, resolver: &mut Resolver) -> 
         };
         jobs = jobs.iter().flat_map(|job| axis.iter().map(|point| at(job, point))).collect();
     }
-    super::names::make_distinct(jobs.iter_mut().map(|job| &mut job.record.name));
+    make_distinct(jobs.iter_mut().map(|job| &mut job.record.name));
     Ok(jobs)
 }

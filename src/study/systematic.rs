@@ -4,23 +4,21 @@
 //! the same draw of that input, so a later model that uses both sees their correlation. Positive numbers move as powers
 //! of each other, which is exact for the usual proportional dependence.
 
-use super::means::{self, percentiles};
+use super::job::Run;
+use super::means;
 use super::results::{Record, Step};
-use super::step::Run;
 use crate::error::Result;
-use crate::fit::Interval;
-use crate::signal::statistics::spread;
+use crate::statistics::spread;
 use crate::steps::Kind;
-use crate::steps::common::RMS_RESIDUAL;
-use crate::steps::estimate::{Estimate, Lazy};
-use crate::steps::outcome::Outcome;
-use crate::steps::settings::{Args, Number, Settings, Value};
+use crate::steps::options::common::{RMS_RESIDUAL, THRUST_DRAW};
+use crate::steps::options::{Args, Content, Number, Settings};
+use crate::steps::outcome::{Estimate, Interval, Lazy, Outcome, percentiles};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// An uncertain input's draws in standard deviations, and its value one standard deviation on.
 fn standardised(kind: &'static Kind, settings: &Settings, key: &str) -> Option<(Vec<f64>, f64)> {
-    let (_, Number { value, draws, .. }) = settings.numbers().find(|(known, _)| *known == key)?;
+    let Number { value, draws, .. } = settings.number(key)?;
     let domain = Args::new(kind, settings).domain(key);
     let draws: Vec<f64> = draws.as_ref()?.get().iter().map(|&draw| domain.confine(draw, *value)).collect();
     let is_positive = *value > 0.0 && draws.iter().all(|draw| *draw > 0.0);
@@ -37,7 +35,7 @@ fn standardised(kind: &'static Kind, settings: &Settings, key: &str) -> Option<(
 pub(super) fn shifted(kind: &'static Kind, settings: &Arc<Settings>, key: &str) -> Arc<Settings> {
     let mut shifted = settings.clone();
     if let Some((_, moved)) = standardised(kind, settings, key)
-        && let Some(Value::Number(number)) =
+        && let Some(Content::Number(number)) =
             Arc::make_mut(&mut shifted).0.get_mut(key).map(|setting| &mut Arc::make_mut(setting).value)
     {
         number.value = moved;
@@ -49,13 +47,17 @@ pub(super) fn shifted(kind: &'static Kind, settings: &Arc<Settings>, key: &str) 
 pub(super) fn uncertain_keys(records: &[Record]) -> BTreeSet<String> {
     let numbers = records.iter().filter(|record| record.outcome.is_ok()).flat_map(|record| record.settings.numbers());
     numbers
-        .filter(|(key, number)| number.draws.is_some() && *key != "thrust.draw")
+        .filter(|(key, number)| number.draws.is_some() && *key != THRUST_DRAW)
         .map(|(key, _)| key.to_string())
         .collect()
 }
 
 /// `refit` gives the records again under a run with one input shifted.
-pub(super) fn add_to_step(run: &Run, step: &mut Step, refit: impl Fn(&Run) -> Result<Vec<Record>>) -> Result<()> {
+pub(super) fn add_to_step(
+    run: &Run,
+    step: &mut Step,
+    mut refit: impl FnMut(&Run) -> Result<Vec<Record>>,
+) -> Result<()> {
     let mut shifts = Vec::new();
     for key in uncertain_keys(&step.records) {
         let run = Run { shifted: Some(&key), ..run.clone() };

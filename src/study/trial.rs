@@ -1,45 +1,36 @@
-//! What `check` finds by opening a study's files. Options that other steps will give are still unknown.
+//! What `check` finds by opening a study's files. Values that other steps will give are still unknown.
 
+use super::job::{Job, Run};
 use super::plan::{Plan, PlannedStep};
+use super::records::Sources;
 use super::reference::Reference;
 use super::resolve::Resolver;
-use super::results::Record;
-use super::selection::selected;
+use super::results::{Record, Step};
 use super::specimens::Specimens;
-use super::step::{Job, Run, base_jobs};
-use super::{Context, checks, fitting, names, records};
+use super::{Context, checks, step};
 use crate::error::{Error, Result};
+use crate::statistics::grouped;
 use crate::steps::Work;
-use crate::steps::raw::Raw;
-use crate::steps::settings::{Args, Settings};
-use std::sync::Arc;
+use crate::steps::fitting::constrained;
+use crate::steps::options::common::{MEASURED, START};
+use crate::steps::options::{Args, Raw, missing};
+use crate::steps::outcome::Outcome;
 
 pub(super) fn faults(plan: &Plan, context: &Context) -> Vec<Error> {
-    let in_options = plan.steps.iter().flat_map(|step| &step.options).flat_map(|(entry, _)| texts(&entry.raw));
-    let in_checks = plan.checks.iter().filter_map(|check| check.get("value"));
-    let picks: Vec<(Reference, &Raw)> = in_options
-        .chain(in_checks)
-        .flat_map(|raw| {
-            checks::operands(raw.text().unwrap_or_default())
-                .into_iter()
-                .filter_map(move |text| Some((Reference::parse(text)?, raw)))
-        })
-        .collect();
-    let mut faults = Vec::new();
-    for (step, settings) in plan.steps.iter().filter_map(|step| Some((step, step.rehearsed.as_ref()?))) {
-        let jobs =
-            jobs(step, settings, context).map_err(|error| faults.push(error.at(&step.place))).unwrap_or_default();
-        // A forward model's records are known only once the steps before it have run.
-        if !step.kind.predicts() && !jobs.is_empty() && jobs.iter().all(|job| job.work.is_ok()) {
-            let records: Vec<&Record> = jobs.iter().map(|job| &job.record).collect();
-            let own = picks.iter().filter(|(reference, _)| reference.step == step.name);
-            faults.extend(own.filter_map(|(reference, raw)| Some(unknown_pick(reference, &records)?.at(&raw.place))));
+    let (mut faults, mut steps) = (Vec::new(), Vec::new());
+    for planned in &plan.steps {
+        let mut step = Step::rehearsal(planned, planned.rehearsed.clone().unwrap_or_default());
+        if planned.rehearsed.is_some() {
+            faults.extend(try_out(planned, &mut step, &steps, context).err().map(|error| error.at(&planned.place)));
         }
-        let fault = |job: Job| match job.work {
-            Ok(Work::Fit(case)) => fitting::constrained(&Args::new(step.kind, &job.record.settings), &case).err(),
-            work => work.err(),
-        };
-        faults.extend(jobs.into_iter().filter_map(fault).map(|error| error.at(&step.place)));
+        steps.push(step);
+    }
+    let in_options = plan.steps.iter().flat_map(|step| &step.options).flat_map(|(entry, _)| texts(&entry.raw));
+    for raw in in_options.chain(plan.checks.iter().filter_map(|check| check.get("value"))) {
+        let references = checks::operands(raw.text().unwrap_or_default()).into_iter().filter_map(Reference::parse);
+        let picks = references
+            .filter(|reference| reference.pick.is_some() && steps.iter().any(|step| step.name == reference.step));
+        faults.extend(picks.filter_map(|reference| Some(reference.pick(&steps).err()?.at(&raw.place))));
     }
     faults
 }
@@ -51,28 +42,33 @@ fn texts(raw: &Raw) -> Vec<&Raw> {
     )
 }
 
-fn jobs(step: &PlannedStep, settings: &Settings, context: &Context) -> Result<Vec<Job>> {
-    let mut resolver = Resolver::new(step.kind, &step.name, &[], &context.drawing);
-    let specimens = Specimens::load(&Args::new(step.kind, settings), &context.files, &mut resolver)?;
-    let run = Run {
-        name: &step.name,
-        kind: step.kind,
-        settings: Arc::new(settings.clone()),
-        specimens: &specimens,
-        context,
-        shifted: None,
-    };
-    let Some(reader) = step.kind.reader() else { return Ok(Vec::new()) };
-    let (_, sources, _) = records::sources(&run, reader)?;
-    selected(&run, base_jobs(&run, &sources), &mut Vec::new())
+/// Does all but fit and predict. If that succeeds, the step is left with its records and groups.
+fn try_out(planned: &PlannedStep, step: &mut Step, earlier: &[Step], context: &Context) -> Result<()> {
+    let measured = step.args().link(&MEASURED).and_then(|link| Reference::parse(&link.reference));
+    // The fault is then the measured step's, or the reference's, and is reported there.
+    if measured.is_some_and(|measured| !measured.pick(earlier).is_ok_and(|picked| !picked.records.is_empty())) {
+        return Ok(());
+    }
+    let mut resolver = Resolver::new(step.kind, &planned.name, earlier, &context.drawing);
+    let specimens = Specimens::load(&step.args(), &context.files, &mut resolver)?;
+    let run = Run::new(planned, step.settings.clone(), &specimens, context);
+    let jobs = step::jobs(&run, &Sources::find(&run)?, earlier, &mut resolver, &mut Vec::new())?;
+    Error::gather(jobs.iter().filter_map(|job| fault(&run, job).err()))?;
+    let outcome = |work| Ok(if let Work::Done(outcome) = work { *outcome } else { Outcome::default() });
+    step.records = jobs.into_iter().map(|job| job.finish(outcome)).collect();
+    let groups = grouped(step.records.iter().filter_map(|record| record.group.as_ref()), |group| *group);
+    step.groups = groups.into_iter().map(|(name, _)| Record::new(name, &run.settings)).collect();
+    Ok(())
 }
 
-fn unknown_pick(reference: &Reference, records: &[&Record]) -> Option<Error> {
-    let wanted = reference.pick.as_ref()?;
-    let groups: std::collections::BTreeSet<&String> =
-        records.iter().filter_map(|record| record.group.as_ref()).collect();
-    let is_known = groups.iter().any(|group| names::key(group) == names::key(wanted))
-        || !names::matching(records.iter().map(|record| (record.name.as_str(), &record.parts[..])), wanted).is_empty();
-    let known = groups.into_iter().chain(records.iter().map(|record| &record.name));
-    (!is_known).then(|| Error::unknown(&format!("record or group of `{}`", reference.step), wanted, known))
+fn fault(run: &Run, job: &Job) -> Result<()> {
+    let settings = &job.record.settings;
+    match job.work.as_ref().map_err(Error::clone)? {
+        Work::Fit(case) => constrained(&Args::new(run.kind, settings), case).map(drop),
+        Work::Done(_) => Ok(()),
+        Work::Predict(_) => {
+            let is_absent = |name: &str| settings.get(name).or(settings.get(&START.key(name))).is_none();
+            Error::gather(run.kind.specs().filter(|spec| spec.required && is_absent(spec.name)).map(missing))
+        }
+    }
 }

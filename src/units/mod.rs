@@ -5,7 +5,8 @@ mod parse;
 mod quantity;
 mod symbols;
 
-use crate::error::{Error, Result, shorten};
+use crate::error::{Error, Result};
+use crate::text::shorten;
 pub(crate) use quantity::Quantity;
 
 /// Standard gravity, m/s².

@@ -1,6 +1,8 @@
 //! A typed quantity: a number, perhaps its standard uncertainty, and a unit.
 
-use crate::error::{Error, Result, shorten};
+use crate::error::{Error, Result};
+use crate::text::shorten;
+use crate::units;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Quantity {
@@ -26,14 +28,14 @@ impl Quantity {
         let (uncertainty, unit) = match (unit, spread_unit) {
             ("", unit) | (unit, "") => (spread, unit),
             (unit, "%") if unit != "%" => (value.abs() * spread / 100.0, unit),
-            (unit, other) => (spread * super::conversion(other, unit)?.factor, unit),
+            (unit, other) => (spread * units::conversion(other, unit)?.factor, unit),
         };
         Ok(Self { value, uncertainty, unit: unit.into() })
     }
 
     /// The same quantity in `target`.
     pub(crate) fn to(&self, target: &str) -> Result<Self> {
-        let conversion = super::conversion(&self.unit, target).map_err(|error| {
+        let conversion = units::conversion(&self.unit, target).map_err(|error| {
             if self.unit.is_empty() {
                 error.remedy(format!("Write the unit with the number, as in \"{} {target}\".", self.value))
             } else {
@@ -67,7 +69,7 @@ fn number_and_unit(text: &str) -> Result<(f64, &str)> {
 
 #[cfg(test)]
 mod tests {
-    use super::Quantity;
+    use crate::units::quantity::Quantity;
 
     #[test]
     fn every_spelling_of_an_uncertain_length_agrees() {

@@ -7,6 +7,7 @@ mod corpus;
 mod coverage;
 mod faults;
 mod fits;
+mod layers;
 mod layouts;
 mod manual;
 mod predictions;

@@ -1,8 +1,8 @@
 //! Kinovea's text export: a block of `T X Y` rows per trajectory, each under a comment with its name.
 
-use super::super::builder::Found;
-use super::super::{Layout, limits};
 use crate::error::Result;
+use crate::ingest::builder::Found;
+use crate::ingest::{Layout, limits};
 use std::sync::Arc;
 
 /// Sets the blocks side by side on their common times, as other trackers write several points.

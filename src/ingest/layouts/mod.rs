@@ -6,8 +6,9 @@ mod sequences;
 
 use super::builder::Found;
 use super::vocabulary::{TIME, X, Y, key};
-use super::{Layout, Table, label_key, limits};
+use super::{Layout, Table, limits};
 use crate::error::Result;
+use crate::text::label_key;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 

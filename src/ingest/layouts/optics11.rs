@@ -1,15 +1,16 @@
 //! Optics11's cantilever indenters: the header gives the probe, and the tip moves by piezo minus cantilever.
 
-use super::super::builder::Found;
-use super::super::heading::{Heading, split_unit};
-use super::super::vocabulary::key;
+use crate::ingest::builder::Found;
+use crate::ingest::heading::{Heading, split_unit};
+use crate::ingest::vocabulary::key;
+use crate::units::heading_conversion;
 use std::sync::Arc;
 
 pub(super) fn adjust(found: &mut Found) {
     let table = &mut found.table;
     let (Ok(piezo), Ok(cantilever)) = (table.column("Piezo"), table.column("Cantilever")) else { return };
     let (Some(unit), Some(other)) = (&piezo.heading.unit, &cantilever.heading.unit) else { return };
-    let Ok(conversion) = crate::units::heading_conversion(other, unit) else { return };
+    let Ok(conversion) = heading_conversion(other, unit) else { return };
     let mut tip = piezo.clone();
     tip.heading = Arc::new(Heading::new("Tip displacement", Some(unit), table.columns.len()));
     tip.numbers

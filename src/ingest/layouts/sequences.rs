@@ -1,9 +1,9 @@
 //! Several tests in one table: side by side, or one after another.
 
-use super::super::vocabulary::{FRAME, STEP, TIME, X, Y};
-use super::super::{Column, Table, limits};
 use super::joined;
 use crate::error::Result;
+use crate::ingest::vocabulary::{FRAME, STEP, TIME, X, Y};
+use crate::ingest::{Column, Table, limits};
 
 /// A table per owner where each has columns of its own, as texture analysers and Vernier write their runs.
 pub(super) fn side_by_side(table: Table) -> Vec<Table> {

@@ -5,9 +5,9 @@
 //! T = (π/8) [ (H − 1)/A − (B/A²) ln((A H + B)/(A + B)) ]        A = F_e − π Φ_r,  B = π Φ_i
 //! ```
 
-use super::super::Unsolved;
-use super::super::numerics::bisect;
 use super::{Drive, History, Pad, State, leaves_range};
+use crate::models::Unsolved;
+use crate::models::numerics::bisect;
 use std::f64::consts::{LN_2, PI};
 
 /// The time at which a pad under a given force reaches `height`. Infinite if it never does.

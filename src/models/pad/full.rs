@@ -10,9 +10,9 @@
 //! They are Legendre polynomials on a coordinate that crowds towards the base as ε grows. Their number is raised until
 //! two successive solutions agree.
 
-use super::super::Unsolved;
-use super::super::numerics::{Equations, Path, gauss_rule, legendre};
 use super::{Drive, History, Pad, State, leaves_range};
+use crate::models::Unsolved;
+use crate::models::numerics::{Equations, Path, gauss_rule, legendre};
 use nalgebra::{DMatrix, DVector};
 use std::rc::Rc;
 

@@ -7,8 +7,8 @@
 //! With w the weight per toe, F_e = −w cos θ / (m r₀²). The pad slips when
 //! Φ(0) falls to Φ_r + w |sin θ| / (μ_s m π r₀²).
 
-use super::super::{GRAVITY, Slip, Unsolved};
 use super::{Drive, Method, Pad, asymptotic, full};
+use crate::models::{GRAVITY, Slip, Unsolved};
 use std::f64::consts::PI;
 
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 use crate::models::viscoelastic::{Loading, Network};
 use crate::steps::prelude::*;
-use crate::steps::viscoelastic::{self, MODEL, OUTPUTS};
+use crate::steps::shared::viscoelastic::{self, MODEL, OUTPUTS};
 
 const ROLES: &[role::Role] = &[role::TIME, role::STRESS, role::STRAIN];
 /// A change of stress by this share of the largest is a step. Less is the controller's noise.
@@ -95,14 +95,10 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
             (name, problem(network, history(is_late), fitted_rows.clone(), data.columns[2].clone()).serial(scale))
         })
         .collect();
-    let columns = data.columns.clone();
-    let case = Case::new(candidates, "", &data, move |fitted| {
-        let mut outcome = viscoelastic::time_constants(fitted);
-        outcome.series.push(fitted.series(("time", "s", &columns[0]), ("strain", "", &columns[2])).column(
-            "stress",
-            "Pa",
-            columns[1].clone(),
-        ));
+    let case = Case::among(candidates, "", data, |fitted| {
+        let (mut outcome, columns) = (viscoelastic::time_constants(fitted), fitted.columns);
+        let series = fitted.series(("time", "s", &columns[0]), ("strain", "", &columns[2]));
+        outcome.series.push(series.column("stress", "Pa", columns[1].clone()));
         outcome.figures.push(Figure::fit("Creep and recovery", "time", "strain"));
         Ok(outcome)
     });

@@ -1,13 +1,12 @@
-use super::power_law::x_and_y;
 use crate::error::Place;
 use crate::fit::Noise;
 use crate::fit::formula::{Formula, Scratch};
 use crate::ingest::roles::Chosen;
-use crate::steps::common::{FIX, START};
+use crate::steps::input::Named;
+use crate::steps::options::common::{FIX, START};
 use crate::steps::prelude::*;
-use crate::steps::sample::Named;
+use crate::steps::shared::axes::{named, x_and_y};
 use std::ops::Range;
-use std::sync::Arc;
 
 const FORMULA: Opt<String> = option(
     "formula",
@@ -32,22 +31,14 @@ pub(super) static KIND: Kind = Kind {
 };
 
 fn column<'a>(sample: &'a Sample, name: &str) -> Result<Chosen<'a>> {
-    let by_name = || sample.table.column(name).ok().map(|column| Chosen::new(sample.table, column));
-    sample
-        .roles()
-        .given(name)?
-        .or_else(by_name)
-        .map_or_else(|| x_and_y(sample).map(|[x, y]| if name == "x" { x } else { y }), Ok)
+    named(sample, name)?.map_or_else(|| x_and_y(sample).map(|[x, y]| if name == "x" { x } else { y }), Ok)
 }
 
 fn fault(args: &Args, text: &str, span: Range<usize>, message: &str) -> Error {
-    let place =
-        Place::underlined(format!("`formula`, character {}", text[..span.start].chars().count() + 1), text, span);
-    Error::new(Error::new(message).at(&place).to_string()).at(&args
-        .settings
-        .get(FORMULA.spec.name)
-        .map(|setting| setting.place.clone())
-        .unwrap_or_default())
+    let character = text[..span.start].chars().count() + 1;
+    let within_formula =
+        Error::new(message).at(&Place::underlined(format!("`formula`, character {character}"), text, span));
+    Error::new(within_formula.to_string()).at(&args.place(FORMULA.spec.name))
 }
 
 /// The formula, and the function of y on its left, if it has one.
@@ -62,102 +53,90 @@ fn parse(args: &Args, text: &str) -> Result<(Formula, Option<Formula>)> {
     Ok((parse(equals + 1..text.len())?, Some(left)))
 }
 
-fn read(sample: &Sample) -> Result<Vec<Piece>> {
-    let (args, text) = (&sample.args, sample.args.get(&FORMULA)?);
-    let (formula, left) = parse(args, &text)?;
-    let key = |option: &Opt<()>, name: &str| format!("{}.{name}", option.spec.name);
-    let is_given = |name: &str| [&START, &FIX].iter().any(|option| args.number(&key(option, name)).is_some());
-    let is_column = |name: &str| {
-        name == "x"
-            || sample.roles().given.iter().any(|(role, _)| role == name)
-            || sample.table.columns.iter().any(|column| column.heading.name == name)
-    };
-    let (variables, parameters): (Vec<usize>, Vec<usize>) = (0..formula.names.len())
-        .partition(|&index| !is_given(&formula.names[index].0) && is_column(&formula.names[index].0));
-    let has_starts = args.settings.under(START.spec.name).next().is_some();
-    if let Some((name, span)) =
-        parameters.iter().map(|&index| &formula.names[index]).find(|(name, _)| has_starts && !is_given(name))
-    {
-        return Err(fault(args, &text, span.clone(), &format!("`{name}` is neither a column nor in `start`"))
-            .remedy("Give it a starting value, or name its column in `columns`."));
-    }
-    if !(1..=MOST_PARAMETERS).contains(&parameters.len()) {
-        return Err(args.fault(
-            &FORMULA,
-            format!("it must have from 1 to {MOST_PARAMETERS} parameters, and has {}", parameters.len()),
-        ));
-    }
-    let (data, units) = measurements(
-        sample,
-        &variables.iter().map(|&index| formula.names[index].0.as_str()).collect::<Vec<_>>(),
-        left.as_ref(),
-    )?;
-    let names: Vec<String> = parameters.iter().map(|&index| formula.names[index].0.clone()).collect();
-    let columns = Arc::new(data.columns.clone());
-    let (y, sigma) = (columns.len() - 2, columns.len() - 1);
+/// A formula with its names sorted into columns and parameters, each as an index into its names.
+struct Model {
+    formula: Formula,
+    variables: Vec<usize>,
+    parameters: Vec<usize>,
+}
 
-    // The user's start replaces these. Without one, a few sizes are tried.
-    let (size, inverse) = (mean(&columns[y]), 1.0 / extent(columns[0].iter().map(|x| x.abs())).1);
-    let guesses = [(1.0, 1.0), (size, inverse), (size, 1.0 / inverse), (0.1, 0.1)];
-    let starts = guesses
-        .iter()
-        .map(|&(first, rest)| (0..names.len()).map(|index| if index == 0 { first } else { rest }).collect())
-        .collect();
-    let scale = spread(&columns[y]) / mean(&columns[sigma]);
-    let weighted = columns.clone();
-    let problem = Problem::new(
-        names.into_iter().map(|name| Parameter::linear(name, 1.0)).collect(),
-        starts,
-        data.rows(),
-        move |values, residuals, jacobian| {
-            let (mut inputs, mut slopes, mut scratch) =
-                (vec![0.0; formula.names.len()], vec![0.0; formula.names.len()], Scratch::default());
-            parameters.iter().zip(values).for_each(|(&index, value)| inputs[index] = *value);
+impl Model {
+    fn new(sample: &Sample, text: &str, formula: Formula) -> Result<Self> {
+        let args = &sample.args;
+        let is_given = |name: &str| [START, FIX].iter().any(|option| args.number(&option.key(name)).is_some());
+        let is_column = |name: &str| {
+            name == "x"
+                || sample.roles().given.iter().any(|(role, _)| role == name)
+                || sample.table.columns.iter().any(|column| column.heading.name == name)
+        };
+        let (variables, parameters): (Vec<usize>, Vec<usize>) = (0..formula.names.len())
+            .partition(|&index| !is_given(&formula.names[index].0) && is_column(&formula.names[index].0));
+        let has_starts = args.settings.under(START.spec.name).next().is_some();
+        if let Some((name, span)) =
+            parameters.iter().map(|&index| &formula.names[index]).find(|(name, _)| has_starts && !is_given(name))
+        {
+            return Err(fault(args, text, span.clone(), &format!("`{name}` is neither a column nor in `start`"))
+                .remedy("Give it a starting value, or name its column in `columns`."));
+        }
+        let count = parameters.len();
+        if !(1..=MOST_PARAMETERS).contains(&count) {
+            return Err(
+                args.fault(&FORMULA, format!("it must have from 1 to {MOST_PARAMETERS} parameters, and has {count}"))
+            );
+        }
+        Ok(Self { formula, variables, parameters })
+    }
+
+    fn names(&self, indices: &[usize]) -> Vec<&str> {
+        indices.iter().map(|&index| self.formula.names[index].0.as_str()).collect()
+    }
+
+    /// `columns` are the variables, then y and sigma.
+    fn problem(self, columns: Vec<Vec<f64>>, noise: Noise) -> Problem {
+        let (y, sigma, count) = (columns.len() - 2, columns.len() - 1, columns[0].len());
+        let parameters: Vec<Parameter> =
+            self.names(&self.parameters).into_iter().map(|name| Parameter::linear(name.to_string(), 1.0)).collect();
+        // The user's start replaces these. Without one, a few sizes are tried.
+        let (size, inverse) = (mean(&columns[y]), 1.0 / extent(columns[0].iter().map(|x| x.abs())).1);
+        let start = |(first, rest)| (0..parameters.len()).map(|index| if index == 0 { first } else { rest }).collect();
+        let starts = [(1.0, 1.0), (size, inverse), (size, 1.0 / inverse), (0.1, 0.1)].map(start).to_vec();
+        let scale = spread(&columns[y]) / mean(&columns[sigma]);
+        let problem = Problem::new(parameters, starts, count, move |values, residuals, jacobian| {
+            let mut inputs = vec![0.0; self.formula.names.len()];
+            let (mut slopes, mut scratch) = (inputs.clone(), Scratch::default());
+            self.parameters.iter().zip(values).for_each(|(&index, value)| inputs[index] = *value);
             for (row, gradient) in jacobian.chunks_exact_mut(values.len()).enumerate() {
-                variables.iter().zip(weighted.iter()).for_each(|(&index, column)| inputs[index] = column[row]);
-                residuals[row] =
-                    (formula.evaluate(&inputs, &mut slopes, &mut scratch) - weighted[y][row]) / weighted[sigma][row];
-                gradient
-                    .iter_mut()
-                    .zip(&parameters)
-                    .for_each(|(slope, &index)| *slope = slopes[index] / weighted[sigma][row]);
+                self.variables.iter().zip(&columns).for_each(|(&index, column)| inputs[index] = column[row]);
+                let (value, sigma) = (self.formula.evaluate(&inputs, &mut slopes, &mut scratch), columns[sigma][row]);
+                residuals[row] = (value - columns[y][row]) / sigma;
+                gradient.iter_mut().zip(&self.parameters).for_each(|(slope, &index)| *slope = slopes[index] / sigma);
             }
-        },
-    );
-    let problem = Problem {
-        far_start: true,
-        scale,
-        noise: if units[0] == "s" { Noise::Serial } else { Noise::Independent },
-        ..problem
-    };
-    let is_weighted = columns[sigma].iter().any(|sigma| *sigma != 1.0);
+        });
+        Problem { far_start: true, scale, noise, ..problem }
+    }
+}
+
+fn read(sample: &Sample) -> Result<Vec<Piece>> {
+    let text = sample.args.get(&FORMULA)?;
+    let (formula, left) = parse(&sample.args, &text)?;
+    let model = Model::new(sample, &text, formula)?;
+    let (data, [x_unit, y_unit]) = measurements(sample, &model.names(&model.variables), left.as_ref())?;
+    let problem = model.problem(data.columns.clone(), if x_unit == "s" { Noise::Serial } else { Noise::Independent });
+    let is_weighted = data.columns[data.columns.len() - 1].iter().any(|sigma| *sigma != 1.0);
     let y_label =
         text.split_once('=').map_or(column(sample, "y")?.column.heading.title(), |(left, _)| left.trim().into());
-    Piece::fit(Case::new(
-        vec![("", problem)],
-        if is_weighted { String::new() } else { units[1].clone() },
-        &data,
-        move |fitted| {
-            let residuals: Vec<f64> =
-                fitted.residuals().iter().zip(&columns[sigma]).map(|(residual, sigma)| residual * sigma).collect();
-            let series = Series::new(MAIN, residuals.len()).column("x", units[0].clone(), columns[0].clone()).column(
-                "y",
-                units[1].clone(),
-                columns[y].clone(),
-            );
-            let series = series
-                .column("fitted", units[1].clone(), columns[y].iter().zip(&residuals).map(|(y, residual)| y - residual))
-                .column("residual", units[1].clone(), residuals);
-            Ok(Outcome {
-                series: vec![series],
-                figures: vec![Figure {
-                    y_label: y_label.clone().into(),
-                    ..Figure::fit("The data and the fitted formula", "x", "y")
-                }],
-                ..Outcome::default()
-            })
-        },
-    ))
+    let figure = Figure { y_label: y_label.into(), ..Figure::fit("The data and the fitted formula", "x", "y") };
+    Piece::fit(Case::new(problem, if is_weighted { String::new() } else { y_unit.clone() }, data, move |fitted| {
+        let [x, y, sigma] = [0, fitted.columns.len() - 2, fitted.columns.len() - 1].map(|index| &fitted.columns[index]);
+        let residuals: Vec<f64> =
+            fitted.residuals().iter().zip(sigma).map(|(residual, sigma)| residual * sigma).collect();
+        let series = Series::new(MAIN, x.len())
+            .column("x", x_unit.clone(), x.clone())
+            .column("y", y_unit.clone(), y.clone())
+            .column("fitted", y_unit.clone(), y.iter().zip(&residuals).map(|(y, residual)| y - residual))
+            .column("residual", y_unit.clone(), residuals);
+        Ok(Outcome { series: vec![series], figures: vec![figure.clone()], ..Outcome::default() })
+    }))
 }
 
 /// The variables, then y and sigma, sorted by the first. Also the units of the first and of y.
@@ -172,14 +151,7 @@ fn measurements(sample: &Sample, variables: &[&str], left: Option<&Formula>) -> 
     }
     let y = columns.len();
     columns.push(read("y", column(sample, "y")?)?);
-    let sigma = sample.roles().given("sigma")?.or_else(|| {
-        sample
-            .table
-            .column("sigma")
-            .ok()
-            .filter(|_| !variables.contains(&"sigma"))
-            .map(|column| Chosen::new(sample.table, column))
-    });
+    let sigma = if variables.contains(&"sigma") { sample.roles().given("sigma")? } else { named(sample, "sigma")? };
     let is_weighted = sigma.is_some();
     columns.push(
         sigma.map_or(Ok((String::new(), String::new(), vec![1.0; sample.table.rows()])), |chosen| {

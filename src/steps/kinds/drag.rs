@@ -1,10 +1,11 @@
 use crate::fit::distributions::NORMAL_95;
 use crate::models::drag::{Body, Thrust};
 use crate::signal::quadratic::{ACCELERATION, VELOCITY};
-use crate::signal::statistics::Line;
+use crate::statistics::Line;
 use crate::steps::prelude::*;
-use crate::steps::swimmer::{self, BODY, LENGTH};
-use crate::steps::tracking::{self, TRACK, TRACKING, Track};
+use crate::steps::shared::swimmer::{BODY, LENGTH};
+use crate::steps::shared::tracking::{TRACK, TRACKING, Track};
+use crate::steps::shared::{swimmer, tracking};
 
 const MODEL: Opt<String> =
     choice("model", &["constant", "power-law"], "A constant C_D, or C_D = a Re^b, which needs `length`")
@@ -101,12 +102,12 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
             residuals.fill(f64::NAN);
         }
     });
-    let (columns, dynamic) = (data.columns.clone(), dynamic_coefficients(&track, &rows, &body));
-    let case = Case::new(
+    let dynamic = dynamic_coefficients(&track, &rows, &body);
+    let case = Case::among(
         vec![(if is_power_law { "power-law" } else { "constant" }, problem.serial(scale))],
         "m",
-        &data,
-        move |fitted| describe(fitted, &body, &columns, &dynamic),
+        data,
+        move |fitted| describe(fitted, &body, &dynamic),
     );
     Piece::fit(case.advising(|_| {
         "Drag changes this motion too little, or over too narrow a range of Re. Track a longer run, or fit runs at \
@@ -133,8 +134,8 @@ fn dynamic_coefficients(track: &Track, rows: &[usize], body: &Body) -> Vec<(f64,
     rows.iter().map(at).collect()
 }
 
-fn describe(fitted: &Fitted, body: &Body, columns: &[Vec<f64>], dynamic: &[(f64, f64)]) -> Result<Outcome> {
-    let (law, mut outcome) = (with_law(body, &fitted.values), Outcome::default());
+fn describe(fitted: &Fitted, body: &Body, dynamic: &[(f64, f64)]) -> Result<Outcome> {
+    let (law, columns, mut outcome) = (with_law(body, &fitted.values), fitted.columns, Outcome::default());
     let mut speeds = Vec::new();
     law.travel(&columns[0], fitted.values[3], &Thrust::NONE, |_, motion| speeds.push(motion.speed[0]))?;
     let (slowest, fastest) = extent(speeds.iter().map(|speed| speed.abs()));

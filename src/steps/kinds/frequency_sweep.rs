@@ -1,6 +1,6 @@
 use crate::models::viscoelastic::Network;
 use crate::steps::prelude::*;
-use crate::steps::viscoelastic::{self, MODEL, OUTPUTS};
+use crate::steps::shared::viscoelastic::{self, MODEL, OUTPUTS};
 use nalgebra::Complex;
 
 const ROLES: &[role::Role] = &[role::FREQUENCY, role::STORAGE_MODULUS, role::LOSS_MODULUS];
@@ -42,10 +42,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         .into_iter()
         .map(|(name, network)| (name, problem(network, data.columns.clone())))
         .collect();
-    let columns = data.columns.clone();
-    Piece::fit(
-        Case::new(candidates, "", &data, move |fitted| Ok(describe(fitted, &columns))).advising(viscoelastic::advice),
-    )
+    Piece::fit(Case::among(candidates, "", data, |fitted| Ok(describe(fitted))).advising(viscoelastic::advice))
 }
 
 fn problem(network: Network, columns: Vec<Vec<f64>>) -> Problem {
@@ -80,8 +77,8 @@ fn problem(network: Network, columns: Vec<Vec<f64>>) -> Problem {
     problem
 }
 
-fn describe(fitted: &Fitted, columns: &[Vec<f64>]) -> Outcome {
-    let mut outcome = viscoelastic::time_constants(fitted);
+fn describe(fitted: &Fitted) -> Outcome {
+    let (mut outcome, columns) = (viscoelastic::time_constants(fitted), fitted.columns);
     let mut series = Series::new(MAIN, columns[0].len()).column("angular_frequency", "rad/s", columns[0].clone());
     let mut figure =
         Figure::new("fit", "Storage and loss moduli", "angular_frequency", "Modulus").log(true, true).separate();

@@ -1,8 +1,8 @@
-use super::peel::YOUNGS_MODULUS;
 use crate::models::contact::sphere_contact;
 use crate::models::film::Film;
-use crate::steps::fluid::{self, FILM, FLUID, RADIUS};
 use crate::steps::prelude::*;
+use crate::steps::shared::film::{FILM, RADIUS, YOUNGS_MODULUS};
+use crate::steps::shared::fluid::{self, FLUID};
 
 const SPEED: Opt<f64> = quantity("speed", "m/s", "The speed at which the film is squeezed").positive();
 const SLIDE_SPEED: Opt<f64> =

@@ -1,20 +1,18 @@
 use crate::models::contact::{Probe, Shape};
 use crate::signal::contact::{self, Onset};
-use crate::signal::legs::{moving_rows, ramps};
+use crate::signal::legs::{Leg, moving_rows, ramps};
+use crate::signal::noise::noise;
 use crate::steps::prelude::*;
+use crate::steps::shared::probe::{POISSON_RATIO, RADIUS, YOUNGS_MODULUS};
+use crate::text::counted;
 
 const PROBE: Opt<String> = choice("probe", &["flat", "sphere"], "The shape of the probe, unless the file gives it");
-pub(super) const RADIUS: Opt<f64> = quantity("radius", "m", "The probe's radius").positive();
-pub(super) const POISSON_RATIO: Opt<f64> = quantity("poisson_ratio", "", "Poisson's ratio of the sample")
-    .within(Domain((-1.0, false), (0.5, true)))
-    .default("0.5");
 const MAX_DEPTH: Opt<f64> = quantity("max_depth", "m", "Fit only to this depth beyond the contact").positive().exact();
 const CYCLE: Opt<usize> = option("cycle", Form::Integer(1, 1_000_000), "Which loading ramp to fit").default("1");
 const BASELINE: Opt<String> =
     choice("baseline", &["constant", "drifting"], "Whether the force out of contact changes with the travel")
         .default("constant");
 
-pub(super) const YOUNGS_MODULUS: Output = output("youngs_modulus", "Pa", "E");
 const STIFFNESS: Output = output("stiffness", "N/m", "Force per depth, for a flat probe");
 const CONTACT_POINT: Output =
     output("contact_point", "m", "The displacement at which the probe touches, as the file counts it")
@@ -62,21 +60,18 @@ fn loading_ramp(sample: &Sample) -> Result<Ramp> {
     data.at_least(5, sample)?;
     let (displacement, force) = (&data.columns[0], &data.columns[1]);
     let legs = ramps(displacement);
-    let loads = |leg: &&crate::signal::legs::Leg| contact::loading_sign(&force[leg.rows()]).is_some();
+    let loads = |leg: &&Leg| contact::loading_sign(&force[leg.rows()]).is_some();
     let direction = legs.iter().find(loads).ok_or_else(|| no_contact(sample))?.direction;
     let loadings: Vec<_> = legs.iter().filter(|leg| leg.direction == direction).collect();
-    let too_few = || {
-        sample
-            .args
-            .fault(&CYCLE, format!("the record has only {}", crate::error::counted(loadings.len(), "loading ramp")))
-    };
+    let too_few =
+        || sample.args.fault(&CYCLE, format!("the record has only {}", counted(loadings.len(), "loading ramp")));
     let mut rows = moving_rows(displacement, **loadings.get(sample.args.get(&CYCLE)? - 1).ok_or_else(too_few)?);
     let sign = contact::loading_sign(&rows.iter().map(|&row| force[row]).collect::<Vec<_>>())
         .ok_or_else(|| no_contact(sample))?;
     // Cutting at a peak that is only noise would keep the high readings and bias the fit.
     let forces: Vec<f64> = rows.iter().map(|&row| sign * force[row]).collect();
     let peak = greatest(0..forces.len(), |index| forces[index]).unwrap_or(0);
-    if forces[peak] - forces[forces.len() - 1] > 6.0 * crate::signal::statistics::noise(&forces) {
+    if forces[peak] - forces[forces.len() - 1] > 6.0 * noise(&forces) {
         rows.truncate(peak + 1);
     }
     data.keep_quietly("not on the loading ramp", |_, row| rows.binary_search(&row).is_ok());
@@ -133,9 +128,8 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
             values[0] * shape + values[2] + values[3] * (travel[row] - first) - force[row]
         },
     );
-    let ramp = Ramp { data: data.clone(), direction };
-    let case = Case::new(vec![("", problem.serial(scale))], "N", &data, move |fitted| {
-        Ok(describe(fitted, &ramp, probe, has_approach, drifts))
+    let case = Case::new(problem.serial(scale), "N", data, move |fitted| {
+        Ok(describe(fitted, direction, probe, has_approach, drifts))
     });
     Piece::fit(case.advising(|name| {
         if name == CONTACT_POINT.name {
@@ -159,11 +153,11 @@ fn locate(data: &Data, probe: Probe) -> (Onset, bool) {
     (Onset::at(travel, force, &shape, earlier.contact.min(first)), false)
 }
 
-fn describe(fitted: &Fitted, ramp: &Ramp, probe: Probe, has_approach: bool, drifts: bool) -> Outcome {
+fn describe(fitted: &Fitted, direction: f64, probe: Probe, has_approach: bool, drifts: bool) -> Outcome {
     /// A drift that would add this share to the force over the indentation is worth a warning.
     const NOTABLE_DRIFT: f64 = 0.02;
-    let (travel, force, mut outcome) = (&ramp.data.columns[0], &ramp.data.columns[1], Outcome::default());
-    let ((first, last), contact) = (extent(travel.iter().copied()), ramp.direction * fitted.values[1]);
+    let (travel, force, mut outcome) = (&fitted.columns[0], &fitted.columns[1], Outcome::default());
+    let ((first, last), contact) = (extent(travel.iter().copied()), direction * fitted.values[1]);
     if probe.shape == Shape::Flat {
         fitted.derive(&mut outcome, &STIFFNESS, move |values| values[0] * probe.factor());
     } else if last - contact > probe.radius {
@@ -176,7 +170,7 @@ fn describe(fitted: &Fitted, ramp: &Ramp, probe: Probe, has_approach: bool, drif
     let mut contact_point = fitted.parameter(1, CONTACT_POINT.unit);
     if let Some(interval) = contact_point.interval.as_mut().filter(|_| !has_approach) {
         (interval.low, interval.high) =
-            if ramp.direction > 0.0 { (f64::NEG_INFINITY, first) } else { (-first, f64::INFINITY) };
+            if direction > 0.0 { (f64::NEG_INFINITY, first) } else { (-first, f64::INFINITY) };
         outcome.put(CONTACT_POINT.name, contact_point);
     }
     // Attraction or a meniscus bends the last of the approach, so drift is judged before that.
@@ -195,11 +189,8 @@ fn describe(fitted: &Fitted, ramp: &Ramp, probe: Probe, has_approach: bool, drif
     }
     let depths: Vec<f64> = travel.iter().map(|travel| travel - contact).collect();
     let loads: Vec<f64> = force.iter().map(|force| force - fitted.values[2]).collect();
-    outcome.series.push(fitted.series(("depth", "m", &depths), ("force", "N", &loads)).column(
-        "displacement",
-        "m",
-        travel.iter().map(|travel| ramp.direction * travel),
-    ));
+    let series = fitted.series(("depth", "m", &depths), ("force", "N", &loads));
+    outcome.series.push(series.column("displacement", "m", travel.iter().map(|travel| direction * travel)));
     outcome.figures.push(Figure::fit("Force against depth", "depth", "force"));
     outcome
 }

@@ -1,5 +1,7 @@
 //! A file per kind: its options, and the few lines from inputs to an outcome.
 
+use super::Kind;
+
 mod creep;
 mod curve;
 mod drag;
@@ -11,7 +13,7 @@ mod oscillation;
 mod pad;
 mod pad_slip;
 mod peel;
-pub(crate) mod power_law;
+mod power_law;
 mod pull_off;
 mod series;
 mod sinusoid;
@@ -24,7 +26,7 @@ mod track;
 mod trajectory;
 
 /// In the order in which help and the reference list them.
-pub(crate) static ALL: &[&super::Kind] = &[
+pub(crate) static ALL: &[&Kind] = &[
     &track::KIND,
     &sinusoid::KIND,
     &drag::KIND,

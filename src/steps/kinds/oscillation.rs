@@ -1,7 +1,8 @@
-use super::indentation::{POISSON_RATIO, RADIUS, YOUNGS_MODULUS};
 use crate::models::contact::{Probe, Shape};
 use crate::signal::cycles::{Harmonic, cycling};
+use crate::statistics::root_mean_square;
 use crate::steps::prelude::*;
+use crate::steps::shared::probe::{POISSON_RATIO, RADIUS, YOUNGS_MODULUS};
 use nalgebra::Complex;
 use std::f64::consts::TAU;
 
@@ -39,6 +40,7 @@ pub(super) static KIND: Kind = Kind {
     ],
     outputs: &[STIFFNESS, DAMPING, YOUNGS_MODULUS, FREQUENCY, PHASE, DYNAMIC_STIFFNESS, RMS_RESIDUAL],
     action: Action::Read(Reader {
+        summarise: Some(check_chosen),
         trends: Some(("frequency", &["stiffness", "damping", "youngs_modulus"])),
         ..Reader::new(ROLES, |sample| sample.needs(ROLES), read)
     }),
@@ -159,24 +161,16 @@ fn case(sample: &Sample, mut data: Data, angular_frequency: f64) -> Result<Case>
         .transpose()?;
     let wanted = args.optional(&MIN_FREQUENCY).unwrap_or(0.0) * (1.0 - NOMINAL)
         ..=args.optional(&MAX_FREQUENCY).unwrap_or(f64::INFINITY) * (1.0 + NOMINAL);
-    let columns = data.columns.clone();
     let describe = move |fitted: &Fitted| {
-        Ok(Outcome {
-            left_out: !wanted.contains(&fitted.values[2]),
-            ..describe(fitted, &columns, mass, probe, f_noise)
-        })
+        Ok(Outcome { left_out: !wanted.contains(&fitted.values[2]), ..describe(fitted, mass, probe, f_noise) })
     };
     // The harmonics of a real tissue are no misfit, so the residuals are judged against the whole swing.
-    Ok(Case::new(
-        vec![("", problem.serial(10.0 * (motion.amplitude() / x_noise).min(load.amplitude() / f_noise)))],
-        "N",
-        &data,
-        describe,
-    ))
+    let swing = (motion.amplitude() / x_noise).min(load.amplitude() / f_noise);
+    Ok(Case::new(problem.serial(10.0 * swing), "N", data, describe))
 }
 
-fn describe(fitted: &Fitted, columns: &[Vec<f64>], mass: f64, probe: Option<Probe>, force_noise: f64) -> Outcome {
-    let mut outcome = Outcome::default();
+fn describe(fitted: &Fitted, mass: f64, probe: Option<Probe>, force_noise: f64) -> Outcome {
+    let (mut outcome, columns) = (Outcome::default(), fitted.columns);
     let ratio =
         move |values: &[f64]| Complex::new(values[0] - mass * (TAU * values[2]).powi(2), values[1] * TAU * values[2]);
     fitted.derive(&mut outcome, &PHASE, move |values| ratio(values).arg());
@@ -193,13 +187,7 @@ fn describe(fitted: &Fitted, columns: &[Vec<f64>], mass: f64, probe: Option<Prob
     }
     let (count, centre, values) = (columns[0].len(), mean(&columns[0]), &fitted.values);
     let residuals: Vec<f64> = fitted.residuals()[count..].iter().map(|residual| residual * force_noise).collect();
-    outcome.put(
-        RMS_RESIDUAL.name,
-        crate::steps::estimate::Estimate::new(
-            (residuals.iter().map(|residual| residual * residual).sum::<f64>() / count as f64).sqrt(),
-            "N",
-        ),
-    );
+    outcome.set(&RMS_RESIDUAL, root_mean_square(&residuals)).unit = "N".into();
     let swing = |column: usize, offset: usize| -> Vec<f64> {
         (0..count)
             .map(|row| columns[column][row] - values[offset] - values[offset + 1] * (columns[0][row] - centre))
@@ -224,4 +212,10 @@ fn describe(fitted: &Fitted, columns: &[Vec<f64>], mass: f64, probe: Option<Prob
         .draw_from("loop", "force", Style::Line, "fit");
     outcome.figures.push(loops.residual(MAIN, "residual"));
     outcome
+}
+
+fn check_chosen(chosen: &[&Outcome], _: &Args) -> Outcome {
+    let finding = "no record lies within the chosen frequencies, so there is no mean";
+    let warning = Warning::new(Code::Method, finding, "Check `min_frequency` and `max_frequency`.");
+    Outcome::with_warnings(chosen.is_empty().then_some(warning).into_iter().collect())
 }

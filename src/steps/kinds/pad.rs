@@ -1,19 +1,12 @@
 use crate::models::pad::{Drive, History, Layer, Method, Pad, State};
 use crate::steps::prelude::*;
+use crate::steps::shared::pad::{INITIAL_FRACTION, METHOD, RELAXED_FRACTION, method};
 
-const FRACTION: Domain = Domain((0.0, false), (1.0, false));
 const EPSILON: Opt<f64> = quantity("epsilon", "", "ε, the pad's time to drain over the film's").positive().required();
-pub(super) const INITIAL_FRACTION: Opt<f64> =
-    quantity("initial_fraction", "", "Φ_i, the solid fraction at the start").within(FRACTION).required();
-pub(super) const RELAXED_FRACTION: Opt<f64> =
-    quantity("relaxed_fraction", "", "Φ_r, the solid fraction without stress").within(FRACTION).required();
 const DURATION: Opt<f64> = quantity("duration", "", "The last T").positive().required();
 const FORCE: Opt<f64> = quantity("force", "", "The external force F_e; positive pulls");
 const SPEED: Opt<f64> = quantity("speed", "", "The speed in H′ = speed · tanh(ramp · T), in place of `force`");
 const RAMP: Opt<f64> = quantity("ramp", "", "How quickly that speed is reached").positive().default("100");
-pub(super) const METHOD: Opt<String> =
-    choice("method", &["full", "asymptotic"], "The whole equation, or the paper's solution for small ε")
-        .default("full");
 const TIMES: Opt<Vec<f64>> =
     option("times", Form::Quantities(""), "The times of the profiles against Z; by default three").not_negative();
 
@@ -50,25 +43,6 @@ pub(super) static KIND: Kind = Kind {
     outputs: &[HEIGHT, BASE_FRACTION, EXTERNAL_FORCE, FORCE_ZERO_TIME, STRESS_ZERO_TIME],
     action: Action::Predict(predict),
 };
-
-/// The method asked for, with a note or a warning where it matters. The asymptotic one is doubted above `trusted`.
-pub(super) fn method(args: &Args, pad: &Pad, trusted: f64, outcome: &mut Outcome) -> Result<Method> {
-    let wanted = if args.get(&METHOD)? == "full" { Method::Full } else { Method::Asymptotic };
-    let epsilon = display::significant(pad.epsilon, 3);
-    if pad.method(wanted)? != wanted {
-        outcome.warnings.push(Warning::note(
-            Code::Method,
-            format!("ε = {epsilon} is below 1e-5, so the asymptotic solution is used, which is as exact there"),
-        ));
-    } else if wanted == Method::Asymptotic && pad.epsilon > trusted {
-        outcome.warn(
-            Code::Assumption,
-            format!("the asymptotic solution needs a small ε, but ε = {epsilon}"),
-            "Set `method` to \"full\".",
-        );
-    }
-    Ok(wanted)
-}
 
 fn predict(args: &Args, _: &Request) -> Result<Outcome> {
     /// The paper draws its asymptotic solution at this ε, where the height errs by 1 %.
@@ -113,11 +87,10 @@ fn predict(args: &Args, _: &Request) -> Result<Outcome> {
     let times = history.times(101);
     let states: Vec<State> = times.iter().map(|&time| history.at(time)).collect();
     let column = |value: fn(&State) -> f64| states.iter().map(value);
-    let series = Series::new(MAIN, times.len())
+    let mut series = Series::new(MAIN, times.len())
         .column("time", "", times.clone())
         .column("height", "", column(|state| state.height))
-        .column("base_fraction", "", column(|state| state.base_fraction));
-    let mut series = series
+        .column("base_fraction", "", column(|state| state.base_fraction))
         .column("external_force", "", column(State::external_force))
         .column("contact_force", "", column(State::contact_force))
         .column("liquid_force", "", column(State::liquid_force));
@@ -133,7 +106,11 @@ fn predict(args: &Args, _: &Request) -> Result<Outcome> {
     if let Some(asymptotic) = pad.solve(Method::Asymptotic, duration, &[]).ok().filter(|_| method == Method::Full) {
         let (heights, fractions): (Vec<f64>, Vec<f64>) =
             times.iter().map(|&time| asymptotic.at(time)).map(|state| (state.height, state.base_fraction)).unzip();
-        series = series.column("asymptotic_height", "", heights).column("asymptotic_base_fraction", "", fractions);
+        series = series
+            .column("asymptotic_height", "", heights)
+            .unbanded()
+            .column("asymptotic_base_fraction", "", fractions)
+            .unbanded();
         figures = figures.map(|figure| {
             figure.clone().draw(format!("asymptotic_{}", figure.layers[0].column), Style::Dashed, "asymptotic")
         });

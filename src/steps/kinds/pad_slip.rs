@@ -1,7 +1,7 @@
-use super::pad::{INITIAL_FRACTION, METHOD, RELAXED_FRACTION, method};
-use super::spring_plate::{FRICTION, SLIP_TIME, TIME_SCALE, VISCOSITY, set_slip};
 use crate::models::pad::slip::Toe;
 use crate::steps::prelude::*;
+use crate::steps::shared::pad::{INITIAL_FRACTION, METHOD, RELAXED_FRACTION, method};
+use crate::steps::shared::slip::{FRICTION, SLIP_TIME, TIME_SCALE, VISCOSITY, set_slip};
 
 const MASS: Opt<f64> = quantity("mass", "kg", "The animal's mass").positive().required();
 const TOES: Opt<f64> = quantity("toes", "", "The number of pads that share its weight").positive().required();

@@ -1,10 +1,9 @@
-use super::stefan::{PEAK_FORCE, SPEED, WORK_OF_ADHESION};
 use crate::models::film::Film;
 use crate::models::peel::Peel;
-use crate::steps::fluid::{self, FILM, FLUID, RADIUS};
 use crate::steps::prelude::*;
+use crate::steps::shared::film::{FILM, PEAK_FORCE, RADIUS, SPEED, WORK_OF_ADHESION, YOUNGS_MODULUS, check_thin};
+use crate::steps::shared::fluid::{self, FLUID};
 
-pub(super) const YOUNGS_MODULUS: Opt<f64> = quantity("youngs_modulus", "Pa", "The tissue's Young's modulus").positive();
 const THICKNESS: Opt<f64> = quantity("thickness", "m", "The tissue's thickness").positive().required();
 const EDGE_SPEED_RATIO: Opt<f64> =
     quantity("edge_speed_ratio", "", "β, the speed of the contact's edge over γ̇ h").not_negative().default("0.5");
@@ -71,7 +70,7 @@ fn predict(args: &Args, _: &Request) -> Result<Outcome> {
             outcome.warnings.push(Warning::note(Code::ModelLimit, finding));
         }
     }
-    fluid::check_thin(&mut outcome, film);
+    check_thin(&mut outcome, film);
     // The last row is after detachment. At a fracture the force drops at once, so the row before it has the same stretch.
     let mut stretches = spaced(0.0, pull.detachment_stretch, CURVE_POINTS / 2);
     stretches.extend(peel.fracture_force.map(|_| pull.detachment_stretch));
@@ -80,8 +79,10 @@ fn predict(args: &Args, _: &Request) -> Result<Outcome> {
     let series = Series { rests: true, ..Series::new(MAIN, stretches.len()) }
         .column("displacement", "m", stretches.clone())
         .column("force", "N", forces)
-        .column("contact_radius", "m", radii);
-    outcome.series.push(series.column("time", "s", stretches.iter().map(|stretch| stretch / speed)));
+        .column("contact_radius", "m", radii)
+        .column("time", "s", stretches.iter().map(|stretch| stretch / speed))
+        .unbanded();
+    outcome.series.push(series);
     outcome.figures = vec![Figure::curve("force", "displacement"), Figure::curve("contact_radius", "displacement")];
     Ok(outcome)
 }

@@ -1,12 +1,9 @@
-use crate::ingest::roles::Chosen;
-use crate::signal::statistics::Line;
-use crate::steps::estimate::{Draws, Estimate, Lazy};
+use crate::statistics::Line;
 use crate::steps::prelude::*;
-use crate::steps::settings::Link;
+use crate::steps::shared::allometry::{COEFFICIENT, EXPONENT, extrapolation, law};
+use crate::steps::shared::axes::x_and_y;
 
 const AT: Opt<f64> = option("at", Form::AnyQuantity, "The x at which to predict y").positive();
-const EXPONENT: Output = output("exponent", "", "b").signed();
-const COEFFICIENT: Output = output("coefficient", "", "a, for x and y in SI");
 const PREDICTION: Output = output("prediction", UNIT_OF_DATA, "The line's y at `at`, with its confidence interval");
 
 pub(super) static KIND: Kind = Kind {
@@ -21,38 +18,6 @@ pub(super) static KIND: Kind = Kind {
     outputs: &[EXPONENT, COEFFICIENT, PREDICTION, RMS_RESIDUAL],
     action: Action::Read(Reader::new(&[role::X, role::Y], |sample| x_and_y(sample).map(drop), read)),
 };
-
-/// The columns given or named as x and y, or else the table's only two columns of numbers.
-pub(super) fn x_and_y<'a>(sample: &'a Sample) -> Result<[Chosen<'a>; 2]> {
-    let (roles, table) = (sample.roles(), sample.table);
-    let numeric: Vec<_> = table.columns.iter().filter(|column| !column.is_empty() && !column.is_text()).collect();
-    let named = |name: &str| {
-        Ok::<_, Error>(roles.given(name)?.or_else(|| table.column(name).ok().map(|column| Chosen::new(table, column))))
-    };
-    let other = |taken: &Chosen| {
-        numeric
-            .iter()
-            .find(|column| numeric.len() == 2 && !std::ptr::eq(**column, taken.column))
-            .map(|column| Chosen::new(table, column))
-    };
-    let pair = match (named("x")?, named("y")?) {
-        (None, None) => {
-            numeric.first().map(|column| Chosen::new(table, column)).and_then(|x| Some([x.clone(), other(&x)?]))
-        }
-        (Some(x), y) => y.or_else(|| other(&x)).map(|y| [x, y]),
-        (None, Some(y)) => other(&y).map(|x| [x, y]),
-    };
-    pair.ok_or_else(|| {
-        sample.error("it is not clear which columns are x and y").remedy(format!(
-            "Name them, as in columns = {{ x = \"NAME\", y = \"NAME\" }}. The columns are {}.",
-            crate::error::list(table.column_titles())
-        ))
-    })
-}
-
-fn law(values: &[f64], x: f64) -> f64 {
-    values[0] * x.powf(values[1])
-}
 
 fn read(sample: &Sample) -> Result<Vec<Piece>> {
     let [x, y] = x_and_y(sample)?;
@@ -80,8 +45,9 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
             values[0].ln() + values[1] * log_x[row] - log_y[row]
         },
     );
-    let (columns, [x_label, y_label]) = (data.columns.clone(), [x, y].map(|chosen| chosen.column.heading.title()));
-    Piece::fit(Case::new(vec![("", problem)], "", &data, move |fitted| {
+    let [x_label, y_label] = [x, y].map(|chosen| chosen.column.heading.title());
+    Piece::fit(Case::new(problem, "", data, move |fitted| {
+        let columns = fitted.columns;
         let span = extent(columns[0].iter().copied());
         let mut outcome = Outcome { span: Some(span), ..Outcome::default() };
         if let Some(at) = at {
@@ -109,55 +75,4 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         );
         Ok(outcome)
     }))
-}
-
-fn extrapolation(what: &str, at: f64, (low, high): (f64, f64), unit: &str) -> Option<Warning> {
-    let [at_text, low_text, high_text] = [at, low, high].map(|number| display::quantity_to_digits(number, unit, 3));
-    let finding = format!("{what} at {at_text} is an extrapolation: the data run from {low_text} to {high_text}");
-    (at < low * (1.0 - 1e-9) || at > high * (1.0 + 1e-9)).then(|| {
-        Warning::new(
-            Code::Extrapolation,
-            finding,
-            "Its interval holds only if the law does. Measure specimens of that size.",
-        )
-    })
-}
-
-/// A fitted law at one length, which may have draws of its own, for an option in `unit`.
-pub(crate) fn evaluate(
-    link: &Link,
-    (length, lengths): (f64, Option<Draws>),
-    unit: &str,
-) -> Result<(Estimate, Option<Warning>)> {
-    let name = &link.reference;
-    let Some((coefficient, exponent)) =
-        link.whole.value(COEFFICIENT.name).zip(link.whole.value(EXPONENT.name)).filter(|_| !link.is_mean)
-    else {
-        return Err(Error::new(format!("`{name}` has no one law"))
-            .remedy("Pick one of its records, or fit it with `joint = true`."));
-    };
-    let units = link
-        .records
-        .first()
-        .and_then(|record| record.outcome.series(MAIN))
-        .map(|series| [&*series.fields[0].unit, &*series.fields[1].unit]);
-    if units != Some(["m", unit]) {
-        return Err(Error::new(format!("`{name}` does not give {unit} against a length"))
-            .remedy("Check its `columns` and their units."));
-    }
-    let inputs =
-        [(coefficient.value, coefficient.draws.clone()), (exponent.value, exponent.draws.clone()), (length, lengths)];
-    let draws = inputs.iter().find_map(|(_, draws)| draws.clone()).map(|any| {
-        Lazy::new(move || {
-            let drawn = |draw: usize| {
-                inputs.each_ref().map(|(value, draws)| draws.as_ref().map_or(*value, |draws| draws.get()[draw]))
-            };
-            (0..any.get().len()).map(drawn).map(|values| law(&values, values[2])).collect()
-        })
-    });
-    let span = link.span();
-    Ok((
-        Estimate { draws, ..Estimate::new(law(&[coefficient.value, exponent.value], length), unit.to_string()) },
-        extrapolation(&format!("`{name}`"), length, span, "m"),
-    ))
 }

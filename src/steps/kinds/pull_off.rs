@@ -1,7 +1,7 @@
 use crate::fit::Interval;
 use crate::signal::quadratic::{POSITION, Window, smooth};
-use crate::signal::statistics::{Line, integral, interpolate};
 use crate::signal::tension::{Pull, pull};
+use crate::statistics::{Line, integral, interpolate};
 use crate::steps::prelude::*;
 
 const RADIUS: Opt<f64> = quantity("radius", "m", "The initial contact radius, for the values per area").positive();

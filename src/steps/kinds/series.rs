@@ -1,7 +1,7 @@
 use crate::ingest::roles::Chosen;
-use crate::steps::figure::label;
+use crate::steps::input::Named;
 use crate::steps::prelude::*;
-use crate::steps::sample::Named;
+use crate::text::label;
 
 pub(super) static KIND: Kind = Kind {
     name: "series",

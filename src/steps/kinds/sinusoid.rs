@@ -1,6 +1,6 @@
 use crate::signal::cycles::{Harmonic, cycling};
 use crate::steps::prelude::*;
-use crate::steps::tracking::{self, TRACK, TRACKING, Track};
+use crate::steps::shared::tracking::{self, TRACK, TRACKING, Track};
 use std::f64::consts::{PI, TAU};
 
 const AMPLITUDE: Output = output("amplitude", "m", "A");
@@ -42,9 +42,8 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
             gradient.copy_from_slice(&[sine, values[0] * cosine * times[row], values[0] * cosine, 1.0]);
             values[0] * sine + values[3] - displacement[row]
         });
-    let columns = data.columns.clone();
-    let case = Case::new(vec![("", problem.serial(scale))], "m", &data, move |fitted| {
-        let mut outcome = Outcome::default();
+    let case = Case::new(problem.serial(scale), "m", data, |fitted| {
+        let (mut outcome, columns) = (Outcome::default(), fitted.columns);
         fitted.derive(&mut outcome, &PEAK_ACCELERATION, |values| values[0] * values[1] * values[1]);
         outcome.series.push(fitted.series(("time", "s", &columns[0]), ("displacement", "m", &columns[1])));
         outcome.figures.push(Figure::fit("Displacement and its sinusoid", "time", "displacement"));

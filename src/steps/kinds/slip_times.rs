@@ -1,7 +1,9 @@
 use crate::fit::Interval;
 use crate::fit::distributions::{NORMAL_95, student};
+use crate::ingest::parse_number;
 use crate::models::survival::{self, Stair, Trial};
 use crate::steps::prelude::*;
+use crate::text::shorten;
 
 const SLIP_TIME: Output = output("slip_time", "s", "The Kaplan–Meier median");
 const COUNT: Output = output("count", "", "The number of trials");
@@ -40,8 +42,7 @@ fn trials(sample: &Sample) -> Result<Data> {
     let conversion = chosen.conversion(role::TIME)?;
     let trial = |row: usize| {
         let stopped_at = |word: &str| {
-            word.strip_prefix(['>', '≥'])
-                .and_then(|rest| crate::ingest::parse_number(rest.trim_start_matches('='), None))
+            word.strip_prefix(['>', '≥']).and_then(|rest| parse_number(rest.trim_start_matches('='), None))
         };
         let (time, is_bound) = chosen.column.word(row).map_or(Ok((chosen.column.number(row), false)), |word| {
             stopped_at(word).map(|time| (time, true)).ok_or_else(|| chosen.not_a_number(row))
@@ -68,12 +69,9 @@ fn trials(sample: &Sample) -> Result<Data> {
                     0.0
                 }
                 Some((flags, Some(label))) => {
-                    return Err(Error::new(format!(
-                        "`{}` does not say whether the trial slipped",
-                        crate::error::shorten(&label)
-                    ))
-                    .remedy("Write 1 or 0, or yes or no.")
-                    .at(&sample.table.place_of_row(row, Some(flags.column))));
+                    return Err(Error::new(format!("`{}` does not say whether the trial slipped", shorten(&label)))
+                        .remedy("Write 1 or 0, or yes or no.")
+                        .at(&sample.table.place_of_row(row, Some(flags.column))));
                 }
             };
         Ok((conversion.apply(time), slipped))
@@ -130,26 +128,13 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     let curve = Series::new(MAIN, stairs.len())
         .column("time", "s", column(|stair| stair.time))
         .column("survival", "", column(|stair| stair.survival))
-        .band("survival", stairs.iter().map(|stair| stair.limits.into()));
-    outcome.series = vec![
-        curve.column("at_risk", "", column(|stair| stair.at_risk as f64)).column(
-            "slipped",
-            "",
-            column(|stair| stair.slipped as f64),
-        ),
-        Series::new("trials", trials.len()).column("time", "s", data.columns[0].clone()).column(
-            "slipped",
-            "",
-            data.columns[1].clone(),
-        ),
-    ];
-    outcome.figures.push(
-        Figure::new("survival", "Kaplan–Meier curves with their 95 % limits", "time", "Share still holding").draw(
-            "survival",
-            Style::Stairs,
-            "data",
-        ),
-    );
+        .band("survival", stairs.iter().map(|stair| stair.limits.into()))
+        .column("at_risk", "", column(|stair| stair.at_risk as f64))
+        .column("slipped", "", column(|stair| stair.slipped as f64));
+    let listed = Series::new("trials", trials.len()).column("time", "s", data.columns[0].clone());
+    outcome.series = vec![curve, listed.column("slipped", "", data.columns[1].clone())];
+    let figure = Figure::new("survival", "Kaplan–Meier curves with their 95 % limits", "time", "Share still holding");
+    outcome.figures.push(figure.draw("survival", Style::Stairs, "data"));
     Piece::done(outcome)
 }
 

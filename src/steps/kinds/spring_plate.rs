@@ -1,24 +1,18 @@
-use super::stefan::{CAPILLARY_FORCE, SURFACE_TENSION};
-use crate::models::Slip;
 use crate::models::film::Film;
 use crate::models::spring_plate::SpringPlate;
 use crate::steps::prelude::*;
+use crate::steps::shared::film::{CAPILLARY_FORCE, SURFACE_TENSION, check_thin};
+use crate::steps::shared::slip::{FRICTION, SLIP_TIME, TIME_SCALE, VISCOSITY, set_slip};
 
-pub(super) const VISCOSITY: Opt<f64> = quantity("viscosity", "Pa s", "The liquid's viscosity").positive().required();
 const VOLUME: Opt<f64> = quantity("volume", "m^3", "The film's volume").positive().required();
 const STIFFNESS: Opt<f64> =
     quantity("stiffness", "N/m", "The stiffness of all springs together").not_negative().required();
 const RELAXED_GAP: Opt<f64> =
     quantity("relaxed_gap", "m", "The gap at which the springs are relaxed").positive().required();
 const GAP: Opt<f64> = quantity("gap", "m", "The gap at the start").positive().required();
-pub(super) const FRICTION: Opt<f64> =
-    quantity("friction", "", "The coefficient of static friction").positive().required();
 const LOAD: Opt<f64> = quantity("load", "N", "The tangential load").not_negative().required();
 const NORMAL_FORCE: Opt<f64> =
     quantity("normal_force", "N", "The external normal force; positive pulls apart").default("0 N");
-
-pub(super) const SLIP_TIME: Output = output("slip_time", "s", "The time to slip: 0 if at once, none if never");
-pub(super) const TIME_SCALE: Output = output("time_scale", "s", "t*");
 
 pub(super) static KIND: Kind = Kind {
     name: "spring-plate",
@@ -49,14 +43,6 @@ pub(super) static KIND: Kind = Kind {
     action: Action::Predict(predict),
 };
 
-pub(super) fn set_slip(outcome: &mut Outcome, slip: Slip) {
-    match slip {
-        Slip::AtOnce => outcome.set(&SLIP_TIME, 0.0).noted("it slips at once"),
-        Slip::After(time) => outcome.set(&SLIP_TIME, time),
-        Slip::Never => outcome.set(&SLIP_TIME, f64::INFINITY).noted("it never slips"),
-    };
-}
-
 fn predict(args: &Args, _: &Request) -> Result<Outcome> {
     /// A capillary force above this share of the springs' is not small.
     const SMALL: f64 = 0.1;
@@ -85,22 +71,15 @@ fn predict(args: &Args, _: &Request) -> Result<Outcome> {
         );
     }
     let widest = plate.gap.max(plate.relaxed_gap);
-    crate::steps::fluid::check_thin(
-        &mut outcome,
-        Film { radius: (plate.volume / (std::f64::consts::PI * widest)).sqrt(), gap: widest },
-    );
+    check_thin(&mut outcome, Film { radius: (plate.volume / (std::f64::consts::PI * widest)).sqrt(), gap: widest });
     let springs = || history.iter().map(|&(_, gap)| plate.spring_force(gap));
-    let series = Series::new(MAIN, history.len()).column("time", "s", history.iter().map(|(time, _)| *time)).column(
-        "gap",
-        "m",
-        history.iter().map(|(_, gap)| *gap),
-    );
-    outcome.series.push(
-        series
-            .column("spring_force", "N", springs())
-            .column("friction", "N", springs().map(|force| plate.friction * force))
-            .computed("load", "N", move |_| plate.load),
-    );
+    let series = Series::new(MAIN, history.len())
+        .column("time", "s", history.iter().map(|(time, _)| *time))
+        .column("gap", "m", history.iter().map(|(_, gap)| *gap))
+        .column("spring_force", "N", springs())
+        .column("friction", "N", springs().map(|force| plate.friction * force))
+        .computed("load", "N", move |_| plate.load);
+    outcome.series.push(series);
     let forces = Figure::new("forces", "Spring force, friction and load", "time", "Force")
         .draw("spring_force", Style::Line, "spring force")
         .draw("friction", Style::Dashed, "friction")

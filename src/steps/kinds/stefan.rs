@@ -1,17 +1,12 @@
 use crate::models::film::Film;
-use crate::steps::fluid::{self, FLUID, RADIUS};
 use crate::steps::prelude::*;
+use crate::steps::shared::film::{
+    CAPILLARY_FORCE, PEAK_FORCE, RADIUS, SPEED, SURFACE_TENSION, WORK_OF_ADHESION, check_thin,
+};
+use crate::steps::shared::fluid::{self, FLUID};
 
 const GAP: Opt<f64> = quantity("gap", "m", "The film's thickness at the start").positive().required();
-pub(super) const SPEED: Opt<f64> = quantity("speed", "m/s", "The speed of separation").positive().required();
 const TRAVEL: Opt<f64> = quantity("travel", "m", "How far the plates part").positive().required();
-pub(super) const SURFACE_TENSION: Opt<f64> =
-    quantity("surface_tension", "N/m", "The fluid's surface tension, for the capillary force").not_negative();
-
-pub(super) const PEAK_FORCE: Output = output("peak_force", "N", "The greatest force");
-pub(super) const WORK_OF_ADHESION: Output = output("work_of_adhesion", "J/m^2", "The work per initial area");
-pub(super) const CAPILLARY_FORCE: Output =
-    output("capillary_force", "N", "The capillary force, which the other values leave out");
 
 pub(super) static KIND: Kind = Kind {
     name: "stefan",
@@ -41,23 +36,20 @@ fn predict(args: &Args, _: &Request) -> Result<Outcome> {
         args.optional(&SURFACE_TENSION).map(|tension| film.capillary_force(tension)),
         "it needs `surface_tension`",
     );
-    fluid::check_thin(&mut outcome, film);
+    check_thin(&mut outcome, film);
     fluid::check_rates(args, &mut outcome, &[film.shear_rate(speed), film.parted(travel).shear_rate(speed)]);
     // The force falls as a high power of the gap, so the points crowd at the start.
     let travels: Vec<f64> =
         log_spaced(film.gap, film.gap + travel, CURVE_POINTS).into_iter().map(|gap| gap - film.gap).collect();
     let films = || travels.iter().map(|&travel| film.parted(travel));
-    let series = Series::new(MAIN, travels.len()).column("displacement", "m", travels.clone()).column(
-        "force",
-        "N",
-        films().map(|film| film.force(&fluid, speed)),
-    );
-    let series = series.column("contact_radius", "m", films().map(|film| film.radius)).column(
-        "shear_rate",
-        "1/s",
-        films().map(|film| film.shear_rate(speed)),
-    );
-    outcome.series.push(series.column("time", "s", travels.iter().map(|travel| travel / speed)));
+    let series = Series::new(MAIN, travels.len())
+        .column("displacement", "m", travels.clone())
+        .column("force", "N", films().map(|film| film.force(&fluid, speed)))
+        .column("contact_radius", "m", films().map(|film| film.radius))
+        .column("shear_rate", "1/s", films().map(|film| film.shear_rate(speed)))
+        .column("time", "s", travels.iter().map(|travel| travel / speed))
+        .unbanded();
+    outcome.series.push(series);
     outcome.figures.push(Figure::curve("force", "displacement"));
     Ok(outcome)
 }

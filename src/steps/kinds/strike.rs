@@ -1,9 +1,9 @@
-use super::peel::YOUNGS_MODULUS;
 use crate::models::contact::{Probe, Shape};
 use crate::models::film::Film;
 use crate::models::strike::{Strike, peak};
-use crate::steps::fluid::{self, FILM, FLUID, RADIUS};
 use crate::steps::prelude::*;
+use crate::steps::shared::film::{FILM, RADIUS, YOUNGS_MODULUS};
+use crate::steps::shared::fluid::{self, FLUID};
 use std::f64::consts::{FRAC_PI_2, PI};
 
 const PREY_MASS: Opt<f64> = quantity("prey_mass", "kg", "The prey's mass").positive().required();

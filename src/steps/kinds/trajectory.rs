@@ -1,7 +1,11 @@
+use crate::fit::best_values;
 use crate::models::drag::{Body, Motion, Thrust};
-use crate::signal::statistics::{Line, interpolate};
+use crate::statistics::{Line, interpolate};
+use crate::steps::options::Linked;
+use crate::steps::options::common::THRUST_DRAW;
 use crate::steps::prelude::*;
-use crate::steps::swimmer::{self, BODY, DRAG_LAW};
+use crate::steps::shared::swimmer::{self, BODY, DRAG_LAW};
+use crate::text::list;
 use std::sync::Arc;
 
 const INITIAL_SPEED: Opt<f64> =
@@ -52,20 +56,18 @@ impl Propulsion {
         let mut propulsion = Self { constant: args.optional(&THRUST).unwrap_or(0.0), ..Self::default() };
         let delay = args.get(&THRUST_DELAY)?;
         let Some(link) = args.link(&THRUST) else { return Ok(propulsion) };
-        let is_own = |record: &&crate::steps::settings::Linked| {
-            request.measured.is_some_and(|measured| measured.identity == record.identity)
-        };
+        let is_own = |record: &&Linked| request.measured.is_some_and(|measured| measured.identity == record.identity);
         let is_one_track = link.records.iter().all(|record| record.identity == link.records[0].identity);
         let records: Vec<_> = link.records.iter().filter(|record| is_one_track || is_own(record)).collect();
         if records.is_empty() {
             return Err(args.fault(&THRUST, "the step holds several tracks").remedy(format!(
                 "Pick one of {}.",
-                crate::error::list(link.records.iter().map(|record| format!("{}[{}]", link.reference, record.name)))
+                list(link.records.iter().map(|record| format!("{}[{}]", link.reference, record.name)))
             )));
         }
         for record in &records {
             let drawn = args
-                .number("thrust.draw")
+                .number(THRUST_DRAW)
                 .filter(|draw| *draw >= 0.0)
                 .zip(record.outcome.replay.as_ref())
                 .map(|(draw, replay)| replay(draw as usize))
@@ -149,18 +151,13 @@ fn predict(args: &Args, request: &Request) -> Result<Outcome> {
         .iter()
         .zip(&speeds)
         .map(|(&time, &speed)| (propulsion.at(time) - body.thrust(speed, 0.0)) / body.inertia());
-    let series = Series::new(MAIN, times.len()).column("time", "s", times.clone()).column(
-        "displacement",
-        "m",
-        motions.iter().map(|motion| origin + motion.distance[0]),
-    );
-    outcome.series.push(
-        series.column("velocity", "m/s", speeds.clone()).column("acceleration", "m/s^2", accelerations).column(
-            "drag",
-            "N",
-            speeds.iter().map(|&speed| body.drag(speed)),
-        ),
-    );
+    let series = Series::new(MAIN, times.len())
+        .column("time", "s", times.clone())
+        .column("displacement", "m", motions.iter().map(|motion| origin + motion.distance[0]))
+        .column("velocity", "m/s", speeds.clone())
+        .column("acceleration", "m/s^2", accelerations)
+        .column("drag", "N", speeds.iter().map(|&speed| body.drag(speed)));
+    outcome.series.push(series);
     outcome.figures = vec![Figure::curve("displacement", "time"), Figure::curve("velocity", "time")];
     Ok(outcome)
 }
@@ -186,7 +183,7 @@ fn fit_start(
             jacobian[2 * row..][..2].copy_from_slice(&[1.0, motion.distance[3]]);
         }
     });
-    let values = crate::fit::best_values(&problem.serial(scale)).map_err(|_| {
+    let values = best_values(&problem.serial(scale)).map_err(|_| {
         Error::new("no starting speed matches the measured track")
             .remedy("Check the body and its drag, or give `initial_speed`.")
     })?;

@@ -1,0 +1,120 @@
+//! One column as its cells arrive, and the decimal mark that they turn out to use.
+
+use super::cell::{Cell, Content, DecimalMark, Spelling, as_thousands};
+use super::heading::Heading;
+use super::{Column, Table};
+use crate::error::Error;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// The decimal marks that some number proves to be in use.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Evidence([bool; 2]);
+
+impl std::ops::BitOr for Evidence {
+    type Output = Self;
+    fn bitor(self, other: Self) -> Self {
+        Self([self.0[0] | other.0[0], self.0[1] | other.0[1]])
+    }
+}
+
+impl Evidence {
+    pub(super) fn mark(self) -> Option<DecimalMark> {
+        match self.0 {
+            [true, false] => Some(DecimalMark::Point),
+            [false, true] => Some(DecimalMark::Comma),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Growing {
+    pub(super) heading: Heading,
+    pub(super) numbers: Vec<f64>,
+    word_numbers: Vec<u32>,
+    pub(super) words: HashMap<String, u32>,
+    pub(super) numeric_cells: usize,
+    pub(super) text_cells: usize,
+    pub(super) evidence: Evidence,
+    /// By decimal mark, the rows whose number can be read two ways.
+    doubtful: [Vec<u32>; 2],
+    has_clock: bool,
+}
+
+impl Growing {
+    /// A column that begins after `rows` rows.
+    pub(super) fn new(heading: Heading, rows: usize) -> Self {
+        Self { heading, numbers: vec![f64::NAN; rows], ..Self::default() }
+    }
+
+    pub(super) fn push(&mut self, cell: &Cell) {
+        let row = self.numbers.len();
+        let Content::Number(value, spelling) = cell.content else {
+            self.numbers.push(f64::NAN);
+            if !cell.is_blank() {
+                let (text, next) = (cell.text(), self.words.len() as u32 + 1);
+                let number = self
+                    .words
+                    .get(&*text)
+                    .copied()
+                    .unwrap_or_else(|| *self.words.entry(text.into_owned()).or_insert(next));
+                self.word_numbers.resize(row, 0);
+                self.word_numbers.push(number);
+                *(if cell.is_text() { &mut self.text_cells } else { &mut self.numeric_cells }) += 1;
+            }
+            return;
+        };
+        self.numbers.push(value);
+        self.numeric_cells += 1;
+        match spelling {
+            Spelling::Neutral => {}
+            Spelling::Proves(mark) => self.evidence.0[mark as usize] = true,
+            Spelling::Doubtful(mark) => self.doubtful[mark as usize].push(row as u32),
+            Spelling::Clock => self.has_clock = true,
+        }
+    }
+
+    pub(super) fn is_numeric(&self) -> bool {
+        self.numeric_cells > 0 && self.numeric_cells >= self.text_cells
+            || self.text_cells == 0 && self.heading.unit.is_some()
+    }
+
+    pub(super) fn finish(mut self, table: &Table, mark: Option<DecimalMark>, separator: Option<u8>) -> Column {
+        let mut fault = None;
+        for written in [DecimalMark::Point, DecimalMark::Comma] {
+            let rows = &self.doubtful[written as usize];
+            // With nothing to go by a point is decimal, unless the file looks continental and has whole numbers too.
+            let point_by_default =
+                written == DecimalMark::Point && (separator != Some(b';') || rows.len() == self.numeric_cells);
+            match (mark, rows.first().map(|&row| row as usize)) {
+                (Some(mark), _) if mark != written => {
+                    rows.iter().for_each(|&row| self.numbers[row as usize] = as_thousands(self.numbers[row as usize]))
+                }
+                (None, Some(row)) if !point_by_default => {
+                    let value = self.numbers[row];
+                    let shown =
+                        format!("{value:.3}").replace('.', if written == DecimalMark::Comma { "," } else { "." });
+                    let error = Error::new(format!(
+                        "`{shown}` could be {value} or {}, and the rest of the table does not say which",
+                        as_thousands(value)
+                    ));
+                    let place = table.place_of_line(table.lines[row], Some(&self.heading));
+                    fault = Some(error.remedy("Set `decimal` to the file's decimal mark: \",\" or \".\".").at(&place));
+                }
+                _ => {}
+            }
+        }
+        if self.has_clock {
+            self.heading.unit = Some("s".into());
+        }
+        if !self.words.is_empty() {
+            self.word_numbers.resize(self.numbers.len(), 0);
+        }
+        let mut words: Vec<(String, u32)> = self.words.into_iter().collect();
+        words.sort_unstable_by_key(|(_, number)| *number);
+        self.numbers.shrink_to_fit();
+        let words = Arc::new(words.into_iter().map(|(word, _)| word).collect());
+        Column { heading: Arc::new(self.heading), numbers: self.numbers, word_numbers: self.word_numbers, words, fault }
+    }
+}

@@ -1,0 +1,158 @@
+//! Text, lines and panels as SVG. This is the only module that uses plotters, and it hands it only finite points.
+
+use super::axis::Axis;
+use super::plot::Trace;
+use crate::study::results::Style;
+use crate::text::clip;
+use plotters::coord::Shift;
+use plotters::prelude::*;
+pub(super) use plotters::style::text_anchor::HPos;
+use plotters::style::text_anchor::{Pos, VPos};
+
+/// Okabe and Ito's palette, which is safe for colour blindness, without its yellow.
+pub(crate) const COLOURS: [RGBColor; 8] = [
+    RGBColor(0, 114, 178),
+    RGBColor(213, 94, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(230, 159, 0),
+    RGBColor(86, 180, 233),
+    RGBColor(0, 0, 0),
+    RGBColor(140, 140, 140),
+];
+
+/// The index of black, for what belongs to no one record.
+pub(crate) const NEUTRAL: usize = 6;
+const INK: RGBColor = RGBColor(40, 40, 40);
+
+/// A dashed line is marked by this width, and dashed once the SVG is made: plotters would draw each dash alone.
+const DASHED: f64 = 1.625;
+/// plotters places things at whole numbers, so the drawing is made this many times larger than it is shown.
+pub(crate) const FINE: f64 = 8.0;
+pub(crate) const WIDTH: f64 = 480.0;
+pub(crate) const RIGHT: f64 = 462.0;
+const FONT: f64 = 13.5;
+
+/// A generous width of one character. The viewer's font is not known.
+pub(crate) const LETTER: f64 = 0.6 * FONT;
+
+pub(crate) type Point = (f64, f64);
+
+/// Drawing into a string cannot fail, so the results of drawing are not looked at.
+pub(crate) struct Canvas<'a>(DrawingArea<SVGBackend<'a>, Shift>);
+
+pub(crate) fn fine((x, y): Point) -> (i32, i32) {
+    ((x * FINE).round() as i32, (y * FINE).round() as i32)
+}
+
+impl Canvas<'_> {
+    pub(super) fn text(&self, text: &str, at: Point, anchor: HPos, upright: bool) {
+        // plotters divides a font's size by 1.24.
+        let font = ("sans-serif", 1.24 * FONT * FINE).into_font().transform(if upright {
+            FontTransform::None
+        } else {
+            FontTransform::Rotate270
+        });
+        let _ = self.0.draw(&Text::new(
+            clip(text, 60).replace(['\u{fffe}', '\u{ffff}'], " "),
+            fine(at),
+            font.color(&INK).pos(Pos::new(anchor, VPos::Center)),
+        ));
+    }
+
+    fn line(&self, points: &[Point], colour: RGBAColor, width: f64) {
+        let _ = self.0.draw(&PathElement::new(
+            points.iter().copied().map(fine).collect::<Vec<_>>(),
+            colour.stroke_width((width * FINE) as u32),
+        ));
+    }
+
+    /// `size` is the radius of a point.
+    pub(super) fn stroke(&self, points: &[Point], style: Style, colour: usize, size: f64) {
+        let ink = COLOURS[colour % COLOURS.len()];
+        match style {
+            Style::Points => points.iter().for_each(|&point| {
+                drop(self.0.draw(&Circle::new(
+                    fine(point),
+                    size * FINE,
+                    ink.mix(if size < 2.0 { 0.6 } else { 0.8 }).filled(),
+                )))
+            }),
+            _ if points.len() == 1 => self.stroke(points, Style::Points, colour, 2.5),
+            Style::Faint => self.line(points, ink.mix(0.5), 1.0),
+            Style::Dashed => self.line(points, ink.into(), DASHED),
+            Style::Line | Style::Stairs => self.line(points, ink.into(), 1.75),
+        }
+    }
+
+    pub(super) fn panel(&self, traces: &[Trace], (x, y): (&Axis, &Axis), left: f64, (top, bottom): Point) {
+        let (across, up) = (|share: f64| left + share * (RIGHT - left), |share: f64| bottom - share * (bottom - top));
+        for (tick, text) in &y.ticks {
+            let level = up(y.share(*tick));
+            self.line(&[(left, level), (RIGHT, level)], INK.mix(if *tick == 0.0 { 0.35 } else { 0.08 }), 0.75);
+            self.text(text, (left - 6.0, level), HPos::Right, true);
+        }
+        x.ticks.iter().for_each(|(tick, _)| {
+            self.line(&[(across(x.share(*tick)), bottom), (across(x.share(*tick)), bottom + 4.0)], INK.into(), 1.0)
+        });
+        self.text(
+            &clip(&y.title, ((bottom - top + 40.0) / (0.85 * LETTER)) as usize),
+            (11.0, 0.5 * (top + bottom)),
+            HPos::Center,
+            false,
+        );
+        let is_shown = |point: &[f64; 4], column: usize| {
+            x.share(point[0]).is_finite()
+                && !y.share_within(point[column]).is_nan()
+                && (column > 1 || y.share(point[1]).is_finite())
+        };
+        let place =
+            |point: &[f64; 4], column: usize| (across(x.share_within(point[0])), up(y.share_within(point[column])));
+        let crowd: usize =
+            traces.iter().filter(|trace| trace.style == Style::Points).map(|trace| trace.points.len()).sum();
+        for trace in traces {
+            let colour = COLOURS[trace.colour % COLOURS.len()];
+            for run in
+                trace.points.split(|point| !is_shown(point, 2) || !is_shown(point, 3)).filter(|run| !run.is_empty())
+            {
+                if trace.style == Style::Points {
+                    run.iter().for_each(|point| self.line(&[place(point, 2), place(point, 3)], colour.into(), 1.25));
+                } else {
+                    let outline =
+                        run.iter().map(|point| place(point, 2)).chain(run.iter().rev().map(|point| place(point, 3)));
+                    let _ =
+                        self.0.draw(&Polygon::new(outline.map(fine).collect::<Vec<_>>(), colour.mix(0.17).filled()));
+                }
+            }
+        }
+        // Lines go over points, so that a fit shows through dense data.
+        let (dots, lines): (Vec<&Trace>, Vec<&Trace>) = traces.iter().partition(|trace| trace.style == Style::Points);
+        for trace in dots.into_iter().chain(lines) {
+            for run in trace.points.split(|point| !is_shown(point, 1)).filter(|run| !run.is_empty()) {
+                self.stroke(
+                    &run.iter().map(|point| place(point, 1)).collect::<Vec<_>>(),
+                    trace.style,
+                    trace.colour,
+                    if crowd > 150 { 1.9 } else { 2.75 },
+                );
+            }
+        }
+        self.line(&[(left, top), (left, bottom), (RIGHT, bottom)], INK.into(), 1.0);
+    }
+}
+
+/// An SVG of this height, with what `paint` draws.
+pub(super) fn svg(title: &str, height: f64, paint: impl FnOnce(&Canvas)) -> String {
+    let (mut svg, size) = (String::new(), fine((WIDTH, height)));
+    let canvas = Canvas(SVGBackend::with_string(&mut svg, (size.0 as u32, size.1 as u32)).into_drawing_area());
+    let _ = canvas.0.fill(&WHITE);
+    paint(&canvas);
+    let _ = canvas.0.present();
+    drop(canvas);
+    let (_, body) = svg.split_once('>').unwrap_or_default();
+    let dashed = format!("stroke-width=\"{}\"", DASHED * FINE);
+    let body = body.replace(&format!("{dashed} points"), &format!("{dashed} stroke-dasharray=\"48 32\" points"));
+    let title = maud::html! { title { (clip(title, 200)) } }.into_string();
+    let size = format!(r#"width="{WIDTH}" height="{height:.0}" viewBox="0 0 {} {:.0}""#, WIDTH * FINE, height * FINE);
+    format!(r#"<svg {size} stroke-linejoin="round" role="img" xmlns="http://www.w3.org/2000/svg">{title}{body}"#)
+}

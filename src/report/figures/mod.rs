@@ -1,0 +1,43 @@
+//! Figures: from what a kind describes, to plots, to SVG.
+
+mod axis;
+mod canvas;
+mod charts;
+mod overviews;
+mod plot;
+mod profiles;
+mod sweeps;
+mod thinning;
+
+use crate::study::results::{Outcome, Record, Step};
+pub(super) use plot::Plot;
+
+/// A step's plots, each with its SVG.
+pub(super) struct Drawn<'a> {
+    pub(super) figures: Vec<(Plot, String)>,
+    pub(super) profiles: Vec<(Plot, String)>,
+    pub(super) profiled: Option<(&'a Record, &'a Outcome)>,
+}
+
+pub(super) fn draw(step: &Step) -> Drawn<'_> {
+    let (profiled, profiles) = profiles::profiles(step);
+    let figures = [sweeps::of_sweep(step), charts::of_step(step), overviews::of_values(step)].concat();
+    Drawn { figures: rendered(step, figures), profiles: rendered(step, profiles), profiled }
+}
+
+/// The plots that have anything to show, each under a name that is safe for a file, with its SVG.
+fn rendered(step: &Step, plots: Vec<Plot>) -> Vec<(Plot, String)> {
+    let mut seen = std::collections::HashSet::new();
+    let has_points =
+        |plot: &Plot| plot.traces.iter().flat_map(|trace| &trace.points).any(|point| (point[0] + point[1]).is_finite());
+    let render = |(index, mut plot): (usize, Plot)| {
+        let safe =
+            |character: char| if character.is_ascii_alphanumeric() { character.to_ascii_lowercase() } else { '-' };
+        let name: String = plot.name.chars().take(60).map(safe).collect();
+        plot.name = if seen.insert(name.clone()) { name } else { format!("{name}_{index}") };
+        plot.simulated = step.simulated;
+        let svg = plot.svg();
+        (plot, svg)
+    };
+    plots.into_iter().filter(has_points).enumerate().map(render).collect()
+}

@@ -1,0 +1,192 @@
+//! Plots of values, with a point per record: sweeps, groups, trends, comparisons, distributions and profiles.
+
+use super::axis::Quantity;
+use super::canvas::{COLOURS, NEUTRAL};
+use super::plot::{Plot, Trace, dot};
+use super::thinning::thinned;
+use crate::report::digest;
+use crate::statistics::extent;
+use crate::study::results::{Estimate, Outcome, Step, Style};
+use crate::text::label;
+
+/// More points than this are thinned, and more names than that do not fit along an axis.
+pub(crate) const MOST_POINTS: usize = 600;
+const MOST_CATEGORIES: usize = 24;
+
+pub(crate) fn point(x: f64, estimate: &Estimate) -> [f64; 4] {
+    let (low, high) = estimate.interval.map_or((f64::NAN, f64::NAN), |interval| (interval.low, interval.high));
+    [x, estimate.value, low, high]
+}
+
+pub(crate) fn thin(points: Vec<[f64; 4]>, most: usize) -> Vec<[f64; 4]> {
+    thinned(points.len(), most, |index| points[index][1]).into_iter().map(|index| points[index]).collect()
+}
+
+/// Positive values that span this factor go on a logarithmic axis.
+fn spans_decades(values: impl Iterator<Item = f64>) -> bool {
+    let (low, high) = extent(values.filter(|value| value.is_finite() && *value != 0.0));
+    low > 0.0 && high > 30.0 * low
+}
+
+pub(crate) fn quantity(step: &Step, name: &str) -> Quantity {
+    let estimates = || step.records.iter().filter_map(|record| record.value(name));
+    Quantity {
+        label: label(name),
+        unit: estimates().next().map(|estimate| estimate.unit.to_string()).unwrap_or_default(),
+        log: spans_decades(estimates().map(|estimate| estimate.value)),
+        categories: Vec::new(),
+    }
+}
+
+/// The first `most` values that differ between records.
+pub(crate) fn varying(step: &Step, most: usize) -> Vec<&str> {
+    let varies = |name: &&str| {
+        let (low, high) =
+            extent(step.records.iter().filter_map(|record| record.value(name)).map(|estimate| estimate.value));
+        high - low > 1e-9 * low.abs()
+    };
+    digest::value_names(step.outcomes().map(|(_, outcome)| outcome))
+        .into_iter()
+        .map(|(name, _)| &**name)
+        .filter(varies)
+        .take(most)
+        .collect()
+}
+
+pub(crate) fn of_values(step: &Step) -> Vec<Plot> {
+    let mut plots = Vec::new();
+    if let Some((along, names)) = step.kind.reader().and_then(|reader| reader.trends).filter(|_| step.records.len() > 1)
+    {
+        plots.extend(names.iter().map(|name| trend(step, along, name)));
+    }
+    if (1..=MOST_CATEGORIES).contains(&step.groups.len()) {
+        plots.extend(
+            varying(step, 2)
+                .into_iter()
+                .filter(|name| step.groups.iter().any(|group| group.value(name).is_some()))
+                .take(if step.kind.fits() { 1 } else { 2 })
+                .map(|name| groups(step, name)),
+        );
+    } else if step.records.len() > COLOURS.len() && step.records[0].swept.is_empty() {
+        plots.extend(varying(step, 2).into_iter().chain(["rms_residual"]).map(|name| distribution(step, name)));
+    }
+    let compared = step.outcomes().next().into_iter().flat_map(|(_, outcome)| &outcome.measured);
+    plots.extend(
+        compared
+            .filter(|_| {
+                step.records.len() <= MOST_CATEGORIES
+                    && (step.records.len() > 1
+                        || step.outcomes().all(|(_, outcome)| outcome.series("comparison").is_none()))
+            })
+            .take(2)
+            .map(|(name, _)| beside_measured(step, name)),
+    );
+    plots
+}
+
+fn trend(step: &Step, along: &str, name: &str) -> Plot {
+    let points: Vec<[f64; 4]> =
+        step.records.iter().filter_map(|record| Some(point(record.value(along)?.value, record.value(name)?))).collect();
+    let (x, traces) = (
+        Quantity { log: true, ..quantity(step, along) },
+        vec![Trace { style: Style::Points, colour: 0, points: thin(points, MOST_POINTS) }],
+    );
+    Plot {
+        name: name.into(),
+        title: format!("{} against {along}", label(name)),
+        x,
+        y: quantity(step, name),
+        traces,
+        ..Plot::default()
+    }
+}
+
+fn groups(step: &Step, name: &str) -> Plot {
+    let mut plot = Plot {
+        name: format!("groups-{name}"),
+        title: format!("{} by group", label(name)),
+        y: quantity(step, name),
+        ..Plot::default()
+    };
+    for (index, group) in step.groups.iter().enumerate() {
+        let members: Vec<&Estimate> = step
+            .records
+            .iter()
+            .filter(|record| record.group.as_ref() == Some(&group.name))
+            .filter_map(|record| record.value(name))
+            .collect();
+        let points = members.iter().enumerate().map(|(place, estimate)| {
+            dot(index as f64 - 0.3 + 0.25 * (place as f64 + 0.5) / members.len() as f64, estimate.value)
+        });
+        plot.traces.push(Trace {
+            style: Style::Points,
+            colour: 0,
+            points: thin(points.collect(), MOST_POINTS / step.groups.len()),
+        });
+        plot.traces.push(Trace {
+            style: Style::Points,
+            colour: NEUTRAL,
+            points: group.value(name).map(|estimate| point(index as f64 + 0.1, estimate)).into_iter().collect(),
+        });
+        plot.x.categories.push(group.name.clone());
+    }
+    Plot {
+        legend: vec![
+            ("specimen".into(), Style::Points, 0),
+            ("group, with its 95 % interval".into(), Style::Points, NEUTRAL),
+        ],
+        ..plot
+    }
+}
+
+fn distribution(step: &Step, name: &str) -> Plot {
+    let mut values: Vec<f64> = step
+        .records
+        .iter()
+        .filter_map(|record| record.value(name))
+        .map(|estimate| estimate.value)
+        .filter(|value| value.is_finite())
+        .collect();
+    values.sort_by(f64::total_cmp);
+    let points = values.iter().enumerate().map(|(rank, value)| dot(rank as f64 + 1.0, *value)).collect();
+    let (x, traces) = (
+        Quantity { label: "Record, in rising order".into(), ..Quantity::default() },
+        vec![Trace { style: Style::Points, colour: 0, points: thin(points, MOST_POINTS) }],
+    );
+    Plot {
+        name: format!("all-{name}"),
+        title: format!("{} over all records", label(name)),
+        x,
+        y: quantity(step, name),
+        traces,
+        ..Plot::default()
+    }
+}
+
+fn beside_measured(step: &Step, name: &str) -> Plot {
+    let side = |colour: usize, pick: &dyn Fn(&Outcome) -> Option<Estimate>| {
+        let points = step
+            .outcomes()
+            .enumerate()
+            .filter_map(|(index, (_, outcome))| Some(point(index as f64 + 0.2 * colour as f64 - 0.1, &pick(outcome)?)));
+        Trace { style: Style::Points, colour, points: points.collect() }
+    };
+    let traces = vec![
+        side(0, &|outcome| outcome.measured.iter().find(|(own, _)| own == name).map(|(_, estimate)| estimate.clone())),
+        side(1, &|outcome| outcome.value(name).cloned()),
+    ];
+    let x = Quantity {
+        categories: step.outcomes().map(|(record, _)| record.name.clone()).collect(),
+        ..Quantity::default()
+    };
+    let legend = vec![("measured".into(), Style::Points, 0), ("predicted".into(), Style::Points, 1)];
+    Plot {
+        name: format!("compared-{name}"),
+        title: format!("{}, measured and predicted, with 95 % intervals", label(name)),
+        x,
+        y: quantity(step, name),
+        traces,
+        legend,
+        ..Plot::default()
+    }
+}

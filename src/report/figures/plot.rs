@@ -1,0 +1,127 @@
+//! A plot, and where its legend, panels and labels go.
+
+use super::axis::{Axis, Quantity};
+use super::canvas::{self, HPos, LETTER, Point, RIGHT, WIDTH};
+use crate::statistics::extent;
+use crate::study::results::Style;
+use crate::text::clip;
+
+const LINE_HEIGHT: f64 = 18.0;
+
+#[derive(Clone)]
+pub(crate) struct Trace {
+    pub(crate) style: Style,
+    pub(crate) colour: usize,
+    /// x and y, then the limits of y's band or bar, which may be NaN.
+    pub(crate) points: Vec<[f64; 4]>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Plot {
+    pub(crate) name: String,
+    pub(crate) title: String,
+    pub(crate) caption: String,
+    pub(crate) x: Quantity,
+    pub(crate) y: Quantity,
+    pub(crate) residual: Quantity,
+    pub(crate) traces: Vec<Trace>,
+    pub(crate) residuals: Vec<Trace>,
+    pub(crate) legend: Vec<(String, Style, usize)>,
+    pub(crate) simulated: bool,
+}
+
+impl Plot {
+    /// The y values that set the range. A band may stretch it only so far, or it would flatten the data.
+    fn heights(traces: &[Trace], log: bool) -> Vec<f64> {
+        let scaled = |value: f64| if log { value.ln() } else { value };
+        let points = || traces.iter().flat_map(|trace| &trace.points).filter(|point| point[0].is_finite());
+        let (low, high) = extent(points().map(|point| scaled(point[1])).filter(|value| value.is_finite()));
+        let reach = if log { (high - low).max(2.0) } else { (high - low).max(high.abs()).max(low.abs()) };
+        points()
+            .flat_map(|point| [point[1], point[2], point[3]])
+            .filter(|value| (low - reach..=high + reach).contains(&scaled(*value)))
+            .collect()
+    }
+
+    /// Where each entry of the legend starts, above the frame and so clear of the data.
+    fn legend_places(&self) -> Vec<Point> {
+        let mut next = (8.0, if self.simulated { 10.0 + LINE_HEIGHT } else { 10.0 });
+        let place = |(label, ..): &(String, Style, usize)| {
+            let width = 36.0 + 0.92 * LETTER * label.chars().count().min(48) as f64;
+            let start = if next.0 + width > WIDTH && next.0 > 8.0 { (8.0, next.1 + LINE_HEIGHT) } else { next };
+            next = (start.0 + width, start.1);
+            start
+        };
+        self.legend.iter().map(place).collect()
+    }
+
+    pub(crate) fn svg(&self) -> String {
+        let y = Axis::new(&self.y, Self::heights(&self.traces, self.y.log).into_iter(), 5.0);
+        let residual = Axis::new(
+            &self.residual,
+            Self::heights(&self.residuals, false).into_iter().flat_map(|height| [height, -height]),
+            5.0,
+        )
+        .sparse();
+        let xs = || {
+            self.traces
+                .iter()
+                .flat_map(|trace| &trace.points)
+                .filter(|point| y.share(point[1]).is_finite())
+                .map(|point| point[0])
+        };
+        let longest =
+            |axis: &Axis| axis.ticks.iter().map(|(_, text)| text.chars().count().min(24)).max().unwrap_or(1) as f64;
+        let left = 32.0 + LETTER * longest(&y).max(if self.residuals.is_empty() { 0.0 } else { longest(&residual) });
+        let is_crowded = |axis: &Axis| (longest(axis) + 1.0) * LETTER * axis.ticks.len() as f64 > RIGHT - left;
+        let x = [5.0, 3.0]
+            .map(|wanted| Axis::new(&self.x, xs(), wanted))
+            .into_iter()
+            .find(|axis| !is_crowded(axis))
+            .unwrap_or_else(|| Axis::new(&self.x, xs(), 2.0));
+        let places = self.legend_places();
+        let top = places.last().map_or(if self.simulated { 24.0 } else { 12.0 }, |(_, level)| level + 16.0);
+        let bottom = top + if self.residuals.is_empty() { 260.0 } else { 330.0 };
+        let height = bottom + if is_crowded(&x) { 16.0 + LETTER * longest(&x) } else { 46.0 };
+
+        canvas::svg(&self.title, height, |canvas| {
+            if self.simulated {
+                canvas.text("simulated data", (RIGHT, 10.0), HPos::Right, true);
+            }
+            for ((label, style, colour), (across, level)) in self.legend.iter().zip(places) {
+                let sample = if *style == Style::Points {
+                    vec![(across + 12.0, level)]
+                } else {
+                    vec![(across, level), (across + 20.0, level)]
+                };
+                canvas.stroke(&sample, *style, *colour, 3.0);
+                canvas.text(&clip(label, 48), (across + 24.0, level), HPos::Left, true);
+            }
+            if self.residuals.is_empty() {
+                canvas.panel(&self.traces, (&x, &y), left, (top, bottom));
+            } else {
+                canvas.panel(&self.traces, (&x, &y), left, (top, bottom - 105.0));
+                canvas.panel(&self.residuals, (&x, &residual), left, (bottom - 82.0, bottom));
+            }
+            for (tick, text) in &x.ticks {
+                let across = left + x.share(*tick) * (RIGHT - left);
+                if is_crowded(&x) {
+                    canvas.text(&clip(text, 24), (across, bottom + 8.0), HPos::Right, false);
+                } else {
+                    canvas.text(
+                        text,
+                        (across.min(WIDTH - 0.5 * LETTER * text.chars().count() as f64), bottom + 14.0),
+                        HPos::Center,
+                        true,
+                    );
+                }
+            }
+            canvas.text(&x.title, (0.5 * (left + RIGHT), height - 12.0), HPos::Center, true);
+        })
+    }
+}
+
+/// A point without limits.
+pub(super) fn dot(x: f64, y: f64) -> [f64; 4] {
+    [x, y, f64::NAN, f64::NAN]
+}

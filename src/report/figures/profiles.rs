@@ -1,0 +1,52 @@
+//! Plots of a fit's profiles.
+
+use super::axis::Quantity;
+use super::canvas::NEUTRAL;
+use super::plot::{Plot, Trace, dot};
+use crate::statistics::extent;
+use crate::study::results::{Outcome, Profile, Record, Step, Style};
+use crate::text::label;
+
+/// The profiles of one fit: an undetermined one if there is any, or else the first.
+pub(crate) fn profiles(step: &Step) -> (Option<(&Record, &Outcome)>, Vec<Plot>) {
+    /// Profiles are drawn up to this multiple of the 95 % limit.
+    const HIGHEST: f64 = 2.5;
+    /// More would bury the rest of the report.
+    const MOST_PROFILES: usize = 12;
+    let fits = step.outcomes().filter(|(_, outcome)| !outcome.profiles.is_empty());
+    let chosen = fits
+        .clone()
+        .find(|(_, outcome)| outcome.values.iter().any(|(_, estimate)| estimate.is_open()))
+        .or(fits.clone().next());
+    let plot = |profile: &Profile| {
+        // Its square root is a V for a well-determined parameter, which a few points draw truly.
+        let points: Vec<[f64; 4]> = profile
+            .points
+            .iter()
+            .filter(|(_, rise)| rise.sqrt() <= HIGHEST)
+            .map(|(value, rise)| dot(*value, rise.sqrt()))
+            .collect();
+        let (low, high) = extent(points.iter().map(|point| point[0]));
+        let traces = vec![
+            Trace { style: Style::Dashed, colour: NEUTRAL, points: [low, high].map(|x| dot(x, 1.0)).to_vec() },
+            Trace { style: Style::Line, colour: 0, points },
+        ];
+        let x = Quantity {
+            label: label(&profile.name),
+            unit: profile.unit.to_string(),
+            log: profile.log && high > 3.0 * low,
+            categories: Vec::new(),
+        };
+        let y = Quantity { label: "Root of the rise in misfit".into(), ..Quantity::default() };
+        Plot {
+            name: format!("profile-{}", profile.name),
+            title: format!("Profile of {}", profile.name),
+            x,
+            y,
+            traces,
+            legend: vec![("95 % limit".into(), Style::Dashed, NEUTRAL)],
+            ..Plot::default()
+        }
+    };
+    (chosen, chosen.into_iter().flat_map(|(_, outcome)| &outcome.profiles).take(MOST_PROFILES).map(plot).collect())
+}

@@ -1,0 +1,175 @@
+//! One step's part of the report: warnings, figures, values, equation and inputs.
+
+use crate::report::digest::{self, in_words};
+use crate::report::figures::{Drawn, Plot};
+use crate::study::kinds::NOTE;
+use crate::study::results::{Basis, Code, Content, Estimate, Level, Outcome, Record, Results, Setting, Step};
+use crate::text::{clip, label};
+use crate::units::display;
+use maud::{Markup, PreEscaped, html};
+
+/// Longer lists stand in full in the tables and in `results.json`.
+pub(crate) const MOST_ROWS: usize = 30;
+/// A sweep is read from its figure, so a few rows are enough.
+const MOST_SWEPT_ROWS: usize = 8;
+/// A table of records with more columns than this no longer fits a page, and is split.
+const MOST_COLUMNS: usize = 5;
+
+fn tag(applies: bool, text: &str) -> Markup {
+    html! { @if applies { " " span.tag { (text) } } }
+}
+
+pub(crate) fn simulated(is_simulated: bool) -> Markup {
+    tag(is_simulated, "simulated")
+}
+
+pub(crate) fn cell(estimate: Option<&Estimate>) -> Markup {
+    let (value, detail) = estimate.map(in_words).unwrap_or_default();
+    let is_interval = estimate.is_some_and(|estimate| estimate.note.is_none());
+    html! { td { span.number { (value) } small.number[is_interval] { (detail) } } }
+}
+
+/// In the overview, with the step's name and without the notes.
+pub(crate) fn warnings(step: &Step, is_overview: bool) -> Markup {
+    let name = html! { @if is_overview { a href={ "#step-" (step.name) } { (step.name) } ": " } };
+    let (failures, most) = (step.errors().count(), if is_overview { 3 } else { MOST_ROWS });
+    let mut warnings = digest::warnings(step);
+    warnings.retain(|folded| !is_overview || !folded.warning.is_note);
+    html! {
+        @for (record, error) in step.errors().take(most) {
+            div.failure { (name) (record.map_or("The step", |record| &record.name)) " failed" pre { (error) } }
+        }
+        @if failures > most { p.failure { (name) (failures) " records failed in all." } }
+        ul.warnings { @for folded in warnings.iter().take(MOST_ROWS) {
+            li.note[folded.warning.is_note] { (name) (folded.finding()) ". " span.soft { (folded.warning.advice) } }
+        } }
+    }
+}
+
+/// `room` is how many more bytes of figures the page takes.
+fn figures(step: &Step, plots: &[(Plot, String)], room: &mut usize) -> Markup {
+    let mut fits = |svg: &str| room.checked_sub(svg.len()).map(|left| *room = left).is_some();
+    html! { @for (plot, svg) in plots {
+        figure {
+            figcaption { (plot.title) " " span { (plot.caption) } }
+            @if fits(svg) { (PreEscaped(svg)) } @else { p.soft { "See figures/" (step.name) "." (plot.name) ".svg" } }
+        }
+    } }
+}
+
+pub(crate) fn section(results: &Results, step: &Step, drawn: &Drawn, room: &mut usize) -> Markup {
+    let (kind, in_sample) = (step.kind, step.records.iter().any(|record| record.in_sample));
+    let most = if step.records.iter().all(|record| record.swept.is_empty()) { MOST_ROWS } else { MOST_SWEPT_ROWS };
+    let heading =
+        digest::selection(step, most).map(|chosen| format!("{chosen}; all are in tables/{}.values.csv", step.name));
+    html! { section id={ "step-" (step.name) } {
+        h2 { (step.name) " " span.kind { (kind.name) } (simulated(step.simulated)) (tag(in_sample, "in-sample")) }
+        p { (step.args().optional(&NOTE).unwrap_or_else(|| format!("{}.", kind.about))) }
+        (warnings(step, false))
+        div.figures { (figures(step, &drawn.figures, room)) }
+        (own_values(step))
+        (records("Groups", &step.group_outcomes().take(MOST_ROWS).collect::<Vec<_>>()))
+        @if step.records.len() > 1 {
+            (records(heading.as_deref().unwrap_or("Records"), &digest::worst_first(step, most)))
+        }
+        @if !kind.equation.is_empty() {
+            h3 { "Equation" }
+            p.equation { (kind.equation) }
+            p.soft { "Source: " (kind.source) ". " (kind.limits) }
+        }
+        (inputs(results, step))
+        @if let Some((record, outcome)) = drawn.profiled {
+            details open[outcome.warnings.iter().any(|warning| warning.code == Code::Undetermined)] {
+                summary {
+                    "Profiles and correlations"
+                    @if step.records.len() > 1 && !step.is_joint() { " of " (record.name) }
+                }
+                div.figures.small { (figures(step, &drawn.profiles, room)) }
+                div.scroll { table { @for (first, second, correlation) in &outcome.correlations {
+                    tr { td { (first) } td { (second) } td.number { (format!("{correlation:+.3}")) } }
+                } } }
+            }
+        }
+    } }
+}
+
+fn own_values(step: &Step) -> Markup {
+    let (whole, nature) = (&step.whole, digest::nature(step));
+    let has_shares = whole.values.iter().any(|(_, estimate)| !estimate.sensitivity.is_empty());
+    let details: Vec<&str> = whole.model.into_iter().chain([nature.as_str()]).filter(|text| !text.is_empty()).collect();
+    html! { @if !whole.values.is_empty() {
+        h3 { "Values " small { (details.join(", ")) } }
+        div.scroll { table {
+            thead { tr {
+                th { "Value" } th { "Estimate" } th { "95 % interval" }
+                @if has_shares { th { "Shares of its variance" } }
+            } }
+            tbody { @for (name, estimate) in &whole.values {
+                @let (value, detail) = in_words(estimate);
+                tr {
+                    td title=[step.kind.output(name).map(|output| output.help)] { (name) }
+                    td.number { (value) } td.soft { (detail) }
+                    @if has_shares { td.soft { (digest::main_inputs(estimate)) } }
+                }
+            } }
+        } }
+        @if !whole.ranking.is_empty() { p { "Models by AICc above the best: " (digest::ranking(whole)) "." } }
+    } }
+}
+
+fn records(heading: &str, records: &[(&Record, &Outcome)]) -> Markup {
+    let names = digest::value_names(records.iter().map(|(_, outcome)| *outcome));
+    html! { @if !names.is_empty() {
+        h3 { (heading) }
+        @for names in names.chunks(names.len().div_ceil(names.len().div_ceil(MOST_COLUMNS))) {
+            div.scroll { table.wide {
+                thead { tr { th {} @for (name, _) in names { th { (label(name)) } } } }
+                tbody { @for (record, outcome) in records { tr {
+                    th {
+                        (record.name) (tag(record.in_sample, "in-sample"))
+                        @if let Some((model, _)) = outcome.ranking.first() {
+                            " " small title=(digest::ranking(outcome)) { (model) }
+                        }
+                    }
+                    @for (name, _) in names { (cell(outcome.value(name))) }
+                } } }
+            } }
+        }
+    } }
+}
+
+/// A setting as it was given, with the number behind a reference.
+fn given(setting: &Setting) -> String {
+    let shown = clip(&setting.shown, 300);
+    match &setting.value {
+        Content::Number(number) if shown.starts_with(char::is_alphabetic) => {
+            format!("{shown} = {}", display::quantity(number.value, &number.unit))
+        }
+        _ => shown,
+    }
+}
+
+fn inputs(results: &Results, step: &Step) -> Markup {
+    let mut rows: std::collections::BTreeMap<&String, (&Setting, String)> =
+        digest::options(step).into_iter().map(|(key, setting)| (key, (setting, given(setting)))).collect();
+    for (key, setting) in step.records.iter().take(1).flat_map(|record| &record.settings.0) {
+        if !setting.shown.is_empty() && rows.get(key).is_none_or(|(shared, _)| shared.level < setting.level) {
+            rows.insert(key, (setting, "per record".into()));
+        }
+    }
+    rows.retain(|key, (setting, _)| {
+        let is_idle_default = setting.level == Level::Default && setting.basis == Basis::Choice && *key != "window";
+        !is_idle_default && !["note", "basis", "origin"].contains(&key.as_str())
+    });
+    let origin = if step.simulated { "simulated" } else { "measured" };
+    html! {
+        h3 { "Inputs" }
+        div.scroll { table.wide { @for (key, (setting, text)) in rows { tr {
+            td { (key) } td { (text) }
+            td.soft {
+                @if key == "files" { (origin) } @else { (digest::basis(results, step, setting)) }
+                @if setting.level == Level::Default { " (default)" }
+            }
+        } } } }
+    }
+}

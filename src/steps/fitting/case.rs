@@ -1,0 +1,129 @@
+//! A record to be fitted, and the fit as its kind sees it.
+
+use crate::error::Result;
+use crate::fit::joint::Share;
+use crate::fit::{Fit, Problem};
+use crate::steps::input::Data;
+use crate::steps::options::Output;
+use crate::steps::outcome::{Draws, Estimate, Lazy, MAIN, Name, Outcome, Series};
+use std::sync::Arc;
+
+/// A column's name, unit and numbers.
+type Measured<'a> = (&'a str, &'a str, &'a [f64]);
+type Describe = Box<dyn Fn(&Fitted) -> Result<Outcome> + Send + Sync>;
+
+/// The problems to try, each under its law's name. The one with the least AICc wins.
+pub(super) type Candidates = Vec<(&'static str, Problem)>;
+
+pub(crate) struct Case {
+    pub(crate) candidates: Candidates,
+    pub(crate) residual_unit: Name,
+    /// The rows that are fitted, and what was noticed in reading them.
+    pub(crate) data: Data,
+    /// Adds the tables, figures and derived values. The parameters and the diagnosis are added for it.
+    pub(crate) describe: Describe,
+    /// What measurement would settle a parameter that is undetermined.
+    pub(crate) advice: fn(&str) -> &'static str,
+}
+
+impl Case {
+    pub(crate) fn new(
+        problem: Problem,
+        residual_unit: impl Into<Name>,
+        data: Data,
+        describe: impl Fn(&Fitted) -> Result<Outcome> + Send + Sync + 'static,
+    ) -> Self {
+        Self::among(vec![("", problem)], residual_unit, data, describe)
+    }
+
+    pub(crate) fn among(
+        candidates: Candidates,
+        residual_unit: impl Into<Name>,
+        data: Data,
+        describe: impl Fn(&Fitted) -> Result<Outcome> + Send + Sync + 'static,
+    ) -> Self {
+        let advice = |_: &str| "Measure over a wider range, or with less noise";
+        Self { candidates, residual_unit: residual_unit.into(), data, describe: Box::new(describe), advice }
+    }
+
+    pub(crate) fn advising(self, advice: fn(&str) -> &'static str) -> Self {
+        Self { advice, ..self }
+    }
+}
+
+/// One record's view of a fit, which may be a joint one.
+pub(crate) struct Fitted<'a> {
+    /// The columns of the case's data.
+    pub(crate) columns: &'a [Vec<f64>],
+    pub(crate) fit: Arc<Fit>,
+    pub(crate) share: Share,
+    pub(crate) model: &'static str,
+    /// The record's own parameters, in its problem's order.
+    pub(crate) values: Vec<f64>,
+    pub(crate) draws: Option<Lazy<Vec<Vec<f64>>>>,
+}
+
+impl Fitted<'_> {
+    /// Measured minus fitted, in the scale that was fitted.
+    pub(crate) fn residuals(&self) -> Vec<f64> {
+        self.fit.residuals[self.share.rows.clone()].iter().map(|residual| -residual).collect()
+    }
+
+    /// The main series of a fit on a linear scale: abscissa, measurement, `fitted` and `residual`.
+    pub(crate) fn series(&self, x: Measured, y: Measured) -> Series {
+        self.series_by(x, y, y.1, |measured, residual| measured - residual)
+    }
+
+    /// The same for a fit to logarithms.
+    pub(crate) fn log_series(&self, x: Measured, y: Measured) -> Series {
+        self.series_by(x, y, "", |measured, residual| measured * (-residual).exp())
+    }
+
+    fn series_by(&self, x: Measured, y: Measured, residual_unit: &str, model: fn(f64, f64) -> f64) -> Series {
+        let series = [x, y].into_iter().fold(Series::new(MAIN, x.2.len()), |series, (name, unit, numbers)| {
+            series.column(name.to_string(), unit.to_string(), numbers.to_vec())
+        });
+        let fitted = y.2.iter().zip(self.residuals()).map(|(measured, residual)| model(*measured, residual));
+        series.column("fitted", y.1.to_string(), fitted).column("residual", residual_unit.to_string(), self.residuals())
+    }
+
+    fn draws_of(&self, quantity: impl Fn(&[f64]) -> f64 + Send + 'static) -> Option<Draws> {
+        let (draws, share) = (self.draws.clone()?, self.share.clone());
+        Some(Lazy::new(move || draws.get().iter().map(|draw| quantity(&share.pick(draw))).collect()))
+    }
+
+    pub(crate) fn parameter(&self, index: usize, unit: impl Into<Name>) -> Estimate {
+        let interval = self.fit.interval(self.share.parameters[index]);
+        let draws = interval.and_then(|_| self.draws_of(move |values| values[index]));
+        Estimate {
+            interval,
+            draws,
+            note: interval.is_none().then_some("fixed".into()),
+            ..Estimate::new(self.values[index], unit)
+        }
+    }
+
+    /// Sets a value that follows from the parameters, with its interval and draws.
+    pub(crate) fn derive<'a>(
+        &self,
+        outcome: &'a mut Outcome,
+        output: &Output,
+        quantity: impl Fn(&[f64]) -> f64 + Send + 'static,
+    ) -> &'a mut Estimate {
+        let estimate = outcome.set(output, quantity(&self.values));
+        estimate.interval =
+            self.fit.derived(&|all| quantity(&self.share.pick(all)), !output.signed && estimate.value > 0.0);
+        estimate.draws = estimate.interval.and_then(|_| self.draws_of(quantity));
+        estimate
+    }
+
+    /// The 95 % band of a positive law at each abscissa.
+    pub(crate) fn band(&self, abscissae: &[f64], law: impl Fn(&[f64], f64) -> f64) -> Vec<(f64, f64)> {
+        let limits = |&x: &f64| {
+            self.fit
+                .derived(&|all| law(&self.share.pick(all), x), true)
+                .map_or((f64::NAN, f64::NAN), |interval| (interval.low, interval.high))
+        };
+        abscissae.iter().map(limits).collect()
+    }
+}

@@ -1,0 +1,175 @@
+mod problem;
+mod sweeps;
+
+use crate::models::fluid::{Fluid, Law};
+use crate::steps::prelude::*;
+use crate::steps::shared::fluid::{
+    CONSISTENCY, CRITICAL_RATE, INDEX, INFINITE_SHEAR, VISCOSITY, WIDTH, YIELD_STRESS, ZERO_SHEAR,
+};
+use problem::problem;
+
+const MODELS: [(&str, Law); 6] = [
+    ("carreau-yasuda", Law::CarreauYasuda),
+    ("carreau", Law::CarreauYasuda),
+    ("cross", Law::Cross),
+    ("power-law", Law::Power),
+    ("herschel-bulkley", Law::HerschelBulkley),
+    ("newtonian", Law::Newtonian),
+];
+const MODEL: Opt<String> = choice(
+    "model",
+    &["carreau-yasuda", "carreau", "cross", "power-law", "herschel-bulkley", "newtonian", "best"],
+    "The law to fit; \"best\" ranks all by AICc",
+)
+.default("carreau-yasuda");
+const MIN_TORQUE: Opt<f64> =
+    quantity("min_torque", "N m", "Points with less torque are dropped").not_negative().exact();
+
+pub(crate) static KIND: Kind = Kind {
+    name: "flow-curve",
+    about: "Fit viscosity against shear rate",
+    example: "saliva-*.csv --model carreau --min-torque \"1 uN m\"",
+    equation: "μ = μ∞ + (μ₀ − μ∞) [1 + (γ̇/γ̇c)^a]^((n−1)/a);   Carreau: a = 2;   Cross: a = 1 − n;   Herschel–Bulkley: \
+               μ = τ_y/γ̇ + K γ̇^(n−1)",
+    source: "Noel et al. 2017",
+    method: "The flow law was fitted to the logarithm of the viscosity.",
+    limits: "",
+    options: &[&[MODEL.spec, MIN_TORQUE.spec], READING, SELECTING, FITTING],
+    outputs: &[
+        ZERO_SHEAR,
+        INFINITE_SHEAR,
+        CRITICAL_RATE,
+        WIDTH,
+        INDEX,
+        VISCOSITY,
+        CONSISTENCY,
+        YIELD_STRESS,
+        RMS_RESIDUAL,
+    ],
+    action: Action::Read(Reader::new(
+        &[role::SHEAR_RATE, role::VISCOSITY, role::STRESS, role::TORQUE, role::TIME],
+        sweeps::suits,
+        read,
+    )),
+};
+
+fn read(sample: &Sample) -> Result<Vec<Piece>> {
+    let model = sample.args.get(&MODEL)?;
+    let min_torque = sample.args.optional(&MIN_TORQUE);
+    if min_torque.is_some() {
+        sample.needs(&[role::TORQUE])?;
+    }
+    let case = |mut data: Data| {
+        data.keep("the rate or the viscosity is not positive", |data, row| {
+            data.columns[0][row] > 0.0 && data.columns[1][row] > 0.0
+        });
+        let mut data = data.complete(2);
+        if let Some(least) = min_torque {
+            data.keep("the torque is below `min_torque`", |data, row| data.columns[2][row].abs() >= least);
+        }
+        data.at_least(2, sample)?;
+        check_artefacts(&mut data);
+        let data = data.sorted();
+        let candidates = MODELS
+            .iter()
+            .filter(|(name, _)| model == "best" || model == *name)
+            .map(|&(name, law)| (name, problem(name, law, &data)))
+            .collect();
+        Ok(Case::among(candidates, "", data, |fitted| Ok(describe(fitted))).advising(advice))
+    };
+    Ok(sweeps::split(sample)?.into_iter().map(|(name, data)| Piece::named(name, case(data))).collect())
+}
+
+fn check_artefacts(data: &mut Data) {
+    /// Below about this torque, surface tension and friction read as shear thinning.
+    const LOW_TORQUE: f64 = 1e-6;
+    /// A viscosity that first climbs by this factor had not reached steady flow.
+    const TRANSIENT_RISE: f64 = 1.15;
+    let is_weak = |row: usize| data.columns[2][row].abs() < LOW_TORQUE;
+    let weak = (0..data.rows()).filter(|&row| is_weak(row)).count();
+    let (rates, viscosities) = (&data.columns[0], &data.columns[1]);
+    let top = greatest(0..data.rows(), |row| viscosities[row]).unwrap_or(0);
+    let starts_low = rates[0] < rates[top]
+        && !is_weak(0)
+        && viscosities[..=top].is_sorted()
+        && viscosities[top] > TRANSIENT_RISE * viscosities[0];
+    if starts_low && 3 * top < data.rows() && 2.0 * viscosities[data.rows() - 1] < viscosities[top] {
+        let finding = format!(
+            "the viscosity rises over the first {} points before it falls, which can pass for a plateau",
+            top + 1
+        );
+        let advice = format!(
+            "The flow was probably not yet steady. Measure each point for longer, or use `range` from {} 1/s.",
+            display::significant(rates[top], 3)
+        );
+        data.warnings.push(Warning::new(Code::Transient, finding, advice));
+    }
+    if weak > 0 {
+        let finding = format!(
+            "{weak} of {} points have a torque below 1 µN m, where a rheometer reads false shear thinning",
+            data.rows()
+        );
+        data.warnings.push(Warning::new(
+            Code::LowTorque,
+            finding,
+            "Drop them with `min_torque`, or use a larger geometry.",
+        ));
+    }
+}
+
+fn describe(fitted: &Fitted) -> Outcome {
+    /// A plateau was measured if the curve comes within this factor of it.
+    const NEAR_PLATEAU: f64 = 1.25;
+    let (rates, viscosities) = (&fitted.columns[0], &fitted.columns[1]);
+    let law = MODELS.iter().find(|(name, _)| *name == fitted.model).map_or(Law::Newtonian, |(_, law)| *law);
+    let (fluid, (lowest, highest)) = (Fluid::new(law, &fitted.values), (rates[0], rates[rates.len() - 1]));
+    let mut outcome = Outcome { span: Some((lowest, highest)), ..Outcome::default() };
+    if fluid.critical_rate().is_some() {
+        let (zero, infinite) = (fitted.values[0], fitted.values[1]);
+        if infinite > zero {
+            outcome.put(INFINITE_SHEAR.name, fitted.parameter(1, INFINITE_SHEAR.unit)).value = zero;
+        }
+        if zero > NEAR_PLATEAU * fluid.viscosity(lowest) {
+            let finding = format!(
+                "the low-rate plateau was not measured: the viscosity is still rising at the lowest rate, {} 1/s",
+                display::significant(lowest, 3)
+            );
+            outcome.warn(
+                Code::Extrapolation,
+                finding,
+                "zero_shear_viscosity rests on the law's form. Measure lower rates.",
+            );
+        }
+        if fluid.viscosity(highest) > NEAR_PLATEAU * infinite {
+            outcome.warnings.push(Warning::note(
+                Code::Extrapolation,
+                format!("the high-rate plateau lies beyond the highest rate, {} 1/s", display::significant(highest, 3)),
+            ));
+        }
+    }
+    let rate = move |row: usize| lowest * (highest / lowest).powf(row as f64 / 99.0);
+    outcome.series = vec![
+        fitted.log_series(("shear_rate", "1/s", rates), ("viscosity", "Pa s", viscosities)),
+        Series::for_drawing("law", 100)
+            .computed("shear_rate", "1/s", rate)
+            .computed("viscosity", "Pa s", move |row| fluid.viscosity(rate(row))),
+    ];
+    let figure = Figure::new("fit", "Flow curve", "shear_rate", "Viscosity").log(true, true);
+    outcome.figures.push(
+        figure
+            .draw("viscosity", Style::Points, "data")
+            .draw_from("law", "viscosity", Style::Line, "fit")
+            .residual(MAIN, "residual"),
+    );
+    outcome
+}
+
+fn advice(parameter: &str) -> &'static str {
+    match parameter {
+        "zero_shear_viscosity" | "yield_stress" => {
+            "The curve has not levelled off at the lowest rate. Measure lower rates"
+        }
+        "infinite_shear_viscosity" | "power_law_index" => "Too little of the thinning was seen. Measure higher rates",
+        _ => "The bend is not within the data. Try a simpler `model`, measure rates on both sides of the bend",
+    }
+}

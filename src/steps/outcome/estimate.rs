@@ -1,0 +1,126 @@
+//! A number with its unit, its interval, and the draws that carry its uncertainty onwards.
+
+use super::draws::{Drawing, Draws, Lazy, percentiles};
+use crate::fit::Interval;
+use crate::fit::distributions::{NORMAL_95, normal};
+use crate::statistics::spread;
+use crate::units::display::{quantity, with_interval};
+use std::borrow::Cow;
+
+pub(crate) type Name = Cow<'static, str>;
+
+#[derive(Clone)]
+pub(crate) struct Estimate {
+    /// Infinite for "never", and NaN if it does not exist. Both come with a note.
+    pub(crate) value: f64,
+    pub(crate) unit: Name,
+    pub(crate) interval: Option<Interval>,
+    pub(crate) draws: Option<Draws>,
+    pub(crate) note: Option<Name>,
+    /// Whether other records share its errors, as predictions from one fit do, so that a mean does not shrink them.
+    pub(crate) shares_errors: bool,
+    /// Each input's share of its variance, largest first.
+    pub(crate) sensitivity: Vec<(String, f64)>,
+}
+
+impl Estimate {
+    pub(crate) fn new(value: f64, unit: impl Into<Name>) -> Self {
+        Self {
+            value,
+            unit: unit.into(),
+            interval: None,
+            draws: None,
+            note: None,
+            shares_errors: false,
+            sensitivity: Vec::new(),
+        }
+    }
+
+    pub(crate) fn noted(&mut self, note: impl Into<Name>) -> &mut Self {
+        self.note = Some(note.into());
+        self
+    }
+
+    /// Gives it a normal interval, if the standard error is known.
+    pub(crate) fn with_error(&mut self, std_error: f64) -> &mut Self {
+        let reach = NORMAL_95 * std_error;
+        self.interval =
+            reach.is_finite().then_some(Interval { low: self.value - reach, high: self.value + reach, std_error });
+        self
+    }
+
+    /// The distances from the value down and up to its limits.
+    pub(crate) fn reaches(&self) -> [f64; 2] {
+        self.interval.map_or([0.0; 2], |interval| {
+            [self.value - interval.low, interval.high - self.value].map(|reach| reach.max(0.0))
+        })
+    }
+
+    /// How many standard errors another value lies above this one. Each side has its own, and an open side hardly counts.
+    pub(crate) fn errors_to(&self, other: f64) -> f64 {
+        let size = self.value.abs();
+        (other - self.value) * NORMAL_95
+            / self.reaches()[usize::from(other > self.value)].min(1e6 * size).max(1e-6 * size)
+    }
+
+    pub(crate) fn is_open(&self) -> bool {
+        self.interval.is_some_and(|interval| interval.low.is_infinite() || interval.high.is_infinite())
+    }
+
+    /// The value, and its interval if it has one, as people read them.
+    pub(crate) fn shown(&self) -> (String, Option<String>) {
+        match self.interval {
+            _ if !self.value.is_finite() => (if self.value.is_nan() { "none" } else { "never" }.into(), None),
+            None => (quantity(self.value, &self.unit), None),
+            Some(interval) => {
+                let (value, interval) = with_interval(self.value, (interval.low, interval.high), &self.unit);
+                (value, Some(interval))
+            }
+        }
+    }
+}
+
+/// Draws that are normal on each side of the value, with the interval's own limits. An open side is ten times the value.
+pub(crate) fn draws_within(estimate: &Estimate, drawing: Drawing) -> Option<Draws> {
+    let (value, reaches) = (
+        estimate.value,
+        estimate.reaches().map(|reach| if reach.is_finite() { reach } else { 10.0 * estimate.value.abs() }),
+    );
+    drawing.lazily(move |random| {
+        let deviate = normal(random);
+        value + deviate * reaches[usize::from(deviate > 0.0)] / NORMAL_95
+    })
+}
+
+/// Gives an estimate the interval of its draws, unless they do not vary.
+pub(crate) fn set_draws(estimate: &mut Estimate, draws: Vec<f64>) {
+    if estimate.value.is_nan()
+        || draws
+            .iter()
+            .all(|draw| draw.is_nan() || *draw == estimate.value || (draw - estimate.value).abs() <= 1e-12 * draw.abs())
+    {
+        return;
+    }
+    let [low, high] = percentiles(draws.iter().copied());
+    let finite: Vec<f64> = draws.iter().copied().filter(|draw| draw.is_finite()).collect();
+    estimate.interval = Some(Interval {
+        low: low.min(estimate.value),
+        high: high.max(estimate.value),
+        std_error: if high.is_finite() { spread(&finite) } else { f64::INFINITY },
+    });
+    estimate.draws = Some(Lazy::new(move || draws));
+}
+
+pub(crate) fn ratio(top: &Estimate, bottom: &Estimate) -> Estimate {
+    let mut ratio = Estimate::new(top.value / bottom.value, "");
+    if !ratio.value.is_finite() {
+        return Estimate { value: f64::NAN, note: Some("one side is zero, or has no value".into()), ..ratio };
+    }
+    if let Some(draws) = top.draws.as_ref().or(bottom.draws.as_ref()) {
+        let drawn = |estimate: &Estimate, draw: usize| {
+            estimate.draws.as_ref().map_or(estimate.value, |draws| draws.get()[draw])
+        };
+        set_draws(&mut ratio, (0..draws.get().len()).map(|draw| drawn(top, draw) / drawn(bottom, draw)).collect());
+    }
+    Estimate { shares_errors: top.shares_errors, ..ratio }
+}

@@ -1,0 +1,120 @@
+//! A figure as a description: which columns to draw, and how. The report overlays the records and draws it.
+
+use super::estimate::Name;
+use super::series::MAIN;
+use crate::text::label;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Style {
+    Points,
+    Line,
+    Dashed,
+    /// A faint line, for raw data behind a result.
+    Faint,
+    Stairs,
+}
+
+#[derive(Clone)]
+pub(crate) struct Axis {
+    pub(crate) column: Name,
+    pub(crate) label: Name,
+    pub(crate) log: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Layer {
+    pub(crate) series: &'static str,
+    pub(crate) column: Name,
+    pub(crate) style: Style,
+    pub(crate) label: Name,
+}
+
+#[derive(Clone)]
+pub(crate) struct Figure {
+    pub(crate) name: Name,
+    pub(crate) title: Name,
+    pub(crate) x: Axis,
+    pub(crate) y_label: Name,
+    pub(crate) y_log: bool,
+    pub(crate) layers: Vec<Layer>,
+    /// Drawn in a panel beneath.
+    pub(crate) residuals: Vec<Layer>,
+    /// A column whose values each get a curve of their own.
+    pub(crate) curves_by: Option<&'static str>,
+    /// Whether each record needs a figure of its own.
+    pub(crate) separate: bool,
+}
+
+impl Figure {
+    pub(crate) fn new(
+        name: impl Into<Name>,
+        title: impl Into<Name>,
+        x: impl Into<Name>,
+        y_label: impl Into<Name>,
+    ) -> Self {
+        let column = x.into();
+        let x = Axis { label: label(&column).into(), column, log: false };
+        Self {
+            name: name.into(),
+            title: title.into(),
+            x,
+            y_label: y_label.into(),
+            y_log: false,
+            layers: Vec::new(),
+            residuals: Vec::new(),
+            curves_by: None,
+            separate: false,
+        }
+    }
+
+    /// One column of the main series, as a line.
+    pub(crate) fn curve(column: &'static str, x: &'static str) -> Self {
+        Self::new(column, format!("{} against {}", label(column), x.replace('_', " ")), x, label(column)).draw(
+            column,
+            Style::Line,
+            "predicted",
+        )
+    }
+
+    /// The columns `measured`, `fitted` and `residual` of the main series.
+    pub(crate) fn fit(title: impl Into<Name>, x: impl Into<Name>, measured: &'static str) -> Self {
+        Self::new("fit", title, x, label(measured))
+            .draw(measured, Style::Points, "data")
+            .draw("fitted", Style::Line, "fit")
+            .residual(MAIN, "residual")
+    }
+
+    pub(crate) fn draw(self, column: impl Into<Name>, style: Style, label: impl Into<Name>) -> Self {
+        self.draw_from(MAIN, column, style, label)
+    }
+
+    pub(crate) fn draw_from(
+        mut self,
+        series: &'static str,
+        column: impl Into<Name>,
+        style: Style,
+        label: impl Into<Name>,
+    ) -> Self {
+        self.layers.push(Layer { series, column: column.into(), style, label: label.into() });
+        self
+    }
+
+    pub(crate) fn residual(mut self, series: &'static str, column: impl Into<Name>) -> Self {
+        self.residuals.push(Layer { series, column: column.into(), style: Style::Points, label: "".into() });
+        self
+    }
+
+    pub(crate) fn x_label(mut self, label: impl Into<Name>) -> Self {
+        self.x.label = label.into();
+        self
+    }
+
+    pub(crate) fn log(mut self, x: bool, y: bool) -> Self {
+        (self.x.log, self.y_log) = (x, y);
+        self
+    }
+
+    pub(crate) fn separate(self) -> Self {
+        Self { separate: true, ..self }
+    }
+}

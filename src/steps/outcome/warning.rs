@@ -1,0 +1,58 @@
+//! What a result leaves in doubt: the finding, a likely cause, and what to try.
+
+/// What a warning is about. Scripts rely on the codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Code {
+    PoorFit,
+    Undetermined,
+    Outliers,
+    Extrapolation,
+    Assumption,
+    ModelLimit,
+    RowsDropped,
+    LowTorque,
+    Transient,
+    Drift,
+    NotDetached,
+    NoisyPeak,
+    Gaps,
+    AssumedUnit,
+    Encoding,
+    RecordsDiffer,
+    DrawsFailed,
+    Specimens,
+    InSample,
+    TimesAdjusted,
+    Method,
+}
+
+impl Code {
+    pub(crate) fn name(self) -> String {
+        serde_json::to_value(self).ok().and_then(|name| name.as_str().map(str::to_string)).unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Warning {
+    pub(crate) code: Code,
+    pub(crate) finding: String,
+    /// A likely cause and what to try. It may be empty.
+    pub(crate) advice: String,
+    /// Whether it only informs.
+    pub(crate) is_note: bool,
+}
+
+impl Warning {
+    pub(crate) fn new(code: Code, finding: impl Into<String>, advice: impl Into<String>) -> Self {
+        Self { code, finding: finding.into(), advice: advice.into(), is_note: false }
+    }
+
+    pub(crate) fn note(code: Code, finding: impl Into<String>) -> Self {
+        Self { is_note: true, ..Self::new(code, finding, "") }
+    }
+
+    pub(crate) fn message(&self) -> String {
+        format!("{}. {}", self.finding, self.advice).trim_end().into()
+    }
+}

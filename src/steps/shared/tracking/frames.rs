@@ -1,0 +1,88 @@
+//! Puts a track's rows in order of time, and gives it a row for every frame.
+
+use crate::ingest::limits;
+use crate::signal::grid;
+use crate::statistics;
+use crate::steps::prelude::*;
+
+/// `data` has the times first. Also returns the longest step that the smoother may reach over, where frames do not say.
+pub(crate) fn by_frame(
+    sample: &Sample,
+    mut data: Data,
+    frame_rate: Option<f64>,
+    max_gap: usize,
+) -> Result<(Data, f64)> {
+    if !data.columns[0].is_sorted() {
+        data.warnings.push(Warning::note(Code::TimesAdjusted, "the rows were out of time order, and have been sorted"));
+        data = data.sorted();
+    }
+    data.at_least(3, sample)?;
+    let times = &data.columns[0];
+    if let Some(row) = (1..times.len()).find(|&row| times[row] == times[row - 1]) {
+        let error = Error::new(format!("the time {} s is repeated from line {}", times[row], data.lines[row - 1]));
+        let remedy = "If the table holds several tracks, part them with `split_by`. If the times are rounded too \
+                      coarsely, export frame numbers and give `frame_rate`.";
+        return Err(error.remedy(remedy).at(&sample.table.place_of_line(data.lines[row], None)));
+    }
+    let counted = frame_rate.map(|rate| times.iter().map(|time| (time - times[0]) * rate).collect::<Vec<f64>>());
+    let whole = counted
+        .filter(|frames| frames.iter().all(|frame| (frame - frame.round()).abs() < 1e-3))
+        .map(|frames| frames.into_iter().map(f64::round).collect());
+    let Some(frames) = whole.map(every_nth).or_else(|| grid::frames(times)) else {
+        let usual = statistics::quantile(&mut times.windows(2).map(|pair| pair[1] - pair[0]).collect::<Vec<_>>(), 0.75);
+        return Ok((data, (max_gap as f64 + 1.5) * usual));
+    };
+    let last = frames.len() - 1;
+    limits::FRAMES
+        .check(frames[last] as usize)
+        .map_err(|error| error.at(&sample.table.place_of_line(data.lines[last], None)))?;
+    let interval = (times[last] - times[0]) / frames[last];
+    if frame_rate.is_some_and(|rate| (rate * interval - (rate * interval).round().max(1.0)).abs() > 0.01) {
+        let finding = format!(
+            "the file's times, at {} frames/s, are used, and `frame_rate` is not",
+            display::significant(1.0 / interval, 4)
+        );
+        data.warnings.push(Warning::new(
+            Code::TimesAdjusted,
+            finding,
+            "If they are playback times, export frame numbers instead.",
+        ));
+    }
+    if let Some(line) = grid::restored(&frames, times) {
+        let finding = format!(
+            "the times were rounded, and have been restored to an even grid of {} frames/s",
+            display::significant(1.0 / line.slope, 5)
+        );
+        data.warnings.push(Warning::note(Code::TimesAdjusted, finding));
+        data.columns[0] = frames.iter().map(|&frame| line.at(frame)).collect();
+    }
+    Ok((if frames[last] as usize == last { data } else { filled(data, &frames) }, f64::INFINITY))
+}
+
+/// A track digitised on every nth frame lacks no frame.
+fn every_nth(frames: Vec<f64>) -> Vec<f64> {
+    let (step, _) = extent(frames.windows(2).map(|pair| pair[1] - pair[0]));
+    if step > 1.0 && frames.len() > 3 && frames.iter().all(|frame| frame % step == 0.0) {
+        frames.iter().map(|frame| frame / step).collect()
+    } else {
+        frames
+    }
+}
+
+fn filled(data: Data, frames: &[f64]) -> Data {
+    let count = frames[frames.len() - 1] as usize + 1;
+    let mut full = Data {
+        place: data.place,
+        columns: vec![vec![f64::NAN; count]; data.columns.len()],
+        lines: vec![0; count],
+        warnings: data.warnings,
+    };
+    for (row, &frame) in frames.iter().enumerate() {
+        full.lines[frame as usize] = data.lines[row];
+        full.columns.iter_mut().zip(&data.columns).for_each(|(full, column)| full[frame as usize] = column[row]);
+    }
+    for frame in (0..count).filter(|&frame| full.lines[frame] == 0) {
+        full.columns[0][frame] = statistics::interpolate(frames, |row| data.columns[0][row], frame as f64);
+    }
+    full
+}

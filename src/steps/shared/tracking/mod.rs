@@ -1,0 +1,182 @@
+//! A track from a table: a row per frame, in seconds and metres, smoothed, with its axis.
+
+mod axis;
+mod frames;
+mod gaps;
+mod positions;
+
+use crate::error::Place;
+use crate::ingest::points;
+use crate::ingest::vocabulary::Role;
+use crate::signal::quadratic::{self, POSITION, Smoothed, VELOCITY, Window};
+use crate::steps::prelude::*;
+use axis::axis;
+use gaps::known_rows;
+use positions::{chosen_points, clock, coordinates};
+
+pub(crate) const POINT: Opt<String> =
+    option("point", Form::Text, "The tracked point to follow, where the file has several");
+pub(crate) const SECOND_POINT: Opt<String> =
+    option("second_point", Form::Text, "Another point on the body, such as the snout");
+pub(super) const FRAME_RATE: Opt<f64> =
+    quantity("frame_rate", "Hz", "Frames per second, for a file that counts frames").positive().exact();
+pub(crate) const SCALE: Opt<f64> =
+    option("scale", Form::Scale, "Pixels per length (\"45 px/mm\"), or the length of the file's unit (\"1 cm\")")
+        .positive();
+const WINDOW: Opt<usize> =
+    option("window", Form::Integer(3, 1001), "Samples in the moving quadratic; odd").default("7");
+pub(super) const MIN_LIKELIHOOD: Opt<f64> = quantity("min_likelihood", "", "A point with a lower likelihood is a gap")
+    .within(Domain((0.0, true), (1.0, true)))
+    .default("0.6")
+    .exact();
+const MAX_GAP: Opt<usize> =
+    option("max_gap", Form::Integer(0, 1_000_000), "The most missing frames in a row that the window reaches over")
+        .default("2");
+pub(super) const AXIS: Opt<String> = choice(
+    "axis",
+    &["x", "y", "z", "-x", "-y", "-z", "+x", "+y", "+z"],
+    "The direction of travel; by default the main direction of motion, away from the start",
+);
+pub(crate) const TRACKING: Group = &[
+    POINT.spec,
+    SECOND_POINT.spec,
+    FRAME_RATE.spec,
+    SCALE.spec,
+    WINDOW.spec,
+    MIN_LIKELIHOOD.spec,
+    MAX_GAP.spec,
+    AXIS.spec,
+];
+pub(crate) const TRACK: Opt<()> = option(
+    "track",
+    Form::Step(&["track"], &[READING, SELECTING, TRACKING]),
+    "A `track` step, in place of its files and options",
+);
+
+pub(crate) const fn reader(read: fn(&Sample) -> Result<Vec<Piece>>) -> Reader {
+    const ROLES: &[Role] = &[role::TIME, role::FRAME, role::X, role::Y, role::Z, role::LIKELIHOOD];
+    Reader { splits_by: Some(role::TRACK), ..Reader::new(ROLES, suits, read) }
+}
+
+fn suits(sample: &Sample) -> Result<()> {
+    let roles = sample.roles();
+    if points::given_point(&roles)?.is_none() && points::points(&roles)?.is_empty() {
+        Err(roles.missing(role::X))
+    } else {
+        Ok(())
+    }
+}
+
+/// One point's coordinates, as read and as smoothed.
+pub(crate) struct Path {
+    pub(crate) names: Vec<&'static str>,
+    pub(crate) raw: Vec<Vec<f64>>,
+    pub(crate) smoothed: Smoothed,
+}
+
+pub(crate) struct Track {
+    place: Place,
+    pub(crate) times: Vec<f64>,
+    /// 0 for a frame that the file lacks.
+    pub(crate) lines: Vec<u32>,
+    pub(crate) path: Path,
+    pub(crate) second: Option<Path>,
+    pub(crate) window: Window,
+    /// A unit vector.
+    pub(crate) axis: Vec<f64>,
+    /// The first and the last row at which the motion is known.
+    pub(crate) known: (usize, usize),
+    pub(crate) warnings: Vec<Warning>,
+}
+
+impl Path {
+    pub(crate) fn along(&self, axis: &[f64], derivative: usize, row: usize) -> f64 {
+        self.smoothed.values.iter().zip(axis).map(|(values, share)| share * values[derivative][row]).sum()
+    }
+
+    pub(crate) fn magnitude(&self, derivative: usize, row: usize) -> f64 {
+        self.smoothed.values.iter().map(|values| values[derivative][row].powi(2)).sum::<f64>().sqrt()
+    }
+
+    /// The tracking noise along a direction.
+    pub(crate) fn noise(&self, direction: &[f64]) -> f64 {
+        self.smoothed.noise.iter().zip(direction).map(|(noise, share)| (noise * share).powi(2)).sum::<f64>().sqrt()
+    }
+
+    pub(crate) fn error(&self, direction: &[f64], derivative: usize, row: usize) -> f64 {
+        self.noise(direction) * f64::from(self.smoothed.gains[row][derivative])
+    }
+}
+
+impl Track {
+    /// The smoothed displacement, velocity or acceleration along the axis.
+    pub(crate) fn along(&self, derivative: usize, row: usize) -> f64 {
+        let origin = if derivative == POSITION { self.path.along(&self.axis, POSITION, self.known.0) } else { 0.0 };
+        self.path.along(&self.axis, derivative, row) - origin
+    }
+
+    pub(crate) fn error(&self, derivative: usize, row: usize) -> f64 {
+        self.path.error(&self.axis, derivative, row)
+    }
+
+    pub(crate) fn raw_displacement(&self, row: usize) -> f64 {
+        self.path.raw.iter().zip(&self.axis).map(|(raw, share)| share * raw[row]).sum::<f64>()
+            - self.path.along(&self.axis, POSITION, self.known.0)
+    }
+
+    /// Time, raw displacement and smoothed velocity, and the row of each, for the frames in which the point was seen.
+    pub(crate) fn seen(&self) -> (Data, Vec<usize>) {
+        let rows: Vec<usize> = (0..self.times.len()).filter(|&row| self.raw_displacement(row).is_finite()).collect();
+        let column = |value: &dyn Fn(usize) -> f64| rows.iter().map(|&row| value(row)).collect();
+        let columns = vec![
+            column(&|row| self.times[row]),
+            column(&|row| self.raw_displacement(row)),
+            column(&|row| self.along(VELOCITY, row)),
+        ];
+        (
+            Data {
+                place: self.place.clone(),
+                columns,
+                lines: rows.iter().map(|&row| self.lines[row]).collect(),
+                warnings: self.warnings.clone(),
+            },
+            rows,
+        )
+    }
+
+    pub(crate) fn read(sample: &Sample) -> Result<Self> {
+        let args = &sample.args;
+        let size = args.get(&WINDOW)?;
+        if size % 2 == 0 {
+            return Err(args.fault(&WINDOW, "it must be odd, so that it has a middle"));
+        }
+        let (first, second) = chosen_points(sample)?;
+        let (mut columns, mut warnings) = (vec![(role::TIME.name.into(), "s".into(), clock(sample)?)], Vec::new());
+        for point in std::iter::once(&first).chain(&second) {
+            columns.extend(coordinates(sample, point, &mut warnings)?);
+        }
+        let mut data = sample.select(columns)?.complete(1);
+        data.warnings.splice(0..0, warnings);
+        let names: Vec<&str> = first.coordinates.iter().map(|(role, _)| role.name).collect();
+        let (mut data, longest_step) = frames::by_frame(sample, data, args.optional(&FRAME_RATE), args.get(&MAX_GAP)?)?;
+        let window = Window { size, max_gap: args.get(&MAX_GAP)?, longest_step };
+        let second_raw = data.columns.split_off(1 + names.len());
+        let raw = data.columns.split_off(1);
+        let times = data.columns.swap_remove(0);
+        let path =
+            |raw: Vec<Vec<f64>>| Path { names: names.clone(), smoothed: quadratic::smooth(&times, &raw, window), raw };
+        let (path, second) = (path(raw), second.map(|_| path(second_raw)));
+        let known = known_rows(sample, &path, window, &mut data.warnings)?;
+        Ok(Self {
+            place: data.place,
+            axis: axis(args, &path)?,
+            times,
+            lines: data.lines,
+            path,
+            second,
+            window,
+            known,
+            warnings: data.warnings,
+        })
+    }
+}

@@ -1,0 +1,111 @@
+//! A table's times and coordinates, in seconds and metres.
+
+use super::{FRAME_RATE, MIN_LIKELIHOOD, POINT, SCALE, SECOND_POINT};
+use crate::ingest::points::Point;
+use crate::ingest::roles::Chosen;
+use crate::ingest::vocabulary::Role;
+use crate::ingest::{Layout, points};
+use crate::steps::input::Named;
+use crate::steps::prelude::*;
+use crate::units::conversion;
+
+pub(super) fn chosen_points<'a>(sample: &'a Sample) -> Result<(Point<'a>, Option<Point<'a>>)> {
+    let (roles, args) = (sample.roles(), &sample.args);
+    // In a long table `point` has already picked the rows of one track.
+    let names_track = |wanted: &String| {
+        roles
+            .find(role::TRACK)
+            .ok()
+            .flatten()
+            .and_then(|track| track.column.label(0))
+            .is_some_and(|label| label.eq_ignore_ascii_case(wanted))
+    };
+    let wanted = args.optional(&POINT).filter(|wanted| !names_track(wanted));
+    let first =
+        points::given_point(&roles)?.map_or_else(|| points::choose(&roles, wanted.as_deref(), POINT.spec.name), Ok)?;
+    let second = args
+        .optional(&SECOND_POINT)
+        .map(|wanted| points::choose(&roles, Some(&wanted), SECOND_POINT.spec.name))
+        .transpose()?;
+    let has_same_roles = |second: &Point| {
+        second.coordinates.iter().map(|(role, _)| role).eq(first.coordinates.iter().map(|(role, _)| role))
+    };
+    match &second {
+        Some(second) if !has_same_roles(second) => {
+            Err(args.fault(&SECOND_POINT, "it does not have the same coordinates as the first point"))
+        }
+        _ => Ok((first, second)),
+    }
+}
+
+/// Each row's time. With neither times nor frame numbers, every line is a frame, blank ones too.
+pub(super) fn clock(sample: &Sample) -> Result<Vec<f64>> {
+    let (roles, table, rate) = (sample.roles(), sample.table, sample.args.optional(&FRAME_RATE));
+    let by_frames = roles.given(role::TIME.name)?.is_none()
+        && (roles.given(role::FRAME.name)?.is_some() || rate.is_some() && roles.has(role::FRAME));
+    if !by_frames && let Some(times) = roles.optional_numbers(role::TIME)? {
+        return Ok(times);
+    }
+    let no_rate = || {
+        sample.error("the file counts frames, and has no times").remedy(
+            "Give `frame_rate`, as in --frame-rate \"500 Hz\". If a column holds the times, name it in `columns`.",
+        )
+    };
+    let rate = rate.ok_or_else(no_rate)?;
+    let by_line = || {
+        table
+            .lines
+            .iter()
+            .map(|&line| {
+                f64::from(line - table.lines[0]) - table.interruptions.partition_point(|&other| other < line) as f64
+            })
+            .collect()
+    };
+    let frames: Vec<f64> = roles.optional_numbers(role::FRAME)?.unwrap_or_else(by_line);
+    Ok(frames.into_iter().map(|frame| frame / rate).collect())
+}
+
+/// In metres, with NaN where the point is missing or unlikely.
+pub(super) fn coordinates(sample: &Sample, point: &Point, warnings: &mut Vec<Warning>) -> Result<Vec<Named>> {
+    let least = sample.args.get(&MIN_LIKELIHOOD)?;
+    let likelihoods = point.likelihood.as_ref().map(Chosen::bare).transpose()?;
+    let in_metres = |(role, chosen): &(Role, Chosen)| {
+        let factor = metres_per_unit(sample, *role, chosen, warnings)?;
+        let is_unlikely = |row: usize| likelihoods.is_some_and(|likelihoods| likelihoods[row] < least);
+        let numbers = chosen.bare()?.iter().enumerate();
+        let metres = numbers.map(|(row, number)| if is_unlikely(row) { f64::NAN } else { number * factor });
+        Ok((role.name.into(), "m".into(), metres.collect()))
+    };
+    point.coordinates.iter().map(in_metres).collect()
+}
+
+fn metres_per_unit(sample: &Sample, role: Role, chosen: &Chosen, warnings: &mut Vec<Warning>) -> Result<f64> {
+    let unit = chosen.unit.as_deref().filter(|unit| conversion(unit, "px").is_err());
+    match (unit, sample.args.optional(&SCALE)) {
+        (None, Some(scale)) => Ok(scale),
+        (Some(_), None) => Ok(chosen.conversion(role)?.factor),
+        (Some(_), Some(scale)) if (chosen.conversion(role)?.factor / scale - 1.0).abs() < 1e-9 => Ok(scale),
+        (Some(unit), Some(_)) => Err(sample
+            .args
+            .fault(&SCALE, format!("the file's lengths are already in {unit}"))
+            .remedy(format!("Leave it out or, if they are really pixels, add {}.", chosen.entry(role.name, "px")))),
+        (None, None) if sample.table.layout == Layout::Tracker && chosen.unit.is_none() => {
+            let warning = Warning::new(
+                Code::AssumedUnit,
+                "Tracker writes no units, so its lengths are assumed to be metres",
+                "If the video was calibrated in another unit, give it as `scale`, such as \"1 cm\".",
+            );
+            warnings.extend(Some(warning).filter(|warning| !warnings.contains(warning)));
+            Ok(1.0)
+        }
+        (None, None) => {
+            let remedy = format!(
+                "For pixels give `scale`, as in --scale \"45 px/mm\". For lengths give their unit, as in {}.",
+                chosen.entry(role.name, "mm")
+            );
+            Err(Error::new(format!("the {} column has no unit of length", role.name))
+                .remedy(remedy)
+                .at(&sample.table.place(Some(chosen.column))))
+        }
+    }
+}

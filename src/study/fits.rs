@@ -1,0 +1,52 @@
+//! Has a step's records fitted, in parallel: one by one, or jointly by group.
+
+use super::job::{Job, Run};
+use super::results::Record;
+use crate::error::Error;
+use crate::statistics::grouped;
+use crate::steps::Work;
+use crate::steps::fitting::{Case, Member, fit_together};
+use crate::steps::options::Args;
+use crate::steps::outcome::{Outcome, draws_within};
+use rayon::prelude::*;
+use std::collections::HashMap;
+
+pub(super) fn fit_all(run: &Run, jobs: Vec<Job>) -> Vec<Record> {
+    let cases = jobs.iter().enumerate().filter_map(|(index, job)| match &job.work {
+        Ok(Work::Fit(case)) => Some((index, &job.record, &**case)),
+        _ => None,
+    });
+    let joint = run.args().is_joint();
+    let sets = grouped(cases, |&(index, record, _)| if joint { (record.group.as_ref(), 0) } else { (None, index) });
+    run.context.progress.begin(&format!("{}: fitting", run.name), sets.len());
+    let fit = |(_, set): (_, Vec<(usize, &Record, &Case)>)| {
+        let members: Vec<Member> =
+            set.iter().map(|(_, record, case)| (Args::new(run.kind, &record.settings), *case)).collect();
+        let outcomes = fit_together(&members, run.drawing(&set[0].1.name), run.shifted.is_none());
+        run.context.progress.advance();
+        let outcomes = outcomes.unwrap_or_else(|error| vec![Err(error); set.len()]);
+        set.iter().map(|(index, ..)| *index).zip(outcomes).collect::<Vec<_>>()
+    };
+    let mut fitted: HashMap<usize, _> = sets.into_par_iter().flat_map_iter(fit).collect();
+    let finish = |(index, job): (usize, Job)| {
+        let name = job.record.name.clone();
+        job.finish(|work| {
+            let outcome = match work {
+                Work::Done(outcome) => *outcome,
+                _ => fitted.remove(&index).unwrap_or_else(|| Err(Error::new("it is not a fit")))?,
+            };
+            Ok(with_draws(run, &name, outcome))
+        })
+    };
+    jobs.into_iter().enumerate().map(finish).collect()
+}
+
+/// Gives draws to the values that have only an interval, as measured ones do.
+fn with_draws(run: &Run, record: &str, mut outcome: Outcome) -> Outcome {
+    for (name, estimate) in &mut outcome.values {
+        if estimate.draws.is_none() && estimate.interval.is_some() {
+            estimate.draws = draws_within(estimate, run.drawing(record).of(name));
+        }
+    }
+    outcome
+}

@@ -1,0 +1,8 @@
+//! The kinds and their options as they are declared, from which the flags and the reference are made.
+
+pub(crate) use crate::steps::Kind;
+pub(crate) use crate::steps::kinds::ALL;
+pub(crate) use crate::steps::options::common::{
+    BASIS, CALIBRATE, EVERY_STEP, FILES, FITTING, JOINT, NOTE, PREDICTING, READING, SELECTING,
+};
+pub(crate) use crate::steps::options::{Entry, Form, Group, Raw, Shape, Spec};

@@ -1,0 +1,49 @@
+//! Gives a forward model one job per measured record.
+
+use super::job::{Job, Run};
+use super::reference::Reference;
+use super::resolve::Resolver;
+use super::results::{Record, Step};
+use crate::error::Result;
+use crate::steps::options::common::MEASURED;
+use crate::steps::options::{Basis, Content, Level, Number, Setting};
+use crate::units::display;
+use std::sync::Arc;
+
+/// A job per record of `measured`, under that record's own conditions.
+pub(super) fn against_measured(run: &Run, jobs: Vec<Job>, earlier: &[Step], resolver: &Resolver) -> Result<Vec<Job>> {
+    let Some(reference) = run.args().link(&MEASURED).and_then(|link| Reference::parse(&link.reference)) else {
+        return Ok(jobs);
+    };
+    let picked = reference.pick(earlier)?;
+    let against = |job: &Job, measured: &Record| {
+        let mut job = job.fork(&measured.name);
+        job.measured = measured.linked();
+        job.record.parts.extend(measured.parts.iter().cloned());
+        (job.record.labels, job.record.group) = (measured.labels.clone(), measured.group.clone());
+        job.record.in_sample = resolver.fed_by.contains(&measured.identity);
+        let settings = Arc::make_mut(&mut job.record.settings);
+        for (name, value) in job.measured.iter().flat_map(|measured| &measured.outcome.conditions) {
+            let Some(unit) = run.kind.option(name).and_then(|spec| spec.unit()) else { continue };
+            let setting = Setting::new(
+                Content::Number(Number::exact(*value, unit)),
+                Level::Record,
+                Basis::Measured,
+                display::quantity(*value, unit),
+            );
+            settings.offer(name, Setting { step: Some(picked.step.name.clone()), ..setting });
+        }
+        // What `specimens` said of this record, in the measured step or in another that this one names.
+        let named = earlier
+            .iter()
+            .filter(|step| run.settings.0.values().any(|setting| setting.step.as_ref() == Some(&step.name)));
+        let twins = named.filter_map(|step| {
+            step.records.iter().find(|record| record.identity == measured.identity && step.name != picked.step.name)
+        });
+        let known = twins.chain([measured]).flat_map(|record| &record.settings.0);
+        let own = known.filter(|(key, setting)| setting.level == Level::Specimens && run.kind.option(key).is_some());
+        own.for_each(|(key, setting)| settings.offer(key, Setting { level: Level::Record, ..Setting::clone(setting) }));
+        job
+    };
+    Ok(jobs.iter().flat_map(|job| picked.records.iter().map(|measured| against(job, measured))).collect())
+}

@@ -1,0 +1,55 @@
+//! Which steps a step refers to, and the order in which they then run.
+
+use super::plan::PlannedStep;
+use super::reference::Reference;
+use crate::error::{Error, Place};
+use crate::steps::options::{Entry, Raw};
+
+/// In a sweep a bare word is a choice, not a step.
+pub(super) fn collect_needs(raw: &Raw, only_values: bool, needs: &mut Vec<(String, Place)>) {
+    match (raw.text(), raw.entries()) {
+        (Ok(text), _) => needs.extend(
+            Reference::parse(text)
+                .filter(|reference| !only_values || reference.value.is_some())
+                .map(|reference| (reference.step, raw.place.clone())),
+        ),
+        (_, Ok(entries)) => entries.iter().for_each(|entry| collect_needs(&entry.raw, only_values, needs)),
+        _ => raw.items().iter().for_each(|item| collect_needs(item, only_values, needs)),
+    }
+}
+
+/// In the file's order, except that a step waits for those that it refers to.
+pub(super) fn ordered(mut waiting: Vec<PlannedStep>, entries: &[Entry], faults: &mut Vec<Error>) -> Vec<PlannedStep> {
+    let unknown =
+        waiting.iter().flat_map(|step| &step.needs).filter(|(name, _)| entries.iter().all(|entry| entry.key != *name));
+    faults.extend(
+        unknown.map(|(name, place)| Error::unknown("step", name, entries.iter().map(|entry| &entry.key)).at(place)),
+    );
+    let mut names: std::collections::HashSet<String> = waiting.iter().map(|step| step.name.clone()).collect();
+    let mut steps = Vec::new();
+    while !waiting.is_empty() {
+        let awaited = |step: &PlannedStep| step.needs.iter().find(|(name, _)| names.contains(name)).cloned();
+        let index = waiting.iter().position(|step| awaited(step).is_none()).unwrap_or_else(|| {
+            // Every step waits, so following the waits must come round.
+            let mut path = vec![0];
+            while let Some((name, place)) = awaited(&waiting[path[path.len() - 1]]) {
+                let next = waiting.iter().position(|step| step.name == name).unwrap_or(0);
+                if let Some(start) = path.iter().position(|&index| index == next) {
+                    let cycle: Vec<&str> =
+                        path[start..].iter().chain([&next]).map(|&index| waiting[index].name.as_str()).collect();
+                    faults.push(
+                        Error::new(format!("the steps refer to each other in a cycle: {}", cycle.join(" → ")))
+                            .remedy("Replace one of the references by a value.")
+                            .at(&place),
+                    );
+                    return next;
+                }
+                path.push(next);
+            }
+            0
+        });
+        names.remove(&waiting[index].name);
+        steps.push(waiting.remove(index));
+    }
+    steps
+}

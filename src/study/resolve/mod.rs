@@ -1,0 +1,216 @@
+//! Gives typed options their meaning: units, uncertainty, and what references bring.
+
+mod links;
+mod quantities;
+
+use super::plan::PlannedStep;
+use super::reference::Reference;
+use super::results::Step;
+use super::sweep;
+use crate::error::{Error, Result};
+use crate::steps::Kind;
+use crate::steps::options::common::{BASIS, CALIBRATE, COLUMNS, FIX, SWEEP};
+use crate::steps::options::{Basis, Content, Domain, Form, Level, Number, Raw, Setting, Settings, Spec};
+use crate::steps::outcome::{Drawing, Warning};
+use crate::units::Quantity;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+pub(crate) struct Resolver<'a> {
+    kind: &'static Kind,
+    steps: &'a [Step],
+    pub(crate) drawing: Drawing,
+    pub(crate) warnings: Vec<Warning>,
+    /// The records that the referenced fits rest on.
+    pub(crate) fed_by: BTreeSet<Arc<str>>,
+}
+
+/// Settings by key, as one option gives them.
+type Entries = Vec<(String, Setting)>;
+
+fn setting(value: Content, basis: Basis, raw: &Raw) -> Setting {
+    Setting { value, level: Level::Study, basis, place: raw.place.clone(), shown: raw.shown(), step: None }
+}
+
+impl<'a> Resolver<'a> {
+    pub(crate) fn new(kind: &'static Kind, name: &str, steps: &'a [Step], drawing: &Drawing) -> Self {
+        Self { kind, steps, drawing: drawing.of(name), warnings: Vec::new(), fed_by: BTreeSet::new() }
+    }
+
+    /// The step's settings, and the faults in them.
+    pub(crate) fn settings(&mut self, step: &PlannedStep, skips: impl Fn(&Raw) -> bool) -> (Settings, Vec<Error>) {
+        let mut settings = Settings::default();
+        let defaults = self
+            .kind
+            .specs()
+            .filter_map(|spec| Some((spec, Raw::from_text(spec.default?, &step.place), Level::Default)));
+        let typed = step
+            .options
+            .iter()
+            .filter(|(entry, _)| !skips(&entry.raw))
+            .filter_map(|(entry, level)| Some((step.kind.option(&entry.key)?, entry.raw.clone(), *level)));
+        let mut faults: Vec<Error> = defaults
+            .chain(typed)
+            .filter_map(|(spec, raw, level)| self.apply(&mut settings, spec, &raw, level).err())
+            .collect();
+        if let Some((entry, _)) = step.options.iter().find(|(entry, _)| entry.key == BASIS.spec.name) {
+            faults.extend(mark_basis(self.kind, &mut settings, &entry.raw).err());
+        }
+        (settings, faults)
+    }
+
+    /// As [`Self::settings`] before anything has run. Unless `is_ready`, references are already known to be at fault.
+    pub(crate) fn rehearse(mut self, step: &PlannedStep, is_ready: bool) -> (Settings, Vec<Error>) {
+        let (settings, mut faults) =
+            self.settings(step, |raw| !is_ready && step.needs.iter().any(|(name, _)| raw.shown().contains(name)));
+        faults.extend(sweep::axes(self.kind, &settings, &mut self).err());
+        (settings, faults)
+    }
+
+    pub(crate) fn apply(&mut self, settings: &mut Settings, spec: &Spec, raw: &Raw, level: Level) -> Result<()> {
+        for (key, mut setting) in
+            self.entries(spec, raw).map_err(|error| error.about(&format!("`{}`", spec.name)).at(&raw.place))?
+        {
+            // What a step brings has its own, lower, priority.
+            setting.level = if setting.level == Level::Study { level } else { setting.level };
+            let is_outranked = settings
+                .get(key.split('.').next().unwrap_or_default())
+                .is_some_and(|standing| standing.level > setting.level);
+            let merges = key.starts_with("range.") || key.starts_with("specimens.");
+            if merges || !is_outranked {
+                settings.offer(&key, setting);
+            }
+        }
+        Ok(())
+    }
+
+    fn entries(&mut self, spec: &Spec, raw: &Raw) -> Result<Entries> {
+        let (name, reference) = (spec.name.to_string(), raw.text().ok().and_then(Reference::parse));
+        let chosen = |value: Content| Ok(vec![(name.clone(), setting(value, Basis::Choice, raw))]);
+        match (spec.form, reference.filter(|reference| reference.value.is_none())) {
+            (Form::Step(kinds, brings), Some(reference)) => self.step(spec, &reference, raw, kinds, brings),
+            (Form::Step(..), None) => Err(Error::new("expected the name of a step")),
+            (Form::Allometric(_), Some(reference)) => self.step(spec, &reference, raw, &["power-law"], &[]),
+            (Form::Fluid, Some(reference)) => self.step(spec, &reference, raw, &["flow-curve"], &[]),
+            (Form::Thrust, Some(reference)) => self.step(spec, &reference, raw, &["thrust"], &[]),
+            (Form::Fluid, None) if raw.entries().is_ok() => self.typed_fluid(raw),
+            (Form::Scale, _)
+                if raw.text()?.to_lowercase().contains("pix") || raw.text()?.to_lowercase().contains("px") =>
+            {
+                Ok(vec![(name, self.scale(spec, raw)?)])
+            }
+            (
+                Form::Quantity(_) | Form::Allometric(_) | Form::Fluid | Form::Thrust | Form::Scale | Form::AnyQuantity,
+                _,
+            ) => {
+                let setting = self.number(&name, raw, spec.unit(), spec.domain)?;
+                if spec.exact
+                    && raw
+                        .text()
+                        .is_ok_and(|text| Quantity::parse(text).is_ok_and(|quantity| quantity.uncertainty > 0.0))
+                {
+                    return Err(Error::new("it selects data, and takes no uncertainty").remedy("Leave out the ±."));
+                }
+                Ok(vec![(name, if spec.exact { without_draws(setting) } else { setting })])
+            }
+            (Form::Quantities(unit), _) => {
+                let number = |raw: &Raw| {
+                    Quantity::parse(raw.text()?)?
+                        .to(unit)
+                        .and_then(|quantity| spec.domain.check(quantity.value, unit).map(|()| quantity.value))
+                };
+                chosen(Content::Numbers(raw.quantities().iter().map(number).collect::<Result<_>>()?))
+            }
+            (Form::Integer(least, most), _) => {
+                chosen(Content::Number(Number::exact(raw.integer(least, most)? as f64, "")))
+            }
+            (Form::Flag, _) => chosen(Content::Flag(raw.flag()?)),
+            (Form::Choice(choices), _) => {
+                let text = raw.text()?.trim().to_lowercase().replace(['_', '–', ' '], "-");
+                if choices.contains(&text.as_str()) {
+                    chosen(Content::Text(text))
+                } else {
+                    Err(Error::unknown("choice", raw.text()?, choices))
+                }
+            }
+            (Form::Text, _) => chosen(Content::Text(raw.text()?.into())),
+            (Form::Texts, _) => {
+                let texts: Vec<String> =
+                    raw.items().iter().map(|item| item.text().map(str::to_string)).collect::<Result<_>>()?;
+                let stranger = texts
+                    .iter()
+                    .find(|text| spec.name == CALIBRATE.spec.name && self.kind.variable_unit(text).is_none());
+                stranger.map_or_else(
+                    || chosen(Content::Texts(texts.clone())),
+                    |text| {
+                        Err(Error::unknown(
+                            "option to calibrate",
+                            text,
+                            self.kind.specs().filter(|spec| spec.variable_unit().is_some()).map(|spec| spec.name),
+                        ))
+                    },
+                )
+            }
+            (Form::TextTable, _) => {
+                let roles: Vec<&str> = self.kind.roles().iter().map(|role| role.name).collect();
+                let is_open =
+                    spec.name != COLUMNS.spec.name || self.kind.reader().is_some_and(|reader| reader.any_roles);
+                (if is_open { raw.entries() } else { raw.known_entries(&roles) })?
+                    .iter()
+                    .try_for_each(|entry| entry.raw.text().map(drop))?;
+                chosen(Content::Raw(raw.clone()))
+            }
+            (Form::ListTable, _) if [SWEEP.spec.name, BASIS.spec.name].contains(&spec.name) => {
+                raw.entries().and_then(|_| chosen(Content::Raw(raw.clone())))
+            }
+            (Form::ListTable, _) => Ok(raw
+                .entries()?
+                .iter()
+                .map(|entry| {
+                    (
+                        format!("{name}.{}", entry.key),
+                        setting(Content::Raw(entry.raw.clone()), Basis::Choice, &entry.raw),
+                    )
+                })
+                .collect()),
+            (Form::QuantityTable, _) => {
+                let keyed = raw.entries()?.iter().map(|entry| (format!("{name}.{}", entry.key), &entry.raw));
+                keyed
+                    .map(|(key, raw)| {
+                        self.number(&key, raw, None, Domain::ANY)
+                            .map(|setting| (key, if name == FIX.spec.name { setting } else { without_draws(setting) }))
+                    })
+                    .collect()
+            }
+        }
+    }
+}
+
+fn without_draws(mut setting: Setting) -> Setting {
+    if let Content::Number(number) = &mut setting.value {
+        number.draws = None;
+    }
+    Setting { basis: Basis::Choice, ..setting }
+}
+
+/// Applies `basis = { published = [...], measured = [...] }`.
+fn mark_basis(kind: &Kind, settings: &mut Settings, raw: &Raw) -> Result<()> {
+    for entry in raw.known_entries(&["published", "measured"])? {
+        for item in entry.raw.items() {
+            let name = item.text()?;
+            kind.option(name.split('.').next().unwrap_or(name))
+                .ok_or_else(|| Error::unknown("option", name, kind.specs().map(|spec| spec.name)).at(&item.place))?;
+            // A value from `--set` is no longer the one that the study vouched for.
+            let is_meant = |key: &str, setting: &Setting| {
+                (key == name || key.starts_with(&format!("{name}.")))
+                    && setting.basis == Basis::Assumed
+                    && setting.level <= Level::Study
+            };
+            for (_, setting) in settings.0.iter_mut().filter(|(key, setting)| is_meant(key, setting)) {
+                Arc::make_mut(setting).basis =
+                    if entry.key == "published" { Basis::Published } else { Basis::Measured };
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,138 @@
+//! Numbers: typed with a unit and perhaps an uncertainty, or taken from another step's value.
+
+use super::{Entries, Resolver, setting};
+use crate::error::{Error, Result};
+use crate::steps::options::{Basis, Content, Domain, Number, Raw, Setting, Spec, UNIT_OF_DATA};
+use crate::steps::outcome::{Estimate, Lazy};
+use crate::steps::shared::fluid;
+use crate::study::reference::{Picked, Reference};
+use crate::text::list;
+use crate::units;
+use crate::units::Quantity;
+
+impl Resolver<'_> {
+    /// A quantity or a reference to a value, in `unit`. Without one it keeps its own.
+    pub(crate) fn number(&mut self, key: &str, raw: &Raw, unit: Option<&str>, domain: Domain) -> Result<Setting> {
+        let text = raw.text()?;
+        let Some(reference) = Reference::parse(text) else {
+            let quantity = Quantity::parse(text)
+                .and_then(|quantity| unit.map_or(Ok(quantity.clone()), |unit| quantity.to(unit)))
+                .map_err(|error| error.at(&raw.place))?;
+            return self.typed(key, raw, quantity, domain, |number| number);
+        };
+        let (picked, estimate) = reference.estimate(self.steps).map_err(|error| error.at(&raw.place))?;
+        self.borrow(&picked, reference.value.as_deref().unwrap_or_default(), &estimate, raw, unit, domain)
+    }
+
+    /// A typed quantity, drawn from the normal distribution within its physical range, and then mapped.
+    fn typed(&self, key: &str, raw: &Raw, quantity: Quantity, domain: Domain, map: fn(f64) -> f64) -> Result<Setting> {
+        let Quantity { value, uncertainty, unit } = quantity;
+        domain.check(value, &unit)?;
+        let draws = self.drawing.of(key).normal(value, uncertainty, domain, map);
+        let number = Number {
+            draws: draws.filter(|_| uncertainty > 0.0),
+            source: key.into(),
+            ..Number::exact(map(value), &unit)
+        };
+        Ok(setting(Content::Number(number), Basis::Assumed, raw))
+    }
+
+    /// Pixels per length or length per pixel, as metres per pixel.
+    pub(super) fn scale(&self, spec: &Spec, raw: &Raw) -> Result<Setting> {
+        let quantity = Quantity::parse(raw.text()?)?;
+        let in_metres = |quantity: Quantity| Quantity { unit: "m".into(), ..quantity };
+        match quantity.to("px/m") {
+            Ok(per_metre) => self.typed(spec.name, raw, in_metres(per_metre), spec.domain, f64::recip),
+            Err(error) => {
+                self.typed(spec.name, raw, in_metres(quantity.to("m/px").map_err(|_| error)?), spec.domain, |number| {
+                    number
+                })
+            }
+        }
+    }
+
+    /// Another step's value.
+    pub(super) fn borrow(
+        &mut self,
+        picked: &Picked,
+        name: &str,
+        estimate: &Estimate,
+        raw: &Raw,
+        unit: Option<&str>,
+        domain: Domain,
+    ) -> Result<Setting> {
+        let unit = unit.unwrap_or(&estimate.unit);
+        let factor = if estimate.unit == UNIT_OF_DATA || picked.step.has_bare_values() {
+            1.0
+        } else {
+            units::conversion(&estimate.unit, unit)?.factor
+        };
+        if !picked.step.is_rehearsal {
+            let absent = || {
+                Error::new(format!(
+                    "`{}.{name}` has no value: {}",
+                    picked.name(),
+                    estimate.note.as_deref().unwrap_or("it does not exist")
+                ))
+            };
+            domain.check(Some(estimate.value * factor).filter(|value| value.is_finite()).ok_or_else(absent)?, unit)?;
+        }
+        self.warnings.extend(picked.disagreement(name).filter(|warning| !self.warnings.contains(warning)));
+        self.rest_on(picked);
+        let draws = estimate.draws.clone().map(|draws| {
+            if factor == 1.0 {
+                draws
+            } else {
+                Lazy::new(move || draws.get().iter().map(|draw| draw * factor).collect())
+            }
+        });
+        let number = Number {
+            value: estimate.value * factor,
+            unit: unit.into(),
+            draws,
+            source: picked.name().into(),
+            is_open: estimate.is_open(),
+        };
+        Ok(Setting {
+            shown: format!("{}.{name}", picked.name()),
+            step: Some(picked.step.name.clone()),
+            ..setting(Content::Number(number), picked.step.basis(), raw)
+        })
+    }
+
+    pub(super) fn rest_on(&mut self, picked: &Picked) {
+        let own = picked
+            .records
+            .iter()
+            .filter(|record| record.outcome.as_ref().is_ok_and(|outcome| !outcome.left_out))
+            .map(|record| &record.identity);
+        self.fed_by.extend(own.chain(&picked.step.fed_by).cloned());
+    }
+
+    pub(super) fn typed_fluid(&mut self, raw: &Raw) -> Result<Entries> {
+        let parameters = fluid::LAWS[0].1;
+        let names: Vec<&str> = parameters.iter().map(|parameter| parameter.name).collect();
+        raw.known_entries(&names)?;
+        let mut entries = vec![(
+            "fluid".to_string(),
+            setting(
+                Content::Text("carreau-yasuda".into()),
+                Basis::Choice,
+                &Raw::from_text("carreau-yasuda", &raw.place),
+            ),
+        )];
+        for parameter in parameters {
+            let value = raw.get(parameter.name).ok_or_else(|| {
+                Error::new(format!("`{}` is missing", parameter.name)).remedy(format!("Give all of {}.", list(&names)))
+            })?;
+            let key = format!("fluid.{}", parameter.name);
+            entries.push((key.clone(), self.number(&key, value, Some(parameter.unit), fluid::domain(parameter.name))?));
+        }
+        let number = |index: usize| entries[index].1.number().map_or(f64::NAN, |number| number.value);
+        if number(2) > number(1) {
+            Err(Error::new("infinite_shear_viscosity cannot exceed zero_shear_viscosity"))
+        } else {
+            Ok(entries)
+        }
+    }
+}

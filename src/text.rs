@@ -1,0 +1,70 @@
+//! Users' names and words, as messages quote them and as labels are compared.
+
+use unicode_normalization::UnicodeNormalization;
+
+/// A message lists at most this many names, so that it stays readable.
+const MOST_LISTED: usize = 40;
+
+/// Quoted input is cut to this many characters.
+pub(super) const LONGEST_QUOTE: usize = 100;
+
+/// The known name that `name` is most likely a slip for.
+pub(crate) fn nearest<'a, S: AsRef<str>>(name: &str, known: &'a [S]) -> Option<&'a str> {
+    /// Below this Jaro–Winkler similarity a suggestion misleads more than it helps.
+    const LEAST_SIMILARITY: f64 = 0.75;
+    let name = shorten(name).to_lowercase();
+    let scored = known.iter().map(|candidate| {
+        (strsim::jaro_winkler(&name, &shorten(candidate.as_ref()).to_lowercase()), candidate.as_ref())
+    });
+    scored
+        .filter(|(score, _)| *score >= LEAST_SIMILARITY)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, candidate)| candidate)
+}
+
+/// Names in backticks, joined by commas.
+pub(crate) fn list<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
+    let mut names = names.into_iter();
+    let shown: Vec<String> =
+        names.by_ref().take(MOST_LISTED).map(|name| format!("`{}`", shorten(name.as_ref()))).collect();
+    match names.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+pub(crate) fn shorten(text: &str) -> String {
+    clip(text, LONGEST_QUOTE)
+}
+
+/// At most `length` characters, with control characters made harmless.
+pub(crate) fn clip(text: &str, length: usize) -> String {
+    let mut characters = text.chars().map(|character| if character.is_control() { ' ' } else { character });
+    let mut clipped: String = characters.by_ref().take(length).collect();
+    if characters.next().is_some() {
+        clipped.pop();
+        clipped.push('…');
+    }
+    clipped
+}
+
+/// "1 row", "2 rows".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Labels that differ only in letter case, outer spaces or Unicode's form are one label.
+pub(crate) fn label_key(label: &str) -> String {
+    label.trim().nfkc().flat_map(char::to_lowercase).collect()
+}
+
+/// `shear_rate` as `Shear rate`.
+pub(crate) fn label(name: &str) -> String {
+    let name = name.replace("youngs", "young's").replace("rms_", "RMS_");
+    let mut characters = name.chars().map(|character| if character == '_' { ' ' } else { character });
+    if name.len() < 3 {
+        name.clone()
+    } else {
+        characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+    }
+}
