@@ -45,16 +45,23 @@ def once(command: list[str]) -> Timing:
         return Timing(seconds, usage.ru_maxrss / 1024, output.read())
 
 
-def best(command: list[str]) -> Timing:
-    return min((once(command) for _ in range(REPEATS)), key=lambda timing: timing.seconds)
+def best(command: list[str], fresh: str = "") -> Timing:
+    """`fresh` names an output to remove before each run, since replacing half a gigabyte times the disk."""
+    timings = []
+    for _ in range(REPEATS):
+        if fresh:
+            subprocess.run(["rm", "-rf", fresh], check=True)
+            os.sync()
+        timings.append(once(command))
+    return min(timings, key=lambda timing: timing.seconds)
 
 
-def anura(arguments: str) -> Timing:
-    return best([str(ROOT / "target/release/anura"), *arguments.split(), "--json", "--quiet"])
+def anura(arguments: str, fresh: str = "") -> Timing:
+    return best([str(ROOT / "target/release/anura"), *arguments.split(), "--json", "--quiet"], fresh)
 
 
-def peer(arguments: str) -> Timing:
-    return best([sys.executable, str(ROOT / "benches/peers.py"), *arguments.split()])
+def peer(arguments: str, fresh: str = "") -> Timing:
+    return best([sys.executable, str(ROOT / "benches/peers.py"), *arguments.split()], fresh)
 
 
 def row(job: str, ours: Timing, theirs: Timing, our_values: list[float], their_values: Any) -> None:
@@ -93,8 +100,9 @@ def main() -> None:
     sample.seconds = imports.seconds + (sample.seconds - imports.seconds) * 1000 / lmfit
     limits = [fit[2] for fit in json.loads(sample.output)]
     row(f"the same; lmfit, from {lmfit} curves", flow, sample, flow.values("zero_shear_viscosity", "high"), limits)
-    long, polars = anura(f"track {track} --out out"), peer(f"track {track} peer.csv")
-    row("a track of 2,000,000 rows; polars", long, polars, long.values("peak_speed"), [json.loads(polars.output)])
+    for job, folder, table in [("a track of 2,000,000 rows; polars", "out", "peer.csv"), ("the same again", "", "")]:
+        long, polars = anura(f"track {track} --out out", folder), peer(f"track {track} peer.csv", table)
+        row(job, long, polars, long.values("peak_speed"), [json.loads(polars.output)])
     sweep = 'slope={from="50deg",to="180deg",count=91}'
     for job, ours, theirs, value in [
         ("`peel`, 1,000 draws", anura(f"peel {PEEL}"), peer("peel"), "work_of_adhesion"),

@@ -35,6 +35,8 @@ struct Fault {
     message: String,
     place: Option<Place>,
     remedy: Option<String>,
+    /// Whether it comes of the numbers that a fit gave, and so might not with others.
+    is_numerical: bool,
 }
 
 /// One or more faults in a study or its files. Its `Display` gives each one's place and remedy.
@@ -46,7 +48,7 @@ pub struct Error {
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { faults: vec![Fault { message: message.into(), place: None, remedy: None }] }
+        Self { faults: vec![Fault { message: message.into(), place: None, remedy: None, is_numerical: false }] }
     }
 
     /// A name that matches none of `known`, with the nearest one and the list.
@@ -58,17 +60,42 @@ impl Error {
         Self::new(format!("no {what} is named `{}`", shorten(name))).remedy(guess + &choices)
     }
 
-    /// Succeeds if there are no errors, and otherwise joins them, each once.
-    pub(crate) fn gather(errors: impl IntoIterator<Item = Error>) -> Result<()> {
+    /// The faults of all, each once.
+    pub(crate) fn joined(errors: impl IntoIterator<Item = Error>) -> Self {
         let mut seen = std::collections::HashSet::new();
-        let faults: Vec<Fault> =
-            errors.into_iter().flat_map(|error| error.faults).filter(|fault| seen.insert(fault.to_string())).collect();
-        if faults.is_empty() { Ok(()) } else { Err(Self { faults }) }
+        Self {
+            faults: errors
+                .into_iter()
+                .flat_map(|error| error.faults)
+                .filter(|fault| seen.insert(fault.to_string()))
+                .collect(),
+        }
+    }
+
+    /// Succeeds if there are no errors, and otherwise joins them.
+    pub(crate) fn gather(errors: impl IntoIterator<Item = Error>) -> Result<()> {
+        Some(Self::joined(errors)).filter(|error| !error.faults.is_empty()).map_or(Ok(()), Err)
     }
 
     pub(crate) fn remedy(mut self, remedy: impl Into<String>) -> Self {
         self.faults[0].remedy = Some(remedy.into());
         self
+    }
+
+    /// Puts a sentence before the remedy.
+    pub(crate) fn hinting(self, hint: &str) -> Self {
+        let remedy = format!("{hint} {}", self.faults[0].remedy.as_deref().unwrap_or_default());
+        self.remedy(remedy.trim_end())
+    }
+
+    /// Marks it as coming of particular numbers, not of how the study is put together.
+    pub(crate) fn numerical(mut self) -> Self {
+        self.faults.iter_mut().for_each(|fault| fault.is_numerical = true);
+        self
+    }
+
+    pub(crate) fn is_numerical(&self) -> bool {
+        self.faults.iter().all(|fault| fault.is_numerical)
     }
 
     /// Places the faults that have no place yet: the innermost place is the most exact.

@@ -136,3 +136,11 @@ pub(crate) fn grouped<T, K: Clone + Eq + Hash>(
     }
     groups
 }
+
+/// How many neighbouring residuals are worth one independent one: (1 + ρ)/(1 − ρ), with ρ their lag-one correlation, or
+/// 0 if that is negative.
+pub(crate) fn serial_inflation(residuals: &[f64]) -> f64 {
+    let squares: f64 = residuals.iter().map(|residual| residual * residual).sum();
+    let correlation = (residuals.windows(2).map(|pair| pair[0] * pair[1]).sum::<f64>() / squares).max(0.0);
+    (1.0 + correlation) / (1.0 - correlation)
+}

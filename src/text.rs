@@ -1,5 +1,6 @@
 //! Users' names and words, as messages quote them and as labels are compared.
 
+use std::borrow::Borrow;
 use unicode_normalization::UnicodeNormalization;
 
 /// A message lists at most this many names, so that it stays readable.
@@ -60,11 +61,19 @@ pub(crate) fn label_key(label: &str) -> String {
 
 /// `shear_rate` as `Shear rate`.
 pub(crate) fn label(name: &str) -> String {
-    let name = name.replace("youngs", "young's").replace("rms_", "RMS_");
+    let name = name.replace("youngs", "young's").replace("rms_", "RMS_").replace("rmse", "RMS_error");
     let mut characters = name.chars().map(|character| if character == '_' { ' ' } else { character });
     if name.len() < 3 {
         name.clone()
     } else {
         characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+    }
+}
+
+/// "a", "a or b", "a, b or c".
+pub(crate) fn in_series<S: Borrow<str>>(items: &[S], conjunction: &str) -> String {
+    match items {
+        [most @ .., last] if !most.is_empty() => format!("{} {conjunction} {}", most.join(", "), last.borrow()),
+        _ => items.concat(),
     }
 }

@@ -6,82 +6,70 @@ use crate::error::{Error, Place, Result};
 use crate::report::reference::takes;
 use crate::study::Study;
 use crate::study::document::typed;
-use crate::study::kinds::{BASIS, CALIBRATE, Entry, FILES, Form, JOINT, Kind, Raw, Shape, Spec};
+use crate::study::kinds::{BASIS, BOUNDS, CALIBRATE, Entry, FILES, Form, JOINT, Kind, Raw, START, SWEEP, Shape, Spec};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
-/// A kind's options, without those that need another step.
-fn flags(kind: &Kind) -> impl Iterator<Item = &'static Spec> {
-    let only_for_calibration = [CALIBRATE.spec.name, "bounds", "start", JOINT.spec.name];
-    let predicts = kind.predicts();
-    kind.specs().filter(move |spec| {
-        !(matches!(spec.form, Form::Step(..))
-            || spec.name == BASIS.spec.name
-            || predicts && only_for_calibration.contains(&spec.name))
-    })
+/// Whether the option is of use only beside another step, and so has no flag.
+fn needs_study(kind: &Kind, spec: &Spec) -> bool {
+    let is_for_calibration =
+        [CALIBRATE.spec, BOUNDS.spec, START.spec, JOINT.spec].iter().any(|other| other.name == spec.name);
+    matches!(spec.form, Form::Step(..)) || kind.predicts() && is_for_calibration
 }
 
 fn is_table(spec: &Spec) -> bool {
     matches!(spec.form, Form::TextTable | Form::QuantityTable | Form::ListTable)
 }
 
-pub(super) fn kind_command(kind: &'static Kind) -> Command {
-    let argument = |spec: &'static Spec| {
-        if spec.name == FILES.spec.name {
-            return paths(spec.name, "FILE", "Files, or globs");
+fn argument(spec: &'static Spec) -> Arg {
+    if spec.name == FILES.spec.name {
+        return paths(spec.name, "FILE", "Files, or globs");
+    }
+    let argument = Arg::new(spec.name).long(spec.name.replace('_', "-"));
+    let (value, detail) = match spec.form {
+        Form::Flag => {
+            return argument
+                .help(spec.help)
+                .num_args(0..=1)
+                .require_equals(true)
+                .value_name("BOOL")
+                .default_missing_value("true");
         }
-        let default = spec
-            .default
-            .filter(|_| !matches!(spec.form, Form::Flag))
-            .map(|default| format!(" [default: {default}]"))
-            .unwrap_or_default();
-        let argument = Arg::new(spec.name).long(spec.name.replace('_', "-")).allow_hyphen_values(true);
-        let (value, detail) = match spec.form {
-            Form::Flag => {
-                return argument
-                    .help(spec.help)
-                    .allow_hyphen_values(false)
-                    .num_args(0..=1)
-                    .require_equals(true)
-                    .value_name("BOOL")
-                    .default_missing_value("true");
-            }
-            Form::ListTable if spec.name != "sweep" => ("NAME=LOW..HIGH".into(), " (repeat it)".into()),
-            _ if is_table(spec) => ("NAME=VALUE".into(), " (repeat it)".into()),
-            Form::Choice(choices) => ("CHOICE".into(), format!(": {}", choices.join(", "))),
-            Form::Texts => ("NAME".into(), " (repeat it)".into()),
-            Form::Quantity(unit) | Form::Allometric(unit) if !unit.is_empty() => (
-                "QUANTITY".into(),
-                format!(" ({}in {unit} or any such unit)", if spec.required { "needed; " } else { "" }),
-            ),
-            Form::Fluid | Form::Thrust | Form::Quantities(_) => ("QUANTITY".into(), String::new()),
-            _ => (takes(spec).to_uppercase(), if spec.required { " (needed)".into() } else { String::new() }),
-        };
-        let repeats = is_table(spec) || matches!(spec.form, Form::Texts | Form::Quantities(_) | Form::Fluid);
-        argument.value_name(value).help(format!("{}{detail}{default}", spec.help)).action(if repeats {
-            ArgAction::Append
-        } else {
-            ArgAction::Set
-        })
+        Form::ListTable if spec.name == BASIS.spec.name => ("BASIS=OPTION".into(), " (repeat it)".into()),
+        Form::ListTable if spec.name != SWEEP.spec.name => ("NAME=LOW..HIGH".into(), " (repeat it)".into()),
+        _ if is_table(spec) => ("NAME=VALUE".into(), " (repeat it)".into()),
+        Form::Choice(choices) => ("CHOICE".into(), format!(": {}", choices.join(", "))),
+        Form::Texts => ("NAME".into(), " (repeat it)".into()),
+        Form::Quantity(unit) | Form::Allometric(unit) if !unit.is_empty() => {
+            ("QUANTITY".into(), format!(" ({}in {unit} or any such unit)", if spec.required { "needed; " } else { "" }))
+        }
+        Form::Fluid | Form::Thrust | Form::Quantities(_) => ("QUANTITY".into(), String::new()),
+        _ => (takes(spec).to_uppercase(), if spec.required { " (needed)".into() } else { String::new() }),
     };
-    let values: String = kind.outputs.iter().map(|output| format!("  {:26}{}\n", output.name, output.help)).collect();
-    let roles = if kind.roles().is_empty() {
-        String::new()
-    } else {
-        format!("Roles: {}\n\n", kind.roles().iter().map(|role| role.name).collect::<Vec<_>>().join(", "))
+    let default = spec.default.map(|default| format!(" [default: {default}]")).unwrap_or_default();
+    let repeats = is_table(spec) || matches!(spec.form, Form::Texts | Form::Quantities(_) | Form::Fluid);
+    let action = if repeats { ArgAction::Append } else { ArgAction::Set };
+    argument.allow_hyphen_values(true).value_name(value).help(format!("{}{detail}{default}", spec.help)).action(action)
+}
+
+pub(super) fn kind_command(kind: &'static Kind) -> Command {
+    let listing = |heading: &str, rows: Vec<(&str, &str)>| {
+        let lines: String = rows.iter().map(|(name, help)| format!("  {name:26}{help}\n")).collect();
+        if rows.is_empty() { lines } else { format!("{heading}:\n{lines}\n") }
     };
-    let after = format!(
-        "{roles}{}Example:\n  anura {} {}",
-        if values.is_empty() { values } else { format!("Values:\n{values}\n") },
-        kind.name,
-        kind.example
-    );
-    let command = Command::new(kind.name)
+    let in_study = kind.specs().filter(|spec| needs_study(kind, spec)).map(|spec| (spec.name, spec.help));
+    let roles: Vec<&str> = kind.roles().iter().map(|role| role.name).collect();
+    let after = [
+        listing("Only in a study, which `anura init` drafts", in_study.collect()),
+        if roles.is_empty() { String::new() } else { format!("Roles: {}\n\n", roles.join(", ")) },
+        listing("Values", kind.outputs.iter().map(|output| (output.name, output.help)).collect()),
+        format!("Example:\n  anura {} {}", kind.name, kind.example),
+    ];
+    Command::new(kind.name)
         .about(kind.about)
         .long_about(format!("{}\n\n{}", kind.about, kind.equation))
-        .after_help(after)
-        .next_line_help(false);
-    command
-        .args(flags(kind).map(argument))
+        .after_help(after.concat())
+        .next_line_help(false)
+        .args(kind.specs().map(|spec| argument(spec).hide(needs_study(kind, spec))))
         .next_help_heading("Running")
         .args(running("Write the report, tables and figures to this folder"))
 }
@@ -89,7 +77,7 @@ pub(super) fn kind_command(kind: &'static Kind) -> Command {
 /// The study of one step that the flags describe.
 pub(super) fn study(kind: &Kind, matches: &ArgMatches) -> Result<Study> {
     let mut options = Vec::new();
-    for spec in flags(kind) {
+    for spec in kind.specs() {
         let (texts, is_files) = (cli::texts(matches, spec.name), spec.name == FILES.spec.name);
         let place = if is_files { Place::default() } else { Place::new(format!("--{}", spec.name.replace('_', "-"))) };
         let value = |text: &String| {
@@ -97,6 +85,10 @@ pub(super) fn study(kind: &Kind, matches: &ArgMatches) -> Result<Study> {
         };
         let shape = match &texts[..] {
             [] => continue,
+            _ if needs_study(kind, spec) => {
+                let error = Error::new("this option works only in a study, beside other steps");
+                return Err(error.remedy("`anura init FILE...` drafts one.").at(&place));
+            }
             [text] if !text.contains('=') && !is_table(spec) || text.starts_with('{') => value(text).shape,
             _ if is_table(spec) || matches!(spec.form, Form::Fluid) => table(&texts, &place)?,
             [text] => value(text).shape,

@@ -30,7 +30,8 @@ pub fn main() -> ExitCode {
         }),
         "inspect" => each(matches, "file", |path| inspect(path, matches)),
         "init" => {
-            reported(starter::starter(&texts(matches, "file"), &dialect(matches)).and_then(|study| print(&study)))
+            let (study, faults) = starter::starter(&texts(matches, "file"), &dialect(matches));
+            reported(print(&study.unwrap_or_default()).and(faults))
         }
         "example" => reported(
             examples::example(matches.get_one("name"), matches.get_one("dir")).and_then(|text| say(matches, &text)),

@@ -2,7 +2,7 @@
 
 use super::distributions::student;
 use super::{Fit, Noise};
-use crate::statistics::{median, root_mean_square};
+use crate::statistics::{median, root_mean_square, serial_inflation};
 use nalgebra::DVector;
 use std::ops::Range;
 
@@ -16,6 +16,10 @@ const GROSS: f64 = 0.7;
 const PATTERNED: f64 = 3.0;
 /// The same for a time series. Noise with a lag-one correlation of 0.9 reaches about 4.
 const PATTERNED_IN_SERIES: f64 = 5.0;
+/// The same by medians, for a series with jumps. It is smoother between them than its noise, so the bar is higher.
+const PATTERNED_BETWEEN_JUMPS: f64 = 10.0;
+/// Such a pattern is a poor fit if it is this share of the data's spread, and otherwise a slight one.
+const LARGE: f64 = 0.2;
 /// A point dominates a fit only if it misses by this many times what is negligible.
 const GLARING: f64 = 5.0;
 /// Fewer points say too little about their own noise.
@@ -27,6 +31,8 @@ const FALSE_ALARM: f64 = 0.002;
 pub(crate) enum Misfit {
     /// The residuals are this many times the noise.
     Patterned(f64),
+    /// The same, but small beside the data.
+    Slight(f64),
     Gross,
     /// The point at this index holds most of the sum of squares.
     Dominated(usize),
@@ -46,27 +52,32 @@ fn squares(values: &[f64]) -> f64 {
     values.iter().map(|value| value * value).sum()
 }
 
-/// N (1 − ρ)/(1 + ρ), with ρ the lag-one correlation, or 0 if that is negative. Over several series the factors are averaged.
+/// The number of independent points that the residuals are worth. Over several series their inflations are averaged.
 pub(crate) fn effective_count(residuals: &[f64], blocks: &[usize]) -> f64 {
-    let inflated = ranges(blocks).map(|block| {
-        let series = &residuals[block];
-        let correlation = (series.windows(2).map(|pair| pair[0] * pair[1]).sum::<f64>() / squares(series)).max(0.0);
-        series.len() as f64 * (1.0 + correlation) / (1.0 - correlation)
-    });
+    let inflated = ranges(blocks).map(|block| block.len() as f64 * serial_inflation(&residuals[block]));
     (residuals.len() as f64).powi(2) / inflated.sum::<f64>()
 }
 
-/// The residuals over their point-to-point noise, which second differences measure. In a long record medians are tried
-/// too, since a few wild points can hide a pattern in the rest. A time series is too smooth between its jumps for that.
-fn pattern_ratio(residuals: &[f64], bends: &[f64], is_series: bool) -> f64 {
+/// The residuals over their point-to-point noise, which second differences measure: by squares, and by medians, which a
+/// few wild points or jumps do not upset. The second is 0 where it cannot be trusted.
+fn pattern_ratios(residuals: &[f64], bends: &[f64]) -> (f64, f64) {
     /// Medians of fewer points are too rough.
     const LONG: usize = 40;
     let median_size = |values: &[f64]| median(values.iter().map(|value| value.abs()));
     let by_squares = root_mean_square(residuals) / root_mean_square(bends);
-    let by_medians = (bends.len() >= LONG && !is_series)
-        .then(|| median_size(residuals) / median_size(bends))
-        .filter(|ratio| *ratio < 1e3 * by_squares);
-    6f64.sqrt() * by_squares.max(by_medians.unwrap_or(0.0))
+    // Rounded readings can make most differences zero.
+    let by_medians = Some(median_size(residuals) / median_size(bends))
+        .filter(|ratio| bends.len() >= LONG && *ratio < 1e3 * by_squares);
+    (6f64.sqrt() * by_squares, 6f64.sqrt() * by_medians.unwrap_or(0.0))
+}
+
+/// Whether a residual is large beside its neighbours too, and not only where the noise is, as when that grows with the signal.
+fn stands_out_locally(residuals: &[f64], row: usize) -> bool {
+    /// Neighbours on each side, and the least multiple of their median size: some five standard deviations.
+    const REACH: usize = 15;
+    const LEAST_RATIO: f64 = 7.0;
+    let around = &residuals[row.saturating_sub(REACH)..residuals.len().min(row + REACH + 1)];
+    residuals[row].abs() > LEAST_RATIO * median(around.iter().map(|residual| residual.abs()))
 }
 
 impl Fit {
@@ -80,7 +91,8 @@ impl Fit {
         let bends: Vec<f64> = blocks
             .flat_map(|block| self.residuals[block].windows(3).map(|three| three[0] - 2.0 * three[1] + three[2]))
             .collect();
-        let ratio = pattern_ratio(residuals, &bends, is_series);
+        let (by_squares, by_medians) = pattern_ratios(residuals, &bends);
+        let ratio = if is_series { by_squares } else { by_squares.max(by_medians) };
         let is_patterned =
             residuals.len() >= LEAST_POINTS && ratio > if is_series { PATTERNED_IN_SERIES } else { PATTERNED };
 
@@ -89,15 +101,19 @@ impl Fit {
         let dominates = |row: &usize| {
             2.0 * residuals[*row].powi(2) > squares(residuals) && residuals[*row].abs() > GLARING * negligible
         };
-        outliers.retain(|row| !is_patterned || dominates(row));
+        outliers.retain(|row| dominates(row) || !is_patterned && (!is_series || stands_out_locally(residuals, *row)));
         let misfit = if self.problem.noise == Noise::Known {
             (rms > PATTERNED).then_some(Misfit::Patterned(rms))
         } else if let Some(worst) = outliers.iter().copied().find(dominates) {
             Some(Misfit::Dominated(worst))
         } else if is_patterned && rms > negligible {
             Some(Misfit::Patterned(ratio))
+        } else if rms > GROSS * scale {
+            Some(Misfit::Gross)
+        } else if is_series && by_medians > PATTERNED_BETWEEN_JUMPS && rms > GLARING * negligible {
+            Some(if rms > LARGE * scale { Misfit::Patterned(by_medians) } else { Misfit::Slight(by_medians) })
         } else {
-            (rms > GROSS * scale).then_some(Misfit::Gross)
+            None
         };
         Diagnosis { misfit, outliers }
     }

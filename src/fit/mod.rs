@@ -56,13 +56,16 @@ pub(crate) struct Fit {
 impl Fit {
     /// The best parameters and their standard errors. [`Fit::profiled`] adds the profile intervals.
     pub(crate) fn new(problem: Problem) -> Result<Self, Failure> {
-        let space = Space::new(&problem);
-        let needed = space.free.len() + usize::from(problem.noise != Noise::Known);
-        if problem.count() < needed {
-            return Err(Failure::TooFewPoints { points: problem.count(), needed });
-        }
+        let space = Space::checked(&problem)?;
         let best = search(&problem, &space)?;
         Ok(Self::at(problem, space, best))
+    }
+
+    /// No fit at all, but the most promising start in the shape of one.
+    pub(crate) fn guessed(problem: Problem) -> Result<Self, Failure> {
+        let space = Space::checked(&problem)?;
+        let (cost, point) = ranked_starts(&problem, &space).into_iter().next().ok_or(Failure::NoStart)?;
+        Ok(Self::at(problem, space, Minimum { point, cost, converged: false }))
     }
 
     fn at(problem: Problem, space: Space, best: Minimum) -> Self {
@@ -187,14 +190,19 @@ impl Fit {
     }
 }
 
-/// Descends from the most promising starts, and polishes the best of them.
-fn search(problem: &Problem, space: &Space) -> Result<Minimum, Failure> {
-    let cost = |point: &[f64]| space.cost(problem, point);
-    let mut starts: Vec<(f64, Vec<f64>)> =
-        problem.starts.iter().map(|start| space.fitted(start)).map(|point| (cost(&point), point)).collect();
+/// The starts at which the model is finite, each with its sum of squares, the least first.
+fn ranked_starts(problem: &Problem, space: &Space) -> Vec<(f64, Vec<f64>)> {
+    let points = problem.starts.iter().map(|start| space.fitted(start));
+    let mut starts: Vec<(f64, Vec<f64>)> = points.map(|point| (space.cost(problem, &point), point)).collect();
     starts.retain(|(cost, _)| cost.is_finite());
     starts.sort_by(|a, b| a.0.total_cmp(&b.0));
     starts.dedup_by(|a, b| a.1 == b.1);
+    starts
+}
+
+/// Descends from the most promising starts, and polishes the best of them.
+fn search(problem: &Problem, space: &Space) -> Result<Minimum, Failure> {
+    let starts = ranked_starts(problem, space);
     let efforts = Effort::scouting(problem);
     let descents = starts
         .iter()

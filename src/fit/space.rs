@@ -1,6 +1,6 @@
 //! The coordinates that the solver moves in: the free parameters, positive ones as logarithms, within walls.
 
-use super::Problem;
+use super::{Failure, Noise, Problem};
 use nalgebra::DMatrix;
 
 /// A positive parameter is sought within this factor of its starts. It keeps one that the data do not fix finite.
@@ -66,6 +66,17 @@ impl Space {
             axes: free.iter().map(axis).collect(),
             fixed: problem.parameters.iter().map(|parameter| parameter.fixed.unwrap_or(f64::NAN)).collect(),
             free,
+        }
+    }
+
+    /// Fails unless the problem has points enough for its free parameters.
+    pub(super) fn checked(problem: &Problem) -> Result<Self, Failure> {
+        let space = Self::new(problem);
+        let needed = space.free.len() + usize::from(problem.noise != Noise::Known);
+        if problem.count() < needed {
+            Err(Failure::TooFewPoints { points: problem.count(), needed })
+        } else {
+            Ok(space)
         }
     }
 

@@ -68,7 +68,7 @@ impl Builder {
         for (position, _) in self.columns.iter().enumerate().filter(|(_, column)| column.is_numeric()) {
             expected += 1;
             match cells.get(position).map(|cell| cell.content) {
-                Some(Content::Number(..) | Content::Bound) => numbers += 1,
+                Some(Content::Number(..) | Content::NearNumber) => numbers += 1,
                 Some(Content::Text) => words += 1,
                 Some(Content::Missing) => missing += 1,
                 Some(Content::Empty) | None => {}

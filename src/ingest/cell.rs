@@ -1,5 +1,6 @@
 //! What one cell holds: nothing, a missing value, a number in any convention, or text.
 
+use super::clock::{self, Clock};
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,8 +27,8 @@ pub(super) enum Content {
     Empty,
     Missing,
     Number(f64, Spelling),
-    /// As `>300`: it stands where a number does, but is kept as text.
-    Bound,
+    /// As `>300` or `4:10`: it stands where a number does, but is kept as text.
+    NearNumber,
     Text,
 }
 
@@ -68,11 +69,8 @@ impl<'a> Cell<'a> {
             Content::Number(value, spelling)
         } else if is_missing(written) {
             Content::Missing
-        } else if written
-            .strip_prefix(['>', '≥'])
-            .is_some_and(|rest| number(rest.trim_start_matches(['=', ' '])).is_some())
-        {
-            Content::Bound
+        } else if is_near_number(written) {
+            Content::NearNumber
         } else {
             Content::Text
         };
@@ -87,7 +85,7 @@ impl<'a> Cell<'a> {
     }
 
     pub(super) fn is_numeric(&self) -> bool {
-        matches!(self.content, Content::Number(..) | Content::Bound)
+        matches!(self.content, Content::Number(..) | Content::NearNumber)
     }
 
     pub(super) fn is_text(&self) -> bool {
@@ -115,6 +113,11 @@ fn plain_decimal(text: &str) -> Option<f64> {
         }
     }
     Some(sign * whole as f64 / POWERS[decimals.unwrap_or(0)])
+}
+
+fn is_near_number(text: &str) -> bool {
+    let bound = text.strip_prefix(['>', '≥']).map(|rest| rest.trim_start_matches(['=', ' ']));
+    bound.is_some_and(|bound| number(bound).is_some()) || Clock::parts(bound.unwrap_or(text)).is_some()
 }
 
 fn is_missing(text: &str) -> bool {
@@ -145,7 +148,7 @@ fn number(text: &str) -> Option<(f64, Spelling)> {
     }
     let (value, spelling) = match text.parse::<f64>() {
         Ok(value) => (value, single_mark(text, DecimalMark::Point)),
-        Err(_) if text.contains(':') => (clock(text)?, Spelling::Clock),
+        Err(_) if text.contains(':') => (clock::seconds(text)?, Spelling::Clock),
         Err(_) => local_number(text)?,
     };
     value.is_finite().then_some((value, spelling))
@@ -195,24 +198,6 @@ fn local_number(text: &str) -> Option<(f64, Spelling)> {
     }
     let plain = if fraction.is_empty() { groups.concat() } else { format!("{}.{fraction}", groups.concat()) };
     Some((plain.parse().ok()?, spelling))
-}
-
-/// `h:mm:ss:cc`, `h:mm:ss.fff` or `m:ss.fff`. A bare `4:10` could be hours or minutes, and stays text.
-fn clock(text: &str) -> Option<f64> {
-    let (sign, text) = text.strip_prefix('-').map_or((1.0, text), |rest| (-1.0, rest));
-    let text = text.replace(',', ".");
-    let parts: Vec<&str> = text.split(':').collect();
-    if !text.bytes().all(|byte| byte.is_ascii_digit() || matches!(byte, b':' | b'.')) {
-        return None;
-    }
-    let (hours, minutes, seconds) = match parts[..] {
-        [hours, minutes, seconds, fraction] => (hours, minutes, format!("{seconds}.{fraction}")),
-        [hours, minutes, seconds] => (hours, minutes, seconds.into()),
-        [minutes, seconds] if seconds.contains('.') => ("0", minutes, seconds.into()),
-        _ => return None,
-    };
-    let whole = |digits: &str| digits.parse::<u32>().ok().map(f64::from);
-    Some(sign * (3600.0 * whole(hours)? + 60.0 * whole(minutes)? + seconds.parse::<f64>().ok()?))
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! One column as its cells arrive, and the decimal mark that they turn out to use.
 
 use super::cell::{Cell, Content, DecimalMark, Spelling, as_thousands};
+use super::clock::Clock;
 use super::heading::Heading;
 use super::{Column, Table};
 use crate::error::Error;
@@ -40,15 +41,26 @@ pub(super) struct Growing {
     /// By decimal mark, the rows whose number can be read two ways.
     doubtful: [Vec<u32>; 2],
     has_clock: bool,
+    /// How the heading says that a time such as `4:10` is to be read.
+    clock: Option<Clock>,
 }
 
 impl Growing {
     /// A column that begins after `rows` rows.
     pub(super) fn new(heading: Heading, rows: usize) -> Self {
-        Self { heading, numbers: vec![f64::NAN; rows], ..Self::default() }
+        let clock = Clock::of(&heading.written).or(heading.unit.as_deref().and_then(Clock::for_unit));
+        Self { heading, clock, numbers: vec![f64::NAN; rows], ..Self::default() }
     }
 
     pub(super) fn push(&mut self, cell: &Cell) {
+        if let Some(clock) = self.clock.filter(|_| cell.content == Content::NearNumber) {
+            let text = cell.text();
+            let time = text.trim_start_matches(['>', '≥', '=']);
+            if let Some(seconds) = clock.seconds(time) {
+                self.has_clock = true;
+                return self.push(&Cell::read(&format!("{}{seconds}", &text[..text.len() - time.len()])));
+            }
+        }
         let row = self.numbers.len();
         let Content::Number(value, spelling) = cell.content else {
             self.numbers.push(f64::NAN);
@@ -81,7 +93,7 @@ impl Growing {
     }
 
     pub(super) fn finish(mut self, table: &Table, mark: Option<DecimalMark>, separator: Option<u8>) -> Column {
-        let mut fault = None;
+        let (mut fault, mut assumed_decimal) = (None, None);
         for written in [DecimalMark::Point, DecimalMark::Comma] {
             let rows = &self.doubtful[written as usize];
             // With nothing to go by a point is decimal, unless the file looks continental and has whole numbers too.
@@ -90,6 +102,9 @@ impl Growing {
             match (mark, rows.first().map(|&row| row as usize)) {
                 (Some(mark), _) if mark != written => {
                     rows.iter().for_each(|&row| self.numbers[row as usize] = as_thousands(self.numbers[row as usize]))
+                }
+                (None, Some(row)) if point_by_default && separator == Some(b';') => {
+                    assumed_decimal = Some(self.numbers[row])
                 }
                 (None, Some(row)) if !point_by_default => {
                     let value = self.numbers[row];
@@ -115,6 +130,13 @@ impl Growing {
         words.sort_unstable_by_key(|(_, number)| *number);
         self.numbers.shrink_to_fit();
         let words = Arc::new(words.into_iter().map(|(word, _)| word).collect());
-        Column { heading: Arc::new(self.heading), numbers: self.numbers, word_numbers: self.word_numbers, words, fault }
+        Column {
+            heading: Arc::new(self.heading),
+            numbers: self.numbers,
+            word_numbers: self.word_numbers,
+            words,
+            fault,
+            assumed_decimal,
+        }
     }
 }

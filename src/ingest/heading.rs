@@ -1,5 +1,6 @@
 //! One column's heading: its name, its unit, and the roles that they suggest.
 
+use super::clock::Clock;
 use super::vocabulary::{self, Role};
 use crate::error::{Error, Result};
 use crate::units::{heading_conversion, is_unit};
@@ -10,6 +11,8 @@ pub(crate) struct Heading {
     pub(crate) written: String,
     pub(crate) name: String,
     pub(crate) unit: Option<String>,
+    /// Set if its name and the row of units disagree.
+    pub(super) conflict: Option<Error>,
     /// The point, specimen or run that the column belongs to.
     pub(crate) owner: Option<String>,
     /// From 0, in the file.
@@ -22,10 +25,11 @@ impl Heading {
     pub(super) fn new(written: &str, unit_cell: Option<&str>, position: usize) -> Self {
         let written = &written.replace('（', "(").replace('）', ")");
         let unit_cell = unit_cell.map(unbracketed).filter(|unit| !unit.is_empty());
-        // A unit in the name itself is the more deliberate, unless the name is whole without it.
+        let conflict = unit_cell.and_then(|cell| units_agree(split_unit(written).1, cell).err());
+        // The unit in the name itself is used, unless the name is whole with it.
         let (name, unit) = match split_unit(written) {
             (name, Some(unit))
-                if unit_cell.is_none()
+                if unit_cell.is_none_or(|cell| heading_conversion(unit, cell).is_ok())
                     || !vocabulary::roles_of(name).is_empty() && vocabulary::roles_of(written).is_empty() =>
             {
                 (name, Some(unit))
@@ -35,13 +39,23 @@ impl Heading {
         };
         // Vernier writes `Run 1: Time`.
         let (owner, name) = match name.rsplit_once(':') {
-            Some((owner, name)) if !name.trim().is_empty() => (Some(owner.trim().to_string()), name.trim()),
+            Some((owner, name)) if !name.trim().is_empty() && Clock::of(written).is_none() => {
+                (Some(owner.trim().to_string()), name.trim())
+            }
             _ => (None, name),
         };
         let nameless =
             name.is_empty() || (vocabulary::key(name).is_empty() && (unit.is_none() || name.chars().count() > 2));
         let roles = if nameless { Vec::new() } else { vocabulary::roles_of(name) };
-        Self { written: written.clone(), name: name.into(), unit: unit.map(str::to_string), owner, position, roles }
+        Self {
+            written: written.clone(),
+            name: name.into(),
+            unit: unit.map(str::to_string),
+            conflict,
+            owner,
+            position,
+            roles,
+        }
     }
 
     /// How messages name the column.
@@ -59,11 +73,11 @@ pub(crate) fn unbracketed(text: &str) -> &str {
     inner('[', ']').or_else(|| inner('(', ')')).unwrap_or(text).trim()
 }
 
-/// Fails if a column's name gives one unit, and the row of units under it another.
+/// Fails if a column's name gives one unit, and the row of units under it another of the same dimension.
 pub(crate) fn units_agree(in_name: Option<&str>, in_row: &str) -> Result<()> {
-    let is_same =
-        |unit: &str| heading_conversion(unit, in_row).is_ok_and(|conversion| (conversion.factor - 1.0).abs() < 1e-9);
-    match in_name.filter(|unit| is_unit(unit) && is_unit(in_row) && in_row != "-" && !is_same(unit)) {
+    let differs =
+        |unit: &&str| heading_conversion(unit, in_row).is_ok_and(|conversion| (conversion.factor - 1.0).abs() > 1e-9);
+    match in_name.filter(|_| in_row != "-").filter(differs) {
         Some(unit) => Err(Error::new(format!("the column's name says `{unit}`, but the row of units says `{in_row}`"))
             .remedy("Correct one of them.")),
         None => Ok(()),
@@ -81,6 +95,16 @@ pub(crate) fn split_unit(heading: &str) -> (&str, Option<&str>) {
         return if is_qualifier { (heading, None) } else { (name, Some(unit).filter(|unit| !unit.is_empty())) };
     }
     let known = |name: &str| !vocabulary::key(name).is_empty() && !vocabulary::roles_of(name).is_empty();
+    let percentage = heading.strip_suffix('%').map(|name| name.trim_end_matches([' ', ',', '_', '/']));
+    let by_word = || {
+        heading
+            .split_once(' ')
+            .filter(|(word, _)| vocabulary::is_among(word, "percent|percentage|pct"))
+            .map(|(_, name)| name)
+    };
+    if let Some(name) = percentage.or(heading.strip_prefix('%')).or_else(by_word).filter(|name| known(name)) {
+        return (name.trim(), Some("%"));
+    }
     let starts =
         (heading.len().saturating_sub(UNIT_REACH).max(1)..heading.len()).filter(|&at| heading.is_char_boundary(at));
     for separator in [" in ", " IN ", " In ", " en ", " EN ", ",", "_", "/", " "] {
@@ -129,6 +153,11 @@ mod tests {
             ("Force N", "Force", Some("N")),
             ("x_1", "x_1", None),
             ("time_s", "time", Some("s")),
+            ("Strain %", "Strain", Some("%")),
+            ("strain%", "strain", Some("%")),
+            ("% Strain", "Strain", Some("%")),
+            ("Percent strain", "strain", Some("%")),
+            ("Strain, %", "Strain", Some("%")),
             ("Time, s", "Time", Some("s")),
         ];
         for (heading, name, unit) in cases {

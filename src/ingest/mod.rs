@@ -2,6 +2,7 @@
 
 mod builder;
 mod cell;
+mod clock;
 mod finder;
 mod growing;
 mod header;
@@ -48,7 +49,7 @@ pub(crate) struct Source {
 }
 
 /// Receives a file's rows in order, with their sheet and line numbers.
-trait RowSink {
+trait RowSink: Send {
     fn begin_sheet(&mut self, _name: &str) {}
     fn separated_by(&mut self, _separator: u8) {}
     fn row(&mut self, line: u32, cells: &[Cell]) -> Result<()>;
@@ -62,6 +63,10 @@ impl Source {
                 .remedy("Check the path. In a study it is relative to the study file.")
                 .at(&place)
         };
+        if path.is_dir() {
+            let remedy = format!("Name the files in it, as in {}/*.", name.trim_end_matches('/'));
+            return Err(Error::new("this is a folder").remedy(remedy).at(&place));
+        }
         let file = std::fs::File::open(path).map_err(unreadable)?;
         let size = file.metadata().map_err(unreadable)?.len() as usize;
         limits::FILE_BYTES.check(size).map_err(|error| error.at(&place))?;

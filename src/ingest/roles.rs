@@ -1,9 +1,10 @@
 //! Finds the column for a role, and hands over its numbers in SI.
 
+use super::clock::Clock;
 use super::vocabulary::{FREQUENCY, Role, TIME, X, Y, Z};
 use super::{Column, Layout, Table, split_unit, vocabulary};
 use crate::error::{Error, Result};
-use crate::text::{list, shorten};
+use crate::text::{in_series, list, shorten};
 use crate::units::{self, Conversion};
 
 /// A column chosen for a role, with the unit that applies to it.
@@ -12,6 +13,8 @@ pub(crate) struct Chosen<'a> {
     pub(crate) table: &'a Table,
     pub(crate) column: &'a Column,
     pub(crate) unit: Option<String>,
+    /// Whether the unit is the user's own word, which settles any doubt in the heading.
+    is_stated: bool,
 }
 
 /// A table with the user's `columns`: role to column name or number, perhaps with a unit in brackets.
@@ -23,23 +26,18 @@ pub(crate) struct Roles<'a> {
 
 impl<'a> Chosen<'a> {
     pub(crate) fn new(table: &'a Table, column: &'a Column) -> Self {
-        Self { table, column, unit: column.heading.unit.clone() }
+        Self { table, column, unit: column.heading.unit.clone(), is_stated: false }
     }
 
     /// The column that the user's text names.
     pub(crate) fn named(table: &'a Table, text: &str) -> Result<Self> {
         let whole = table.column(text).map(|column| Self::new(table, column));
-        match split_unit(text) {
-            (name, Some(unit))
-                if whole.as_ref().map_or(true, |chosen| chosen.unit.as_deref() != Some(unit))
-                    && text.trim_end().ends_with([']', ')']) =>
-            {
-                table
-                    .column(name)
-                    .map(|column| Self { table, column, unit: Some(unit.into()) })
-                    .or_else(|error| whole.map_err(|_| error))
-            }
-            _ => whole,
+        let (name, Some(unit)) = split_unit(text) else { return whole };
+        let stated = |column| Self { table, column, unit: Some(unit.into()), is_stated: true };
+        match whole {
+            _ if !text.trim_end().ends_with([']', ')']) => whole,
+            Ok(chosen) if chosen.unit.as_deref() == Some(unit) => Ok(stated(chosen.column)),
+            whole => table.column(name).map(stated).or_else(|error| whole.map_err(|_| error)),
         }
     }
 
@@ -54,14 +52,25 @@ impl<'a> Chosen<'a> {
 
     /// Fails if the column's numbers could have been misread.
     pub(crate) fn sound(&self) -> Result<()> {
-        self.column.fault.clone().map_or(Ok(()), Err)
+        let conflict = self.column.heading.conflict.clone().filter(|_| !self.is_stated);
+        let conflict = conflict.map(|error| {
+            error
+                .remedy("Correct one of them, or give the true unit in `columns`.")
+                .at(&self.table.place(Some(self.column)))
+        });
+        self.column.fault.clone().or(conflict).map_or(Ok(()), Err)
     }
 
     pub(crate) fn not_a_number(&self, row: usize) -> Error {
-        let error = Error::new(format!("`{}` is not a number", shorten(self.column.word(row).unwrap_or_default())));
-        error
-            .remedy("Correct the cell, or write NA for a missing value.")
-            .at(&self.table.place_of_row(row, Some(self.column)))
+        let word = self.column.word(row).unwrap_or_default();
+        let error = if Clock::parts(word.trim_start_matches(['>', '≥'])).is_some() {
+            Error::new(format!("`{word}` could be minutes and seconds, or hours and minutes"))
+                .remedy("Put (min:s) or (h:min) after the column's name.")
+        } else {
+            Error::new(format!("`{}` is not a number", shorten(word)))
+                .remedy("Correct the cell, or write NA for a missing value.")
+        };
+        error.at(&self.table.place_of_row(row, Some(self.column)))
     }
 
     /// The `columns` entry that would give this column a unit.
@@ -82,9 +91,11 @@ impl<'a> Chosen<'a> {
             Some(unit) => units::heading_conversion(unit, target).map_err(|error| error.about(role.name)),
         };
         converted.map_err(|error| {
-            error
-                .remedy(format!("Give its true unit, as in {}.", self.entry(role.name, target)))
-                .at(&self.table.place(Some(self.column)))
+            let usual = units::usual(self.unit.as_deref(), target);
+            let choice =
+                if usual.len() > 1 { format!(" ({}, for example)", in_series(&usual, "or")) } else { String::new() };
+            let remedy = format!("Give its true unit{choice}, as in {}.", self.entry(role.name, usual[0]));
+            error.remedy(remedy).at(&self.table.place(Some(self.column)))
         })
     }
 

@@ -1,5 +1,6 @@
 //! A table as the file has it: named columns of numbers and labels, and where each row came from.
 
+use super::cell::Cell;
 use super::heading::Heading;
 use super::vocabulary::key;
 use crate::error::{Error, Place, Result};
@@ -26,6 +27,8 @@ pub(crate) struct Column {
     pub(super) words: Arc<Vec<String>>,
     /// Why its numbers cannot be trusted. It is raised only if the column is used.
     pub(super) fault: Option<Error>,
+    /// A number such as 1.191 whose point was taken as decimal, though the file looks continental.
+    pub(crate) assumed_decimal: Option<f64>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -67,11 +70,11 @@ impl Column {
         (0..self.numbers.len()).all(|row| self.numbers[row].is_nan() && self.word(row).is_none())
     }
 
-    /// Whether it holds more labels than numbers. A bound such as `>300` counts as a number.
+    /// Whether it holds more labels than numbers. What is nearly a number, as `>300` is, counts as one.
     pub(crate) fn is_text(&self) -> bool {
         let words = (0..self.word_numbers.len())
             .filter_map(|row| self.word(row))
-            .filter(|word| !word.starts_with(['>', '≥']))
+            .filter(|word| !Cell::read(word).is_numeric())
             .count();
         words > 0 && words > self.numbers.iter().filter(|number| number.is_finite()).count()
     }
@@ -88,6 +91,7 @@ impl Column {
                 .collect(),
             words: self.words.clone(),
             fault: self.fault.clone(),
+            assumed_decimal: self.assumed_decimal,
         }
     }
 }

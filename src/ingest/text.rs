@@ -26,23 +26,57 @@ pub(super) fn feed(bytes: &[u8], file: &str, encoding: Option<&str>, sink: &mut 
     let text = if separator == b' ' && text.contains('\t') { Cow::Owned(text.replace('\t', "  ")) } else { text };
     sink.separated_by(separator);
 
-    let mut reader = reader(&text, separator);
-    let (mut record, has_quotes) = (csv::StringRecord::new(), text.contains('"'));
-    let mut lines = LineCounter { bytes: text.as_bytes(), position: 0, line: 1 };
-    while reader.read_record(&mut record).map_err(|error| Error::new(error.to_string()))? {
-        let line = lines.line_of_record(record.position().map_or(0, |position| position.byte() as usize));
-        let mut deliver = || {
-            if has_quotes {
-                refuse_open_quote(&record, separator)?;
-            }
-            limits::ROW_BYTES.check(record.as_slice().len() + record.len())?;
-            let cells = cells(&record, separator);
-            limits::COLUMNS.check(cells.len())?;
-            sink.row(line, &cells)
-        };
-        deliver().map_err(|error| error.at(&Place::new(format!("{file}, line {line}"))))?;
+    let lines = LineCounter { bytes: text.as_bytes(), position: 0, line: 1 };
+    let (mut splitter, has_quotes) = (Splitter { reader: reader(&text, separator), lines }, text.contains('"'));
+    let mut deliver = |line: u32, record: &csv::StringRecord| {
+        if has_quotes {
+            refuse_open_quote(record, separator)?;
+        }
+        limits::ROW_BYTES.check(record.as_slice().len() + record.len())?;
+        let cells = cells(record, separator);
+        limits::COLUMNS.check(cells.len())?;
+        sink.row(line, &cells)
+    };
+    // One batch of rows is understood while the next is split.
+    let (mut ready, mut next) = (Batch::new(), Batch::new());
+    splitter.fill(&mut ready)?;
+    while !ready.is_empty() {
+        let at = |line: u32| Place::new(format!("{file}, line {line}"));
+        let deliver_all =
+            || ready.iter().try_for_each(|(line, record)| deliver(*line, record).map_err(|error| error.at(&at(*line))));
+        let (delivered, filled) = rayon::join(deliver_all, || splitter.fill(&mut next));
+        delivered.and(filled)?;
+        std::mem::swap(&mut ready, &mut next);
     }
     Ok(())
+}
+
+/// Rows, each with its line.
+type Batch = Vec<(u32, csv::StringRecord)>;
+
+struct Splitter<'a> {
+    reader: csv::Reader<&'a [u8]>,
+    lines: LineCounter<'a>,
+}
+
+impl Splitter<'_> {
+    /// Replaces the batch's rows by the next ones, reusing their memory. At the end it is left empty.
+    fn fill(&mut self, batch: &mut Batch) -> Result<()> {
+        /// Enough text to be worth handing to another thread.
+        const BATCH_BYTES: usize = 128 << 10;
+        let (start, mut rows) = (self.lines.position, 0);
+        while self.lines.position < start + BATCH_BYTES {
+            batch.resize_with(batch.len().max(rows + 1), Default::default);
+            let (line, record) = &mut batch[rows];
+            if !self.reader.read_record(record).map_err(|error| Error::new(error.to_string()))? {
+                break;
+            }
+            *line = self.lines.line_of_record(record.position().map_or(0, |position| position.byte() as usize));
+            rows += 1;
+        }
+        batch.truncate(rows);
+        Ok(())
+    }
 }
 
 /// Random bytes are about a tenth control characters, and an export has next to none.

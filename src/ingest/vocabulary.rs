@@ -36,6 +36,8 @@ pub(crate) const LOSS_MODULUS: Role = measured("loss_modulus", "Pa");
 pub(crate) const DISPLACEMENT: Role = measured("displacement", "m");
 pub(crate) const FORCE: Role = measured("force", "N");
 pub(crate) const SLIPPED: Role = free("slipped");
+/// The opposite of `slipped`.
+pub(crate) const CENSORED: Role = free("censored");
 pub(crate) const GROUP: Role = free("group");
 /// Runs of one value are the steps of a rheometer's sequence.
 pub(crate) const STEP: Role = free("step");
@@ -103,8 +105,9 @@ const NAMES: &[(Role, &str)] = &[
          normale|charge|fuerza",
     ),
     (FORCE, "compressive load|compressive force|tensile load|tensile force"),
-    (SLIPPED, "slipped|slip|event|observed"),
-    (SLIPPED, "status"),
+    (SLIPPED, "slipped|slip|did slip|did it slip|fell|fell off|detached|failed|event|observed"),
+    (SLIPPED, "status|outcome"),
+    (CENSORED, "censored|right censored|is censored|held|still holding|did not slip|no slip|zensiert|censuré"),
     (GROUP, "group|gruppe|groupe"),
     (GROUP, "condition|treatment"),
     (STEP, "action name"),
@@ -172,7 +175,7 @@ pub(super) fn is_angular(name: &str) -> bool {
     first.is_some_and(|(_, names)| is_among(name, names))
 }
 
-pub(super) fn is_among(name: &str, names: &str) -> bool {
+pub(crate) fn is_among(name: &str, names: &str) -> bool {
     let wanted = key(name);
     names.split('|').any(|name| key(name) == wanted)
 }

@@ -1,24 +1,36 @@
 //! What the page, the JSON and the terminal all say in the same way.
 
+use crate::statistics::grouped;
 use crate::study::results::{Basis, Code, Estimate, Name, Outcome, Record, Results, Setting, Step, Warning};
+use crate::text::clip;
 
 /// A warning with the record that it concerns, and how many more like it were folded into it.
 pub(super) struct Folded<'a> {
     pub(super) record: Option<&'a str>,
     pub(super) warning: &'a Warning,
     pub(super) more: usize,
+    /// The other records among those.
+    others: Vec<&'a str>,
 }
 
 impl Folded<'_> {
     pub(super) fn finding(&self) -> String {
         let record = self.record.map(|record| format!("{record}: ")).unwrap_or_default();
-        let more = if self.more > 0 { format!(" (and {} more like it)", self.more) } else { String::new() };
+        /// More names than this are left to the tables.
+        const MOST_NAMED: usize = 3;
+        let mut names: Vec<String> = self.others.iter().take(MOST_NAMED).map(|name| clip(name, 48)).collect();
+        names.extend((self.others.len() > MOST_NAMED).then(|| "…".into()));
+        let more = match self.more {
+            0 => String::new(),
+            more if names.is_empty() => format!(" (and {more} more like it)"),
+            more => format!(" (and {more} more like it: {})", names.join(", ")),
+        };
         format!("{record}{}{more}", self.warning.finding)
     }
 }
 
 /// The step's warnings and its records', the gravest first. Those that differ only in their numbers are one.
-pub(super) fn warnings(step: &Step) -> Vec<Folded<'_>> {
+pub(super) fn warnings<'a>(step: &'a Step) -> Vec<Folded<'a>> {
     let named = step.records.len() > 1;
     let of_records = step.outcomes().flat_map(|(record, outcome)| {
         outcome.warnings.iter().map(move |warning| (named.then_some(record.name.as_str()), warning))
@@ -26,30 +38,35 @@ pub(super) fn warnings(step: &Step) -> Vec<Folded<'_>> {
     let of_groups = step.groups.iter().flat_map(|group| {
         group.outcome.iter().flat_map(|outcome| &outcome.warnings).map(|warning| (Some(group.name.as_str()), warning))
     });
-    let mut folded: Vec<Folded> = Vec::new();
-    let mut indices = std::collections::HashMap::new();
-    for (record, warning) in step.warnings.iter().map(|warning| (None, warning)).chain(of_groups).chain(of_records) {
-        let subject = if warning.code == Code::Method && record.is_none() {
-            warning.finding.rsplit(": ").nth(1).unwrap_or(&warning.finding)
-        } else {
-            &warning.finding
-        };
-        let gist: String = subject
-            .split(['(', ','])
-            .next()
-            .unwrap_or_default()
-            .split(' ')
-            .filter(|word| word.len() > 4 && !word.contains(|character: char| character.is_ascii_digit()))
-            .collect();
-        let index =
-            *indices.entry((warning.code, warning.is_note, gist.replace("points", "point"))).or_insert(folded.len());
-        match folded.get_mut(index) {
-            Some(first) => first.more += 1,
-            None => folded.push(Folded { record, warning, more: 0 }),
-        }
-    }
+    let all = step.warnings.iter().map(|warning| (None, warning)).chain(of_groups).chain(of_records);
+    let alike = grouped(all, |(record, warning)| (warning.code, warning.is_note, gist(warning, record.is_some())));
+    let fold = |(_, members): (_, Vec<(Option<&'a str>, &'a Warning)>)| {
+        let (record, warning) = members[0];
+        let mut others: Vec<&str> =
+            members.iter().filter_map(|(other, _)| other.filter(|_| *other != record)).collect();
+        others.dedup();
+        Folded { record, warning, more: members.len() - 1, others }
+    };
+    let mut folded: Vec<Folded> = alike.into_iter().map(fold).collect();
     folded.sort_by_key(|folded| (folded.warning.is_note, folded.warning.code));
     folded
+}
+
+/// What a warning says without its numbers and names of files.
+fn gist(warning: &Warning, is_of_record: bool) -> String {
+    let finding = warning.finding.as_str();
+    let subject = match warning.code {
+        // Its first word is the value's name, however short.
+        Code::Undetermined => return finding.split(' ').next().unwrap_or_default().into(),
+        Code::Specimens if !is_of_record => return finding.into(),
+        Code::Method if !is_of_record => finding.rsplit(": ").nth(1).unwrap_or(finding),
+        _ => finding,
+    };
+    let words = subject.split(['(', ',']).next().unwrap_or_default().split(' ');
+    let telling = words
+        .map(|word| word.trim_end_matches('s'))
+        .filter(|word| word.len() > 4 && !word.contains(|character: char| character.is_ascii_digit()));
+    telling.collect()
 }
 
 /// The records, the worst fits first if there are more than `most`.

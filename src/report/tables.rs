@@ -3,6 +3,7 @@
 use super::digest;
 use crate::statistics::grouped;
 use crate::study::results::{Cells, Estimate, Field, MAIN, Outcome, Record, Series, Step};
+use crate::text::label_key;
 use crate::units::{Quantity, to_si};
 use polars::functions::concat_df_diagonal;
 use polars::prelude::*;
@@ -88,7 +89,9 @@ impl Table<'_> {
 }
 
 fn as_csv(mut table: DataFrame, with_header: bool) -> PolarsResult<Vec<u8>> {
-    let mut bytes = Vec::new();
+    /// Room for a number with all its digits.
+    const CELL_BYTES: usize = 20;
+    let mut bytes = Vec::with_capacity(CELL_BYTES * table.height() * table.width());
     let rows = std::num::NonZeroUsize::new(table.height()).unwrap_or(std::num::NonZeroUsize::MIN);
     CsvWriter::new(&mut bytes).include_header(with_header).n_threads(1).with_batch_size(rows).finish(&mut table)?;
     Ok(bytes)
@@ -217,7 +220,13 @@ fn label_columns(step: &Step, records: &[&Record]) -> Vec<Column> {
     for name in records.iter().flat_map(|record| &record.labels).map(|(name, _)| name).collect::<BTreeSet<_>>() {
         let label =
             |record: &&Record| record.labels.iter().find(|(own, _)| own == name).map(|(_, label)| as_text(label));
-        columns.push(texts(heading(name, ""), records.iter().map(label)));
+        let is_group = label_key(name) == "group" && records.iter().any(|record| record.group.is_some());
+        let repeats_group = is_group
+            && records.iter().all(|record| {
+                label(record).map(|label| label_key(&label))
+                    == record.group.as_deref().map(|group| label_key(&as_text(group)))
+            });
+        columns.extend((!repeats_group).then(|| texts(heading(name, ""), records.iter().map(label))));
     }
     columns.extend(step.simulated.then(|| texts("origin".into(), records.iter().map(|_| Some("simulated")))));
     columns

@@ -1,7 +1,7 @@
 //! Results and warnings as text. Colours are escape codes, which the output stream removes where they are not wanted.
 
 use super::digest::{self, in_words};
-use crate::study::results::{Name, Outcome, Record, Results, Step};
+use crate::study::results::{Name, Outcome, Record, Results, Series, Step};
 use crate::study::{Check, Verdict};
 use crate::text::{clip, counted, list};
 use anstyle::{AnsiColor, Style};
@@ -81,7 +81,12 @@ fn records(heading: &str, records: &[(&Record, &Outcome)]) -> String {
             .chain(outcome.model.filter(|_| !outcome.ranking.is_empty()).map(str::to_string))
             .collect()
     };
-    let header = [heading.to_string()].into_iter().chain(names.iter().map(|(name, _)| name.to_string())).collect();
+    let is_ranked = records.iter().any(|(_, outcome)| !outcome.ranking.is_empty());
+    let header = [heading.to_string()]
+        .into_iter()
+        .chain(names.iter().map(|(name, _)| name.to_string()))
+        .chain(is_ranked.then(|| "model".into()))
+        .collect();
     if names.is_empty() {
         String::new()
     } else {
@@ -109,6 +114,14 @@ fn step_summary(step: &Step) -> String {
         details.into_iter().flatten().collect::<Vec<_>>().join(", "),
         values(&step.whole)
     );
+    if step.kind.outputs.is_empty() {
+        let tables =
+            step.outcomes().take(MOST_RECORDS).filter_map(|(record, outcome)| Some((record, outcome.series.first()?)));
+        let row = |(record, series): (&Record, &Series)| {
+            vec![record.name.clone(), counted(series.rows, "row"), list(series.fields.iter().map(|field| &field.name))]
+        };
+        text += &columns(&tables.map(row).collect::<Vec<_>>());
+    }
     text += &records("group", &step.group_outcomes().take(5 * MOST_RECORDS).collect::<Vec<_>>());
     if step.records.len() > 1
         && (step.groups.is_empty() || step.records.len() <= MOST_RECORDS)
@@ -162,7 +175,9 @@ pub(crate) fn errors(results: &Results) -> String {
         let distinct: Vec<String> = step
             .errors()
             .filter(|(_, found)| seen.insert(found.to_string()))
-            .map(|(record, found)| error(&format!("{}: {found}", named(record))))
+            .map(|(record, found)| {
+                found.messages().map(|message| error(&format!("{}: {message}", named(record)))).collect()
+            })
             .collect();
         let more = step.errors().count() - distinct.len().min(MOST_RECORDS);
         distinct

@@ -1,6 +1,6 @@
 //! Where a loading ramp leaves its baseline.
 
-use super::noise::noise;
+use super::noise::{Baseline, noise, resolution};
 use crate::statistics::{Line, extent, mean, spaced};
 
 /// The scan looks at no more points than this.
@@ -38,10 +38,9 @@ pub(crate) fn onset(travel: &[f64], force: &[f64], shape: &dyn Fn(f64) -> f64, b
     best((rough - step).max(first - before), rough + 0.9 * step)
 }
 
-/// The line through the samples before the contact.
-pub(crate) fn approach(travel: &[f64], force: &[f64], contact: f64) -> (Line, usize) {
-    let points = travel.iter().copied().zip(force.iter().copied()).filter(move |(travel, _)| *travel <= contact);
-    (Line::through(points.clone()), points.count())
+/// The samples before the contact.
+pub(crate) fn approach(travel: &[f64], force: &[f64], contact: f64) -> Baseline {
+    Baseline::new(travel.iter().copied().zip(force.iter().copied()).filter(move |(travel, _)| *travel <= contact))
 }
 
 /// Whether the record shows a real approach: a flat part that a curve from the first sample on cannot explain.
@@ -50,7 +49,8 @@ pub(crate) fn has_approach(travel: &[f64], force: &[f64], shape: &dyn Fn(f64) ->
     const STEEPEST: f64 = 0.4;
     /// And it lowers the sum of squares by this many variances, which chance does not.
     const SIGNIFICANT: f64 = 15.0;
-    let ((first, last), (line, count)) = (extent(travel.iter().copied()), approach(travel, force, found.contact));
+    let ((first, last), line) = (extent(travel.iter().copied()), approach(travel, force, found.contact).line);
+    let count = travel.iter().filter(|travel| **travel <= found.contact).count();
     let loading = found.gain * shape(last - found.contact) / (last - found.contact);
     let gained = Onset::at(travel, force, shape, first).squared_residuals - found.squared_residuals;
     count >= 2
@@ -65,6 +65,5 @@ pub(crate) fn loading_sign(force: &[f64]) -> Option<f64> {
     let ends = force.len().div_ceil(50);
     let rise = mean(&force[force.len() - ends..]) - mean(&force[..ends]);
     // A sensor that flickers between two readings has a noise of one step, though most differences are zero.
-    let (resolution, _) = extent(force.windows(2).map(|pair| (pair[1] - pair[0]).abs()).filter(|step| *step > 0.0));
-    (rise.abs() > LEAST_RISE * noise(force).max(0.3 * resolution)).then(|| rise.signum())
+    (rise.abs() > LEAST_RISE * noise(force).max(0.3 * resolution(force))).then(|| rise.signum())
 }

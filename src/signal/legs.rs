@@ -81,8 +81,19 @@ pub(crate) fn moving_rows(displacement: &[f64], leg: Leg) -> Vec<usize> {
 pub(crate) fn strokes(speed: &[f64], speed_range: f64, standard_error: f64) -> Vec<Leg> {
     /// Smoothed noise swings by this many standard errors about once in ten thousand frames.
     const LEAST_RISE: f64 = 8.0;
+    /// At rest the least speed is wherever the noise puts it, so after a rest the stroke starts where the rest ends. A
+    /// rest stays within this many standard errors, for this share of the rise; a rounded minimum takes less.
+    const REST_BAND: f64 = 4.0;
+    const LEAST_REST: f64 = 0.2;
     let mut rises = legs(speed, (0.25 * speed_range).max(LEAST_RISE * standard_error));
     rises.retain(|leg| leg.direction > 0.0);
+    for leg in &mut rises {
+        let (bottom, length) = (speed[leg.start] + REST_BAND * standard_error, leg.end - leg.start);
+        let rest_end = leg.rows().rfind(|&row| speed[row] <= bottom).unwrap_or(leg.start);
+        if (rest_end - leg.start) as f64 > LEAST_REST * length as f64 {
+            leg.start = rest_end;
+        }
+    }
     rises
 }
 

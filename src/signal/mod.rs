@@ -2,6 +2,7 @@
 
 pub(crate) mod contact;
 pub(crate) mod cycles;
+pub(crate) mod faults;
 pub(crate) mod grid;
 pub(crate) mod legs;
 pub(crate) mod noise;

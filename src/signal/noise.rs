@@ -1,6 +1,6 @@
 //! How much noise a sampled series carries.
 
-use crate::statistics::median;
+use crate::statistics::{Line, extent, median, root_mean_square, serial_inflation};
 
 /// The standard deviation of white noise on a smooth signal, from the median size of fourth differences.
 pub(crate) fn noise(values: &[f64]) -> f64 {
@@ -9,4 +9,34 @@ pub(crate) fn noise(values: &[f64]) -> f64 {
     let differences =
         values.windows(5).map(|five| (five[0] - 4.0 * five[1] + 6.0 * five[2] - 4.0 * five[3] + five[4]).abs());
     (median(differences) / MEDIAN_FOURTH_DIFFERENCE).max(0.0)
+}
+
+/// The smallest step between readings, which is the sensor's own if it rounds them.
+pub(crate) fn resolution(values: &[f64]) -> f64 {
+    Some(extent(values.windows(2).map(|pair| (pair[1] - pair[0]).abs()).filter(|step| *step > 0.0)).0)
+        .filter(|step| step.is_finite())
+        .unwrap_or(0.0)
+}
+
+/// A stretch in which a sensor should read nothing but its noise and drift.
+pub(crate) struct Baseline {
+    pub(crate) line: Line,
+    /// The standard deviation about the line.
+    pub(crate) scatter: f64,
+    /// How many readings are worth one independent one. A sensor's filter makes it more than 1.
+    pub(crate) inflation: f64,
+}
+
+impl Baseline {
+    pub(crate) fn new(points: impl Iterator<Item = (f64, f64)> + Clone) -> Self {
+        let line = Line::through(points.clone());
+        let residuals: Vec<f64> = points.map(|(x, y)| y - line.at(x)).collect();
+        Self { line, scatter: root_mean_square(&residuals), inflation: serial_inflation(&residuals) }
+    }
+
+    pub(crate) fn drifts(&self) -> bool {
+        /// Chance does not tilt the line by this many standard errors, even when they are roughly known.
+        const SIGNIFICANT: f64 = 5.0;
+        self.line.slope.abs() > SIGNIFICANT * self.line.slope_error * self.inflation.sqrt()
+    }
 }

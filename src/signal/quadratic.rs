@@ -5,6 +5,7 @@
 //! peaks that last less than the window.
 
 use nalgebra::{Matrix3, Vector3};
+use rayon::prelude::*;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Window {
@@ -43,59 +44,73 @@ pub(crate) struct Smoothed {
 /// Smooths each coordinate. `times` ascend strictly, and a row with a NaN is a gap.
 pub(crate) fn smooth(times: &[f64], coordinates: &[Vec<f64>], window: Window) -> Smoothed {
     let rows = times.len();
-    let mut smoothed = Smoothed {
-        values: coordinates.iter().map(|_| std::array::from_fn(|_| vec![f64::NAN; rows])).collect(),
-        noise: vec![0.0; coordinates.len()],
-        gains: vec![[f32::NAN; 3]; rows],
-        flags: vec![Flag::Unknown; rows],
-    };
     let valid: Vec<usize> =
         (0..rows).filter(|&row| coordinates.iter().all(|coordinate| coordinate[row].is_finite())).collect();
     let pieces = valid.chunk_by(|&a, &b| b - a <= window.max_gap + 1 && times[b] - times[a] <= window.longest_step);
-    let mut weights = Weights::default();
-    let mut freedom = 0.0;
-    for piece in pieces.filter(|piece| piece.len() >= window.size) {
-        let (mut start, half) = (0, window.size / 2);
-        for row in piece[0]..=piece[piece.len() - 1] {
-            // Ties go to the earlier sample.
-            while piece.get(start + window.size).is_some_and(|&next| next.abs_diff(row) < row.abs_diff(piece[start])) {
-                start += 1;
-            }
-            let members = &piece[start..start + window.size];
-            weights.fit(members.iter().map(|&member| times[member] - times[row]));
-            let own = if members[half] == row { Some(half) } else { members.binary_search(&row).ok() };
-            for (index, coordinate) in coordinates.iter().enumerate() {
-                // Working from a member's value keeps the digits of a track far from the origin.
-                let origin = coordinate[members[half]];
-                let sum: Vector3<f64> = members
-                    .iter()
-                    .zip(&weights.rows)
-                    .map(|(&member, weight)| weight * (coordinate[member] - origin))
-                    .sum();
-                let [position, velocity, acceleration] = &mut smoothed.values[index];
-                (position[row], velocity[row], acceleration[row]) = (origin + sum[0], sum[1], sum[2]);
-                if own.is_some() {
-                    smoothed.noise[index] += (coordinate[row] - position[row]).powi(2);
+    let windows =
+        Windows { times, pieces: pieces.filter(|piece| piece.len() >= window.size).collect(), size: window.size };
+    let of_coordinates = || coordinates.par_iter().map(|coordinate| windows.smoothed(coordinate)).unzip();
+    let ((values, noise), (gains, flags)) = rayon::join(of_coordinates, || windows.gains_and_flags());
+    Smoothed { values, noise, gains, flags }
+}
+
+struct Windows<'a> {
+    times: &'a [f64],
+    /// The valid rows of each stretch that no long gap breaks.
+    pieces: Vec<&'a [usize]>,
+    size: usize,
+}
+
+impl Windows<'_> {
+    /// Hands over each row that has a result, with its flag, the rows in its window, and their weights.
+    fn visit(&self, mut visit: impl FnMut(usize, Flag, &[usize], &Weights)) {
+        let (mut weights, half) = (Weights::default(), self.size / 2);
+        for piece in &self.pieces {
+            let mut start = 0;
+            for row in piece[0]..=piece[piece.len() - 1] {
+                // Ties go to the earlier sample.
+                while piece.get(start + self.size).is_some_and(|&next| next.abs_diff(row) < row.abs_diff(piece[start]))
+                {
+                    start += 1;
                 }
+                let members = &piece[start..start + self.size];
+                weights.fit(members.iter().map(|&member| self.times[member] - self.times[row]));
+                let flag = if members[half] != row && members.binary_search(&row).is_err() {
+                    Flag::Gap
+                } else if row < piece[half] || row > piece[piece.len() - 1 - half] {
+                    Flag::End
+                } else {
+                    Flag::Centred
+                };
+                visit(row, flag, members, &weights);
             }
-            freedom += own.map_or(0.0, |own| 1.0 - weights.rows[own][POSITION]);
-            smoothed.gains[row] = weights.gains;
-            let near_end = row < piece[half] || row > piece[piece.len() - 1 - half];
-            smoothed.flags[row] = if own.is_none() {
-                Flag::Gap
-            } else if near_end {
-                Flag::End
-            } else {
-                Flag::Centred
-            };
         }
     }
-    // Three points leave no residual, and so no measure of the noise.
-    smoothed
-        .noise
-        .iter_mut()
-        .for_each(|squares| *squares = if window.size > 3 { (*squares / freedom).sqrt() } else { f64::NAN });
-    smoothed
+
+    /// Position, velocity and acceleration, and the standard deviation of the noise.
+    fn smoothed(&self, coordinate: &[f64]) -> ([Vec<f64>; 3], f64) {
+        let [mut position, mut velocity, mut acceleration] = std::array::from_fn(|_| vec![f64::NAN; coordinate.len()]);
+        let (mut squares, mut freedom) = (0.0, 0.0);
+        self.visit(|row, flag, members, weights| {
+            // Working from a member's value keeps the digits of a track far from the origin.
+            let origin = coordinate[members[self.size / 2]];
+            let sum: Vector3<f64> =
+                members.iter().zip(&weights.rows).map(|(&member, weight)| weight * (coordinate[member] - origin)).sum();
+            (position[row], velocity[row], acceleration[row]) = (origin + sum[0], sum[1], sum[2]);
+            if flag != Flag::Gap {
+                squares += (coordinate[row] - position[row]).powi(2);
+                freedom += 1.0 - weights.leverage;
+            }
+        });
+        // Three points leave no residual, and so no measure of the noise.
+        ([position, velocity, acceleration], if self.size > 3 { f64::sqrt(squares / freedom) } else { f64::NAN })
+    }
+
+    fn gains_and_flags(&self) -> (Vec<[f32; 3]>, Vec<Flag>) {
+        let (mut gains, mut flags) = (vec![[f32::NAN; 3]; self.times.len()], vec![Flag::Unknown; self.times.len()]);
+        self.visit(|row, flag, _, weights| (gains[row], flags[row]) = (weights.gains, flag));
+        (gains, flags)
+    }
 }
 
 /// What each sample of a window adds to the three outputs.
@@ -104,6 +119,8 @@ struct Weights {
     offsets: Vec<f64>,
     rows: Vec<Vector3<f64>>,
     gains: [f32; 3],
+    /// The weight that a sample at the window's own time has in the position.
+    leverage: f64,
 }
 
 impl Weights {
@@ -128,6 +145,7 @@ impl Weights {
         let to_derivatives = Vector3::new(1.0, 1.0 / span, 2.0 / (span * span));
         self.rows.clear();
         self.rows.extend(self.offsets.iter().map(|offset| (inverse * powers(offset)).component_mul(&to_derivatives)));
+        self.leverage = inverse[(POSITION, POSITION)];
         self.gains = std::array::from_fn(|output| (inverse[(output, output)].sqrt() * to_derivatives[output]) as f32);
     }
 }

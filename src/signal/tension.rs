@@ -27,6 +27,8 @@ pub(crate) struct Pull {
     pub(crate) noise: f64,
     /// Whether the force had come to rest by the end.
     pub(crate) settled: bool,
+    /// How many ramps in the record run the same way as this one.
+    pub(crate) retractions: usize,
 }
 
 /// The last retraction with tension in it, if there is one.
@@ -35,22 +37,17 @@ pub(crate) fn pull(displacement: &[f64], force: &[f64], offset: Option<f64>) -> 
     let pulls = |only_settled: bool| {
         (0..ramps.len())
             .rev()
-            .filter_map(|index| on_leg(displacement, force, ramps[index], index > 0, offset))
+            .filter_map(|index| on_leg(displacement, force, &ramps, index, offset))
             .find(|pull| pull.settled || !only_settled)
     };
     // An approach can look like a pull that never lets go, so only a lone ramp may be unsettled.
     pulls(true).or_else(|| pulls(false).filter(|_| ramps.len() == 1 || offset.is_some()))
 }
 
-fn on_leg(
-    displacement: &[f64],
-    force: &[f64],
-    leg: Leg,
-    after_approach: bool,
-    given_offset: Option<f64>,
-) -> Option<Pull> {
+fn on_leg(displacement: &[f64], force: &[f64], ramps: &[Leg], index: usize, given_offset: Option<f64>) -> Option<Pull> {
     /// The offset is read on this last share of the retraction.
     const TAIL: f64 = 0.1;
+    let (leg, after_approach) = (ramps[index], index > 0);
     let rows = moving_rows(displacement, leg);
     let forces: Vec<f64> = rows.iter().map(|&row| force[row]).collect();
     let noise = noise(&forces);
@@ -99,6 +96,7 @@ fn on_leg(
         offset_rows: tail.len(),
         noise,
         settled,
+        retractions: ramps.iter().filter(|ramp| ramp.direction == leg.direction).count(),
         rows,
     })
 }

@@ -192,7 +192,7 @@ impl Kind {
 
 impl From<Unsolved> for Error {
     fn from(unsolved: Unsolved) -> Self {
-        Self::new(unsolved.0)
+        Self::new(unsolved.0).numerical()
     }
 }
 

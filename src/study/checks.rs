@@ -137,7 +137,7 @@ pub(super) fn evaluate(raw: &Raw, steps: &[Step]) -> Result<Check> {
                 .remedy("Add one, as a quantity or a percentage.")
         })?;
         limits = [expected.value - tolerance, expected.value + tolerance];
-        words.push(format!("{} ± {}", shown(expected.value), display::quantity_to_digits(tolerance, &found.unit, 2)));
+        words.push(display::with_tolerance(expected.value, tolerance, &found.unit));
     }
     for (key, side, tighter) in [("at_least", 0, f64::max as fn(f64, f64) -> f64), ("at_most", 1, f64::min)] {
         if let Some(limit) = in_si(key)? {
@@ -145,7 +145,11 @@ pub(super) fn evaluate(raw: &Raw, steps: &[Step]) -> Result<Check> {
             words.push(format!("{} {}", key.replace('_', " "), shown(limit.value)));
         }
     }
-    if words.is_empty() {
+    if limits[0] > limits[1] {
+        return Err(raw
+            .error("no value could pass this check: its limits exclude each other")
+            .remedy("See whether they are swapped."));
+    } else if words.is_empty() {
         return Err(raw.error("a check needs `expected` with `tolerance`, or `at_least` or `at_most`"));
     }
     let text = |key: &str| raw.get(key).map(Raw::shown).unwrap_or_default();

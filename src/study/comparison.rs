@@ -5,7 +5,7 @@ use crate::statistics::{interpolate, mean};
 use crate::steps::options::Linked;
 use crate::steps::outcome::{Code, Estimate, Field, Figure, MAIN, Name, Outcome, Series, Style, Warning, ratio};
 use crate::text::{label, list};
-use crate::units;
+use crate::units::{self, display};
 
 const MEASURES: [&str; 4] = ["rmse", "bias", "r_squared", "band_coverage"];
 const COMPARISON: &str = "comparison";
@@ -99,6 +99,12 @@ pub(super) fn compare(outcome: &mut Outcome, measured: &Linked, in_sample: bool)
         }
         outcome.series.push(table);
     }
+    outcome.warnings.extend(check_agreement(outcome, &ratios));
+    if outcome.is_aligned
+        && let Some(bias) = outcome.value("bias").cloned()
+    {
+        outcome.put("bias", bias).noted("near zero by construction, since the start is fitted");
+    }
     for (name, estimate) in ratios {
         outcome.put(name, estimate);
     }
@@ -109,6 +115,34 @@ pub(super) fn compare(outcome: &mut Outcome, measured: &Linked, in_sample: bool)
         ));
     }
     Ok(())
+}
+
+/// Warns of a prediction that plainly misses its measurement.
+fn check_agreement(outcome: &Outcome, ratios: &[(String, Estimate)]) -> Option<Warning> {
+    /// A curve that explains less of the measurement's variance than this is hardly better than its mean.
+    const LEAST_R_SQUARED: f64 = 0.5;
+    /// A value off by this factor, and by more than its interval, is no near miss.
+    const MOST_RATIO: f64 = 2.0;
+    let curves = outcome
+        .values
+        .iter()
+        .filter(|(name, estimate)| name.ends_with("r_squared") && estimate.value < LEAST_R_SQUARED);
+    let values = ratios.iter().filter(|(_, ratio)| {
+        let is_far = ratio.value > MOST_RATIO || ratio.value < 1.0 / MOST_RATIO;
+        is_far && ratio.interval.is_none_or(|interval| !(interval.low..=interval.high).contains(&1.0))
+    });
+    let misses =
+        curves.map(|(name, estimate)| (&**name, estimate)).chain(values.map(|(name, ratio)| (name.as_str(), ratio)));
+    let misses: Vec<String> =
+        misses.map(|(name, estimate)| format!("{name} = {}", display::significant(estimate.value, 2))).collect();
+    let finding = format!("the prediction misses the measurement ({})", misses.join(", "));
+    (!misses.is_empty()).then(|| {
+        Warning::new(
+            Code::PoorPrediction,
+            finding,
+            "Check the inputs, or see with `calibrate` what would close the gap.",
+        )
+    })
 }
 
 /// Adds the measures of one column to the outcome, and its points to the table. `prefix` tells them from another column's.
@@ -125,6 +159,7 @@ fn compare_curve(
     let (predicted, measured) = (
         predicted.ok_or_else(|| {
             Error::new(format!("the model's `{abscissa}` does not rise steadily, so it cannot be the abscissa"))
+                .numerical()
         })?,
         observed.numbers(field),
     );
@@ -132,7 +167,8 @@ fn compare_curve(
     let outside = measured.iter().filter(|value| value.is_finite()).count() - rows.len();
     if rows.is_empty() {
         return Err(Error::new(format!("the prediction covers none of the measured {abscissa}"))
-            .remedy("Lengthen it, or check the units."));
+            .remedy("Lengthen it, and check that the measurement has the same units and starts where the model does.")
+            .numerical());
     } else if outside > 0 {
         let finding = format!(
             "{outside} of {} measured points lie beyond the prediction, and are not compared",

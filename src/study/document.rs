@@ -1,6 +1,7 @@
 //! The study file as raw options, each with its line, and the overrides that change it.
 
 use crate::error::{Error, Limit, Place, Result};
+use crate::steps::input::BACKSLASHES;
 use crate::steps::options::{Entry, Raw, Shape};
 use crate::text::shorten;
 use std::io::Read;
@@ -35,9 +36,11 @@ pub(super) fn read(path: &Path) -> Result<Raw> {
         )
     };
     let table = DeTable::parse(&text).map_err(|error| {
-        Error::new(format!("this is not valid TOML: {}", error.message()))
-            .remedy("Quantities are quoted, as in radius = \"1 mm\".")
-            .at(&place(error.span().unwrap_or_default()))
+        let span = error.span().unwrap_or_default();
+        let line = text[..text.floor_char_boundary(span.end)].lines().last().unwrap_or_default();
+        let remedy =
+            if line.contains('\\') { BACKSLASHES } else { "Text and quantities are quoted, as in radius = \"1 mm\"." };
+        Error::new(format!("this is not valid TOML: {}", error.message())).remedy(remedy).at(&place(span))
     })?;
     Ok(Raw { shape: table_shape(table.get_ref(), &place), place: Place::new(&name) })
 }

@@ -5,7 +5,7 @@ use super::results::Record;
 use crate::error::Error;
 use crate::statistics::grouped;
 use crate::steps::Work;
-use crate::steps::fitting::{Case, Member, fit_together};
+use crate::steps::fitting::{Case, Depth, Member, fit_together};
 use crate::steps::options::Args;
 use crate::steps::outcome::{Outcome, draws_within};
 use rayon::prelude::*;
@@ -16,13 +16,14 @@ pub(super) fn fit_all(run: &Run, jobs: Vec<Job>) -> Vec<Record> {
         Ok(Work::Fit(case)) => Some((index, &job.record, &**case)),
         _ => None,
     });
+    let depth = if run.shifted.is_some() { Depth::Values } else { run.context.depth };
     let joint = run.args().is_joint();
     let sets = grouped(cases, |&(index, record, _)| if joint { (record.group.as_ref(), 0) } else { (None, index) });
     run.context.progress.begin(&format!("{}: fitting", run.name), sets.len());
     let fit = |(_, set): (_, Vec<(usize, &Record, &Case)>)| {
         let members: Vec<Member> =
             set.iter().map(|(_, record, case)| (Args::new(run.kind, &record.settings), *case)).collect();
-        let outcomes = fit_together(&members, run.drawing(&set[0].1.name), run.shifted.is_none());
+        let outcomes = fit_together(&members, run.drawing(&set[0].1.name), depth);
         run.context.progress.advance();
         let outcomes = outcomes.unwrap_or_else(|error| vec![Err(error); set.len()]);
         set.iter().map(|(index, ..)| *index).zip(outcomes).collect::<Vec<_>>()

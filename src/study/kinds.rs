@@ -3,6 +3,6 @@
 pub(crate) use crate::steps::Kind;
 pub(crate) use crate::steps::kinds::ALL;
 pub(crate) use crate::steps::options::common::{
-    BASIS, CALIBRATE, EVERY_STEP, FILES, FITTING, JOINT, NOTE, PREDICTING, READING, SELECTING,
+    BASIS, BOUNDS, CALIBRATE, EVERY_STEP, FILES, FITTING, JOINT, NOTE, PREDICTING, READING, SELECTING, START, SWEEP,
 };
 pub(crate) use crate::steps::options::{Entry, Form, Group, Raw, Shape, Spec};

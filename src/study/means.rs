@@ -8,7 +8,11 @@ use crate::statistics::{grouped, mean, root_mean_square};
 use crate::steps::input::near_twins;
 use crate::steps::options::common::{CALIBRATE, RMS_RESIDUAL};
 use crate::steps::outcome::{Code, Estimate, Outcome, Warning, replicate_mean};
+use crate::units::display;
 use std::sync::Arc;
+
+/// A report leads with this many of a step's values.
+pub(crate) const LEADING_VALUES: usize = 2;
 
 /// The groups, and the step's own outcome.
 pub(super) fn summarise(run: &Run, records: &[Record], warnings: &mut Vec<Warning>) -> (Vec<Record>, Arc<Outcome>) {
@@ -18,7 +22,7 @@ pub(super) fn summarise(run: &Run, records: &[Record], warnings: &mut Vec<Warnin
         let failure = members
             .iter()
             .all(|record| record.outcome.is_err())
-            .then(|| Error::new("every record of the group failed"));
+            .then(|| Error::new("every record of the group failed").numerical());
         Record {
             outcome: failure.map_or_else(|| Ok(Arc::new(of_set(run, members, &format!("group {name}")))), Err),
             ..Record::new(name, &run.settings)
@@ -51,8 +55,10 @@ fn of_set(run: &Run, records: &[&Record], name: &str) -> Outcome {
         .map(|summarise| summarise(&outcomes, &run.args()))
         .unwrap_or_default();
     let Some(first) = outcomes.first() else { return whole };
-    let are_replicates = reader.is_none_or(|reader| reader.replicates) && records[0].swept.is_empty();
-    if records.len() > 1 && !are_replicates {
+    let (joint, calibrated) = (run.args().is_joint(), run.args().optional(&CALIBRATE));
+    let is_calibrated = |value: &str| calibrated.iter().flatten().any(|option| option == value);
+    if records.len() > 1 && !records[0].is_replicate {
+        whole.values.extend(first.values.iter().filter(|(value, _)| joint && is_calibrated(value)).cloned());
         return whole;
     }
     if outcomes.iter().any(|outcome| outcome.model != first.model) {
@@ -63,13 +69,10 @@ fn of_set(run: &Run, records: &[&Record], name: &str) -> Outcome {
         );
         return whole;
     }
-    let (joint, calibrated) = (run.args().is_joint(), run.args().optional(&CALIBRATE));
     for (value, estimate) in &first.values {
         let (output, estimates) =
             (run.kind.output(value), outcomes.iter().filter_map(|outcome| outcome.value(value)).collect::<Vec<_>>());
-        let is_shared = joint
-            && *value != RMS_RESIDUAL.name
-            && (run.kind.fits() || calibrated.iter().flatten().any(|option| option == value));
+        let is_shared = joint && *value != RMS_RESIDUAL.name && (run.kind.fits() || is_calibrated(value));
         if outcomes.len() > 1 && (output.is_some_and(|output| output.per_record) || estimates.len() < outcomes.len()) {
             continue;
         }
@@ -85,6 +88,14 @@ fn of_set(run: &Run, records: &[&Record], name: &str) -> Outcome {
             }
             _ => replicate_mean(&estimates, is_signed, run.context.drawing.of(run.name).of(name)),
         };
+        if !is_shared
+            && (reader.is_some() || is_calibrated(value))
+            && whole.warnings.is_empty()
+            && whole.values.len() < LEADING_VALUES
+            && *value != RMS_RESIDUAL.name
+        {
+            whole.warnings.extend(check_alike(value, &estimates));
+        }
         whole.put(value.clone(), mean);
     }
     whole.model = first.model;
@@ -92,4 +103,25 @@ fn of_set(run: &Run, records: &[&Record], name: &str) -> Outcome {
         (whole.ranking, whole.correlations) = (first.ranking.clone(), first.correlations.clone());
     }
     whole
+}
+
+/// Warns of a mean over records that differ more than twofold, and by far more than their own errors.
+fn check_alike(name: &str, estimates: &[&Estimate]) -> Option<Warning> {
+    let by_value = |a: &&&Estimate, b: &&&Estimate| a.value.total_cmp(&b.value);
+    let (least, most) = (estimates.iter().min_by(by_value)?, estimates.iter().max_by(by_value)?);
+    let are_apart = least.value + 2.0 * least.reaches()[1] < most.value - 2.0 * most.reaches()[0];
+    let finding = format!("{name} is {}", unlike_mean(least.value, most.value, &least.unit).filter(|_| are_apart)?);
+    Some(Warning::new(
+        Code::RecordsDiffer,
+        finding,
+        "If they are not repeats of one thing, read each record's own, or use `group_by`.",
+    ))
+}
+
+/// Words for a mean between these extremes, if they are hardly repeats of one thing.
+pub(super) fn unlike_mean(low: f64, high: f64, unit: &str) -> Option<String> {
+    const MOST_RATIO: f64 = 2.0;
+    let [from, to] = [low, high].map(|value| display::quantity(value, unit));
+    (low < high && (low * high < 0.0 || (high / low).max(low / high) > MOST_RATIO))
+        .then(|| format!("a mean over records that differ more than twofold, from {from} to {to}"))
 }

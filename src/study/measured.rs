@@ -21,6 +21,7 @@ pub(super) fn against_measured(run: &Run, jobs: Vec<Job>, earlier: &[Step], reso
         job.measured = measured.linked();
         job.record.parts.extend(measured.parts.iter().cloned());
         (job.record.labels, job.record.group) = (measured.labels.clone(), measured.group.clone());
+        job.record.is_replicate = measured.is_replicate;
         job.record.in_sample = resolver.fed_by.contains(&measured.identity);
         let settings = Arc::make_mut(&mut job.record.settings);
         for (name, value) in job.measured.iter().flat_map(|measured| &measured.outcome.conditions) {

@@ -27,11 +27,13 @@ mod systematic;
 mod trial;
 
 use crate::error::{Error, Place, Result};
+use crate::steps::fitting::Depth;
 use crate::steps::input::Files;
 pub(crate) use crate::steps::input::{Dialect, survey};
 use crate::steps::options::{Entry, Raw};
 use crate::steps::outcome::Drawing;
 pub(crate) use checks::{Check, Verdict};
+pub(crate) use means::LEADING_VALUES;
 use plan::Plan;
 use results::Results;
 use std::path::{Path, PathBuf};
@@ -48,6 +50,7 @@ impl Progress for () {}
 struct Context<'a> {
     files: Files,
     drawing: Drawing,
+    depth: Depth,
     progress: &'a dyn Progress,
 }
 
@@ -104,8 +107,14 @@ impl Study {
     /// Finds every fault in the study and its files, without fitting anything.
     pub fn check(&self) -> Result<(), Error> {
         let (plan, mut faults) = Plan::new(self);
-        faults.extend(trial::faults(&plan, &self.context(&plan, &())));
-        Error::gather(faults)
+        let context = Context {
+            files: Files::new(&self.folder),
+            drawing: Drawing::default(),
+            depth: Depth::Guess,
+            progress: &(),
+        };
+        faults.extend(trial::faults(&plan, &context));
+        Error::gather(faults).and_then(|()| trial::dry_run(&plan, &context))
     }
 
     /// Runs every step. A fault in the study is an error; a step or a record that fails is part of the results.
@@ -116,20 +125,12 @@ impl Study {
     pub(crate) fn run_with(&self, progress: &dyn Progress) -> Result<Results> {
         let (plan, faults) = Plan::new(self);
         Error::gather(faults)?;
-        let context = self.context(&plan, progress);
-        let mut steps = Vec::new();
-        for step in &plan.steps {
-            steps.push(step::run(step, &steps, &context));
-        }
+        let drawing = Drawing { seed: plan.seed, count: plan.draws, purpose: String::new() };
+        let steps = step::run_all(
+            &plan,
+            &Context { files: Files::new(&self.folder), drawing, depth: Depth::Profiles, progress },
+        );
         let checks = plan.checks.iter().map(|check| checks::evaluate(check, &steps)).collect::<Result<_>>()?;
         Ok(Results { title: plan.title, note: plan.note, seed: plan.seed, draws: plan.draws, steps, checks })
-    }
-
-    fn context<'a>(&self, plan: &Plan, progress: &'a dyn Progress) -> Context<'a> {
-        Context {
-            files: Files::new(&self.folder),
-            drawing: Drawing { seed: plan.seed, count: plan.draws, purpose: String::new() },
-            progress,
-        }
     }
 }

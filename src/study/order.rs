@@ -22,9 +22,7 @@ pub(super) fn collect_needs(raw: &Raw, only_values: bool, needs: &mut Vec<(Strin
 pub(super) fn ordered(mut waiting: Vec<PlannedStep>, entries: &[Entry], faults: &mut Vec<Error>) -> Vec<PlannedStep> {
     let unknown =
         waiting.iter().flat_map(|step| &step.needs).filter(|(name, _)| entries.iter().all(|entry| entry.key != *name));
-    faults.extend(
-        unknown.map(|(name, place)| Error::unknown("step", name, entries.iter().map(|entry| &entry.key)).at(place)),
-    );
+    faults.extend(unknown.map(|(name, place)| unknown_step(name, entries).at(place)));
     let mut names: std::collections::HashSet<String> = waiting.iter().map(|step| step.name.clone()).collect();
     let mut steps = Vec::new();
     while !waiting.is_empty() {
@@ -52,4 +50,15 @@ pub(super) fn ordered(mut waiting: Vec<PlannedStep>, entries: &[Entry], faults: 
         steps.push(waiting.remove(index));
     }
     steps
+}
+
+fn unknown_step(name: &str, entries: &[Entry]) -> Error {
+    let error = Error::unknown("step", name, entries.iter().map(|entry| &entry.key));
+    if entries.len() > 1 {
+        return error;
+    }
+    error.remedy(
+        "Give a number with its unit. To use a result from another file, write a study with a step for each: `anura \
+         init FILE...` drafts one.",
+    )
 }

@@ -40,7 +40,7 @@ impl Prediction {
             })
             .collect();
         if replaced.iter().any(|(_, number)| !number.is_finite()) {
-            return Err(Error::new("an input has no value"));
+            return Err(Error::new("an input has no value").numerical());
         }
         let noise = self.noise_seed.filter(|_| varies(NOISE)).map(|seed| seed.wrapping_add(draw as u64));
         (self.model)(&Args { replaced: &replaced, ..args }, &Request { measured: self.measured.as_ref(), noise })
@@ -83,7 +83,8 @@ pub(super) fn predict(run: &Run, job: &Job) -> Result<Outcome> {
         outcome.values.iter().find(|(_, estimate)| !estimate.value.is_finite() && estimate.note.is_none())
     {
         return Err(Error::new(format!("the model gives no finite {name} for these inputs"))
-            .remedy("Check their sizes and units."));
+            .remedy("Check their sizes and units.")
+            .numerical());
     }
     if !prediction.sources().is_empty() {
         propagate(&prediction, count, &mut outcome);
@@ -147,14 +148,20 @@ fn open_sides(prediction: &Prediction, outcome: &mut Outcome) {
     let open: Vec<&str> =
         prediction.settings.numbers().filter(|(_, number)| number.is_open).map(|(key, _)| key).collect();
     let mut warnings = Vec::new();
-    for (name, estimate) in outcome.values.iter_mut().filter(|(_, estimate)| estimate.value.is_finite()) {
+    for (name, estimate) in outcome
+        .values
+        .iter_mut()
+        .filter(|(_, estimate)| estimate.interval.is_some_and(|interval| interval.low < f64::INFINITY))
+    {
         let (value, Some(interval)) = (estimate.value, &mut estimate.interval) else { continue };
-        let advice = if interval.high.is_infinite() {
+        let advice = if value.is_infinite() {
+            "It never happens at the best estimates, but does in some draws.".into()
+        } else if interval.high.is_infinite() {
             "In some draws it never happens.".into()
         } else {
             format!("It depends on {}, which its fit left open.", list(&open))
         };
-        if !open.is_empty() && value > 0.0 && interval.low >= 0.0 {
+        if !open.is_empty() && value.is_normal() && value > 0.0 && interval.low >= 0.0 {
             interval.high = if interval.high > RUNS_AWAY * value { f64::INFINITY } else { interval.high };
             interval.low = if interval.low < value / RUNS_AWAY { f64::NEG_INFINITY } else { interval.low };
         }

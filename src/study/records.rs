@@ -8,7 +8,7 @@ use crate::error::{Error, Place, Result};
 use crate::steps::input::{Part, parts_of_file};
 use crate::steps::options::common::GROUP_BY;
 use crate::steps::options::{Args, Basis, Level, Settings};
-use crate::steps::outcome::Warning;
+use crate::steps::outcome::{Code, Warning};
 use crate::steps::{Piece, Reader};
 use crate::text::label_key;
 use rayon::prelude::*;
@@ -94,10 +94,21 @@ impl Source {
         let names = [self.file.as_str()].into_iter().chain(self.table()).flat_map(|name| name.split('/'));
         let parts: Vec<String> = names.chain(self.label()).map(str::to_string).collect();
         let rows = run.specimens.rows_for(&self.path, &parts);
-        let mut record = Record { parts, identity: self.identity.clone(), ..Record::new("", &run.settings) };
+        let mut record = Record {
+            parts,
+            identity: self.identity.clone(),
+            is_replicate: reader.replicates,
+            ..Record::new("", &run.settings)
+        };
         let mut warnings = Vec::new();
         let pieces = self.part.as_ref().map_err(Error::clone).and_then(|part| {
-            (record.settings, warnings) = run.settled(with_header(run, part)?, &rows)?;
+            let header = header_settings(run, part)?;
+            let mut settings = run.settings.clone();
+            if !header.0.is_empty() {
+                Arc::make_mut(&mut settings).overlay(&header);
+            }
+            (record.settings, warnings) = run.settled(settings, &rows)?;
+            warnings.extend(overruled(&header, &record.settings));
             warnings.splice(0..0, part.warnings.iter().cloned());
             if let Some(name) = run.args().optional(&GROUP_BY) {
                 let label = part.label_in(&name).map_err(|error| error.about("`group_by`"))?;
@@ -121,16 +132,28 @@ impl Source {
     }
 }
 
-/// The step's settings with those of the file's header.
-fn with_header(run: &Run, part: &Part) -> Result<Arc<Settings>> {
-    let mut settings = run.settings.clone();
+fn header_settings(run: &Run, part: &Part) -> Result<Settings> {
+    let mut settings = Settings::default();
     for (spec, raw) in part.header_options(run.kind) {
-        let mut given = Settings::default();
-        Resolver::new(run.kind, run.name, &[], &run.context.drawing).apply(&mut given, spec, &raw, Level::Record)?;
-        given.0.values_mut().for_each(|setting| Arc::make_mut(setting).basis = Basis::Measured);
-        Arc::make_mut(&mut settings).overlay(&given);
+        Resolver::new(run.kind, run.name, &[], &run.context.drawing).apply(&mut settings, spec, &raw, Level::Record)?;
     }
+    settings.0.values_mut().for_each(|setting| Arc::make_mut(setting).basis = Basis::Measured);
     Ok(settings)
+}
+
+/// Warns where an option overrules the file's header.
+fn overruled(header: &Settings, settings: &Settings) -> impl Iterator<Item = Warning> {
+    /// A header's number typed again may be rounded by this much.
+    const ROUNDING: f64 = 0.02;
+    header.0.iter().filter_map(|(key, own)| {
+        let used = settings.get(key)?;
+        let differs = match own.number().zip(used.number()) {
+            Some((own, used)) => (used.value / own.value - 1.0).abs() > ROUNDING,
+            None => label_key(&own.shown) != label_key(&used.shown),
+        };
+        let finding = format!("the file gives `{key}` as {}, but {} is used", own.shown, used.shown);
+        differs.then(|| Warning::new(Code::Conflict, finding, "Leave the option out to follow the file."))
+    })
 }
 
 /// Names records by what tells them apart.

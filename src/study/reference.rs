@@ -1,6 +1,7 @@
 //! References between steps: `step`, `step[record]`, `step.value` and `step[record].value`.
 
 use super::comparison::is_measure;
+use super::means::unlike_mean;
 use super::names;
 use super::results::{Record, Step};
 use crate::error::{Error, Result};
@@ -9,7 +10,6 @@ use crate::steps::options::common::{CALIBRATE, RMS_RESIDUAL};
 use crate::steps::options::{Link, Linked, Settings, UNIT_OF_DATA};
 use crate::steps::outcome::{Code, Estimate, Outcome, Warning};
 use crate::text::list;
-use crate::units::display;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,7 +49,7 @@ impl Reference {
             .find(|step| step.name == self.step)
             .ok_or_else(|| Error::unknown("step", &self.step, steps.iter().map(|step| &step.name)))?;
         if step.has_failed() {
-            return Err(Error::new(format!("it needs the step `{}`, which failed", step.name)));
+            return Err(Error::new(format!("it needs the step `{}`, which failed", step.name)).numerical());
         }
         let name = self.pick.as_ref().map_or(step.name.clone(), |pick| format!("{}[{pick}]", step.name));
         let of = |records: Vec<&'a Record>, whole: &Arc<Outcome>| {
@@ -89,7 +89,7 @@ impl Reference {
                 .outcome
                 .as_ref()
                 .map(|outcome| of(records.clone(), outcome))
-                .map_err(|_| Error::new(format!("it needs the record `{name}`, which failed"))),
+                .map_err(|_| Error::new(format!("it needs the record `{name}`, which failed")).numerical()),
         }
     }
 
@@ -171,22 +171,13 @@ impl Picked<'_> {
 
     /// Warns of a mean over records that are not alike.
     pub(super) fn disagreement(&self, value: &str) -> Option<Warning> {
-        /// Records that differ by more than this factor are hardly repeats of one thing.
-        const MOST_RATIO: f64 = 2.0;
         let counted = self
             .records
             .iter()
             .filter(|record| self.is_mean && record.outcome.as_ref().is_ok_and(|outcome| !outcome.left_out));
         let (low, high) = extent(counted.filter_map(|record| record.value(value)).map(|estimate| estimate.value));
-        let unit = &self.whole.value(value)?.unit;
-        let finding = format!(
-            "`{}.{value}` is a mean over records that differ more than twofold, from {} to {}",
-            self.name,
-            display::quantity(low, unit),
-            display::quantity(high, unit)
-        );
-        (low < high && (low * high < 0.0 || (high / low).max(low / high) > MOST_RATIO))
-            .then(|| Warning::new(Code::RecordsDiffer, finding, "Pick a record or a group, or fit with `joint`."))
+        let finding = format!("`{}.{value}` is {}", self.name, unlike_mean(low, high, &self.whole.value(value)?.unit)?);
+        Some(Warning::new(Code::RecordsDiffer, finding, "Pick a record or a group, or fit with `joint`."))
     }
 
     pub(super) fn link(&self) -> Link {

@@ -109,6 +109,8 @@ pub(crate) struct Record {
     pub(crate) settings: Arc<Settings>,
     pub(crate) outcome: Result<Arc<Outcome>>,
     pub(crate) in_sample: bool,
+    /// Whether it is a repeat of the step's other records, so that they have a mean.
+    pub(super) is_replicate: bool,
 }
 
 impl Record {
@@ -123,6 +125,7 @@ impl Record {
             settings: settings.clone(),
             outcome: Ok(Arc::default()),
             in_sample: false,
+            is_replicate: true,
         }
     }
 

@@ -39,14 +39,19 @@ impl Specimens {
             args.of_any_kind(INHERITED_SPECIMENS).into_iter().chain(args.optional(&SPECIMENS)).collect();
         paths.dedup();
         let mut all = Self { paths: paths.clone(), ..Self::default() };
-        paths.iter().try_for_each(|path| all.add(specimens::read(files, path, args)?, resolver))?;
+        for path in &paths {
+            let (table, warnings) = specimens::read(files, path, args)?;
+            resolver.warnings.extend(warnings);
+            all.add(table, resolver)?;
+        }
         Ok(all)
     }
 
     fn add(&mut self, table: Vec<Specimen>, resolver: &mut Resolver) -> Result<()> {
         let (first, drawing) = (self.rows.len(), resolver.drawing.clone());
-        for Specimen { file, record, place, options, labels } in table {
-            let name = format!("{file}/{record}").trim_matches('/').to_string();
+        for specimen in table {
+            let name = specimen.name();
+            let Specimen { file, record, place, options, labels } = specimen;
             let same = self.index.entry((names::key(&file), names::key(&record))).or_default();
             let refuse =
                 |message: &str| Err(Error::new(message).remedy("Give each file or record one row.").at(&place));

@@ -3,7 +3,7 @@
 use super::fits::fit_all;
 use super::job::{Job, Run};
 use super::measured::against_measured;
-use super::plan::PlannedStep;
+use super::plan::{Plan, PlannedStep};
 use super::records::Sources;
 use super::resolve::Resolver;
 use super::results::{Record, Step};
@@ -17,7 +17,15 @@ use crate::steps::{Action, Work};
 use rayon::prelude::*;
 use std::sync::Arc;
 
-pub(super) fn run(planned: &PlannedStep, earlier: &[Step], context: &Context) -> Step {
+pub(super) fn run_all(plan: &Plan, context: &Context) -> Vec<Step> {
+    let mut steps = Vec::new();
+    for planned in &plan.steps {
+        steps.push(run(planned, &steps, context));
+    }
+    steps
+}
+
+fn run(planned: &PlannedStep, earlier: &[Step], context: &Context) -> Step {
     let mut resolver = Resolver::new(planned.kind, &planned.name, earlier, &context.drawing);
     let (settings, faults) = resolver.settings(planned, |_| false);
     let mut step = Step::new(planned, settings);

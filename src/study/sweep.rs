@@ -46,9 +46,14 @@ pub(super) fn axes(kind: &'static Kind, settings: &Settings, resolver: &mut Reso
         }?;
         if axis.is_empty() { Err(entry.raw.error("the list is empty")) } else { Ok(axis) }
     };
+    let level = |key: &str| settings.get(key).map(|setting| setting.level);
+    // `--set` outranks the study's sweep of the same option.
+    let is_swept =
+        |entry: &&Entry| level(&entry.key) < Some(Level::Override) || level(SWEEP.spec.name) == Some(Level::Override);
     settings
         .entries(SWEEP.spec.name)
         .iter()
+        .filter(is_swept)
         .map(|entry| axis(entry).map_err(|error| error.about("`sweep`").at(&entry.raw.place)))
         .collect()
 }
@@ -110,6 +115,7 @@ pub(super) fn expand(run: &Run, mut jobs: Vec<Job>, resolver: &mut Resolver) -> 
             let mut job = job.fork(&swept.text);
             job.record.parts.push(swept.text.clone());
             job.record.swept.push(swept.clone());
+            job.record.is_replicate = false;
             Arc::make_mut(&mut job.record.settings).overlay(settings);
             job
         };

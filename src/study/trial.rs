@@ -1,4 +1,4 @@
-//! What `check` finds by opening a study's files. Values that other steps will give are still unknown.
+//! What `check` finds by opening a study's files: first step by step, and then by a run on guesses in place of fits.
 
 use super::job::{Job, Run};
 use super::plan::{Plan, PlannedStep};
@@ -16,6 +16,7 @@ use crate::steps::options::common::{MEASURED, START};
 use crate::steps::options::{Args, Raw, missing};
 use crate::steps::outcome::Outcome;
 
+/// Tries each step on its own, so that no fault hides another. Values that other steps will give are still unknown.
 pub(super) fn faults(plan: &Plan, context: &Context) -> Vec<Error> {
     let (mut faults, mut steps) = (Vec::new(), Vec::new());
     for planned in &plan.steps {
@@ -53,7 +54,8 @@ fn try_out(planned: &PlannedStep, step: &mut Step, earlier: &[Step], context: &C
     let specimens = Specimens::load(&step.args(), &context.files, &mut resolver)?;
     let run = Run::new(planned, step.settings.clone(), &specimens, context);
     let jobs = step::jobs(&run, &Sources::find(&run)?, earlier, &mut resolver, &mut Vec::new())?;
-    Error::gather(jobs.iter().filter_map(|job| fault(&run, job).err()))?;
+    let faults = jobs.iter().filter_map(|job| Some((Some(&job.record), fault(&run, job).err()?)));
+    named(&planned.name, jobs.len(), faults)?;
     let outcome = |work| Ok(if let Work::Done(outcome) = work { *outcome } else { Outcome::default() });
     step.records = jobs.into_iter().map(|job| job.finish(outcome)).collect();
     let groups = grouped(step.records.iter().filter_map(|record| record.group.as_ref()), |group| *group);
@@ -71,4 +73,28 @@ fn fault(run: &Run, job: &Job) -> Result<()> {
             Error::gather(run.kind.specs().filter(|spec| spec.required && is_absent(spec.name)).map(missing))
         }
     }
+}
+
+/// Finds what shows only as values pass from step to step: one that a step will not have, or a comparison with nothing.
+pub(super) fn dry_run(plan: &Plan, context: &Context) -> Result<()> {
+    let steps = step::run_all(plan, context);
+    let of_step = |step: &Step| {
+        let rests_on_guesses = step.kind.fits() || !step.needs.is_empty();
+        let certain = step.errors().filter(|(_, error)| !(rests_on_guesses && error.is_numerical()));
+        named(&step.name, step.records.len(), certain.map(|(record, error)| (record, error.clone()))).err()
+    };
+    let of_checks = plan.checks.iter().filter_map(|check| checks::evaluate(check, &steps).err());
+    Error::gather(steps.iter().filter_map(of_step).chain(of_checks))
+}
+
+/// Gives each distinct fault once, under its first record's name unless every record has it.
+fn named<'a>(step: &str, records: usize, faults: impl Iterator<Item = (Option<&'a Record>, Error)>) -> Result<()> {
+    let name = |(_, mut alike): (String, Vec<(Option<&Record>, Error)>)| {
+        let (is_general, (record, error)) = (alike.len() >= records, alike.swap_remove(0));
+        match record.filter(|_| !is_general) {
+            Some(record) => error.about(&format!("{step}[{}]", record.name)),
+            None => error,
+        }
+    };
+    Error::gather(grouped(faults, |(_, error)| error.to_string()).into_iter().map(name))
 }

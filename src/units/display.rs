@@ -10,7 +10,7 @@ const LADDERS: &[(&str, &[(&str, f64)])] = &[
     ("m", &[("nm", 1e-9), ("µm", 1e-6), ("mm", 1e-3), ("m", 1.0)]),
     ("m^2", &[("µm²", 1e-12), ("mm²", 1e-6), ("cm²", 1e-4), ("m²", 1.0)]),
     ("m^3", &[("µL", 1e-9), ("mL", 1e-6), ("L", 1e-3), ("m³", 1.0)]),
-    ("s", &[("µs", 1e-6), ("ms", 1e-3), ("s", 1.0)]),
+    ("s", &[("µs", 1e-6), ("ms", 1e-3), ("s", 1.0), ("h", 3600.0), ("days", 86400.0)]),
     ("kg", &[("µg", 1e-9), ("mg", 1e-6), ("g", 1e-3), ("kg", 1.0)]),
     ("m/s", &[("µm/s", 1e-6), ("mm/s", 1e-3), ("m/s", 1.0)]),
     ("m/s^2", &[("mm/s²", 1e-3), ("m/s²", 1.0)]),
@@ -80,6 +80,12 @@ pub(crate) fn quantity(value: f64, unit: &str) -> String {
     quantity_to_digits(value, unit, DEFAULT_DIGITS)
 }
 
+/// `1.5 ± 0.3 kPa`.
+pub(crate) fn with_tolerance(value: f64, tolerance: f64, unit: &str) -> String {
+    let (unit, scale) = readable(unit, value.abs().max(tolerance));
+    with_unit(format!("{} ± {}", significant(value / scale, 6), significant(tolerance / scale, 2)), unit)
+}
+
 /// A value and its interval, in one unit, to two digits of the interval's narrower side. An open side is infinite.
 pub(crate) fn with_interval(value: f64, (low, high): (f64, f64), unit: &str) -> (String, String) {
     if !(low.is_finite() && high.is_finite()) {
@@ -89,7 +95,7 @@ pub(crate) fn with_interval(value: f64, (low, high): (f64, f64), unit: &str) -> 
             (_, true) => format!("at most {}", limit(high)),
             _ => "no limit either way".into(),
         };
-        return (quantity_to_digits(value, unit, 2), interval);
+        return (quantity_to_digits(value, unit, 3), interval);
     }
     let (unit, scale) = readable(unit, if value == 0.0 { high.abs().max(low.abs()) } else { value });
     let (value, low, high) = (value / scale, low / scale, high / scale);
@@ -100,7 +106,7 @@ pub(crate) fn with_interval(value: f64, (low, high): (f64, f64), unit: &str) -> 
     // A limit far smaller than the interval keeps a digit, or it would read as zero.
     let show = |number: f64| rounded(number, place.min(magnitude(number)));
     if show(low) == show(high) {
-        return (with_unit(significant(value, MOST_DIGITS), unit), "exact to these digits".into());
+        return (with_unit(significant(value, MOST_DIGITS), unit), "narrower than these digits".into());
     }
     (with_unit(show(value), unit), with_unit(format!("{} to {}", show(low), show(high)), unit))
 }

@@ -146,6 +146,28 @@ fn si_name(dimension: Dimension) -> String {
     })
 }
 
+/// Units in which labs give a quantity, for a message. Those that `written` may be a slip for come first.
+pub(crate) fn usual<'a>(written: Option<&str>, target: &'a str) -> Vec<&'a str> {
+    let mut usual = match target {
+        "m" => vec!["mm", "µm", "m"],
+        "m^2" => vec!["cm^2", "mm^2", "m^2"],
+        "m^3" => vec!["mL", "µL"],
+        "m/s" => vec!["mm/s", "m/s"],
+        "s" => vec!["s", "ms", "min"],
+        "kg" => vec!["g", "kg"],
+        "N" => vec!["N", "mN", "gf"],
+        "N m" => vec!["µN m", "mN m"],
+        "Pa" => vec!["Pa", "kPa", "MPa"],
+        "Pa s" => vec!["Pa s", "mPa s"],
+        "rad" => vec!["deg", "rad"],
+        "rad/s" => vec!["Hz", "rad/s"],
+        other => vec![other],
+    };
+    let letters = |unit: &str| unit.to_lowercase().replace(|character: char| !character.is_alphabetic(), "");
+    usual.sort_by_key(|unit| Some(letters(unit)) != written.map(letters));
+    usual
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -186,6 +208,8 @@ mod tests {
             ("\u{fffd}Nm", "N m", 1e-6),
             ("mm/min", "m/s", 1e-3 / 60.0),
             ("ms", "s", 1e-3),
+            ("?m", "m", 1e-6),
+            ("Pa∑s", "Pa s", 1.0),
         ];
         for (text, target, factor) in cases {
             let found = conversion(text, target).unwrap_or_else(|error| panic!("{text}: {error}")).factor;

@@ -25,7 +25,7 @@ pub(super) fn readings(text: &str, any_case: bool) -> Vec<Unit> {
 }
 
 fn normalise(text: &str) -> String {
-    // UTF-8 that was once read as Windows-1252 has a stray Â before µ, · and °.
+    // UTF-8 that was once read as Windows-1252 has a stray Â before µ, · and °. Mac Roman makes ∑ of ·.
     let characters: Vec<char> = text.chars().filter(|&character| character != 'Â').collect();
     let mut plain = String::new();
     for (index, &character) in characters.iter().enumerate() {
@@ -34,13 +34,15 @@ fn normalise(text: &str) -> String {
         let before_letter = next.is_some_and(char::is_alphabetic);
         plain.push(match character {
             'µ' | 'μ' | 'Μ' => 'u',
-            '·' | '⋅' | '∙' | '•' | '×' | '*' | '.' | '_' | '\u{a0}' | '\u{202f}' | '\u{2009}' => ' ',
+            '·' | '∑' | '⋅' | '∙' | '•' | '×' | '*' | '.' | '_' | '\u{a0}' | '\u{202f}' | '\u{2009}' => ' ',
             '-' if after_letter && before_letter => ' ',
             '−' | '⁻' | '–' => '-',
             '¹' => '1',
             '²' => '2',
             '³' => '3',
             'º' | '˚' => '°',
+            // What a spreadsheet saves for a Greek μ in a Western code page.
+            '?' if before_letter && !after_letter => 'u',
             // A Windows-1252 µ, ·, ° or superscript read as UTF-8. Its position tells which.
             '\u{fffd}' if plain.ends_with('-') => '1',
             '\u{fffd}' if after_letter && before_letter => ' ',

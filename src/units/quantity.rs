@@ -1,7 +1,8 @@
 //! A typed quantity: a number, perhaps its standard uncertainty, and a unit.
 
+use super::{symbols, usual};
 use crate::error::{Error, Result};
-use crate::text::shorten;
+use crate::text::{in_series, shorten};
 use crate::units;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,7 +38,14 @@ impl Quantity {
     pub(crate) fn to(&self, target: &str) -> Result<Self> {
         let conversion = units::conversion(&self.unit, target).map_err(|error| {
             if self.unit.is_empty() {
-                error.remedy(format!("Write the unit with the number, as in \"{} {target}\".", self.value))
+                let typed: Vec<String> =
+                    usual(None, target).iter().map(|unit| format!("\"{} {unit}\"", self.value)).collect();
+                error.remedy(format!(
+                    "Write the number and its unit in one pair of quotes, as in {}.",
+                    in_series(&typed, "or")
+                ))
+            } else if let Some(force) = symbols::weight(&self.unit).filter(|_| target == "N") {
+                error.remedy(format!("For the weight of that mass write \"{} {force}\".", self.value))
             } else {
                 error
             }

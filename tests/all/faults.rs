@@ -83,3 +83,55 @@ fn a_near_miss_in_specimens_is_no_label() {
         1e-6,
     );
 }
+
+#[test]
+fn check_finds_the_faults_of_forward_models_too() {
+    let lab = Lab::new();
+    let study = |options: &str, pick: &str| {
+        lab.study(&format!(
+            "[steps.pulls]; kind = 'pull-off'; files = '$ROOT/data/tongue/plates-*.txt'; radius = '5.5 mm'
+            [steps.theory]; kind = 'stefan'; fluid = '70 Pa s'; measured = 'pulls'; {options}
+            [[checks]]; value = 'theory[{pick}].peak_force_ratio'; at_least = 0"
+        ))
+    };
+    assert_eq!(study("gap = '0.5 mm'", "plates-1").run("check study.toml").status, 0);
+    study("gap = '0.5 mm'", "plate-1").fails("check study.toml", &["`plate-1`", "Did you mean `plates-1`"]);
+    study("", "plates-1").fails("check study.toml", &["`gap` is needed"]);
+    for name in ["tongue", "swimming", "toe-pad"] {
+        assert_eq!(lab.run(&format!("check $ROOT/pipelines/{name}.toml")).err, "");
+    }
+}
+
+#[test]
+fn a_first_try_is_told_all_that_it_lacks() {
+    let lab = Lab::new();
+    lab.fails("track $LAYOUTS/deeplabcut-multi.csv", &["`point`", "`frame_rate`", "`scale`"]);
+    lab.fails("track $LAYOUTS/kinovea.txt --scale 45", &["px/mm"]);
+    lab.fails("inspect $LAYOUTS", &["this is a folder"]);
+    for path in [r"data\trial.csv", r"exports\one.csv"] {
+        lab.study(&format!("[steps.a]; kind = 'track'; files = \"{path}\""))
+            .fails("check study.toml", &["single quotes"]);
+    }
+}
+
+#[test]
+fn check_finds_what_shows_only_as_values_pass_between_steps() {
+    let lab = Lab::new();
+    let drag = "[steps.d]; kind = 'drag'; files = '$ROOT/data/swimming/drop-1.txt'; mass = '1 g'; area = '1 m2'; \
+                gravity = 'along'";
+    let motion = "[steps.m]; kind = 'trajectory'; drag = 'd'";
+    for (rest, phrase) in [
+        (motion.to_string(), "`duration` is needed"),
+        ("[[checks]]; value = 'd.exponent'; at_most = 0".into(), "`exponent`"),
+        (
+            format!(
+                "{motion}; sweep = {{ duration = ['1 s', '2 s'] }}; [[checks]]; value = 'm.distance'; at_least = '0 m'"
+            ),
+            "Pick one",
+        ),
+        ("[[checks]]; value = 'd.drag_coefficient'; at_least = 2; at_most = 1".into(), "exclude each other"),
+    ] {
+        lab.study(&format!("{drag}; {rest}")).fails("check study.toml", &[phrase]);
+    }
+    assert_eq!(lab.study(&format!("{drag}; {motion}; duration = '1 s'")).run("check study.toml").status, 0);
+}

@@ -5,6 +5,7 @@ mod browser;
 mod corpus;
 #[path = "../../examples/coverage/cases.rs"]
 mod coverage;
+mod doubts;
 mod faults;
 mod fits;
 mod layers;

@@ -81,3 +81,14 @@ fn a_starter_study_runs_or_marks_what_to_fill_in() {
         1e-6,
     );
 }
+
+#[test]
+fn a_starter_study_leaves_out_what_it_cannot_use_and_its_sequel_runs() {
+    let lab = Lab::new();
+    let run = lab.write("notes.txt", "no numbers here").run("init notes.txt $ROOT/data/swimming/drop-1.txt");
+    assert!(run.status == 1 && run.err.contains("notes.txt") && !run.out.contains("notes.txt"), "{}", run.err);
+    let (draft, sequel) = run.out.split_once("# [steps.drag]").unwrap();
+    let sequel = sequel.split("\n\n").next().unwrap().replace("\n# ", "\n");
+    let steps = lab.write("study.toml", format!("{draft}[steps.drag]{sequel}\n")).steps();
+    assert!(value(&steps["motion"], "rmse") > 0.0);
+}

@@ -51,7 +51,10 @@ fn uncertainty_and_its_shares_follow_the_power_law_of_the_inputs() {
 #[test]
 fn a_prediction_from_a_mean_is_no_sharper_than_from_a_joint_fit() {
     let lab = Lab::new();
-    lab.study("[steps.fluid]; kind = 'flow-curve'; files = '$ROOT/data/tongue/saliva-*.txt'\n[steps.a]; kind = 'impact'; fluid = 'fluid'; film = '1 mm'; slide_speed = '0.2 mm/s'");
+    lab.study(
+        "[steps.fluid]; kind = 'flow-curve'; files = '$ROOT/data/tongue/saliva-*.txt'\n[steps.a]; kind = 'impact'; \
+         fluid = 'fluid'; film = '1 mm'; slide_speed = '0.2 mm/s'",
+    );
     let [mean, joint] = ["false", "true"]
         .map(|joint| lab.json(&format!("run study.toml --set fluid.joint={joint}"))["steps"]["a"].take());
     for side in ["low", "high"] {

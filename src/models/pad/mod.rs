@@ -140,11 +140,15 @@ impl History {
         (0..count).map(|index| self.duration * (index as f64 / (count - 1) as f64).powi(2)).collect()
     }
 
-    /// When `quantity` first changes sign.
+    /// When `quantity` first changes sign. One that only decays to zero, and crosses it by rounding, does not.
     pub(crate) fn zero_time(&self, quantity: fn(&State) -> f64) -> Option<f64> {
-        let start = quantity(&self.at(0.0));
-        let has_changed = |time: f64| quantity(&self.at(time)) * start < 0.0;
-        self.times(50).windows(2).find(|pair| has_changed(pair[1])).map(|pair| bisect(pair[0], pair[1], has_changed))
+        /// Well above the solver's own error.
+        const CLEAR: f64 = 1e-5;
+        let (start, times) = (quantity(&self.at(0.0)), self.times(50));
+        let is_beyond = |time: f64, margin: f64| quantity(&self.at(time)) * start < -margin * start * start;
+        let clear = times.iter().position(|&time| is_beyond(time, CLEAR))?;
+        let before = times[..clear].iter().rposition(|&time| !is_beyond(time, 0.0))?;
+        Some(bisect(times[before], times[before + 1], |time| is_beyond(time, 0.0)))
     }
 }
 

@@ -5,110 +5,154 @@ use super::canvas::{COLOURS, NEUTRAL};
 use super::plot::{Plot, Trace};
 use super::thinning::thinned;
 use crate::report::digest;
-use crate::study::results::{Figure, Layer, Outcome, Step, Style};
+use crate::statistics::grouped;
+use crate::study::results::{Figure, Layer, Outcome, Record, Step, Style};
 use crate::units::display;
 
 /// Records that each need figures of their own get them up to this many.
 const MOST_SEPARATE: usize = 4;
+/// Up to this many records are all drawn, eight to a figure. Of more, only the eight worst fits are.
+const MOST_DRAWN: usize = 3 * COLOURS.len();
 /// Vertices for all the lines of one layer, and points for all its dots. They keep a figure below about 100 kB.
 const MOST_VERTICES: usize = 1600;
 const MOST_DOTS: usize = 480;
+/// This many rows give a faint line its look.
+const MOST_SCANNED: usize = 100_000;
 
-type Holder<'a> = (&'a str, &'a Outcome);
+/// An outcome to draw, with the name and the colour that the legend gives it.
+#[derive(Clone, Copy)]
+struct Holder<'a> {
+    name: &'a str,
+    colour: usize,
+    outcome: &'a Outcome,
+}
 
-/// The step's plots, each under a name that is safe for a file.
-pub(crate) fn of_step(step: &Step) -> Vec<Plot> {
-    let chosen = |most: usize| -> Vec<Holder> {
-        digest::worst_first(step, most).into_iter().map(|(record, outcome)| (record.name.as_str(), outcome)).collect()
-    };
-    let (overlaid, apart) = (chosen(COLOURS.len()), chosen(MOST_SEPARATE));
-    let summaries: Vec<Holder> = step
-        .group_outcomes()
-        .map(|(group, outcome)| (group.name.as_str(), outcome))
-        .take(COLOURS.len())
-        .chain([(step.name.as_str(), &*step.whole)])
-        .collect();
-    let mut plots = Vec::new();
-    for (holders, is_records) in [(&overlaid, true), (&summaries, false)] {
-        let mut seen = std::collections::HashSet::new();
-        for figure in
-            holders.iter().flat_map(|(_, outcome)| &outcome.figures).filter(|figure| seen.insert(&figure.name))
-        {
-            let caption = |most: usize| digest::selection(step, most).filter(|_| is_records).unwrap_or_default();
-            if figure.separate && holders.len() > 1 {
-                let alone = |(index, holder): (usize, &Holder)| {
-                    plot(&figure.name, &[*holder]).map(|plot| Plot {
-                        name: format!("{}-{}", plot.name, index + 1),
-                        title: format!("{}: {}", plot.title, holder.0),
-                        caption: caption(MOST_SEPARATE),
-                        ..plot
-                    })
-                };
-                plots.extend(apart.iter().enumerate().filter_map(alone));
-            } else {
-                plots.extend(plot(&figure.name, holders).map(|plot| Plot { caption: caption(COLOURS.len()), ..plot }));
-            }
-        }
+fn in_turn<'a>(outcomes: impl IntoIterator<Item = (&'a Record, &'a Outcome)>) -> Vec<Holder<'a>> {
+    outcomes
+        .into_iter()
+        .enumerate()
+        .map(|(colour, (record, outcome))| Holder { name: &record.name, colour, outcome })
+        .collect()
+}
+
+/// The records for each copy of a figure, and a caption. With a few groups the colour tells the group.
+fn overlays(step: &Step) -> (Vec<Vec<Holder<'_>>>, String) {
+    let records: Vec<(&Record, &Outcome)> = step.outcomes().collect();
+    if records.len() > MOST_DRAWN || records.iter().any(|(record, _)| !record.swept.is_empty()) {
+        let caption = digest::selection(step, COLOURS.len()).unwrap_or_default();
+        return (vec![in_turn(digest::worst_first(step, COLOURS.len()))], caption);
     }
+    let by_group = |&(record, outcome): &(&'_ Record, _)| {
+        let colour = step.groups.iter().position(|group| Some(&group.name) == record.group.as_ref())?;
+        Some(Holder { name: &step.groups[colour].name, colour, outcome })
+    };
+    let by_groups = records
+        .iter()
+        .map(by_group)
+        .collect::<Option<Vec<_>>>()
+        .filter(|_| (2..=COLOURS.len()).contains(&step.groups.len()));
+    let even = records.len().div_ceil(records.len().div_ceil(COLOURS.len()).max(1)).max(1);
+    let in_batches = || records.chunks(even).map(|batch| in_turn(batch.iter().copied())).collect();
+    (by_groups.map_or_else(in_batches, |holders| vec![holders]), String::new())
+}
+
+/// Each figure that any of the outcomes describes.
+fn described<'a>(outcomes: impl Iterator<Item = &'a Outcome>) -> Vec<&'a Figure> {
+    grouped(outcomes.flat_map(|outcome| &outcome.figures), |figure| &figure.name)
+        .into_iter()
+        .map(|(_, alike)| alike[0])
+        .collect()
+}
+
+pub(super) fn of_step(step: &Step) -> Vec<Plot> {
+    let ((batches, caption), apart) = (overlays(step), in_turn(digest::worst_first(step, MOST_SEPARATE)));
+    let mut plots = Vec::new();
+    for figure in described(batches.iter().flatten().map(|holder| holder.outcome)) {
+        if figure.separate && apart.len() > 1 {
+            let caption = digest::selection(step, MOST_SEPARATE).unwrap_or_default();
+            plots.extend(apart.iter().filter_map(|holder| {
+                let plot = plot(&figure.name, &[*holder])?;
+                let (name, title) =
+                    (format!("{}-{}", plot.name, holder.colour + 1), format!("{}: {}", plot.title, holder.name));
+                Some(Plot { name, title, caption: caption.clone(), ..plot })
+            }));
+            continue;
+        }
+        plots.extend(batches.iter().enumerate().filter_map(|(index, batch)| {
+            let plot = Plot { caption: caption.clone(), ..plot(&figure.name, batch)? };
+            let name = if index == 0 { plot.name.clone() } else { format!("{}-{}", plot.name, index + 1) };
+            let part = if batches.len() > 1 { format!(" ({} of {})", index + 1, batches.len()) } else { String::new() };
+            Some(Plot { name, title: format!("{}{part}", plot.title), ..plot })
+        }));
+    }
+    let mut summaries = in_turn(step.group_outcomes().take(COLOURS.len()));
+    summaries.push(Holder { name: &step.name, colour: summaries.len(), outcome: &step.whole });
+    let figures = described(summaries.iter().map(|holder| holder.outcome));
+    plots.extend(figures.into_iter().filter_map(|figure| plot(&figure.name, &summaries)));
     plots
+}
+
+/// The plot of one figure, with its axes but nothing drawn yet.
+fn frame(figure: &Figure, outcome: &Outcome) -> Plot {
+    let quantity = |label: &str, layers: &[Layer], column: Option<&str>, log: bool| {
+        let field =
+            layers.first().and_then(|layer| outcome.series(layer.series)?.field(column.unwrap_or(&layer.column)));
+        Quantity {
+            label: label.into(),
+            unit: field.map(|field| field.unit.to_string()).unwrap_or_default(),
+            log,
+            categories: Vec::new(),
+        }
+    };
+    Plot {
+        name: figure.name.to_string(),
+        title: figure.title.to_string(),
+        x: quantity(&figure.x.label, &figure.layers, Some(&figure.x.column), figure.x.log),
+        y: quantity(&figure.y_label, &figure.layers, None, figure.y_log),
+        residual: quantity(if figure.y_log { "ln(data/fit)" } else { "Residual" }, &figure.residuals, None, false),
+        ..Plot::default()
+    }
 }
 
 fn plot(name: &str, holders: &[Holder]) -> Option<Plot> {
     let figures: Vec<(&Holder, &Figure)> = holders
         .iter()
-        .filter_map(|holder| Some((holder, holder.1.figures.iter().find(|figure| figure.name == name)?)))
+        .filter_map(|holder| Some((holder, holder.outcome.figures.iter().find(|figure| figure.name == name)?)))
         .collect();
-    let (&((_, first), figure), several) = (figures.first()?, figures.len() > 1);
-    let unit = |layer: Option<&Layer>, column: Option<&str>| {
-        layer
-            .and_then(|layer| first.series(layer.series)?.field(column.unwrap_or(&layer.column)))
-            .map(|field| field.unit.to_string())
-            .unwrap_or_default()
-    };
-    let quantity =
-        |label: &str, unit: String, log: bool| Quantity { label: label.into(), unit, log, ..Quantity::default() };
-    let mut plot = Plot {
-        name: name.into(),
-        title: figure.title.to_string(),
-        x: quantity(&figure.x.label, unit(figure.layers.first(), Some(&figure.x.column)), figure.x.log),
-        y: quantity(&figure.y_label, unit(figure.layers.first(), None), figure.y_log),
-        residual: quantity(
-            if figure.y_log { "ln(data/fit)" } else { "Residual" },
-            unit(figure.residuals.first(), None),
-            false,
-        ),
-        ..Plot::default()
-    };
-    for (index, &(&(holder, outcome), figure)) in figures.iter().enumerate() {
-        for layer in &figure.layers {
-            // With several records the colour tells the record, and otherwise the layer.
-            let colour = if several {
-                index
-            } else {
-                figure.layers.iter().position(|other| other.label == layer.label).unwrap_or(0)
-            };
-            let curves = curves(outcome, figure, layer, figures.len());
-            for (offset, (label, points)) in curves.into_iter().enumerate() {
-                let entry = match label {
-                    Some(label) => (label, layer.style, colour + offset),
-                    None => (layer.label.to_string(), layer.style, if several { NEUTRAL } else { colour }),
-                };
-                let is_needed = figure.layers.len() > 1 || figure.curves_by.is_some();
-                plot.legend.extend(Some(entry).filter(|entry| is_needed && !plot.legend.contains(entry)));
-                plot.traces.push(Trace { style: layer.style, colour: colour + offset, points });
+    let (&(first, figure), several) = (figures.first()?, figures.len() > 1);
+    let mut plot = frame(figure, first.outcome);
+    let mut legend: Vec<_> = figures
+        .iter()
+        .filter(|_| several)
+        .map(|(holder, _)| (holder.name.to_string(), Style::Line, holder.colour))
+        .collect();
+    for &(holder, figure) in &figures {
+        // With several records the colour tells the record, and otherwise the layer's label.
+        let colour = |own: usize| if several { holder.colour } else { own };
+        for (own, (_, layers)) in grouped(&figure.layers, |layer| &layer.label).into_iter().enumerate() {
+            for layer in layers {
+                let curves = curves(holder.outcome, figure, layer, figures.len())
+                    .into_iter()
+                    .filter(|(_, points)| !points.is_empty());
+                for (offset, (label, points)) in curves.enumerate() {
+                    legend.extend(match label {
+                        Some(label) => Some((label, layer.style, colour(own) + offset)),
+                        None => (figure.layers.len() > 1 && !layer.label.is_empty())
+                            .then(|| (layer.label.to_string(), layer.style, if several { NEUTRAL } else { own })),
+                    });
+                    plot.traces.push(Trace { style: layer.style, colour: colour(own) + offset, points });
+                }
             }
         }
-        for (offset, layer) in figure.residuals.iter().enumerate() {
-            plot.residuals.extend(curves(outcome, figure, layer, figures.len()).into_iter().map(|(_, points)| Trace {
-                style: layer.style,
-                colour: if several { index } else { offset },
-                points,
-            }));
-        }
-        if several {
-            plot.legend.insert(index, (holder.into(), Style::Line, index));
+        for (own, layer) in figure.residuals.iter().enumerate() {
+            let curves = curves(holder.outcome, figure, layer, figures.len()).into_iter();
+            plot.residuals.extend(curves.map(|(_, points)| Trace { style: layer.style, colour: colour(own), points }));
         }
     }
+    plot.legend = grouped(legend, |(label, _, colour)| (label.clone(), *colour))
+        .into_iter()
+        .map(|(_, mut alike)| alike.swap_remove(0))
+        .collect();
     Some(plot)
 }
 
@@ -147,7 +191,10 @@ fn curves(outcome: &Outcome, figure: &Figure, layer: &Layer, records: usize) -> 
         rows.dedup();
         rows
     } else {
-        thinned(series.rows, MOST_VERTICES / records, |row| y.at(row))
+        // What is only a backdrop need not keep every peak of a long record.
+        let stride = if layer.style == Style::Faint { series.rows / MOST_SCANNED + 1 } else { 1 };
+        let kept = thinned(series.rows.div_ceil(stride), MOST_VERTICES / records, |index| y.at(index * stride));
+        kept.into_iter().map(|index| index * stride).collect()
     };
     let mut points: Vec<[f64; 4]> = rows.into_iter().map(point).collect();
     if layer.style == Style::Stairs {

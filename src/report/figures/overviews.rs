@@ -68,7 +68,13 @@ pub(crate) fn of_values(step: &Step) -> Vec<Plot> {
                 .map(|name| groups(step, name)),
         );
     } else if step.records.len() > COLOURS.len() && step.records[0].swept.is_empty() {
-        plots.extend(varying(step, 2).into_iter().chain(["rms_residual"]).map(|name| distribution(step, name)));
+        plots.extend(
+            varying(step, 2)
+                .into_iter()
+                .filter(|name| *name != "rms_residual")
+                .chain(["rms_residual"])
+                .map(|name| distribution(step, name)),
+        );
     }
     let compared = step.outcomes().next().into_iter().flat_map(|(_, outcome)| &outcome.measured);
     plots.extend(

@@ -1,7 +1,7 @@
 //! Plots of a sweep's values against the swept option.
 
 use super::axis::Quantity;
-use super::canvas::COLOURS;
+use super::canvas::{COLOURS, NEUTRAL};
 use super::overviews::{MOST_POINTS, point, quantity, thin, varying};
 use super::plot::{Plot, Trace, dot};
 use crate::statistics::{extent, grouped};
@@ -56,7 +56,7 @@ fn plot(step: &Step, name: &str, along: usize, families: &[Family]) -> Plot {
         let marks = estimates().filter_map(|(x, estimate)| {
             let (value, note) = (estimate?.value, estimate?.note.as_ref()?);
             let side = [0.0, f64::INFINITY].iter().position(|extreme| value == *extreme)?;
-            notes.insert(format!("Dots at the {}: {note}.", ["bottom", "top"][side]));
+            notes.insert(format!("{}: {note}", ["at the bottom", "at the top"][side]));
             Some(dot(x, levels[side]))
         });
         plot.traces.push(Trace { style: Style::Points, colour, points: thin(marks.collect(), 100) });
@@ -69,5 +69,6 @@ fn plot(step: &Step, name: &str, along: usize, families: &[Family]) -> Plot {
         plot.traces.push(Trace { style: Style::Line, colour, points: thin(points, MOST_POINTS) });
         plot.legend.extend((families.len() > 1).then(|| (family.clone(), Style::Line, colour)));
     }
-    Plot { caption: notes.into_iter().collect::<Vec<_>>().join(" "), ..plot }
+    plot.legend.extend(notes.into_iter().map(|note| (note, Style::Points, NEUTRAL)));
+    plot
 }

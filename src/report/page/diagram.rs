@@ -33,7 +33,9 @@ pub(crate) fn diagram(steps: &[Step]) -> Markup {
             @for (index, step) in steps.iter().enumerate() {
                 circle.model[step.kind.predicts()] cx=(left.round()) cy=(level(index)) r="5" {}
                 a href={ "#step-" (step.name) } {
-                    text x=(left.round() + 12.0) y=(level(index) + 5) { (step.name) " " tspan { (step.kind.name) } }
+                    text x=(left.round() + 12.0) y=(level(index) + 5) {
+                        (step.name) @if step.name != step.kind.name { " " tspan { (step.kind.name) } }
+                    }
                 }
             }
         }

@@ -1,16 +1,16 @@
 //! The report: one page that needs no network and no script. The template escapes all text.
 
 mod diagram;
+mod key_values;
 mod methods;
 mod section;
 
-use super::digest::in_words;
 use super::figures::Drawn;
 use super::{VERSION, digest};
-use crate::study::results::{Estimate, Name, Record, Results, Step};
+use crate::study::results::{Results, Step};
 use crate::study::{Check, Verdict};
-use crate::text;
 use diagram::diagram;
+use key_values::key_values;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use methods::methods;
 use section::{MOST_ROWS, cell, section, simulated, warnings};
@@ -55,50 +55,15 @@ pub(crate) fn page(results: &Results, drawn: &[Drawn]) -> String {
                 @for (step, drawn) in results.steps.iter().zip(drawn) { (section(results, step, drawn, &mut room)) }
                 (provenance(results))
                 h2 { "Methods" }
-                p { (methods(results)) }
+                @let methods = methods(results);
+                @for paragraph in &methods.paragraphs { p { (paragraph) } }
+                @if !methods.references.is_empty() {
+                    ul.soft { @for reference in &methods.references { li { (reference) } } }
+                }
             }
         }
     };
     page.into_string()
-}
-
-/// The step's two leading values, or in each of a few groups or records the first value that tells them apart.
-fn leading_values(step: &Step) -> Vec<(String, &Estimate)> {
-    const MOST_LISTED: usize = 8;
-    let holders = if step.groups.is_empty() { &step.records } else { &step.groups };
-    let has_no_mean = step.whole.values.is_empty() || step.kind.reader().is_some_and(|reader| !reader.replicates);
-    let listed = if has_no_mean && (2..=MOST_LISTED).contains(&holders.len()) { &holders[..] } else { &[] };
-    let differs = |(name, first): &&(Name, Estimate)| {
-        let is_apart = |holder: &Record| {
-            holder.value(name).is_some_and(|other| (other.value - first.value).abs() > 1e-9 * first.value.abs())
-        };
-        listed.iter().any(is_apart)
-    };
-    let telling = listed.iter().flat_map(|holder| &holder.outcome).flat_map(|outcome| &outcome.values).find(differs);
-    let label = text::label;
-    let each = listed
-        .iter()
-        .filter_map(|holder| Some((format!("{}, {}", label(&telling?.0), holder.name), holder.value(&telling?.0)?)));
-    let own = step.whole.values.iter().filter(|(_, estimate)| !estimate.value.is_nan()).take(2);
-    each.chain(own.map(|(name, estimate)| (label(name), estimate))).collect()
-}
-
-fn key_values(results: &Results) -> Markup {
-    html! {
-        h2 { "Key values" }
-        div.scroll { table {
-            thead { tr { th { "Step" } th { "Value" } th { "Estimate" } th { "95 % interval" } } }
-            tbody { @for step in &results.steps { @for (index, (name, estimate)) in leading_values(step).iter().enumerate() {
-                @let (value, detail) = in_words(estimate);
-                tr {
-                    th { @if index == 0 {
-                        a href={ "#step-" (step.name) } { (step.name) } " " (simulated(step.simulated))
-                    } }
-                    td { (name) } td.number { (value) } td.soft { (detail) }
-                }
-            } } }
-        } }
-    }
 }
 
 fn checks(checks: &[Check]) -> Markup {

@@ -1,5 +1,6 @@
 //! One step's part of the report: warnings, figures, values, equation and inputs.
 
+use super::methods::law_name;
 use crate::report::digest::{self, in_words};
 use crate::report::figures::{Drawn, Plot};
 use crate::study::kinds::NOTE;
@@ -29,6 +30,25 @@ pub(crate) fn cell(estimate: Option<&Estimate>) -> Markup {
     html! { td { span.number { (value) } small.number[is_interval] { (detail) } } }
 }
 
+/// Text in which backticks set off names.
+fn with_code(text: &str) -> Markup {
+    html! { @for (index, part) in text.split('`').enumerate() { @if index % 2 == 1 { code { (part) } } @else { (part) } } }
+}
+
+/// A finding as the start of a sentence. A record's or a value's name keeps its case.
+fn capitalised(folded: &digest::Folded) -> String {
+    let finding = folded.finding();
+    let is_name = folded.record.is_some() || folded.warning.code == Code::Undetermined;
+    match finding.split_once(' ') {
+        Some((first, rest))
+            if !is_name && first.chars().all(|letter| letter.is_ascii_lowercase()) && !first.is_empty() =>
+        {
+            format!("{}{} {rest}", first[..1].to_uppercase(), &first[1..])
+        }
+        _ => finding,
+    }
+}
+
 /// In the overview, with the step's name and without the notes.
 pub(crate) fn warnings(step: &Step, is_overview: bool) -> Markup {
     let name = html! { @if is_overview { a href={ "#step-" (step.name) } { (step.name) } ": " } };
@@ -41,7 +61,10 @@ pub(crate) fn warnings(step: &Step, is_overview: bool) -> Markup {
         }
         @if failures > most { p.failure { (name) (failures) " records failed in all." } }
         ul.warnings { @for folded in warnings.iter().take(MOST_ROWS) {
-            li.note[folded.warning.is_note] { (name) (folded.finding()) ". " span.soft { (folded.warning.advice) } }
+            li.note[folded.warning.is_note] {
+                (name) (with_code(&if is_overview { folded.finding() } else { capitalised(folded) })) ". "
+                span.soft { (with_code(&folded.warning.advice)) }
+            }
         } }
     }
 }
@@ -63,7 +86,10 @@ pub(crate) fn section(results: &Results, step: &Step, drawn: &Drawn, room: &mut 
     let heading =
         digest::selection(step, most).map(|chosen| format!("{chosen}; all are in tables/{}.values.csv", step.name));
     html! { section id={ "step-" (step.name) } {
-        h2 { (step.name) " " span.kind { (kind.name) } (simulated(step.simulated)) (tag(in_sample, "in-sample")) }
+        h2 {
+            (step.name) @if step.name != kind.name { " " span.kind { (kind.name) } }
+            (simulated(step.simulated)) (tag(in_sample, "in-sample"))
+        }
         p { (step.args().optional(&NOTE).unwrap_or_else(|| format!("{}.", kind.about))) }
         (warnings(step, false))
         div.figures { (figures(step, &drawn.figures, room)) }
@@ -75,7 +101,10 @@ pub(crate) fn section(results: &Results, step: &Step, drawn: &Drawn, room: &mut 
         @if !kind.equation.is_empty() {
             h3 { "Equation" }
             p.equation { (kind.equation) }
-            p.soft { "Source: " (kind.source) ". " (kind.limits) }
+            p.soft {
+                @if let Some(model) = step.whole.model { "Fitted here: the " (law_name(model)) " model. " }
+                "Source: " (kind.source) ". " (kind.limits)
+            }
         }
         (inputs(results, step))
         @if let Some((record, outcome)) = drawn.profiled {
@@ -162,8 +191,10 @@ fn inputs(results: &Results, step: &Step) -> Markup {
         !is_idle_default && !["note", "basis", "origin"].contains(&key.as_str())
     });
     let origin = if step.simulated { "simulated" } else { "measured" };
+    let has_assumed =
+        rows.values().any(|(setting, _)| setting.basis == Basis::Assumed && setting.level > Level::Default);
     html! {
-        h3 { "Inputs" }
+        h3 { "Inputs " @if has_assumed { small { "A typed number counts as assumed unless " code { "basis" } " says otherwise." } } }
         div.scroll { table.wide { @for (key, (setting, text)) in rows { tr {
             td { (key) } td { (text) }
             td.soft {

@@ -39,7 +39,10 @@ pub(crate) fn constrained(args: &Args, case: &Case) -> Result<Candidates> {
 fn constrain(args: &Args, parameter: &mut Parameter) -> Result<Option<f64>> {
     let (name, natural, unit) = (parameter.name.clone(), parameter.bounds, unit_of(args.kind, &parameter.name));
     let outside = |option: &Opt<()>, [low, high]: [f64; 2]| {
-        args.blame(&option.key(&name), Error::new(format!("it lies outside the parameter's range, {low} to {high}")))
+        args.blame(
+            &option.key(&name),
+            Error::new(format!("it lies outside the parameter's range, {low} to {high}")).numerical(),
+        )
     };
     if let Some(limits @ [low, high]) = args.limits(&BOUNDS, &name, unit)? {
         let narrowed = Some([low.max(natural[0]), high.min(natural[1])]).filter(|[low, high]| low < high);

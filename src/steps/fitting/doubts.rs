@@ -2,9 +2,10 @@
 
 use super::case::{Case, Fitted};
 use crate::error::Error;
-use crate::fit::Failure;
 use crate::fit::diagnosis::Misfit;
-use crate::steps::outcome::{Code, Name, Outcome};
+use crate::fit::{Failure, Parameter};
+use crate::steps::Kind;
+use crate::steps::outcome::{Code, Name, Outcome, Warning};
 use crate::text::{counted, list};
 use crate::units::display;
 
@@ -16,14 +17,15 @@ pub(crate) fn explain(failure: Failure, case: &Case) -> Error {
         ))
         .remedy(format!("Measure more points, choose a simpler model, or hold a parameter with `fix`.{dropped}")),
         Failure::NoStart => Error::new("the model is not finite at its starting values")
-            .remedy("Give others with `start`, and check the data for stray values."),
+            .remedy("Give others with `start`, and check the data for stray values.")
+            .numerical(),
         Failure::NotConverged => Error::new("the fit did not converge")
             .remedy("Give closer values with `start`, or narrow the search with `bounds` or `fix`."),
     };
     error.at(&case.data.place)
 }
 
-pub(crate) fn warn_undetermined(case: &Case, undetermined: &[&Name], outcome: &mut Outcome) {
+pub(crate) fn warn_undetermined(kind: &Kind, case: &Case, undetermined: &[&Name], outcome: &mut Outcome) {
     /// Beyond this correlation the data see only a combination of two parameters.
     const INSEPARABLE: f64 = 0.999;
     for &name in undetermined {
@@ -49,7 +51,7 @@ pub(crate) fn warn_undetermined(case: &Case, undetermined: &[&Name], outcome: &m
         outcome.warn(
             Code::Undetermined,
             format!("{name} is undetermined ({limits})"),
-            format!("{combination}{}, or set it with `fix`.", (case.advice)(name)),
+            format!("{combination}{}{}.", (case.advice)(name), if kind.fits() { ", or set it with `fix`" } else { "" }),
         );
     }
     if undetermined.is_empty()
@@ -67,28 +69,7 @@ pub(crate) fn diagnose(case: &Case, fitted: &Fitted, outcome: &mut Outcome) {
     let mut rows: Vec<usize> = diagnosis.outliers.iter().filter(|_| count > 0).map(|row| row % count).collect();
     rows.sort_unstable();
     rows.dedup();
-    let finding = diagnosis.misfit.map(|misfit| match misfit {
-        Misfit::Patterned(ratio) if ratio < 1e3 => format!(
-            "the model does not suit the data: the residuals follow a pattern {} times the noise",
-            display::significant(ratio, 2)
-        ),
-        Misfit::Patterned(_) => {
-            "the model does not suit the data: the residuals follow a pattern far above the noise".into()
-        }
-        Misfit::Gross => "the model does not suit the data: it leaves most of their variation unexplained".into(),
-        Misfit::Dominated(row) => format!(
-            "one point dominates the fit{}",
-            case.data.lines.get(row % count.max(1)).map(|line| format!(", on line {line}")).unwrap_or_default()
-        ),
-    });
-    if let Some(finding) = finding {
-        outcome.warn(
-            Code::PoorFit,
-            finding,
-            "The values and their intervals may mislead. Look at the residuals, and try another model or a narrower \
-             `range`.",
-        );
-    }
+    outcome.warnings.extend(diagnosis.misfit.map(|misfit| in_words(misfit, &case.data.lines)));
     if !rows.is_empty() {
         let lines: Vec<String> = rows.iter().take(8).map(|&row| case.data.lines[row].to_string()).collect();
         let finding = format!(
@@ -103,4 +84,42 @@ pub(crate) fn diagnose(case: &Case, fitted: &Fitted, outcome: &mut Outcome) {
         *series =
             series.clone().words("flag", move |row| if rows.binary_search(&row).is_ok() { "outlier" } else { "" });
     }
+}
+
+fn in_words(misfit: Misfit, lines: &[u32]) -> Warning {
+    let pattern = |ratio: f64| {
+        let size = if ratio < 1e3 { format!("{} times", display::significant(ratio, 2)) } else { "far above".into() };
+        format!("the residuals follow a pattern {size} the noise")
+    };
+    let finding = match misfit {
+        Misfit::Slight(ratio) => {
+            let finding = format!("the model follows the data only roughly: {}", pattern(ratio));
+            return Warning::new(
+                Code::Pattern,
+                finding,
+                "The values may move beyond their intervals with another `range` or model.",
+            );
+        }
+        Misfit::Patterned(ratio) => format!("the model does not suit the data: {}", pattern(ratio)),
+        Misfit::Gross => "the model does not suit the data: it leaves most of their variation unexplained".into(),
+        Misfit::Dominated(row) => {
+            let line = lines.get(row % lines.len().max(1)).map(|line| format!(", on line {line}"));
+            format!("one point dominates the fit{}", line.unwrap_or_default())
+        }
+    };
+    let advice = "The values and their intervals may mislead. Look at the residuals, and try another model or a \
+                  narrower `range`.";
+    Warning::new(Code::PoorFit, finding, advice)
+}
+
+/// Warns of an estimate that one of the user's `bounds` holds back.
+pub(crate) fn at_bound(case: &Case, fitted: &Fitted, own: usize, parameter: &Parameter) -> Option<Warning> {
+    let (_, unbounded) = case.candidates.iter().find(|(model, _)| *model == fitted.model)?;
+    let is_held =
+        |(bound, natural): (f64, f64)| bound != natural && (fitted.values[own] - bound).abs() <= 1e-9 * bound.abs();
+    let finding = format!("{} stops at one of its `bounds`, so the data would put it beyond", parameter.name);
+    let advice = "Its interval, and those that follow from it, are then too narrow. Widen the bounds, or see why.";
+    let is_at_bound =
+        parameter.fixed.is_none() && parameter.bounds.into_iter().zip(unbounded.parameters[own].bounds).any(is_held);
+    is_at_bound.then(|| Warning::new(Code::AtBound, finding, advice))
 }

@@ -17,35 +17,45 @@ use case::Candidates;
 pub(crate) use case::{Case, Fitted};
 pub(crate) use constraints::constrained;
 use constraints::unit_of;
-use doubts::{diagnose, explain, warn_undetermined};
+use doubts::{at_bound, diagnose, explain, warn_undetermined};
 use std::sync::Arc;
 
 /// A joint fit's time grows as the fourth power of its records when each has parameters of its own.
 const JOINT_PARAMETERS: Limit =
     Limit::new(250, "parameters in a joint fit", "Fit fewer records jointly, with `group_by`, or fit them one by one.");
 
+/// How far to take a fit.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Depth {
+    /// Only to its starting values, which show what values it will give.
+    Guess,
+    /// To the best values, with intervals from their standard errors.
+    Values,
+    Profiles,
+}
+
 /// A record's case, with its options.
 pub(crate) type Member<'a> = (Args<'a>, &'a Case);
 
 /// Fits the members together with each candidate that they all have, and describes each by the best.
-///
-/// Without `profiles` the intervals follow from the standard errors, which is quicker.
-pub(crate) fn fit_together(members: &[Member], drawing: Drawing, profiles: bool) -> Result<Vec<Result<Outcome>>> {
+pub(crate) fn fit_together(members: &[Member], drawing: Drawing, depth: Depth) -> Result<Vec<Result<Outcome>>> {
     let problems: Vec<Candidates> =
         members.iter().map(|(args, case)| constrained(args, case)).collect::<Result<_>>()?;
     let (mut fits, mut failures) = (Vec::new(), Vec::new());
     for (index, (model, _)) in problems[0].iter().enumerate() {
         let fit = stacked(&problems, index).and_then(|(problem, shares)| {
-            Ok((*model, Fit::new(problem).map_err(|failure| explain(failure, members[0].1))?, shares))
+            let fit = if depth == Depth::Guess { Fit::guessed(problem) } else { Fit::new(problem) };
+            Ok((*model, fit.map_err(|failure| explain(failure, members[0].1))?, shares))
         });
         match fit {
             Ok(fit) => fits.push(fit),
             Err(error) => failures.push(error),
         }
     }
-    let ranking = rank(&mut fits);
+    // Guesses would rank the laws at random.
+    let ranking = if depth == Depth::Guess { Vec::new() } else { rank(&mut fits) };
     let Some((model, fit, shares)) = fits.into_iter().next() else { return Err(failures.swap_remove(0)) };
-    let fit = Arc::new(if profiles { fit.profiled() } else { fit });
+    let fit = Arc::new(if depth == Depth::Profiles { fit.profiled() } else { fit });
     let source = fit.clone();
     let draws = drawing.lazily(move |random| source.draw(random));
     let finish = |((args, case), share): (&Member, Share)| {
@@ -125,7 +135,8 @@ fn completed(kind: &Kind, case: &Case, fitted: &Fitted, mut outcome: Outcome) ->
         })
         .map(|(.., parameter)| &parameter.name)
         .collect();
-    warn_undetermined(case, &undetermined, &mut outcome);
+    warn_undetermined(kind, case, &undetermined, &mut outcome);
+    outcome.warnings.extend(named.iter().filter_map(|&(own, _, parameter)| at_bound(case, fitted, own, parameter)));
     diagnose(case, fitted, &mut outcome);
     outcome
 }

@@ -39,8 +39,9 @@ impl Data {
             counted(self.rows() - kept.len(), "row"),
             self.rows()
         );
+        let left_out = Some((self.rows() - kept.len(), reason.into()));
         *self = self.pick(&kept);
-        self.warnings.push(Warning::new(Code::RowsDropped, finding, ""));
+        self.warnings.push(Warning { left_out, ..Warning::new(Code::RowsDropped, finding, "") });
         self.warnings.last_mut()
     }
 

@@ -1,14 +1,16 @@
 //! Guesses what was measured in a table, and which options the step would need.
 
+use super::specimens::key_meaning;
 use super::survey::suited_kinds;
-use crate::error::Result;
+use crate::error::{Error, Place, Result};
 use crate::ingest::roles::{Chosen, Roles};
-use crate::ingest::vocabulary::{DISPLACEMENT, FORCE, STRESS, TIME, TORQUE};
+use crate::ingest::vocabulary::{DISPLACEMENT, FORCE, FRAME, Role, STRESS, TIME, TORQUE};
 use crate::ingest::{Column, Dialect, Layout, Source, Table, points};
 use crate::signal::{cycles, legs, tension};
 use crate::statistics;
 use crate::steps::Kind;
 use crate::text::list;
+use crate::units;
 use crate::units::heading_conversion;
 use std::collections::HashSet;
 use std::path::Path;
@@ -27,70 +29,96 @@ fn fill_in(line: &str, what: &str) -> String {
 /// A draft for each kind of measurement in a file.
 pub(crate) fn drafts(path: &str, dialect: &Dialect) -> Result<Vec<Draft>> {
     let tables = Source::read(Path::new(path), path)?.tables(dialect)?;
-    let mut drafts: Vec<Draft> = tables.iter().filter_map(|table| draft(table, tables.len() == 1)).collect();
-    if let Some(table) = tables.iter().max_by_key(|table| table.rows()).filter(|_| drafts.is_empty()) {
-        let columns = format!(
-            "columns = {{ abscissa = \"1\", ordinate = \"2\" }}\n# The columns are {}.",
-            list(table.column_titles())
-        );
-        drafts.push((
-            "series",
-            vec![fill_in(&columns, "the kind and its columns, if this is more than a curve to draw")],
-        ));
-    }
     let mut kinds = HashSet::new();
-    drafts.retain(|(kind, _)| kinds.insert(*kind));
+    let likely = tables.iter().filter_map(|table| Some((likely_kind(table, tables.len() == 1)?, table)));
+    let mut drafts: Vec<Draft> =
+        likely.filter(|(kind, _)| kinds.insert(*kind)).map(|(kind, table)| (kind, options(kind, table))).collect();
+    if let Some(table) = tables.iter().max_by_key(|table| table.rows()).filter(|_| drafts.is_empty()) {
+        drafts.push(plain_curve(table, tables.len() > 1).map_err(|error| error.at(&Place::new(path)))?);
+    }
     let encoding = dialect.encoding.iter().map(|encoding| format!("encoding = {}", quoted(encoding)));
     let given: Vec<String> =
         encoding.chain(dialect.decimal.map(|mark| format!("decimal = \"{mark:?}\"").to_lowercase())).collect();
     Ok(drafts.into_iter().map(|(kind, lines)| (kind, [given.clone(), lines].concat())).collect())
 }
 
-fn draft(table: &Table, is_alone: bool) -> Option<Draft> {
+/// The kind of measurement that the table most likely holds, if its columns say.
+pub(super) fn likely_kind(table: &Table, is_alone: bool) -> Option<&'static str> {
     let (kinds, roles) = (suited_kinds(table, is_alone), Roles { table, given: &[] });
-    let kind = ["flow-curve", "frequency-sweep", "creep", "indentation", "track", "slip-times", "power-law"]
-        .into_iter()
-        .find(|kind| kinds.contains(kind))?;
-    let is_rheometer = roles.has(TORQUE) || roles.has(STRESS);
-    if kind == "indentation" && is_rheometer || kind == "power-law" && (!is_alone || table.header_line.is_none()) {
-        return None;
+    let has_clock = roles.has(TIME) || roles.has(FRAME);
+    let is_likely = |kind: &&str| match *kind {
+        "indentation" => !roles.has(TORQUE) && !roles.has(STRESS),
+        // Without a clock a bare x and y are any curve, but a named point is a tracker's.
+        "track" => {
+            has_clock
+                || points::points(&roles)
+                    .is_ok_and(|points| points.iter().any(|point| point.name.len() > 1 && point.coordinates.len() > 1))
+        }
+        _ => true,
+    };
+    let candidates = ["flow-curve", "frequency-sweep", "creep", "indentation", "track", "slip-times"];
+    let kind = candidates.into_iter().filter(|kind| kinds.contains(kind)).find(is_likely)?;
+    Some(if kind == "indentation" { force_test(&roles).unwrap_or(kind) } else { kind })
+}
+
+/// For a table of no known measurement: two of its columns as a curve to draw.
+fn plain_curve(table: &Table, has_others: bool) -> Result<Draft> {
+    if table.columns.iter().any(|column| key_meaning(&column.heading.name).is_some()) {
+        return Err(Error::new("this is a table of specimens").remedy("Name it in a step, as `specimens`."));
     }
-    let kind = if kind == "indentation" { force_test(&roles).unwrap_or(kind) } else { kind };
-    let mut lines: Vec<String> = splitting_column(table)
-        .filter(|_| kind != "slip-times")
-        .map(|column| format!("split_by = {}", quoted(&column.heading.title())))
-        .into_iter()
-        .collect();
+    let is_sound = |column: &&Column| !column.is_empty() && Chosen::new(table, column).in_own_si().is_ok();
+    let sound: Vec<&Column> = table.columns.iter().filter(is_sound).collect();
+    let [x, y, ..] = sound[..] else {
+        return Err(
+            Error::new("it has no two columns of numbers").remedy("See what was understood with `anura inspect`.")
+        );
+    };
+    let name = |column: &Column| {
+        let (title, number) = (column.heading.title(), column.heading.position + 1);
+        quoted(&if table.column(&title).is_ok() { title } else { number.to_string() })
+    };
+    let mut lines = vec![
+        "# The columns do not say what was measured. To fit it, make this a `power-law` or a `curve`.".into(),
+        format!("# The columns of numbers are {}.", list(sound.iter().map(|column| column.heading.title()))),
+        format!("columns = {{ x = {}, y = {} }}", name(x), name(y)),
+    ];
+    lines.extend(has_others.then(|| format!("table = {}", quoted(&table.name))));
+    Ok(("series", lines))
+}
+
+fn options(kind: &'static str, table: &Table) -> Vec<String> {
+    let roles = Roles { table, given: &[] };
+    let splitting = splitting_column(table).filter(|_| kind != "slip-times");
+    let mut lines: Vec<String> =
+        splitting.map(|column| format!("split_by = {}", quoted(&column.heading.title()))).into_iter().collect();
     match kind {
         "frequency-sweep" | "creep" => lines.push("model = \"best\"".into()),
-        "indentation" if table.options.is_empty() => lines.push(fill_in(
-            "probe = \"flat\"\n# radius = \"1 mm\"",
-            "the probe, \"flat\" or \"sphere\", and its radius",
-        )),
+        "indentation" if table.options.is_empty() => {
+            lines.push("# If this is no indentation, try `pull-off` or `series`.".into());
+            lines.push(fill_in(
+                "probe = \"flat\"\n# radius = \"1 mm\"",
+                "the probe, \"flat\" or \"sphere\", and its radius",
+            ));
+        }
         "oscillation" | "pull-off" => lines.push("# For a modulus, or values per area:\n# radius = \"1 mm\"".into()),
         "track" => lines.extend(track_lines(&roles)),
         _ => {}
     }
-    let unitless = Kind::named(kind)
-        .ok()?
-        .roles()
-        .iter()
-        .filter(|role| kind != "power-law" && (kind != "track" || **role == TIME))
-        .filter_map(|&role| {
-            let chosen = roles.find(role).ok()??;
-            chosen.conversion(role).is_err().then(|| {
-                format!(
-                    "{} = {}",
-                    role.name,
-                    quoted(&format!("{} [{}]", chosen.column.heading.title(), role.unit.unwrap_or_default()))
-                )
-            })
-        });
-    let unitless: Vec<String> = unitless.collect();
+    let entry = |&role: &Role| {
+        let chosen = roles.find(role).ok()??;
+        let unit = units::usual(chosen.unit.as_deref(), role.unit?)[0];
+        chosen
+            .conversion(role)
+            .is_err()
+            .then(|| format!("{} = {}", role.name, quoted(&format!("{} [{unit}]", chosen.column.heading.title()))))
+    };
+    // A track's lengths are settled by `scale`.
+    let needed = if kind == "track" { &[TIME] } else { Kind::named(kind).map_or(&[][..], Kind::roles) };
+    let unitless: Vec<String> = needed.iter().filter_map(entry).collect();
     lines.extend(
         (!unitless.is_empty()).then(|| fill_in(&format!("columns = {{ {} }}", unitless.join(", ")), "the true units")),
     );
-    Some((kind, lines))
+    lines
 }
 
 /// Many cycles are an oscillation, and a record that is mostly tension is a pull-off.

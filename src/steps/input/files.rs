@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+pub(crate) const BACKSLASHES: &str = "Write paths with /, which works everywhere, or in 'single quotes'.";
 const FILES_IN_STEP: Limit = Limit::new(100_000, "files in a step", "Narrow the glob.");
 
 pub(crate) type Tables = Arc<Vec<Arc<Table>>>;
@@ -27,6 +28,10 @@ impl Files {
     pub(crate) fn expand(&self, args: &Args) -> Result<Vec<String>> {
         let (mut paths, mut seen) = (Vec::new(), HashSet::new());
         for pattern in args.get(&FILES)? {
+            if pattern.contains(char::is_control) {
+                let error = args.fault(&FILES, "a backslash in the path was read as an escape, such as \\t for a tab");
+                return Err(error.remedy(BACKSLASHES));
+            }
             let found = if !pattern.contains(['*', '?', '[']) || self.folder.join(&pattern).exists() {
                 vec![pattern]
             } else {

@@ -1,5 +1,6 @@
 //! The tables of a file that suit a kind, joined where one continues another, and split by label.
 
+use super::draft::likely_kind;
 use super::sample::Sample;
 use crate::error::{Error, Result};
 use crate::ingest::Table;
@@ -10,7 +11,7 @@ use crate::steps::shared::tracking::POINT;
 use crate::steps::{Kind, Piece, Reader};
 use crate::text::{counted, label_key, list};
 use rayon::prelude::*;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -85,7 +86,19 @@ pub(crate) fn parts_of_file(
         |table: &Table| reader.roles.iter().filter(|role| Sample::new(table, *args, false).roles().has(**role)).count();
     if parts.is_empty() {
         let best = refusals.into_iter().rev().max_by_key(|(table, ..)| promise(table));
-        return Err(best.map_or_else(|| Error::new("there is no record in it"), |(.., error)| error));
+        let error = best.map_or_else(|| Error::new("there is no record in it"), |(.., error)| error);
+        let mut others: Vec<&str> = tables
+            .iter()
+            .filter_map(|table| likely_kind(table, tables.len() == 1))
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect();
+        others.retain(|other| *other != args.kind.name);
+        return Err(if !others.is_empty() && !reader.roles.is_empty() {
+            error.hinting(&format!("The file looks like one for {}.", list(others)))
+        } else {
+            error
+        });
     }
     let names: Vec<String> = refusals
         .iter()

@@ -86,7 +86,7 @@ impl<'a> Sample<'a> {
             place: self.table.place(None),
             columns: columns.into_iter().map(|(.., numbers)| numbers).collect(),
             lines: self.table.lines.clone(),
-            warnings: self.skipped_lines().into_iter().collect(),
+            warnings: self.skipped_lines().into_iter().chain(self.assumed_decimal()).collect(),
         };
         data.keep_quietly("outside `range`", |_, row| inside[row]);
         Ok(data)
@@ -96,5 +96,19 @@ impl<'a> Sample<'a> {
         let (first, rows) = (self.table.skipped.first()?, counted(self.table.skipped.len(), "row"));
         let finding = format!("{rows} left out: text where numbers belong (the first on line {first})");
         Some(Warning::new(Code::RowsDropped, finding, "Check that no measurement stands there."))
+    }
+
+    fn assumed_decimal(&self) -> Option<Warning> {
+        let (column, number) = self.table.columns.iter().find_map(|column| Some((column, column.assumed_decimal?)))?;
+        let finding = format!(
+            "`{number:.3}` in `{}` is taken as a decimal, not as {:.0}",
+            column.heading.title(),
+            1000.0 * number
+        );
+        Some(Warning::new(
+            Code::AssumedUnit,
+            finding,
+            "Nothing in the file says which it is. Set `decimal` to \".\" or \",\".",
+        ))
     }
 }

@@ -5,11 +5,12 @@ use crate::error::{Error, Place, Result};
 use crate::ingest::{DecimalMark, Dialect, parse_number, split_unit, unbracketed, units_agree, vocabulary};
 use crate::steps::options::common::{ENCODING, FITTING, PREDICTING, RANGE, READING, SELECTING};
 use crate::steps::options::{Args, Entry, Form, Raw, Shape, Spec};
-use crate::text::{label_key, shorten};
-use crate::units::{Quantity, is_unit};
+use crate::steps::outcome::{Code, Warning};
+use crate::text::{label_key, list, shorten};
+use crate::units::{Quantity, conversion, is_unit, usual};
 
 #[derive(Clone, Copy)]
-enum Meaning {
+pub(super) enum Meaning {
     File,
     Record,
     /// The first or the last time to keep.
@@ -76,13 +77,19 @@ pub(crate) struct Specimen {
     pub(crate) labels: Vec<(String, String)>,
 }
 
+impl Specimen {
+    pub(crate) fn name(&self) -> String {
+        format!("{}/{}", self.file, self.record).trim_matches('/').into()
+    }
+}
+
 struct Column<'a> {
     heading: &'a str,
     meaning: Meaning,
     unit: Option<&'a str>,
 }
 
-pub(crate) fn read(files: &Files, path: &str, args: &Args) -> Result<Vec<Specimen>> {
+pub(crate) fn read(files: &Files, path: &str, args: &Args) -> Result<(Vec<Specimen>, Vec<Warning>)> {
     let dialect = Dialect::new(args.of_any_kind(ENCODING.spec.name), None);
     let lines = files.read(path, |source| source.text_rows(&dialect))?;
     let place = |line: u32, column: usize| Place::new(format!("{path}, line {line}, column {}", column + 1));
@@ -108,6 +115,22 @@ pub(crate) fn read(files: &Files, path: &str, args: &Args) -> Result<Vec<Specime
         }
         body = rest;
     }
+    let is_bare = |position: usize| {
+        body.iter().any(|(_, cells)| {
+            cells.get(position).is_some_and(|cell| parse_number(cell, Some(DecimalMark::Point)).is_some())
+        })
+    };
+    Error::gather(columns.iter().enumerate().filter_map(|(position, column)| {
+        let unit = match column.meaning {
+            Meaning::Option(spec) => {
+                spec.unit().filter(|unit| !unit.is_empty() && !matches!(spec.form, Form::Scale))?
+            }
+            _ => return None,
+        };
+        let remedy = format!("Put it in the heading, as in `{} [{}]`.", column.heading, usual(None, unit)[0]);
+        let error = Error::new(format!("the column `{}` has no unit", column.heading)).remedy(remedy);
+        (column.unit.is_none() && is_bare(position)).then(|| error.at(&place(*header_line, position)))
+    }))?;
     let proves_comma = |cell: &String| {
         cell.contains(',')
             && !cell.contains('.')
@@ -117,11 +140,51 @@ pub(crate) fn read(files: &Files, path: &str, args: &Args) -> Result<Vec<Specime
     let rows = body
         .iter()
         .filter(|line| line.1.iter().any(|cell| !cell.is_empty()) && !line.1[0].starts_with('#') && !is_header(line));
-    rows.map(|(line, cells)| specimen(cells, &columns, mark, |column| place(*line, column))).collect()
+    let specimens: Vec<Specimen> = rows
+        .map(|(line, cells)| specimen(cells, &columns, mark, |column| place(*line, column)))
+        .collect::<Result<_>>()?;
+    let warnings = columns.iter().filter_map(|column| doubt(args, column, &columns, &specimens)).collect();
+    Ok((specimens, warnings))
+}
+
+/// Warns of a column that looks like an option but sets none, and of an option that only some rows give.
+fn doubt(args: &Args, column: &Column, columns: &[Column], specimens: &[Specimen]) -> Option<Warning> {
+    let (finding, advice) = match column.meaning {
+        Meaning::Label => {
+            let has_column = |spec: &Spec| {
+                columns.iter().any(|column| matches!(column.meaning, Meaning::Option(given) if given.name == spec.name))
+            };
+            let unit = column.unit?;
+            let is_alike = |spec: &&Spec| {
+                spec.variable_unit().is_some_and(|own| !own.is_empty() && conversion(unit, own).is_ok())
+                    && !has_column(spec)
+                    && !matches!(spec.form, Form::Scale)
+            };
+            let alike: Vec<&str> = args.kind.specs().filter(is_alike).map(|spec| spec.name).collect();
+            let advice = format!(
+                "To give {}, use that very name as its heading.",
+                list(Some(&alike).filter(|alike| !alike.is_empty())?).replace(", ", " or ")
+            );
+            (format!("the column `{}` of `specimens` is only a label, and sets no option", column.heading), advice)
+        }
+        Meaning::Option(spec) if spec.unit().is_some() && args.settings.get(spec.name).is_some() => {
+            let lacks = |specimen: &&Specimen| specimen.options.iter().all(|(given, _)| given.name != spec.name);
+            let blank: Vec<String> = specimens.iter().filter(lacks).map(Specimen::name).collect();
+            let shown = &args.settings.get(spec.name).filter(|_| !blank.is_empty())?.shown;
+            let finding = format!(
+                "`{}` is blank in `specimens` for {}, so the step's own is used: {shown}",
+                spec.name,
+                list(blank)
+            );
+            (finding, "A value does not carry down to the rows below it.".into())
+        }
+        _ => return None,
+    };
+    Some(Warning::new(Code::Specimens, finding, advice))
 }
 
 /// Whether a heading says that its column names the specimens.
-fn key_meaning(heading: &str) -> Option<Meaning> {
+pub(super) fn key_meaning(heading: &str) -> Option<Meaning> {
     match vocabulary::key(heading).as_str() {
         "file" | "files" | "filename" => Some(Meaning::File),
         "record" | "records" | "recordname" => Some(Meaning::Record),

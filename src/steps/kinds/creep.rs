@@ -13,7 +13,7 @@ pub(super) static KIND: Kind = Kind {
     equation: "J(t) = (1 − e^(−tG/η))/G + 1/G_s + t/η_s, superposed over the steps of stress;   Kelvin–Voigt is the \
                first term alone",
     source: "linear viscoelasticity; Kelvin–Voigt as in Noel et al. 2017",
-    method: "The network's response to the recorded steps of stress was fitted to the strain.",
+    method: "The response of springs and dashpots to the recorded steps of stress was fitted to the strain.",
     limits: "",
     options: &[&[MODEL.spec], READING, SELECTING, FITTING],
     outputs: OUTPUTS,
@@ -65,6 +65,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     let mut data = sample.select(columns)?.complete(3);
     data.warnings.extend(shifted);
     data.at_least(3, sample)?;
+    data.warnings.extend(doubtful_strain(sample, &data.columns[2]));
     let (scale, largest) = (spread(&data.columns[2]), extent(stresses.iter().map(|stress| stress.abs())).1);
     if scale == 0.0 || largest == 0.0 {
         return Err(sample
@@ -103,6 +104,16 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         Ok(outcome)
     });
     Piece::fit(case.advising(viscoelastic::advice))
+}
+
+fn doubtful_strain(sample: &Sample, strains: &[f64]) -> Option<Warning> {
+    /// Linear creep seldom goes further than this, and a percentage often does.
+    const LARGE: f64 = 2.0;
+    let chosen = sample.roles().require(role::STRAIN).ok().filter(|chosen| chosen.unit.is_none())?;
+    let largest = Some(extent(strains.iter().map(|strain| strain.abs())).1).filter(|largest| *largest > LARGE)?;
+    let finding = format!("the strain has no unit and is taken as a fraction, so it reaches {:.0} %", 100.0 * largest);
+    let advice = format!("If it is a percentage, add {}. If not, give its unit as [1].", chosen.entry("strain", "%"));
+    Some(Warning::new(Code::AssumedUnit, finding, advice))
 }
 
 /// Carries on a clock that restarts with each interval, and restarts one that began long before the load.

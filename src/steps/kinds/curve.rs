@@ -5,13 +5,15 @@ use crate::ingest::roles::Chosen;
 use crate::steps::input::Named;
 use crate::steps::options::common::{FIX, START};
 use crate::steps::prelude::*;
-use crate::steps::shared::axes::{named, x_and_y};
+use crate::steps::shared::axes::{named, with_unit, x_and_y};
+use crate::text::list;
 use std::ops::Range;
 
 const FORMULA: Opt<String> = option(
     "formula",
     Form::Text,
-    "y in terms of x, or other names in `columns`, and parameters; it may begin `ln(y) =`",
+    "y in terms of x, or other names in `columns`, and parameters; it may begin `ln(y) =`. A column `sigma` weights \
+     the rows",
 )
 .required();
 /// Profiling takes time as the cube of this.
@@ -72,11 +74,25 @@ impl Model {
         let (variables, parameters): (Vec<usize>, Vec<usize>) = (0..formula.names.len())
             .partition(|&index| !is_given(&formula.names[index].0) && is_column(&formula.names[index].0));
         let has_starts = args.settings.under(START.spec.name).next().is_some();
-        if let Some((name, span)) =
-            parameters.iter().map(|&index| &formula.names[index]).find(|(name, _)| has_starts && !is_given(name))
-        {
-            return Err(fault(args, text, span.clone(), &format!("`{name}` is neither a column nor in `start`"))
-                .remedy("Give it a starting value, or name its column in `columns`."));
+        let unstarted = parameters.iter().map(|&index| &formula.names[index]).filter(|(name, _)| !is_given(name));
+        Error::gather(unstarted.filter_map(|(name, span)| {
+            let (message, remedy) =
+                if name == "e" && ["^", "**"].iter().any(|power| text[span.end..].trim_start().starts_with(power)) {
+                    ("`e` would be fitted as a parameter".into(), "Write exp(…) for the exponential.")
+                } else if has_starts {
+                    (
+                        format!("`{name}` is neither a column nor in `start`"),
+                        "Give it a starting value, or name its column in `columns`.",
+                    )
+                } else {
+                    return None;
+                };
+            Some(fault(args, text, span.clone(), &message).remedy(remedy))
+        }))?;
+        if variables.is_empty() && parameters.len() > 1 {
+            let names = list(formula.names.iter().map(|(name, _)| name));
+            let error = args.fault(&FORMULA, format!("it uses no column, so {names} would all be parameters"));
+            return Err(error.remedy("Call the abscissa x, or name its column in `columns`. Write * between factors."));
         }
         let count = parameters.len();
         if !(1..=MOST_PARAMETERS).contains(&count) {
@@ -141,8 +157,13 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
 
 /// The variables, then y and sigma, sorted by the first. Also the units of the first and of y.
 fn measurements(sample: &Sample, variables: &[&str], left: Option<&Formula>) -> Result<(Data, [String; 2])> {
-    let read = |name: &str, chosen: Chosen| {
-        chosen.in_own_si().map(|(unit, numbers)| -> Named { (name.into(), unit, numbers) })
+    let mut converted = Vec::new();
+    let mut read = |name: &str, chosen: Chosen| -> Result<Named> {
+        let (unit, numbers) = chosen.in_own_si()?;
+        if chosen.unit.as_ref().is_some_and(|written| *written != unit) {
+            converted.push(if unit.is_empty() { format!("{name} as a fraction") } else { with_unit(name, &unit) });
+        }
+        Ok((name.into(), unit, numbers))
     };
     let mut columns: Vec<Named> =
         variables.iter().map(|name| read(name, column(sample, name)?)).collect::<Result<_>>()?;
@@ -170,5 +191,10 @@ fn measurements(sample: &Sample, variables: &[&str], left: Option<&Formula>) -> 
         data.columns[y][row].is_finite() && data.columns[y + 1][row] > 0.0
     });
     data.at_least(2, sample)?;
+    if !converted.is_empty() {
+        let finding =
+            format!("the formula and its parameters take {}, not the file's own units", converted.join(" and "));
+        data.warnings.push(Warning::note(Code::Method, finding));
+    }
     Ok((data.sorted(), units))
 }

@@ -38,6 +38,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     let track = Track::read(sample)?;
     let (mut data, rows) = track.seen();
     let body = swimmer::body(args, &mut data.warnings)?;
+    data.warnings.extend(track.check_heading(track.known));
     let is_power_law = args.get(&MODEL)? == "power-law";
     if is_power_law {
         args.get(&LENGTH)?;

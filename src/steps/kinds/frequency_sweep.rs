@@ -11,7 +11,7 @@ pub(super) static KIND: Kind = Kind {
     example: "gel.csv --model best",
     equation: "1/(G′ + iG″) = 1/(G + iωη) + 1/G_s + 1/(iωη_s);   Kelvin–Voigt is the first term alone",
     source: "linear viscoelasticity; Kelvin–Voigt as in Noel et al. 2017",
-    method: "The network was fitted to the logarithms of the storage and loss moduli together.",
+    method: "Springs and dashpots were fitted to the logarithms of the storage and loss moduli together.",
     limits: "",
     options: &[&[MODEL.spec], READING, SELECTING, FITTING],
     outputs: OUTPUTS,
@@ -80,6 +80,13 @@ fn problem(network: Network, columns: Vec<Vec<f64>>) -> Problem {
 fn describe(fitted: &Fitted) -> Outcome {
     let (mut outcome, columns) = (viscoelastic::time_constants(fitted), fitted.columns);
     let mut series = Series::new(MAIN, columns[0].len()).column("angular_frequency", "rad/s", columns[0].clone());
+    let (network, rates) =
+        (viscoelastic::network(fitted), log_spaced(columns[0][0], columns[0][columns[0].len() - 1], 100));
+    let moduli = || rates.iter().map(|&rate| network.modulus(&fitted.values, rate).0);
+    let law = Series::for_drawing("law", rates.len())
+        .column("angular_frequency", "rad/s", rates.clone())
+        .column("storage_modulus", "Pa", moduli().map(|modulus| modulus.re))
+        .column("loss_modulus", "Pa", moduli().map(|modulus| modulus.im));
     let mut figure =
         Figure::new("fit", "Storage and loss moduli", "angular_frequency", "Modulus").log(true, true).separate();
     for (((name, symbol), measured), residuals) in [("storage", "G′"), ("loss", "G″")]
@@ -92,14 +99,17 @@ fn describe(fitted: &Fitted) -> Outcome {
         series = series
             .column(modulus.clone(), "Pa", measured.clone())
             .column(
-                curve.clone(),
+                curve,
                 "Pa",
                 measured.iter().zip(residuals).map(|(measured, residual)| measured * (-residual).exp()),
             )
             .column(residual.clone(), "", residuals.to_vec());
-        figure = figure.draw(modulus, Style::Points, symbol).draw(curve, Style::Line, symbol).residual(MAIN, residual);
+        figure = figure
+            .draw(modulus.clone(), Style::Points, symbol)
+            .draw_from("law", modulus, Style::Line, symbol)
+            .residual(MAIN, residual);
     }
-    outcome.series.push(series);
+    outcome.series = vec![series, law];
     outcome.figures.push(figure);
     outcome
 }

@@ -3,7 +3,7 @@ use crate::signal::contact::{self, Onset};
 use crate::signal::legs::{Leg, moving_rows, ramps};
 use crate::signal::noise::noise;
 use crate::steps::prelude::*;
-use crate::steps::shared::probe::{POISSON_RATIO, RADIUS, YOUNGS_MODULUS};
+use crate::steps::shared::probe::{POISSON_RATIO, RADIUS, YOUNGS_MODULUS, check_clipping};
 use crate::text::counted;
 
 const PROBE: Opt<String> = choice("probe", &["flat", "sphere"], "The shape of the probe, unless the file gives it");
@@ -25,8 +25,8 @@ pub(super) static KIND: Kind = Kind {
     example: "tongue-*.csv --probe flat --radius \"1 mm\"",
     equation: "flat: F = 2 E r δ / (1 − ν²);   sphere: F = (4/3) E √r δ^(3/2) / (1 − ν²)",
     source: "Hertz and the flat punch, as in Noel et al. 2017",
-    method: "The contact law was fitted to the loading ramp, holds excluded, with the contact point and the baseline \
-             as parameters.",
+    method: "The elastic contact law of the probe was fitted to the loading ramp, holds excluded, with the contact \
+             point and the baseline as parameters.",
     limits: "The sample is taken as elastic, uniform and much thicker than the contact is wide.",
     options: &[
         &[PROBE.spec, RADIUS.spec, POISSON_RATIO.spec, MAX_DEPTH.spec, CYCLE.spec, BASELINE.spec],
@@ -80,6 +80,7 @@ fn loading_ramp(sample: &Sample) -> Result<Ramp> {
         .zip([direction, sign])
         .for_each(|(column, sign)| column.iter_mut().for_each(|number| *number *= sign));
     data.at_least(5, sample)?;
+    data.warnings.extend(check_clipping(&data.columns[1], &data.lines));
     Ok(Ramp { data, direction })
 }
 
@@ -174,16 +175,13 @@ fn describe(fitted: &Fitted, direction: f64, probe: Probe, has_approach: bool, d
         outcome.put(CONTACT_POINT.name, contact_point);
     }
     // Attraction or a meniscus bends the last of the approach, so drift is judged before that.
-    let (approach, _) = contact::approach(travel, force, contact - 0.2 * (contact - first));
+    let approach = contact::approach(travel, force, contact - 0.2 * (contact - first));
     let rise = fitted.values[0] * probe.force_per_modulus(last - contact).0;
-    if has_approach
-        && !drifts
-        && approach.slope.abs() > 4.0 * approach.slope_error
-        && approach.slope.abs() * (last - first) > NOTABLE_DRIFT * rise
+    if has_approach && !drifts && approach.drifts() && approach.line.slope.abs() * (last - first) > NOTABLE_DRIFT * rise
     {
         let finding = format!(
             "the force drifts by {} over the approach",
-            display::quantity_to_digits(approach.slope * (contact - first), "N", 2)
+            display::quantity_to_digits(approach.line.slope * (contact - first), "N", 2)
         );
         outcome.warn(Code::Drift, finding, "Set `baseline` to \"drifting\".");
     }

@@ -2,7 +2,7 @@ use crate::models::contact::{Probe, Shape};
 use crate::signal::cycles::{Harmonic, cycling};
 use crate::statistics::root_mean_square;
 use crate::steps::prelude::*;
-use crate::steps::shared::probe::{POISSON_RATIO, RADIUS, YOUNGS_MODULUS};
+use crate::steps::shared::probe::{POISSON_RATIO, RADIUS, YOUNGS_MODULUS, check_clipping};
 use nalgebra::Complex;
 use std::f64::consts::TAU;
 
@@ -28,7 +28,7 @@ pub(super) static KIND: Kind = Kind {
     about: "Fit Kelvin–Voigt stiffness and damping at each frequency",
     example: "dma.csv --radius \"1 mm\" --moving-mass \"0.8 g\"",
     equation: "m ẍ + c ẋ + k x = F:   k = (F₀/x₀) cos φ + m ω²,   c = (F₀/x₀) sin φ / ω",
-    source: "Noel et al. 2017",
+    source: "linear viscoelasticity, as in Noel et al. 2017",
     method: "Sinusoids of one fitted frequency, with offsets and drifts, were fitted to displacement and force over \
              each cycling part.",
     limits: "A delay between the instrument's two channels reads as damping.",
@@ -103,6 +103,9 @@ fn case(sample: &Sample, mut data: Data, angular_frequency: f64) -> Result<Case>
     // The channels may count in opposite senses. A passive sample has positive stiffness and damping.
     let sign = if ratio.re.abs() > ratio.im.abs().max(inertia) { ratio.re.signum() } else { ratio.im.signum() };
     data.columns[2].iter_mut().for_each(|force| *force *= sign);
+    let opposite: Vec<f64> = data.columns[2].iter().map(|force| -force).collect();
+    data.warnings
+        .extend(check_clipping(&data.columns[2], &data.lines).or_else(|| check_clipping(&opposite, &data.lines)));
 
     let [(x, x_noise), (f, f_noise)] =
         [motion, load].map(|fit| (fit.coefficients, fit.rms_residual.max(1e-7 * fit.amplitude())));

@@ -121,7 +121,7 @@ fn predict(args: &Args, _: &Request) -> Result<Outcome> {
         against_time("forces", "The three forces", "Force")
             .draw("external_force", Style::Line, "external")
             .draw("contact_force", Style::Dashed, "contact")
-            .draw("liquid_force", Style::Faint, "liquid")
+            .draw("liquid_force", Style::Line, "liquid")
             .separate(),
     );
     add_profiles(&mut outcome, &history, &moments);

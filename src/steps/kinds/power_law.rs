@@ -1,7 +1,7 @@
 use crate::statistics::Line;
 use crate::steps::prelude::*;
 use crate::steps::shared::allometry::{COEFFICIENT, EXPONENT, extrapolation, law};
-use crate::steps::shared::axes::x_and_y;
+use crate::steps::shared::axes::{with_unit, x_and_y};
 
 const AT: Opt<f64> = option("at", Form::AnyQuantity, "The x at which to predict y").positive();
 const PREDICTION: Output = output("prediction", UNIT_OF_DATA, "The line's y at `at`, with its confidence interval");
@@ -46,10 +46,13 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         },
     );
     let [x_label, y_label] = [x, y].map(|chosen| chosen.column.heading.title());
+    let axes = format!("for y = {} against x = {}", with_unit(&y_label, &y_unit), with_unit(&x_label, &x_unit));
     Piece::fit(Case::new(problem, "", data, move |fitted| {
         let columns = fitted.columns;
         let span = extent(columns[0].iter().copied());
         let mut outcome = Outcome { span: Some(span), ..Outcome::default() };
+        let coefficient = outcome.put(COEFFICIENT.name, fitted.parameter(0, COEFFICIENT.unit));
+        coefficient.note.get_or_insert(axes.clone().into());
         if let Some(at) = at {
             fitted.derive(&mut outcome, &PREDICTION, move |values| law(values, at)).unit = y_unit.clone().into();
             outcome.warnings.extend(extrapolation("the prediction", at, span, &x_unit));

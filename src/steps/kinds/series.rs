@@ -9,7 +9,7 @@ pub(super) static KIND: Kind = Kind {
     example: "contact.csv --columns displacement=Stretch --columns contact_radius=Radius",
     equation: "",
     source: "",
-    method: "The curve was read without processing.",
+    method: "Measured curves were used without processing.",
     limits: "",
     options: &[READING, SELECTING],
     outputs: &[],
@@ -35,28 +35,28 @@ fn chosen<'a>(sample: &'a Sample) -> Result<Vec<(String, Chosen<'a>)>> {
 }
 
 fn read(sample: &Sample) -> Result<Vec<Piece>> {
-    let columns: Vec<Named> = chosen(sample)?
-        .into_iter()
-        .map(|(name, chosen)| chosen.in_own_si().map(|(unit, numbers)| (name, unit, numbers)))
-        .collect::<Result<_>>()?;
+    let chosen = chosen(sample)?;
+    // `x` and `y` say less than the file's own names.
+    let title =
+        |(name, chosen): &(String, Chosen)| if name.len() == 1 { chosen.column.heading.title() } else { label(name) };
+    let titles: Vec<String> = chosen.iter().map(title).collect();
+    let in_si = |(name, chosen): (String, Chosen)| chosen.in_own_si().map(|(unit, numbers)| (name, unit, numbers));
+    let columns: Vec<Named> = chosen.into_iter().map(in_si).collect::<Result<_>>()?;
     let headings: Vec<(String, String)> = columns.iter().map(|(name, unit, _)| (name.clone(), unit.clone())).collect();
     let data = sample.select(columns)?.complete(1);
     data.at_least(1, sample)?;
-    let series =
-        headings.iter().zip(&data.columns).fold(Series::new(MAIN, data.rows()), |series, ((name, unit), numbers)| {
-            series.column(name.clone(), unit.clone(), numbers.clone())
-        });
-    let figure = |(name, _): &(String, String)| {
-        Figure::new(
-            name.clone(),
-            format!("{} against {}", label(name), headings[0].0.replace('_', " ")),
-            headings[0].0.clone(),
-            label(name),
-        )
-        .draw(name.clone(), Style::Points, "data")
+    let mut series = Series::new(MAIN, data.rows());
+    for ((name, unit), numbers) in headings.iter().cloned().zip(data.columns) {
+        series = series.column(name, unit, numbers);
+    }
+    let figure = |((name, _), title): (&(String, String), &String)| {
+        let caption = format!("{title} against {}", titles[0].to_lowercase());
+        let figure = Figure::new(name.clone(), caption, headings[0].0.clone(), title.clone());
+        figure.x_label(titles[0].clone()).draw(name.clone(), Style::Points, "data")
     };
+    let figures = headings.iter().zip(&titles).skip(1).map(figure).collect();
     Piece::done(Outcome {
-        figures: headings[1..].iter().map(figure).collect(),
+        figures,
         observed: Some(series.clone()),
         series: vec![series],
         ..Outcome::with_warnings(data.warnings)

@@ -1,4 +1,5 @@
 use crate::signal::cycles::{Harmonic, cycling};
+use crate::statistics::Line;
 use crate::steps::prelude::*;
 use crate::steps::shared::tracking::{self, TRACK, TRACKING, Track};
 use std::f64::consts::{PI, TAU};
@@ -21,7 +22,8 @@ pub(super) static KIND: Kind = Kind {
 };
 
 fn read(sample: &Sample) -> Result<Vec<Piece>> {
-    let (data, _) = Track::read(sample)?.seen();
+    let track = Track::read(sample)?;
+    let (data, _) = track.seen();
     let (centre, displacement) = (mean(&data.columns[0]), data.columns[1].clone());
     let times: Vec<f64> = data.columns[0].iter().map(|time| time - centre).collect();
     let scale = spread(&displacement);
@@ -30,6 +32,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
             .error("there is no oscillation: the point does not move")
             .remedy("Check `point` and `axis`."));
     }
+    check_axis(sample, &track, &times, &displacement)?;
     let parameters = vec![
         Parameter::positive(AMPLITUDE.name),
         Parameter::positive(ANGULAR_FREQUENCY.name),
@@ -49,7 +52,26 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         outcome.figures.push(Figure::fit("Displacement and its sinusoid", "time", "displacement"));
         Ok(outcome)
     });
-    Piece::fit(case.advising(|_| "The record bends too little. Track at least half a cycle"))
+    Piece::fit(case.advising(|_| "Track at least half a cycle, and keep a part of steady amplitude with `range`"))
+}
+
+/// Fails for a body that travels steadily along the axis, and oscillates across it.
+fn check_axis(sample: &Sample, track: &Track, times: &[f64], displacement: &[f64]) -> Result<()> {
+    /// Half a cycle leaves over 1 % of its variance about a line.
+    const STRAIGHT: f64 = 0.002;
+    let is_straight =
+        Line::of(times, displacement).squared_residuals < STRAIGHT * spread(displacement).powi(2) * times.len() as f64;
+    let cycles = |(_, raw): &(&&str, &Vec<f64>)| {
+        let (times, values): (Vec<f64>, Vec<f64>) =
+            track.times.iter().zip(*raw).filter(|(_, value)| value.is_finite()).unzip();
+        !cycling(&times, &values).is_empty()
+    };
+    match track.path.names.iter().zip(&track.path.raw).filter(|_| is_straight).find(cycles) {
+        Some((name, _)) => Err(sample
+            .error(format!("the point travels steadily along the axis, and oscillates in {name}"))
+            .remedy(format!("Set `axis` to \"{name}\"."))),
+        None => Ok(()),
+    }
 }
 
 /// A few cycles are found by scanning the frequency, and many by counting them.

@@ -2,7 +2,7 @@ use crate::models::contact::{Probe, Shape};
 use crate::models::film::Film;
 use crate::models::strike::{Strike, peak};
 use crate::steps::prelude::*;
-use crate::steps::shared::film::{FILM, RADIUS, YOUNGS_MODULUS};
+use crate::steps::shared::film::{FILM, RADIUS, YOUNGS_MODULUS, check_thin};
 use crate::steps::shared::fluid::{self, FLUID};
 use std::f64::consts::{FRAC_PI_2, PI};
 
@@ -104,7 +104,10 @@ fn predict(args: &Args, _: &Request) -> Result<Outcome> {
     if let Some(fluid) = fluid::optional_fluid(args)?
         && let Some(rate) = fluid.critical_rate()
     {
-        release = Some(Film { radius: args.get(&RADIUS)?, gap: args.get(&FILM)? }.force_at_rate(&fluid, rate));
+        let film = Film { radius: args.get(&RADIUS)?, gap: args.get(&FILM)? };
+        release = Some(film.force_at_rate(&fluid, rate));
+        fluid::check_rates(args, &mut outcome, &[rate]);
+        check_thin(&mut outcome, film);
     }
     outcome.set_or(&RELEASE_FORCE, release, "it needs a `fluid` with a critical shear rate");
 

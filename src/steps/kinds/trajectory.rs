@@ -55,7 +55,10 @@ impl Propulsion {
     fn read(args: &Args, request: &Request, start: f64) -> Result<Self> {
         let mut propulsion = Self { constant: args.optional(&THRUST).unwrap_or(0.0), ..Self::default() };
         let delay = args.get(&THRUST_DELAY)?;
-        let Some(link) = args.link(&THRUST) else { return Ok(propulsion) };
+        let Some(link) = args.link(&THRUST) else {
+            let error = args.fault(&THRUST_DELAY, "it delays only a `thrust` step's record, not a constant force");
+            return if delay == 0.0 { Ok(propulsion) } else { Err(error.remedy("Leave it out.")) };
+        };
         let is_own = |record: &&Linked| request.measured.is_some_and(|measured| measured.identity == record.identity);
         let is_one_track = link.records.iter().all(|record| record.identity == link.records[0].identity);
         let records: Vec<_> = link.records.iter().filter(|record| is_one_track || is_own(record)).collect();
@@ -133,7 +136,9 @@ fn predict(args: &Args, request: &Request) -> Result<Outcome> {
         [0.0, given_speed.unwrap_or(0.0)]
     };
     if !is_track && start_speed == 0.0 && body.net_weight == 0.0 && args.level(&THRUST).is_none() {
-        args.get(&INITIAL_SPEED)?;
+        let error =
+            || Error::new("nothing sets the body in motion").remedy("Give `initial_speed`, `thrust` or `gravity`.");
+        given_speed.ok_or_else(error)?;
     }
 
     let motions = propulsion.travel(&body, &times, start_speed)?;
@@ -158,7 +163,15 @@ fn predict(args: &Args, request: &Request) -> Result<Outcome> {
         .column("acceleration", "m/s^2", accelerations)
         .column("drag", "N", speeds.iter().map(|&speed| body.drag(speed)));
     outcome.series.push(series);
-    outcome.figures = vec![Figure::curve("displacement", "time"), Figure::curve("velocity", "time")];
+    let mut velocity = Figure::curve("velocity", "time");
+    let measured = request.measured.and_then(|measured| measured.outcome.series(MAIN));
+    if let Some(measured) = measured.filter(|series| is_track && series.field("velocity").is_some()) {
+        outcome.series.push(Series { name: "measured", exported: false, ..measured.clone() });
+        velocity = velocity.draw_from("measured", "velocity", Style::Points, "measured, smoothed");
+        velocity.layers.reverse();
+    }
+    outcome.figures = vec![Figure::curve("displacement", "time"), velocity];
+    outcome.is_aligned = is_track;
     Ok(outcome)
 }
 
@@ -186,6 +199,7 @@ fn fit_start(
     let values = best_values(&problem.serial(scale)).map_err(|_| {
         Error::new("no starting speed matches the measured track")
             .remedy("Check the body and its drag, or give `initial_speed`.")
+            .numerical()
     })?;
     Ok([values[0], values[1]])
 }

@@ -7,6 +7,7 @@ use super::{Domain, Form, Opt, Spec};
 use crate::error::{Error, Place, Result};
 use crate::steps::Kind;
 use crate::steps::shared::fluid;
+use crate::text::in_series;
 use crate::units::{self, Quantity};
 use std::sync::Arc;
 
@@ -160,7 +161,7 @@ pub(crate) fn missing(spec: &Spec) -> Error {
     let example = match (spec.form, spec.unit()) {
         (Form::Choice(choices), _) => format!(" as one of {}", choices.join(", ")),
         (Form::Quantity(_) | Form::Allometric(_), Some(unit)) if !unit.is_empty() => {
-            format!(" with a unit such as {unit}")
+            format!(" with a unit such as {}", in_series(&units::usual(None, unit), "or"))
         }
         _ => String::new(),
     };

@@ -2,9 +2,9 @@
 
 use super::draws::{Drawing, Draws, Lazy, percentiles};
 use crate::fit::Interval;
-use crate::fit::distributions::{NORMAL_95, normal};
+use crate::fit::distributions::{NORMAL_95, normal, student};
 use crate::statistics::spread;
-use crate::units::display::{quantity, with_interval};
+use crate::units::display;
 use std::borrow::Cow;
 
 pub(crate) type Name = Cow<'static, str>;
@@ -49,6 +49,18 @@ impl Estimate {
         self
     }
 
+    /// The same for the greatest of several noisy `readings`. The more of them come near it, the more of it may be noise.
+    pub(crate) fn with_peak_error(&mut self, std_error: f64, readings: impl Iterator<Item = f64>) -> &mut Self {
+        /// A reading within this many standard errors of the greatest could have been it.
+        const NEAR: f64 = 5.0;
+        let value = self.value;
+        let rivals = readings.filter(|reading| *reading >= value - NEAR * std_error).count().max(1);
+        if let Some(interval) = &mut self.with_error(std_error).interval {
+            interval.low = (value - std_error * student(0.975f64.powf(1.0 / rivals as f64), f64::INFINITY)).max(0.0);
+        }
+        self
+    }
+
     /// The distances from the value down and up to its limits.
     pub(crate) fn reaches(&self) -> [f64; 2] {
         self.interval.map_or([0.0; 2], |interval| {
@@ -70,10 +82,13 @@ impl Estimate {
     /// The value, and its interval if it has one, as people read them.
     pub(crate) fn shown(&self) -> (String, Option<String>) {
         match self.interval {
+            Some(Interval { low, .. }) if self.value.is_infinite() && low.is_finite() => {
+                ("never".into(), Some(format!("at least {}", display::quantity_to_digits(low, &self.unit, 3))))
+            }
             _ if !self.value.is_finite() => (if self.value.is_nan() { "none" } else { "never" }.into(), None),
-            None => (quantity(self.value, &self.unit), None),
+            None => (display::quantity(self.value, &self.unit), None),
             Some(interval) => {
-                let (value, interval) = with_interval(self.value, (interval.low, interval.high), &self.unit);
+                let (value, interval) = display::with_interval(self.value, (interval.low, interval.high), &self.unit);
                 (value, Some(interval))
             }
         }

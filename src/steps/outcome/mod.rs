@@ -52,6 +52,8 @@ pub(crate) struct Outcome {
     pub(crate) conditions: Vec<(&'static str, f64)>,
     /// Whether the step's mean leaves this record out.
     pub(crate) left_out: bool,
+    /// Whether a prediction's offset was fitted to the measurement, so that it can have no bias.
+    pub(crate) is_aligned: bool,
     pub(crate) replay: Option<Replay>,
 }
 

@@ -5,14 +5,20 @@
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Code {
     PoorFit,
+    PoorPrediction,
     Undetermined,
+    AtBound,
+    Pattern,
     Outliers,
+    Conflict,
+    Censoring,
     Extrapolation,
     Assumption,
     ModelLimit,
     RowsDropped,
     LowTorque,
     Transient,
+    Clipped,
     Drift,
     NotDetached,
     NoisyPeak,
@@ -41,11 +47,13 @@ pub(crate) struct Warning {
     pub(crate) advice: String,
     /// Whether it only informs.
     pub(crate) is_note: bool,
+    /// The number of rows that it reports as left out, and why.
+    pub(crate) left_out: Option<(usize, String)>,
 }
 
 impl Warning {
     pub(crate) fn new(code: Code, finding: impl Into<String>, advice: impl Into<String>) -> Self {
-        Self { code, finding: finding.into(), advice: advice.into(), is_note: false }
+        Self { code, finding: finding.into(), advice: advice.into(), is_note: false, left_out: None }
     }
 
     pub(crate) fn note(code: Code, finding: impl Into<String>) -> Self {

@@ -34,3 +34,8 @@ pub(crate) fn named<'a>(sample: &'a Sample, name: &str) -> Result<Option<Chosen<
     let by_name = || sample.table.column(name).ok().map(|column| Chosen::new(sample.table, column));
     Ok(sample.roles().given(name)?.or_else(by_name))
 }
+
+/// A column's name with the unit that its numbers are used in.
+pub(crate) fn with_unit(name: &str, unit: &str) -> String {
+    if unit.is_empty() { name.into() } else { format!("{name} in {unit}") }
+}

@@ -1,5 +1,6 @@
 //! What the kinds that press a probe into a sample share.
 
+use crate::signal::faults;
 use crate::steps::prelude::*;
 
 pub(crate) const RADIUS: Opt<f64> = quantity("radius", "m", "The probe's radius").positive();
@@ -7,3 +8,14 @@ pub(crate) const POISSON_RATIO: Opt<f64> = quantity("poisson_ratio", "", "Poisso
     .within(Domain((-1.0, false), (0.5, true)))
     .default("0.5");
 pub(crate) const YOUNGS_MODULUS: Output = output("youngs_modulus", "Pa", "E");
+
+/// Warns if the greatest forces are cut off flat. `lines` are those of the forces.
+pub(crate) fn check_clipping(forces: &[f64], lines: &[u32]) -> Option<Warning> {
+    let run = faults::clipped(forces)?;
+    let finding = format!("the force is cut off flat for {} readings from line {}", run.len(), lines[run.start]);
+    Some(Warning::new(
+        Code::Clipped,
+        finding,
+        "The sensor was probably past its range, and the results are then too low.",
+    ))
+}

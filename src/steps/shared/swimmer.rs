@@ -63,6 +63,14 @@ pub(crate) fn body(args: &Args, warnings: &mut Vec<Warning>) -> Result<Body> {
     {
         args.get(&NET_WEIGHT)?
     } else if direction == "none" {
+        if args.level(&BODY_DENSITY) > Some(Level::Step) {
+            let finding = "`body_density` has no effect, since `gravity` is \"none\"";
+            warnings.push(Warning::new(
+                Code::Assumption,
+                finding,
+                "For a drop or a rise set `gravity` to \"along\" or \"against\".",
+            ));
+        }
         0.0
     } else {
         let buoyed = args.optional(&BODY_DENSITY).map(|density| fluid_density / density);

@@ -94,6 +94,11 @@ impl<'a> Resolver<'a> {
             (Form::Fluid, Some(reference)) => self.step(spec, &reference, raw, &["flow-curve"], &[]),
             (Form::Thrust, Some(reference)) => self.step(spec, &reference, raw, &["thrust"], &[]),
             (Form::Fluid, None) if raw.entries().is_ok() => self.typed_fluid(raw),
+            (Form::Scale, _) if Quantity::parse(raw.text()?).is_ok_and(|scale| scale.unit.is_empty()) => {
+                let remedy =
+                    "Give pixels per length, as in \"45 px/mm\", or the length of the file's unit, as in \"1 cm\".";
+                Err(Error::new("there is no unit").remedy(remedy))
+            }
             (Form::Scale, _)
                 if raw.text()?.to_lowercase().contains("pix") || raw.text()?.to_lowercase().contains("px") =>
             {

@@ -7,8 +7,7 @@ use crate::steps::outcome::{Estimate, Lazy};
 use crate::steps::shared::fluid;
 use crate::study::reference::{Picked, Reference};
 use crate::text::list;
-use crate::units;
-use crate::units::Quantity;
+use crate::units::{self, Quantity};
 
 impl Resolver<'_> {
     /// A quantity or a reference to a value, in `unit`. Without one it keeps its own.
@@ -65,7 +64,15 @@ impl Resolver<'_> {
         let factor = if estimate.unit == UNIT_OF_DATA || picked.step.has_bare_values() {
             1.0
         } else {
-            units::conversion(&estimate.unit, unit)?.factor
+            let wrong = |_| {
+                let [own, wanted] = [&*estimate.unit, unit]
+                    .map(|unit| if unit.is_empty() { "a plain number".into() } else { format!("in {unit}") });
+                Error::new(format!(
+                    "`{}.{name}` has the wrong dimension: it is {own}, and the option is {wanted}",
+                    picked.name()
+                ))
+            };
+            units::conversion(&estimate.unit, unit).map_err(wrong)?.factor
         };
         if !picked.step.is_rehearsal {
             let absent = || {
@@ -75,7 +82,8 @@ impl Resolver<'_> {
                     estimate.note.as_deref().unwrap_or("it does not exist")
                 ))
             };
-            domain.check(Some(estimate.value * factor).filter(|value| value.is_finite()).ok_or_else(absent)?, unit)?;
+            let value = Some(estimate.value * factor).filter(|value| value.is_finite()).ok_or_else(absent);
+            value.and_then(|value| domain.check(value, unit)).map_err(Error::numerical)?;
         }
         self.warnings.extend(picked.disagreement(name).filter(|warning| !self.warnings.contains(warning)));
         self.rest_on(picked);

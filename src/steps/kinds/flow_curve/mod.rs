@@ -31,8 +31,8 @@ pub(crate) static KIND: Kind = Kind {
     example: "saliva-*.csv --model carreau --min-torque \"1 uN m\"",
     equation: "μ = μ∞ + (μ₀ − μ∞) [1 + (γ̇/γ̇c)^a]^((n−1)/a);   Carreau: a = 2;   Cross: a = 1 − n;   Herschel–Bulkley: \
                μ = τ_y/γ̇ + K γ̇^(n−1)",
-    source: "Noel et al. 2017",
-    method: "The flow law was fitted to the logarithm of the viscosity.",
+    source: "the usual flow laws; Carreau–Yasuda as in Noel et al. 2017",
+    method: "Flow curves were fitted by least squares on the logarithm of the viscosity.",
     limits: "",
     options: &[&[MODEL.spec, MIN_TORQUE.spec], READING, SELECTING, FITTING],
     outputs: &[

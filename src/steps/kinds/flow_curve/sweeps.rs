@@ -82,6 +82,7 @@ pub(crate) fn split(sample: &Sample) -> Result<Vec<(Option<String>, Data)>> {
         if is_asked_for { Err(error) } else { Ok((String::new(), String::new(), vec![f64::NAN; sample.table.rows()])) }
     })?);
     let mut data = sample.select(columns)?;
+    data.warnings.extend(check_stress(sample));
     drop_holds(&mut data);
     let rows: Vec<usize> = (0..data.rows()).filter(|&row| data.columns[0][row] > 0.0).collect();
     let logs: Vec<f64> = rows.iter().map(|&row| data.columns[0][row].ln()).collect();
@@ -117,4 +118,21 @@ fn drop_holds(data: &mut Data) {
         let ends = [runs[0], runs[runs.len() - 1]].map(|length| if length >= SHORTEST_HOLD { length } else { 0 });
         data.keep("the rate is held, as in a pre-shear", |data, row| row >= ends[0] && row + ends[1] < data.rows());
     }
+}
+
+/// Warns if the file has both a viscosity and a stress, and they tell different stories.
+fn check_stress(sample: &Sample) -> Option<Warning> {
+    /// A geometry's corrections stay within this factor, and a wrong unit does not.
+    const MOST_RATIO: f64 = 2.0;
+    let [rates, viscosities, stresses] =
+        [role::SHEAR_RATE, role::VISCOSITY, role::STRESS].map(|role| sample.roles().numbers(role).ok());
+    let ratios = rates?
+        .into_iter()
+        .zip(viscosities?)
+        .zip(stresses?)
+        .map(|((rate, viscosity), stress)| (rate * viscosity / stress).abs());
+    let ratio =
+        Some(median(ratios.filter(|ratio| ratio.is_normal()))).filter(|ratio| ratio.max(1.0 / ratio) > MOST_RATIO)?;
+    let finding = format!("the viscosity is {} times the stress over the rate", display::significant(ratio, 3));
+    Some(Warning::new(Code::Conflict, finding, "One of the three units is probably wrong. Correct it in `columns`."))
 }

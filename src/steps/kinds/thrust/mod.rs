@@ -33,8 +33,10 @@ const IMPULSE: Output = output("impulse", "N s", "∫ T dt").signed();
 const WORK: Output = output("work", "J", "∫ T U dt").signed();
 const PEAK_POWER: Output = output("peak_power", "W", "The greatest T U").signed();
 const PEAK_REYNOLDS: Output = output("peak_reynolds", "", "Re at the greatest speed");
+const STROKE_START: Output = output("stroke_start", "s", "When the stroke begins").per_record().signed();
+const STROKE_END: Output = output("stroke_end", "s", "When it ends").per_record().signed();
 
-pub(crate) static KIND: Kind = Kind {
+pub(super) static KIND: Kind = Kind {
     name: "thrust",
     about: "Work out a swimmer's thrust from its track and its drag",
     example: "frog.txt --mass \"0.6 g\" --area \"5 cm2\" --drag-coefficient 0.2 --stroke \"0.02 s..0.08 s\"",
@@ -52,7 +54,19 @@ pub(crate) static KIND: Kind = Kind {
         SELECTING,
         PREDICTING,
     ],
-    outputs: &[MEAN_THRUST, PEAK_THRUST, MIN_THRUST, MEAN_LOWER, MEAN_UPPER, IMPULSE, WORK, PEAK_POWER, PEAK_REYNOLDS],
+    outputs: &[
+        MEAN_THRUST,
+        PEAK_THRUST,
+        MIN_THRUST,
+        MEAN_LOWER,
+        MEAN_UPPER,
+        IMPULSE,
+        WORK,
+        PEAK_POWER,
+        PEAK_REYNOLDS,
+        STROKE_START,
+        STROKE_END,
+    ],
     action: Action::Read(tracking::reader(read)),
 };
 
@@ -119,7 +133,10 @@ fn predict(stroke: &Stroke, args: &Args, request: &Request) -> Result<Outcome> {
         Some(body.reynolds(fastest)).filter(|reynolds| reynolds.is_finite()),
         "it needs `length`",
     );
+    outcome.set(&STROKE_START, stroke.span[0]);
+    outcome.set(&STROKE_END, stroke.span[1]);
     swimmer::check_reynolds(args, &mut outcome, &body, fastest);
+    outcome.warnings.extend(check_noise(stroke, &body, thrusts[instant(&recorded)]));
 
     let within = stroke.rows();
     let in_stroke = |values: Vec<f64>| {
@@ -150,8 +167,13 @@ fn predict(stroke: &Stroke, args: &Args, request: &Request) -> Result<Outcome> {
             .words("phase", move |row| if phase.contains(&row) { "stroke" } else { "" }),
         envelope,
     ];
+    outcome.figures = figures();
+    Ok(outcome)
+}
+
+fn figures() -> Vec<Figure> {
     let label = "bounds over the stroke";
-    outcome.figures = vec![
+    vec![
         Figure::new("thrust", "Thrust with its 95 % band, and its bounds", "time", "Thrust")
             .draw("thrust", Style::Line, "thrust")
             .draw_from("bounds", "lower", Style::Dashed, label)
@@ -161,8 +183,20 @@ fn predict(stroke: &Stroke, args: &Args, request: &Request) -> Result<Outcome> {
             .draw("inertial_force", Style::Line, "inertial force")
             .draw("drag", Style::Line, "drag")
             .separate(),
-    ];
-    Ok(outcome)
+    ]
+}
+
+fn check_noise(stroke: &Stroke, body: &Body, peak: f64) -> Option<Warning> {
+    /// Noise that alone peaks at this share of the greatest thrust pushes the extremes beyond their intervals.
+    const NOTABLE: f64 = 0.25;
+    // The greatest of N normal draws is about √(2 ln N) standard deviations.
+    let from_noise = body.inertia() * stroke.acceleration_error * (2.0 * (stroke.rows().len() as f64).ln()).sqrt();
+    let finding = format!(
+        "noise pushes peak_thrust up and min_thrust down, by as much as {}",
+        display::quantity_to_digits(from_noise, "N", 2)
+    );
+    let advice = "The means are not affected. A wider `window` lowers the noise, but blunts sharp peaks.";
+    (from_noise > NOTABLE * peak.abs()).then(|| Warning::new(Code::NoisyPeak, finding, advice))
 }
 
 /// At each instant, the least and the greatest thrust over the paper's alternative assumptions.

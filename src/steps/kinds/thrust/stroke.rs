@@ -16,6 +16,8 @@ pub(super) struct Stroke {
     pub(super) motions: Vec<[Vec<f64>; 2]>,
     /// The first point's tracking noise in each frame, NaN where it was not seen.
     noise: Vec<f64>,
+    /// The standard error of the acceleration within the stroke.
+    pub(super) acceleration_error: f64,
     window: Window,
     scale: Option<f64>,
     pub(super) warnings: Vec<Warning>,
@@ -45,7 +47,8 @@ pub(super) fn found_strokes(sample: &Sample, track: &mut Track) -> Result<Vec<[f
     }
     track.warnings.push(Warning::note(
         Code::Method,
-        "strokes were found as rises in speed, so their thrust is positive by construction; give `stroke` to test that",
+        "strokes were found as rises in speed, so their mean thrust is positive by construction, and the intervals \
+         take their times as exact; give `stroke` to test that",
     ));
     Ok(spans)
 }
@@ -62,7 +65,8 @@ pub(super) fn cut(sample: &Sample, track: &Track, span: [f64; 2], rows: Range<us
             })
             .collect();
     let motions = std::iter::once(&track.path).chain(&track.second).map(motion).collect();
-    let stroke = Stroke {
+    let [first, last] = span.map(|time| track.times.partition_point(|&known| known < time).min(track.times.len() - 1));
+    let mut stroke = Stroke {
         span,
         times: track.times[rows].to_vec(),
         motions,
@@ -70,6 +74,7 @@ pub(super) fn cut(sample: &Sample, track: &Track, span: [f64; 2], rows: Range<us
         window: track.window,
         scale: sample.args.optional(&SCALE),
         warnings: track.warnings.clone(),
+        acceleration_error: median((first..=last).map(|row| track.error(ACCELERATION, row))),
     };
     if stroke.integral(&stroke.motions[0][0]).is_nan() {
         let [from, to, first, last] = [span[0], span[1], track.times[track.known.0], track.times[track.known.1]]
@@ -78,7 +83,19 @@ pub(super) fn cut(sample: &Sample, track: &Track, span: [f64; 2], rows: Range<us
             .error(format!("the motion is not known throughout the stroke from {from} to {to}"))
             .remedy(format!("The track runs from {first} to {last}. Check `stroke`, or raise `max_gap`.")));
     }
+    stroke
+        .warnings
+        .extend(track.check_heading((first, last)).into_iter().chain(check_window(track.window, last - first + 1)));
     Ok(stroke)
+}
+
+fn check_window(window: Window, frames: usize) -> Option<Warning> {
+    /// A window of this share of a half sine takes a tenth off its peak.
+    const WIDEST: f64 = 0.6;
+    let finding =
+        format!("the window of {} frames is not short beside the stroke's {frames}, and blunts its peaks", window.size);
+    (window.size as f64 > WIDEST * frames as f64)
+        .then(|| Warning::new(Code::Assumption, finding, "Lower `window`, or film faster."))
 }
 
 impl Stroke {

@@ -1,6 +1,7 @@
 mod tables;
 
 use crate::signal::quadratic::{ACCELERATION, Flag, POSITION, VELOCITY};
+use crate::statistics::range;
 use crate::steps::prelude::*;
 use crate::steps::shared::tracking::{self, Path, TRACKING, Track};
 use crate::text::label;
@@ -41,6 +42,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     outcome.set(&DISTANCE, distance).with_error(error);
     outcome.set(&DURATION, duration);
     outcome.set(&MEAN_SPEED, distance / duration).with_error(error / duration);
+    outcome.warnings.extend(check_straight(&track, distance));
     outcome.series = vec![table(&track), differences(&track), errors(&track)];
     let against_time =
         |name: &'static str, title: &'static str| Figure::new(name, title, "time", label(name)).separate();
@@ -63,13 +65,28 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     Piece::done(outcome)
 }
 
+/// Notes a track that turns or comes back, whose `distance` is far less than the way that it went.
+fn check_straight(track: &Track, distance: f64) -> Option<Warning> {
+    /// A way this much longer than the net displacement is no straight run.
+    const DETOUR: f64 = 1.15;
+    /// The way is measured through this many points, which keeps the noise out of it.
+    const POINTS: usize = 20;
+    let (way, _) = track.way(track.known, POINTS);
+    let finding = format!(
+        "the track turns or comes back: it covers at least {}, but distance and mean_speed count only the net \
+         displacement along the axis",
+        display::quantity_to_digits(way, "m", 2)
+    );
+    (way > DETOUR * distance.abs()).then(|| Warning::note(Code::Method, finding))
+}
+
 fn peak(outcome: &mut Outcome, path: &Path, output: &Output, derivative: usize) {
     let rows = path.smoothed.flags.len();
     let row = greatest(0..rows, |row| path.magnitude(derivative, row)).unwrap_or(0);
     let peak = path.magnitude(derivative, row);
     let direction: Vec<f64> = path.smoothed.values.iter().map(|values| values[derivative][row] / peak).collect();
     let error = path.error(&direction, derivative, row);
-    outcome.set(output, peak).with_error(error);
+    outcome.set(output, peak).with_peak_error(error, (0..rows).map(|row| path.magnitude(derivative, row)));
     if path.smoothed.flags[row] == Flag::End && error > 1e-6 * peak {
         let finding =
             format!("{} lies at an end of the track, where the window is off centre and can overshoot", output.name);
@@ -77,7 +94,8 @@ fn peak(outcome: &mut Outcome, path: &Path, output: &Output, derivative: usize) 
     }
     // The greatest of N normal draws is about √(2 ln N) standard deviations.
     let from_noise = error * (2.0 * (rows as f64).ln()).sqrt();
-    if 2.0 * from_noise > peak {
+    let is_rounding = || path.noise(&direction) < 1e-12 * extent(path.raw.iter().map(|raw| range(raw))).1;
+    if 2.0 * from_noise > peak && !is_rounding() {
         let finding = format!(
             "{} is mostly noise: tracking noise alone would peak near {}",
             output.name,

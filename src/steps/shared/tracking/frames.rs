@@ -36,18 +36,6 @@ pub(crate) fn by_frame(
     limits::FRAMES
         .check(frames[last] as usize)
         .map_err(|error| error.at(&sample.table.place_of_line(data.lines[last], None)))?;
-    let interval = (times[last] - times[0]) / frames[last];
-    if frame_rate.is_some_and(|rate| (rate * interval - (rate * interval).round().max(1.0)).abs() > 0.01) {
-        let finding = format!(
-            "the file's times, at {} frames/s, are used, and `frame_rate` is not",
-            display::significant(1.0 / interval, 4)
-        );
-        data.warnings.push(Warning::new(
-            Code::TimesAdjusted,
-            finding,
-            "If they are playback times, export frame numbers instead.",
-        ));
-    }
     if let Some(line) = grid::restored(&frames, times) {
         let finding = format!(
             "the times were rounded, and have been restored to an even grid of {} frames/s",

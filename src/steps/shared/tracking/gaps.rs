@@ -1,8 +1,10 @@
-//! Says what the gaps in a track have cost.
+//! Says where the tracker lost the point: in gaps, or by jumping to something else.
 
 use super::Path;
+use crate::signal::faults;
 use crate::signal::quadratic::{Flag, Window};
 use crate::steps::prelude::*;
+use crate::text::counted;
 
 pub(super) fn known_rows(
     sample: &Sample,
@@ -60,4 +62,18 @@ pub(super) fn known_rows(
         ));
     }
     Ok((first, last))
+}
+
+pub(super) fn check_jumps(times: &[f64], path: &Path, lines: &[u32]) -> Option<Warning> {
+    let jumps = faults::jumps(times, &path.raw);
+    let (row, length) = *jumps.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let finding = format!(
+        "the point makes {}, the longest of {} on line {}",
+        counted(jumps.len(), "sudden jump"),
+        display::quantity_to_digits(length, "m", 2),
+        lines[row]
+    );
+    let advice = "The tracker probably lost it there, which inflates speeds and accelerations. Blank those cells, or \
+                  raise `min_likelihood`.";
+    Some(Warning::new(Code::Outliers, finding, advice))
 }

@@ -11,8 +11,8 @@ use crate::ingest::vocabulary::Role;
 use crate::signal::quadratic::{self, POSITION, Smoothed, VELOCITY, Window};
 use crate::steps::prelude::*;
 use axis::axis;
-use gaps::known_rows;
-use positions::{chosen_points, clock, coordinates};
+use gaps::{check_jumps, known_rows};
+use positions::{all_faults, chosen_points, clock, coordinates};
 
 pub(crate) const POINT: Opt<String> =
     option("point", Form::Text, "The tracked point to follow, where the file has several");
@@ -124,6 +124,38 @@ impl Track {
             - self.path.along(&self.axis, POSITION, self.known.0)
     }
 
+    /// The length of the way between two rows, and the part of it that lies along the axis, through `count` points.
+    pub(crate) fn way(&self, (first, last): (usize, usize), count: usize) -> (f64, f64) {
+        let rows = spaced(first as f64, last as f64, count).into_iter().map(|row| row as usize);
+        let rows: Vec<usize> = rows.filter(|&row| self.along(POSITION, row).is_finite()).collect();
+        let leg = |pair: &[usize]| {
+            let steps =
+                self.path.smoothed.values.iter().map(|values| values[POSITION][pair[1]] - values[POSITION][pair[0]]);
+            (
+                steps.map(|step| step * step).sum::<f64>().sqrt(),
+                (self.along(POSITION, pair[1]) - self.along(POSITION, pair[0])).abs(),
+            )
+        };
+        rows.windows(2).map(leg).fold((0.0, 0.0), |sums, leg| (sums.0 + leg.0, sums.1 + leg.1))
+    }
+
+    /// Warns if the body heads off the axis between two rows, since the forces are taken along it.
+    pub(crate) fn check_heading(&self, rows: (usize, usize)) -> Option<Warning> {
+        /// At this cosine a quadratic drag along the axis is a tenth too low.
+        const LEAST_COSINE: f64 = 0.95;
+        /// Few points keep a swimmer's wobble out of its heading, and a way this many times the noise has one.
+        const POINTS: usize = 5;
+        const LEAST_WAY: f64 = 30.0;
+        let ((way, along), (_, noise)) = (self.way(rows, POINTS), extent(self.path.smoothed.noise.iter().copied()));
+        let finding = format!(
+            "the body heads about {:.0} degrees off the axis, and only the motion along the axis is used",
+            (along / way).acos().to_degrees()
+        );
+        let advice = "The forces are then too low. Keep a straight part with `range`, so that the axis follows it.";
+        (along < LEAST_COSINE * way && way > LEAST_WAY * noise.max(0.0))
+            .then(|| Warning::new(Code::Assumption, finding, advice))
+    }
+
     /// Time, raw displacement and smoothed velocity, and the row of each, for the frames in which the point was seen.
     pub(crate) fn seen(&self) -> (Data, Vec<usize>) {
         let rows: Vec<usize> = (0..self.times.len()).filter(|&row| self.raw_displacement(row).is_finite()).collect();
@@ -150,8 +182,11 @@ impl Track {
         if size % 2 == 0 {
             return Err(args.fault(&WINDOW, "it must be odd, so that it has a middle"));
         }
-        let (first, second) = chosen_points(sample)?;
-        let (mut columns, mut warnings) = (vec![(role::TIME.name.into(), "s".into(), clock(sample)?)], Vec::new());
+        let mut warnings = Vec::new();
+        let (Ok((first, second)), Ok(times)) = (chosen_points(sample), clock(sample, &mut warnings)) else {
+            return Err(all_faults(sample));
+        };
+        let mut columns = vec![(role::TIME.name.into(), "s".into(), times)];
         for point in std::iter::once(&first).chain(&second) {
             columns.extend(coordinates(sample, point, &mut warnings)?);
         }
@@ -167,6 +202,8 @@ impl Track {
             |raw: Vec<Vec<f64>>| Path { names: names.clone(), smoothed: quadratic::smooth(&times, &raw, window), raw };
         let (path, second) = (path(raw), second.map(|_| path(second_raw)));
         let known = known_rows(sample, &path, window, &mut data.warnings)?;
+        data.warnings
+            .extend([&path].into_iter().chain(&second).find_map(|path| check_jumps(&times, path, &data.lines)));
         Ok(Self {
             place: data.place,
             axis: axis(args, &path)?,

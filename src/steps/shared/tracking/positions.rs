@@ -5,6 +5,7 @@ use crate::ingest::points::Point;
 use crate::ingest::roles::Chosen;
 use crate::ingest::vocabulary::Role;
 use crate::ingest::{Layout, points};
+use crate::statistics::median;
 use crate::steps::input::Named;
 use crate::steps::prelude::*;
 use crate::units::conversion;
@@ -39,11 +40,12 @@ pub(super) fn chosen_points<'a>(sample: &'a Sample) -> Result<(Point<'a>, Option
 }
 
 /// Each row's time. With neither times nor frame numbers, every line is a frame, blank ones too.
-pub(super) fn clock(sample: &Sample) -> Result<Vec<f64>> {
+pub(super) fn clock(sample: &Sample, warnings: &mut Vec<Warning>) -> Result<Vec<f64>> {
     let (roles, table, rate) = (sample.roles(), sample.table, sample.args.optional(&FRAME_RATE));
     let by_frames = roles.given(role::TIME.name)?.is_none()
         && (roles.given(role::FRAME.name)?.is_some() || rate.is_some() && roles.has(role::FRAME));
     if !by_frames && let Some(times) = roles.optional_numbers(role::TIME)? {
+        warnings.extend(rate.and_then(|rate| unused_rate(&times, rate)));
         return Ok(times);
     }
     let no_rate = || {
@@ -63,6 +65,19 @@ pub(super) fn clock(sample: &Sample) -> Result<Vec<f64>> {
     };
     let frames: Vec<f64> = roles.optional_numbers(role::FRAME)?.unwrap_or_else(by_line);
     Ok(frames.into_iter().map(|frame| frame / rate).collect())
+}
+
+fn unused_rate(times: &[f64], rate: f64) -> Option<Warning> {
+    /// Times rounded for export can put a typical step off by this share.
+    const ROUNDING: f64 = 0.15;
+    let own = 1.0 / median(times.windows(2).map(|pair| (pair[1] - pair[0]).abs()).filter(|step| *step > 0.0));
+    let finding = format!(
+        "the file's times, about {} to the second, are used, and `frame_rate` is not",
+        display::significant(own, 3)
+    );
+    let advice =
+        "If they are a slow-motion video's playback times, correct the rate in the tracker, or export frame numbers.";
+    ((own / rate - 1.0).abs() > ROUNDING).then(|| Warning::new(Code::Conflict, finding, advice))
 }
 
 /// In metres, with NaN where the point is missing or unlikely.
@@ -108,4 +123,13 @@ fn metres_per_unit(sample: &Sample, role: Role, chosen: &Chosen, warnings: &mut 
                 .at(&sample.table.place(Some(chosen.column))))
         }
     }
+}
+
+/// Why the point, the times or the scale are not known, all at once, since a tracker's file often needs all three.
+pub(super) fn all_faults(sample: &Sample) -> Error {
+    let any_point = points::points(&sample.roles()).unwrap_or_default().into_iter().next();
+    let (chosen, ignored) = (chosen_points(sample), &mut Vec::new());
+    let point = chosen.as_ref().ok().map(|(first, _)| first).or(any_point.as_ref());
+    let scale = point.and_then(|point| coordinates(sample, point, ignored).err());
+    Error::joined([chosen.err(), clock(sample, ignored).err(), scale].into_iter().flatten())
 }

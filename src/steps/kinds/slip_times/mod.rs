@@ -1,9 +1,9 @@
+mod trials;
+
 use crate::fit::Interval;
 use crate::fit::distributions::{NORMAL_95, student};
-use crate::ingest::parse_number;
 use crate::models::survival::{self, Stair, Trial};
 use crate::steps::prelude::*;
-use crate::text::shorten;
 
 const SLIP_TIME: Output = output("slip_time", "s", "The Kaplan–Meier median");
 const COUNT: Output = output("count", "", "The number of trials");
@@ -27,7 +27,7 @@ pub(super) static KIND: Kind = Kind {
         splits_by: Some(role::GROUP),
         summarise: Some(log_rank),
         replicates: false,
-        ..Reader::new(&[role::TIME, role::SLIPPED, role::GROUP], suits, read)
+        ..Reader::new(&[role::TIME, role::SLIPPED, role::CENSORED, role::GROUP], suits, read)
     }),
 };
 
@@ -35,57 +35,12 @@ fn suits(sample: &Sample) -> Result<()> {
     sample.needs(&[role::TIME])
 }
 
-/// Time and, as 1 or 0, whether the trial slipped.
-fn trials(sample: &Sample) -> Result<Data> {
-    let (chosen, flags) = (sample.roles().require(role::TIME)?, sample.roles().find(role::SLIPPED)?);
-    chosen.sound()?;
-    let conversion = chosen.conversion(role::TIME)?;
-    let trial = |row: usize| {
-        let stopped_at = |word: &str| {
-            word.strip_prefix(['>', '≥']).and_then(|rest| parse_number(rest.trim_start_matches('='), None))
-        };
-        let (time, is_bound) = chosen.column.word(row).map_or(Ok((chosen.column.number(row), false)), |word| {
-            stopped_at(word).map(|time| (time, true)).ok_or_else(|| chosen.not_a_number(row))
-        })?;
-        if time < 0.0 {
-            return Err(Error::new("a slip time cannot be negative")
-                .remedy("Correct the cell.")
-                .at(&sample.table.place_of_row(row, Some(chosen.column))));
-        }
-        let slipped =
-            match flags.as_ref().map(|flags| (flags, flags.column.label(row).map(|label| label.to_lowercase()))) {
-                _ if is_bound => 0.0,
-                None => 1.0,
-                Some((_, None)) => f64::NAN,
-                Some((_, Some(label)))
-                    if ["1", "yes", "y", "true", "slipped", "ja", "oui", "wahr", "vrai"].contains(&label.as_str()) =>
-                {
-                    1.0
-                }
-                Some((_, Some(label)))
-                    if ["0", "no", "n", "false", "held", "censored", "nein", "non", "falsch", "faux"]
-                        .contains(&label.as_str()) =>
-                {
-                    0.0
-                }
-                Some((flags, Some(label))) => {
-                    return Err(Error::new(format!("`{}` does not say whether the trial slipped", shorten(&label)))
-                        .remedy("Write 1 or 0, or yes or no.")
-                        .at(&sample.table.place_of_row(row, Some(flags.column))));
-                }
-            };
-        Ok((conversion.apply(time), slipped))
-    };
-    let (times, slipped) = (0..sample.table.rows()).map(trial).collect::<Result<(Vec<f64>, Vec<f64>)>>()?;
-    Ok(sample.select(vec![("time".into(), "s".into(), times), ("slipped".into(), String::new(), slipped)])?.complete(2))
-}
-
 fn as_trials(times: &[f64], slipped: &[f64]) -> Vec<Trial> {
     times.iter().zip(slipped).map(|(&time, &slipped)| Trial { time, slipped: slipped == 1.0 }).collect()
 }
 
 fn read(sample: &Sample) -> Result<Vec<Piece>> {
-    let data = trials(sample)?;
+    let data = trials::read(sample)?;
     data.at_least(1, sample)?;
     let trials = as_trials(&data.columns[0], &data.columns[1]);
     let stairs = survival::kaplan_meier(&trials, NORMAL_95);
@@ -132,9 +87,24 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         .column("at_risk", "", column(|stair| stair.at_risk as f64))
         .column("slipped", "", column(|stair| stair.slipped as f64));
     let listed = Series::new("trials", trials.len()).column("time", "s", data.columns[0].clone());
-    outcome.series = vec![curve, listed.column("slipped", "", data.columns[1].clone())];
+    let later = stairs.iter().skip(1).map(|stair| stair.at_risk).chain([0]);
+    let stopped: Vec<&Stair> = stairs
+        .iter()
+        .zip(later)
+        .filter(|(stair, later)| stair.at_risk - stair.slipped > *later)
+        .map(|(stair, _)| stair)
+        .collect();
+    let stopped = Series::for_drawing("stopped", stopped.len())
+        .column("time", "s", stopped.iter().map(|stair| stair.time))
+        .column("survival", "", stopped.iter().map(|stair| stair.survival));
+    outcome.series = vec![curve, listed.column("slipped", "", data.columns[1].clone()), stopped];
     let figure = Figure::new("survival", "Kaplan–Meier curves with their 95 % limits", "time", "Share still holding");
-    outcome.figures.push(figure.draw("survival", Style::Stairs, "data"));
+    outcome.figures.push(figure.draw("survival", Style::Stairs, "").draw_from(
+        "stopped",
+        "survival",
+        Style::Points,
+        "stopped without a slip",
+    ));
     Piece::done(outcome)
 }
 

@@ -1,4 +1,7 @@
+mod artefacts;
+
 use crate::fit::Interval;
+use crate::signal::noise::{Baseline, resolution};
 use crate::signal::quadratic::{POSITION, Window, smooth};
 use crate::signal::tension::{Pull, pull};
 use crate::statistics::{Line, integral, interpolate};
@@ -24,7 +27,7 @@ pub(super) static KIND: Kind = Kind {
     about: "Measure the peak force and work of a pull-off test",
     example: "pulls/*.csv --radius \"5.5 mm\" --average",
     equation: "W = ∫ F dδ from the start of tension to detachment;   work of adhesion = W / A₀",
-    source: "Noel et al. 2017",
+    source: "the usual definitions, as in Noel et al. 2017",
     method: "The tensile force, less the sensor's offset, was integrated over the retraction up to detachment.",
     limits: "",
     options: &[&[RADIUS.spec, AREA.spec, FORCE_OFFSET.spec, AVERAGE.spec], READING, SELECTING],
@@ -52,28 +55,22 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     };
     let pull = pull(&data.columns[0], &data.columns[1], offset).ok_or_else(no_tension)?;
     let mut outcome = Outcome::with_warnings(data.warnings.clone());
-    if !pull.settled {
-        let finding = format!(
-            "the force has not come to rest at its offset, {}, by the end of the record",
-            display::quantity(pull.offset, "N")
-        );
-        outcome.warn(
-            Code::NotDetached,
-            finding,
-            "The work is then too low. Pull further, or check `force_offset` and its sign.",
-        );
-    }
     let travel: Vec<f64> = pull.rows.iter().map(|&row| pull.direction * data.columns[0][row]).collect();
     let attached = attached_points(&pull, &travel);
     let (start, end) = (attached[0].0, attached[attached.len() - 1].0);
 
-    let offset_error = if offset.is_some() { 0.0 } else { pull.noise / (pull.offset_rows as f64).sqrt() };
-    let (peak, work) = (peak(&pull), integral(attached.iter().copied()));
-    let (peak_error, work_error) = (
-        pull.noise.hypot(offset_error),
-        (end - start) * (pull.noise / (attached.len() as f64).sqrt()).hypot(offset_error),
-    );
-    outcome.set(&PEAK_FORCE, peak).with_error(peak_error);
+    let (peak, work, rest) = (peak(&pull), integral(attached.iter().copied()), at_rest(&pull, &travel));
+    let (noise, inflation) =
+        rest.as_ref().map_or((pull.noise, 1.0), |rest| (pull.noise.max(rest.scatter), rest.inflation));
+    // A sensor that rounds more coarsely than its noise reads its offset wrong every time, so that does not average out.
+    let rounding =
+        Some(resolution(&pull.tension)).filter(|step| *step > 2.0 * noise).map_or(0.0, |step| step / 12f64.sqrt());
+    let mean_error = |count: usize| noise * (inflation / count as f64).min(1.0).sqrt();
+    let offset_error = if offset.is_some() { 0.0 } else { mean_error(pull.offset_rows).hypot(rounding) };
+    let (peak_error, work_error) =
+        (noise.hypot(rounding).hypot(offset_error), (end - start) * mean_error(attached.len()).hypot(offset_error));
+    outcome.warnings.extend(artefacts::check(&pull, &data, &travel, work, rest.as_ref().filter(|_| offset.is_none())));
+    outcome.set(&PEAK_FORCE, peak).with_peak_error(peak_error, pull.tension.iter().copied());
     let radius = if args.prefers(&AREA, &RADIUS)? {
         Some((args.get(&AREA)? / std::f64::consts::PI).sqrt())
     } else {
@@ -81,7 +78,9 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     };
     if let Some(area) = radius.map(|radius| std::f64::consts::PI * radius * radius) {
         outcome.set(&WORK_OF_ADHESION, work / area).with_error(work_error / area);
-        outcome.set(&ADHESIVE_STRENGTH, peak / area).with_error(peak_error / area);
+        outcome
+            .set(&ADHESIVE_STRENGTH, peak / area)
+            .with_peak_error(peak_error / area, pull.tension.iter().map(|force| force / area));
     }
     outcome.set(&WORK, work).with_error(work_error);
     // Noise hides the last of the tension, so detachment is known only to lie near where that happens.
@@ -115,6 +114,14 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         "data",
     ));
     Piece::done(outcome)
+}
+
+/// The readings after detachment, if there are enough to tell the sensor's noise and drift.
+fn at_rest(pull: &Pull, travel: &[f64]) -> Option<Baseline> {
+    const LEAST_READINGS: usize = 10;
+    let free = pull.attached.end.min(travel.len() - pull.offset_rows)..travel.len();
+    (pull.settled && free.len() >= LEAST_READINGS)
+        .then(|| Baseline::new(free.map(|index| (travel[index], pull.tension[index]))))
 }
 
 /// Travel and tension while attached, closed at each end where the force crosses zero.
