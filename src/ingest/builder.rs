@@ -47,6 +47,10 @@ impl Builder {
         self.columns.iter().map(|column| column.heading.clone()).collect()
     }
 
+    pub(super) fn heading(&self, position: usize) -> Option<&Heading> {
+        self.columns.get(position).map(|column| &column.heading)
+    }
+
     pub(super) fn has_headings(&self, headings: &[Heading]) -> bool {
         let same = |(column, heading): (&Growing, &Heading)| {
             column.heading.written.eq_ignore_ascii_case(&heading.written)
@@ -68,7 +72,7 @@ impl Builder {
         for (position, _) in self.columns.iter().enumerate().filter(|(_, column)| column.is_numeric()) {
             expected += 1;
             match cells.get(position).map(|cell| cell.content) {
-                Some(Content::Number(..) | Content::NearNumber) => numbers += 1,
+                Some(Content::Number(..) | Content::NearNumber | Content::WithUnit) => numbers += 1,
                 Some(Content::Text) => words += 1,
                 Some(Content::Missing) => missing += 1,
                 Some(Content::Empty) | None => {}

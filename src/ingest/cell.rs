@@ -1,6 +1,7 @@
 //! What one cell holds: nothing, a missing value, a number in any convention, or text.
 
 use super::clock::{self, Clock};
+use crate::units::is_unit;
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,6 +30,8 @@ pub(super) enum Content {
     Number(f64, Spelling),
     /// As `>300` or `4:10`: it stands where a number does, but is kept as text.
     NearNumber,
+    /// As `22 mm`, once its heading has shown that it is a value and not a label.
+    WithUnit,
     Text,
 }
 
@@ -84,8 +87,24 @@ impl<'a> Cell<'a> {
         }
     }
 
+    /// The number and the unit of text such as `22 mm` or `>300s`.
+    pub(super) fn number_and_unit(&self) -> Option<(Self, &'a str)> {
+        let text = Some(self.written).filter(|text| {
+            matches!(self.content, Content::Text | Content::WithUnit) && !text.starts_with(char::is_alphabetic)
+        })?;
+        let is_exponent = |at: usize| text[at..].starts_with(['e', 'E']);
+        let (at, _) = text
+            .char_indices()
+            .find(|&(at, next)| (next.is_alphabetic() || "%°".contains(next)) && !is_exponent(at))?;
+        Some((Self::read(&text[..at]), &text[at..])).filter(|(number, unit)| number.is_numeric() && is_unit(unit))
+    }
+
+    pub(super) fn marked_with_unit(self) -> Self {
+        Self { content: Content::WithUnit, ..self }
+    }
+
     pub(super) fn is_numeric(&self) -> bool {
-        matches!(self.content, Content::Number(..) | Content::NearNumber)
+        matches!(self.content, Content::Number(..) | Content::NearNumber | Content::WithUnit)
     }
 
     pub(super) fn is_text(&self) -> bool {

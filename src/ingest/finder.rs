@@ -3,6 +3,7 @@
 use super::builder::{Builder, Found};
 use super::cell::{Cell, Content, DecimalMark};
 use super::header::{HEADER_REACH, Header, Line};
+use super::heading::Heading;
 use super::vocabulary::TITLES;
 use super::{RowSink, Table, header, limits, vocabulary};
 use crate::error::Result;
@@ -41,6 +42,8 @@ impl RowSink for Finder {
     }
 
     fn row(&mut self, line: u32, cells: &[Cell]) -> Result<()> {
+        let marked = self.with_units(cells);
+        let cells = marked.as_deref().unwrap_or(cells);
         let Some(first) = cells.iter().find(|cell| cell.content != Content::Empty) else {
             return Ok(());
         };
@@ -86,6 +89,25 @@ impl Finder {
             closed,
             cells: 0,
         }
+    }
+
+    /// The row with its cells such as `22 mm` marked as numbers, if their headings allow that or it has no plain number.
+    fn with_units<'a>(&self, cells: &[Cell<'a>]) -> Option<Vec<Cell<'a>>> {
+        cells.iter().find_map(Cell::number_and_unit)?;
+        let line = self.pending.last().filter(|line| {
+            !line.is_comment && line.filled().count() >= cells.iter().filter(|cell| !cell.is_blank()).count()
+        });
+        let named = |position: usize| Some(Heading::new(line?.cells.get(position)?, None, position));
+        let heading = |position: usize| {
+            if self.pending.is_empty() { self.open.as_ref()?.heading(position).cloned() } else { named(position) }
+        };
+        let all_have_units =
+            line.is_some() && cells.iter().all(|cell| cell.is_blank() || cell.number_and_unit().is_some());
+        let mark = |(position, &cell): (usize, &Cell<'a>)| {
+            let is_value = |(_, unit)| all_have_units || heading(position).is_some_and(|heading| heading.takes(unit));
+            if cell.number_and_unit().is_some_and(is_value) { cell.marked_with_unit() } else { cell }
+        };
+        Some(cells.iter().enumerate().map(mark).collect())
     }
 
     /// Decides whether the row is data, and if so leaves open the table that it belongs to.
@@ -155,6 +177,8 @@ impl Finder {
         );
         builder.found.comments =
             below.iter().skip(1).filter(|line| line.is_comment).map(|line| (0, line.text())).collect();
+        builder.found.table.skipped =
+            below.iter().skip(1).filter(|line| line.is_damaged_row()).map(|line| line.number).collect();
         if builder.is_recognised || header_line.is_none() {
             self.preamble.retain(|earlier| earlier.number < line);
             builder.found.preamble = std::mem::take(&mut self.preamble);

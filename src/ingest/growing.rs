@@ -1,10 +1,11 @@
 //! One column as its cells arrive, and the decimal mark that they turn out to use.
 
-use super::cell::{Cell, Content, DecimalMark, Spelling, as_thousands};
+use super::cell::{Cell, Content, DecimalMark, Spelling, as_thousands, parse_number};
 use super::clock::Clock;
 use super::heading::Heading;
 use super::{Column, Table};
 use crate::error::Error;
+use crate::units::{Conversion, heading_conversion};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -53,13 +54,15 @@ impl Growing {
     }
 
     pub(super) fn push(&mut self, cell: &Cell) {
-        if let Some(clock) = self.clock.filter(|_| cell.content == Content::NearNumber) {
-            let text = cell.text();
-            let time = text.trim_start_matches(['>', '≥', '=']);
-            if let Some(seconds) = clock.seconds(time) {
-                self.has_clock = true;
-                return self.push(&Cell::read(&format!("{}{seconds}", &text[..text.len() - time.len()])));
-            }
+        if matches!(cell.content, Content::NearNumber | Content::WithUnit)
+            && let Some(plain) = self.as_plain(cell)
+        {
+            let plain = Cell::read(&plain);
+            // A number that was worked out says nothing of the file's decimal mark.
+            return self.push(&match plain.content {
+                Content::Number(value, _) if !cell.text().starts_with(&*plain.text()) => Cell::number(value),
+                _ => plain,
+            });
         }
         let row = self.numbers.len();
         let Content::Number(value, spelling) = cell.content else {
@@ -85,6 +88,27 @@ impl Growing {
             Spelling::Doubtful(mark) => self.doubtful[mark as usize].push(row as u32),
             Spelling::Clock => self.has_clock = true,
         }
+    }
+
+    /// A time such as `4:10`, or a number with its unit, written again as a plain number in the column's unit.
+    fn as_plain(&mut self, cell: &Cell) -> Option<String> {
+        let (number, unit) = cell.number_and_unit().map_or((*cell, None), |(number, unit)| (number, Some(unit)));
+        let text = number.text();
+        let digits = text.trim_start_matches(['>', '≥', '=', ' ']);
+        let bound = &text[..text.len() - digits.len()];
+        let Some(unit) = unit else {
+            let seconds = self.clock?.seconds(digits)?;
+            self.has_clock = true;
+            return Some(format!("{bound}{seconds:e}"));
+        };
+        if self.heading.unit.is_none() && self.numeric_cells == 0 {
+            self.heading.unit = Some(unit.into());
+        }
+        let conversion = heading_conversion(unit, self.heading.unit.as_deref()?).ok()?;
+        if conversion == Conversion::NONE {
+            return Clock::parts(digits).is_none().then(|| text.to_string());
+        }
+        Some(format!("{bound}{:e}", conversion.apply(parse_number(digits, None)?)))
     }
 
     pub(super) fn is_numeric(&self) -> bool {

@@ -42,6 +42,11 @@ impl Line {
         self.cells.get(position).map_or("", String::as_str)
     }
 
+    /// Whether, under a header, it is a row of data with text in a cell.
+    pub(super) fn is_damaged_row(&self) -> bool {
+        !self.is_comment && 2 * self.numeric_cells >= self.filled().count() && !self.holds_units()
+    }
+
     fn holds_units(&self) -> bool {
         let bracketed = |cell: &str| unbracketed(cell).len() < cell.len();
         let units = self.filled().filter(|cell| bracketed(cell) || is_unit(cell)).count();
@@ -70,8 +75,17 @@ impl Header {
     }
 }
 
-/// The header of the data row `first`, if the lines above it hold one.
+/// The header of the data row `first`, if the lines above it hold one. Damaged rows may stand under a header that is
+/// plainly one.
 pub(super) fn find(lines: &[Line], first: &[Cell], spaced: bool) -> Option<Header> {
+    find_directly(lines, first, spaced).or_else(|| {
+        let damaged = lines.iter().rev().take(HEADER_REACH).take_while(|line| line.is_damaged_row()).count();
+        find_directly(&lines[..lines.len() - damaged], first, spaced)
+            .filter(|header| damaged > 0 && header.known_names() > 0)
+    })
+}
+
+fn find_directly(lines: &[Line], first: &[Cell], spaced: bool) -> Option<Header> {
     let used: Vec<usize> = (0..first.len()).filter(|&position| !first[position].is_blank()).collect();
     let reach = lines.len().saturating_sub(HEADER_REACH);
     let units_at = (reach..lines.len())

@@ -25,6 +25,8 @@ impl Heading {
     pub(super) fn new(written: &str, unit_cell: Option<&str>, position: usize) -> Self {
         let written = &written.replace('（', "(").replace('）', ")");
         let unit_cell = unit_cell.map(unbracketed).filter(|unit| !unit.is_empty());
+        // A dash in the row of units leaves the name to say.
+        let unit_cell = unit_cell.filter(|cell| *cell != "-" || split_unit(written).1.is_none());
         let conflict = unit_cell.and_then(|cell| units_agree(split_unit(written).1, cell).err());
         // The unit in the name itself is used, unless the name is whole with it.
         let (name, unit) = match split_unit(written) {
@@ -65,6 +67,12 @@ impl Heading {
 
     pub(super) fn rank(&self, role: Role) -> Option<usize> {
         self.roles.iter().filter(|(candidate, _)| *candidate == role).map(|(_, rank)| *rank).min()
+    }
+
+    /// Whether a cell in this unit is a value of the column, by the column's own unit or by its role's.
+    pub(super) fn takes(&self, unit: &str) -> bool {
+        let converts = |target: &str| heading_conversion(unit, target).is_ok();
+        self.unit.as_deref().map_or_else(|| self.roles.iter().filter_map(|(role, _)| role.unit).any(converts), converts)
     }
 }
 

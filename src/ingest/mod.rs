@@ -50,6 +50,9 @@ pub(crate) struct Source {
 
 /// Receives a file's rows in order, with their sheet and line numbers.
 trait RowSink: Send {
+    fn expects_numbers(&self) -> bool {
+        true
+    }
     fn begin_sheet(&mut self, _name: &str) {}
     fn separated_by(&mut self, _separator: u8) {}
     fn row(&mut self, line: u32, cells: &[Cell]) -> Result<()>;
@@ -109,6 +112,10 @@ impl Source {
     pub(crate) fn text_rows(&self, dialect: &Dialect) -> Result<Vec<(u32, Vec<String>)>> {
         struct Rows(Vec<(u32, Vec<String>)>);
         impl RowSink for Rows {
+            fn expects_numbers(&self) -> bool {
+                false
+            }
+
             fn row(&mut self, line: u32, cells: &[Cell]) -> Result<()> {
                 let text = |cell: &Cell| if cell.is_blank() { String::new() } else { cell.text().into_owned() };
                 self.0.push((line, cells.iter().map(text).collect()));

@@ -29,6 +29,13 @@ fn spelt(hundredths: i64, comma: bool, grouped: bool) -> String {
     )
 }
 
+const HEADINGS: [&[[&str; 2]]; 4] = [
+    &[["Time (s)", "Force [N]"]],
+    &[["time_s", "force_N"]],
+    &[["TIME (S)", "FORCE (N)"]],
+    &[["Time", "Load"], ["(sec)", "(N)"]],
+];
+
 proptest! {
     #![proptest_config(seeded(1000))]
     #[test]
@@ -36,18 +43,21 @@ proptest! {
         forces in prop::collection::vec(-500_000..500_000i64, 4..20),
         separator in prop::sample::select(vec![",", ";", "\t", " ", "   "]),
         ending in prop::sample::select(vec!["\n", "\r\n", "\r"]),
-        headings in prop::sample::select(vec![[["Time (s)", "Force [N]"]].to_vec(), [["time_s", "force_N"]].to_vec(), [["TIME (S)", "FORCE (N)"]].to_vec(), [["Time", "Load"], ["(sec)", "(N)"]].to_vec()]),
+        headings in prop::sample::select(HEADINGS.to_vec()),
         [comma, grouped, quoted, titled, gappy, trailing, repeated, wide]: [bool; 8],
     ) {
         let quoted = quoted || (separator == "," && (comma || grouped));
-        let line = |cells: [String; 2]| cells.map(|cell| if quoted { format!("\"{cell}\"") } else { cell }).join(separator) + if trailing { separator } else { "" } + ending;
+        let line = |cells: [String; 2]| cells.map(|cell| if quoted { format!("\"{cell}\"") } else { cell }).join(separator)
+            + if trailing { separator } else { "" } + ending;
         let header: String = headings.iter().map(|row| line(row.map(String::from))).collect();
-        let mut text = if titled { format!("Gel test{ending}# saved in 2024{ending}{ending}{header}") } else { header.clone() };
+        let mut text =
+            if titled { format!("Gel test{ending}# saved in 2024{ending}{ending}{header}") } else { header.clone() };
         for (row, force) in forces.iter().enumerate() {
             text += &line([spelt(25 * row as i64, comma, grouped), spelt(*force, comma, grouped)]);
             text += if row == 1 && repeated { &header } else if row == 2 && gappy { ending } else { "" };
         }
-        let bytes = if wide { format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect() } else { text.clone().into_bytes() };
+        let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let bytes = if wide { utf16 } else { text.clone().into_bytes() };
         let found = tables(bytes).unwrap();
         let roles = Roles { table: &found[0], given: &[] };
         prop_assert_eq!(roles.numbers(FORCE).ok(), Some(forces.iter().map(|force| *force as f64 / 100.0).collect()), "{}", text);
@@ -55,8 +65,12 @@ proptest! {
     }
 
     #[test]
-    fn no_mutation_of_a_fixture_panics(choice: prop::sample::Index, edits in prop::collection::vec((any::<prop::sample::Index>(), 0..40usize, "[\\x00\t\n\r ,;\"#:|.0-9eé(\\[-]{0,4}"), 1..6)) {
-        let mut paths: Vec<_> = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/layouts")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    fn no_mutation_of_a_fixture_panics(
+        choice: prop::sample::Index,
+        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..40usize, "[\\x00\t\n\r ,;\"#:|.0-9eéms%>≥(\\[-]{0,4}"), 1..6),
+    ) {
+        let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/layouts")).unwrap();
+        let mut paths: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
         paths.sort();
         let mut bytes = std::fs::read(choice.get(&paths)).unwrap();
         for (place, length, text) in edits {

@@ -22,7 +22,7 @@ pub(super) fn feed(bytes: &[u8], file: &str, encoding: Option<&str>, sink: &mut 
         text.bytes().take(limits::ROW_BYTES.most + 1).take_while(|byte| !matches!(byte, b'\r' | b'\n')).count(),
     )?;
     refuse_binary(&text)?;
-    let separator = separator(&text);
+    let separator = if sink.expects_numbers() { separator(&text) } else { label_separator(&text) };
     let text = if separator == b' ' && text.contains('\t') { Cow::Owned(text.replace('\t', "  ")) } else { text };
     sink.separated_by(separator);
 
@@ -133,7 +133,7 @@ fn separator(text: &str) -> u8 {
         for record in reader(&sample, separator).records().flatten().filter(|record| record.len() > 1) {
             numeric += cells(&record, separator)
                 .iter()
-                .filter(|cell| cell.is_numeric())
+                .filter(|cell| cell.is_numeric() || cell.number_and_unit().is_some())
                 .map(|cell| cell.text().len())
                 .sum::<usize>();
             split += 1;
@@ -149,6 +149,20 @@ fn separator(text: &str) -> u8 {
         && !words.is_empty()
         && words.iter().all(|line| best == b' ' || !line.contains(char::from(best)));
     if one_column { b'\t' } else { best }
+}
+
+/// For a table of labels, whose numbers say nothing: the separator that the most lines have. Spaces are the last resort.
+fn label_separator(text: &str) -> u8 {
+    let head = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
+    let lines = |separator: &u8| {
+        head.split(['\r', '\n']).filter(|line| !line.starts_with('#') && line.contains(char::from(*separator))).count()
+    };
+    SEPARATORS
+        .into_iter()
+        .rev()
+        .filter(|separator| *separator != b' ' && lines(separator) > 0)
+        .max_by_key(lines)
+        .unwrap_or(b' ')
 }
 
 /// Counts lines as an editor does. The splitter counts only `\n`, and passes over empty lines.

@@ -81,6 +81,9 @@ fn group(args: &Args, jobs: &mut [Job]) -> Result<()> {
         }
         return Ok(());
     };
-    Err(args
-        .blame(GROUP_BY.spec.name, Error::unknown("label", &wanted, first.record.labels.iter().map(|(name, _)| name))))
+    Err(args.blame(
+        GROUP_BY.spec.name,
+        Error::unknown("label", &wanted, first.record.labels.iter().map(|(name, _)| name))
+            .hinting("A label is a column of `specimens` or of the data."),
+    ))
 }

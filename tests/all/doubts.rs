@@ -278,3 +278,31 @@ fn set_outranks_a_sweep_and_groups_keep_their_predictions_apart() {
     has(&steps["swept"], &[("slip_time", 34.692)], 1e-4);
     assert!(steps["held"]["values"]["slip_time_ratio"].is_null() && records(&steps["held"]).len() > 1);
 }
+
+#[test]
+fn units_in_cells_and_a_damaged_first_row_do_not_cost_the_header() {
+    let lab = Lab::new();
+    for table in [
+        "Length (mm),Mass (g)\n10 mm,1\n2 cm,8\n30mm,27 g\n40,64\n",
+        "Length,Mass\n10 mm,1 g\n20 mm,8 g\n30 mm,0.027 kg\n",
+        "Length;Mass\n1,0 cm;1 g\n2,0 cm;8 g\n3,0 cm;27 g\n",
+        "Length (mm),Mass (g)\nmm,-\n10,1\n20,8\n30,27\n",
+        "Length (mm),Mass (g)\nabout 5,0.1\n10,1\n20,8\n30,27\n",
+    ] {
+        let step = lab.write("sizes.csv", table).step("power-law sizes.csv");
+        has(&step, &[("coefficient", 1000.0), ("exponent", 3.0)], 1e-6);
+        assert_eq!(warns(&step, "rows-dropped"), table.contains("about"), "{table}");
+    }
+    let step = lab.write("slips.csv", "dose,time\n5 %,30 s\n5 %,1.5 min\n5 %,>300 s\n").step("slip-times slips.csv");
+    has(&step, &[("slip_time", 90.0)], 1e-12);
+}
+
+#[test]
+fn numbers_within_labels_do_not_decide_the_separator_of_specimens() {
+    let lab = Lab::new();
+    lab.table("a.csv", FLOW, saliva(0.01, 1)).table("b.csv", FLOW, saliva(0.01, 2));
+    let step = lab
+        .write("s.csv", "file,age\na,day 100\nb,day 200\n")
+        .step("flow-curve a.csv b.csv --specimens s.csv --group-by age");
+    assert_eq!(step["groups"][1]["name"], "day 200");
+}
