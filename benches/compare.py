@@ -4,10 +4,12 @@ import json
 import math
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -45,23 +47,36 @@ def once(command: list[str]) -> Timing:
         return Timing(seconds, usage.ru_maxrss / 1024, output.read())
 
 
-def best(command: list[str], fresh: str = "") -> Timing:
-    """`fresh` names an output to remove before each run, since replacing half a gigabyte times the disk."""
-    timings = []
-    for _ in range(REPEATS):
-        if fresh:
-            subprocess.run(["rm", "-rf", fresh], check=True)
-            os.sync()
-        timings.append(once(command))
+def fastest(timings: Iterable[Timing]) -> Timing:
     return min(timings, key=lambda timing: timing.seconds)
 
 
-def anura(arguments: str, fresh: str = "") -> Timing:
-    return best([str(ROOT / "target/release/anura"), *arguments.split(), "--json", "--quiet"], fresh)
+def anura(arguments: str, repeats: int = REPEATS) -> Timing:
+    command = [str(ROOT / "target/release/anura"), *arguments.split(), "--json", "--quiet"]
+    return fastest(once(command) for _ in range(repeats))
 
 
-def peer(arguments: str, fresh: str = "") -> Timing:
-    return best([sys.executable, str(ROOT / "benches/peers.py"), *arguments.split()], fresh)
+def peer(arguments: str, repeats: int = REPEATS) -> Timing:
+    command = [sys.executable, str(ROOT / "benches/peers.py"), *arguments.split()]
+    return fastest(once(command) for _ in range(repeats))
+
+
+def race_track(track: str, fresh: bool) -> tuple[Timing, Timing]:
+    """By turns, since the machine's speed drifts. Unless `fresh`, each run replaces half a gigabyte of output."""
+
+    def cleared() -> None:
+        if fresh:
+            shutil.rmtree("out", ignore_errors=True)
+            Path("peer.csv").unlink(missing_ok=True)
+        os.sync()
+
+    ours, theirs = [], []
+    for _ in range(2 * REPEATS):
+        cleared()
+        ours.append(anura(f"track {track} --out out", 1))
+        cleared()
+        theirs.append(peer(f"track {track} peer.csv", 1))
+    return fastest(ours), fastest(theirs)
 
 
 def row(job: str, ours: Timing, theirs: Timing, our_values: list[float], their_values: Any) -> None:
@@ -100,8 +115,8 @@ def main() -> None:
     sample.seconds = imports.seconds + (sample.seconds - imports.seconds) * 1000 / lmfit
     limits = [fit[2] for fit in json.loads(sample.output)]
     row(f"the same; lmfit, from {lmfit} curves", flow, sample, flow.values("zero_shear_viscosity", "high"), limits)
-    for job, folder, table in [("a track of 2,000,000 rows; polars", "out", "peer.csv"), ("the same again", "", "")]:
-        long, polars = anura(f"track {track} --out out", folder), peer(f"track {track} peer.csv", table)
+    for job, fresh in [("a track of 2,000,000 rows; polars", True), ("the same, over earlier output", False)]:
+        long, polars = race_track(track, fresh)
         row(job, long, polars, long.values("peak_speed"), [json.loads(polars.output)])
     sweep = 'slope={from="50deg",to="180deg",count=91}'
     for job, ours, theirs, value in [
@@ -115,8 +130,9 @@ def main() -> None:
         ("one flow curve, with its report", f"flow-curve {write_curves(1)} --out small"),
         ("one full pad", "pad --epsilon 0.1 --initial-fraction 0.6 --relaxed-fraction 0.4 --speed 1 --duration 1"),
         ("a track of 200,000 rows", f"track {write_track(200_000)} --out short"),
-        ("10,000 flow curves", f"flow-curve {write_curves(10_000)} --split-by id"),
         *((f"the study `{path.stem}`", f"run {path}") for path in sorted(ROOT.glob("pipelines/*.toml"))),
+        # Last, since this script's memory, which its output swells, counts into later commands'.
+        ("10,000 flow curves", f"flow-curve {write_curves(10_000)} --split-by id"),
     ]:
         print(f"| {job} | {anura(arguments)} |", flush=True)
 

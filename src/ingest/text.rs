@@ -26,7 +26,7 @@ pub(super) fn feed(bytes: &[u8], file: &str, encoding: Option<&str>, sink: &mut 
     let text = if separator == b' ' && text.contains('\t') { Cow::Owned(text.replace('\t', "  ")) } else { text };
     sink.separated_by(separator);
 
-    let lines = LineCounter { bytes: text.as_bytes(), position: 0, line: 1 };
+    let lines = LineCounter { bytes: text.as_bytes(), has_returns: text.contains('\r'), position: 0, line: 1 };
     let (mut splitter, has_quotes) = (Splitter { reader: reader(&text, separator), lines }, text.contains('"'));
     let mut deliver = |line: u32, record: &csv::StringRecord| {
         if has_quotes {
@@ -71,7 +71,7 @@ impl Splitter<'_> {
             if !self.reader.read_record(record).map_err(|error| Error::new(error.to_string()))? {
                 break;
             }
-            *line = self.lines.line_of_record(record.position().map_or(0, |position| position.byte() as usize));
+            *line = self.lines.line_of_record(record.position().unwrap_or(self.reader.position()));
             rows += 1;
         }
         batch.truncate(rows);
@@ -168,21 +168,24 @@ fn label_separator(text: &str) -> u8 {
 /// Counts lines as an editor does. The splitter counts only `\n`, and passes over empty lines.
 struct LineCounter<'a> {
     bytes: &'a [u8],
+    has_returns: bool,
     position: usize,
     line: u32,
 }
 
 impl LineCounter<'_> {
-    fn line_of_record(&mut self, from: usize) -> u32 {
+    fn line_of_record(&mut self, position: &csv::Position) -> u32 {
+        let from = position.byte() as usize;
         let start = from + self.bytes[from..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
-        for at in self.position..start {
-            let ends_line = match self.bytes[at] {
-                b'\n' => true,
-                b'\r' => !matches!(self.bytes[at + 1..], [b'\n', ..] | [b'\r', b'\n', ..]),
-                _ => false,
-            };
-            self.line += u32::from(ends_line);
-        }
+        let ends_line = |&at: &usize| match self.bytes[at] {
+            b'\r' => !matches!(self.bytes[at + 1..], [b'\n', ..] | [b'\r', b'\n', ..]),
+            byte => byte == b'\n',
+        };
+        self.line = if self.has_returns {
+            self.line + (self.position..start).filter(ends_line).count() as u32
+        } else {
+            position.line() as u32 + (start - from) as u32
+        };
         self.position = start;
         self.line
     }

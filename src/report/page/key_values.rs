@@ -67,7 +67,7 @@ fn rows(step: &Step) -> Vec<Row> {
 pub(super) fn key_values(results: &Results) -> Markup {
     html! {
         h2 { "Key values" }
-        div.scroll { table {
+        div.scroll { table.key {
             thead { tr { th { "Step" } th { "Value" } th { "Estimate" } th { "95 % interval" } } }
             tbody { @for step in &results.steps { @for (index, (name, value, detail)) in rows(step).iter().enumerate() {
                 tr {
