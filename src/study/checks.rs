@@ -96,34 +96,51 @@ pub(super) fn evaluate(raw: &Raw, steps: &[Step]) -> Result<Check> {
     let value =
         raw.get("value").ok_or_else(|| raw.error("a check needs a `value`").remedy("Add value = \"step.value\"."))?;
     let (mut found, simulated) = find(value.text()?, steps).map_err(|error| error.at(&value.place))?;
-    let quantity = |key: &str| {
-        raw.get(key)
-            .map(|raw| {
-                raw.text().and_then(Quantity::parse).map_err(|error| error.about(&format!("`{key}`")).at(&raw.place))
-            })
-            .transpose()
-    };
     if found.unit == UNIT_OF_DATA {
-        let typed = quantity("expected")?.or(quantity("at_least")?).or(quantity("at_most")?);
+        let typed = quantity(raw, "expected")?.or(quantity(raw, "at_least")?).or(quantity(raw, "at_most")?);
         found.unit = typed
             .map_or(Ok(String::new()), |typed| units::to_si(&typed.unit).map(|(unit, _)| unit))
             .map_err(|error| error.at(&raw.place))?
             .into();
     }
-    let in_si = |key: &str| {
-        quantity(key)?
-            .map(|quantity| {
-                quantity
-                    .to(&found.unit)
-                    .map_err(|error| error.about(&format!("`{key}`")).at(&raw.get(key).unwrap_or(raw).place))
-            })
-            .transpose()
+    let (limits, expected) = expectation(raw, &found.unit)?;
+    let text = |key: &str| raw.get(key).map(Raw::shown).unwrap_or_default();
+    let unknown = || {
+        Error::unknown("basis", &text("basis"), Check::BASES[1..].iter().map(|(name, _)| name))
+            .at(&raw.get("basis").unwrap_or(raw).place)
     };
-    let shown = |number: f64| display::quantity_to_digits(number, &found.unit, 6);
+    let (basis, _) = Check::BASES.into_iter().find(|(name, _)| *name == text("basis")).ok_or_else(unknown)?;
+    Ok(Check {
+        value: value.shown(),
+        verdict: verdict(&found, limits),
+        found,
+        expected,
+        limits,
+        source: text("source"),
+        note: text("note"),
+        basis,
+        simulated,
+    })
+}
+
+fn quantity(check: &Raw, key: &str) -> Result<Option<Quantity>> {
+    let parse = |raw: &Raw| {
+        raw.text().and_then(Quantity::parse).map_err(|error| error.about(&format!("`{key}`")).at(&raw.place))
+    };
+    check.get(key).map(parse).transpose()
+}
+
+/// The least and the most that agree, and the same in words.
+fn expectation(raw: &Raw, unit: &str) -> Result<([f64; 2], String)> {
+    let in_si = |key: &str| {
+        let placed = |error: Error| error.about(&format!("`{key}`")).at(&raw.get(key).unwrap_or(raw).place);
+        quantity(raw, key)?.map(|quantity| quantity.to(unit).map_err(placed)).transpose()
+    };
+    let shown = |number: f64| display::quantity_to_digits(number, unit, 6);
     let (mut limits, mut words) = ([f64::NEG_INFINITY, f64::INFINITY], Vec::new());
     if let Some(expected) = in_si("expected")? {
         // A percentage is relative, unless the expected value is one itself.
-        let relative = quantity("tolerance")?.filter(|tolerance| {
+        let relative = quantity(raw, "tolerance")?.filter(|tolerance| {
             tolerance.unit == "%" && raw.get("expected").is_some_and(|raw| !raw.shown().contains('%'))
         });
         let tolerance = match relative {
@@ -137,7 +154,7 @@ pub(super) fn evaluate(raw: &Raw, steps: &[Step]) -> Result<Check> {
                 .remedy("Add one, as a quantity or a percentage.")
         })?;
         limits = [expected.value - tolerance, expected.value + tolerance];
-        words.push(display::with_tolerance(expected.value, tolerance, &found.unit));
+        words.push(display::with_tolerance(expected.value, tolerance, unit));
     }
     for (key, side, tighter) in [("at_least", 0, f64::max as fn(f64, f64) -> f64), ("at_most", 1, f64::min)] {
         if let Some(limit) = in_si(key)? {
@@ -152,23 +169,7 @@ pub(super) fn evaluate(raw: &Raw, steps: &[Step]) -> Result<Check> {
     } else if words.is_empty() {
         return Err(raw.error("a check needs `expected` with `tolerance`, or `at_least` or `at_most`"));
     }
-    let text = |key: &str| raw.get(key).map(Raw::shown).unwrap_or_default();
-    let unknown = || {
-        Error::unknown("basis", &text("basis"), Check::BASES[1..].iter().map(|(name, _)| name))
-            .at(&raw.get("basis").unwrap_or(raw).place)
-    };
-    let (basis, _) = Check::BASES.into_iter().find(|(name, _)| *name == text("basis")).ok_or_else(unknown)?;
-    Ok(Check {
-        value: value.shown(),
-        verdict: verdict(&found, limits),
-        found,
-        expected: words.join(", "),
-        limits,
-        source: text("source"),
-        note: text("note"),
-        basis,
-        simulated,
-    })
+    Ok((limits, words.join(", ")))
 }
 
 /// By the best estimate. For a value with an open side that means nothing, so its one limit must decide.

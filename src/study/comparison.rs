@@ -178,30 +178,9 @@ fn compare_curve(
             .warnings
             .push(Warning { is_note: 10 * outside < rows.len(), ..Warning::new(Code::RowsDropped, finding, "") });
     }
-    let average = |value: &dyn Fn(usize) -> f64| mean(&rows.iter().map(|&row| value(row)).collect::<Vec<_>>());
-    let (squared, centre) = (average(&|row| (predicted[row] - measured[row]).powi(2)), average(&|row| measured[row]));
-    let coverage = low
-        .as_ref()
-        .zip(high.as_ref())
-        .map_or(f64::NAN, |(low, high)| average(&|row| f64::from((low[row]..=high[row]).contains(&measured[row]))));
-    let measures = [
-        squared.sqrt(),
-        average(&|row| predicted[row] - measured[row]),
-        1.0 - squared / average(&|row| (measured[row] - centre).powi(2)),
-        coverage,
-    ];
-    for (index, (measure, value)) in MEASURES.into_iter().zip(measures).enumerate() {
-        let estimate = outcome
-            .put(format!("{prefix}{measure}"), Estimate::new(value, if index < 2 { unit.clone() } else { "".into() }));
-        if !value.is_finite() {
-            estimate
-                .noted(if index == 3 {
-                    "nothing is uncertain, so there is no band"
-                } else {
-                    "the measurement does not vary"
-                })
-                .value = f64::NAN;
-        }
+    let band = low.zip(high);
+    for (measure, estimate) in MEASURES.into_iter().zip(measures(&predicted, &measured, band.as_ref(), &rows, unit)) {
+        outcome.put(format!("{prefix}{measure}"), estimate);
     }
     let [measured_name, predicted_name, residual_name] =
         ["measured", "predicted", "residual"].map(|column| format!("{prefix}{column}"));
@@ -221,9 +200,32 @@ fn compare_curve(
         measured.iter().zip(&predicted).map(|(measured, predicted)| measured - predicted).collect();
     let table =
         table.column(measured_name, unit.clone(), measured).column(predicted_name.clone(), unit.clone(), predicted);
-    let table = low
-        .zip(high)
-        .into_iter()
-        .fold(table, |table, (low, high)| table.band(&predicted_name, low.into_iter().zip(high)));
+    let table =
+        band.into_iter().fold(table, |table, (low, high)| table.band(&predicted_name, low.into_iter().zip(high)));
     Ok(table.column(residual_name, unit.clone(), residuals))
+}
+
+/// The [`MEASURES`] over the rows that both sides have.
+fn measures(
+    predicted: &[f64],
+    measured: &[f64],
+    band: Option<&(Vec<f64>, Vec<f64>)>,
+    rows: &[usize],
+    unit: &Name,
+) -> [Estimate; 4] {
+    let average = |value: &dyn Fn(usize) -> f64| mean(&rows.iter().map(|&row| value(row)).collect::<Vec<_>>());
+    let (squared, centre) = (average(&|row| (predicted[row] - measured[row]).powi(2)), average(&|row| measured[row]));
+    let r_squared =
+        Some(1.0 - squared / average(&|row| (measured[row] - centre).powi(2))).filter(|share| share.is_finite());
+    let coverage = band.map(|(low, high)| average(&|row| f64::from((low[row]..=high[row]).contains(&measured[row]))));
+    let share = |share: Option<f64>, reason: &'static str| Estimate {
+        note: share.is_none().then_some(reason.into()),
+        ..Estimate::new(share.unwrap_or(f64::NAN), "")
+    };
+    [
+        Estimate::new(squared.sqrt(), unit.clone()),
+        Estimate::new(average(&|row| predicted[row] - measured[row]), unit.clone()),
+        share(r_squared, "the measurement does not vary"),
+        share(coverage, "nothing is uncertain, so there is no band"),
+    ]
 }

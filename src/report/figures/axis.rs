@@ -5,17 +5,17 @@ use crate::units::display;
 
 /// What an axis shows.
 #[derive(Clone, Default)]
-pub(crate) struct Quantity {
-    pub(crate) label: String,
-    pub(crate) unit: String,
-    pub(crate) log: bool,
+pub(super) struct Quantity {
+    pub(super) label: String,
+    pub(super) unit: String,
+    pub(super) log: bool,
     /// Names for the positions 0, 1, 2 and so on, if it is not numeric.
-    pub(crate) categories: Vec<String>,
+    pub(super) categories: Vec<String>,
 }
 
-pub(crate) struct Axis {
-    pub(crate) title: String,
-    pub(crate) ticks: Vec<(f64, String)>,
+pub(super) struct Axis {
+    pub(super) title: String,
+    pub(super) ticks: Vec<(f64, String)>,
     log: bool,
     ends: (f64, f64),
 }
@@ -41,7 +41,7 @@ fn round_numbers(low: f64, high: f64, wanted: f64) -> Vec<f64> {
 
 impl Axis {
     /// Spans the values that can be shown on it, with about `wanted` ticks.
-    pub(crate) fn new(quantity: &Quantity, values: impl Iterator<Item = f64>, wanted: f64) -> Self {
+    pub(super) fn new(quantity: &Quantity, values: impl Iterator<Item = f64>, wanted: f64) -> Self {
         /// The data keep this share of the range clear of each edge.
         const MARGIN: f64 = 0.05;
         let log = quantity.log;
@@ -83,7 +83,7 @@ impl Axis {
     }
 
     /// For a low panel around zero: only zero and the outermost ticks.
-    pub(crate) fn sparse(mut self) -> Self {
+    pub(super) fn sparse(mut self) -> Self {
         let last = self.ticks.len().saturating_sub(1);
         self.ticks = self
             .ticks
@@ -96,12 +96,12 @@ impl Axis {
     }
 
     /// From 0 at one end to 1 at the other. NaN for what the axis cannot show.
-    pub(crate) fn share(&self, value: f64) -> f64 {
+    pub(super) fn share(&self, value: f64) -> f64 {
         ((if self.log { value.log10() } else { value }) - self.ends.0) / (self.ends.1 - self.ends.0)
     }
 
     /// As [`Self::share`], but what lies beyond an end is put at it.
-    pub(crate) fn share_within(&self, value: f64) -> f64 {
+    pub(super) fn share_within(&self, value: f64) -> f64 {
         if self.log && value <= 0.0 { 0.0 } else { self.share(value).clamp(0.0, 1.0) }
     }
 }

@@ -10,7 +10,7 @@ pub(super) use plotters::style::text_anchor::HPos;
 use plotters::style::text_anchor::{Pos, VPos};
 
 /// Okabe and Ito's palette, which is safe for colour blindness, without its yellow.
-pub(crate) const COLOURS: [RGBColor; 8] = [
+pub(super) const COLOURS: [RGBColor; 8] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
     RGBColor(0, 158, 115),
@@ -22,26 +22,26 @@ pub(crate) const COLOURS: [RGBColor; 8] = [
 ];
 
 /// The index of black, for what belongs to no one record.
-pub(crate) const NEUTRAL: usize = 6;
+pub(super) const NEUTRAL: usize = 6;
 const INK: RGBColor = RGBColor(40, 40, 40);
 
 /// A dashed line is marked by this width, and dashed once the SVG is made: plotters would draw each dash alone.
 const DASHED: f64 = 1.625;
 /// plotters places things at whole numbers, so the drawing is made this many times larger than it is shown.
-pub(crate) const FINE: f64 = 8.0;
-pub(crate) const WIDTH: f64 = 480.0;
-pub(crate) const RIGHT: f64 = 462.0;
+pub(super) const FINE: f64 = 8.0;
+pub(super) const WIDTH: f64 = 480.0;
+pub(super) const RIGHT: f64 = 462.0;
 const FONT: f64 = 13.5;
 
 /// A generous width of one character. The viewer's font is not known.
-pub(crate) const LETTER: f64 = 0.6 * FONT;
+pub(super) const LETTER: f64 = 0.6 * FONT;
 
-pub(crate) type Point = (f64, f64);
+pub(super) type Point = (f64, f64);
 
 /// Drawing into a string cannot fail, so the results of drawing are not looked at.
-pub(crate) struct Canvas<'a>(DrawingArea<SVGBackend<'a>, Shift>);
+pub(super) struct Canvas<'a>(DrawingArea<SVGBackend<'a>, Shift>);
 
-pub(crate) fn fine((x, y): Point) -> (i32, i32) {
+pub(super) fn fine((x, y): Point) -> (i32, i32) {
     ((x * FINE).round() as i32, (y * FINE).round() as i32)
 }
 

@@ -10,15 +10,15 @@ use crate::study::results::{Estimate, Outcome, Step, Style};
 use crate::text::label;
 
 /// More points than this are thinned, and more names than that do not fit along an axis.
-pub(crate) const MOST_POINTS: usize = 600;
+pub(super) const MOST_POINTS: usize = 600;
 const MOST_CATEGORIES: usize = 24;
 
-pub(crate) fn point(x: f64, estimate: &Estimate) -> [f64; 4] {
+pub(super) fn point(x: f64, estimate: &Estimate) -> [f64; 4] {
     let (low, high) = estimate.interval.map_or((f64::NAN, f64::NAN), |interval| (interval.low, interval.high));
     [x, estimate.value, low, high]
 }
 
-pub(crate) fn thin(points: Vec<[f64; 4]>, most: usize) -> Vec<[f64; 4]> {
+pub(super) fn thin(points: Vec<[f64; 4]>, most: usize) -> Vec<[f64; 4]> {
     thinned(points.len(), most, |index| points[index][1]).into_iter().map(|index| points[index]).collect()
 }
 
@@ -28,7 +28,7 @@ fn spans_decades(values: impl Iterator<Item = f64>) -> bool {
     low > 0.0 && high > 30.0 * low
 }
 
-pub(crate) fn quantity(step: &Step, name: &str) -> Quantity {
+pub(super) fn quantity(step: &Step, name: &str) -> Quantity {
     let estimates = || step.records.iter().filter_map(|record| record.value(name));
     Quantity {
         label: label(name),
@@ -39,7 +39,7 @@ pub(crate) fn quantity(step: &Step, name: &str) -> Quantity {
 }
 
 /// The first `most` values that differ between records.
-pub(crate) fn varying(step: &Step, most: usize) -> Vec<&str> {
+pub(super) fn varying(step: &Step, most: usize) -> Vec<&str> {
     let varies = |name: &&str| {
         let (low, high) =
             extent(step.records.iter().filter_map(|record| record.value(name)).map(|estimate| estimate.value));
@@ -53,7 +53,7 @@ pub(crate) fn varying(step: &Step, most: usize) -> Vec<&str> {
         .collect()
 }
 
-pub(crate) fn of_values(step: &Step) -> Vec<Plot> {
+pub(super) fn of_values(step: &Step) -> Vec<Plot> {
     let mut plots = Vec::new();
     if let Some((along, names)) = step.kind.reader().and_then(|reader| reader.trends).filter(|_| step.records.len() > 1)
     {

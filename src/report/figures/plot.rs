@@ -9,11 +9,11 @@ use crate::text::clip;
 const LINE_HEIGHT: f64 = 18.0;
 
 #[derive(Clone)]
-pub(crate) struct Trace {
-    pub(crate) style: Style,
-    pub(crate) colour: usize,
+pub(super) struct Trace {
+    pub(super) style: Style,
+    pub(super) colour: usize,
     /// x and y, then the limits of y's band or bar, which may be NaN.
-    pub(crate) points: Vec<[f64; 4]>,
+    pub(super) points: Vec<[f64; 4]>,
 }
 
 #[derive(Clone, Default)]
@@ -21,13 +21,13 @@ pub(crate) struct Plot {
     pub(crate) name: String,
     pub(crate) title: String,
     pub(crate) caption: String,
-    pub(crate) x: Quantity,
-    pub(crate) y: Quantity,
-    pub(crate) residual: Quantity,
-    pub(crate) traces: Vec<Trace>,
-    pub(crate) residuals: Vec<Trace>,
-    pub(crate) legend: Vec<(String, Style, usize)>,
-    pub(crate) simulated: bool,
+    pub(super) x: Quantity,
+    pub(super) y: Quantity,
+    pub(super) residual: Quantity,
+    pub(super) traces: Vec<Trace>,
+    pub(super) residuals: Vec<Trace>,
+    pub(super) legend: Vec<(String, Style, usize)>,
+    pub(super) simulated: bool,
 }
 
 impl Plot {
@@ -55,7 +55,7 @@ impl Plot {
         self.legend.iter().map(place).collect()
     }
 
-    pub(crate) fn svg(&self) -> String {
+    pub(super) fn svg(&self) -> String {
         let y = Axis::new(&self.y, Self::heights(&self.traces, self.y.log).into_iter(), 5.0);
         let residual = Axis::new(
             &self.residual,

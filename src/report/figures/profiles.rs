@@ -8,7 +8,7 @@ use crate::study::results::{Outcome, Profile, Record, Step, Style};
 use crate::text::label;
 
 /// The profiles of one fit: an undetermined one if there is any, or else the first.
-pub(crate) fn profiles(step: &Step) -> (Option<(&Record, &Outcome)>, Vec<Plot>) {
+pub(super) fn profiles(step: &Step) -> (Option<(&Record, &Outcome)>, Vec<Plot>) {
     /// Profiles are drawn up to this multiple of the 95 % limit.
     const HIGHEST: f64 = 2.5;
     /// More would bury the rest of the report.

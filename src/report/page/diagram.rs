@@ -5,7 +5,7 @@ use maud::{Markup, html};
 
 const ROW: usize = 26;
 
-pub(crate) fn diagram(steps: &[Step]) -> Markup {
+pub(super) fn diagram(steps: &[Step]) -> Markup {
     let edges: Vec<(usize, usize)> = steps
         .iter()
         .enumerate()

@@ -10,7 +10,7 @@ use crate::units::display;
 use maud::{Markup, PreEscaped, html};
 
 /// Longer lists stand in full in the tables and in `results.json`.
-pub(crate) const MOST_ROWS: usize = 30;
+pub(super) const MOST_ROWS: usize = 30;
 /// A sweep is read from its figure, so a few rows are enough.
 const MOST_SWEPT_ROWS: usize = 8;
 /// A table of records with more columns than this no longer fits a page, and is split.
@@ -20,11 +20,11 @@ fn tag(applies: bool, text: &str) -> Markup {
     html! { @if applies { " " span.tag { (text) } } }
 }
 
-pub(crate) fn simulated(is_simulated: bool) -> Markup {
+pub(super) fn simulated(is_simulated: bool) -> Markup {
     tag(is_simulated, "simulated")
 }
 
-pub(crate) fn cell(estimate: Option<&Estimate>) -> Markup {
+pub(super) fn cell(estimate: Option<&Estimate>) -> Markup {
     let (value, detail) = estimate.map(in_words).unwrap_or_default();
     let is_interval = estimate.is_some_and(|estimate| estimate.note.is_none());
     html! { td { span.number { (value) } small.number[is_interval] { (detail) } } }
@@ -50,7 +50,7 @@ fn capitalised(folded: &digest::Folded) -> String {
 }
 
 /// In the overview, with the step's name and without the notes.
-pub(crate) fn warnings(step: &Step, is_overview: bool) -> Markup {
+pub(super) fn warnings(step: &Step, is_overview: bool) -> Markup {
     let name = html! { @if is_overview { a href={ "#step-" (step.name) } { (step.name) } ": " } };
     let (failures, most) = (step.errors().count(), if is_overview { 3 } else { MOST_ROWS });
     let mut warnings = digest::warnings(step);
@@ -80,7 +80,7 @@ fn figures(step: &Step, plots: &[(Plot, String)], room: &mut usize) -> Markup {
     } }
 }
 
-pub(crate) fn section(results: &Results, step: &Step, drawn: &Drawn, room: &mut usize) -> Markup {
+pub(super) fn section(results: &Results, step: &Step, drawn: &Drawn, room: &mut usize) -> Markup {
     let (kind, in_sample) = (step.kind, step.records.iter().any(|record| record.in_sample));
     let most = if step.records.iter().all(|record| record.swept.is_empty()) { MOST_ROWS } else { MOST_SWEPT_ROWS };
     let heading =

@@ -43,28 +43,36 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     if is_power_law {
         args.get(&LENGTH)?;
     }
-    let (times, positions) = (data.columns[0].clone(), data.columns[1].clone());
-    let (scale, duration) = (spread(&positions), times[times.len() - 1] - times[0]);
+    let scale = spread(&data.columns[1]);
     if scale == 0.0 {
         return Err(sample.error("the body does not move").remedy("Check `point` and `axis`."));
     }
-    let trend = Line::through(
-        times
-            .iter()
-            .zip(&data.columns[2])
-            .map(|(time, speed)| (*time, speed.abs()))
-            .filter(|(_, speed)| speed.is_finite()),
-    );
-    if body.net_weight == 0.0 && trend.slope > 3.0 * trend.slope_error {
-        let advice = "For a drop set `gravity` to \"along\", or give `net_weight`. For a swimmer keep only the coast, \
-                      with `range`.";
-        data.warnings.push(Warning::new(
-            Code::Assumption,
-            "the body speeds up with no force on it, which drag cannot explain",
-            advice,
-        ));
-    }
+    data.warnings.extend(check_slowing(&data, &body));
+    let problem = problem(&data, body, is_power_law, track.along(VELOCITY, track.known.0));
+    let dynamic = dynamic_coefficients(&track, &rows, &body);
+    let case =
+        Case::among(vec![(if is_power_law { "power-law" } else { "constant" }, problem)], "m", data, move |fitted| {
+            describe(fitted, &body, &dynamic)
+        });
+    Piece::fit(case.advising(|_| {
+        "Drag changes this motion too little, or over too narrow a range of Re. Track a longer run, or fit runs at \
+         other speeds with `joint`"
+    }))
+}
 
+fn check_slowing(data: &Data, body: &Body) -> Option<Warning> {
+    let speeds = data.columns[0].iter().zip(&data.columns[2]).map(|(time, speed)| (*time, speed.abs()));
+    let trend = Line::through(speeds.filter(|(_, speed)| speed.is_finite()));
+    let finding = "the body speeds up with no force on it, which drag cannot explain";
+    let advice =
+        "For a drop set `gravity` to \"along\", or give `net_weight`. For a swimmer keep only the coast, with `range`.";
+    (body.net_weight == 0.0 && trend.slope > 3.0 * trend.slope_error)
+        .then(|| Warning::new(Code::Assumption, finding, advice))
+}
+
+fn problem(data: &Data, body: Body, is_power_law: bool, start_speed: f64) -> Problem {
+    let (times, positions) = (data.columns[0].clone(), data.columns[1].clone());
+    let (scale, duration) = (spread(&positions), times[times.len() - 1] - times[0]);
     // Around the C_D that would slow the body e-fold over its travel.
     let (natural, speed) = (body.inertia() / (body.drag(1.0) * scale), scale / duration);
     let exponents: &[f64] = if is_power_law { &[-0.4, 0.0, -0.9] } else { &[0.0] };
@@ -73,7 +81,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
             factor * natural / Body { exponent, ..body }.drag_coefficient(3.0 * speed),
             exponent,
             positions[0],
-            track.along(VELOCITY, track.known.0),
+            start_speed,
         ]
     };
     let starts = log_spaced(1e-3, 1e3, 10)
@@ -93,7 +101,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         Parameter::nuisance(scale),
         Parameter::nuisance(speed),
     ];
-    let problem = Problem::new(parameters, starts, times.len(), move |values, residuals, jacobian| {
+    Problem::new(parameters, starts, times.len(), move |values, residuals, jacobian| {
         let travelled = with_law(&body, values).travel(&times, values[3], &Thrust::NONE, |row, motion| {
             let [distance, by_coefficient, by_exponent, by_speed] = motion.distance;
             residuals[row] = values[2] + distance - positions[row];
@@ -102,18 +110,8 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         if travelled.is_err() {
             residuals.fill(f64::NAN);
         }
-    });
-    let dynamic = dynamic_coefficients(&track, &rows, &body);
-    let case = Case::among(
-        vec![(if is_power_law { "power-law" } else { "constant" }, problem.serial(scale))],
-        "m",
-        data,
-        move |fitted| describe(fitted, &body, &dynamic),
-    );
-    Piece::fit(case.advising(|_| {
-        "Drag changes this motion too little, or over too narrow a range of Re. Track a longer run, or fit runs at \
-         other speeds with `joint`"
-    }))
+    })
+    .serial(scale)
 }
 
 /// C_D-dynamic = 2 (W − m (1 + C_a) a) / (ρ S U²) and its standard error, where the speed stands clear of its noise.

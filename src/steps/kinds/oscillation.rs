@@ -107,40 +107,57 @@ fn case(sample: &Sample, mut data: Data, angular_frequency: f64) -> Result<Case>
     data.warnings
         .extend(check_clipping(&data.columns[2], &data.lines).or_else(|| check_clipping(&opposite, &data.lines)));
 
-    let [(x, x_noise), (f, f_noise)] =
-        [motion, load].map(|fit| (fit.coefficients, fit.rms_residual.max(1e-7 * fit.amplitude())));
-    let start = vec![
-        sign * ratio.re + inertia,
-        sign * ratio.im / angular_frequency,
-        angular_frequency / TAU,
-        x[0],
-        x[1],
-        x[2],
-        x[3],
-        sign * f[2],
-        sign * f[3],
-    ];
+    let [motion_noise, force_noise] = [motion, load].map(|fit| fit.rms_residual.max(1e-7 * fit.amplitude()));
+    let own = [sign * ratio.re + inertia, sign * ratio.im / angular_frequency, angular_frequency / TAU];
+    let start = [&own[..], &motion.coefficients, &load.coefficients.map(|term| sign * term)[2..]].concat();
     let mut parameters = vec![
         Parameter::linear(STIFFNESS.name, ratio.norm()),
         Parameter::linear(DAMPING.name, ratio.norm() / angular_frequency),
         Parameter::positive(FREQUENCY.name).local(),
     ];
     parameters.extend([motion, motion, motion, motion, load, load].map(|fit| Parameter::nuisance(fit.amplitude())));
-    let columns = data.columns.clone();
-    // Each channel's residuals are in units of its own scatter.
-    let mut problem = Problem::new(parameters, vec![start], 2 * count, move |values, residuals, jacobian| {
-        let &[stiffness, damping, frequency, a, b, x_offset, x_drift, f_offset, f_drift] = values else { return };
+    let problem = problem(parameters, start, times, data.columns.clone(), mass, [motion_noise, force_noise]);
+    let probe = args
+        .optional(&RADIUS)
+        .map(|radius| args.get(&POISSON_RATIO).map(|poisson_ratio| Probe { shape: Shape::Flat, radius, poisson_ratio }))
+        .transpose()?;
+    let wanted = args.optional(&MIN_FREQUENCY).unwrap_or(0.0) * (1.0 - NOMINAL)
+        ..=args.optional(&MAX_FREQUENCY).unwrap_or(f64::INFINITY) * (1.0 + NOMINAL);
+    let describe = move |fitted: &Fitted| {
+        Ok(Outcome { left_out: !wanted.contains(&fitted.values[2]), ..describe(fitted, mass, probe, force_noise) })
+    };
+    // The harmonics of a real tissue are no misfit, so the residuals are judged against the whole swing.
+    let swing = (motion.amplitude() / motion_noise).min(load.amplitude() / force_noise);
+    Ok(Case::new(problem.serial(10.0 * swing), "N", data, describe))
+}
+
+/// The displacement is a cos ωt + b sin ωt, and the force follows from it. Each has an offset and a drift, and its
+/// residuals are in units of its own scatter.
+fn problem(
+    parameters: Vec<Parameter>,
+    start: Vec<f64>,
+    times: Vec<f64>,
+    columns: Vec<Vec<f64>>,
+    mass: f64,
+    [motion_noise, force_noise]: [f64; 2],
+) -> Problem {
+    let count = times.len();
+    let problem = Problem::new(parameters, vec![start], 2 * count, move |values, residuals, jacobian| {
+        let &[stiffness, damping, frequency, a, b, motion_offset, motion_drift, force_offset, force_drift] = values
+        else {
+            return;
+        };
         let omega = TAU * frequency;
         let (spring, dashpot) = (stiffness - mass * omega * omega, damping * omega);
         for (row, &time) in times.iter().enumerate() {
             let (sine, cosine) = (omega * time).sin_cos();
             let (wave, lead) = (a * cosine + b * sine, b * cosine - a * sine);
-            residuals[row] = (wave + x_offset + x_drift * time - columns[1][row]) / x_noise;
+            residuals[row] = (wave + motion_offset + motion_drift * time - columns[1][row]) / motion_noise;
             jacobian[9 * row..][..9].copy_from_slice(
-                &[0.0, 0.0, TAU * time * lead, cosine, sine, 1.0, time, 0.0, 0.0].map(|slope| slope / x_noise),
+                &[0.0, 0.0, TAU * time * lead, cosine, sine, 1.0, time, 0.0, 0.0].map(|slope| slope / motion_noise),
             );
             residuals[count + row] =
-                (spring * wave + dashpot * lead + f_offset + f_drift * time - columns[2][row]) / f_noise;
+                (spring * wave + dashpot * lead + force_offset + force_drift * time - columns[2][row]) / force_noise;
             let by_frequency =
                 TAU * (time * (spring * lead - dashpot * wave) - 2.0 * mass * omega * wave + damping * lead);
             let slopes = [
@@ -154,22 +171,10 @@ fn case(sample: &Sample, mut data: Data, angular_frequency: f64) -> Result<Case>
                 1.0,
                 time,
             ];
-            jacobian[9 * (count + row)..][..9].copy_from_slice(&slopes.map(|slope| slope / f_noise));
+            jacobian[9 * (count + row)..][..9].copy_from_slice(&slopes.map(|slope| slope / force_noise));
         }
     });
-    problem.blocks = vec![count; 2];
-    let probe = args
-        .optional(&RADIUS)
-        .map(|radius| args.get(&POISSON_RATIO).map(|poisson_ratio| Probe { shape: Shape::Flat, radius, poisson_ratio }))
-        .transpose()?;
-    let wanted = args.optional(&MIN_FREQUENCY).unwrap_or(0.0) * (1.0 - NOMINAL)
-        ..=args.optional(&MAX_FREQUENCY).unwrap_or(f64::INFINITY) * (1.0 + NOMINAL);
-    let describe = move |fitted: &Fitted| {
-        Ok(Outcome { left_out: !wanted.contains(&fitted.values[2]), ..describe(fitted, mass, probe, f_noise) })
-    };
-    // The harmonics of a real tissue are no misfit, so the residuals are judged against the whole swing.
-    let swing = (motion.amplitude() / x_noise).min(load.amplitude() / f_noise);
-    Ok(Case::new(problem.serial(10.0 * swing), "N", data, describe))
+    Problem { blocks: vec![count; 2], ..problem }
 }
 
 fn describe(fitted: &Fitted, mass: f64, probe: Option<Probe>, force_noise: f64) -> Outcome {

@@ -83,7 +83,13 @@ fn predict(args: &Args, _: &Request) -> Result<Outcome> {
         history.zero_time(State::contact_force),
         "the stress at the base does not change sign",
     );
+    let asymptotic = pad.solve(Method::Asymptotic, duration, &[]).ok().filter(|_| method == Method::Full);
+    add_history(&mut outcome, &history, asymptotic);
+    add_profiles(&mut outcome, &history, &moments);
+    Ok(outcome)
+}
 
+fn add_history(outcome: &mut Outcome, history: &History, asymptotic: Option<History>) {
     let times = history.times(101);
     let states: Vec<State> = times.iter().map(|&time| history.at(time)).collect();
     let column = |value: fn(&State) -> f64| states.iter().map(value);
@@ -103,7 +109,7 @@ fn predict(args: &Args, _: &Request) -> Result<Outcome> {
             "solution",
         ),
     ];
-    if let Some(asymptotic) = pad.solve(Method::Asymptotic, duration, &[]).ok().filter(|_| method == Method::Full) {
+    if let Some(asymptotic) = asymptotic {
         let (heights, fractions): (Vec<f64>, Vec<f64>) =
             times.iter().map(|&time| asymptotic.at(time)).map(|state| (state.height, state.base_fraction)).unzip();
         series = series
@@ -124,8 +130,6 @@ fn predict(args: &Args, _: &Request) -> Result<Outcome> {
             .draw("liquid_force", Style::Line, "liquid")
             .separate(),
     );
-    add_profiles(&mut outcome, &history, &moments);
-    Ok(outcome)
 }
 
 fn add_profiles(outcome: &mut Outcome, history: &History, moments: &[f64]) {

@@ -9,8 +9,8 @@ use super::results::Step;
 use super::sweep;
 use crate::error::{Error, Result};
 use crate::steps::Kind;
-use crate::steps::options::common::{BASIS, CALIBRATE, COLUMNS, FIX, SWEEP};
-use crate::steps::options::{Basis, Content, Domain, Form, Level, Number, Raw, Setting, Settings, Spec};
+use crate::steps::options::common::{BASIS, CALIBRATE, FIX, SWEEP};
+use crate::steps::options::{Basis, Content, Domain, Entry, Form, Level, Number, Raw, Setting, Settings, Spec};
 use crate::steps::outcome::{Drawing, Warning};
 use crate::units::Quantity;
 use std::collections::BTreeSet;
@@ -86,7 +86,9 @@ impl<'a> Resolver<'a> {
 
     fn entries(&mut self, spec: &Spec, raw: &Raw) -> Result<Entries> {
         let (name, reference) = (spec.name.to_string(), raw.text().ok().and_then(Reference::parse));
-        let chosen = |value: Content| Ok(vec![(name.clone(), setting(value, Basis::Choice, raw))]);
+        let whole = |setting: Setting| Ok(vec![(name.clone(), setting)]);
+        let chosen = |value: Content| whole(setting(value, Basis::Choice, raw));
+        let key = |entry: &Entry| format!("{name}.{}", entry.key);
         match (spec.form, reference.filter(|reference| reference.value.is_none())) {
             (Form::Step(kinds, brings), Some(reference)) => self.step(spec, &reference, raw, kinds, brings),
             (Form::Step(..), None) => Err(Error::new("expected the name of a step")),
@@ -94,29 +96,9 @@ impl<'a> Resolver<'a> {
             (Form::Fluid, Some(reference)) => self.step(spec, &reference, raw, &["flow-curve"], &[]),
             (Form::Thrust, Some(reference)) => self.step(spec, &reference, raw, &["thrust"], &[]),
             (Form::Fluid, None) if raw.entries().is_ok() => self.typed_fluid(raw),
-            (Form::Scale, _) if Quantity::parse(raw.text()?).is_ok_and(|scale| scale.unit.is_empty()) => {
-                let remedy =
-                    "Give pixels per length, as in \"45 px/mm\", or the length of the file's unit, as in \"1 cm\".";
-                Err(Error::new("there is no unit").remedy(remedy))
-            }
-            (Form::Scale, _)
-                if raw.text()?.to_lowercase().contains("pix") || raw.text()?.to_lowercase().contains("px") =>
-            {
-                Ok(vec![(name, self.scale(spec, raw)?)])
-            }
-            (
-                Form::Quantity(_) | Form::Allometric(_) | Form::Fluid | Form::Thrust | Form::Scale | Form::AnyQuantity,
-                _,
-            ) => {
-                let setting = self.number(&name, raw, spec.unit(), spec.domain)?;
-                if spec.exact
-                    && raw
-                        .text()
-                        .is_ok_and(|text| Quantity::parse(text).is_ok_and(|quantity| quantity.uncertainty > 0.0))
-                {
-                    return Err(Error::new("it selects data, and takes no uncertainty").remedy("Leave out the ±."));
-                }
-                Ok(vec![(name, if spec.exact { without_draws(setting) } else { setting })])
+            (Form::Scale, _) => whole(self.scale(spec, raw)?),
+            (Form::Quantity(_) | Form::Allometric(_) | Form::Fluid | Form::Thrust | Form::AnyQuantity, _) => {
+                whole(self.quantity(spec, raw)?)
             }
             (Form::Quantities(unit), _) => {
                 let number = |raw: &Raw| {
@@ -139,55 +121,42 @@ impl<'a> Resolver<'a> {
                 }
             }
             (Form::Text, _) => chosen(Content::Text(raw.text()?.into())),
-            (Form::Texts, _) => {
-                let texts: Vec<String> =
-                    raw.items().iter().map(|item| item.text().map(str::to_string)).collect::<Result<_>>()?;
-                let stranger = texts
-                    .iter()
-                    .find(|text| spec.name == CALIBRATE.spec.name && self.kind.variable_unit(text).is_none());
-                stranger.map_or_else(
-                    || chosen(Content::Texts(texts.clone())),
-                    |text| {
-                        Err(Error::unknown(
-                            "option to calibrate",
-                            text,
-                            self.kind.specs().filter(|spec| spec.variable_unit().is_some()).map(|spec| spec.name),
-                        ))
-                    },
-                )
-            }
-            (Form::TextTable, _) => {
-                let roles: Vec<&str> = self.kind.roles().iter().map(|role| role.name).collect();
-                let is_open =
-                    spec.name != COLUMNS.spec.name || self.kind.reader().is_some_and(|reader| reader.any_roles);
-                (if is_open { raw.entries() } else { raw.known_entries(&roles) })?
-                    .iter()
-                    .try_for_each(|entry| entry.raw.text().map(drop))?;
-                chosen(Content::Raw(raw.clone()))
-            }
+            (Form::Texts, _) => chosen(Content::Texts(self.texts(spec, raw)?)),
+            (Form::TextTable, _) => self.check_columns(raw).and_then(|()| chosen(Content::Raw(raw.clone()))),
             (Form::ListTable, _) if [SWEEP.spec.name, BASIS.spec.name].contains(&spec.name) => {
                 raw.entries().and_then(|_| chosen(Content::Raw(raw.clone())))
             }
-            (Form::ListTable, _) => Ok(raw
-                .entries()?
-                .iter()
-                .map(|entry| {
-                    (
-                        format!("{name}.{}", entry.key),
-                        setting(Content::Raw(entry.raw.clone()), Basis::Choice, &entry.raw),
-                    )
-                })
-                .collect()),
+            (Form::ListTable, _) => {
+                let kept =
+                    |entry: &Entry| (key(entry), setting(Content::Raw(entry.raw.clone()), Basis::Choice, &entry.raw));
+                Ok(raw.entries()?.iter().map(kept).collect())
+            }
             (Form::QuantityTable, _) => {
-                let keyed = raw.entries()?.iter().map(|entry| (format!("{name}.{}", entry.key), &entry.raw));
-                keyed
-                    .map(|(key, raw)| {
-                        self.number(&key, raw, None, Domain::ANY)
-                            .map(|setting| (key, if name == FIX.spec.name { setting } else { without_draws(setting) }))
-                    })
-                    .collect()
+                let number = |entry: &Entry| {
+                    let setting = self.number(&key(entry), &entry.raw, None, Domain::ANY)?;
+                    Ok((key(entry), if name == FIX.spec.name { setting } else { without_draws(setting) }))
+                };
+                raw.entries()?.iter().map(number).collect()
             }
         }
+    }
+
+    fn texts(&self, spec: &Spec, raw: &Raw) -> Result<Vec<String>> {
+        let text = |item: &Raw| match item.text()? {
+            text if spec.name == CALIBRATE.spec.name && self.kind.variable_unit(text).is_none() => {
+                let known = self.kind.specs().filter(|spec| spec.variable_unit().is_some()).map(|spec| spec.name);
+                Err(Error::unknown("option to calibrate", text, known))
+            }
+            text => Ok(text.to_string()),
+        };
+        raw.items().iter().map(text).collect()
+    }
+
+    fn check_columns(&self, raw: &Raw) -> Result<()> {
+        let roles: Vec<&str> = self.kind.roles().iter().map(|role| role.name).collect();
+        let any_roles = self.kind.reader().is_some_and(|reader| reader.any_roles);
+        let entries = if any_roles { raw.entries() } else { raw.known_entries(&roles) }?;
+        entries.iter().try_for_each(|entry| entry.raw.text().map(drop))
     }
 }
 

@@ -1,12 +1,12 @@
 //! Numbers: typed with a unit and perhaps an uncertainty, or taken from another step's value.
 
-use super::{Entries, Resolver, setting};
+use super::{Entries, Resolver, setting, without_draws};
 use crate::error::{Error, Result};
 use crate::steps::options::{Basis, Content, Domain, Number, Raw, Setting, Spec, UNIT_OF_DATA};
 use crate::steps::outcome::{Estimate, Lazy};
 use crate::steps::shared::fluid;
 use crate::study::reference::{Picked, Reference};
-use crate::text::list;
+use crate::text::{list, shorten};
 use crate::units::{self, Quantity};
 
 impl Resolver<'_> {
@@ -36,17 +36,29 @@ impl Resolver<'_> {
         Ok(setting(Content::Number(number), Basis::Assumed, raw))
     }
 
-    /// Pixels per length or length per pixel, as metres per pixel.
-    pub(super) fn scale(&self, spec: &Spec, raw: &Raw) -> Result<Setting> {
-        let quantity = Quantity::parse(raw.text()?)?;
-        let in_metres = |quantity: Quantity| Quantity { unit: "m".into(), ..quantity };
-        match quantity.to("px/m") {
-            Ok(per_metre) => self.typed(spec.name, raw, in_metres(per_metre), spec.domain, f64::recip),
-            Err(error) => {
-                self.typed(spec.name, raw, in_metres(quantity.to("m/px").map_err(|_| error)?), spec.domain, |number| {
-                    number
-                })
-            }
+    /// An option that is one number.
+    pub(super) fn quantity(&mut self, spec: &Spec, raw: &Raw) -> Result<Setting> {
+        let setting = self.number(spec.name, raw, spec.unit(), spec.domain)?;
+        if !spec.exact {
+            return Ok(setting);
+        } else if Quantity::parse(raw.text()?).is_ok_and(|quantity| quantity.uncertainty > 0.0) {
+            return Err(Error::new("it selects data, and takes no uncertainty").remedy("Leave out the ±."));
+        }
+        Ok(without_draws(setting))
+    }
+
+    /// Pixels per length, length per pixel, or the length of the file's unit: all as metres per unit.
+    pub(super) fn scale(&mut self, spec: &Spec, raw: &Raw) -> Result<Setting> {
+        let Ok(quantity) = Quantity::parse(raw.text()?) else { return self.quantity(spec, raw) };
+        let as_scale = |quantity: Quantity, map| {
+            self.typed(spec.name, raw, Quantity { unit: "m".into(), ..quantity }, spec.domain, map)
+        };
+        match (quantity.to("px/m"), quantity.to("m/px").or_else(|_| quantity.to("m"))) {
+            (Ok(per_metre), _) => as_scale(per_metre, f64::recip),
+            (_, Ok(length)) => as_scale(length, |number| number),
+            _ => Err(Error::new(format!("`{}` is not a scale", shorten(raw.text()?))).remedy(
+                "Give pixels per length, as in \"45 px/mm\", or the length of the file's unit, as in \"1 cm\".",
+            )),
         }
     }
 

@@ -25,7 +25,7 @@ const MODEL: Opt<String> = choice(
 const MIN_TORQUE: Opt<f64> =
     quantity("min_torque", "N m", "Points with less torque are dropped").not_negative().exact();
 
-pub(crate) static KIND: Kind = Kind {
+pub(super) static KIND: Kind = Kind {
     name: "flow-curve",
     about: "Fit viscosity against shear rate",
     example: "saliva-*.csv --model carreau --min-torque \"1 uN m\"",

@@ -26,7 +26,7 @@ fn rate_and_viscosity(sample: &Sample) -> Result<[Named; 2]> {
     Ok([rate, (role::VISCOSITY.name.into(), "Pa s".into(), viscosity)])
 }
 
-pub(crate) fn suits(sample: &Sample) -> Result<()> {
+pub(super) fn suits(sample: &Sample) -> Result<()> {
     /// In a sweep the middle 80 % of the rates span at least this ratio.
     const LEAST_SPAN: f64 = 1.5;
     /// And the stress follows the rate, explaining this share of its variance. At rest it is constant, or noise.
@@ -72,7 +72,7 @@ pub(crate) fn suits(sample: &Sample) -> Result<()> {
 }
 
 /// Each sweep in the table, as rate, viscosity and torque. Several are named `up` and `down`.
-pub(crate) fn split(sample: &Sample) -> Result<Vec<(Option<String>, Data)>> {
+pub(super) fn split(sample: &Sample) -> Result<Vec<(Option<String>, Data)>> {
     /// A shorter run of rates is part of a table in no order.
     const SHORTEST_SWEEP: usize = 5;
     let mut columns = rate_and_viscosity(sample)?.to_vec();

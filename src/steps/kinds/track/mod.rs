@@ -17,7 +17,7 @@ const BODY_LENGTH: Output = output("body_length", "m", "The mean distance to the
 const BODY_LENGTH_CHANGE: Output =
     output("body_length_change", "", "The range of that distance, as a share of its mean");
 
-pub(crate) static KIND: Kind = Kind {
+pub(super) static KIND: Kind = Kind {
     name: "track",
     about: "Smooth a video track into position, velocity and acceleration",
     example: "larva.csv --point snout --frame-rate \"1000 Hz\" --scale \"45 px/mm\"",
@@ -105,7 +105,7 @@ fn peak(outcome: &mut Outcome, path: &Path, output: &Output, derivative: usize) 
     }
 }
 
-pub(super) fn separation(track: &Track, row: usize) -> f64 {
+fn separation(track: &Track, row: usize) -> f64 {
     let Some(second) = &track.second else { return f64::NAN };
     track
         .path

@@ -6,7 +6,7 @@ use crate::statistics;
 use crate::steps::prelude::*;
 
 /// `data` has the times first. Also returns the longest step that the smoother may reach over, where frames do not say.
-pub(crate) fn by_frame(
+pub(super) fn by_frame(
     sample: &Sample,
     mut data: Data,
     frame_rate: Option<f64>,
