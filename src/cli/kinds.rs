@@ -9,7 +9,7 @@ use crate::study::document::typed;
 use crate::study::kinds::{BASIS, BOUNDS, CALIBRATE, Entry, FILES, Form, JOINT, Kind, Raw, START, SWEEP, Shape, Spec};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
-/// Whether the option is of use only beside another step, and so has no flag.
+/// Whether the option is of use only beside another step, so that its flag is hidden and refused.
 fn needs_study(kind: &Kind, spec: &Spec) -> bool {
     let is_for_calibration =
         [CALIBRATE.spec, BOUNDS.spec, START.spec, JOINT.spec].iter().any(|other| other.name == spec.name);

@@ -134,8 +134,11 @@ fn plain_decimal(text: &str) -> Option<f64> {
     Some(sign * whole as f64 / POWERS[decimals.unwrap_or(0)])
 }
 
+/// What starts a lower bound, as in `>300`.
+pub(crate) const BOUND_SIGNS: [char; 2] = ['>', '≥'];
+
 fn is_near_number(text: &str) -> bool {
-    let bound = text.strip_prefix(['>', '≥']).map(|rest| rest.trim_start_matches(['=', ' ']));
+    let bound = text.strip_prefix(BOUND_SIGNS).map(|rest| rest.trim_start_matches(['=', ' ']));
     bound.is_some_and(|bound| number(bound).is_some()) || Clock::parts(bound.unwrap_or(text)).is_some()
 }
 

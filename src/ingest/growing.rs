@@ -1,6 +1,6 @@
 //! One column as its cells arrive, and the decimal mark that they turn out to use.
 
-use super::cell::{Cell, Content, DecimalMark, Spelling, as_thousands, parse_number};
+use super::cell::{BOUND_SIGNS, Cell, Content, DecimalMark, Spelling, as_thousands, parse_number};
 use super::clock::Clock;
 use super::heading::Heading;
 use super::{Column, Table};
@@ -94,7 +94,7 @@ impl Growing {
     fn as_plain(&mut self, cell: &Cell) -> Option<String> {
         let (number, unit) = cell.number_and_unit().map_or((*cell, None), |(number, unit)| (number, Some(unit)));
         let text = number.text();
-        let digits = text.trim_start_matches(['>', '≥', '=', ' ']);
+        let digits = text.trim_start_matches(|sign| BOUND_SIGNS.contains(&sign) || sign == '=' || sign == ' ');
         let bound = &text[..text.len() - digits.len()];
         let Some(unit) = unit else {
             let seconds = self.clock?.seconds(digits)?;

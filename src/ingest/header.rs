@@ -80,8 +80,10 @@ impl Header {
 pub(super) fn find(lines: &[Line], first: &[Cell], spaced: bool) -> Option<Header> {
     find_directly(lines, first, spaced).or_else(|| {
         let damaged = lines.iter().rev().take(HEADER_REACH).take_while(|line| line.is_damaged_row()).count();
-        find_directly(&lines[..lines.len() - damaged], first, spaced)
-            .filter(|header| damaged > 0 && header.known_names() > 0)
+        if damaged == 0 {
+            return None;
+        }
+        find_directly(&lines[..lines.len() - damaged], first, spaced).filter(|header| header.known_names() > 0)
     })
 }
 

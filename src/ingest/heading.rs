@@ -25,11 +25,12 @@ impl Heading {
     pub(super) fn new(written: &str, unit_cell: Option<&str>, position: usize) -> Self {
         let written = &written.replace('（', "(").replace('）', ")");
         let unit_cell = unit_cell.map(unbracketed).filter(|unit| !unit.is_empty());
+        let (stem, own_unit) = split_unit(written);
         // A dash in the row of units leaves the name to say.
-        let unit_cell = unit_cell.filter(|cell| *cell != "-" || split_unit(written).1.is_none());
-        let conflict = unit_cell.and_then(|cell| units_agree(split_unit(written).1, cell).err());
+        let unit_cell = unit_cell.filter(|cell| *cell != "-" || own_unit.is_none());
+        let conflict = unit_cell.and_then(|cell| units_agree(own_unit, cell).err());
         // The unit in the name itself is used, unless the name is whole with it.
-        let (name, unit) = match split_unit(written) {
+        let (name, unit) = match (stem, own_unit) {
             (name, Some(unit))
                 if unit_cell.is_none_or(|cell| heading_conversion(unit, cell).is_ok())
                     || !vocabulary::roles_of(name).is_empty() && vocabulary::roles_of(written).is_empty() =>

@@ -18,7 +18,7 @@ mod workbook;
 
 use crate::error::{Error, Place, Result};
 use cell::Cell;
-pub(crate) use cell::{DecimalMark, parse_number};
+pub(crate) use cell::{BOUND_SIGNS, DecimalMark, parse_number};
 use finder::Finder;
 pub(crate) use heading::{split_unit, unbracketed, units_agree};
 use sha2::{Digest, Sha256};

@@ -1,5 +1,6 @@
 //! Finds the column for a role, and hands over its numbers in SI.
 
+use super::cell::BOUND_SIGNS;
 use super::clock::Clock;
 use super::vocabulary::{FREQUENCY, Role, TIME, X, Y, Z};
 use super::{Column, Layout, Table, split_unit, vocabulary};
@@ -63,7 +64,7 @@ impl<'a> Chosen<'a> {
 
     pub(crate) fn not_a_number(&self, row: usize) -> Error {
         let word = self.column.word(row).unwrap_or_default();
-        let error = if Clock::parts(word.trim_start_matches(['>', '≥'])).is_some() {
+        let error = if Clock::parts(word.trim_start_matches(BOUND_SIGNS)).is_some() {
             Error::new(format!("`{word}` could be minutes and seconds, or hours and minutes"))
                 .remedy("Put (min:s) or (h:min) after the column's name.")
         } else {

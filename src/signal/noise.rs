@@ -11,6 +11,11 @@ pub(crate) fn noise(values: &[f64]) -> f64 {
     (median(differences) / MEDIAN_FOURTH_DIFFERENCE).max(0.0)
 }
 
+/// The greatest of N normal draws is about √(2 ln N) standard deviations.
+pub(crate) fn noise_peak(deviation: f64, draws: usize) -> f64 {
+    deviation * (2.0 * (draws as f64).ln()).sqrt()
+}
+
 /// The smallest step between readings, which is the sensor's own if it rounds them.
 pub(crate) fn resolution(values: &[f64]) -> f64 {
     Some(extent(values.windows(2).map(|pair| (pair[1] - pair[0]).abs()).filter(|step| *step > 0.0)).0)

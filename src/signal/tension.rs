@@ -33,38 +33,43 @@ pub(crate) struct Pull {
 
 /// The last retraction with tension in it, if there is one.
 pub(crate) fn pull(displacement: &[f64], force: &[f64], offset: Option<f64>) -> Option<Pull> {
-    let ramps = ramps(displacement);
+    let (ramps, least) = (ramps(displacement), LEAST_SHARE * range(force));
     let pulls = |only_settled: bool| {
         (0..ramps.len())
             .rev()
-            .filter_map(|index| on_leg(displacement, force, &ramps, index, offset))
+            .filter_map(|index| on_leg(displacement, force, &ramps, index, offset, least))
             .find(|pull| pull.settled || !only_settled)
     };
     // An approach can look like a pull that never lets go, so only a lone ramp may be unsettled.
     pulls(true).or_else(|| pulls(false).filter(|_| ramps.len() == 1 || offset.is_some()))
 }
 
-fn on_leg(displacement: &[f64], force: &[f64], ramps: &[Leg], index: usize, given_offset: Option<f64>) -> Option<Pull> {
+fn on_leg(
+    displacement: &[f64],
+    force: &[f64],
+    ramps: &[Leg],
+    index: usize,
+    given_offset: Option<f64>,
+    least: f64,
+) -> Option<Pull> {
     /// The offset is read on this last share of the retraction.
     const TAIL: f64 = 0.1;
     let (leg, after_approach) = (ramps[index], index > 0);
     let rows = moving_rows(displacement, leg);
     let forces: Vec<f64> = rows.iter().map(|&row| force[row]).collect();
-    let noise = noise(&forces);
+    let (noise, span) = (noise(&forces), range(&forces));
     // A sudden detachment may leave fewer rows at rest than the usual share.
     let last = *forces.last()?;
-    let resting =
-        forces.iter().rev().take_while(|force| (*force - last).abs() <= 6.0 * noise + 0.02 * range(&forces)).count();
+    let resting = forces.iter().rev().take_while(|force| (*force - last).abs() <= 6.0 * noise + 0.02 * span).count();
     let wanted = ((TAIL * forces.len() as f64) as usize).max(2);
-    let is_abrupt = resting >= 2
-        && resting < forces.len()
-        && (forces[forces.len() - resting - 1] - last).abs() > 0.2 * range(&forces);
+    let is_abrupt =
+        resting >= 2 && resting < forces.len() && (forces[forces.len() - resting - 1] - last).abs() > 0.2 * span;
     let tail = &forces[forces.len() - wanted.min(resting)..];
     let offset = given_offset.unwrap_or(mean(tail));
 
-    let reach = if noise > 0.002 * range(&forces) { 2 } else { 0 };
+    let reach = if noise > 0.002 * span { 2 } else { 0 };
     let local = |index: usize| mean(&forces[index.saturating_sub(reach)..forces.len().min(index + reach + 1)]) - offset;
-    let threshold = (SIGNIFICANT * noise).max(LEAST_SHARE * range(force));
+    let threshold = (SIGNIFICANT * noise).max(least);
     let clear: Vec<usize> = (0..forces.len()).filter(|&index| local(index).abs() > threshold).collect();
     let (&first_clear, _) = clear.split_first()?;
     let first_sign = local(first_clear).signum();

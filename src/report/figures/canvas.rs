@@ -28,7 +28,7 @@ const INK: RGBColor = RGBColor(40, 40, 40);
 /// A dashed line is marked by this width, and dashed once the SVG is made: plotters would draw each dash alone.
 const DASHED: f64 = 1.625;
 /// plotters places things at whole numbers, so the drawing is made this many times larger than it is shown.
-pub(super) const FINE: f64 = 8.0;
+const FINE: f64 = 8.0;
 pub(super) const WIDTH: f64 = 480.0;
 pub(super) const RIGHT: f64 = 462.0;
 const FONT: f64 = 13.5;
@@ -41,7 +41,7 @@ pub(super) type Point = (f64, f64);
 /// Drawing into a string cannot fail, so the results of drawing are not looked at.
 pub(super) struct Canvas<'a>(DrawingArea<SVGBackend<'a>, Shift>);
 
-pub(super) fn fine((x, y): Point) -> (i32, i32) {
+fn fine((x, y): Point) -> (i32, i32) {
     ((x * FINE).round() as i32, (y * FINE).round() as i32)
 }
 

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::ingest::points::point_and_role;
 use crate::ingest::roles::Chosen;
 use crate::ingest::vocabulary::{DISPLACEMENT, FORCE, SHEAR_RATE, STORAGE_MODULUS, STRESS, TORQUE};
-use crate::ingest::{Column, Dialect, Source, Table, points};
+use crate::ingest::{BOUND_SIGNS, Column, Dialect, Source, Table, points};
 use crate::statistics::extent;
 use crate::steps::options::{Args, Settings};
 use crate::steps::{Kind, kinds};
@@ -104,7 +104,7 @@ fn of_table(table: &Table, is_alone: bool) -> TableSurvey {
         });
         let chosen = Chosen::new(table, column);
         let has_bounds =
-            || (0..table.rows()).filter_map(|row| column.word(row)).all(|word| word.starts_with(['>', '≥']));
+            || (0..table.rows()).filter_map(|row| column.word(row)).all(|word| word.starts_with(BOUND_SIGNS));
         let fault = if column.is_text() || has_bounds() { chosen.sound().err() } else { chosen.bare().err() };
         let heading = &column.heading;
         let [min, max] = [min, max].map(|limit| Some(limit).filter(|limit| limit.is_finite()));

@@ -83,7 +83,7 @@ fn predict(args: &Args, _: &Request) -> Result<Outcome> {
         history.zero_time(State::contact_force),
         "the stress at the base does not change sign",
     );
-    let asymptotic = pad.solve(Method::Asymptotic, duration, &[]).ok().filter(|_| method == Method::Full);
+    let asymptotic = if method == Method::Full { pad.solve(Method::Asymptotic, duration, &[]).ok() } else { None };
     add_history(&mut outcome, &history, asymptotic);
     add_profiles(&mut outcome, &history, &moments);
     Ok(outcome)

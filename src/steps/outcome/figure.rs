@@ -4,7 +4,7 @@ use super::estimate::Name;
 use super::series::MAIN;
 use crate::text::label;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Style {
     Points,
     Line,

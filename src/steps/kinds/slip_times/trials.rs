@@ -2,7 +2,7 @@
 
 use crate::ingest::roles::Chosen;
 use crate::ingest::vocabulary::is_among;
-use crate::ingest::{Column, parse_number};
+use crate::ingest::{BOUND_SIGNS, Column, parse_number};
 use crate::steps::prelude::*;
 use crate::text::shorten;
 
@@ -54,7 +54,7 @@ fn flags<'a>(sample: &'a Sample) -> Result<Option<(Chosen<'a>, bool)>> {
 
 /// The time, and whether it is only a lower bound, as `>300` is.
 fn time(chosen: &Chosen, row: usize) -> Result<(f64, bool)> {
-    let bound = |word: &str| parse_number(word.strip_prefix(['>', '≥'])?.trim_start_matches('='), None);
+    let bound = |word: &str| parse_number(word.strip_prefix(BOUND_SIGNS)?.trim_start_matches('='), None);
     let (time, is_bound) = match chosen.column.word(row) {
         None => (chosen.column.number(row), false),
         Some(word) => (bound(word).ok_or_else(|| chosen.not_a_number(row))?, true),
@@ -91,11 +91,11 @@ fn unseen_censoring(sample: &Sample, own: &Column, times: &[f64]) -> Option<Warn
         let labels = || (0..sample.table.rows()).filter_map(|row| column.label(row));
         let is_flag = labels().all(|label| is_among(&label, YES) || is_among(&label, NO))
             && labels().any(|label| is_among(&label, NO));
-        !is_used(column) && (is_flag || labels().any(|label| is_among(&label, HELD)))
+        is_flag || labels().any(|label| is_among(&label, HELD))
     };
     let (_, longest) = extent(times.iter().copied());
     let ties = times.iter().filter(|time| **time == longest).count();
-    let sign = match sample.table.columns.iter().find(tells) {
+    let sign = match sample.table.columns.iter().filter(|column| !is_used(column)).find(tells) {
         Some(column) => format!("the column `{}` may say otherwise", column.heading.title()),
         None if ties >= TIES && longest > 0.0 => {
             format!("{ties} end at exactly {}, as if the test stopped there", display::quantity(longest, "s"))

@@ -2,6 +2,7 @@ mod stroke;
 
 use crate::models::GRAVITY;
 use crate::models::drag::Body;
+use crate::signal::noise::noise_peak;
 use crate::steps::options::Level;
 use crate::steps::prelude::*;
 use crate::steps::shared::swimmer::{BODY, DIRECTION, DRAG_LAW, NET_WEIGHT};
@@ -189,8 +190,7 @@ fn figures() -> Vec<Figure> {
 fn check_noise(stroke: &Stroke, body: &Body, peak: f64) -> Option<Warning> {
     /// Noise that alone peaks at this share of the greatest thrust pushes the extremes beyond their intervals.
     const NOTABLE: f64 = 0.25;
-    // The greatest of N normal draws is about √(2 ln N) standard deviations.
-    let from_noise = body.inertia() * stroke.acceleration_error * (2.0 * (stroke.rows().len() as f64).ln()).sqrt();
+    let from_noise = noise_peak(body.inertia() * stroke.acceleration_error, stroke.rows().len());
     let finding = format!(
         "noise pushes peak_thrust up and min_thrust down, by as much as {}",
         display::quantity_to_digits(from_noise, "N", 2)

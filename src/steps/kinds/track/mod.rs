@@ -1,5 +1,6 @@
 mod tables;
 
+use crate::signal::noise::noise_peak;
 use crate::signal::quadratic::{ACCELERATION, Flag, POSITION, VELOCITY};
 use crate::statistics::range;
 use crate::steps::prelude::*;
@@ -92,8 +93,7 @@ fn peak(outcome: &mut Outcome, path: &Path, output: &Output, derivative: usize) 
             format!("{} lies at an end of the track, where the window is off centre and can overshoot", output.name);
         outcome.warnings.push(Warning::note(Code::Method, finding));
     }
-    // The greatest of N normal draws is about √(2 ln N) standard deviations.
-    let from_noise = error * (2.0 * (rows as f64).ln()).sqrt();
+    let from_noise = noise_peak(error, rows);
     let is_rounding = || path.noise(&direction) < 1e-12 * extent(path.raw.iter().map(|raw| range(raw))).1;
     if 2.0 * from_noise > peak && !is_rounding() {
         let finding = format!(
