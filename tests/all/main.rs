@@ -12,4 +12,5 @@ mod layers;
 mod layouts;
 mod manual;
 mod predictions;
+mod released;
 mod support;

@@ -1,0 +1,90 @@
+//! What users stored or scripted with a released version keeps working.
+
+use crate::support::*;
+use serde_json::Value;
+
+const RELEASE: &str = "tests/released/09ccd2a";
+
+fn stored(path: &str) -> String {
+    std::fs::read_to_string(format!("{ROOT}/{RELEASE}/{path}")).unwrap()
+}
+
+/// Every key is still there with its type, and every estimate, name, unit and verdict is the same. Intervals and
+/// messages may be corrected.
+fn assert_kept(then: &Value, now: &Value, path: &str) {
+    let key = path.rsplit('/').next().unwrap();
+    match (then, now) {
+        (Value::Object(then), Value::Object(now)) => {
+            for (key, then) in then {
+                let path = format!("{path}/{key}");
+                assert_kept(then, now.get(key).unwrap_or_else(|| panic!("{path} is gone")), &path);
+            }
+        }
+        (Value::Array(_), Value::Array(_)) if ["warnings", "sensitivity"].contains(&key) => {}
+        (Value::Array(then), Value::Array(now)) if key == "files" => {
+            then.iter().for_each(|file| assert!(now.contains(file), "{file} is no longer written"));
+        }
+        (Value::Array(then), Value::Array(now)) => {
+            assert_eq!(then.len(), now.len(), "{path}");
+            for (index, (then, now)) in then.iter().zip(now).enumerate() {
+                assert_kept(then, now, &format!("{path}/{index}"));
+            }
+        }
+        (Value::Number(then), Value::Number(now)) if key == "value" => {
+            let [then, now] = [then, now].map(|number| number.as_f64().unwrap());
+            // A bias that is zero by construction is rounding alone.
+            let floor = if path.ends_with("bias/value") { 1e-9 } else { 0.0 };
+            assert!((now - then).abs() <= 1e-6 * then.abs() + floor, "{path}: {then} became {now}");
+        }
+        _ if ["value", "name", "group", "kind", "model", "unit", "verdict", "format"].contains(&key) => {
+            assert_eq!(then, now, "{path}");
+        }
+        _ => assert_eq!(std::mem::discriminant(then), std::mem::discriminant(now), "{path}"),
+    }
+}
+
+#[test]
+fn released_studies_give_all_that_they_gave_and_replace_their_stored_results() {
+    for study in ["swimming", "toe-pad", "tongue"] {
+        let (lab, text) = (Lab::new(), stored(&format!("results/{study}.json")));
+        let then: Value = serde_json::from_str(&text).unwrap();
+        for file in then["files"].as_array().unwrap() {
+            lab.write(&format!("out/{}", file.as_str().unwrap()), &text);
+        }
+        let now = lab.json(&format!("run $ROOT/{RELEASE}/pipelines/{study}.toml --out out"));
+        assert_kept(&then, &now, study);
+        for (path, header) in
+            stored(&format!("results/{study}.headers")).lines().filter_map(|line| line.split_once(' '))
+        {
+            let table = lab.read(&format!("out/{path}"));
+            let columns: Vec<&str> = table.lines().next().unwrap().split(',').collect();
+            header.split(',').for_each(|column| assert!(columns.contains(&column), "{path} lacks {column}"));
+        }
+    }
+}
+
+#[test]
+fn released_commands_keep_their_flags() {
+    let lab = Lab::new();
+    for line in stored("commands.txt").lines() {
+        let (command, flags) = line.split_once(' ').unwrap();
+        let help = lab.run(&format!("{command} --help")).out;
+        let known: Vec<&str> = help.split([' ', '[', '\n']).collect();
+        flags.split(' ').for_each(|flag| assert!(known.contains(&flag), "{command} lacks {flag}"));
+    }
+}
+
+#[test]
+fn a_program_written_for_the_released_library_works() -> Result<(), anura::Error> {
+    let (lab, mut study) = (Lab::new(), anura::Study::load(format!("{ROOT}/{RELEASE}/pipelines/toe-pad.toml"))?);
+    study.set("draws=20")?;
+    study.check()?;
+    let results: anura::Results = study.clone().run()?;
+    let anura::Value { value: slip_time, unit, interval, .. } = results.value("plate.slip_time")?;
+    let then: Value = serde_json::from_str(&stored("results/toe-pad.json")).unwrap();
+    near(slip_time, value(&then["steps"]["plate"], "slip_time"), 1e-9);
+    assert!(results.is_complete() && unit == "s" && interval.is_none_or(|(low, high)| low < high));
+    results.write(lab.path("out"))?;
+    assert!(results.to_json().starts_with("{\"format\":1,") && lab.path("out/report.html").exists());
+    Ok(())
+}
