@@ -14,8 +14,10 @@
 mod cli;
 mod error;
 mod fit;
+mod grouping;
 mod ingest;
 mod models;
+mod numerics;
 mod report;
 mod signal;
 mod statistics;

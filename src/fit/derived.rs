@@ -1,7 +1,8 @@
 //! Intervals for quantities that follow from the parameters.
 
+use super::Fit;
 use super::profile::OPEN_BEYOND;
-use super::{Fit, Interval};
+use crate::statistics::Interval;
 use nalgebra::DVector;
 
 impl Fit {

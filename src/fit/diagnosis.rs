@@ -1,7 +1,7 @@
 //! What the residuals say about a fit: their correlation, lack of fit, and outlying points.
 
-use super::distributions::student;
 use super::{Fit, Noise};
+use crate::statistics::distributions::student;
 use crate::statistics::{median, root_mean_square, serial_inflation};
 use nalgebra::DVector;
 use std::ops::Range;

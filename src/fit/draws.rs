@@ -1,8 +1,8 @@
 //! Joint draws of the parameters that keep their correlation and their bounds.
 
 use super::Fit;
-use super::distributions::{Random, normal, student_scale};
 use super::solver::{Effort, minimise};
+use crate::statistics::distributions::{Random, normal, student_scale};
 use nalgebra::DVector;
 use rand::RngExt;
 

@@ -3,7 +3,7 @@
 mod covariance;
 mod derived;
 pub(crate) mod diagnosis;
-pub(crate) mod distributions;
+
 mod draws;
 pub(crate) mod formula;
 pub(crate) mod joint;
@@ -12,9 +12,10 @@ mod profile;
 mod solver;
 mod space;
 
+use crate::statistics::distributions;
+use crate::steps::outcome::Interval;
 use covariance::Covariance;
 pub(crate) use problem::{Noise, Parameter, Problem};
-pub(crate) use profile::Interval;
 use profile::Profile;
 use solver::{Effort, Minimum};
 use space::Space;

@@ -12,14 +12,6 @@ const MOST_REFITS: usize = 80;
 /// A step outwards is at most this long in a logarithm, so that the other parameters can follow.
 const LONGEST_LOG_STEP: f64 = 2.0;
 
-/// A 95 % interval and a standard error. An open side is infinite.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Interval {
-    pub(crate) low: f64,
-    pub(crate) high: f64,
-    pub(crate) std_error: f64,
-}
-
 pub(super) struct Profile {
     /// In the fitted scale. `None` is open.
     pub(super) limits: [Option<f64>; 2],

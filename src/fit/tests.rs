@@ -1,6 +1,7 @@
-use super::distributions::{normal, seeded};
 use super::*;
-use crate::statistics::{Line, quantile, spaced};
+use crate::numerics::spaced;
+use crate::statistics::distributions::{normal, seeded};
+use crate::statistics::{Line, quantile};
 use crate::testing::assert_close;
 
 fn noisy(count: usize, truth: impl Fn(f64) -> f64) -> (Vec<f64>, Vec<f64>) {

@@ -1,6 +1,7 @@
 //! What one cell holds: nothing, a missing value, a number in any convention, or text.
 
-use super::clock::{self, Clock};
+use super::clock;
+use super::clock::Clock;
 use crate::units::is_unit;
 use std::borrow::Cow;
 

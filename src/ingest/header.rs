@@ -2,7 +2,8 @@
 
 use super::cell::Cell;
 use super::heading::{Heading, split_unit, unbracketed};
-use super::vocabulary::{self, is_among};
+use super::vocabulary;
+use super::vocabulary::is_among;
 use crate::units::is_unit;
 
 /// The names are at most this many lines above the numbers: past units, a qualifier and some comments.

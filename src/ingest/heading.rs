@@ -1,7 +1,8 @@
 //! One column's heading: its name, its unit, and the roles that they suggest.
 
 use super::clock::Clock;
-use super::vocabulary::{self, Role};
+use super::vocabulary;
+use super::vocabulary::Role;
 use crate::error::{Error, Result};
 use crate::units::{heading_conversion, is_unit};
 

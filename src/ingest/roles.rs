@@ -6,7 +6,8 @@ use super::vocabulary::{FREQUENCY, Role, TIME, X, Y, Z};
 use super::{Column, Layout, Table, split_unit, vocabulary};
 use crate::error::{Error, Result};
 use crate::text::{in_series, list, shorten};
-use crate::units::{self, Conversion};
+use crate::units;
+use crate::units::Conversion;
 
 /// A column chosen for a role, with the unit that applies to it.
 #[derive(Clone)]

@@ -7,7 +7,7 @@
 //! For h ≪ R, with no cavitation or fingering. The viscosity is taken at the one rate γ̇.
 
 use super::fluid::Fluid;
-use super::numerics::{gauss_rule, integrate};
+use crate::numerics::quadrature::{gauss_rule, integrate};
 use std::f64::consts::PI;
 
 #[derive(Clone, Copy)]

@@ -4,12 +4,12 @@ pub(crate) mod contact;
 pub(crate) mod drag;
 pub(crate) mod film;
 pub(crate) mod fluid;
-mod numerics;
+mod ode;
 pub(crate) mod pad;
 pub(crate) mod peel;
 pub(crate) mod spring_plate;
 pub(crate) mod strike;
-pub(crate) mod survival;
+
 pub(crate) mod viscoelastic;
 
 /// Standard gravity, m/s².

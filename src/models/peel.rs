@@ -10,7 +10,8 @@
 use super::Unsolved;
 use super::film::Film;
 use super::fluid::Fluid;
-use super::numerics::{Equations, Path, bisect};
+use super::ode::{Equations, Path};
+use crate::numerics::roots::bisect;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Peel {

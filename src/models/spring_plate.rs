@@ -7,7 +7,7 @@
 //! It slips when friction × k (h_r − h) falls to the tangential load. For a thin film, with negligible capillary force.
 
 use super::Slip;
-use super::numerics::{gauss_rule, integrate};
+use crate::numerics::quadrature::{gauss_rule, integrate};
 use std::f64::consts::PI;
 
 #[derive(Clone, Copy)]

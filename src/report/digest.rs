@@ -1,6 +1,6 @@
 //! What the page, the JSON and the terminal all say in the same way.
 
-use crate::statistics::grouped;
+use crate::grouping::grouped;
 use crate::study::results::{Basis, Code, Estimate, Name, Outcome, Record, Results, Setting, Step, Warning};
 use crate::text::clip;
 

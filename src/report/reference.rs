@@ -1,6 +1,7 @@
 //! The reference of kinds, made from their declarations.
 
-use crate::study::kinds::{self, EVERY_STEP, FITTING, Form, Group, Kind, PREDICTING, READING, SELECTING, Spec};
+use crate::study::kinds;
+use crate::study::kinds::{EVERY_STEP, FITTING, Form, Group, Kind, PREDICTING, READING, SELECTING, Spec};
 use crate::text::{label, list};
 
 const SHARED: [(&str, Group); 5] = [

@@ -1,7 +1,7 @@
 //! Tidy CSV tables. This is the only module that uses polars.
 
 use super::digest;
-use crate::statistics::grouped;
+use crate::grouping::grouped;
 use crate::study::results::{Cells, Estimate, Field, MAIN, Outcome, Record, Series, Step};
 use crate::text::label_key;
 use crate::units::{Quantity, to_si};

@@ -1,6 +1,7 @@
 //! Results and warnings as text. Colours are escape codes, which the output stream removes where they are not wanted.
 
-use super::digest::{self, in_words};
+use super::digest;
+use super::digest::in_words;
 use crate::study::results::{Name, Outcome, Record, Results, Series, Step};
 use crate::study::{Check, Verdict};
 use crate::text::{clip, counted, list};

@@ -1,7 +1,8 @@
 //! Where a loading ramp leaves its baseline.
 
 use super::noise::{Baseline, noise, resolution};
-use crate::statistics::{Line, extent, mean, spaced};
+use crate::numerics::spaced;
+use crate::statistics::{Line, extent, mean};
 
 /// The scan looks at no more points than this.
 const MOST_POINTS: usize = 2000;

@@ -196,7 +196,7 @@ mod tests {
         let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
         let noise: Vec<f64> =
             rand_distr::Normal::new(0.0, 0.3).unwrap().sample_iter(&mut random).take(20_000).collect();
-        let smoothed = smooth(&crate::statistics::spaced(0.0, 20.0, 20_000), &[noise], SEVEN);
+        let smoothed = smooth(&crate::numerics::spaced(0.0, 20.0, 20_000), &[noise], SEVEN);
         assert_close(smoothed.noise[0], 0.3, 0.02);
         for output in 0..3 {
             assert_close(

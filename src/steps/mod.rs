@@ -23,7 +23,8 @@ mod prelude {
     pub(super) use crate::error::{Error, Result};
     pub(super) use crate::fit::{Parameter, Problem};
     pub(super) use crate::ingest::vocabulary as role;
-    pub(super) use crate::statistics::{extent, greatest, log_spaced, mean, spaced, spread};
+    pub(super) use crate::numerics::{log_spaced, spaced};
+    pub(super) use crate::statistics::{extent, greatest, mean, spread};
     pub(super) use crate::steps::fitting::{Case, Fitted};
     pub(super) use crate::steps::input::{Data, Sample};
     pub(super) use crate::steps::options::common::{FITTING, PREDICTING, READING, RMS_RESIDUAL, SELECTING};

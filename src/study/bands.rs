@@ -1,7 +1,7 @@
 //! The 95 % bands of a prediction's curves, from the curves of its draws.
 
 use super::comparison;
-use crate::statistics::{interpolate, spaced};
+use crate::numerics::{interpolate, spaced};
 use crate::steps::CURVE_POINTS;
 use crate::steps::outcome::{Field, MAIN, Series, percentiles};
 use rayon::prelude::*;

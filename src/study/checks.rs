@@ -5,7 +5,8 @@ use super::results::Step;
 use crate::error::{Error, Result};
 use crate::steps::options::{Raw, UNIT_OF_DATA};
 use crate::steps::outcome::{Estimate, ratio};
-use crate::units::{self, Quantity, display};
+use crate::units;
+use crate::units::{Quantity, display};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Verdict {

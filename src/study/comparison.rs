@@ -1,11 +1,13 @@
 //! Holds a prediction against a measured record: curve against curve, and value against value.
 
 use crate::error::{Error, Result};
-use crate::statistics::{interpolate, mean};
+use crate::numerics::interpolate;
+use crate::statistics::mean;
 use crate::steps::options::Linked;
 use crate::steps::outcome::{Code, Estimate, Field, Figure, MAIN, Name, Outcome, Series, Style, Warning, ratio};
 use crate::text::{label, list};
-use crate::units::{self, display};
+use crate::units;
+use crate::units::display;
 
 const MEASURES: [&str; 4] = ["rmse", "bias", "r_squared", "band_coverage"];
 const COMPARISON: &str = "comparison";

@@ -3,7 +3,7 @@
 use super::job::{Job, Run};
 use super::results::Record;
 use crate::error::Error;
-use crate::statistics::grouped;
+use crate::grouping::grouped;
 use crate::steps::Work;
 use crate::steps::fitting::{Case, Depth, Member, fit_together};
 use crate::steps::options::Args;

@@ -1,7 +1,8 @@
 //! What records are called, and which of them a name means.
 
 use crate::text::label_key;
-use crate::units::{self, Quantity};
+use crate::units;
+use crate::units::Quantity;
 use std::collections::{HashMap, HashSet};
 
 /// A label, or a number however it is written.

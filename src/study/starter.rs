@@ -1,7 +1,7 @@
 //! A starter study for a list of files: a step per kind of measurement, with what the files cannot say marked.
 
 use crate::error::{Error, Result};
-use crate::statistics::grouped;
+use crate::grouping::grouped;
 use crate::steps::Kind;
 use crate::steps::input::{Dialect, drafts, quoted};
 

@@ -9,7 +9,7 @@ use super::results::{Record, Step};
 use super::specimens::Specimens;
 use super::{Context, checks, step};
 use crate::error::{Error, Result};
-use crate::statistics::grouped;
+use crate::grouping::grouped;
 use crate::steps::Work;
 use crate::steps::fitting::constrained;
 use crate::steps::options::common::{MEASURED, START};

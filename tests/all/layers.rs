@@ -3,7 +3,7 @@
 use std::path::Path;
 
 /// Helpers that know nothing of measurements, and that any module may use.
-const COMMON: [&str; 4] = ["error", "statistics", "text", "testing"];
+const COMMON: [&str; 6] = ["error", "grouping", "numerics", "statistics", "text", "testing"];
 const LAYERS: [(&str, &[&str]); 9] = [
     ("units", &[]),
     ("ingest", &["units"]),

@@ -7,7 +7,7 @@
 
 use super::{Drive, History, Pad, State, leaves_range};
 use crate::models::Unsolved;
-use crate::models::numerics::bisect;
+use crate::numerics::roots::bisect;
 use std::f64::consts::{LN_2, PI};
 
 /// The time at which a pad under a given force reaches `height`. Infinite if it never does.

@@ -12,7 +12,8 @@
 
 use super::{Drive, History, Pad, State, leaves_range};
 use crate::models::Unsolved;
-use crate::models::numerics::{Equations, Path, gauss_rule, legendre};
+use crate::models::ode::{Equations, Path};
+use crate::numerics::quadrature::{gauss_rule, legendre};
 use nalgebra::{DMatrix, DVector};
 use std::rc::Rc;
 

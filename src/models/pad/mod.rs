@@ -12,7 +12,7 @@ mod full;
 pub(crate) mod slip;
 
 use super::Unsolved;
-use super::numerics::bisect;
+use crate::numerics::roots::bisect;
 use std::f64::consts::PI;
 
 /// The range of ε over which the full equation is solved. Below it the asymptotic solution is as exact.

@@ -1,7 +1,7 @@
 use super::slip::Toe;
 use super::*;
 use crate::models::Slip;
-use crate::models::numerics::{gauss_rule, integrate};
+use crate::numerics::quadrature::{gauss_rule, integrate};
 use crate::testing::assert_close;
 
 const RELEASED: Pad = Pad { epsilon: 0.1, initial_fraction: 0.6, relaxed_fraction: 0.4, drive: Drive::Force(0.0) };

@@ -4,8 +4,8 @@ use super::axis::Quantity;
 use super::canvas::{COLOURS, NEUTRAL};
 use super::plot::{Plot, Trace};
 use super::thinning::thinned;
+use crate::grouping::grouped;
 use crate::report::digest;
-use crate::statistics::grouped;
 use crate::study::results::{Figure, Layer, Outcome, Record, Step, Style};
 use crate::units::display;
 

@@ -1,7 +1,8 @@
 //! A plot, and where its legend, panels and labels go.
 
 use super::axis::{Axis, Quantity};
-use super::canvas::{self, HPos, LETTER, Point, RIGHT, WIDTH};
+use super::canvas;
+use super::canvas::{HPos, LETTER, Point, RIGHT, WIDTH};
 use crate::statistics::extent;
 use crate::study::results::Style;
 use crate::text::clip;

@@ -1,7 +1,8 @@
 //! The table that opens the report: each step's answer in a line or two.
 
 use super::section::simulated;
-use crate::report::digest::{self, in_words};
+use crate::report::digest;
+use crate::report::digest::in_words;
 use crate::statistics::extent;
 use crate::study::LEADING_VALUES;
 use crate::study::results::{Estimate, Name, Record, Results, Step};

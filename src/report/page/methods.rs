@@ -1,7 +1,7 @@
 //! The methods, as paragraphs for a paper, from what really ran.
 
+use crate::grouping::grouped;
 use crate::report::{VERSION, digest};
-use crate::statistics::grouped;
 use crate::study::kinds::{CALIBRATE, Kind};
 use crate::study::results::{Basis, Content, Level, Outcome, Results, Setting, Step};
 use crate::text::{counted, in_series, label};

@@ -1,7 +1,8 @@
 //! One step's part of the report: warnings, figures, values, equation and inputs.
 
 use super::methods::law_name;
-use crate::report::digest::{self, in_words};
+use crate::report::digest;
+use crate::report::digest::in_words;
 use crate::report::figures::{Drawn, Plot};
 use crate::study::kinds::NOTE;
 use crate::study::results::{Basis, Code, Content, Estimate, Level, Outcome, Record, Results, Setting, Step};

@@ -7,11 +7,10 @@ use crate::ingest::roles::{Chosen, Roles};
 use crate::ingest::vocabulary::{DISPLACEMENT, FORCE, FRAME, Role, STRESS, TIME, TORQUE};
 use crate::ingest::{Column, Dialect, Layout, Source, Table, points};
 use crate::signal::{cycles, legs, tension};
-use crate::statistics;
 use crate::steps::Kind;
 use crate::text::list;
-use crate::units;
 use crate::units::heading_conversion;
+use crate::{statistics, units};
 use std::collections::HashSet;
 use std::path::Path;
 

@@ -1,6 +1,7 @@
 use crate::models::viscoelastic::{Loading, Network};
 use crate::steps::prelude::*;
-use crate::steps::shared::viscoelastic::{self, MODEL, OUTPUTS};
+use crate::steps::shared::viscoelastic;
+use crate::steps::shared::viscoelastic::{MODEL, OUTPUTS};
 
 const ROLES: &[role::Role] = &[role::TIME, role::STRESS, role::STRAIN];
 /// A change of stress by this share of the largest is a step. Less is the controller's noise.

@@ -1,7 +1,7 @@
-use crate::fit::distributions::NORMAL_95;
 use crate::models::drag::{Body, Thrust};
 use crate::signal::quadratic::{ACCELERATION, VELOCITY};
 use crate::statistics::Line;
+use crate::statistics::distributions::NORMAL_95;
 use crate::steps::prelude::*;
 use crate::steps::shared::swimmer::{BODY, LENGTH};
 use crate::steps::shared::tracking::{TRACK, TRACKING, Track};

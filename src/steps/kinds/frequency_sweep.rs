@@ -1,6 +1,7 @@
 use crate::models::viscoelastic::Network;
 use crate::steps::prelude::*;
-use crate::steps::shared::viscoelastic::{self, MODEL, OUTPUTS};
+use crate::steps::shared::viscoelastic;
+use crate::steps::shared::viscoelastic::{MODEL, OUTPUTS};
 use nalgebra::Complex;
 
 const ROLES: &[role::Role] = &[role::FREQUENCY, role::STORAGE_MODULUS, role::LOSS_MODULUS];

@@ -2,7 +2,8 @@ use crate::models::contact::sphere_contact;
 use crate::models::film::Film;
 use crate::steps::prelude::*;
 use crate::steps::shared::film::{FILM, RADIUS, YOUNGS_MODULUS};
-use crate::steps::shared::fluid::{self, FLUID};
+use crate::steps::shared::fluid;
+use crate::steps::shared::fluid::FLUID;
 
 const SPEED: Opt<f64> = quantity("speed", "m/s", "The speed at which the film is squeezed").positive();
 const SLIDE_SPEED: Opt<f64> =

@@ -1,5 +1,6 @@
 use crate::models::contact::{Probe, Shape};
-use crate::signal::contact::{self, Onset};
+use crate::signal::contact;
+use crate::signal::contact::Onset;
 use crate::signal::legs::{Leg, moving_rows, ramps};
 use crate::signal::noise::noise;
 use crate::steps::prelude::*;

@@ -2,7 +2,8 @@ use crate::models::film::Film;
 use crate::models::peel::Peel;
 use crate::steps::prelude::*;
 use crate::steps::shared::film::{FILM, PEAK_FORCE, RADIUS, SPEED, WORK_OF_ADHESION, YOUNGS_MODULUS, check_thin};
-use crate::steps::shared::fluid::{self, FLUID};
+use crate::steps::shared::fluid;
+use crate::steps::shared::fluid::FLUID;
 
 const THICKNESS: Opt<f64> = quantity("thickness", "m", "The tissue's thickness").positive().required();
 const EDGE_SPEED_RATIO: Opt<f64> =

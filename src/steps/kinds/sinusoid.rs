@@ -1,7 +1,8 @@
 use crate::signal::cycles::{Harmonic, cycling};
 use crate::statistics::Line;
 use crate::steps::prelude::*;
-use crate::steps::shared::tracking::{self, TRACK, TRACKING, Track};
+use crate::steps::shared::tracking;
+use crate::steps::shared::tracking::{TRACK, TRACKING, Track};
 use std::f64::consts::{PI, TAU};
 
 const AMPLITUDE: Output = output("amplitude", "m", "A");

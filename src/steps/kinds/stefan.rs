@@ -3,7 +3,8 @@ use crate::steps::prelude::*;
 use crate::steps::shared::film::{
     CAPILLARY_FORCE, PEAK_FORCE, RADIUS, SPEED, SURFACE_TENSION, WORK_OF_ADHESION, check_thin,
 };
-use crate::steps::shared::fluid::{self, FLUID};
+use crate::steps::shared::fluid;
+use crate::steps::shared::fluid::FLUID;
 
 const GAP: Opt<f64> = quantity("gap", "m", "The film's thickness at the start").positive().required();
 const TRAVEL: Opt<f64> = quantity("travel", "m", "How far the plates part").positive().required();

@@ -3,7 +3,8 @@ use crate::models::film::Film;
 use crate::models::strike::{Strike, peak};
 use crate::steps::prelude::*;
 use crate::steps::shared::film::{FILM, RADIUS, YOUNGS_MODULUS, check_thin};
-use crate::steps::shared::fluid::{self, FLUID};
+use crate::steps::shared::fluid;
+use crate::steps::shared::fluid::FLUID;
 use std::f64::consts::{FRAC_PI_2, PI};
 
 const PREY_MASS: Opt<f64> = quantity("prey_mass", "kg", "The prey's mass").positive().required();

@@ -1,10 +1,12 @@
 use crate::fit::best_values;
 use crate::models::drag::{Body, Motion, Thrust};
-use crate::statistics::{Line, interpolate};
+use crate::numerics::interpolate;
+use crate::statistics::Line;
 use crate::steps::options::Linked;
 use crate::steps::options::common::THRUST_DRAW;
 use crate::steps::prelude::*;
-use crate::steps::shared::swimmer::{self, BODY, DRAG_LAW};
+use crate::steps::shared::swimmer;
+use crate::steps::shared::swimmer::{BODY, DRAG_LAW};
 use crate::text::list;
 use std::sync::Arc;
 

@@ -8,7 +8,8 @@ use crate::error::{Error, Place, Result};
 use crate::steps::Kind;
 use crate::steps::shared::fluid;
 use crate::text::in_series;
-use crate::units::{self, Quantity};
+use crate::units;
+use crate::units::Quantity;
 use std::sync::Arc;
 
 /// What a kind reads its options from. A draw, or a trial of a calibration, only replaces numbers.

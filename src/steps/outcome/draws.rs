@@ -1,6 +1,6 @@
 //! The random draws that carry uncertainty from step to step.
 
-use crate::fit::distributions::{Random, normal, seeded};
+use crate::statistics::distributions::{Random, normal, seeded};
 use crate::statistics::quantile;
 use crate::steps::options::Domain;
 use rand::RngExt;

@@ -1,9 +1,8 @@
 //! A number with its unit, its interval, and the draws that carry its uncertainty onwards.
 
 use super::draws::{Drawing, Draws, Lazy, percentiles};
-use crate::fit::Interval;
-use crate::fit::distributions::{NORMAL_95, normal, student};
-use crate::statistics::spread;
+use crate::statistics::distributions::{NORMAL_95, normal, student};
+use crate::statistics::{Interval, spread};
 use crate::units::display;
 use std::borrow::Cow;
 

@@ -2,9 +2,8 @@
 
 use super::draws::{Drawing, Draws};
 use super::estimate::Estimate;
-use crate::fit::Interval;
-use crate::fit::distributions::{normal, student, student_scale};
-use crate::statistics::{mean, spread};
+use crate::statistics::distributions::{normal, student, student_scale};
+use crate::statistics::{Interval, mean, spread};
 
 /// The spread of more records than this holds their own errors well enough, and their draws need not be made.
 const FEW_RECORDS: usize = 30;

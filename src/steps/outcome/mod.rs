@@ -9,7 +9,7 @@ mod warning;
 
 use super::options::Output;
 use crate::error::Result;
-pub(crate) use crate::fit::Interval;
+pub(crate) use crate::statistics::Interval;
 pub(crate) use draws::{Drawing, Draws, Lazy, percentiles};
 pub(crate) use estimate::{Estimate, Name, draws_within, ratio, set_draws};
 pub(crate) use figure::{Figure, Layer, Style};

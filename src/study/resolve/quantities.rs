@@ -7,7 +7,8 @@ use crate::steps::outcome::{Estimate, Lazy};
 use crate::steps::shared::fluid;
 use crate::study::reference::{Picked, Reference};
 use crate::text::{list, shorten};
-use crate::units::{self, Quantity};
+use crate::units;
+use crate::units::Quantity;
 
 impl Resolver<'_> {
     /// A quantity or a reference to a value, in `unit`. Without one it keeps its own.

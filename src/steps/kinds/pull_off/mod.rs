@@ -1,10 +1,10 @@
 mod artefacts;
 
-use crate::fit::Interval;
+use crate::numerics::{integral, interpolate};
 use crate::signal::noise::{Baseline, resolution};
 use crate::signal::quadratic::{POSITION, Window, smooth};
 use crate::signal::tension::{Pull, pull};
-use crate::statistics::{Line, integral, interpolate};
+use crate::statistics::{Interval, Line};
 use crate::steps::prelude::*;
 
 const RADIUS: Opt<f64> = quantity("radius", "m", "The initial contact radius, for the values per area").positive();

@@ -1,8 +1,8 @@
 mod trials;
 
-use crate::fit::Interval;
-use crate::fit::distributions::{NORMAL_95, student};
-use crate::models::survival::{self, Stair, Trial};
+use crate::statistics::distributions::{NORMAL_95, student};
+use crate::statistics::survival::{Stair, Trial};
+use crate::statistics::{Interval, survival};
 use crate::steps::prelude::*;
 
 const SLIP_TIME: Output = output("slip_time", "s", "The Kaplan–Meier median");

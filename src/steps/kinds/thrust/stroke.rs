@@ -1,11 +1,13 @@
 //! Finds the strokes in a track, and holds the motion over each.
 
-use crate::fit::distributions::{normal, seeded};
+use crate::numerics::{integral, interpolate};
 use crate::signal::legs::strokes;
 use crate::signal::quadratic::{ACCELERATION, VELOCITY, Window, smooth};
-use crate::statistics::{integral, interpolate, median};
+use crate::statistics::distributions::{normal, seeded};
+use crate::statistics::median;
 use crate::steps::prelude::*;
-use crate::steps::shared::tracking::{self, SCALE, Track};
+use crate::steps::shared::tracking;
+use crate::steps::shared::tracking::{SCALE, Track};
 use std::ops::Range;
 
 /// One stroke, and the part of the track from its start to the next stroke's.

@@ -2,8 +2,8 @@
 
 use crate::ingest::limits;
 use crate::signal::grid;
-use crate::statistics;
 use crate::steps::prelude::*;
+use crate::{numerics, statistics};
 
 /// `data` has the times first. Also returns the longest step that the smoother may reach over, where frames do not say.
 pub(super) fn by_frame(
@@ -70,7 +70,7 @@ fn filled(data: Data, frames: &[f64]) -> Data {
         full.columns.iter_mut().zip(&data.columns).for_each(|(full, column)| full[frame as usize] = column[row]);
     }
     for frame in (0..count).filter(|&frame| full.lines[frame] == 0) {
-        full.columns[0][frame] = statistics::interpolate(frames, |row| data.columns[0][row], frame as f64);
+        full.columns[0][frame] = numerics::interpolate(frames, |row| data.columns[0][row], frame as f64);
     }
     full
 }

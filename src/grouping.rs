@@ -1,0 +1,20 @@
+//! Sorts items into groups by a key.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+/// The items of each key, in order of the keys' first appearance.
+pub(crate) fn grouped<T, K: Clone + Eq + Hash>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> Vec<(K, Vec<T>)> {
+    let (mut groups, mut indices) = (Vec::new(), HashMap::new());
+    for item in items {
+        let index = *indices.entry(key(&item)).or_insert_with_key(|key| {
+            groups.push((key.clone(), Vec::new()));
+            groups.len() - 1
+        });
+        groups[index].1.push(item);
+    }
+    groups
+}

@@ -1,0 +1,9 @@
+//! Numerical methods that know nothing of measurements.
+
+mod grids;
+pub(crate) mod quadrature;
+pub(crate) mod roots;
+mod sampled;
+
+pub(crate) use grids::{log_spaced, spaced};
+pub(crate) use sampled::{integral, interpolate};

@@ -1,0 +1,11 @@
+//! Statistics of plain numbers: summaries, distributions, intervals and survival.
+
+pub(crate) mod distributions;
+mod interval;
+mod line;
+mod summary;
+pub(crate) mod survival;
+
+pub(crate) use interval::Interval;
+pub(crate) use line::Line;
+pub(crate) use summary::{extent, greatest, mean, median, quantile, range, root_mean_square, serial_inflation, spread};
