@@ -7,6 +7,8 @@
 //!
 //! None has memory or elasticity. Noel et al. 2017 fit the first to frog saliva.
 
+use crate::numerics::roots::root;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Law {
     /// μ₀, μ∞, γ̇c, a, n.
@@ -93,37 +95,21 @@ impl Fluid {
     pub(crate) fn rate_under(&self, stress: f64, cap: f64) -> f64 {
         /// Below e to this power times the cap, the fluid is at rest.
         const AT_REST: f64 = -60.0;
+        /// The span of ln γ̇ that is tried first, and the error allowed in it, which is far below an integrator's.
+        const CLOSE: f64 = 5.0;
+        const TOLERANCE: f64 = 1e-11;
         let excess = |log_rate: f64| (self.viscosity_and_gradient(log_rate, &mut [0.0; 5]) / stress).ln() + log_rate;
-        let mut above = (cap.ln(), excess(cap.ln()));
-        let mut below = (above.0 + AT_REST, excess(above.0 + AT_REST));
-        if stress <= 0.0 || below.1 >= 0.0 {
+        let (highest, beyond) = (cap.ln(), excess(cap.ln()));
+        if stress <= 0.0 {
             return 0.0;
-        } else if above.1 <= 0.0 {
+        } else if beyond <= 0.0 {
             return cap;
         }
         // Most fluids are thinnest at the cap, which then bounds the rate closely from above, and often from below.
-        for nearer in [above.0 - above.1, above.0 - above.1 - 5.0].map(|log_rate| (log_rate, excess(log_rate))) {
-            if nearer.1 > 0.0 && nearer.0 < above.0 {
-                above = nearer;
-            } else if nearer.1 <= 0.0 && nearer.0 > below.0 {
-                below = nearer;
-            }
-        }
-        // Regula falsi with the Illinois rule. On log axes the curve is nearly straight.
-        let (mut guess, mut last_was_above) = (above.0, None);
-        for _ in 0..200 {
-            guess = (below.0 * above.1 - above.0 * below.1) / (above.1 - below.1);
-            let miss = excess(guess);
-            if miss.abs() < 1e-12 || above.0 - below.0 < 1e-11 {
-                break;
-            }
-            let (moved, kept) = if miss > 0.0 { (&mut above, &mut below) } else { (&mut below, &mut above) };
-            *moved = (guess, miss);
-            if last_was_above.replace(miss > 0.0) == Some(miss > 0.0) {
-                kept.1 *= 0.5;
-            }
-        }
-        guess.exp()
+        let near = highest - beyond;
+        root(near - CLOSE, near + TOLERANCE, TOLERANCE, excess)
+            .or_else(|| root(highest + AT_REST, highest, TOLERANCE, excess))
+            .map_or(0.0, f64::exp)
     }
 }
 

@@ -11,7 +11,7 @@ use super::Unsolved;
 use super::film::Film;
 use super::fluid::Fluid;
 use super::ode::{Equations, Path};
-use crate::numerics::roots::bisect;
+use crate::numerics::roots::root;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Peel {
@@ -93,7 +93,7 @@ impl Peel {
         let crest = path.event(1).unwrap_or(path.end);
         let broken = fracture
             .filter(|&fracture| force(crest) > fracture)
-            .map(|fracture| bisect(0.0, crest, |stretch| force(stretch) >= fracture));
+            .and_then(|fracture| root(0.0, crest, 0.0, |stretch| force(stretch) - fracture));
         let end = broken.unwrap_or(path.end);
         Ok(Pull {
             peak_force: self.force_scale() * force(crest.min(end)),

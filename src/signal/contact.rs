@@ -1,6 +1,7 @@
 //! Where a loading ramp leaves its baseline.
 
 use super::noise::{Baseline, noise, resolution};
+use crate::numerics::roots::minimum;
 use crate::numerics::spaced;
 use crate::statistics::{Line, extent, mean};
 
@@ -24,19 +25,20 @@ impl Onset {
     }
 }
 
-/// Scans from `before` ahead of the first sample to nearly the last, and then finely around the best.
+/// Scans from `before` ahead of the first sample to nearly the last, and then searches around the best.
 pub(crate) fn onset(travel: &[f64], force: &[f64], shape: &dyn Fn(f64) -> f64, before: f64) -> Onset {
     const STEPS: usize = 60;
-    let (first, last) = extent(travel.iter().copied());
-    let best = |from: f64, to: f64| {
-        let tried = spaced(from, to, STEPS).into_iter().map(|contact| Onset::at(travel, force, shape, contact));
-        tried
-            .min_by(|a, b| a.squared_residuals.total_cmp(&b.squared_residuals))
-            .unwrap_or(Onset::at(travel, force, shape, from))
-    };
+    /// As a share of the scan's step. The fit does the rest.
+    const TOLERANCE: f64 = 0.003;
+    let ((first, last), at) = (extent(travel.iter().copied()), |contact| Onset::at(travel, force, shape, contact));
     let step = (last - first + before) / STEPS as f64;
-    let rough = best(first - before, last - step).contact;
-    best((rough - step).max(first - before), rough + 0.9 * step)
+    let better = |a: Onset, b: Onset| if b.squared_residuals < a.squared_residuals { b } else { a };
+    let rough = spaced(first - before, last - step, STEPS).into_iter().map(at).fold(at(first - before), better);
+    let (low, high) = ((rough.contact - step).max(first - before), rough.contact + 0.9 * step);
+    minimum(low, high, TOLERANCE * step, |contact| at(contact).squared_residuals)
+        .map(at)
+        .into_iter()
+        .fold(rough, better)
 }
 
 /// The samples before the contact.

@@ -7,7 +7,7 @@
 
 use super::{Drive, History, Pad, State, leaves_range};
 use crate::models::Unsolved;
-use crate::numerics::roots::bisect;
+use crate::numerics::roots::root;
 use std::f64::consts::{LN_2, PI};
 
 /// The time at which a pad under a given force reaches `height`. Infinite if it never does.
@@ -33,7 +33,9 @@ fn height(pad: &Pad, time: f64) -> f64 {
         Drive::Force(force) => {
             // The pad only slows down, so its first speed bounds its travel.
             let farthest = (1.0 + time * pad.speed(0.0, pad.initial_fraction)).max(0.0);
-            bisect(1.0, farthest, |height| time_to_height(pad, force, height) >= time)
+            // This stays finite at heights that are never reached.
+            let lead = |height: f64| 0.5 - time / (time + time_to_height(pad, force, height));
+            if farthest == 1.0 { farthest } else { root(1.0, farthest, 0.0, lead).unwrap_or(farthest) }
         }
     }
 }

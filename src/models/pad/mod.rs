@@ -12,7 +12,7 @@ mod full;
 pub(crate) mod slip;
 
 use super::Unsolved;
-use crate::numerics::roots::bisect;
+use crate::numerics::roots::root;
 use std::f64::consts::PI;
 
 /// The range of ε over which the full equation is solved. Below it the asymptotic solution is as exact.
@@ -148,7 +148,7 @@ impl History {
         let is_beyond = |time: f64, margin: f64| quantity(&self.at(time)) * start < -margin * start * start;
         let clear = times.iter().position(|&time| is_beyond(time, CLEAR))?;
         let before = times[..clear].iter().rposition(|&time| !is_beyond(time, 0.0))?;
-        Some(bisect(times[before], times[before + 1], |time| is_beyond(time, 0.0)))
+        root(times[before], times[before + 1], 0.0, |time| quantity(&self.at(time)))
     }
 }
 
