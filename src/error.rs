@@ -1,6 +1,7 @@
 //! The one error type: what is wrong, where, and what to do about it.
 
 use crate::text::{LONGEST_QUOTE, list, nearest, shorten};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,7 +12,26 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Place {
     location: Arc<str>,
-    excerpt: Option<Arc<str>>,
+    excerpt: Option<Excerpt>,
+}
+
+/// Part of a line, and the bytes in it that are at fault.
+#[derive(Clone, Debug)]
+struct Excerpt {
+    text: Arc<str>,
+    span: Range<usize>,
+}
+
+impl fmt::Display for Excerpt {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let snippet = Snippet::source(&*self.text)
+            .line_numbering(false)
+            .annotation(AnnotationKind::Primary.span(self.span.clone()));
+        let renderer = Renderer::plain().term_width(3 * LONGEST_QUOTE);
+        // Its first line is an empty margin.
+        let shown = renderer.render(&[Group::with_level(Level::ERROR).element(snippet)]);
+        shown.lines().skip(1).try_for_each(|line| write!(out, "\n  {}", line.trim_start()))
+    }
 }
 
 impl Place {
@@ -24,9 +44,9 @@ impl Place {
         let (before, rest) = line.split_at(line.floor_char_boundary(span.start));
         let lead = &before[before.ceil_char_boundary(before.len().saturating_sub(LONGEST_QUOTE))..];
         let rest = &rest[..rest.floor_char_boundary(LONGEST_QUOTE)];
-        let width = rest[..rest.floor_char_boundary(span.len())].chars().count().max(1);
-        let excerpt = format!("  | {lead}{rest}\n  | {}{}", " ".repeat(lead.chars().count()), "^".repeat(width));
-        Self { location: location.as_ref().into(), excerpt: Some(excerpt.replace('\t', " ").into()) }
+        let span = lead.len()..lead.len() + rest.floor_char_boundary(span.len());
+        let text = format!("{lead}{rest}").replace(['\t', '\r', '\n'], " ").into();
+        Self { location: location.as_ref().into(), excerpt: Some(Excerpt { text, span }) }
     }
 }
 
@@ -126,7 +146,7 @@ impl fmt::Display for Fault {
         }
         write!(out, "{}", self.message)?;
         if let Some(excerpt) = self.place.as_ref().and_then(|place| place.excerpt.as_ref()) {
-            write!(out, "\n{excerpt}")?;
+            write!(out, "{excerpt}")?;
         }
         self.remedy.iter().try_for_each(|remedy| write!(out, "\n  {remedy}"))
     }
