@@ -1,34 +1,14 @@
 //! The commands and their flags. Each kind's come from its declarations.
 
+use super::flags::{flag, paths, running, valued};
 use super::kinds::kind_command;
 use crate::study::kinds;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use clap_complete::Shell;
 use std::path::PathBuf;
 
-fn flag(name: &'static str, help: &'static str) -> Arg {
-    Arg::new(name).long(name).action(ArgAction::SetTrue).help(help)
-}
-
-fn valued(name: &'static str, value: &'static str, help: &'static str) -> Arg {
-    Arg::new(name).long(name).value_name(value).help(help)
-}
-
-pub(super) fn paths(name: &'static str, value: &'static str, help: &'static str) -> Arg {
-    Arg::new(name).value_name(value).num_args(1..).required(true).value_hint(clap::ValueHint::FilePath).help(help)
-}
-
 fn subcommand(name: &'static str, about: &'static str, example: &str) -> Command {
     Command::new(name).about(about).after_help(format!("Example:\n  anura {name} {example}"))
-}
-
-pub(super) fn running(out: &'static str) -> [Arg; 4] {
-    [
-        valued("out", "DIR", out).value_parser(value_parser!(PathBuf)),
-        flag("json", "Print results.json in place of the summary"),
-        valued("seed", "N", "The seed of the random draws"),
-        valued("draws", "N", "Draws for propagation; 0 turns it off"),
-    ]
 }
 
 pub(super) fn command() -> Command {

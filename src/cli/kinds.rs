@@ -1,7 +1,6 @@
 //! Each kind as a command: its flags, from its declarations, and the study of one step that they describe.
 
-use super::arguments::{paths, running};
-use crate::cli;
+use super::flags::{paths, running, texts};
 use crate::error::{Error, Place, Result};
 use crate::report::reference::takes;
 use crate::study::Study;
@@ -78,7 +77,7 @@ pub(super) fn kind_command(kind: &'static Kind) -> Command {
 pub(super) fn study(kind: &Kind, matches: &ArgMatches) -> Result<Study> {
     let mut options = Vec::new();
     for spec in kind.specs() {
-        let (texts, is_files) = (cli::texts(matches, spec.name), spec.name == FILES.spec.name);
+        let (texts, is_files) = (texts(matches, spec.name), spec.name == FILES.spec.name);
         let place = if is_files { Place::default() } else { Place::new(format!("--{}", spec.name.replace('_', "-"))) };
         let value = |text: &String| {
             if is_files || matches!(spec.form, Form::Text) { Raw::from_text(text, &place) } else { typed(text, &place) }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod examples;
+mod flags;
 mod kinds;
 mod output;
 mod progress;
@@ -11,6 +12,7 @@ use crate::error::Result;
 use crate::report::{inspection, reference};
 use crate::study::{Dialect, starter, survey};
 use clap::ArgMatches;
+use flags::texts;
 use output::{Status, finish_writing, print, reported, say};
 use run::one_step;
 use std::process::ExitCode;
@@ -46,10 +48,6 @@ pub fn main() -> ExitCode {
         Status::Usage => 2,
         Status::Disagrees => 3,
     })
-}
-
-pub(super) fn texts(matches: &ArgMatches, id: &str) -> Vec<String> {
-    matches.get_many::<String>(id).into_iter().flatten().cloned().collect()
 }
 
 fn dialect(matches: &ArgMatches) -> Dialect {

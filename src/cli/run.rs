@@ -1,7 +1,8 @@
 //! Loads studies with their overrides, runs them, and writes their results.
 
+use super::flags::texts;
 use super::output::{Status, complain, failed, print, say};
-use super::{kinds, progress, texts};
+use super::{kinds, progress};
 use crate::error::{Error, Result};
 use crate::report::terminal;
 use crate::study::kinds::Kind;

@@ -1,6 +1,7 @@
 //! The grammar of units: products, quotients, brackets and powers.
 
-use super::{Unit, symbols};
+use super::symbols;
+use super::unit::Unit;
 use std::iter::Peekable;
 use std::str::Chars;
 

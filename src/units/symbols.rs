@@ -1,9 +1,12 @@
 //! The table of unit symbols.
 
-use super::{Dimension, STANDARD_GRAVITY, Unit};
+use super::unit::{Dimension, Unit};
 use std::collections::HashMap;
 use std::f64::consts::{PI, TAU};
 use std::sync::LazyLock;
+
+/// Standard gravity, m/s².
+const STANDARD_GRAVITY: f64 = 9.80665;
 
 const NONE: Dimension = [0; 6];
 const MASS: Dimension = [1, 0, 0, 0, 0, 0];

@@ -1,39 +1,12 @@
 //! A user's formula, with exact derivatives by a reverse sweep over its operations.
 
+mod operations;
 mod parser;
 
+use operations::{FUNCTIONS, Operation};
+use parser::Program;
 pub(crate) use parser::SyntaxError;
 use std::ops::Range;
-
-type Function = fn(f64) -> f64;
-
-/// Each function's names, the function, and its derivative.
-const FUNCTIONS: &[(&[&str], Function, Function)] = &[
-    (&["exp"], f64::exp, f64::exp),
-    (&["ln"], f64::ln, f64::recip),
-    (&["log10"], f64::log10, |x| std::f64::consts::LOG10_E / x),
-    (&["sqrt"], f64::sqrt, |x| 0.5 / x.sqrt()),
-    (&["abs"], f64::abs, f64::signum),
-    (&["sin"], f64::sin, f64::cos),
-    (&["cos"], f64::cos, |x| -x.sin()),
-    (&["tan"], f64::tan, |x| x.cos().powi(-2)),
-    (&["asin", "arcsin"], f64::asin, |x| (1.0 - x * x).sqrt().recip()),
-    (&["acos", "arccos"], f64::acos, |x| -(1.0 - x * x).sqrt().recip()),
-    (&["atan", "arctan"], f64::atan, |x| (1.0 + x * x).recip()),
-    (&["sinh"], f64::sinh, f64::cosh),
-    (&["cosh"], f64::cosh, f64::sinh),
-    (&["tanh"], f64::tanh, |x| x.cosh().powi(-2)),
-];
-
-/// An operation on the results of earlier ones.
-#[derive(Clone, Copy, Debug)]
-enum Operation {
-    Number(f64),
-    Name(usize),
-    Negate(usize),
-    Call(usize, usize),
-    Binary(u8, usize, usize),
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Formula {
@@ -52,7 +25,7 @@ pub(crate) struct Scratch {
 impl Formula {
     /// Parses the part `span` of `text`. Errors point into `text`.
     pub(crate) fn parse(text: &str, span: Range<usize>) -> Result<Self, SyntaxError> {
-        parser::parse(text, span)
+        parser::parse(text, span).map(|Program { operations, names }| Self { operations, names })
     }
 
     /// The value for these values of the names, and in `gradient` its derivative by each.

@@ -1,6 +1,6 @@
 //! Recursive descent over `+ - * / ^ **`, brackets, numbers, names and functions.
 
-use super::{FUNCTIONS, Formula, Operation};
+use super::operations::{FUNCTIONS, Operation};
 use std::ops::Range;
 
 /// Far beyond any model written by hand. Together they bound the parser's time and stack.
@@ -13,16 +13,22 @@ pub(crate) struct SyntaxError {
     pub(crate) span: Range<usize>,
 }
 
+#[derive(Default)]
+pub(super) struct Program {
+    pub(super) operations: Vec<Operation>,
+    pub(super) names: Vec<(String, Range<usize>)>,
+}
+
 type Parsed = Result<usize, SyntaxError>;
 
 struct Parser<'a> {
     text: &'a str,
     at: usize,
     depth: usize,
-    formula: Formula,
+    program: Program,
 }
 
-pub(super) fn parse(text: &str, span: Range<usize>) -> Result<Formula, SyntaxError> {
+pub(super) fn parse(text: &str, span: Range<usize>) -> Result<Program, SyntaxError> {
     if text.len() > LONGEST {
         let at = text.floor_char_boundary(LONGEST);
         return Err(SyntaxError {
@@ -30,14 +36,9 @@ pub(super) fn parse(text: &str, span: Range<usize>) -> Result<Formula, SyntaxErr
             span: at..at,
         });
     }
-    let mut parser = Parser {
-        text: &text[..span.end],
-        at: span.start,
-        depth: 0,
-        formula: Formula { operations: Vec::new(), names: Vec::new() },
-    };
+    let mut parser = Parser { text: &text[..span.end], at: span.start, depth: 0, program: Program::default() };
     parser.sum()?;
-    if parser.rest().is_empty() { Ok(parser.formula) } else { Err(parser.expected("an operator, such as *")) }
+    if parser.rest().is_empty() { Ok(parser.program) } else { Err(parser.expected("an operator, such as *")) }
 }
 
 impl<'a> Parser<'a> {
@@ -62,8 +63,8 @@ impl<'a> Parser<'a> {
     }
 
     fn push(&mut self, operation: Operation) -> Parsed {
-        self.formula.operations.push(operation);
-        Ok(self.formula.operations.len() - 1)
+        self.program.operations.push(operation);
+        Ok(self.program.operations.len() - 1)
     }
 
     fn chain(&mut self, operators: [(u8, &[&str]); 2], operand: fn(&mut Self) -> Parsed) -> Parsed {
@@ -154,7 +155,7 @@ impl<'a> Parser<'a> {
             }
             (None, None) if name == "pi" || name == "π" => self.push(Operation::Number(std::f64::consts::PI)),
             (None, None) => {
-                let names = &mut self.formula.names;
+                let names = &mut self.program.names;
                 let index = names.iter().position(|(known, _)| known == name).unwrap_or(names.len());
                 if index == names.len() {
                     names.push((name.into(), span));

@@ -5,7 +5,8 @@
 //! T = (π/8) [ (H − 1)/A − (B/A²) ln((A H + B)/(A + B)) ]        A = F_e − π Φ_r,  B = π Φ_i
 //! ```
 
-use super::{Drive, History, Pad, State, leaves_range};
+use super::state::leaves_range;
+use super::{Drive, History, Pad, State};
 use crate::models::Unsolved;
 use crate::numerics::roots::root;
 use std::f64::consts::{LN_2, PI};

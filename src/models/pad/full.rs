@@ -10,7 +10,8 @@
 //! They are Legendre polynomials on a coordinate that crowds towards the base as ε grows. Their number is raised until
 //! two successive solutions agree.
 
-use super::{Drive, History, Pad, State, leaves_range};
+use super::state::leaves_range;
+use super::{Drive, History, Pad, State};
 use crate::models::Unsolved;
 use crate::models::ode::{Equations, Path};
 use crate::numerics::quadrature::{gauss_rule, legendre};

@@ -3,6 +3,7 @@ use super::*;
 use crate::models::Slip;
 use crate::numerics::quadrature::{gauss_rule, integrate};
 use crate::testing::assert_close;
+use std::f64::consts::PI;
 
 const RELEASED: Pad = Pad { epsilon: 0.1, initial_fraction: 0.6, relaxed_fraction: 0.4, drive: Drive::Force(0.0) };
 const FROG: Toe = Toe {

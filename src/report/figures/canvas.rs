@@ -1,7 +1,7 @@
 //! Text, lines and panels as SVG. This is the only module that uses plotters, and it hands it only finite points.
 
 use super::axis::Axis;
-use super::plot::Trace;
+use super::trace::Trace;
 use crate::study::results::Style;
 use crate::text::clip;
 use plotters::coord::Shift;

@@ -2,8 +2,9 @@
 
 use super::axis::Quantity;
 use super::canvas::{COLOURS, NEUTRAL};
-use super::plot::{Plot, Trace};
+use super::plot::Plot;
 use super::thinning::thinned;
+use super::trace::Trace;
 use crate::grouping::grouped;
 use crate::report::digest;
 use crate::study::results::{Figure, Layer, Outcome, Record, Step, Style};

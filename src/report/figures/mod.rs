@@ -8,6 +8,7 @@ mod plot;
 mod profiles;
 mod sweeps;
 mod thinning;
+mod trace;
 
 use crate::study::results::{Outcome, Record, Step};
 pub(super) use plot::Plot;

@@ -2,8 +2,9 @@
 
 use super::axis::Quantity;
 use super::canvas::{COLOURS, NEUTRAL};
-use super::plot::{Plot, Trace, dot};
+use super::plot::Plot;
 use super::thinning::thinned;
+use super::trace::{Trace, dot};
 use crate::report::digest;
 use crate::statistics::extent;
 use crate::study::results::{Estimate, Outcome, Step, Style};

@@ -3,19 +3,12 @@
 use super::axis::{Axis, Quantity};
 use super::canvas;
 use super::canvas::{HPos, LETTER, Point, RIGHT, WIDTH};
+use super::trace::Trace;
 use crate::statistics::extent;
 use crate::study::results::Style;
 use crate::text::clip;
 
 const LINE_HEIGHT: f64 = 18.0;
-
-#[derive(Clone)]
-pub(super) struct Trace {
-    pub(super) style: Style,
-    pub(super) colour: usize,
-    /// x and y, then the limits of y's band or bar, which may be NaN.
-    pub(super) points: Vec<[f64; 4]>,
-}
 
 #[derive(Clone, Default)]
 pub(crate) struct Plot {
@@ -120,9 +113,4 @@ impl Plot {
             canvas.text(&x.title, (0.5 * (left + RIGHT), height - 12.0), HPos::Center, true);
         })
     }
-}
-
-/// A point without limits.
-pub(super) fn dot(x: f64, y: f64) -> [f64; 4] {
-    [x, y, f64::NAN, f64::NAN]
 }

@@ -2,7 +2,8 @@
 
 use super::axis::Quantity;
 use super::canvas::NEUTRAL;
-use super::plot::{Plot, Trace, dot};
+use super::plot::Plot;
+use super::trace::{Trace, dot};
 use crate::statistics::extent;
 use crate::study::results::{Outcome, Profile, Record, Step, Style};
 use crate::text::label;

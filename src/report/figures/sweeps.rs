@@ -3,7 +3,8 @@
 use super::axis::Quantity;
 use super::canvas::{COLOURS, NEUTRAL};
 use super::overviews::{MOST_POINTS, point, quantity, thin, varying};
-use super::plot::{Plot, Trace, dot};
+use super::plot::Plot;
+use super::trace::{Trace, dot};
 use crate::grouping::grouped;
 use crate::statistics::extent;
 use crate::study::results::{Record, Step, Style};

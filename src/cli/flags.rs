@@ -1,0 +1,28 @@
+//! Arguments that several commands share.
+
+use clap::{Arg, ArgAction, ArgMatches, value_parser};
+use std::path::PathBuf;
+pub(super) fn flag(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).action(ArgAction::SetTrue).help(help)
+}
+
+pub(super) fn valued(name: &'static str, value: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).value_name(value).help(help)
+}
+
+pub(super) fn paths(name: &'static str, value: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).value_name(value).num_args(1..).required(true).value_hint(clap::ValueHint::FilePath).help(help)
+}
+
+pub(super) fn running(out: &'static str) -> [Arg; 4] {
+    [
+        valued("out", "DIR", out).value_parser(value_parser!(PathBuf)),
+        flag("json", "Print results.json in place of the summary"),
+        valued("seed", "N", "The seed of the random draws"),
+        valued("draws", "N", "Draws for propagation; 0 turns it off"),
+    ]
+}
+
+pub(super) fn texts(matches: &ArgMatches, id: &str) -> Vec<String> {
+    matches.get_many::<String>(id).into_iter().flatten().cloned().collect()
+}
