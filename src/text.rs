@@ -77,3 +77,6 @@ pub(crate) fn in_series<S: Borrow<str>>(items: &[S], conjunction: &str) -> Strin
         _ => items.concat(),
     }
 }
+
+/// The remedy for a path whose backslashes were read as escapes.
+pub(crate) const BACKSLASHES: &str = "Write paths with /, which works everywhere, or in 'single quotes'.";

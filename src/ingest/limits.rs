@@ -21,3 +21,4 @@ pub(crate) const FRAMES: Limit = Limit::new(
     "frames from the first to the last",
     "Check the frame numbers or times for a stray value, or cut the track with `range`.",
 );
+pub(crate) const FILES_IN_STEP: Limit = Limit::new(100_000, "files in a step", "Narrow the glob.");

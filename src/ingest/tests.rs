@@ -1,11 +1,12 @@
 use super::roles::Roles;
 use super::vocabulary::{FORCE, TIME};
 use super::*;
+use crate::error::Result;
 use crate::testing::seeded;
 use proptest::prelude::*;
 
 fn tables(bytes: Vec<u8>) -> Result<Vec<Table>> {
-    Source { name: "test".into(), bytes }.tables(&Dialect::default())
+    Source::new("test", bytes).tables(&Dialect::default())
 }
 
 /// Two decimals, with the thousands set off if asked.

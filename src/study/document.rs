@@ -1,9 +1,8 @@
 //! The study file as raw options, each with its line, and the overrides that change it.
 
 use crate::error::{Error, Limit, Place, Result};
-use crate::steps::input::BACKSLASHES;
 use crate::steps::options::{Entry, Raw, Shape};
-use crate::text::shorten;
+use crate::text::{BACKSLASHES, shorten};
 use std::io::Read;
 use std::ops::Range;
 use std::path::Path;

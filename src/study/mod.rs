@@ -27,8 +27,8 @@ mod systematic;
 mod trial;
 
 use crate::error::{Error, Place, Result};
+use crate::ingest::{Folder, Provider};
 use crate::steps::fitting::Depth;
-use crate::steps::input::Files;
 pub(crate) use crate::steps::input::{Dialect, survey};
 use crate::steps::options::{Entry, Raw};
 use crate::steps::outcome::Drawing;
@@ -48,7 +48,7 @@ impl Progress for () {}
 
 /// What every step of one run shares.
 struct Context<'a> {
-    files: Files,
+    provider: &'a dyn Provider,
     drawing: Drawing,
     depth: Depth,
     progress: &'a dyn Progress,
@@ -107,29 +107,27 @@ impl Study {
     /// Finds every fault in the study and its files, without fitting anything.
     pub fn check(&self) -> Result<(), Error> {
         let (plan, mut faults) = Plan::new(self);
-        let context = Context {
-            files: Files::new(&self.folder),
-            drawing: Drawing::default(),
-            depth: Depth::Guess,
-            progress: &(),
-        };
+        let context =
+            Context { provider: &self.files(), drawing: Drawing::default(), depth: Depth::Guess, progress: &() };
         faults.extend(trial::faults(&plan, &context));
         Error::gather(faults).and_then(|()| trial::dry_run(&plan, &context))
     }
 
     /// Runs every step. A fault in the study is an error; a step or a record that fails is part of the results.
     pub fn run(&self) -> Result<Results, Error> {
-        self.run_with(&())
+        self.run_with(&self.files(), &())
     }
 
-    pub(crate) fn run_with(&self, progress: &dyn Progress) -> Result<Results> {
+    /// The files beside the study.
+    pub(crate) fn files(&self) -> Folder {
+        Folder::new(&self.folder)
+    }
+
+    pub(crate) fn run_with(&self, provider: &dyn Provider, progress: &dyn Progress) -> Result<Results> {
         let (plan, faults) = Plan::new(self);
         Error::gather(faults)?;
         let drawing = Drawing { seed: plan.seed, count: plan.draws, purpose: String::new() };
-        let steps = step::run_all(
-            &plan,
-            &Context { files: Files::new(&self.folder), drawing, depth: Depth::Profiles, progress },
-        );
+        let steps = step::run_all(&plan, &Context { provider, drawing, depth: Depth::Profiles, progress });
         let checks = plan.checks.iter().map(|check| checks::evaluate(check, &steps)).collect::<Result<_>>()?;
         Ok(Results { title: plan.title, note: plan.note, seed: plan.seed, draws: plan.draws, steps, checks })
     }

@@ -5,7 +5,7 @@ use super::names;
 use super::resolve::Resolver;
 use super::results::Record;
 use crate::error::{Error, Place, Result};
-use crate::steps::input::{Part, parts_of_file};
+use crate::steps::input::{Part, dialect, named_inputs, parts_of_file};
 use crate::steps::options::common::GROUP_BY;
 use crate::steps::options::{Args, Basis, Level, Settings};
 use crate::steps::outcome::{Code, Warning};
@@ -35,15 +35,16 @@ struct Source {
 impl Sources {
     pub(super) fn find(run: &Run) -> Result<Self> {
         let Some(reader) = run.kind.reader() else { return Ok(Self::default()) };
-        let (args, files) = (run.args(), &run.context.files);
-        let paths = files.expand(&args)?;
+        let (args, provider) = (run.args(), run.context.provider);
+        let paths = named_inputs(provider, &args)?;
         run.context.progress.begin(&format!("{}: reading", run.name), paths.len());
         let of_file = |(path, file): (&String, String)| {
             let labels_are_in_data = run.specimens.paths.is_empty();
-            let found =
-                files.tables(path, &args).and_then(|tables| parts_of_file(&args, reader, &tables, labels_are_in_data));
+            let found = provider
+                .tables(path, &dialect(&args))
+                .and_then(|tables| parts_of_file(&args, reader, &tables, labels_are_in_data));
             run.context.progress.advance();
-            let identity = files.identity(path);
+            let identity = provider.identity(path);
             let source = |part: Result<Part>| {
                 let within = part.as_ref().map(|part| {
                     format!("\0{}\0{}", part.table_name(), label_key(part.label.as_deref().unwrap_or_default()))

@@ -3,8 +3,9 @@
 use super::names;
 use super::resolve::Resolver;
 use crate::error::{Error, Result};
+use crate::ingest::Provider;
+use crate::steps::input::specimens;
 use crate::steps::input::specimens::Specimen;
-use crate::steps::input::{Files, specimens};
 use crate::steps::options::common::{INHERITED_SPECIMENS, SPECIMENS};
 use crate::steps::options::{Args, Level, Settings};
 use crate::steps::outcome::{Code, Warning};
@@ -34,13 +35,13 @@ pub(super) struct Specimens {
 
 impl Specimens {
     /// The step's table, after any that a `track` step brings.
-    pub(super) fn load(args: &Args, files: &Files, resolver: &mut Resolver) -> Result<Self> {
+    pub(super) fn load(args: &Args, provider: &dyn Provider, resolver: &mut Resolver) -> Result<Self> {
         let mut paths: Vec<String> =
             args.of_any_kind(INHERITED_SPECIMENS).into_iter().chain(args.optional(&SPECIMENS)).collect();
         paths.dedup();
         let mut all = Self { paths: paths.clone(), ..Self::default() };
         for path in &paths {
-            let (table, warnings) = specimens::read(files, path, args)?;
+            let (table, warnings) = specimens::read(provider, path, args)?;
             resolver.warnings.extend(warnings);
             all.add(table, resolver)?;
         }

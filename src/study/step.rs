@@ -48,10 +48,15 @@ fn work(
     context: &Context,
     resolver: &mut Resolver,
 ) -> Result<()> {
-    let specimens = Specimens::load(&step.args(), &context.files, resolver)?;
+    let specimens = Specimens::load(&step.args(), context.provider, resolver)?;
     let run = Run::new(planned, step.settings.clone(), &specimens, context);
     let sources = Sources::find(&run)?;
-    step.inputs = sources.paths.iter().chain(&specimens.paths).filter_map(|path| context.files.hashed(path)).collect();
+    step.inputs = sources
+        .paths
+        .iter()
+        .chain(&specimens.paths)
+        .filter_map(|path| Some((path.clone(), context.provider.sha256(path)?)))
+        .collect();
     step.warnings = sources.warnings.clone();
     let found = jobs(&run, &sources, earlier, resolver, &mut step.warnings)?;
     step.records = if run.kind.predicts() { predict_all(&run, found)? } else { fit_all(&run, found) };

@@ -51,7 +51,7 @@ fn try_out(planned: &PlannedStep, step: &mut Step, earlier: &[Step], context: &C
         return Ok(());
     }
     let mut resolver = Resolver::new(step.kind, &planned.name, earlier, &context.drawing);
-    let specimens = Specimens::load(&step.args(), &context.files, &mut resolver)?;
+    let specimens = Specimens::load(&step.args(), context.provider, &mut resolver)?;
     let run = Run::new(planned, step.settings.clone(), &specimens, context);
     let jobs = step::jobs(&run, &Sources::find(&run)?, earlier, &mut resolver, &mut Vec::new())?;
     let faults = jobs.iter().filter_map(|job| Some((Some(&job.record), fault(&run, job).err()?)));

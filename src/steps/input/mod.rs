@@ -11,6 +11,6 @@ pub(crate) mod survey;
 pub(crate) use crate::ingest::Dialect;
 pub(crate) use data::Data;
 pub(crate) use draft::{drafts, quoted};
-pub(crate) use files::{BACKSLASHES, Files};
+pub(crate) use files::{dialect, named_inputs};
 pub(crate) use parts::{Part, near_twins, parts_of_file};
 pub(crate) use sample::{Named, Sample};

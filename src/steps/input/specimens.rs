@@ -1,8 +1,9 @@
 //! Reads a table of specimens into options and labels, row by row.
 
-use super::files::Files;
 use crate::error::{Error, Place, Result};
-use crate::ingest::{DecimalMark, Dialect, parse_number, split_unit, unbracketed, units_agree, vocabulary};
+use crate::ingest::{
+    DecimalMark, Dialect, Provider, TextRow, parse_number, split_unit, unbracketed, units_agree, vocabulary,
+};
 use crate::steps::options::common::{ENCODING, FITTING, PREDICTING, RANGE, READING, SELECTING};
 use crate::steps::options::{Args, Entry, Form, Raw, Shape, Spec};
 use crate::steps::outcome::{Code, Warning};
@@ -89,23 +90,25 @@ struct Column<'a> {
     unit: Option<&'a str>,
 }
 
-pub(crate) fn read(files: &Files, path: &str, args: &Args) -> Result<(Vec<Specimen>, Vec<Warning>)> {
+pub(crate) fn read(provider: &dyn Provider, path: &str, args: &Args) -> Result<(Vec<Specimen>, Vec<Warning>)> {
     let dialect = Dialect::new(args.of_any_kind(ENCODING.spec.name), None);
-    let lines = files.read(path, |source| source.text_rows(&dialect))?;
+    let lines = provider.text_rows(path, &dialect)?;
     let place = |line: u32, column: usize| Place::new(format!("{path}, line {line}, column {}", column + 1));
-    let is_header = |(_, cells): &(u32, Vec<String>)| cells.iter().any(|cell| key_meaning(cell).is_some());
+    let is_header = |row: &TextRow| row.cells.iter().any(|cell| key_meaning(cell).is_some());
     let start = lines.iter().position(is_header).ok_or_else(|| {
         Error::new("a table of specimens needs a column `file` or `record`")
             .remedy("Add one, with each row's file name or record name.")
             .at(&Place::new(path))
     })?;
-    let ((header_line, header), mut body) = (&lines[start], &lines[start + 1..]);
+    let (TextRow { line: header_line, cells: header }, mut body) = (&lines[start], &lines[start + 1..]);
     let mut columns = Vec::new();
     for (position, heading) in header.iter().enumerate() {
         let (meaning, unit) = meaning(args, heading).map_err(|error| error.at(&place(*header_line, position)))?;
         columns.push(Column { heading, meaning, unit });
     }
-    if let Some(((line, units), rest)) = body.split_first().filter(|((_, cells), _)| are_units(cells, &columns)) {
+    if let Some((TextRow { line, cells: units }, rest)) =
+        body.split_first().filter(|(row, _)| are_units(&row.cells, &columns))
+    {
         for (position, (column, unit)) in
             columns.iter_mut().zip(units).enumerate().filter(|(_, (_, unit))| !unit.is_empty())
         {
@@ -116,8 +119,8 @@ pub(crate) fn read(files: &Files, path: &str, args: &Args) -> Result<(Vec<Specim
         body = rest;
     }
     let is_bare = |position: usize| {
-        body.iter().any(|(_, cells)| {
-            cells.get(position).is_some_and(|cell| parse_number(cell, Some(DecimalMark::Point)).is_some())
+        body.iter().any(|row| {
+            row.cells.get(position).is_some_and(|cell| parse_number(cell, Some(DecimalMark::Point)).is_some())
         })
     };
     Error::gather(columns.iter().enumerate().filter_map(|(position, column)| {
@@ -136,12 +139,12 @@ pub(crate) fn read(files: &Files, path: &str, args: &Args) -> Result<(Vec<Specim
             && !cell.contains('.')
             && parse_number(cell, None).is_some_and(|number| number.fract() != 0.0)
     };
-    let mark = body.iter().flat_map(|(_, cells)| cells).any(proves_comma).then_some(DecimalMark::Comma);
-    let rows = body
-        .iter()
-        .filter(|line| line.1.iter().any(|cell| !cell.is_empty()) && !line.1[0].starts_with('#') && !is_header(line));
+    let mark = body.iter().flat_map(|row| &row.cells).any(proves_comma).then_some(DecimalMark::Comma);
+    let rows = body.iter().filter(|row| {
+        row.cells.iter().any(|cell| !cell.is_empty()) && !row.cells[0].starts_with('#') && !is_header(row)
+    });
     let specimens: Vec<Specimen> = rows
-        .map(|(line, cells)| specimen(cells, &columns, mark, |column| place(*line, column)))
+        .map(|TextRow { line, cells }| specimen(cells, &columns, mark, |column| place(*line, column)))
         .collect::<Result<_>>()?;
     let warnings = columns.iter().filter_map(|column| doubt(args, column, &columns, &specimens)).collect();
     Ok((specimens, warnings))

@@ -1,9 +1,9 @@
 //! Reads the header out of the lines above a run of numbers: names, units and owners.
 
-use super::cell::Cell;
-use super::heading::{Heading, split_unit, unbracketed};
-use super::vocabulary;
-use super::vocabulary::is_among;
+use crate::ingest::cell::Cell;
+use crate::ingest::heading::{Heading, split_unit, unbracketed};
+use crate::ingest::vocabulary;
+use crate::ingest::vocabulary::is_among;
 use crate::units::is_unit;
 
 /// The names are at most this many lines above the numbers: past units, a qualifier and some comments.

@@ -1,10 +1,10 @@
 //! One column as its cells arrive, and the decimal mark that they turn out to use.
 
-use super::cell::{BOUND_SIGNS, Cell, Content, DecimalMark, Spelling, as_thousands, parse_number};
-use super::clock::Clock;
-use super::heading::Heading;
-use super::{Column, Table};
 use crate::error::Error;
+use crate::ingest::cell::{BOUND_SIGNS, Cell, Content, DecimalMark, Spelling, as_thousands, parse_number};
+use crate::ingest::clock::Clock;
+use crate::ingest::heading::Heading;
+use crate::ingest::{Column, Table};
 use crate::units::{Conversion, heading_conversion};
 use std::collections::HashMap;
 use std::sync::Arc;

@@ -1,6 +1,6 @@
 //! Several tests in one table: side by side, or one after another.
 
-use super::joined;
+use super::names::joined;
 use crate::error::Result;
 use crate::ingest::vocabulary::{FRAME, STEP, TIME, X, Y};
 use crate::ingest::{Column, Table, limits};

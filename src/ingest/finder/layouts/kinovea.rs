@@ -1,7 +1,7 @@
 //! Kinovea's text export: a block of `T X Y` rows per trajectory, each under a comment with its name.
 
 use crate::error::Result;
-use crate::ingest::builder::Found;
+use crate::ingest::finder::builder::Found;
 use crate::ingest::{Layout, limits};
 use std::sync::Arc;
 

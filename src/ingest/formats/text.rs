@@ -1,8 +1,10 @@
 //! Delimited text to rows of cells.
 
-use super::cell::Cell;
-use super::{RowSink, limits};
+use super::format::{Format, Input};
 use crate::error::{Error, Place, Result};
+use crate::ingest::cell::Cell;
+use crate::ingest::limits;
+use crate::ingest::rows::RowSink;
 use encoding_rs::{Encoding, UTF_8};
 use std::borrow::Cow;
 
@@ -11,7 +13,19 @@ const SAMPLE_BYTES: usize = 24 << 10;
 /// In order of preference when they explain the text equally well.
 const SEPARATORS: [u8; 5] = [b'\t', b';', b',', b'|', b' '];
 
-pub(super) fn feed(bytes: &[u8], file: &str, encoding: Option<&str>, sink: &mut dyn RowSink) -> Result<()> {
+pub(super) struct Text;
+
+impl Format for Text {
+    fn recognises(&self, _: &[u8]) -> bool {
+        true
+    }
+
+    fn feed(&self, input: Input, sink: &mut dyn RowSink) -> Result<()> {
+        feed(input.bytes, input.name, input.dialect.encoding.as_deref(), sink)
+    }
+}
+
+fn feed(bytes: &[u8], file: &str, encoding: Option<&str>, sink: &mut dyn RowSink) -> Result<()> {
     let encoding = encoding.map_or(Ok(UTF_8), |label| {
         Encoding::for_label(label.as_bytes()).ok_or_else(|| {
             Error::new(format!("`{label}` is not a known `encoding`")).remedy("Try windows-1252, utf-16le or utf-8.")

@@ -1,12 +1,14 @@
-//! The table finder: a run of numeric rows, the names and units above it, and a title above those.
+//! Goes through the rows for tables: a run of numeric rows, the names and units above it, and a title above those.
 
 use super::builder::{Builder, Found};
-use super::cell::{Cell, Content, DecimalMark};
+use super::header;
 use super::header::{HEADER_REACH, Header, Line};
-use super::heading::Heading;
-use super::vocabulary::TITLES;
-use super::{RowSink, Table, header, limits, vocabulary};
 use crate::error::Result;
+use crate::ingest::cell::{Cell, Content, DecimalMark};
+use crate::ingest::heading::Heading;
+use crate::ingest::rows::RowSink;
+use crate::ingest::vocabulary::TITLES;
+use crate::ingest::{Table, limits, vocabulary};
 use std::sync::Arc;
 
 /// No export has a longer preamble. Only the last lines of a longer one are kept.

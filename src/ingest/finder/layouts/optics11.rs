@@ -1,6 +1,6 @@
 //! Optics11's cantilever indenters: the header gives the probe, and the tip moves by piezo minus cantilever.
 
-use crate::ingest::builder::Found;
+use crate::ingest::finder::builder::Found;
 use crate::ingest::heading::{Heading, split_unit};
 use crate::ingest::vocabulary::key;
 use crate::units::heading_conversion;

@@ -1,12 +1,12 @@
 //! Gathers one table's rows, and judges whether a further row belongs to it.
 
-use super::cell::{Cell, Content, DecimalMark};
 use super::growing::{Evidence, Growing};
 use super::header::Line;
-use super::heading::Heading;
-use super::vocabulary::{FRAME, TIME};
-use super::{Table, vocabulary};
 use crate::error::Error;
+use crate::ingest::cell::{Cell, Content, DecimalMark};
+use crate::ingest::heading::Heading;
+use crate::ingest::vocabulary::{FRAME, TIME};
+use crate::ingest::{Table, vocabulary};
 
 /// A table with the text around it, from which it is named and its layout recognised.
 #[derive(Default)]

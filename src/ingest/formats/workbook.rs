@@ -1,24 +1,33 @@
 //! Workbooks to rows of cells.
 
-use super::cell::Cell;
-use super::{RowSink, limits};
+use super::format::{Format, Input};
 use crate::error::{Error, Result};
+use crate::ingest::cell::Cell;
+use crate::ingest::limits;
+use crate::ingest::rows::RowSink;
 use calamine::{Data, Reader, Xls, Xlsx};
 use std::io::Cursor;
 
 const ZIP: &[u8] = b"PK\x03\x04";
 const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
 
-/// By content, since some `.xls` files are xlsx or text.
-pub(super) fn is_workbook(bytes: &[u8]) -> bool {
-    bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
+pub(super) struct Workbook;
+
+impl Format for Workbook {
+    fn recognises(&self, bytes: &[u8]) -> bool {
+        bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
+    }
+
+    fn feed(&self, input: Input, sink: &mut dyn RowSink) -> Result<()> {
+        feed(input.bytes, sink)
+    }
 }
 
 fn damaged(error: impl std::fmt::Display) -> Error {
     Error::new(format!("cannot be read as an xls or xlsx workbook: {error}")).remedy("Save it again as xlsx or CSV.")
 }
 
-pub(super) fn feed(bytes: &[u8], sink: &mut dyn RowSink) -> Result<()> {
+fn feed(bytes: &[u8], sink: &mut dyn RowSink) -> Result<()> {
     let mut rows = Rows { sink, line: 0, cells: Vec::new(), count: 0 };
     if bytes.starts_with(ZIP) {
         let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;

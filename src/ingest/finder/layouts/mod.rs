@@ -1,0 +1,40 @@
+//! What the table finder cannot know: names, and the few layouts that need code of their own.
+
+mod kinovea;
+mod names;
+mod optics11;
+mod sequences;
+mod tracker;
+
+use super::builder::Found;
+use crate::error::Result;
+use crate::ingest::{Table, limits};
+use crate::text::label_key;
+use std::collections::HashMap;
+
+pub(super) fn arrange(found: Vec<Found>) -> Result<Vec<Table>> {
+    let mut tables = Vec::new();
+    let names = names::names(&found);
+    for (mut found, (test, name)) in found.into_iter().zip(names) {
+        (found.table.test, found.table.name) = (test, name);
+        optics11::adjust(&mut found);
+        kinovea::adjust(&mut found)?;
+        tracker::adjust(&mut found);
+        for table in sequences::side_by_side(found.table) {
+            tables.extend(sequences::steps(table)?);
+        }
+        limits::TABLES.check(tables.len())?;
+    }
+    let mut seen: HashMap<String, usize> = HashMap::new();
+    for (index, table) in tables.iter_mut().enumerate() {
+        if table.name.is_empty() {
+            table.name = format!("table {}", index + 1);
+        }
+        let count = seen.entry(label_key(&table.name)).or_default();
+        *count += 1;
+        if *count > 1 {
+            table.name = format!("{} ({count})", table.name);
+        }
+    }
+    Ok(tables)
+}

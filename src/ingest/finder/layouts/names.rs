@@ -1,0 +1,36 @@
+//! What each table is called.
+
+use crate::ingest::finder::builder::Found;
+use std::collections::{HashMap, HashSet};
+
+/// Each table's test, and its name: the test, with the result and the interval where a test has several.
+pub(super) fn names(found: &[Found]) -> Vec<(String, String)> {
+    let mut children: HashMap<&[String], HashSet<&str>> = HashMap::new();
+    let mut on_sheet: HashMap<Option<&str>, usize> = HashMap::new();
+    for found in found {
+        *on_sheet.entry(found.table.sheet.as_deref()).or_default() += 1;
+        for level in 1..found.titles.len() {
+            children.entry(&found.titles[..level]).or_default().insert(&found.titles[level]);
+        }
+    }
+    let name = |found: &Found| {
+        let title =
+            found.above.last().filter(|line| line.filled().count() == 1 && !line.is_comment).map(|line| line.text());
+        let title = title.filter(|title| !title.starts_with('<') && !title.ends_with(':') && !title.contains('\\'));
+        let sheet = found.table.sheet.as_deref().map(str::to_string);
+        let alone = on_sheet[&found.table.sheet.as_deref()] == 1;
+        let test = Some(found.titles[0].clone()).filter(|test| !test.is_empty());
+        let mut test = if alone { sheet.or(test).or(title) } else { test.or(title).or(sheet) }.unwrap_or_default();
+        let varies = |level: usize| children[&found.titles[..level]].len() > 1;
+        if varies(1) {
+            test = joined(&test, &found.titles[1]);
+        }
+        let name = if varies(2) { joined(&test, &found.titles[2]) } else { test.clone() };
+        (test, name)
+    };
+    found.iter().map(name).collect()
+}
+
+pub(super) fn joined(outer: &str, inner: &str) -> String {
+    if outer.is_empty() || inner.is_empty() { format!("{outer}{inner}") } else { format!("{outer}/{inner}") }
+}

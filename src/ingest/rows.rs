@@ -1,0 +1,34 @@
+//! A file as rows of cells.
+
+use super::cell::Cell;
+use super::limits;
+use crate::error::Result;
+
+/// Receives a file's rows in order, with their sheet and line numbers.
+pub(super) trait RowSink: Send {
+    fn expects_numbers(&self) -> bool {
+        true
+    }
+    fn begin_sheet(&mut self, _name: &str) {}
+    fn separated_by(&mut self, _separator: u8) {}
+    fn row(&mut self, line: u32, cells: &[Cell]) -> Result<()>;
+}
+
+/// A row as text, for tables of labels, which need hold no number.
+#[derive(Clone)]
+pub(crate) struct TextRow {
+    pub(crate) line: u32,
+    pub(crate) cells: Vec<String>,
+}
+
+impl RowSink for Vec<TextRow> {
+    fn expects_numbers(&self) -> bool {
+        false
+    }
+
+    fn row(&mut self, line: u32, cells: &[Cell]) -> Result<()> {
+        let text = |cell: &Cell| if cell.is_blank() { String::new() } else { cell.text().into_owned() };
+        self.push(TextRow { line, cells: cells.iter().map(text).collect() });
+        limits::LABEL_ROWS.check(self.len())
+    }
+}
