@@ -1,60 +1,11 @@
 //! What is to be fitted: parameters, starting points, and residuals with their exact Jacobian.
 
-use super::ROUNDING;
-use std::borrow::Cow;
+use super::noise::{Filtered, Noise, White};
+use super::parameter::Parameter;
 use std::sync::Arc;
 
-#[derive(Clone, Debug)]
-pub(crate) struct Parameter {
-    /// Empty for a nuisance parameter, which gets no profile.
-    pub(crate) name: Cow<'static, str>,
-    /// Whether it is positive, and fitted as its logarithm.
-    pub(crate) log: bool,
-    /// An interval that reaches a bound ends there.
-    pub(crate) bounds: [f64; 2],
-    /// How far the search goes. An interval that gets there is open.
-    pub(crate) reach: [f64; 2],
-    /// A size that stands in for the estimate's when that is near zero.
-    pub(crate) typical: f64,
-    pub(crate) fixed: Option<f64>,
-    /// Whether each record of a joint fit has its own.
-    pub(crate) local: bool,
-}
-
-const UNBOUNDED: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
-
-impl Parameter {
-    pub(crate) fn linear(name: impl Into<Cow<'static, str>>, typical: f64) -> Self {
-        let typical = if typical.is_normal() { typical.abs() } else { 1.0 };
-        Self { name: name.into(), log: false, bounds: UNBOUNDED, reach: UNBOUNDED, typical, fixed: None, local: false }
-    }
-
-    pub(crate) fn positive(name: impl Into<Cow<'static, str>>) -> Self {
-        Self { log: true, bounds: [0.0, f64::INFINITY], ..Self::linear(name, 1.0) }
-    }
-
-    /// An offset, a phase or the like, which belongs to one record and is not reported.
-    pub(crate) fn nuisance(typical: f64) -> Self {
-        Self::linear("", typical).local()
-    }
-
-    pub(crate) fn within(self, low: f64, high: f64) -> Self {
-        Self { bounds: [low, high], ..self }
-    }
-
-    pub(crate) fn local(self) -> Self {
-        Self { local: true, ..self }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Noise {
-    Independent,
-    /// A time series, whose neighbouring residuals may be correlated.
-    Serial,
-    /// Each residual has been divided by its known standard error.
-    Known,
-}
+/// Residuals below this share of the data's own scale are rounding. It keeps the intervals of exact data finite.
+const ROUNDING: f64 = 1e-9;
 
 /// From all parameters, fills the residuals and their Jacobian, a row per residual.
 type Evaluate = dyn Fn(&[f64], &mut [f64], &mut [f64]) + Send + Sync;
@@ -69,7 +20,7 @@ pub(crate) struct Problem {
     pub(crate) far_start: bool,
     /// The lengths of the series that the residuals form, each in the order of its abscissa.
     pub(crate) blocks: Vec<usize>,
-    pub(crate) noise: Noise,
+    pub(crate) noise: Arc<dyn Noise>,
     /// The spread of the data in the residuals' scale: 1 for logarithms.
     pub(crate) scale: f64,
     pub(crate) evaluate: Arc<Evaluate>,
@@ -90,7 +41,7 @@ impl Problem {
             descents: DESCENTS,
             far_start: false,
             blocks: vec![count],
-            noise: Noise::Independent,
+            noise: Arc::new(White),
             scale: 1.0,
             evaluate: Arc::new(evaluate),
         }
@@ -137,7 +88,7 @@ impl Problem {
 
     /// Marks the residuals as a time series of data with this spread.
     pub(crate) fn serial(self, scale: f64) -> Self {
-        Self { noise: Noise::Serial, scale, ..self }
+        Self { noise: Arc::new(Filtered), scale, ..self }
     }
 
     pub(crate) fn count(&self) -> usize {

@@ -1,6 +1,6 @@
 //! Profile intervals: how far a parameter can be pushed, refitting the rest, before the fit is significantly worse.
 
-use super::Fit;
+use super::solution::Solution;
 use super::solver::{Effort, Minimum, minimise};
 
 /// A side that has not closed within this factor of the estimate, and of its starts, is open.
@@ -42,7 +42,7 @@ impl Probe {
 }
 
 impl Profile {
-    pub(super) fn trace(fit: &Fit, free: usize) -> Self {
+    pub(super) fn trace(fit: &Solution, free: usize) -> Self {
         let mut points = vec![fit.best.clone()];
         let [(low, low_end), (high, high_end)] =
             [0, 1].map(|side| Side { fit, free, side, points: &mut points }.search());
@@ -53,7 +53,7 @@ impl Profile {
 }
 
 struct Side<'a> {
-    fit: &'a Fit,
+    fit: &'a Solution,
     free: usize,
     side: usize,
     points: &'a mut Vec<Minimum>,

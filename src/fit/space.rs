@@ -1,6 +1,6 @@
 //! The coordinates that the solver moves in: the free parameters, positive ones as logarithms, within walls.
 
-use super::{Failure, Noise, Problem};
+use super::{Failure, Problem};
 use nalgebra::DMatrix;
 
 /// A positive parameter is sought within this factor of its starts. It keeps one that the data do not fix finite.
@@ -72,7 +72,7 @@ impl Space {
     /// Fails unless the problem has points enough for its free parameters.
     pub(super) fn checked(problem: &Problem) -> Result<Self, Failure> {
         let space = Self::new(problem);
-        let needed = space.free.len() + usize::from(problem.noise != Noise::Known);
+        let needed = space.free.len() + problem.noise.spare_points();
         if problem.count() < needed {
             Err(Failure::TooFewPoints { points: problem.count(), needed })
         } else {

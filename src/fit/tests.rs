@@ -1,3 +1,4 @@
+use super::noise::Misfit;
 use super::*;
 use crate::numerics::spaced;
 use crate::statistics::distributions::{normal, seeded};
@@ -109,9 +110,9 @@ fn a_joint_fit_shares_the_slope_and_keeps_each_intercept() {
 fn patterns_and_stray_points_are_told_from_noise() {
     let diagnose = |(x, y): (Vec<f64>, Vec<f64>)| Fit::new(line(x, y)).unwrap().diagnose(0..40, 2.0);
     assert_eq!(diagnose(noisy(40, |x| x)).misfit, None);
-    assert!(matches!(diagnose(noisy(40, |x| x * x)).misfit, Some(diagnosis::Misfit::Patterned(_))));
+    assert!(matches!(diagnose(noisy(40, |x| x * x)).misfit, Some(Misfit::Patterned(_))));
     let (x, mut y) = noisy(40, |x| x);
     y[7] += 3.0;
     let stray = diagnose((x, y));
-    assert_eq!((stray.misfit, stray.outliers), (Some(diagnosis::Misfit::Dominated(7)), vec![7]));
+    assert_eq!((stray.misfit, stray.outliers), (Some(Misfit::Dominated(7)), vec![7]));
 }

@@ -5,8 +5,10 @@ use super::job::{Job, Run};
 use super::results::Record;
 use super::{fits, systematic};
 use crate::error::{Error, Result};
+use crate::fit::noise::{Filtered, Known, Noise};
+use crate::fit::{Parameter, Problem};
 use crate::statistics::spread;
-use crate::steps::fitting::{Case, Noise, Parameter, Problem};
+use crate::steps::fitting::Case;
 use crate::steps::input::Data;
 use crate::steps::options::common::RMS_RESIDUAL;
 use crate::steps::options::{Args, Basis, Content, Level, Number, Setting};
@@ -105,7 +107,7 @@ fn case(kind: &'static Kind, job: &Job, record: &Record, options: &[String]) -> 
 }
 
 /// The residuals to minimise: the first curve that both sides have, or else their values, each in its own standard errors.
-fn target(first: &Outcome, measured: Arc<Outcome>) -> Result<(Residuals, Noise, f64)> {
+fn target(first: &Outcome, measured: Arc<Outcome>) -> Result<(Residuals, Arc<dyn Noise>, f64)> {
     if let Some(observed) = measured.observed.clone()
         && let Some(field) = shared_columns(first, &observed)?.first().map(|field| (*field).clone())
         && let Some(predicted) = predicted_at(first, &observed, &field.name)
@@ -116,7 +118,7 @@ fn target(first: &Outcome, measured: Arc<Outcome>) -> Result<(Residuals, Noise, 
             let predicted = predicted_at(outcome, &observed, &field.name).unwrap_or(vec![f64::NAN; observed.rows]);
             rows.iter().map(|&row| predicted[row] - field.at(row)).collect()
         };
-        return Ok((Box::new(residuals), Noise::Serial, scale));
+        return Ok((Box::new(residuals), Arc::new(Filtered), scale));
     }
     let usable = shared_values(first, &measured)
         .filter(|(.., measured)| measured.value.is_finite() && measured.reaches() != [0.0; 2]);
@@ -129,7 +131,7 @@ fn target(first: &Outcome, measured: Arc<Outcome>) -> Result<(Residuals, Noise, 
         move |outcome: &Outcome, name: &String| Some(measured.value(name)?.errors_to(outcome.value(name)?.value));
     Ok((
         Box::new(move |outcome| names.iter().map(|name| residual(outcome, name).unwrap_or(f64::NAN)).collect()),
-        Noise::Known,
+        Arc::new(Known),
         1.0,
     ))
 }

@@ -2,7 +2,7 @@
 
 use super::case::{Case, Fitted};
 use crate::error::Error;
-use crate::fit::diagnosis::Misfit;
+use crate::fit::noise::Misfit;
 use crate::fit::{Failure, Parameter};
 use crate::steps::Kind;
 use crate::steps::outcome::{Code, Name, Outcome, Warning};

@@ -1,6 +1,6 @@
 use crate::error::Place;
-use crate::fit::Noise;
 use crate::fit::formula::{Formula, Scratch};
+use crate::fit::noise::{Filtered, Noise, White};
 use crate::ingest::roles::Chosen;
 use crate::steps::input::Named;
 use crate::steps::options::common::{FIX, START};
@@ -8,6 +8,7 @@ use crate::steps::prelude::*;
 use crate::steps::shared::axes::{named, with_unit, x_and_y};
 use crate::text::list;
 use std::ops::Range;
+use std::sync::Arc;
 
 const FORMULA: Opt<String> = option(
     "formula",
@@ -108,7 +109,7 @@ impl Model {
     }
 
     /// `columns` are the variables, then y and sigma.
-    fn problem(self, columns: Vec<Vec<f64>>, noise: Noise) -> Problem {
+    fn problem(self, columns: Vec<Vec<f64>>, noise: Arc<dyn Noise>) -> Problem {
         let (y, sigma, count) = (columns.len() - 2, columns.len() - 1, columns[0].len());
         let parameters: Vec<Parameter> =
             self.names(&self.parameters).into_iter().map(|name| Parameter::linear(name.to_string(), 1.0)).collect();
@@ -137,7 +138,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     let (formula, left) = parse(&sample.args, &text)?;
     let model = Model::new(sample, &text, formula)?;
     let (data, [x_unit, y_unit]) = measurements(sample, &model.names(&model.variables), left.as_ref())?;
-    let problem = model.problem(data.columns.clone(), if x_unit == "s" { Noise::Serial } else { Noise::Independent });
+    let problem = model.problem(data.columns.clone(), if x_unit == "s" { Arc::new(Filtered) } else { Arc::new(White) });
     let is_weighted = data.columns[data.columns.len() - 1].iter().any(|sigma| *sigma != 1.0);
     let y_label =
         text.split_once('=').map_or(column(sample, "y")?.column.heading.title(), |(left, _)| left.trim().into());
