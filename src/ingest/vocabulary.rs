@@ -11,6 +11,12 @@ pub(crate) struct Role {
     pub(crate) unit: Option<&'static str>,
 }
 
+impl AsRef<str> for Role {
+    fn as_ref(&self) -> &str {
+        self.name
+    }
+}
+
 const fn measured(name: &'static str, unit: &'static str) -> Role {
     Role { name, unit: Some(unit) }
 }

@@ -26,7 +26,7 @@ mod prelude {
     pub(super) use crate::numerics::{log_spaced, spaced};
     pub(super) use crate::statistics::{extent, greatest, mean, spread};
     pub(super) use crate::steps::fitting::{Case, Fitted};
-    pub(super) use crate::steps::input::{Data, Sample};
+    pub(super) use crate::steps::input::{Channel, Observed, Sample};
     pub(super) use crate::steps::options::common::{FITTING, PREDICTING, READING, RMS_RESIDUAL, SELECTING};
     pub(super) use crate::steps::options::{
         Args, Domain, Form, Group, Opt, Output, UNIT_OF_DATA, choice, option, output, quantity,

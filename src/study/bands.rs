@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 /// The series' own abscissae, or an even share of them. One that comes to rest goes on, for the draws that last longer.
 pub(super) fn band_grid(series: &Series) -> Vec<f64> {
-    let abscissa = series.numbers(&series.fields[0]);
+    let abscissa = series.numbers(series.abscissa());
     let (first, last) = (abscissa[0], abscissa[series.rows - 1]);
     let mut grid: Vec<f64> =
         abscissa.iter().copied().step_by(series.rows.div_ceil(2 * CURVE_POINTS)).chain([last]).collect();
@@ -26,9 +26,9 @@ pub(super) fn add_bands(series: &mut Series, grid: &[f64], curves: &[&[f32]]) {
             [f64::NAN; 2]
         }
     };
-    let fields: Vec<Field> = series.fields[1..].iter().filter(|field| field.banded).cloned().collect();
+    let fields: Vec<Field> = series.ordinates().iter().filter(|field| field.banded).cloned().collect();
     let limits: Vec<[f64; 2]> = (0..fields.len() * grid.len()).into_par_iter().map(limits_at).collect();
-    let mut abscissa = series.numbers(&series.fields[0]);
+    let mut abscissa = series.numbers(series.abscissa());
     if series.rests {
         let (rows, end) = (series.rows, abscissa[series.rows - 1]);
         let reach = (0..grid.len())
@@ -36,14 +36,14 @@ pub(super) fn add_bands(series: &mut Series, grid: &[f64], curves: &[&[f32]]) {
             .map_or(0, |point| grid.len().min(point + 2));
         abscissa.extend(grid[..reach].iter().filter(|&&x| x > end));
         let start = Series { rests: true, ..Series::new(MAIN, abscissa.len()) }.column(
-            series.fields[0].name.clone(),
-            series.fields[0].unit.clone(),
+            series.abscissa().name.clone(),
+            series.abscissa().unit.clone(),
             abscissa.clone(),
         );
         let held = |field: &Field, row: usize| {
             if row < rows || field.banded { field.at(row.min(rows - 1)) } else { f64::NAN }
         };
-        *series = series.fields[1..].iter().fold(start, |longer, field| {
+        *series = series.ordinates().iter().fold(start, |longer, field| {
             longer.column(field.name.clone(), field.unit.clone(), (0..abscissa.len()).map(|row| held(field, row)))
         });
     }

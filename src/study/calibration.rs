@@ -9,7 +9,7 @@ use crate::fit::noise::{Filtered, Known, Noise};
 use crate::fit::{Parameter, Problem};
 use crate::statistics::spread;
 use crate::steps::fitting::Case;
-use crate::steps::input::Data;
+use crate::steps::input::Observed;
 use crate::steps::options::common::RMS_RESIDUAL;
 use crate::steps::options::{Args, Basis, Content, Level, Number, Setting};
 use crate::steps::outcome::{Code, Outcome};
@@ -102,7 +102,7 @@ fn case(kind: &'static Kind, job: &Job, record: &Record, options: &[String]) -> 
     let problem = Problem::by_differences(parameters, start, count, move |values| {
         predict(values).map_or(vec![f64::NAN; count], |outcome| residuals(&outcome))
     });
-    let case = Case::new(Problem { noise, scale, ..problem }, "", Data::default(), |_| Ok(Outcome::default()));
+    let case = Case::new(Problem { noise, scale, ..problem }, "", Observed::default(), |_| Ok(Outcome::default()));
     Ok(case.advising(|_| "The measurement does not depend on it enough. Calibrate fewer options"))
 }
 

@@ -29,16 +29,16 @@ pub(super) fn read_at(series: &Series, abscissa: &[f64], field: &Field, x: f64) 
 /// The model's column `name` at each measured abscissa.
 pub(super) fn predicted_at(outcome: &Outcome, observed: &Series, name: &str) -> Option<Vec<f64>> {
     let series = outcome.series(MAIN)?;
-    let (field, mut abscissa) = (series.field(name)?, series.numbers(series.field(&observed.fields[0].name)?));
+    let (field, mut abscissa) = (series.field(name)?, series.numbers(series.field(&observed.abscissa().name)?));
     abscissa.truncate(abscissa.iter().take_while(|x| x.is_finite()).count());
     abscissa
         .is_sorted()
-        .then(|| (0..observed.rows).map(|row| read_at(series, &abscissa, field, observed.fields[0].at(row))).collect())
+        .then(|| (0..observed.rows).map(|row| read_at(series, &abscissa, field, observed.abscissa().at(row))).collect())
 }
 
 /// The measured columns that the model has too.
 pub(super) fn shared_columns<'a>(outcome: &Outcome, observed: &'a Series) -> Result<Vec<&'a Field>> {
-    let Some(series) = outcome.series(MAIN).filter(|series| series.field(&observed.fields[0].name).is_some()) else {
+    let Some(series) = outcome.series(MAIN).filter(|series| series.field(&observed.abscissa().name).is_some()) else {
         return Ok(Vec::new());
     };
     for (ours, theirs) in observed.fields.iter().filter_map(|field| Some((series.field(&field.name)?, field))) {
@@ -52,7 +52,7 @@ pub(super) fn shared_columns<'a>(outcome: &Outcome, observed: &'a Series) -> Res
             .remedy("Give its unit in that step's `columns`."));
         }
     }
-    Ok(observed.fields[1..].iter().filter(|field| series.field(&field.name).is_some()).collect())
+    Ok(observed.ordinates().iter().filter(|field| series.field(&field.name).is_some()).collect())
 }
 
 /// The values that both have, predicted and measured.
@@ -89,7 +89,7 @@ pub(super) fn compare(outcome: &mut Outcome, measured: &Linked, in_sample: bool)
         shared_values(outcome, &measured.outcome).map(|(name, _, measured)| (name.clone(), measured.clone())).collect();
     if let Some(observed) = observed.filter(|_| !columns.is_empty()) {
         let mut table =
-            Series { name: COMPARISON, exported: true, fields: observed.fields[..1].to_vec(), ..observed.clone() };
+            Series { name: COMPARISON, exported: true, fields: vec![observed.abscissa().clone()], ..observed.clone() };
         for (index, field) in columns.into_iter().enumerate() {
             table = compare_curve(
                 outcome,
@@ -155,7 +155,7 @@ fn compare_curve(
     field: &Field,
     prefix: String,
 ) -> Result<Series> {
-    let (name, abscissa, unit) = (&field.name, &observed.fields[0].name, &field.unit);
+    let (name, abscissa, unit) = (&field.name, &observed.abscissa().name, &field.unit);
     let [predicted, low, high] =
         ["", "_low", "_high"].map(|suffix| predicted_at(outcome, observed, &format!("{name}{suffix}")));
     let (predicted, measured) = (

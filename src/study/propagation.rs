@@ -109,12 +109,12 @@ fn propagate(prediction: &Prediction, count: usize, outcome: &mut Outcome) {
     let grid = outcome.series(MAIN).filter(|series| series.rows > 1).map(band_grid).unwrap_or_default();
     let on_grid = |drawn: &Outcome| -> Vec<f32> {
         let (Some(best), Some(series)) = (outcome.series(MAIN), drawn.series(MAIN)) else { return Vec::new() };
-        let abscissa = series.numbers(&series.fields[0]);
+        let abscissa = series.numbers(series.abscissa());
         let curve = |field: &Field| {
             let (own, abscissa) = (series.field(&field.name), &abscissa);
             grid.iter().map(move |&x| own.map_or(f64::NAN, |own| comparison::read_at(series, abscissa, own, x)) as f32)
         };
-        best.fields[1..].iter().filter(|field| field.banded).flat_map(curve).collect()
+        best.ordinates().iter().filter(|field| field.banded).flat_map(curve).collect()
     };
     let runs: Vec<Result<(Vec<f64>, Vec<f32>)>> = (0..count)
         .into_par_iter()

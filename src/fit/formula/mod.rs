@@ -28,6 +28,11 @@ impl Formula {
         parser::parse(text, span).map(|Program { operations, names }| Self { operations, names })
     }
 
+    pub(crate) fn name(&self, index: usize) -> &str {
+        let (name, _) = &self.names[index];
+        name
+    }
+
     /// The value for these values of the names, and in `gradient` its derivative by each.
     pub(crate) fn evaluate(&self, values: &[f64], gradient: &mut [f64], scratch: &mut Scratch) -> f64 {
         let Scratch { results, slopes } = scratch;

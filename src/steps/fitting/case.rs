@@ -3,13 +3,11 @@
 use crate::error::Result;
 use crate::fit::joint::Share;
 use crate::fit::{Fit, Problem};
-use crate::steps::input::Data;
+use crate::steps::input::{Channel, Observed};
 use crate::steps::options::Output;
 use crate::steps::outcome::{Draws, Estimate, Lazy, MAIN, Name, Outcome, Series};
 use std::sync::Arc;
 
-/// A column's name, unit and numbers.
-type Measured<'a> = (&'a str, &'a str, &'a [f64]);
 type Describe = Box<dyn Fn(&Fitted) -> Result<Outcome> + Send + Sync>;
 
 /// The problems to try, each under its law's name. The one with the least AICc wins.
@@ -19,7 +17,7 @@ pub(crate) struct Case {
     pub(crate) candidates: Candidates,
     pub(crate) residual_unit: Name,
     /// The rows that are fitted, and what was noticed in reading them.
-    pub(crate) data: Data,
+    pub(crate) data: Observed,
     /// Adds the tables, figures and derived values. The parameters and the diagnosis are added for it.
     pub(crate) describe: Describe,
     /// What measurement would settle a parameter that is undetermined.
@@ -30,7 +28,7 @@ impl Case {
     pub(crate) fn new(
         problem: Problem,
         residual_unit: impl Into<Name>,
-        data: Data,
+        data: Observed,
         describe: impl Fn(&Fitted) -> Result<Outcome> + Send + Sync + 'static,
     ) -> Self {
         Self::among(vec![("", problem)], residual_unit, data, describe)
@@ -39,7 +37,7 @@ impl Case {
     pub(crate) fn among(
         candidates: Candidates,
         residual_unit: impl Into<Name>,
-        data: Data,
+        data: Observed,
         describe: impl Fn(&Fitted) -> Result<Outcome> + Send + Sync + 'static,
     ) -> Self {
         let advice = |_: &str| "Measure over a wider range, or with less noise";
@@ -53,8 +51,7 @@ impl Case {
 
 /// One record's view of a fit, which may be a joint one.
 pub(crate) struct Fitted<'a> {
-    /// The columns of the case's data.
-    pub(crate) columns: &'a [Vec<f64>],
+    pub(crate) data: &'a Observed,
     pub(crate) fit: Arc<Fit>,
     pub(crate) share: Share,
     pub(crate) model: &'static str,
@@ -70,21 +67,21 @@ impl Fitted<'_> {
     }
 
     /// The main series of a fit on a linear scale: abscissa, measurement, `fitted` and `residual`.
-    pub(crate) fn series(&self, x: Measured, y: Measured) -> Series {
-        self.series_by(x, y, y.1, |measured, residual| measured - residual)
+    pub(crate) fn series(&self, x: &Channel, y: &Channel) -> Series {
+        self.series_by(x, y, &y.unit, |measured, residual| measured - residual)
     }
 
     /// The same for a fit to logarithms.
-    pub(crate) fn log_series(&self, x: Measured, y: Measured) -> Series {
+    pub(crate) fn log_series(&self, x: &Channel, y: &Channel) -> Series {
         self.series_by(x, y, "", |measured, residual| measured * (-residual).exp())
     }
 
-    fn series_by(&self, x: Measured, y: Measured, residual_unit: &str, model: fn(f64, f64) -> f64) -> Series {
-        let series = [x, y].into_iter().fold(Series::new(MAIN, x.2.len()), |series, (name, unit, numbers)| {
-            series.column(name.to_string(), unit.to_string(), numbers.to_vec())
+    fn series_by(&self, x: &Channel, y: &Channel, residual_unit: &str, model: fn(f64, f64) -> f64) -> Series {
+        let series = [x, y].into_iter().fold(Series::new(MAIN, x.numbers.len()), |series, channel| {
+            series.column(channel.name.clone(), channel.unit.clone(), channel.numbers.clone())
         });
-        let fitted = y.2.iter().zip(self.residuals()).map(|(measured, residual)| model(*measured, residual));
-        series.column("fitted", y.1.to_string(), fitted).column("residual", residual_unit.to_string(), self.residuals())
+        let fitted = y.numbers.iter().zip(self.residuals()).map(|(measured, residual)| model(*measured, residual));
+        series.column("fitted", y.unit.clone(), fitted).column("residual", residual_unit.to_string(), self.residuals())
     }
 
     fn draws_of(&self, quantity: impl Fn(&[f64]) -> f64 + Send + 'static) -> Option<Draws> {

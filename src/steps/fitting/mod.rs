@@ -59,8 +59,8 @@ pub(crate) fn fit_together(members: &[Member], drawing: Drawing, depth: Depth) -
     let source = fit.clone();
     let draws = drawing.lazily(move |random| source.draw(random));
     let finish = |((args, case), share): (&Member, Share)| {
-        let (columns, values) = (&case.data.columns, share.pick(&fit.values));
-        let fitted = Fitted { columns, values, fit: fit.clone(), share, model, draws: draws.clone() };
+        let (data, values) = (&case.data, share.pick(&fit.values));
+        let fitted = Fitted { data, values, fit: fit.clone(), share, model, draws: draws.clone() };
         let model = Some(model).filter(|model| !model.is_empty());
         let outcome = Outcome { model, ranking: ranking.clone(), ..(case.describe)(&fitted)? };
         Ok(completed(args.kind, case, &fitted, outcome))

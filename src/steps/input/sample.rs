@@ -1,6 +1,6 @@
 //! One table on its way to becoming records: its columns by role, within `range`, with what is left out counted.
 
-use super::data::Data;
+use super::observed::{Channel, Observed};
 use crate::error::{Error, Result};
 use crate::ingest::Table;
 use crate::ingest::roles::Roles;
@@ -18,9 +18,6 @@ pub(crate) struct Sample<'a> {
     pub(crate) is_chosen: bool,
     given: Vec<(String, String)>,
 }
-
-/// A column's role, its unit and its numbers.
-pub(crate) type Named = (String, String, Vec<f64>);
 
 impl<'a> Sample<'a> {
     pub(crate) fn new(table: &'a Table, args: Args<'a>, is_chosen: bool) -> Self {
@@ -46,27 +43,26 @@ impl<'a> Sample<'a> {
         roles.iter().find(|role| !self.roles().has(**role)).map_or(Ok(()), |role| Err(self.roles().missing(*role)))
     }
 
-    pub(crate) fn named(&self, role: Role) -> Result<Named> {
-        Ok((role.name.into(), role.unit.unwrap_or_default().into(), self.roles().numbers(role)?))
+    pub(crate) fn channel(&self, role: Role) -> Result<Channel> {
+        Ok(Channel::of(role, self.roles().numbers(role)?))
     }
 
     /// The rows within `range` that have a number for every role.
-    pub(crate) fn read(&self, roles: &[Role]) -> Result<Data> {
-        let count = roles.len();
-        Ok(self.select(roles.iter().map(|role| self.named(*role)).collect::<Result<_>>()?)?.complete(count))
+    pub(crate) fn read(&self, roles: &[Role]) -> Result<Observed> {
+        Ok(self.select(roles.iter().map(|role| self.channel(*role)).collect::<Result<_>>()?)?.complete(roles))
     }
 
-    /// The rows within `range`, which may also name a role that is not among the columns.
-    pub(crate) fn select(&self, columns: Vec<Named>) -> Result<Data> {
+    /// The rows within `range`, which may also name a role that is not among the channels.
+    pub(crate) fn select(&self, channels: Vec<Channel>) -> Result<Observed> {
         let mut inside = vec![true; self.table.rows()];
         for (name, _) in self.args.settings.under(RANGE.spec.name) {
-            let (roles, own) = (self.args.kind.roles(), columns.iter().find(|(role, ..)| role == name));
-            let (_, unit, numbers) = match (own, roles.iter().find(|role| role.name == name)) {
-                (Some(column), _) => column.clone(),
-                (None, Some(role)) => self.named(*role)?,
+            let (roles, own) = (self.args.kind.roles(), channels.iter().find(|channel| channel.name == name));
+            let Channel { unit, numbers, .. } = match (own, roles.iter().find(|role| role.name == name)) {
+                (Some(channel), _) => channel.clone(),
+                (None, Some(role)) => self.channel(*role)?,
                 (None, None) => {
                     let known =
-                        columns.iter().map(|(name, ..)| name.as_str()).chain(roles.iter().map(|role| role.name));
+                        channels.iter().map(|channel| channel.name.as_str()).chain(roles.iter().map(|role| role.name));
                     let known: BTreeSet<&str> = known.filter(|name| !name.is_empty()).collect();
                     return Err(self.args.blame(&RANGE.key(name), Error::unknown("role", name, known)));
                 }
@@ -82,13 +78,13 @@ impl<'a> Sample<'a> {
                 .error("`range` leaves no rows")
                 .remedy("Check its limits and their units against the file."));
         }
-        let mut data = Data {
+        let mut data = Observed {
             place: self.table.place(None),
-            columns: columns.into_iter().map(|(.., numbers)| numbers).collect(),
+            channels,
             lines: self.table.lines.clone(),
             warnings: self.skipped_lines().into_iter().chain(self.assumed_decimal()).collect(),
         };
-        data.keep_quietly("outside `range`", |_, row| inside[row]);
+        data.keep_quietly("outside `range`", &inside);
         Ok(data)
     }
 

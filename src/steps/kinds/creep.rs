@@ -56,18 +56,18 @@ fn continues(earlier: &Sample, later: &Sample) -> bool {
 }
 
 fn read(sample: &Sample) -> Result<Vec<Piece>> {
-    let mut columns: Vec<_> = ROLES.iter().map(|role| sample.named(*role)).collect::<Result<_>>()?;
+    let (mut time, stress) = (sample.channel(role::TIME)?, sample.channel(role::STRESS)?);
     let rows: Vec<usize> =
-        (0..sample.table.rows()).filter(|&row| (columns[0].2[row] + columns[1].2[row]).is_finite()).collect();
-    let shifted = count_from_loading(&mut columns[0].2, &rows);
+        (0..sample.table.rows()).filter(|&row| (time.numbers[row] + stress.numbers[row]).is_finite()).collect();
+    let shifted = count_from_loading(&mut time.numbers, &rows);
     // The whole history of stress counts, whatever part of the strain is fitted.
     let (times, stresses): (Vec<f64>, Vec<f64>) =
-        rows.iter().map(|&row| (columns[0].2[row], columns[1].2[row])).unzip();
-    let mut data = sample.select(columns)?.complete(3);
+        rows.iter().map(|&row| (time.numbers[row], stress.numbers[row])).unzip();
+    let mut data = sample.select(vec![time, stress, sample.channel(role::STRAIN)?])?.complete(ROLES);
     data.warnings.extend(shifted);
-    data.at_least(3, sample)?;
-    data.warnings.extend(doubtful_strain(sample, &data.columns[2]));
-    let (scale, largest) = (spread(&data.columns[2]), extent(stresses.iter().map(|stress| stress.abs())).1);
+    data.at_least(3)?;
+    data.warnings.extend(doubtful_strain(sample, &data[role::STRAIN]));
+    let (scale, largest) = (spread(&data[role::STRAIN]), extent(stresses.iter().map(|stress| stress.abs())).1);
     if scale == 0.0 || largest == 0.0 {
         return Err(sample
             .error("there is no creep: the stress is zero or the strain does not change")
@@ -94,13 +94,13 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         .flat_map(|named| timings().map(move |is_late| (named, is_late)));
     let candidates = networks
         .map(|((name, network), is_late)| {
-            (name, problem(network, history(is_late), fitted_rows.clone(), data.columns[2].clone()).serial(scale))
+            (name, problem(network, history(is_late), fitted_rows.clone(), data[role::STRAIN].clone()).serial(scale))
         })
         .collect();
     let case = Case::among(candidates, "", data, |fitted| {
-        let (mut outcome, columns) = (viscoelastic::time_constants(fitted), fitted.columns);
-        let series = fitted.series(("time", "s", &columns[0]), ("strain", "", &columns[2]));
-        outcome.series.push(series.column("stress", "Pa", columns[1].clone()));
+        let (mut outcome, data) = (viscoelastic::time_constants(fitted), fitted.data);
+        let series = fitted.series(data.channel(role::TIME), data.channel(role::STRAIN));
+        outcome.series.push(series.column("stress", "Pa", data[role::STRESS].clone()));
         outcome.figures.push(Figure::fit("Creep and recovery", "time", "strain"));
         Ok(outcome)
     });

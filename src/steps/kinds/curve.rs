@@ -2,7 +2,6 @@ use crate::error::Place;
 use crate::fit::formula::{Formula, Scratch};
 use crate::fit::noise::{Filtered, Noise, White};
 use crate::ingest::roles::Chosen;
-use crate::steps::input::Named;
 use crate::steps::options::common::{FIX, START};
 use crate::steps::prelude::*;
 use crate::steps::shared::axes::{named, with_unit, x_and_y};
@@ -50,10 +49,26 @@ fn parse(args: &Args, text: &str) -> Result<(Formula, Option<Formula>)> {
         |span: Range<usize>| Formula::parse(text, span).map_err(|error| fault(args, text, error.span, &error.message));
     let Some(equals) = text.find('=') else { return Ok((parse(0..text.len())?, None)) };
     let left = parse(0..equals)?;
-    if left.names.len() != 1 || left.names[0].0 != "y" {
+    if !left.names.iter().map(|(name, _)| name).eq(["y"]) {
         return Err(fault(args, text, 0..equals, "the left side must be a function of y alone"));
     }
     Ok((parse(equals + 1..text.len())?, Some(left)))
+}
+
+/// What the formula is fitted to. A variable may itself be named `y` or `sigma`, so these go by their order.
+struct Points {
+    variables: Vec<Channel>,
+    y: Vec<f64>,
+    sigma: Vec<f64>,
+}
+
+impl Points {
+    fn of(data: &Observed) -> Self {
+        let mut variables = data.channels.clone();
+        let mut last = || variables.pop().map(|channel| channel.numbers).unwrap_or_default();
+        let (sigma, y) = (last(), last());
+        Self { variables, y, sigma }
+    }
 }
 
 /// A formula with its names sorted into columns and parameters, each as an index into its names.
@@ -73,7 +88,7 @@ impl Model {
                 || sample.table.columns.iter().any(|column| column.heading.name == name)
         };
         let (variables, parameters): (Vec<usize>, Vec<usize>) = (0..formula.names.len())
-            .partition(|&index| !is_given(&formula.names[index].0) && is_column(&formula.names[index].0));
+            .partition(|&index| !is_given(formula.name(index)) && is_column(formula.name(index)));
         let has_starts = args.settings.under(START.spec.name).next().is_some();
         let unstarted = parameters.iter().map(|&index| &formula.names[index]).filter(|(name, _)| !is_given(name));
         Error::gather(unstarted.filter_map(|(name, span)| {
@@ -105,27 +120,29 @@ impl Model {
     }
 
     fn names(&self, indices: &[usize]) -> Vec<&str> {
-        indices.iter().map(|&index| self.formula.names[index].0.as_str()).collect()
+        indices.iter().map(|&index| self.formula.name(index)).collect()
     }
 
-    /// `columns` are the variables, then y and sigma.
-    fn problem(self, columns: Vec<Vec<f64>>, noise: Arc<dyn Noise>) -> Problem {
-        let (y, sigma, count) = (columns.len() - 2, columns.len() - 1, columns[0].len());
+    fn problem(self, points: Points, noise: Arc<dyn Noise>) -> Problem {
+        let Points { variables, y, sigma } = points;
         let parameters: Vec<Parameter> =
             self.names(&self.parameters).into_iter().map(|name| Parameter::linear(name.to_string(), 1.0)).collect();
         // The user's start replaces these. Without one, a few sizes are tried.
-        let (size, inverse) = (mean(&columns[y]), 1.0 / extent(columns[0].iter().map(|x| x.abs())).1);
+        let (size, inverse) = (mean(&y), 1.0 / extent(variables[0].numbers.iter().map(|x| x.abs())).1);
         let start = |(first, rest)| (0..parameters.len()).map(|index| if index == 0 { first } else { rest }).collect();
         let starts = [(1.0, 1.0), (size, inverse), (size, 1.0 / inverse), (0.1, 0.1)].map(start).to_vec();
-        let scale = spread(&columns[y]) / mean(&columns[sigma]);
-        let problem = Problem::new(parameters, starts, count, move |values, residuals, jacobian| {
+        let scale = spread(&y) / mean(&sigma);
+        let problem = Problem::new(parameters, starts, y.len(), move |values, residuals, jacobian| {
             let mut inputs = vec![0.0; self.formula.names.len()];
             let (mut slopes, mut scratch) = (inputs.clone(), Scratch::default());
             self.parameters.iter().zip(values).for_each(|(&index, value)| inputs[index] = *value);
             for (row, gradient) in jacobian.chunks_exact_mut(values.len()).enumerate() {
-                self.variables.iter().zip(&columns).for_each(|(&index, column)| inputs[index] = column[row]);
-                let (value, sigma) = (self.formula.evaluate(&inputs, &mut slopes, &mut scratch), columns[sigma][row]);
-                residuals[row] = (value - columns[y][row]) / sigma;
+                self.variables
+                    .iter()
+                    .zip(&variables)
+                    .for_each(|(&index, variable)| inputs[index] = variable.numbers[row]);
+                let (value, sigma) = (self.formula.evaluate(&inputs, &mut slopes, &mut scratch), sigma[row]);
+                residuals[row] = (value - y[row]) / sigma;
                 gradient.iter_mut().zip(&self.parameters).for_each(|(slope, &index)| *slope = slopes[index] / sigma);
             }
         });
@@ -137,18 +154,19 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     let text = sample.args.get(&FORMULA)?;
     let (formula, left) = parse(&sample.args, &text)?;
     let model = Model::new(sample, &text, formula)?;
-    let (data, [x_unit, y_unit]) = measurements(sample, &model.names(&model.variables), left.as_ref())?;
-    let problem = model.problem(data.columns.clone(), if x_unit == "s" { Arc::new(Filtered) } else { Arc::new(White) });
-    let is_weighted = data.columns[data.columns.len() - 1].iter().any(|sigma| *sigma != 1.0);
+    let (data, y_unit) = measurements(sample, &model.names(&model.variables), left.as_ref())?;
+    let points = Points::of(&data);
+    let (x, is_weighted) = (points.variables[0].clone(), points.sigma.iter().any(|sigma| *sigma != 1.0));
+    let problem = model.problem(points, if x.unit == "s" { Arc::new(Filtered) } else { Arc::new(White) });
     let y_label =
         text.split_once('=').map_or(column(sample, "y")?.column.heading.title(), |(left, _)| left.trim().into());
     let figure = Figure { y_label: y_label.into(), ..Figure::fit("The data and the fitted formula", "x", "y") };
     Piece::fit(Case::new(problem, if is_weighted { String::new() } else { y_unit.clone() }, data, move |fitted| {
-        let [x, y, sigma] = [0, fitted.columns.len() - 2, fitted.columns.len() - 1].map(|index| &fitted.columns[index]);
+        let Points { y, sigma, .. } = Points::of(fitted.data);
         let residuals: Vec<f64> =
             fitted.residuals().iter().zip(sigma).map(|(residual, sigma)| residual * sigma).collect();
-        let series = Series::new(MAIN, x.len())
-            .column("x", x_unit.clone(), x.clone())
+        let series = Series::new(MAIN, y.len())
+            .column("x", x.unit.clone(), x.numbers.clone())
             .column("y", y_unit.clone(), y.clone())
             .column("fitted", y_unit.clone(), y.iter().zip(&residuals).map(|(y, residual)| y - residual))
             .column("residual", y_unit.clone(), residuals);
@@ -156,46 +174,45 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     }))
 }
 
-/// The variables, then y and sigma, sorted by the first. Also the units of the first and of y.
-fn measurements(sample: &Sample, variables: &[&str], left: Option<&Formula>) -> Result<(Data, [String; 2])> {
+/// The variables, then y and sigma, sorted by the first. Also the unit of what is fitted.
+fn measurements(sample: &Sample, variables: &[&str], left: Option<&Formula>) -> Result<(Observed, String)> {
     let mut converted = Vec::new();
-    let mut read = |name: &str, chosen: Chosen| -> Result<Named> {
+    let mut read = |name: &str, chosen: Chosen| -> Result<Channel> {
         let (unit, numbers) = chosen.in_own_si()?;
         if chosen.unit.as_ref().is_some_and(|written| *written != unit) {
             converted.push(if unit.is_empty() { format!("{name} as a fraction") } else { with_unit(name, &unit) });
         }
-        Ok((name.into(), unit, numbers))
+        Ok(Channel { name: name.into(), unit, numbers })
     };
-    let mut columns: Vec<Named> =
+    let mut channels: Vec<Channel> =
         variables.iter().map(|name| read(name, column(sample, name)?)).collect::<Result<_>>()?;
-    if columns.is_empty() {
-        columns.push(("row".into(), String::new(), (1..=sample.table.rows()).map(|row| row as f64).collect()));
+    if channels.is_empty() {
+        channels.push(Channel::new("row", "", (1..=sample.table.rows()).map(|row| row as f64)));
     }
-    let y = columns.len();
-    columns.push(read("y", column(sample, "y")?)?);
+    let (abscissa, y) = (channels[0].name.clone(), read("y", column(sample, "y")?)?);
+    let unit = if left.is_some() { String::new() } else { y.unit.clone() };
     let sigma = if variables.contains(&"sigma") { sample.roles().given("sigma")? } else { named(sample, "sigma")? };
     let is_weighted = sigma.is_some();
-    columns.push(
-        sigma.map_or(Ok((String::new(), String::new(), vec![1.0; sample.table.rows()])), |chosen| {
-            read("sigma", chosen)
-        })?,
-    );
-    let units = [columns[0].1.clone(), if left.is_some() { String::new() } else { columns[y].1.clone() }];
-    let mut data = sample.select(columns)?.complete(y + 2);
-    for row in (0..data.rows()).filter(|_| left.is_some()) {
-        let mut slope = [1.0];
-        data.columns[y][row] =
-            left.map_or(0.0, |left| left.evaluate(&[data.columns[y][row]], &mut slope, &mut Scratch::default()));
-        data.columns[y + 1][row] *= if is_weighted { slope[0].abs() } else { 1.0 };
+    let unweighted = Channel::new("", "", vec![1.0; sample.table.rows()]);
+    channels.extend([y, sigma.map_or(Ok(unweighted), |chosen| read("sigma", chosen))?]);
+    let mut data = sample.select(channels)?;
+    let is_complete = |row: usize| data.channels.iter().all(|channel| channel.numbers[row].is_finite());
+    data.keep_marked("a value is missing", &(0..data.rows()).map(is_complete).collect::<Vec<_>>());
+    if let [.., y, sigma] = &mut data.channels[..] {
+        let transformed = |(y, sigma): (&mut f64, &mut f64)| {
+            let mut slope = [1.0];
+            *y = left.map_or(*y, |left| left.evaluate(&[*y], &mut slope, &mut Scratch::default()));
+            *sigma *= if is_weighted { slope[0].abs() } else { 1.0 };
+            y.is_finite() && *sigma > 0.0
+        };
+        let marks: Vec<bool> = y.numbers.iter_mut().zip(&mut sigma.numbers).map(transformed).collect();
+        data.keep_marked("sigma is not positive, or the left side does not exist", &marks);
     }
-    data.keep("sigma is not positive, or the left side does not exist", |data, row| {
-        data.columns[y][row].is_finite() && data.columns[y + 1][row] > 0.0
-    });
-    data.at_least(2, sample)?;
+    data.at_least(2)?;
     if !converted.is_empty() {
         let finding =
             format!("the formula and its parameters take {}, not the file's own units", converted.join(" and "));
         data.warnings.push(Warning::note(Code::Method, finding));
     }
-    Ok((data.sorted(), units))
+    Ok((data.sorted_by(abscissa), unit))
 }

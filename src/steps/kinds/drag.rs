@@ -4,7 +4,7 @@ use crate::statistics::Line;
 use crate::statistics::distributions::NORMAL_95;
 use crate::steps::prelude::*;
 use crate::steps::shared::swimmer::{BODY, LENGTH};
-use crate::steps::shared::tracking::{TRACK, TRACKING, Track};
+use crate::steps::shared::tracking::{SMOOTHED_VELOCITY, TRACK, TRACKING, Track};
 use crate::steps::shared::{swimmer, tracking};
 
 const MODEL: Opt<String> =
@@ -43,7 +43,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     if is_power_law {
         args.get(&LENGTH)?;
     }
-    let scale = spread(&data.columns[1]);
+    let scale = spread(&data[role::DISPLACEMENT]);
     if scale == 0.0 {
         return Err(sample.error("the body does not move").remedy("Check `point` and `axis`."));
     }
@@ -60,8 +60,8 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     }))
 }
 
-fn check_slowing(data: &Data, body: &Body) -> Option<Warning> {
-    let speeds = data.columns[0].iter().zip(&data.columns[2]).map(|(time, speed)| (*time, speed.abs()));
+fn check_slowing(data: &Observed, body: &Body) -> Option<Warning> {
+    let speeds = data[role::TIME].iter().zip(&data[SMOOTHED_VELOCITY]).map(|(time, speed)| (*time, speed.abs()));
     let trend = Line::through(speeds.filter(|(_, speed)| speed.is_finite()));
     let finding = "the body speeds up with no force on it, which drag cannot explain";
     let advice =
@@ -70,8 +70,8 @@ fn check_slowing(data: &Data, body: &Body) -> Option<Warning> {
         .then(|| Warning::new(Code::Assumption, finding, advice))
 }
 
-fn problem(data: &Data, body: Body, is_power_law: bool, start_speed: f64) -> Problem {
-    let (times, positions) = (data.columns[0].clone(), data.columns[1].clone());
+fn problem(data: &Observed, body: Body, is_power_law: bool, start_speed: f64) -> Problem {
+    let (times, positions) = (data[role::TIME].clone(), data[role::DISPLACEMENT].clone());
     let (scale, duration) = (spread(&positions), times[times.len() - 1] - times[0]);
     // Around the C_D that would slow the body e-fold over its travel.
     let (natural, speed) = (body.inertia() / (body.drag(1.0) * scale), scale / duration);
@@ -134,15 +134,15 @@ fn dynamic_coefficients(track: &Track, rows: &[usize], body: &Body) -> Vec<(f64,
 }
 
 fn describe(fitted: &Fitted, body: &Body, dynamic: &[(f64, f64)]) -> Result<Outcome> {
-    let (law, columns, mut outcome) = (with_law(body, &fitted.values), fitted.columns, Outcome::default());
+    let (law, data, mut outcome) = (with_law(body, &fitted.values), fitted.data, Outcome::default());
     let mut speeds = Vec::new();
-    law.travel(&columns[0], fitted.values[3], &Thrust::NONE, |_, motion| speeds.push(motion.speed[0]))?;
+    law.travel(&data[role::TIME], fitted.values[3], &Thrust::NONE, |_, motion| speeds.push(motion.speed[0]))?;
     let (slowest, fastest) = extent(speeds.iter().map(|speed| speed.abs()));
-    let series = fitted.series(("time", "s", &columns[0]), ("displacement", "m", &columns[1]));
-    outcome.observed = Some(Series { fields: series.fields[..2].to_vec(), ..series.clone() });
+    let series = fitted.series(data.channel(role::TIME), data.channel(role::DISPLACEMENT));
+    outcome.observed = Some(series.only(&["time", "displacement"]));
     let series = series
-        .column("velocity", "m/s", columns[2].clone())
-        .column("reynolds", "", columns[2].iter().map(|&speed| law.reynolds(speed)))
+        .column("velocity", "m/s", data[SMOOTHED_VELOCITY].clone())
+        .column("reynolds", "", data[SMOOTHED_VELOCITY].iter().map(|&speed| law.reynolds(speed)))
         .column("dynamic_drag_coefficient", "", dynamic.iter().map(|(value, _)| *value))
         .band(
             "dynamic_drag_coefficient",

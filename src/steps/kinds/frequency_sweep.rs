@@ -34,23 +34,24 @@ fn suits(sample: &Sample) -> Result<()> {
 
 fn read(sample: &Sample) -> Result<Vec<Piece>> {
     let mut data = sample.read(ROLES)?;
-    data.keep("the frequency or a modulus is not positive", |data, row| {
-        data.columns.iter().all(|column| column[row] > 0.0)
-    });
-    data.at_least(2, sample)?;
-    let data = data.sorted();
+    data.keep("the frequency or a modulus is not positive", ROLES, |number| number > 0.0);
+    data.at_least(2)?;
+    let data = data.sorted_by(role::FREQUENCY);
     let candidates = viscoelastic::networks(&sample.args)?
         .into_iter()
-        .map(|(name, network)| (name, problem(network, data.columns.clone())))
+        .map(|(name, network)| (name, problem(network, data.clone())))
         .collect();
     Piece::fit(Case::among(candidates, "", data, |fitted| Ok(describe(fitted))).advising(viscoelastic::advice))
 }
 
-fn problem(network: Network, columns: Vec<Vec<f64>>) -> Problem {
-    let count = columns[0].len();
+fn problem(network: Network, data: Observed) -> Problem {
+    let count = data.rows();
     // Compliances relative to the measured one, real parts and then imaginary parts.
     let relative = |compliance: &dyn Fn(f64) -> Complex<f64>| -> Vec<f64> {
-        let ratios = (0..count).map(|row| compliance(columns[0][row]) * Complex::new(columns[1][row], columns[2][row]));
+        let ratios = (0..count).map(|row| {
+            compliance(data[role::FREQUENCY][row])
+                * Complex::new(data[role::STORAGE_MODULUS][row], data[role::LOSS_MODULUS][row])
+        });
         ratios.clone().map(|ratio| ratio.re).chain(ratios.map(|ratio| ratio.im)).collect()
     };
     let responses = |time: f64| {
@@ -62,7 +63,7 @@ fn problem(network: Network, columns: Vec<Vec<f64>>) -> Problem {
     };
     let starts = viscoelastic::starts(
         network,
-        (1.0 / columns[0][count - 1], 1.0 / columns[0][0]),
+        (1.0 / data[role::FREQUENCY][count - 1], 1.0 / data[role::FREQUENCY][0]),
         &[vec![1.0; count], vec![0.0; count]].concat(),
         responses,
     );
@@ -70,19 +71,21 @@ fn problem(network: Network, columns: Vec<Vec<f64>>) -> Problem {
         Problem::by_row(viscoelastic::parameters(network), starts, 2 * count, move |values, index, gradient| {
             let (row, is_loss) = (index % count, index >= count);
             let part = |number: Complex<f64>| if is_loss { number.im } else { number.re };
-            let (modulus, slopes) = network.modulus(values, columns[0][row]);
+            let (modulus, slopes) = network.modulus(values, data[role::FREQUENCY][row]);
             gradient.iter_mut().zip(slopes).for_each(|(gradient, slope)| *gradient = part(slope) / part(modulus));
-            (part(modulus) / columns[1 + usize::from(is_loss)][row]).ln()
+            (part(modulus) / data[if is_loss { role::LOSS_MODULUS } else { role::STORAGE_MODULUS }][row]).ln()
         });
     problem.blocks = vec![count; 2];
     problem
 }
 
 fn describe(fitted: &Fitted) -> Outcome {
-    let (mut outcome, columns) = (viscoelastic::time_constants(fitted), fitted.columns);
-    let mut series = Series::new(MAIN, columns[0].len()).column("angular_frequency", "rad/s", columns[0].clone());
-    let (network, rates) =
-        (viscoelastic::network(fitted), log_spaced(columns[0][0], columns[0][columns[0].len() - 1], 100));
+    let (mut outcome, data) = (viscoelastic::time_constants(fitted), fitted.data);
+    let mut series = Series::new(MAIN, data.rows()).column("angular_frequency", "rad/s", data[role::FREQUENCY].clone());
+    let (network, rates) = (
+        viscoelastic::network(fitted),
+        log_spaced(data[role::FREQUENCY][0], data[role::FREQUENCY][data.rows() - 1], 100),
+    );
     let moduli = || rates.iter().map(|&rate| network.modulus(&fitted.values, rate).0);
     let law = Series::for_drawing("law", rates.len())
         .column("angular_frequency", "rad/s", rates.clone())
@@ -92,8 +95,8 @@ fn describe(fitted: &Fitted) -> Outcome {
         Figure::new("fit", "Storage and loss moduli", "angular_frequency", "Modulus").log(true, true).separate();
     for (((name, symbol), measured), residuals) in [("storage", "G′"), ("loss", "G″")]
         .into_iter()
-        .zip(&columns[1..])
-        .zip(fitted.residuals().chunks(columns[0].len()))
+        .zip([&data[role::STORAGE_MODULUS], &data[role::LOSS_MODULUS]])
+        .zip(fitted.residuals().chunks(data.rows()))
     {
         let [modulus, curve, residual] =
             [format!("{name}_modulus"), format!("fitted_{name}_modulus"), format!("{name}_residual")];

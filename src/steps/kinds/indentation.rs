@@ -45,7 +45,7 @@ pub(super) static KIND: Kind = Kind {
 
 /// A loading ramp, with travel and force both counted positive into the sample.
 struct Ramp {
-    data: Data,
+    data: Observed,
     /// The file's displacement per unit of travel: 1 or −1.
     direction: f64,
 }
@@ -58,8 +58,8 @@ fn no_contact(sample: &Sample) -> Error {
 
 fn loading_ramp(sample: &Sample) -> Result<Ramp> {
     let mut data = sample.read(&[role::DISPLACEMENT, role::FORCE])?;
-    data.at_least(5, sample)?;
-    let (displacement, force) = (&data.columns[0], &data.columns[1]);
+    data.at_least(5)?;
+    let (displacement, force) = (&data[role::DISPLACEMENT], &data[role::FORCE]);
     let legs = ramps(displacement);
     let loads = |leg: &&Leg| contact::loading_sign(&force[leg.rows()]).is_some();
     let direction = legs.iter().find(loads).ok_or_else(|| no_contact(sample))?.direction;
@@ -75,13 +75,13 @@ fn loading_ramp(sample: &Sample) -> Result<Ramp> {
     if forces[peak] - forces[forces.len() - 1] > 6.0 * noise(&forces) {
         rows.truncate(peak + 1);
     }
-    data.keep_quietly("not on the loading ramp", |_, row| rows.binary_search(&row).is_ok());
-    data.columns
-        .iter_mut()
-        .zip([direction, sign])
-        .for_each(|(column, sign)| column.iter_mut().for_each(|number| *number *= sign));
-    data.at_least(5, sample)?;
-    data.warnings.extend(check_clipping(&data.columns[1], &data.lines));
+    let marks: Vec<bool> = (0..data.rows()).map(|row| rows.binary_search(&row).is_ok()).collect();
+    data.keep_quietly("not on the loading ramp", &marks);
+    for (role, sign) in [(role::DISPLACEMENT, direction), (role::FORCE, sign)] {
+        data[role].iter_mut().for_each(|number| *number *= sign);
+    }
+    data.at_least(5)?;
+    data.warnings.extend(check_clipping(&data[role::FORCE], &data.lines));
     Ok(Ramp { data, direction })
 }
 
@@ -93,13 +93,13 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     let (mut onset, mut has_approach) = locate(&data, probe);
     if let Some(depth) = args.optional(&MAX_DEPTH) {
         // The contact point moves as the deep part is cut away, so cut again from where it then lies.
-        let (whole, (first, _)) = (data.clone(), extent(data.columns[0].iter().copied()));
+        let (whole, (first, _)) = (data.clone(), extent(data[role::DISPLACEMENT].iter().copied()));
         for _ in 0..4 {
             data = whole.clone();
-            data.keep_quietly("deeper than `max_depth`", |data, row| {
-                data.columns[0][row] <= onset.contact.max(first) + depth * (1.0 + 1e-3)
-            });
-            data.at_least(5, sample)?;
+            let deepest = onset.contact.max(first) + depth * (1.0 + 1e-3);
+            let marks: Vec<bool> = data[role::DISPLACEMENT].iter().map(|travel| *travel <= deepest).collect();
+            data.keep_quietly("deeper than `max_depth`", &marks);
+            data.at_least(5)?;
             (onset, has_approach) = locate(&data, probe);
         }
     }
@@ -107,7 +107,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         return Err(no_contact(sample));
     }
     let drifts = args.get(&BASELINE)? == "drifting";
-    let (travel, force) = (data.columns[0].clone(), data.columns[1].clone());
+    let (travel, force) = (data[role::DISPLACEMENT].clone(), data[role::FORCE].clone());
     let ((first, last), scale) = (extent(travel.iter().copied()), spread(&force));
     let mut contact_point = Parameter::linear(CONTACT_POINT.name, last - first).local();
     if !has_approach {
@@ -142,8 +142,9 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     }))
 }
 
-fn locate(data: &Data, probe: Probe) -> (Onset, bool) {
-    let (travel, force, shape) = (&data.columns[0], &data.columns[1], |depth| probe.force_per_modulus(depth).0);
+fn locate(data: &Observed, probe: Probe) -> (Onset, bool) {
+    let (travel, force, shape) =
+        (&data[role::DISPLACEMENT], &data[role::FORCE], |depth| probe.force_per_modulus(depth).0);
     let (first, last) = extent(travel.iter().copied());
     let found = contact::onset(travel, force, &shape, 0.0);
     if contact::has_approach(travel, force, &shape, found) {
@@ -158,7 +159,8 @@ fn locate(data: &Data, probe: Probe) -> (Onset, bool) {
 fn describe(fitted: &Fitted, direction: f64, probe: Probe, has_approach: bool, drifts: bool) -> Outcome {
     /// A drift that would add this share to the force over the indentation is worth a warning.
     const NOTABLE_DRIFT: f64 = 0.02;
-    let (travel, force, mut outcome) = (&fitted.columns[0], &fitted.columns[1], Outcome::default());
+    let (travel, force, mut outcome) =
+        (&fitted.data[role::DISPLACEMENT], &fitted.data[role::FORCE], Outcome::default());
     let ((first, last), contact) = (extent(travel.iter().copied()), direction * fitted.values[1]);
     if probe.shape == Shape::Flat {
         fitted.derive(&mut outcome, &STIFFNESS, move |values| values[0] * probe.factor());
@@ -186,9 +188,8 @@ fn describe(fitted: &Fitted, direction: f64, probe: Probe, has_approach: bool, d
         );
         outcome.warn(Code::Drift, finding, "Set `baseline` to \"drifting\".");
     }
-    let depths: Vec<f64> = travel.iter().map(|travel| travel - contact).collect();
-    let loads: Vec<f64> = force.iter().map(|force| force - fitted.values[2]).collect();
-    let series = fitted.series(("depth", "m", &depths), ("force", "N", &loads));
+    let depths = Channel::new("depth", "m", travel.iter().map(|travel| travel - contact));
+    let series = fitted.series(&depths, &Channel::of(role::FORCE, force.iter().map(|force| force - fitted.values[2])));
     outcome.series.push(series.column("displacement", "m", travel.iter().map(|travel| direction * travel)));
     outcome.figures.push(Figure::fit("Force against depth", "depth", "force"));
     outcome

@@ -54,12 +54,12 @@ fn no_oscillation(sample: &Sample, channel: &str) -> Error {
 
 fn read(sample: &Sample) -> Result<Vec<Piece>> {
     let data = sample.read(ROLES)?;
-    data.at_least(8, sample)?;
+    data.at_least(8)?;
     // The clock may restart with each block.
     let rows: Vec<usize> = (0..data.rows()).collect();
-    let blocks = rows.chunk_by(|&a, &b| data.columns[0][b] >= data.columns[0][a]).map(|rows| data.pick(rows));
+    let blocks = rows.chunk_by(|&a, &b| data[role::TIME][b] >= data[role::TIME][a]).map(|rows| data.pick(rows));
     let parts = blocks.flat_map(|block| {
-        cycling(&block.columns[0], &block.columns[1])
+        cycling(&block[role::TIME], &block[role::DISPLACEMENT])
             .into_iter()
             .map(move |found| (block.pick(&found.rows.collect::<Vec<_>>()), found.angular_frequency))
     });
@@ -83,11 +83,11 @@ fn name(frequency: f64) -> String {
     )
 }
 
-fn case(sample: &Sample, mut data: Data, angular_frequency: f64) -> Result<Case> {
+fn case(sample: &Sample, mut data: Observed, angular_frequency: f64) -> Result<Case> {
     let args = &sample.args;
-    data.at_least(8, sample)?;
-    let (mass, count, centre) = (args.get(&MOVING_MASS)?, data.rows(), mean(&data.columns[0]));
-    let times: Vec<f64> = data.columns[0].iter().map(|time| time - centre).collect();
+    data.at_least(8)?;
+    let (mass, count, centre) = (args.get(&MOVING_MASS)?, data.rows(), mean(&data[role::TIME]));
+    let times: Vec<f64> = data[role::TIME].iter().map(|time| time - centre).collect();
     // Noise alone gives a harmonic of about 2/√N times its own size.
     let harmonic = |values: &[f64], least: f64, channel: &str| {
         Harmonic::fit(&times, values, angular_frequency, true)
@@ -95,17 +95,17 @@ fn case(sample: &Sample, mut data: Data, angular_frequency: f64) -> Result<Case>
             .ok_or_else(|| no_oscillation(sample, channel))
     };
     let (motion, load) = (
-        harmonic(&data.columns[1], 3.0, "displacement")?,
-        harmonic(&data.columns[2], 10.0 / (count as f64).sqrt(), "force")?,
+        harmonic(&data[role::DISPLACEMENT], 3.0, "displacement")?,
+        harmonic(&data[role::FORCE], 10.0 / (count as f64).sqrt(), "force")?,
     );
     let phasor = |fit: &Harmonic| Complex::new(fit.coefficients[0], -fit.coefficients[1]);
     let (ratio, inertia) = (phasor(&load) / phasor(&motion), mass * angular_frequency.powi(2));
     // The channels may count in opposite senses. A passive sample has positive stiffness and damping.
     let sign = if ratio.re.abs() > ratio.im.abs().max(inertia) { ratio.re.signum() } else { ratio.im.signum() };
-    data.columns[2].iter_mut().for_each(|force| *force *= sign);
-    let opposite: Vec<f64> = data.columns[2].iter().map(|force| -force).collect();
+    data[role::FORCE].iter_mut().for_each(|force| *force *= sign);
+    let opposite: Vec<f64> = data[role::FORCE].iter().map(|force| -force).collect();
     data.warnings
-        .extend(check_clipping(&data.columns[2], &data.lines).or_else(|| check_clipping(&opposite, &data.lines)));
+        .extend(check_clipping(&data[role::FORCE], &data.lines).or_else(|| check_clipping(&opposite, &data.lines)));
 
     let [motion_noise, force_noise] = [motion, load].map(|fit| fit.rms_residual.max(1e-7 * fit.amplitude()));
     let own = [sign * ratio.re + inertia, sign * ratio.im / angular_frequency, angular_frequency / TAU];
@@ -116,7 +116,7 @@ fn case(sample: &Sample, mut data: Data, angular_frequency: f64) -> Result<Case>
         Parameter::positive(FREQUENCY.name).local(),
     ];
     parameters.extend([motion, motion, motion, motion, load, load].map(|fit| Parameter::nuisance(fit.amplitude())));
-    let problem = problem(parameters, start, times, data.columns.clone(), mass, [motion_noise, force_noise]);
+    let problem = problem(parameters, start, times, &data, mass, [motion_noise, force_noise]);
     let probe = args
         .optional(&RADIUS)
         .map(|radius| args.get(&POISSON_RATIO).map(|poisson_ratio| Probe { shape: Shape::Flat, radius, poisson_ratio }))
@@ -137,11 +137,11 @@ fn problem(
     parameters: Vec<Parameter>,
     start: Vec<f64>,
     times: Vec<f64>,
-    columns: Vec<Vec<f64>>,
+    data: &Observed,
     mass: f64,
     [motion_noise, force_noise]: [f64; 2],
 ) -> Problem {
-    let count = times.len();
+    let (count, displacements, forces) = (times.len(), data[role::DISPLACEMENT].clone(), data[role::FORCE].clone());
     let problem = Problem::new(parameters, vec![start], 2 * count, move |values, residuals, jacobian| {
         let &[stiffness, damping, frequency, a, b, motion_offset, motion_drift, force_offset, force_drift] = values
         else {
@@ -152,12 +152,12 @@ fn problem(
         for (row, &time) in times.iter().enumerate() {
             let (sine, cosine) = (omega * time).sin_cos();
             let (wave, lead) = (a * cosine + b * sine, b * cosine - a * sine);
-            residuals[row] = (wave + motion_offset + motion_drift * time - columns[1][row]) / motion_noise;
+            residuals[row] = (wave + motion_offset + motion_drift * time - displacements[row]) / motion_noise;
             jacobian[9 * row..][..9].copy_from_slice(
                 &[0.0, 0.0, TAU * time * lead, cosine, sine, 1.0, time, 0.0, 0.0].map(|slope| slope / motion_noise),
             );
             residuals[count + row] =
-                (spring * wave + dashpot * lead + force_offset + force_drift * time - columns[2][row]) / force_noise;
+                (spring * wave + dashpot * lead + force_offset + force_drift * time - forces[row]) / force_noise;
             let by_frequency =
                 TAU * (time * (spring * lead - dashpot * wave) - 2.0 * mass * omega * wave + damping * lead);
             let slopes = [
@@ -178,7 +178,7 @@ fn problem(
 }
 
 fn describe(fitted: &Fitted, mass: f64, probe: Option<Probe>, force_noise: f64) -> Outcome {
-    let (mut outcome, columns) = (Outcome::default(), fitted.columns);
+    let (mut outcome, data) = (Outcome::default(), fitted.data);
     let ratio =
         move |values: &[f64]| Complex::new(values[0] - mass * (TAU * values[2]).powi(2), values[1] * TAU * values[2]);
     fitted.derive(&mut outcome, &PHASE, move |values| ratio(values).arg());
@@ -193,18 +193,18 @@ fn describe(fitted: &Fitted, mass: f64, probe: Option<Probe>, force_noise: f64) 
             "Check `moving_mass`, and whether one channel lags the other.",
         );
     }
-    let (count, centre, values) = (columns[0].len(), mean(&columns[0]), &fitted.values);
+    let (count, centre, values) = (data[role::TIME].len(), mean(&data[role::TIME]), &fitted.values);
     let residuals: Vec<f64> = fitted.residuals()[count..].iter().map(|residual| residual * force_noise).collect();
     outcome.set(&RMS_RESIDUAL, root_mean_square(&residuals)).unit = "N".into();
-    let swing = |column: usize, offset: usize| -> Vec<f64> {
+    let swing = |role: role::Role, offset: usize| -> Vec<f64> {
         (0..count)
-            .map(|row| columns[column][row] - values[offset] - values[offset + 1] * (columns[0][row] - centre))
+            .map(|row| data[role][row] - values[offset] - values[offset + 1] * (data[role::TIME][row] - centre))
             .collect()
     };
-    let force = swing(2, 7);
+    let force = swing(role::FORCE, 7);
     let series = Series::new(MAIN, count)
-        .column("time", "s", columns[0].clone())
-        .column("displacement", "m", swing(1, 5))
+        .column("time", "s", data[role::TIME].clone())
+        .column("displacement", "m", swing(role::DISPLACEMENT, 5))
         .column("force", "N", force.clone());
     let (angles, amplitude, ratio) = (spaced(0.0, TAU, 73), values[3].hypot(values[4]), ratio(values));
     outcome.series = vec![

@@ -29,12 +29,12 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
             error
         }
     })?;
-    let mut data = sample.select(vec![("x".into(), x_unit.clone(), xs), ("y".into(), y_unit.clone(), ys)])?.complete(2);
-    data.keep("x or y is not positive", |data, row| data.columns.iter().all(|column| column[row] > 0.0));
-    data.at_least(2, sample)?;
-    let data = data.sorted();
-    let [log_x, log_y] =
-        [0, 1].map(|column| data.columns[column].iter().map(|number| number.ln()).collect::<Vec<f64>>());
+    let mut data =
+        sample.select(vec![Channel::new("x", &x_unit, xs), Channel::new("y", &y_unit, ys)])?.complete(&["x", "y"]);
+    data.keep("x or y is not positive", &["x", "y"], |number| number > 0.0);
+    data.at_least(2)?;
+    let data = data.sorted_by("x");
+    let [log_x, log_y] = ["x", "y"].map(|name| data[name].iter().map(|number| number.ln()).collect::<Vec<f64>>());
     let line = Line::of(&log_x, &log_y);
     let problem = Problem::by_row(
         vec![Parameter::positive(COEFFICIENT.name), Parameter::linear(EXPONENT.name, 1.0)],
@@ -48,8 +48,8 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     let [x_label, y_label] = [x, y].map(|chosen| chosen.column.heading.title());
     let axes = format!("for y = {} against x = {}", with_unit(&y_label, &y_unit), with_unit(&x_label, &x_unit));
     Piece::fit(Case::new(problem, "", data, move |fitted| {
-        let columns = fitted.columns;
-        let span = extent(columns[0].iter().copied());
+        let data = fitted.data;
+        let span = extent(data["x"].iter().copied());
         let mut outcome = Outcome { span: Some(span), ..Outcome::default() };
         let coefficient = outcome.put(COEFFICIENT.name, fitted.parameter(0, COEFFICIENT.unit));
         coefficient.note.get_or_insert(axes.clone().into());
@@ -63,10 +63,8 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
             y_unit.clone(),
             grid.iter().map(|&x| law(&fitted.values, x)),
         );
-        outcome.series = vec![
-            fitted.log_series(("x", &x_unit, &columns[0]), ("y", &y_unit, &columns[1])),
-            line.band("y", fitted.band(&grid, law)),
-        ];
+        outcome.series =
+            vec![fitted.log_series(data.channel("x"), data.channel("y")), line.band("y", fitted.band(&grid, law))];
         let figure = Figure::new("fit", "Power law with its confidence band", "x", y_label.clone())
             .x_label(x_label.clone())
             .log(true, true);

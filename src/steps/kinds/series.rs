@@ -1,5 +1,4 @@
 use crate::ingest::roles::Chosen;
-use crate::steps::input::Named;
 use crate::steps::prelude::*;
 use crate::text::label;
 
@@ -40,21 +39,23 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     let title =
         |(name, chosen): &(String, Chosen)| if name.len() == 1 { chosen.column.heading.title() } else { label(name) };
     let titles: Vec<String> = chosen.iter().map(title).collect();
-    let in_si = |(name, chosen): (String, Chosen)| chosen.in_own_si().map(|(unit, numbers)| (name, unit, numbers));
-    let columns: Vec<Named> = chosen.into_iter().map(in_si).collect::<Result<_>>()?;
-    let headings: Vec<(String, String)> = columns.iter().map(|(name, unit, _)| (name.clone(), unit.clone())).collect();
-    let data = sample.select(columns)?.complete(1);
-    data.at_least(1, sample)?;
-    let mut series = Series::new(MAIN, data.rows());
-    for ((name, unit), numbers) in headings.iter().cloned().zip(data.columns) {
-        series = series.column(name, unit, numbers);
-    }
-    let figure = |((name, _), title): (&(String, String), &String)| {
-        let caption = format!("{title} against {}", titles[0].to_lowercase());
-        let figure = Figure::new(name.clone(), caption, headings[0].0.clone(), title.clone());
-        figure.x_label(titles[0].clone()).draw(name.clone(), Style::Points, "data")
+    let in_si =
+        |(name, chosen): (String, Chosen)| chosen.in_own_si().map(|(unit, numbers)| Channel { name, unit, numbers });
+    let channels: Vec<Channel> = chosen.into_iter().map(in_si).collect::<Result<_>>()?;
+    let (abscissa, x_title) = (channels[0].name.clone(), &titles[0]);
+    let data = sample.select(channels)?.complete(&[&abscissa]);
+    data.at_least(1)?;
+    let figure = |(Channel { name, .. }, title): (&Channel, &String)| {
+        let caption = format!("{title} against {}", x_title.to_lowercase());
+        let figure = Figure::new(name.clone(), caption, abscissa.clone(), title.clone());
+        figure.x_label(x_title.clone()).draw(name.clone(), Style::Points, "data")
     };
-    let figures = headings.iter().zip(&titles).skip(1).map(figure).collect();
+    let figures = data.channels.iter().zip(&titles).skip(1).map(figure).collect();
+    let series = Series::new(MAIN, data.rows());
+    let series = data
+        .channels
+        .into_iter()
+        .fold(series, |series, Channel { name, unit, numbers }| series.column(name, unit, numbers));
     Piece::done(Outcome {
         figures,
         observed: Some(series.clone()),

@@ -25,8 +25,8 @@ pub(super) static KIND: Kind = Kind {
 fn read(sample: &Sample) -> Result<Vec<Piece>> {
     let track = Track::read(sample)?;
     let (data, _) = track.seen();
-    let (centre, displacement) = (mean(&data.columns[0]), data.columns[1].clone());
-    let times: Vec<f64> = data.columns[0].iter().map(|time| time - centre).collect();
+    let (centre, displacement) = (mean(&data[role::TIME]), data[role::DISPLACEMENT].clone());
+    let times: Vec<f64> = data[role::TIME].iter().map(|time| time - centre).collect();
     let scale = spread(&displacement);
     if scale == 0.0 {
         return Err(sample
@@ -47,9 +47,9 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
             values[0] * sine + values[3] - displacement[row]
         });
     let case = Case::new(problem.serial(scale), "m", data, |fitted| {
-        let (mut outcome, columns) = (Outcome::default(), fitted.columns);
+        let (mut outcome, data) = (Outcome::default(), fitted.data);
         fitted.derive(&mut outcome, &PEAK_ACCELERATION, |values| values[0] * values[1] * values[1]);
-        outcome.series.push(fitted.series(("time", "s", &columns[0]), ("displacement", "m", &columns[1])));
+        outcome.series.push(fitted.series(data.channel(role::TIME), data.channel(role::DISPLACEMENT)));
         outcome.figures.push(Figure::fit("Displacement and its sinusoid", "time", "displacement"));
         Ok(outcome)
     });

@@ -111,6 +111,21 @@ impl Series {
         self.column(format!("{name}_low"), unit.clone(), low).column(format!("{name}_high"), unit, high)
     }
 
+    /// The first column, against which the others run.
+    pub(crate) fn abscissa(&self) -> &Field {
+        &self.fields[0]
+    }
+
+    /// The columns after the abscissa.
+    pub(crate) fn ordinates(&self) -> &[Field] {
+        &self.fields[1..]
+    }
+
+    /// The same rows of the named columns.
+    pub(crate) fn only(&self, names: &[&str]) -> Self {
+        Self { fields: names.iter().filter_map(|name| self.field(name)).cloned().collect(), ..*self }
+    }
+
     pub(crate) fn field(&self, name: &str) -> Option<&Field> {
         self.fields.iter().find(|field| field.name == name)
     }

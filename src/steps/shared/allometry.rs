@@ -40,7 +40,7 @@ pub(crate) fn evaluate(
         .records
         .first()
         .and_then(|record| record.outcome.series(MAIN))
-        .map(|series| [&*series.fields[0].unit, &*series.fields[1].unit]);
+        .and_then(|series| Some([&*series.field("x")?.unit, &*series.field("y")?.unit]));
     if units != Some(["m", unit]) {
         return Err(Error::new(format!("`{name}` does not give {unit} against a length"))
             .remedy("Check its `columns` and their units."));

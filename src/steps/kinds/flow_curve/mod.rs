@@ -22,6 +22,7 @@ const MODEL: Opt<String> = choice(
     "The law to fit; \"best\" ranks all by AICc",
 )
 .default("carreau-yasuda");
+const CURVE: &[role::Role] = &[role::SHEAR_RATE, role::VISCOSITY];
 const MIN_TORQUE: Opt<f64> =
     quantity("min_torque", "N m", "Points with less torque are dropped").not_negative().exact();
 
@@ -59,17 +60,15 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     if min_torque.is_some() {
         sample.needs(&[role::TORQUE])?;
     }
-    let case = |mut data: Data| {
-        data.keep("the rate or the viscosity is not positive", |data, row| {
-            data.columns[0][row] > 0.0 && data.columns[1][row] > 0.0
-        });
-        let mut data = data.complete(2);
+    let case = |mut data: Observed| {
+        data.keep("the rate or the viscosity is not positive", CURVE, |number| number > 0.0);
+        let mut data = data.complete(CURVE);
         if let Some(least) = min_torque {
-            data.keep("the torque is below `min_torque`", |data, row| data.columns[2][row].abs() >= least);
+            data.keep("the torque is below `min_torque`", &[role::TORQUE], |torque| torque.abs() >= least);
         }
-        data.at_least(2, sample)?;
+        data.at_least(2)?;
         check_artefacts(&mut data);
-        let data = data.sorted();
+        let data = data.sorted_by(role::SHEAR_RATE);
         let candidates = MODELS
             .iter()
             .filter(|(name, _)| model == "best" || model == *name)
@@ -80,14 +79,14 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     Ok(sweeps::split(sample)?.into_iter().map(|(name, data)| Piece::named(name, case(data))).collect())
 }
 
-fn check_artefacts(data: &mut Data) {
+fn check_artefacts(data: &mut Observed) {
     /// Below about this torque, surface tension and friction read as shear thinning.
     const LOW_TORQUE: f64 = 1e-6;
     /// A viscosity that first climbs by this factor had not reached steady flow.
     const TRANSIENT_RISE: f64 = 1.15;
-    let is_weak = |row: usize| data.columns[2][row].abs() < LOW_TORQUE;
+    let is_weak = |row: usize| data[role::TORQUE][row].abs() < LOW_TORQUE;
     let weak = (0..data.rows()).filter(|&row| is_weak(row)).count();
-    let (rates, viscosities) = (&data.columns[0], &data.columns[1]);
+    let (rates, viscosities) = (&data[role::SHEAR_RATE], &data[role::VISCOSITY]);
     let top = greatest(0..data.rows(), |row| viscosities[row]).unwrap_or(0);
     let starts_low = rates[0] < rates[top]
         && !is_weak(0)
@@ -120,7 +119,7 @@ fn check_artefacts(data: &mut Data) {
 fn describe(fitted: &Fitted) -> Outcome {
     /// A plateau was measured if the curve comes within this factor of it.
     const NEAR_PLATEAU: f64 = 1.25;
-    let (rates, viscosities) = (&fitted.columns[0], &fitted.columns[1]);
+    let rates = &fitted.data[role::SHEAR_RATE];
     let law = MODELS.iter().find(|(name, _)| *name == fitted.model).map_or(Law::Newtonian, |(_, law)| *law);
     let (fluid, (lowest, highest)) = (Fluid::new(law, &fitted.values), (rates[0], rates[rates.len() - 1]));
     let mut outcome = Outcome { span: Some((lowest, highest)), ..Outcome::default() };
@@ -149,7 +148,7 @@ fn describe(fitted: &Fitted) -> Outcome {
     }
     let rate = move |row: usize| lowest * (highest / lowest).powf(row as f64 / 99.0);
     outcome.series = vec![
-        fitted.log_series(("shear_rate", "1/s", rates), ("viscosity", "Pa s", viscosities)),
+        fitted.log_series(fitted.data.channel(role::SHEAR_RATE), fitted.data.channel(role::VISCOSITY)),
         Series::for_drawing("law", 100)
             .computed("shear_rate", "1/s", rate)
             .computed("viscosity", "Pa s", move |row| fluid.viscosity(rate(row))),

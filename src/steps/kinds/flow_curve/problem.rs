@@ -5,12 +5,12 @@ use crate::statistics::Line;
 use crate::steps::prelude::*;
 use crate::steps::shared::fluid::LAWS;
 
-pub(super) fn problem(model: &str, law: Law, data: &Data) -> Problem {
-    let [log_rates, logs] =
-        [0, 1].map(|column| data.columns[column].iter().map(|number| number.ln()).collect::<Vec<f64>>());
-    let (least, _) = extent(data.columns[1].iter().copied());
+pub(super) fn problem(model: &str, law: Law, data: &Observed) -> Problem {
+    let [log_rates, logs] = [role::SHEAR_RATE, role::VISCOSITY]
+        .map(|role| data[role].iter().map(|number| number.ln()).collect::<Vec<f64>>());
+    let (least, _) = extent(data[role::VISCOSITY].iter().copied());
     let (least_stress, _) =
-        extent(data.columns[0].iter().zip(&data.columns[1]).map(|(rate, viscosity)| rate * viscosity));
+        extent(data[role::SHEAR_RATE].iter().zip(&data[role::VISCOSITY]).map(|(rate, viscosity)| rate * viscosity));
     let parameter = |output: &Output| match output.name {
         "infinite_shear_viscosity" => Parameter::linear(output.name, least).within(0.0, f64::INFINITY),
         "yield_stress" => Parameter::linear(output.name, least_stress).within(0.0, f64::INFINITY),

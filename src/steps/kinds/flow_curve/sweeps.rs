@@ -2,28 +2,27 @@
 
 use crate::signal::legs::{Leg, legs};
 use crate::statistics::{Line, median, quantile, range};
-use crate::steps::input::Named;
 use crate::steps::prelude::*;
 
 /// Rates within this ratio, as a logarithm, are one set rate.
 const SAME_RATE: f64 = 0.005;
 
 /// Shear rate and viscosity. The viscosity is preferred to a stress, which may be rounded.
-fn rate_and_viscosity(sample: &Sample) -> Result<[Named; 2]> {
+fn rate_and_viscosity(sample: &Sample) -> Result<[Channel; 2]> {
     let roles = sample.roles();
-    let mut rate = sample.named(role::SHEAR_RATE)?;
+    let mut rate = sample.channel(role::SHEAR_RATE)?;
     let by_stress = roles.given(role::VISCOSITY.name)?.is_none()
         && (roles.given(role::STRESS.name)?.is_some() || !roles.has(role::VISCOSITY) && roles.has(role::STRESS));
     let viscosity = if by_stress {
-        roles.numbers(role::STRESS)?.iter().zip(&rate.2).map(|(stress, rate)| stress / rate).collect()
+        roles.numbers(role::STRESS)?.iter().zip(&rate.numbers).map(|(stress, rate)| stress / rate).collect()
     } else {
         roles.numbers(role::VISCOSITY)?
     };
     // The rheometer may turn either way.
-    if !rate.2.iter().any(|rate| *rate > 0.0) {
-        rate.2.iter_mut().for_each(|rate| *rate = -*rate);
+    if !rate.numbers.iter().any(|rate| *rate > 0.0) {
+        rate.numbers.iter_mut().for_each(|rate| *rate = -*rate);
     }
-    Ok([rate, (role::VISCOSITY.name.into(), "Pa s".into(), viscosity)])
+    Ok([rate, Channel::of(role::VISCOSITY, viscosity)])
 }
 
 pub(super) fn suits(sample: &Sample) -> Result<()> {
@@ -35,7 +34,9 @@ pub(super) fn suits(sample: &Sample) -> Result<()> {
     sample.needs(&[role::SHEAR_RATE])?;
     sample.needs(&[role::VISCOSITY]).or_else(|error| sample.needs(&[role::STRESS]).map_err(|_| error))?;
     // Faults in the columns are the record's to report.
-    let Ok([(.., rates), (.., viscosities)]) = rate_and_viscosity(sample) else { return Ok(()) };
+    let Ok([rates, viscosities]) = rate_and_viscosity(sample).map(|pair| pair.map(|channel| channel.numbers)) else {
+        return Ok(());
+    };
     let refuse = |what: &str| {
         Err(sample
             .error(format!("`{}` is not a flow sweep: {what}", sample.table.name))
@@ -72,20 +73,20 @@ pub(super) fn suits(sample: &Sample) -> Result<()> {
 }
 
 /// Each sweep in the table, as rate, viscosity and torque. Several are named `up` and `down`.
-pub(super) fn split(sample: &Sample) -> Result<Vec<(Option<String>, Data)>> {
+pub(super) fn split(sample: &Sample) -> Result<Vec<(Option<String>, Observed)>> {
     /// A shorter run of rates is part of a table in no order.
     const SHORTEST_SWEEP: usize = 5;
-    let mut columns = rate_and_viscosity(sample)?.to_vec();
+    let mut channels = rate_and_viscosity(sample)?.to_vec();
     // A torque column is a bonus: one that cannot be read matters only if it is asked for.
-    let is_asked_for = sample.args.settings.get("min_torque").is_some();
-    columns.push(sample.named(role::TORQUE).or_else(|error| {
-        if is_asked_for { Err(error) } else { Ok((String::new(), String::new(), vec![f64::NAN; sample.table.rows()])) }
+    let is_asked_for = ["min_torque", "range.torque"].iter().any(|key| sample.args.settings.get(key).is_some());
+    channels.push(sample.channel(role::TORQUE).or_else(|error| {
+        if is_asked_for { Err(error) } else { Ok(Channel::of(role::TORQUE, vec![f64::NAN; sample.table.rows()])) }
     })?);
-    let mut data = sample.select(columns)?;
+    let mut data = sample.select(channels)?;
     data.warnings.extend(check_stress(sample));
     drop_holds(&mut data);
-    let rows: Vec<usize> = (0..data.rows()).filter(|&row| data.columns[0][row] > 0.0).collect();
-    let logs: Vec<f64> = rows.iter().map(|&row| data.columns[0][row].ln()).collect();
+    let rows: Vec<usize> = (0..data.rows()).filter(|&row| data[role::SHEAR_RATE][row] > 0.0).collect();
+    let logs: Vec<f64> = rows.iter().map(|&row| data[role::SHEAR_RATE][row].ln()).collect();
     let mut sweeps = legs(&logs, 0.5 * range(&logs));
     // A leg of two points is the jump back to the start of a repeated sweep.
     sweeps.retain(|leg| leg.rows().count() > 2);
@@ -111,12 +112,15 @@ pub(super) fn split(sample: &Sample) -> Result<Vec<(Option<String>, Data)>> {
 }
 
 /// Drops a pre-shear or a hold that shares the sweep's table. Repeats at every rate stay.
-fn drop_holds(data: &mut Data) {
+fn drop_holds(data: &mut Observed) {
     const SHORTEST_HOLD: usize = 3;
-    let runs: Vec<usize> = data.columns[0].chunk_by(|a, b| (a / b).ln().abs() < SAME_RATE).map(<[f64]>::len).collect();
+    let runs: Vec<usize> =
+        data[role::SHEAR_RATE].chunk_by(|a, b| (a / b).ln().abs() < SAME_RATE).map(<[f64]>::len).collect();
     if median(runs.iter().map(|&length| length as f64)) == 1.0 && data.rows() < 20 * runs.len() {
-        let ends = [runs[0], runs[runs.len() - 1]].map(|length| if length >= SHORTEST_HOLD { length } else { 0 });
-        data.keep("the rate is held, as in a pre-shear", |data, row| row >= ends[0] && row + ends[1] < data.rows());
+        let [before, after] =
+            [runs[0], runs[runs.len() - 1]].map(|length| if length >= SHORTEST_HOLD { length } else { 0 });
+        let marks: Vec<bool> = (0..data.rows()).map(|row| row >= before && row + after < data.rows()).collect();
+        data.keep_marked("the rate is held, as in a pre-shear", &marks);
     }
 }
 

@@ -6,7 +6,7 @@ use crate::signal::tension::Pull;
 use crate::steps::prelude::*;
 use crate::steps::shared::probe::check_clipping;
 
-pub(super) fn check(pull: &Pull, data: &Data, travel: &[f64], work: f64, rest: Option<&Baseline>) -> Vec<Warning> {
+pub(super) fn check(pull: &Pull, data: &Observed, travel: &[f64], work: f64, rest: Option<&Baseline>) -> Vec<Warning> {
     let lines: Vec<u32> = pull.rows.iter().map(|&row| data.lines[row]).collect();
     let drift = rest.and_then(|rest| drift(pull, rest, travel, work));
     [unsettled(pull), repeated(pull, &lines), lone_peak(pull, &lines), check_clipping(&pull.tension, &lines), drift]

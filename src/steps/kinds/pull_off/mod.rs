@@ -45,19 +45,21 @@ pub(super) static KIND: Kind = Kind {
 fn read(sample: &Sample) -> Result<Vec<Piece>> {
     let args = &sample.args;
     let has_times = sample.roles().has(role::TIME);
-    let data = sample.read(&[role::DISPLACEMENT, role::FORCE, role::TIME][..2 + usize::from(has_times)])?;
-    data.at_least(5, sample)?;
+    let data = sample.read(
+        &[role::DISPLACEMENT, role::FORCE].into_iter().chain(has_times.then_some(role::TIME)).collect::<Vec<_>>(),
+    )?;
+    data.at_least(5)?;
     let offset = args.optional(&FORCE_OFFSET);
     let no_tension = || {
         sample
             .error("there is no tension: the force on retraction never stands clear of its offset and noise")
             .remedy("Check that the record holds the retraction, and `columns` and `force_offset`.")
     };
-    let pull = pull(&data.columns[0], &data.columns[1], offset).ok_or_else(no_tension)?;
+    let pull = pull(&data[role::DISPLACEMENT], &data[role::FORCE], offset).ok_or_else(no_tension)?;
     let mut outcome = Outcome::with_warnings(data.warnings.clone());
-    let travel: Vec<f64> = pull.rows.iter().map(|&row| pull.direction * data.columns[0][row]).collect();
+    let travel: Vec<f64> = pull.rows.iter().map(|&row| pull.direction * data[role::DISPLACEMENT][row]).collect();
     let attached = attached_points(&pull, &travel);
-    let (start, end) = (attached[0].0, attached[attached.len() - 1].0);
+    let ((start, _), (end, _)) = (attached[0], attached[attached.len() - 1]);
 
     let (peak, work, rest) = (peak(&pull), integral(attached.iter().copied()), at_rest(&pull, &travel));
     let (noise, inflation) =
@@ -98,14 +100,14 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         .chain(radius.map(|radius| ("radius", radius)))
         .collect();
     let speed = has_times
-        .then(|| Line::through(pull.attached.clone().map(|index| (data.columns[2][pull.rows[index]], travel[index]))))
+        .then(|| Line::through(pull.attached.clone().map(|index| (data[role::TIME][pull.rows[index]], travel[index]))))
         .filter(|line| line.slope > 0.0);
     outcome
         .set_or(&SPEED, speed.map(|line| line.slope), "the file has no times")
         .with_error(speed.map_or(f64::NAN, |line| line.slope_error));
     outcome.conditions.extend(speed.map(|line| ("speed", line.slope)));
     if has_times {
-        series = series.column("time", "s", pull.rows[shown].iter().map(|&row| data.columns[2][row]));
+        series = series.column("time", "s", pull.rows[shown].iter().map(|&row| data[role::TIME][row]));
     }
     outcome.series.push(series);
     outcome.figures.push(Figure::new("force", "Tension against displacement", "displacement", "Force").draw(

@@ -41,8 +41,8 @@ fn as_trials(times: &[f64], slipped: &[f64]) -> Vec<Trial> {
 
 fn read(sample: &Sample) -> Result<Vec<Piece>> {
     let data = trials::read(sample)?;
-    data.at_least(1, sample)?;
-    let trials = as_trials(&data.columns[0], &data.columns[1]);
+    data.at_least(1)?;
+    let trials = as_trials(&data[role::TIME], &data[role::SLIPPED]);
     let stairs = survival::kaplan_meier(&trials, NORMAL_95);
     let mut outcome = Outcome::with_warnings(data.warnings.clone());
     let median = survival::median(&stairs, |stair| stair.survival);
@@ -73,7 +73,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     }
     outcome.set_or(
         &TIME_SD,
-        (slipped == trials.len() && slipped > 1).then(|| spread(&data.columns[0])),
+        (slipped == trials.len() && slipped > 1).then(|| spread(&data[role::TIME])),
         "it needs two or more trials that all slipped",
     );
 
@@ -86,7 +86,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         .band("survival", stairs.iter().map(|stair| stair.limits.into()))
         .column("at_risk", "", column(|stair| stair.at_risk as f64))
         .column("slipped", "", column(|stair| stair.slipped as f64));
-    let listed = Series::new("trials", trials.len()).column("time", "s", data.columns[0].clone());
+    let listed = Series::new("trials", trials.len()).column("time", "s", data[role::TIME].clone());
     let later = stairs.iter().skip(1).map(|stair| stair.at_risk).chain([0]);
     let stopped: Vec<&Stair> = stairs
         .iter()
@@ -97,7 +97,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     let stopped = Series::for_drawing("stopped", stopped.len())
         .column("time", "s", stopped.iter().map(|stair| stair.time))
         .column("survival", "", stopped.iter().map(|stair| stair.survival));
-    outcome.series = vec![curve, listed.column("slipped", "", data.columns[1].clone()), stopped];
+    outcome.series = vec![curve, listed.column("slipped", "", data[role::SLIPPED].clone()), stopped];
     let figure = Figure::new("survival", "Kaplan–Meier curves with their 95 % limits", "time", "Share still holding");
     outcome.figures.push(figure.draw("survival", Style::Stairs, "").draw_from(
         "stopped",

@@ -13,7 +13,7 @@ const SLIPPED: &str = "slipped|slip|fell|detached|failed";
 const HELD: &str = "held|censored|stopped|no slip|did not slip|not slipped|never slipped";
 
 /// Time and, as 1 or 0, whether the trial slipped.
-pub(super) fn read(sample: &Sample) -> Result<Data> {
+pub(super) fn read(sample: &Sample) -> Result<Observed> {
     let (chosen, flags) = (sample.roles().require(role::TIME)?, flags(sample)?);
     chosen.sound()?;
     let conversion = chosen.conversion(role::TIME)?;
@@ -28,10 +28,10 @@ pub(super) fn read(sample: &Sample) -> Result<Data> {
     };
     let (times, slipped) = (0..sample.table.rows()).map(trial).collect::<Result<(Vec<f64>, Vec<f64>)>>()?;
     let mut data = sample
-        .select(vec![("time".into(), "s".into(), times), ("slipped".into(), String::new(), slipped)])?
-        .complete(2);
-    if flags.is_none() && !data.columns[1].contains(&0.0) {
-        data.warnings.extend(unseen_censoring(sample, chosen.column, &data.columns[0]));
+        .select(vec![Channel::of(role::TIME, times), Channel::of(role::SLIPPED, slipped)])?
+        .complete(&[role::TIME, role::SLIPPED]);
+    if flags.is_none() && !data[role::SLIPPED].contains(&0.0) {
+        data.warnings.extend(unseen_censoring(sample, chosen.column, &data[role::TIME]));
     }
     Ok(data)
 }

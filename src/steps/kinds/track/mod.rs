@@ -45,7 +45,9 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     outcome.set(&DURATION, duration);
     outcome.set(&MEAN_SPEED, distance / duration).with_error(error / duration);
     outcome.warnings.extend(check_straight(&track, distance));
-    outcome.series = vec![table(&track), differences(&track), errors(&track)];
+    let raw = differences(&track);
+    outcome.observed = Some(raw.only(&["time", "displacement"]));
+    outcome.series = vec![table(&track), raw, errors(&track)];
     let against_time =
         |name: &'static str, title: &'static str| Figure::new(name, title, "time", label(name)).separate();
     outcome.figures = vec![
@@ -63,7 +65,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     if let Some(second) = &track.second {
         body_length(&mut outcome, &track, second);
     }
-    outcome.observed = Some(Series { fields: outcome.series[1].fields[..2].to_vec(), ..outcome.series[1].clone() });
+
     Piece::done(outcome)
 }
 

@@ -5,19 +5,19 @@ use crate::signal::grid;
 use crate::steps::prelude::*;
 use crate::{numerics, statistics};
 
-/// `data` has the times first. Also returns the longest step that the smoother may reach over, where frames do not say.
+/// Also returns the longest step that the smoother may reach over, where frames do not say.
 pub(super) fn by_frame(
     sample: &Sample,
-    mut data: Data,
+    mut data: Observed,
     frame_rate: Option<f64>,
     max_gap: usize,
-) -> Result<(Data, f64)> {
-    if !data.columns[0].is_sorted() {
+) -> Result<(Observed, f64)> {
+    if !data[role::TIME].is_sorted() {
         data.warnings.push(Warning::note(Code::TimesAdjusted, "the rows were out of time order, and have been sorted"));
-        data = data.sorted();
+        data = data.sorted_by(role::TIME);
     }
-    data.at_least(3, sample)?;
-    let times = &data.columns[0];
+    data.at_least(3)?;
+    let times = &data[role::TIME];
     if let Some(row) = (1..times.len()).find(|&row| times[row] == times[row - 1]) {
         let error = Error::new(format!("the time {} s is repeated from line {}", times[row], data.lines[row - 1]));
         let remedy = "If the table holds several tracks, part them with `split_by`. If the times are rounded too \
@@ -42,7 +42,7 @@ pub(super) fn by_frame(
             display::significant(1.0 / line.slope, 5)
         );
         data.warnings.push(Warning::note(Code::TimesAdjusted, finding));
-        data.columns[0] = frames.iter().map(|&frame| line.at(frame)).collect();
+        data[role::TIME] = frames.iter().map(|&frame| line.at(frame)).collect();
     }
     Ok((if frames[last] as usize == last { data } else { filled(data, &frames) }, f64::INFINITY))
 }
@@ -57,20 +57,23 @@ fn every_nth(frames: Vec<f64>) -> Vec<f64> {
     }
 }
 
-fn filled(data: Data, frames: &[f64]) -> Data {
+fn filled(data: Observed, frames: &[f64]) -> Observed {
     let count = frames[frames.len() - 1] as usize + 1;
-    let mut full = Data {
-        place: data.place,
-        columns: vec![vec![f64::NAN; count]; data.columns.len()],
+    let mut full = Observed {
+        place: data.place.clone(),
+        channels: data.channels.iter().map(|channel| channel.with_numbers(vec![f64::NAN; count])).collect(),
         lines: vec![0; count],
-        warnings: data.warnings,
+        warnings: data.warnings.clone(),
     };
     for (row, &frame) in frames.iter().enumerate() {
         full.lines[frame as usize] = data.lines[row];
-        full.columns.iter_mut().zip(&data.columns).for_each(|(full, column)| full[frame as usize] = column[row]);
+        for (full, channel) in full.channels.iter_mut().zip(&data.channels) {
+            full.numbers[frame as usize] = channel.numbers[row];
+        }
     }
-    for frame in (0..count).filter(|&frame| full.lines[frame] == 0) {
-        full.columns[0][frame] = numerics::interpolate(frames, |row| data.columns[0][row], frame as f64);
+    let missing: Vec<usize> = (0..count).filter(|&frame| full.lines[frame] == 0).collect();
+    for frame in missing {
+        full[role::TIME][frame] = numerics::interpolate(frames, |row| data[role::TIME][row], frame as f64);
     }
     full
 }

@@ -68,6 +68,9 @@ fn suits(sample: &Sample) -> Result<()> {
     }
 }
 
+/// The channel of [`Track::seen`] that holds the smoothed velocity.
+pub(crate) const SMOOTHED_VELOCITY: &str = "velocity";
+
 /// One point's coordinates, as read and as smoothed.
 pub(crate) struct Path {
     pub(crate) names: Vec<&'static str>,
@@ -158,18 +161,17 @@ impl Track {
     }
 
     /// Time, raw displacement and smoothed velocity, and the row of each, for the frames in which the point was seen.
-    pub(crate) fn seen(&self) -> (Data, Vec<usize>) {
+    pub(crate) fn seen(&self) -> (Observed, Vec<usize>) {
         let rows: Vec<usize> = (0..self.times.len()).filter(|&row| self.raw_displacement(row).is_finite()).collect();
-        let column = |value: &dyn Fn(usize) -> f64| rows.iter().map(|&row| value(row)).collect();
-        let columns = vec![
-            column(&|row| self.times[row]),
-            column(&|row| self.raw_displacement(row)),
-            column(&|row| self.along(VELOCITY, row)),
+        let channels = vec![
+            Channel::of(role::TIME, rows.iter().map(|&row| self.times[row])),
+            Channel::of(role::DISPLACEMENT, rows.iter().map(|&row| self.raw_displacement(row))),
+            Channel::new(SMOOTHED_VELOCITY, "m/s", rows.iter().map(|&row| self.along(VELOCITY, row))),
         ];
         (
-            Data {
+            Observed {
                 place: self.place.clone(),
-                columns,
+                channels,
                 lines: rows.iter().map(|&row| self.lines[row]).collect(),
                 warnings: self.warnings.clone(),
             },
@@ -187,18 +189,18 @@ impl Track {
         let (Ok((first, second)), Ok(times)) = (chosen_points(sample), clock(sample, &mut warnings)) else {
             return Err(all_faults(sample));
         };
-        let mut columns = vec![(role::TIME.name.into(), "s".into(), times)];
+        let mut channels = vec![Channel::of(role::TIME, times)];
         for point in std::iter::once(&first).chain(&second) {
-            columns.extend(coordinates(sample, point, &mut warnings)?);
+            channels.extend(coordinates(sample, point, &mut warnings)?);
         }
-        let mut data = sample.select(columns)?.complete(1);
+        let mut data = sample.select(channels)?.complete(&[role::TIME]);
         data.warnings.splice(0..0, warnings);
         let names: Vec<&str> = first.coordinates.iter().map(|(role, _)| role.name).collect();
         let (mut data, longest_step) = frames::by_frame(sample, data, args.optional(&FRAME_RATE), args.get(&MAX_GAP)?)?;
         let window = Window { size, max_gap: args.get(&MAX_GAP)?, longest_step };
-        let second_raw = data.columns.split_off(1 + names.len());
-        let raw = data.columns.split_off(1);
-        let times = data.columns.swap_remove(0);
+        let mut numbers = std::mem::take(&mut data.channels).into_iter().map(|channel| channel.numbers);
+        let times = numbers.next().unwrap_or_default();
+        let (raw, second_raw) = (numbers.by_ref().take(names.len()).collect(), numbers.collect());
         let path =
             |raw: Vec<Vec<f64>>| Path { names: names.clone(), smoothed: quadratic::smooth(&times, &raw, window), raw };
         let (path, second) = (path(raw), second.map(|_| path(second_raw)));

@@ -6,7 +6,6 @@ use crate::ingest::roles::Chosen;
 use crate::ingest::vocabulary::Role;
 use crate::ingest::{Layout, points};
 use crate::statistics::median;
-use crate::steps::input::Named;
 use crate::steps::prelude::*;
 use crate::units::conversion;
 
@@ -81,7 +80,7 @@ fn unused_rate(times: &[f64], rate: f64) -> Option<Warning> {
 }
 
 /// In metres, with NaN where the point is missing or unlikely.
-pub(super) fn coordinates(sample: &Sample, point: &Point, warnings: &mut Vec<Warning>) -> Result<Vec<Named>> {
+pub(super) fn coordinates(sample: &Sample, point: &Point, warnings: &mut Vec<Warning>) -> Result<Vec<Channel>> {
     let least = sample.args.get(&MIN_LIKELIHOOD)?;
     let likelihoods = point.likelihood.as_ref().map(Chosen::bare).transpose()?;
     let in_metres = |(role, chosen): &(Role, Chosen)| {
@@ -89,7 +88,7 @@ pub(super) fn coordinates(sample: &Sample, point: &Point, warnings: &mut Vec<War
         let is_unlikely = |row: usize| likelihoods.is_some_and(|likelihoods| likelihoods[row] < least);
         let numbers = chosen.bare()?.iter().enumerate();
         let metres = numbers.map(|(row, number)| if is_unlikely(row) { f64::NAN } else { number * factor });
-        Ok((role.name.into(), "m".into(), metres.collect()))
+        Ok(Channel::of(*role, metres))
     };
     point.coordinates.iter().map(in_metres).collect()
 }
