@@ -16,6 +16,7 @@ mod error;
 mod fit;
 mod grouping;
 mod ingest;
+mod laws;
 mod models;
 mod numerics;
 mod report;

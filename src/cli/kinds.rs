@@ -36,16 +36,16 @@ fn argument(spec: &'static Spec) -> Arg {
         Form::ListTable if spec.name == BASIS.spec.name => ("BASIS=OPTION".into(), " (repeat it)".into()),
         Form::ListTable if spec.name != SWEEP.spec.name => ("NAME=LOW..HIGH".into(), " (repeat it)".into()),
         _ if is_table(spec) => ("NAME=VALUE".into(), " (repeat it)".into()),
-        Form::Choice(choices) => ("CHOICE".into(), format!(": {}", choices.join(", "))),
+        _ if let Some(choices) = spec.choices() => ("CHOICE".into(), format!(": {}", choices.join(", "))),
         Form::Texts => ("NAME".into(), " (repeat it)".into()),
-        Form::Quantity(unit) | Form::Allometric(unit) if !unit.is_empty() => {
+        Form::Quantity(_) | Form::Evaluated(_) if let Some(unit) = spec.unit().filter(|unit| !unit.is_empty()) => {
             ("QUANTITY".into(), format!(" ({}in {unit} or any such unit)", if spec.required { "needed; " } else { "" }))
         }
-        Form::Fluid | Form::Thrust | Form::Quantities(_) => ("QUANTITY".into(), String::new()),
+        Form::Law { .. } | Form::Curve { .. } | Form::Quantities(_) => ("QUANTITY".into(), String::new()),
         _ => (takes(spec).to_uppercase(), if spec.required { " (needed)".into() } else { String::new() }),
     };
     let default = spec.default.map(|default| format!(" [default: {default}]")).unwrap_or_default();
-    let repeats = is_table(spec) || matches!(spec.form, Form::Texts | Form::Quantities(_) | Form::Fluid);
+    let repeats = is_table(spec) || matches!(spec.form, Form::Texts | Form::Quantities(_) | Form::Law { .. });
     let action = if repeats { ArgAction::Append } else { ArgAction::Set };
     argument.allow_hyphen_values(true).value_name(value).help(format!("{}{detail}{default}", spec.help)).action(action)
 }
@@ -60,12 +60,12 @@ pub(super) fn kind_command(kind: &'static Kind) -> Command {
     let after = [
         listing("Only in a study, which `anura init` drafts", in_study.collect()),
         if roles.is_empty() { String::new() } else { format!("Roles: {}\n\n", roles.join(", ")) },
-        listing("Values", kind.outputs.iter().map(|output| (output.name, output.help)).collect()),
+        listing("Values", kind.values().iter().map(|output| (output.name, output.help)).collect()),
         format!("Example:\n  anura {} {}", kind.name, kind.example),
     ];
     Command::new(kind.name)
         .about(kind.about)
-        .long_about(format!("{}\n\n{}", kind.about, kind.equation))
+        .long_about(format!("{}\n\n{}", kind.about, kind.equations(kind.laws()).join("\n")))
         .after_help(after.concat())
         .next_line_help(false)
         .args(kind.specs().map(|spec| argument(spec).hide(needs_study(kind, spec))))
@@ -89,7 +89,7 @@ pub(super) fn study(kind: &Kind, matches: &ArgMatches) -> Result<Study> {
                 return Err(error.remedy("`anura init FILE...` drafts one.").at(&place));
             }
             [text] if !text.contains('=') && !is_table(spec) || text.starts_with('{') => value(text).shape,
-            _ if is_table(spec) || matches!(spec.form, Form::Fluid) => table(&texts, &place)?,
+            _ if is_table(spec) || matches!(spec.form, Form::Law { .. }) => table(&texts, &place)?,
             [text] => value(text).shape,
             _ => Shape::List(
                 texts

@@ -44,12 +44,12 @@ impl Fit {
         Self { profiles: space.free.iter().map(|_| None).collect(), solution: Solution::at(problem, space, best) }
     }
 
-    /// Profiles every named parameter. If a profile comes upon a better fit, that fit takes over.
+    /// Profiles every reported parameter. If a profile comes upon a better fit, that fit takes over.
     pub(crate) fn profiled(mut self) -> Self {
         /// Each restart lowers the sum of squares, and more than one is rare.
         const MOST_RESTARTS: usize = 4;
         for restart in 0..=MOST_RESTARTS {
-            let named = |free: usize| !self.problem.parameters[self.space.free[free]].name.is_empty();
+            let named = |free: usize| self.problem.parameters[self.space.free[free]].is_reported;
             self.profiles =
                 (0..self.space.free.len()).map(|free| named(free).then(|| Profile::trace(&self, free))).collect();
             let lowest = self

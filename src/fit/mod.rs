@@ -2,6 +2,7 @@
 //! `docs/uncertainty.md`.
 
 mod covariance;
+mod derivatives;
 mod derived;
 mod diagnosis;
 mod draws;
@@ -18,6 +19,7 @@ mod solution;
 mod solver;
 mod space;
 
+pub(crate) use derivatives::Rows;
 pub(crate) use failure::Failure;
 pub(crate) use intervals::Fit;
 pub(crate) use parameter::Parameter;

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Parameter {
-    /// Empty for a nuisance parameter, which gets no profile.
     pub(crate) name: Cow<'static, str>,
+    /// A nuisance parameter is not: it gets no value and no profile, and the user cannot hold it.
+    pub(crate) is_reported: bool,
     /// Whether it is positive, and fitted as its logarithm.
     pub(crate) log: bool,
     /// An interval that reaches a bound ends there.
@@ -24,7 +25,16 @@ const UNBOUNDED: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 impl Parameter {
     pub(crate) fn linear(name: impl Into<Cow<'static, str>>, typical: f64) -> Self {
         let typical = if typical.is_normal() { typical.abs() } else { 1.0 };
-        Self { name: name.into(), log: false, bounds: UNBOUNDED, reach: UNBOUNDED, typical, fixed: None, local: false }
+        Self {
+            name: name.into(),
+            is_reported: true,
+            log: false,
+            bounds: UNBOUNDED,
+            reach: UNBOUNDED,
+            typical,
+            fixed: None,
+            local: false,
+        }
     }
 
     pub(crate) fn positive(name: impl Into<Cow<'static, str>>) -> Self {
@@ -32,8 +42,8 @@ impl Parameter {
     }
 
     /// An offset, a phase or the like, which belongs to one record and is not reported.
-    pub(crate) fn nuisance(typical: f64) -> Self {
-        Self::linear("", typical).local()
+    pub(crate) fn nuisance(name: &'static str, typical: f64) -> Self {
+        Self { is_reported: false, ..Self::linear(name, typical).local() }
     }
 
     pub(crate) fn within(self, low: f64, high: f64) -> Self {

@@ -47,22 +47,6 @@ impl Problem {
         }
     }
 
-    /// For a model that gives each row's residual and gradient on its own.
-    pub(crate) fn by_row(
-        parameters: Vec<Parameter>,
-        starts: Vec<Vec<f64>>,
-        count: usize,
-        row: impl Fn(&[f64], usize, &mut [f64]) -> f64 + Send + Sync + 'static,
-    ) -> Self {
-        Self::new(parameters, starts, count, move |values, residuals, jacobian| {
-            for (index, (residual, gradient)) in
-                residuals.iter_mut().zip(jacobian.chunks_exact_mut(values.len())).enumerate()
-            {
-                *residual = row(values, index, gradient);
-            }
-        })
-    }
-
     /// For a model that gives no derivatives. They are taken as central differences, one-sided at a bound.
     pub(crate) fn by_differences(
         parameters: Vec<Parameter>,

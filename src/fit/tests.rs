@@ -1,5 +1,6 @@
 use super::noise::Misfit;
 use super::*;
+use crate::numerics::dual::{Dual, DualNum};
 use crate::numerics::spaced;
 use crate::statistics::distributions::{normal, seeded};
 use crate::statistics::{Line, quantile};
@@ -13,15 +14,10 @@ fn noisy(count: usize, truth: impl Fn(f64) -> f64) -> (Vec<f64>, Vec<f64>) {
 }
 
 fn line(x: Vec<f64>, y: Vec<f64>) -> Problem {
-    Problem::by_row(
-        vec![Parameter::linear("intercept", 1.0), Parameter::linear("slope", 1.0)],
-        vec![vec![0.0, 0.0]],
-        x.len(),
-        move |values, row, gradient| {
-            gradient.copy_from_slice(&[1.0, x[row]]);
-            values[0] + values[1] * x[row] - y[row]
-        },
-    )
+    let parameters = [Parameter::linear("intercept", 1.0), Parameter::linear("slope", 1.0)];
+    Problem::by_row(parameters, vec![[0.0, 0.0]], x.len(), move |[intercept, slope], row| {
+        intercept + slope * x[row] - y[row]
+    })
 }
 
 #[test]
@@ -54,10 +50,9 @@ fn a_side_that_reaches_a_bound_ends_there_and_draws_respect_it() {
 fn only_a_product_is_known_and_the_rest_keeps_its_interval() {
     let (x, y) = noisy(20, |x| 1.0 + 6.0 * x);
     let plain = Fit::new(line(x.clone(), y.clone())).unwrap().profiled();
-    let parameters = vec![Parameter::linear("intercept", 1.0), Parameter::positive("a"), Parameter::positive("b")];
-    let product = Problem::by_row(parameters, vec![vec![0.0, 1.0, 1.0]], x.len(), move |values, row, gradient| {
-        gradient.copy_from_slice(&[1.0, values[2] * x[row], values[1] * x[row]]);
-        values[0] + values[1] * values[2] * x[row] - y[row]
+    let parameters = [Parameter::linear("intercept", 1.0), Parameter::positive("a"), Parameter::positive("b")];
+    let product = Problem::by_row(parameters, vec![[0.0, 1.0, 1.0]], x.len(), move |[intercept, a, b], row| {
+        intercept + a * b * x[row] - y[row]
     });
     let fit = Fit::new(product).unwrap().profiled();
     assert_eq!([0, 1, 2].map(|index| fit.is_undetermined(index)), [false, true, true]);
@@ -77,12 +72,7 @@ fn only_a_product_is_known_and_the_rest_keeps_its_interval() {
 
 #[test]
 fn the_solver_steps_back_from_where_the_model_is_not_finite() {
-    let root = |start: f64| {
-        Problem::by_row(vec![Parameter::linear("a", 1.0)], vec![vec![start]], 3, |values, _, gradient| {
-            gradient[0] = 0.5 / values[0].sqrt();
-            values[0].sqrt() - 0.1
-        })
-    };
+    let root = |start: f64| Problem::by_row([Parameter::linear("a", 1.0)], vec![[start]], 3, |[a], _| a.sqrt() - 0.1);
     assert_close(Fit::new(root(100.0)).unwrap().values[0], 0.01, 1e-8);
     assert_eq!(Fit::new(root(-1.0)).err(), Some(Failure::NoStart));
     assert_eq!(
@@ -115,4 +105,15 @@ fn patterns_and_stray_points_are_told_from_noise() {
     y[7] += 3.0;
     let stray = diagnose((x, y));
     assert_eq!((stray.misfit, stray.outliers), (Some(Misfit::Dominated(7)), vec![7]));
+}
+
+#[test]
+fn more_parameters_than_one_pass_holds_get_their_exact_derivatives() {
+    let parameters = (0..7).map(|power| Parameter::linear(format!("c{power}"), 1.0)).collect();
+    let problem = Problem::differentiated::<3>(parameters, vec![spaced(0.3, 0.9, 7)], 9, |terms, rows| {
+        for x in spaced(0.5, 1.5, 9) {
+            rows.push(terms.iter().fold(Dual::from(0.0), |sum, term| (sum * x + term).sin()));
+        }
+    });
+    problem.assert_exact_jacobian();
 }

@@ -6,6 +6,8 @@
 //!
 //! For small strain, no adhesion, and a sample much thicker than the contact is wide. Noel et al. 2017 use both.
 
+use crate::numerics::dual::Scalar;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Shape {
     Flat,
@@ -31,12 +33,13 @@ impl Probe {
         geometry / (1.0 - self.poisson_ratio.powi(2))
     }
 
-    /// F/E and its derivative by δ. Both are 0 out of contact.
-    pub(crate) fn force_per_modulus(&self, depth: f64) -> (f64, f64) {
+    /// F/E, which is 0 out of contact.
+    #[inline]
+    pub(crate) fn force_per_modulus<N: Scalar>(&self, depth: N) -> N {
         match self.shape {
-            _ if depth <= 0.0 => (0.0, 0.0),
-            Shape::Flat => (self.factor() * depth, self.factor()),
-            Shape::Sphere => (self.factor() * depth * depth.sqrt(), 1.5 * self.factor() * depth.sqrt()),
+            _ if depth <= 0.0 => N::zero(),
+            Shape::Flat => depth * self.factor(),
+            Shape::Sphere => depth * depth.sqrt() * self.factor(),
         }
     }
 }

@@ -7,9 +7,11 @@
 //! The drag is quasi-steady: it has no history force, and the body's shape is constant.
 
 use super::Unsolved;
+use crate::laws::drag::Drag;
+use crate::numerics::dual::Scalar;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Body {
+pub(crate) struct Body<N = f64> {
     pub(crate) mass: f64,
     pub(crate) added_mass: f64,
     pub(crate) area: f64,
@@ -18,8 +20,7 @@ pub(crate) struct Body {
     pub(crate) reynolds_per_speed: f64,
     /// Along the direction of travel.
     pub(crate) net_weight: f64,
-    pub(crate) coefficient: f64,
-    pub(crate) exponent: f64,
+    pub(crate) law: Drag<N>,
 }
 
 /// Thrust against time.
@@ -35,46 +36,19 @@ impl Thrust<'_> {
         Thrust { at: &|_| 0.0, varies_until: f64::NEG_INFINITY, step: f64::INFINITY };
 }
 
-/// Distance and speed, each followed by its derivatives by a, b and the starting speed.
 #[derive(Clone, Copy)]
-pub(crate) struct Motion {
-    pub(crate) distance: [f64; 4],
-    pub(crate) speed: [f64; 4],
+pub(crate) struct Motion<N = f64> {
+    pub(crate) distance: N,
+    pub(crate) speed: N,
 }
 
-impl Motion {
+impl<N: Scalar> Motion<N> {
     fn advanced(&self, slope: &Self, step: f64) -> Self {
-        let add = |from: &[f64; 4], slope: &[f64; 4]| std::array::from_fn(|index| from[index] + step * slope[index]);
-        Self { distance: add(&self.distance, &slope.distance), speed: add(&self.speed, &slope.speed) }
+        Self { distance: self.distance + slope.distance * step, speed: self.speed + slope.speed * step }
     }
 }
 
 impl Body {
-    pub(crate) fn inertia(&self) -> f64 {
-        self.mass * (1.0 + self.added_mass)
-    }
-
-    pub(crate) fn reynolds(&self, speed: f64) -> f64 {
-        self.reynolds_per_speed * speed.abs()
-    }
-
-    pub(crate) fn drag_coefficient(&self, speed: f64) -> f64 {
-        if self.exponent == 0.0 {
-            self.coefficient
-        } else {
-            self.coefficient * self.reynolds(speed).powf(self.exponent)
-        }
-    }
-
-    /// ½ ρ S U |U|.
-    pub(crate) fn dynamic_force(&self, speed: f64) -> f64 {
-        0.5 * self.fluid_density * self.area * speed * speed.abs()
-    }
-
-    pub(crate) fn drag(&self, speed: f64) -> f64 {
-        if speed == 0.0 { 0.0 } else { self.drag_coefficient(speed) * self.dynamic_force(speed) }
-    }
-
     /// T = m (1 + C_a) a + D − W.
     pub(crate) fn thrust(&self, speed: f64, acceleration: f64) -> f64 {
         self.inertia() * acceleration + self.drag(speed) - self.net_weight
@@ -85,26 +59,43 @@ impl Body {
         if force == 0.0 {
             0.0
         } else {
-            (force.abs() / self.drag(1.0)).powf(1.0 / (2.0 + self.exponent)).copysign(force)
+            (force.abs() / self.drag(1.0)).powf(1.0 / (2.0 + self.law.exponent())).copysign(force)
         }
+    }
+}
+
+impl<N: Scalar> Body<N> {
+    pub(crate) fn under<M>(&self, law: Drag<M>) -> Body<M> {
+        let Self { mass, added_mass, area, fluid_density, reynolds_per_speed, net_weight, .. } = *self;
+        Body { mass, added_mass, area, fluid_density, reynolds_per_speed, net_weight, law }
+    }
+
+    pub(crate) fn inertia(&self) -> f64 {
+        self.mass * (1.0 + self.added_mass)
+    }
+
+    pub(crate) fn reynolds(&self, speed: N) -> N {
+        speed.abs() * self.reynolds_per_speed
+    }
+
+    pub(crate) fn drag_coefficient(&self, speed: N) -> N {
+        self.law.coefficient(self.reynolds(speed))
+    }
+
+    /// ½ ρ S U |U|.
+    pub(crate) fn dynamic_force(&self, speed: N) -> N {
+        speed * speed.abs() * (0.5 * self.fluid_density * self.area)
+    }
+
+    pub(crate) fn drag(&self, speed: N) -> N {
+        if speed.plain() == 0.0 { N::zero() } else { self.drag_coefficient(speed) * self.dynamic_force(speed) }
     }
 
     /// The slope of the motion, and the rate at which the speed forgets its past.
-    fn slope(&self, motion: &Motion, thrust: f64) -> (Motion, f64) {
-        let [speed, by_coefficient, by_exponent, by_start] = motion.speed;
-        let log_reynolds =
-            if speed == 0.0 || self.reynolds_per_speed.is_nan() { 0.0 } else { self.reynolds(speed).ln() };
-        let slowing =
-            self.coefficient * (self.exponent * log_reynolds).exp() * self.dynamic_force(speed) / self.inertia();
-        let rate = if speed == 0.0 { 0.0 } else { (2.0 + self.exponent) * slowing / speed };
-        let acceleration = (thrust + self.net_weight) / self.inertia() - slowing;
-        let speed = [
-            acceleration,
-            -slowing / self.coefficient - rate * by_coefficient,
-            -slowing * log_reynolds - rate * by_exponent,
-            -rate * by_start,
-        ];
-        (Motion { distance: motion.speed, speed }, rate)
+    fn slope(&self, motion: &Motion<N>, thrust: f64) -> (Motion<N>, f64) {
+        let (speed, slowing) = (motion.speed.plain(), self.drag(motion.speed) / self.inertia());
+        let rate = if speed == 0.0 { 0.0 } else { (2.0 + self.law.exponent()) * slowing.plain() / speed };
+        (Motion { distance: motion.speed, speed: -slowing + (thrust + self.net_weight) / self.inertia() }, rate)
     }
 
     /// Integrates from the first of the ascending `times`, and hands over the motion at each.
@@ -113,32 +104,37 @@ impl Body {
     pub(crate) fn travel(
         &self,
         times: &[f64],
-        start_speed: f64,
+        start_speed: N,
         thrust: &Thrust,
-        mut visit: impl FnMut(usize, &Motion),
+        mut visit: impl FnMut(usize, &Motion<N>),
     ) -> Result<(), Unsolved> {
         /// Steps of this share of the speed's relaxation time err by about 10⁻⁷.
         const STEP_SHARE: f64 = 0.08;
         /// A speed within this share of its steady value has arrived there.
         const STEADY: f64 = 1e-11;
         const MOST_EXTRA_STEPS: usize = 200_000;
-        let mut motion = Motion { distance: [0.0; 4], speed: [start_speed, 0.0, 0.0, 1.0] };
-        let (mut time, mut fastest, mut steps) = (times.first().copied().unwrap_or(0.0), start_speed.abs(), 0);
+        let mut motion = Motion { distance: N::zero(), speed: start_speed };
+        let (mut time, mut fastest, mut steps) = (times.first().copied().unwrap_or(0.0), start_speed.plain().abs(), 0);
         for (index, &until) in times.iter().enumerate() {
             while time < until {
                 let (first, rate) = self.slope(&motion, (thrust.at)(time));
-                let (speed, acceleration, varies) = (motion.speed[0], first.speed[0], time < thrust.varies_until);
+                let (speed, acceleration, varies) =
+                    (motion.speed.plain(), first.speed.plain(), time < thrust.varies_until);
                 fastest = fastest.max(speed.abs());
                 if !varies && acceleration.abs() <= STEADY * rate * fastest {
-                    (motion, time) = (motion.advanced(&Motion { speed: [0.0; 4], ..first }, until - time), until);
+                    (motion, time) = (motion.advanced(&Motion { speed: N::zero(), ..first }, until - time), until);
                     break;
                 }
                 let mut step =
                     (until - time).min(STEP_SHARE / rate).min(if varies { thrust.step } else { f64::INFINITY });
                 // From rest the drag is still to come, so look at the end of the step too.
+                let rate_after = |step: f64| {
+                    let (_, rate) = self.slope(&motion.advanced(&first, step), 0.0);
+                    rate
+                };
                 while acceleration.abs() * step > 0.3 * speed.abs()
-                    && step * self.slope(&motion.advanced(&first, step), 0.0).1 > STEP_SHARE
-                    && self.exponent > -1.0
+                    && step * rate_after(step) > STEP_SHARE
+                    && self.law.exponent() > -1.0
                 {
                     step *= 0.5;
                 }
@@ -153,7 +149,7 @@ impl Body {
                     .advanced(&fourth, step / 6.0);
                 time = if step >= until - time { until } else { time + step };
                 steps += 1;
-                if steps > MOST_EXTRA_STEPS + times.len() || !motion.speed[0].is_finite() {
+                if steps > MOST_EXTRA_STEPS + times.len() || !motion.speed.plain().is_finite() {
                     return Err(Unsolved("the solver failed: the drag acts far too quickly for this duration".into()));
                 }
             }
@@ -166,6 +162,7 @@ impl Body {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::numerics::dual;
     use crate::testing::{assert_close, assert_gradient};
 
     /// dU/dt = W − a Re^b U², with Re = 100 U.
@@ -176,11 +173,10 @@ mod tests {
         fluid_density: 1.0,
         reynolds_per_speed: 100.0,
         net_weight: 0.0,
-        coefficient: 0.5,
-        exponent: 0.0,
+        law: Drag::Constant(0.5),
     };
 
-    fn after(body: Body, duration: f64, start_speed: f64) -> Motion {
+    fn after<N: Scalar>(body: Body<N>, duration: f64, start_speed: N) -> Motion<N> {
         let mut last = None;
         body.travel(&[0.0, duration], start_speed, &Thrust::NONE, |_, motion| last = Some(*motion)).unwrap();
         last.unwrap()
@@ -188,26 +184,24 @@ mod tests {
 
     #[test]
     fn coasts_and_falls_have_their_closed_forms() {
-        assert_close(after(UNIT, 3.0, 2.0).distance[0], 2.0 * 4f64.ln(), 1e-6);
+        assert_close(after(UNIT, 3.0, 2.0).distance, 2.0 * 4f64.ln(), 1e-6);
         let falling = Body { net_weight: 8.0, ..UNIT };
         assert_close(falling.terminal_speed(8.0), 4.0, 1e-14);
-        assert_close(after(falling, 1.5, 0.0).distance[0], 2.0 * 3f64.cosh().ln(), 1e-6);
-        let stokes = Body { coefficient: 50.0, exponent: -1.0, ..UNIT };
-        assert_close(after(stokes, 3.0, 2.0).speed[0], 2.0 * (-1.5f64).exp(), 1e-6);
-        assert_close(after(falling, 1e9, 0.0).distance[0], 4e9, 1e-8);
+        assert_close(after(falling, 1.5, 0.0).distance, 2.0 * 3f64.cosh().ln(), 1e-6);
+        let stokes = UNIT.under(Drag::Power { coefficient: 50.0, exponent: -1.0 });
+        assert_close(after(stokes, 3.0, 2.0).speed, 2.0 * (-1.5f64).exp(), 1e-6);
+        assert_close(after(falling, 1e9, 0.0).distance, 4e9, 1e-8);
     }
 
     #[test]
     fn the_derivatives_of_the_distance_are_exact() {
         assert_gradient(
             |values, gradient| {
-                let motion = after(
-                    Body { coefficient: values[0], exponent: values[1], net_weight: 0.1, ..UNIT },
-                    2.0,
-                    values[2],
-                );
-                gradient.copy_from_slice(&motion.distance[1..]);
-                motion.distance[0]
+                let [coefficient, exponent, speed] = dual::arguments(&dual::seeded::<3>(values, 0));
+                let motion =
+                    after(Body { net_weight: 0.1, ..UNIT }.under(Drag::Power { coefficient, exponent }), 2.0, speed);
+                gradient.copy_from_slice(&dual::derivatives(&motion.distance));
+                motion.distance.re
             },
             &[3.6, -0.38, 1.5],
         );

@@ -6,7 +6,7 @@
 //!
 //! For h ≪ R, with no cavitation or fingering. The viscosity is taken at the one rate γ̇.
 
-use super::fluid::Fluid;
+use crate::laws::flow::Fluid;
 use crate::numerics::quadrature::{gauss_rule, integrate};
 use std::f64::consts::PI;
 
@@ -56,7 +56,7 @@ impl Film {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::models::fluid::{Law, saliva};
+    use crate::laws::flow::tests::{fluid, saliva};
     use crate::testing::assert_close;
 
     const FILM: Film = Film { radius: 5.5e-3, gap: 5e-4 };
@@ -69,7 +69,7 @@ mod tests {
 
     #[test]
     fn newtonian_work_has_its_closed_form() {
-        let fluid = Fluid::new(Law::Newtonian, &[3.0]);
+        let fluid = fluid("newtonian", &[3.0]);
         let expected = FILM.force(&fluid, 1e-3) * FILM.gap / 4.0 * (1.0 - 4f64.powi(-4)) / FILM.area();
         assert_close(FILM.work_of_adhesion(&fluid, 1e-3, 1.5e-3), expected, 1e-12);
     }

@@ -1,16 +1,16 @@
-//! The physics: a file per law, as plain functions of SI numbers. Sources and validity are in `docs/models.md`.
+//! A file per test or forward model, as plain functions of SI numbers and laws.
+//! Sources and validity are in `docs/models.md`.
 
 pub(crate) mod contact;
+pub(crate) mod creep;
 pub(crate) mod drag;
 pub(crate) mod film;
-pub(crate) mod fluid;
+
 mod ode;
 pub(crate) mod pad;
 pub(crate) mod peel;
 pub(crate) mod spring_plate;
 pub(crate) mod strike;
-
-pub(crate) mod viscoelastic;
 
 /// Standard gravity, m/s².
 pub(crate) const GRAVITY: f64 = 9.80665;

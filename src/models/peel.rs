@@ -9,8 +9,8 @@
 
 use super::Unsolved;
 use super::film::Film;
-use super::fluid::Fluid;
 use super::ode::{Equations, Path};
+use crate::laws::flow::Fluid;
 use crate::numerics::roots::root;
 
 #[derive(Clone, Copy)]
@@ -118,7 +118,7 @@ impl Pull {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::models::fluid::{Law, saliva};
+    use crate::laws::flow::tests::{fluid, saliva};
     use crate::testing::assert_close;
 
     fn tongue() -> Peel {
@@ -136,7 +136,7 @@ mod tests {
 
     #[test]
     fn the_references_are_met() {
-        let bounded_stress = Fluid::new(Law::CarreauYasuda, &[70.0, 0.0, 2.0, 2.0, 0.0]);
+        let bounded_stress = fluid("carreau-yasuda", &[70.0, 0.0, 2.0, 2.0, 0.0]);
         let cases = [
             (tongue(), [0.068_333_1, 11.1073e-3, 4.49244]),
             (Peel { speed: 2e-3, ..tongue() }, [0.222_752, 17.2244e-3, 21.2016]),

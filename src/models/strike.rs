@@ -66,13 +66,19 @@ impl Strike {
     }
 }
 
-/// The greatest value of an evenly sampled smooth series, refined by a parabola, and its index.
-pub(crate) fn peak(values: &[f64]) -> (f64, usize) {
+pub(crate) struct Peak {
+    pub(crate) value: f64,
+    pub(crate) index: usize,
+}
+
+/// The greatest value of an evenly sampled smooth series, refined by a parabola.
+pub(crate) fn peak(values: &[f64]) -> Peak {
     let index = (0..values.len()).fold(0, |best, index| if values[index] > values[best] { index } else { best });
-    match values.get(index.wrapping_sub(1)..index + 2) {
-        Some(&[before, top, after]) => (top + (after - before).powi(2) / (8.0 * (2.0 * top - before - after)), index),
-        _ => (values[index], index),
-    }
+    let value = match values.get(index.wrapping_sub(1)..index + 2) {
+        Some(&[before, top, after]) => top + (after - before).powi(2) / (8.0 * (2.0 * top - before - after)),
+        _ => values[index],
+    };
+    Peak { value, index }
 }
 
 #[cfg(test)]
@@ -101,15 +107,15 @@ mod tests {
         ];
         for (strike, force, stretch) in cases {
             let response = strike.respond().unwrap();
-            assert_close(peak(&response.force).0, force, 1e-5);
-            assert_close(peak(&response.stretch).0, stretch, 1e-5);
+            assert_close(peak(&response.force).value, force, 1e-5);
+            assert_close(peak(&response.stretch).value, stretch, 1e-5);
         }
     }
 
     #[test]
     fn without_damping_the_work_is_the_springs_energy() {
         let response = Strike { damping: 0.0, ..FROG }.respond().unwrap();
-        let (stretch, index) = peak(&response.stretch);
+        let Peak { value: stretch, index } = peak(&response.stretch);
         assert_close(response.work[index], 11.0 * stretch * stretch, 1e-5);
     }
 }

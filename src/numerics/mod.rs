@@ -1,5 +1,6 @@
 //! Numerical methods that know nothing of measurements.
 
+pub(crate) mod dual;
 mod grids;
 pub(crate) mod quadrature;
 pub(crate) mod roots;

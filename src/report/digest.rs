@@ -1,6 +1,7 @@
 //! What the page, the JSON and the terminal all say in the same way.
 
 use crate::grouping::grouped;
+use crate::study::kinds::Prominence;
 use crate::study::results::{Basis, Code, Estimate, Name, Outcome, Record, Results, Setting, Step, Warning};
 use crate::text::clip;
 
@@ -165,4 +166,8 @@ pub(super) fn basis(results: &Results, step: &Step, setting: &Setting) -> String
 pub(super) fn ranking(outcome: &Outcome) -> String {
     let excess = |excess: f64| if excess.is_finite() { format!("{excess:.1}") } else { "too few points".into() };
     outcome.ranking.iter().map(|(model, above)| format!("{model} {}", excess(*above))).collect::<Vec<_>>().join(", ")
+}
+
+pub(super) fn prominence(step: &Step, key: &str) -> Prominence {
+    step.kind.option(key).map_or(Prominence::Quiet, |spec| spec.prominence)
 }

@@ -50,7 +50,7 @@ fn with_outcome(mut target: Value, outcome: &Outcome) -> Value {
                     .into(),
             ),
         ),
-        ("model", outcome.model.map(Value::from)),
+        ("model", outcome.model().map(Value::from)),
         (
             "ranking",
             unless_empty(outcome.ranking.iter().map(|(model, excess)| json!({ "model": model, "delta_aicc": excess }))),

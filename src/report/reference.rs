@@ -16,9 +16,11 @@ const SHARED: [(&str, Group); 5] = [
 pub(crate) fn takes(spec: &Spec) -> String {
     match spec.form {
         Form::Quantity("") => "number".into(),
-        Form::Quantity(unit) | Form::Allometric(unit) => unit.into(),
+        Form::Quantity(_) | Form::Evaluated(_) | Form::Law { .. } | Form::Curve { .. } => {
+            spec.unit().unwrap_or_default().into()
+        }
         Form::Quantities(unit) => format!("list of {}", if unit.is_empty() { "numbers" } else { unit }),
-        Form::Choice(choices) => choices.iter().map(|choice| format!("`{choice}`")).collect::<Vec<_>>().join(", "),
+        Form::Choice(_) | Form::Model { .. } => list(spec.choices().unwrap_or_default()),
         Form::AnyQuantity | Form::Scale => "quantity".into(),
         Form::Integer(..) => "integer".into(),
         Form::Flag => "true or false".into(),
@@ -26,8 +28,6 @@ pub(crate) fn takes(spec: &Spec) -> String {
         Form::Texts => "list".into(),
         Form::TextTable | Form::QuantityTable | Form::ListTable => "table".into(),
         Form::Step(..) => "step".into(),
-        Form::Fluid => "Pa s".into(),
-        Form::Thrust => "N".into(),
     }
 }
 
@@ -58,13 +58,18 @@ fn section(kind: &Kind) -> String {
     } else {
         format!("Roles: {}. ", list(kind.roles().iter().map(|role| role.name)))
     };
-    let equation = if kind.equation.is_empty() {
+    let equations = kind.equations(kind.laws());
+    let equation = if equations.is_empty() {
         String::new()
     } else {
-        format!("    {}\n\n{}\n\n", kind.equation, format!("Source: {}. {}", kind.source, kind.limits).trim_end())
+        format!(
+            "    {}\n\n{}\n\n",
+            equations.join("\n    "),
+            format!("Source: {}. {}", kind.source, kind.limits).trim_end()
+        )
     };
     let values: String = kind
-        .outputs
+        .values()
         .iter()
         .map(|output| format!("| `{}` | {} | {} |\n", output.name, output.unit, output.help))
         .collect();

@@ -193,8 +193,8 @@ fn result_columns(records: &[&Record]) -> Vec<Column> {
             columns.push(texts(heading(&format!("{name}_note"), ""), notes));
         }
     }
-    if outcomes.iter().any(|outcome| outcome.model.is_some()) {
-        columns.push(texts("model".into(), outcomes.iter().map(|outcome| outcome.model)));
+    if outcomes.iter().any(|outcome| outcome.model().is_some()) {
+        columns.push(texts("model".into(), outcomes.iter().map(|outcome| outcome.model())));
     }
     let codes = |outcome: &&Outcome| {
         let codes: BTreeSet<String> = outcome.warnings.iter().map(|warning| warning.code.name()).collect();

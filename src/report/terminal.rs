@@ -79,7 +79,7 @@ fn records(heading: &str, records: &[(&Record, &Outcome)]) -> String {
         [name]
             .into_iter()
             .chain(names.iter().enumerate().map(cell))
-            .chain(outcome.model.filter(|_| !outcome.ranking.is_empty()).map(str::to_string))
+            .chain(outcome.model().filter(|_| !outcome.ranking.is_empty()).map(str::to_string))
             .collect()
     };
     let is_ranked = records.iter().any(|(_, outcome)| !outcome.ranking.is_empty());
@@ -99,7 +99,7 @@ fn step_summary(step: &Step) -> String {
     let failed = step.records.len() - step.outcomes().count();
     let details = [
         Some(step.kind.name.to_string()).filter(|kind| *kind != step.name),
-        step.whole.model.map(str::to_string),
+        step.whole.model().map(str::to_string),
         Some(if step.whole.values.is_empty() || step.records.len() == 1 {
             counted(step.records.len(), "record")
         } else {
@@ -115,7 +115,7 @@ fn step_summary(step: &Step) -> String {
         details.into_iter().flatten().collect::<Vec<_>>().join(", "),
         values(&step.whole)
     );
-    if step.kind.outputs.is_empty() {
+    if step.kind.values().is_empty() {
         let tables =
             step.outcomes().take(MOST_RECORDS).filter_map(|(record, outcome)| Some((record, outcome.series.first()?)));
         let row = |(record, series): (&Record, &Series)| {

@@ -69,7 +69,10 @@ pub(crate) fn cycling(times: &[f64], values: &[f64]) -> Vec<Cycling> {
 /// The least-squares `a cos ωt + b sin ωt + c + d t` at a given ω.
 #[derive(Clone, Copy)]
 pub(crate) struct Harmonic {
-    pub(crate) coefficients: [f64; 4],
+    pub(crate) cosine: f64,
+    pub(crate) sine: f64,
+    pub(crate) offset: f64,
+    pub(crate) drift: f64,
     pub(crate) rms_residual: f64,
 }
 
@@ -91,14 +94,12 @@ impl Harmonic {
         let solution: Vector4<f64> = normal.cholesky()?.solve(&right);
         let squares: f64 =
             times.iter().zip(values).map(|(&time, value)| (value - terms(time).dot(&solution)).powi(2)).sum();
-        Some(Self {
-            coefficients: [solution[0], solution[1], solution[2], solution[3] / span],
-            rms_residual: (squares / times.len() as f64).sqrt(),
-        })
+        let [cosine, sine, offset, rise] = solution.into();
+        Some(Self { cosine, sine, offset, drift: rise / span, rms_residual: (squares / times.len() as f64).sqrt() })
     }
 
     pub(crate) fn amplitude(&self) -> f64 {
-        self.coefficients[0].hypot(self.coefficients[1])
+        self.cosine.hypot(self.sine)
     }
 }
 

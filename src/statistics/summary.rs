@@ -52,3 +52,12 @@ pub(crate) fn serial_inflation(residuals: &[f64]) -> f64 {
     let correlation = (residuals.windows(2).map(|pair| pair[0] * pair[1]).sum::<f64>() / squares).max(0.0);
     (1.0 + correlation) / (1.0 - correlation)
 }
+
+/// The greatest absolute value, passing over NaN. It is 0 if there is none.
+pub(crate) fn largest_size(values: &[f64]) -> f64 {
+    values.iter().fold(0.0, |largest, value| value.abs().max(largest))
+}
+
+pub(crate) fn maximum(values: impl IntoIterator<Item = f64>) -> f64 {
+    values.into_iter().fold(f64::NEG_INFINITY, f64::max)
+}

@@ -8,14 +8,15 @@ pub(crate) mod outcome;
 pub(crate) mod shared;
 
 use crate::error::{Error, Result};
+use crate::grouping::grouped;
 use crate::ingest::vocabulary::Role;
+use crate::laws::{Family, Law, Property};
 use crate::models::Unsolved;
 use fitting::Case;
 use input::Sample;
 use options::common::{CALIBRATE, EVERY_STEP, FIX};
 use options::{Args, Form, Group, Linked, Output, Spec};
 use outcome::Outcome;
-use shared::fluid;
 use std::sync::Arc;
 
 /// What most kinds need.
@@ -25,7 +26,7 @@ mod prelude {
     pub(super) use crate::ingest::vocabulary as role;
     pub(super) use crate::numerics::{log_spaced, spaced};
     pub(super) use crate::statistics::{extent, greatest, mean, spread};
-    pub(super) use crate::steps::fitting::{Case, Fitted};
+    pub(super) use crate::steps::fitting::{Candidate, Case, Fitted, parameters_of};
     pub(super) use crate::steps::input::{Channel, Observed, Sample};
     pub(super) use crate::steps::options::common::{FITTING, PREDICTING, READING, RMS_RESIDUAL, SELECTING};
     pub(super) use crate::steps::options::{
@@ -51,7 +52,7 @@ pub(crate) struct Kind {
     /// What a reader of its results must know.
     pub(crate) limits: &'static str,
     pub(crate) options: &'static [Group],
-    /// The most telling first.
+    /// Beside those of its laws. The most telling first.
     pub(crate) outputs: &'static [Output],
     pub(crate) action: Action,
 }
@@ -73,6 +74,10 @@ pub(crate) struct Reader {
     pub(crate) read: fn(&Sample) -> Result<Vec<Piece>>,
     /// A role whose column splits a table even without `split_by`.
     pub(crate) splits_by: Option<Role>,
+    /// An option that may pick one of the parts of that split.
+    pub(crate) picked_by: Option<&'static str>,
+    /// What the noise in its data is called among the inputs of a prediction.
+    pub(crate) noise: &'static str,
     /// Whether the second table carries on the measurement in the first.
     pub(crate) continues: Option<fn(&Sample, &Sample) -> bool>,
     /// What it adds to a step or a group, from all of its records.
@@ -95,6 +100,8 @@ impl Reader {
             suits,
             read,
             splits_by: None,
+            picked_by: None,
+            noise: "measurement noise",
             continues: None,
             summarise: None,
             replicates: true,
@@ -159,19 +166,46 @@ impl Kind {
         self.specs().find(|spec| spec.name == name)
     }
 
-    pub(crate) fn output(&self, name: &str) -> Option<&'static Output> {
-        self.outputs.iter().find(|output| output.name == name)
+    /// The laws that it can fit.
+    pub(crate) fn family(&self) -> Option<(&'static Spec, &'static Family)> {
+        self.specs()
+            .find_map(|spec| if let Form::Model { family, .. } = spec.form { Some((spec, family)) } else { None })
     }
 
-    /// The unit of an option that can be calibrated. A flow law's parameters can, as `fluid.NAME`.
+    /// Its laws' values and then its own, the most telling first. Some come more than once.
+    fn all_outputs(&self) -> impl Iterator<Item = Output> {
+        let of_laws = self.family().into_iter().flat_map(|(_, family)| family.properties());
+        of_laws.map(Output::of).chain(self.outputs.iter().copied())
+    }
+
+    /// Every value that it can give.
+    pub(crate) fn values(&self) -> Vec<Output> {
+        grouped(self.all_outputs(), |output| output.name).into_iter().map(|(_, alike)| alike[0]).collect()
+    }
+
+    pub(crate) fn output(&self, name: &str) -> Option<Output> {
+        self.all_outputs().find(|output| output.name == name)
+    }
+
+    /// Its own equation, and those of these laws.
+    pub(crate) fn equations<'a>(&self, laws: impl IntoIterator<Item = &'a Law>) -> Vec<String> {
+        let own = Some(self.equation.to_string()).filter(|equation| !equation.is_empty());
+        own.into_iter().chain(laws.into_iter().map(|law| format!("{}: {}", law.title, law.equation))).collect()
+    }
+
+    pub(crate) fn laws(&self) -> impl Iterator<Item = &'static Law> {
+        self.family().into_iter().flat_map(|(_, family)| family.laws).copied()
+    }
+
+    /// The property that a key `OPTION.PROPERTY` means, where the option is a law.
+    pub(crate) fn property(&self, key: &str) -> Option<&'static Property> {
+        let (option, name) = key.split_once('.')?;
+        if let Form::Law { family, .. } = self.option(option)?.form { family.property(name) } else { None }
+    }
+
+    /// The unit of an option, or of a property of one, that can be calibrated.
     pub(crate) fn variable_unit(&self, key: &str) -> Option<&'static str> {
-        match key.split_once('.') {
-            Some((option, name)) => {
-                self.option(option).filter(|spec| matches!(spec.form, Form::Fluid))?;
-                fluid::parameter(name).map(|parameter| parameter.unit)
-            }
-            None => self.option(key)?.variable_unit(),
-        }
+        self.property(key).map(|property| property.unit).or_else(|| self.option(key)?.variable_unit())
     }
 
     pub(crate) fn reader(&self) -> Option<&Reader> {

@@ -87,6 +87,6 @@ fn the_kinds_own_jacobians_are_exact() {
         let tables = crate::ingest::Source::read(path.as_ref(), file).unwrap().tables(&Default::default()).unwrap();
         let pieces = (kind.reader().unwrap().read)(&Sample::new(&tables[0], Args::new(kind, &settings), true)).unwrap();
         let Ok(Work::Fit(case)) = &pieces[0].work else { panic!("{file} should give a fit") };
-        case.candidates[0].1.assert_exact_jacobian();
+        case.candidates[0].problem.assert_exact_jacobian();
     }
 }

@@ -30,7 +30,7 @@ pub(super) fn calibrate(run: &Run, jobs: &mut [Job], options: &[String]) -> Vec<
         fits::fit_all(run, jobs.iter().map(as_fit).collect())
     };
     let mut records = fit(run);
-    let others = systematic::uncertain_keys(&records).into_iter().filter(|key| !options.contains(key));
+    let others = systematic::uncertain_keys(run.kind, &records).into_iter().filter(|key| !options.contains(key));
     let shifts: Vec<_> = others.map(|key| (key.clone(), fit(&Run { shifted: Some(&key), ..run.clone() }))).collect();
     systematic::add_to_records(run.kind, &mut records, &shifts);
     for (job, record) in jobs.iter_mut().zip(&records) {
@@ -80,12 +80,12 @@ fn case(kind: &'static Kind, job: &Job, record: &Record, options: &[String]) -> 
             .or(args.number(option))
             .ok_or_else(no_start)?;
         let domain = args.domain(option);
-        let parameter = if domain.0 == (0.0, false) {
+        let parameter = if domain.starts_above_zero() {
             Parameter::positive(option.clone())
         } else {
             Parameter::linear(option.clone(), value)
         };
-        parameters.push(parameter.within(domain.0.0, domain.confine(domain.1.0, value)));
+        parameters.push(parameter.within(domain.low, domain.confine(domain.high, value)));
         start.push(value);
     }
     let (model, settings, keys, record) = (model.clone(), record.settings.clone(), options.to_vec(), measured.clone());

@@ -5,10 +5,9 @@ use super::results::Record;
 use super::specimens::Specimens;
 use super::{Context, systematic};
 use crate::error::{Error, Result};
-use crate::steps::options::{Args, Content, Form, Linked, Number, Setting, Settings};
+use crate::laws::Law;
+use crate::steps::options::{Args, Content, Evaluation, Form, Linked, Number, Setting, Settings};
 use crate::steps::outcome::{Drawing, Outcome, Warning};
-use crate::steps::shared::allometry::evaluate;
-use crate::steps::shared::swimmer::LENGTH;
 use crate::steps::{Kind, Model, Work};
 use std::sync::Arc;
 
@@ -88,37 +87,33 @@ impl<'a> Run<'a> {
         self.context.drawing.of(self.name).of("record").of(record)
     }
 
-    /// A record's final settings: with its rows of `specimens`, and each allometric law evaluated at its length.
+    /// A record's final settings: with its rows of `specimens`, and each law that gives an option evaluated for it.
     pub(super) fn settled(&self, mut settings: Arc<Settings>, rows: &[usize]) -> Result<(Arc<Settings>, Vec<Warning>)> {
         for &row in rows {
             Arc::make_mut(&mut settings).overlay(&self.specimens.row(row).settings.clone()?);
         }
         let mut warnings = Vec::new();
-        for (name, unit) in self
-            .kind
-            .specs()
-            .filter_map(|spec| if let Form::Allometric(unit) = spec.form { Some((spec.name, unit)) } else { None })
-        {
+        for spec in self.kind.specs() {
+            let (name, Form::Evaluated(&Evaluation { unit, law: Law { title, .. }, at, evaluate, .. })) =
+                (spec.name, spec.form)
+            else {
+                continue;
+            };
             let (args, law_key) = (Args::new(self.kind, &settings), format!("{name}.law"));
             let is_law = |setting: &&Setting| matches!(setting.value, Content::Link(_));
             let standing = settings.get(name).map(|setting| setting.level);
             let law =
                 settings.get(name).filter(is_law).or(settings.get(&law_key).filter(|law| Some(law.level) >= standing));
             let Some(law @ Setting { value: Content::Link(link), .. }) = law else { continue };
-            let no_length = || {
-                args.blame(
-                    name,
-                    Error::new("a power law needs the record's `length`")
-                        .remedy("Give `length`, in the step or in `specimens`."),
-                )
+            let absent = || {
+                let error = Error::new(format!("a {title} needs the record's `{at}`"));
+                args.blame(name, error.remedy(format!("Give `{at}`, in the step or in `specimens`.")))
             };
-            let length = args.number(LENGTH.spec.name).ok_or_else(no_length)?;
+            let argument = settings.number(at).ok_or_else(absent)?;
             let number = if link.records.is_empty() {
                 Number::exact(f64::NAN, unit)
             } else {
-                let lengths = settings.number(LENGTH.spec.name).and_then(|number| number.draws.clone());
-                let (estimate, warning) =
-                    evaluate(link, (length, lengths), unit).map_err(|error| args.blame(name, error))?;
+                let (estimate, warning) = evaluate(link, argument, unit).map_err(|error| args.blame(name, error))?;
                 warnings.extend(warning);
                 Number { draws: estimate.draws, source: link.reference.clone(), ..Number::exact(estimate.value, unit) }
             };

@@ -33,10 +33,10 @@ pub(super) fn summarise(run: &Run, records: &[Record], warnings: &mut Vec<Warnin
     warnings.extend(near_twins(groups.iter().map(|group| &group.name)));
     let all: Vec<&Record> = records.iter().collect();
     let mut whole = match (&groups[..], run.kind.reader()) {
-        ([only], _) if sets[0].1.len() == records.len() => only
+        ([only], _) if records.iter().all(|record| record.group.is_some()) => only
             .outcome
             .as_deref()
-            .map(|outcome| Outcome { values: outcome.values.clone(), ..Outcome::default() })
+            .map(|outcome| Outcome { values: outcome.values.clone(), law: outcome.law, ..Outcome::default() })
             .unwrap_or_default(),
         ([], _) => of_set(run, &all, "step"),
         (_, Some(reader)) if !reader.replicates => of_set(run, &all, "step"),
@@ -62,7 +62,7 @@ fn of_set(run: &Run, records: &[&Record], name: &str) -> Outcome {
         whole.values.extend(first.values.iter().filter(|(value, _)| joint && is_calibrated(value)).cloned());
         return whole;
     }
-    if outcomes.iter().any(|outcome| outcome.model != first.model) {
+    if outcomes.iter().any(|outcome| outcome.law != first.law) {
         whole.warn(
             Code::RecordsDiffer,
             "the records chose different models, so they have no mean",
@@ -99,7 +99,7 @@ fn of_set(run: &Run, records: &[&Record], name: &str) -> Outcome {
         }
         whole.put(value.clone(), mean);
     }
-    whole.model = first.model;
+    whole.law = first.law;
     if joint || outcomes.len() == 1 {
         (whole.ranking, whole.correlations) = (first.ranking.clone(), first.correlations.clone());
     }

@@ -9,7 +9,6 @@ use crate::steps::Kind;
 use crate::steps::options::common::{CALIBRATE, FILES, MEASURED, SPECIMENS, START, SWEEP};
 use crate::steps::options::{Entry, Form, Level, Raw, Settings, missing};
 use crate::steps::outcome::Drawing;
-use crate::steps::shared::swimmer::DRAG;
 
 /// The version of the study file that this program reads.
 const FORMAT: u64 = 1;
@@ -163,10 +162,16 @@ fn combination_faults(step: &PlannedStep, settings: &Settings, is_ready: bool) -
             Error::new("`calibrate` needs `measured`").remedy("Name the step to fit to.").at(&calibrate.key_place),
         );
     }
-    let has_records =
-        [SPECIMENS.spec.name, MEASURED.spec.name, DRAG.spec.name].iter().any(|source| settings.get(source).is_some());
+    let has_records = [SPECIMENS.spec.name, MEASURED.spec.name].iter().any(|source| settings.get(source).is_some());
+    // A named step may have it record by record.
+    let is_brought = |name: &str| {
+        let named = step.kind.specs().filter(|spec| settings.get(spec.name).is_some());
+        let mut brought =
+            named.flat_map(|spec| if let Form::Step(_, brings) = spec.form { brings } else { &[] }).copied().flatten();
+        brought.any(|spec| spec.name == name)
+    };
     let may_come_later = |name: &str| {
-        (has_records && name != FILES.spec.name)
+        ((has_records || is_brought(name)) && name != FILES.spec.name)
             || !is_ready
             || sweep::is_swept(settings, name)
             || settings.get(&START.key(name)).is_some()

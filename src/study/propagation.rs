@@ -16,8 +16,6 @@ const RUNS: Limit =
     Limit::new(20_000_000, "runs of a model in a step (records times draws)", "Lower `draws`, or use fewer records.");
 /// Draws per input for the ranking. They give each share to within about a tenth of itself.
 const RANKING_DRAWS: usize = 200;
-/// The name under which the noise in a model's own data is ranked.
-const NOISE: &str = "tracking noise";
 
 /// A forward model with everything that one record gives it.
 #[derive(Clone)]
@@ -26,7 +24,8 @@ struct Prediction {
     model: Model,
     settings: Arc<Settings>,
     measured: Option<Linked>,
-    noise_seed: Option<u64>,
+    /// The name and the seed of the noise in the model's own data.
+    noise: Option<(&'static str, u64)>,
 }
 
 impl Prediction {
@@ -42,7 +41,7 @@ impl Prediction {
         if replaced.iter().any(|(_, number)| !number.is_finite()) {
             return Err(Error::new("an input has no value").numerical());
         }
-        let noise = self.noise_seed.filter(|_| varies(NOISE)).map(|seed| seed.wrapping_add(draw as u64));
+        let noise = self.noise.filter(|(name, _)| varies(name)).map(|(_, seed)| seed.wrapping_add(draw as u64));
         (self.model)(&Args { replaced: &replaced, ..args }, &Request { measured: self.measured.as_ref(), noise })
     }
 
@@ -52,7 +51,7 @@ impl Prediction {
             .numbers()
             .filter(|(_, number)| number.draws.is_some())
             .map(|(_, number)| number.source.as_str())
-            .chain(self.noise_seed.map(|_| NOISE))
+            .chain(self.noise.map(|(name, _)| name))
             .collect();
         sources.sort_unstable();
         sources.dedup();
@@ -70,13 +69,17 @@ pub(super) fn check_size(run: &Run, jobs: &[Job]) -> Result<()> {
 pub(super) fn predict(run: &Run, job: &Job) -> Result<Outcome> {
     let model = job.model()?;
     let count = run.context.drawing.count;
-    let noise_seed = run.kind.reader().filter(|_| count > 0).map(|_| run.drawing(&job.record.name).further_seed());
+    let noise = run
+        .kind
+        .reader()
+        .filter(|_| count > 0)
+        .map(|reader| (reader.noise, run.drawing(&job.record.name).further_seed()));
     let prediction = Prediction {
         kind: run.kind,
         model: model.clone(),
         settings: job.record.settings.clone(),
         measured: job.measured.clone(),
-        noise_seed,
+        noise,
     };
     let mut outcome = prediction.run(0, |_| false)?;
     if let Some((name, _)) =
@@ -166,9 +169,7 @@ fn open_sides(prediction: &Prediction, outcome: &mut Outcome) {
             interval.low = if interval.low < value / RUNS_AWAY { f64::NEG_INFINITY } else { interval.low };
         }
         warnings.extend(
-            estimate
-                .is_open()
-                .then(|| (format!("{name} is undetermined ({})", estimate.shown().1.unwrap_or_default()), advice)),
+            estimate.is_open().then(|| (format!("{name} is undetermined ({})", estimate.shown_interval()), advice)),
         );
     }
     warnings.into_iter().for_each(|(finding, advice)| outcome.warn(Code::Undetermined, finding, advice));
@@ -204,6 +205,6 @@ fn rank_inputs(prediction: &Prediction, count: usize, outcome: &mut Outcome) {
             .filter(|_| total > 0.0)
             .map(|(source, variances)| (source.to_string(), variances[index] / total))
             .collect();
-        estimate.sensitivity.sort_by(|a, b| b.1.total_cmp(&a.1));
+        estimate.sensitivity.sort_by(|(_, a), (_, b)| b.total_cmp(a));
     }
 }

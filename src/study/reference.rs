@@ -7,7 +7,7 @@ use super::results::{Record, Step};
 use crate::error::{Error, Result};
 use crate::statistics::extent;
 use crate::steps::options::common::{CALIBRATE, RMS_RESIDUAL};
-use crate::steps::options::{Link, Linked, Settings, UNIT_OF_DATA};
+use crate::steps::options::{BEST, Link, Linked, Settings, UNIT_OF_DATA};
 use crate::steps::outcome::{Code, Estimate, Outcome, Warning};
 use crate::text::list;
 use std::sync::Arc;
@@ -96,7 +96,7 @@ impl Reference {
     /// The value that it names, for a reference that must name one.
     pub(crate) fn estimate<'a>(&self, steps: &'a [Step]) -> Result<(Picked<'a>, Estimate)> {
         let picked = self.pick(steps)?;
-        let example = picked.step.kind.outputs.first().map_or("VALUE", |output| output.name);
+        let example = picked.step.kind.values().first().map_or("VALUE", |output| output.name);
         let value = self.value.as_ref().ok_or_else(|| {
             Error::new(format!("`{}` names a step, not a value", picked.name))
                 .remedy(format!("Write it as \"{}.{example}\".", picked.name))
@@ -109,10 +109,13 @@ impl Reference {
 impl Picked<'_> {
     fn value(&self, name: &str) -> Result<Estimate> {
         let what = format!("value of `{}`", self.name);
-        if self.step.text("model").as_deref() == Some("best") && name != RMS_RESIDUAL.name {
+        if let Some((option, _)) = self.step.kind.family()
+            && self.step.text(option.name).as_deref() == Some(BEST)
+            && name != RMS_RESIDUAL.name
+        {
             return Err(Error::new(format!(
-                "`{}` has model = \"best\", and not every candidate has `{name}`",
-                self.name
+                "`{}` has {} = \"{BEST}\", and not every candidate has `{name}`",
+                self.name, option.name
             ))
             .remedy("Name one model in that step."));
         }
@@ -120,7 +123,7 @@ impl Picked<'_> {
             return self
                 .declared_unit(name)
                 .map(|unit| Estimate::new(f64::NAN, unit))
-                .ok_or_else(|| Error::unknown(&what, name, self.step.kind.outputs.iter().map(|output| output.name)));
+                .ok_or_else(|| Error::unknown(&what, name, self.step.kind.values().iter().map(|output| output.name)));
         }
         if let Some(estimate) = self.whole.value(name) {
             return Ok(estimate.clone());

@@ -5,12 +5,13 @@
 //! of each other, which is exact for the usual proportional dependence.
 
 use super::job::Run;
+use super::kinds::Spec;
 use super::means;
 use super::results::{Record, Step};
 use crate::error::Result;
 use crate::statistics::spread;
 use crate::steps::Kind;
-use crate::steps::options::common::{RMS_RESIDUAL, THRUST_DRAW};
+use crate::steps::options::common::RMS_RESIDUAL;
 use crate::steps::options::{Args, Content, Number, Settings};
 use crate::steps::outcome::{Estimate, Interval, Lazy, Outcome, percentiles};
 use std::collections::BTreeSet;
@@ -44,10 +45,11 @@ pub(super) fn shifted(kind: &'static Kind, settings: &Arc<Settings>, key: &str) 
 }
 
 /// The keys that are uncertain in any record.
-pub(super) fn uncertain_keys(records: &[Record]) -> BTreeSet<String> {
+pub(super) fn uncertain_keys(kind: &Kind, records: &[Record]) -> BTreeSet<String> {
+    let draw_keys: Vec<String> = kind.specs().filter_map(Spec::draw_key).collect();
     let numbers = records.iter().filter(|record| record.outcome.is_ok()).flat_map(|record| record.settings.numbers());
     numbers
-        .filter(|(key, number)| number.draws.is_some() && *key != THRUST_DRAW)
+        .filter(|(key, number)| number.draws.is_some() && draw_keys.iter().all(|other| other != key))
         .map(|(key, _)| key.to_string())
         .collect()
 }
@@ -59,7 +61,7 @@ pub(super) fn add_to_step(
     mut refit: impl FnMut(&Run) -> Result<Vec<Record>>,
 ) -> Result<()> {
     let mut shifts = Vec::new();
-    for key in uncertain_keys(&step.records) {
+    for key in uncertain_keys(run.kind, &step.records) {
         let run = Run { shifted: Some(&key), ..run.clone() };
         let records = refit(&run)?;
         let (groups, whole) = means::summarise(&run, &records, &mut Vec::new());

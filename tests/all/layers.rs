@@ -4,14 +4,15 @@ use std::path::Path;
 
 /// Helpers that know nothing of measurements, and that any module may use.
 const COMMON: [&str; 6] = ["error", "grouping", "numerics", "statistics", "text", "testing"];
-const LAYERS: [(&str, &[&str]); 9] = [
+const LAYERS: [(&str, &[&str]); 10] = [
+    ("laws", &[]),
     ("units", &[]),
     ("ingest", &["units"]),
     ("signal", &[]),
     ("fit", &[]),
-    ("models", &[]),
-    ("steps", &["units", "ingest", "signal", "fit", "models"]),
-    ("study", &["units", "steps"]),
+    ("models", &["laws"]),
+    ("steps", &["units", "ingest", "signal", "fit", "laws", "models"]),
+    ("study", &["units", "laws", "steps"]),
     ("report", &["units", "study"]),
     ("cli", &["study", "report"]),
 ];

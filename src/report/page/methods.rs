@@ -2,9 +2,9 @@
 
 use crate::grouping::grouped;
 use crate::report::{VERSION, digest};
-use crate::study::kinds::{CALIBRATE, Kind};
+use crate::study::kinds::{CALIBRATE, Kind, Prominence};
 use crate::study::results::{Basis, Content, Level, Outcome, Results, Setting, Step};
-use crate::text::{counted, in_series, label};
+use crate::text::{counted, in_series};
 use crate::units::display;
 
 /// The papers that kinds follow, each as their `source` begins and in full.
@@ -24,20 +24,6 @@ const PAPERS: [(&str, &str); 3] = [
         "Tulchinsky & Gat (2015). Viscous-poroelastic interaction as mechanism to create adhesion in frogs’ toe pads. \
          J. Fluid Mech.; arXiv 1503.01435.",
     ),
-];
-/// The choices that bear on a result. The others only say where the data are.
-const TELLING_CHOICES: [&str; 11] = [
-    "probe",
-    "baseline",
-    "gravity",
-    "method",
-    "window",
-    "min_torque",
-    "max_depth",
-    "min_frequency",
-    "max_frequency",
-    "frame_rate",
-    "formula",
 ];
 
 pub(super) struct Methods {
@@ -65,15 +51,6 @@ fn paper(kind: &Kind) -> Option<(&'static str, &'static str)> {
     PAPERS.into_iter().find(|(short, _)| kind.source.starts_with(short))
 }
 
-/// `carreau-yasuda` as `Carreau–Yasuda`.
-pub(super) fn law_name(model: &str) -> String {
-    match model {
-        "constant" | "power-law" => model.into(),
-        "standard-solid" => "standard solid".into(),
-        named => named.split('-').map(label).collect::<Vec<_>>().join("–"),
-    }
-}
-
 /// The step's records and laws, then the steps that it names, then its numbers and choices.
 fn ingredients(results: &Results, step: &Step) -> Vec<String> {
     let count = step.outcomes().count();
@@ -82,8 +59,8 @@ fn ingredients(results: &Results, step: &Step) -> Vec<String> {
     if step.is_joint() && count > 1 {
         items.push(if step.groups.is_empty() { "one joint fit" } else { "a joint fit per group" }.into());
     }
-    let laws = grouped(step.outcomes().filter_map(|(_, outcome)| outcome.model), |model| *model);
-    let laws: Vec<String> = laws.iter().map(|(model, _)| law_name(model)).collect();
+    let laws = grouped(step.outcomes().filter_map(|(_, outcome)| outcome.law), |law| law.title);
+    let laws: Vec<&str> = laws.iter().map(|(title, _)| *title).collect();
     items.extend((!laws.is_empty()).then(|| format!("the {} model", in_series(&laws, "or"))));
     let mut options = digest::options(step);
     options.sort_by_key(|(_, setting)| !matches!(setting.value, Content::Link(_) | Content::Raw(_)));
@@ -130,7 +107,9 @@ fn input(results: &Results, step: &Step, key: &str, setting: &Setting) -> Option
     let is_idle = setting.level == Level::Default && setting.number().is_none_or(|number| number.value == 0.0);
     match (&setting.value, setting.basis) {
         // What a named step brings is described with that step.
-        _ if is_idle || setting.level == Level::Step || key.starts_with("fluid.") && setting.step.is_some() => None,
+        _ if is_idle || setting.level == Level::Step || step.kind.property(key).is_some() && setting.step.is_some() => {
+            None
+        }
         (Content::Link(link), _) if key == "measured" => {
             Some(format!("the measurements of “{}” for comparison", link.reference))
         }
@@ -139,7 +118,9 @@ fn input(results: &Results, step: &Step, key: &str, setting: &Setting) -> Option
             let swept: Vec<String> = step.records.first()?.swept.iter().map(|swept| spoken(swept.option)).collect();
             Some(format!("a sweep over {}", in_series(&swept, "and")))
         }
-        (_, Basis::Choice) => TELLING_CHOICES.contains(&key).then(|| format!("{name} = {}", setting.shown)),
+        (_, Basis::Choice) => {
+            (digest::prominence(step, key) >= Prominence::Telling).then(|| format!("{name} = {}", setting.shown))
+        }
         (Content::Number(number), _) => {
             let shown = if setting.step.is_some() || setting.level == Level::Varied {
                 display::quantity_to_digits(number.value, &number.unit, 3)

@@ -1,10 +1,9 @@
 //! One step's part of the report: warnings, figures, values, equation and inputs.
 
-use super::methods::law_name;
 use crate::report::digest;
 use crate::report::digest::in_words;
 use crate::report::figures::{Drawn, Plot};
-use crate::study::kinds::NOTE;
+use crate::study::kinds::{NOTE, Prominence};
 use crate::study::results::{Basis, Code, Content, Estimate, Level, Outcome, Record, Results, Setting, Step};
 use crate::text::{clip, label};
 use crate::units::display;
@@ -86,6 +85,8 @@ pub(super) fn section(results: &Results, step: &Step, drawn: &Drawn, room: &mut 
     let most = if step.records.iter().all(|record| record.swept.is_empty()) { MOST_ROWS } else { MOST_SWEPT_ROWS };
     let heading =
         digest::selection(step, most).map(|chosen| format!("{chosen}; all are in tables/{}.values.csv", step.name));
+    let equations =
+        kind.equations(kind.laws().filter(|&law| step.outcomes().any(|(_, outcome)| outcome.law == Some(law))));
     html! { section id={ "step-" (step.name) } {
         h2 {
             (step.name) @if step.name != kind.name { " " span.kind { (kind.name) } }
@@ -99,11 +100,11 @@ pub(super) fn section(results: &Results, step: &Step, drawn: &Drawn, room: &mut 
         @if step.records.len() > 1 {
             (records(heading.as_deref().unwrap_or("Records"), &digest::worst_first(step, most)))
         }
-        @if !kind.equation.is_empty() {
+        @if !equations.is_empty() {
             h3 { "Equation" }
-            p.equation { (kind.equation) }
+            @for equation in &equations { p.equation { (equation) } }
             p.soft {
-                @if let Some(model) = step.whole.model { "Fitted here: the " (law_name(model)) " model. " }
+                @if let Some(law) = step.whole.law { "Fitted here: the " (law.title) " model. " }
                 "Source: " (kind.source) ". " (kind.limits)
             }
         }
@@ -126,7 +127,8 @@ pub(super) fn section(results: &Results, step: &Step, drawn: &Drawn, room: &mut 
 fn own_values(step: &Step) -> Markup {
     let (whole, nature) = (&step.whole, digest::nature(step));
     let has_shares = whole.values.iter().any(|(_, estimate)| !estimate.sensitivity.is_empty());
-    let details: Vec<&str> = whole.model.into_iter().chain([nature.as_str()]).filter(|text| !text.is_empty()).collect();
+    let details: Vec<&str> =
+        whole.model().into_iter().chain([nature.as_str()]).filter(|text| !text.is_empty()).collect();
     html! { @if !whole.values.is_empty() {
         h3 { "Values " small { (details.join(", ")) } }
         div.scroll { table {
@@ -188,7 +190,9 @@ fn inputs(results: &Results, step: &Step) -> Markup {
         }
     }
     rows.retain(|key, (setting, _)| {
-        let is_idle_default = setting.level == Level::Default && setting.basis == Basis::Choice && *key != "window";
+        let is_idle_default = setting.level == Level::Default
+            && setting.basis == Basis::Choice
+            && digest::prominence(step, key) != Prominence::Always;
         !is_idle_default && !["note", "basis", "origin"].contains(&key.as_str())
     });
     let origin = if step.simulated { "simulated" } else { "measured" };

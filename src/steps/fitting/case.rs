@@ -2,7 +2,8 @@
 
 use crate::error::Result;
 use crate::fit::joint::Share;
-use crate::fit::{Fit, Problem};
+use crate::fit::{Fit, Parameter, Problem};
+use crate::laws::{Law, Property};
 use crate::steps::input::{Channel, Observed};
 use crate::steps::options::Output;
 use crate::steps::outcome::{Draws, Estimate, Lazy, MAIN, Name, Outcome, Series};
@@ -10,17 +11,32 @@ use std::sync::Arc;
 
 type Describe = Box<dyn Fn(&Fitted) -> Result<Outcome> + Send + Sync>;
 
-/// The problems to try, each under its law's name. The one with the least AICc wins.
-pub(super) type Candidates = Vec<(&'static str, Problem)>;
+/// A problem to try, with its law if the kind has several. The law's properties are its first parameters.
+#[derive(Clone)]
+pub(crate) struct Candidate {
+    pub(crate) law: Option<&'static Law>,
+    pub(crate) problem: Problem,
+}
+
+/// A law's parameters. One that may be zero needs a `typical` size.
+pub(crate) fn parameters_of(law: &Law, typical: impl Fn(&Property) -> f64) -> Vec<Parameter> {
+    let parameter = |property: &Property| {
+        let Property { name, is_positive, bounds, reach, fixed, .. } = *property;
+        let plain = if is_positive { Parameter::positive(name) } else { Parameter::linear(name, typical(property)) };
+        Parameter { bounds, reach, fixed, ..plain }
+    };
+    law.properties.iter().map(parameter).collect()
+}
 
 pub(crate) struct Case {
-    pub(crate) candidates: Candidates,
+    /// The one with the least AICc wins.
+    pub(crate) candidates: Vec<Candidate>,
     pub(crate) residual_unit: Name,
     /// The rows that are fitted, and what was noticed in reading them.
     pub(crate) data: Observed,
     /// Adds the tables, figures and derived values. The parameters and the diagnosis are added for it.
     pub(crate) describe: Describe,
-    /// What measurement would settle a parameter that is undetermined.
+    /// What measurement would settle a parameter that is undetermined, if it is of no family's law.
     pub(crate) advice: fn(&str) -> &'static str,
 }
 
@@ -31,11 +47,11 @@ impl Case {
         data: Observed,
         describe: impl Fn(&Fitted) -> Result<Outcome> + Send + Sync + 'static,
     ) -> Self {
-        Self::among(vec![("", problem)], residual_unit, data, describe)
+        Self::among(vec![Candidate { law: None, problem }], residual_unit, data, describe)
     }
 
     pub(crate) fn among(
-        candidates: Candidates,
+        candidates: Vec<Candidate>,
         residual_unit: impl Into<Name>,
         data: Observed,
         describe: impl Fn(&Fitted) -> Result<Outcome> + Send + Sync + 'static,
@@ -54,13 +70,27 @@ pub(crate) struct Fitted<'a> {
     pub(crate) data: &'a Observed,
     pub(crate) fit: Arc<Fit>,
     pub(crate) share: Share,
-    pub(crate) model: &'static str,
+    pub(crate) law: Option<&'static Law>,
     /// The record's own parameters, in its problem's order.
     pub(crate) values: Vec<f64>,
     pub(crate) draws: Option<Lazy<Vec<Vec<f64>>>>,
 }
 
 impl Fitted<'_> {
+    fn position(&self, name: &str) -> usize {
+        let is_named = |&joint: &usize| self.fit.problem.parameters[joint].name == name;
+        self.share.parameters.iter().position(is_named).expect("a kind asks only for its own parameters")
+    }
+
+    pub(crate) fn value(&self, name: &str) -> f64 {
+        self.values[self.position(name)]
+    }
+
+    /// Which of a family's formulas was fitted.
+    pub(crate) fn formula<F: Copy>(&self, formulas: &[F], law: fn(&F) -> &Law) -> F {
+        *formulas.iter().find(|formula| Some(law(formula)) == self.law).expect("its candidates are of that family")
+    }
+
     /// Measured minus fitted, in the scale that was fitted.
     pub(crate) fn residuals(&self) -> Vec<f64> {
         self.fit.residuals[self.share.rows.clone()].iter().map(|residual| -residual).collect()
@@ -89,7 +119,11 @@ impl Fitted<'_> {
         Some(Lazy::new(move || draws.get().iter().map(|draw| quantity(&share.pick(draw))).collect()))
     }
 
-    pub(crate) fn parameter(&self, index: usize, unit: impl Into<Name>) -> Estimate {
+    pub(crate) fn parameter(&self, name: &str, unit: impl Into<Name>) -> Estimate {
+        self.parameter_at(self.position(name), unit)
+    }
+
+    pub(super) fn parameter_at(&self, index: usize, unit: impl Into<Name>) -> Estimate {
         let interval = self.fit.interval(self.share.parameters[index]);
         let draws = interval.and_then(|_| self.draws_of(move |values| values[index]));
         Estimate {
@@ -100,8 +134,19 @@ impl Fitted<'_> {
         }
     }
 
-    /// Sets a value that follows from the parameters, with its interval and draws.
-    pub(crate) fn derive<'a>(
+    /// Sets a value that follows from the named parameters, with its interval and draws.
+    pub(crate) fn derive<'a, const N: usize>(
+        &self,
+        outcome: &'a mut Outcome,
+        output: &Output,
+        names: [&str; N],
+        quantity: impl Fn([f64; N]) -> f64 + Send + 'static,
+    ) -> &'a mut Estimate {
+        let positions = names.map(|name| self.position(name));
+        self.derive_from_all(outcome, output, move |values| quantity(positions.map(|position| values[position])))
+    }
+
+    pub(super) fn derive_from_all<'a>(
         &self,
         outcome: &'a mut Outcome,
         output: &Output,
@@ -114,7 +159,7 @@ impl Fitted<'_> {
         estimate
     }
 
-    /// The 95 % band of a positive law at each abscissa.
+    /// The 95 % band of a positive formula of the law's values, at each abscissa.
     pub(crate) fn band(&self, abscissae: &[f64], law: impl Fn(&[f64], f64) -> f64) -> Vec<(f64, f64)> {
         let limits = |&x: &f64| {
             self.fit

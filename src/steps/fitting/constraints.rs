@@ -1,6 +1,6 @@
 //! Applies the user's `fix`, `bounds` and `start` to a case.
 
-use super::case::{Candidates, Case};
+use super::case::{Candidate, Case};
 use crate::error::{Error, Result};
 use crate::fit::{Parameter, Problem};
 use crate::steps::Kind;
@@ -15,18 +15,18 @@ pub(crate) fn unit_of(kind: &Kind, name: &str) -> Option<&'static str> {
 }
 
 /// The case's problems under the user's `fix`, `bounds` and `start`.
-pub(crate) fn constrained(args: &Args, case: &Case) -> Result<Candidates> {
-    let parameters = case.candidates.iter().flat_map(|(_, problem)| &problem.parameters);
-    let known: BTreeSet<&str> = parameters.map(|parameter| &*parameter.name).filter(|name| !name.is_empty()).collect();
+pub(crate) fn constrained(args: &Args, case: &Case) -> Result<Vec<Candidate>> {
+    let parameters = case.candidates.iter().flat_map(|candidate| &candidate.problem.parameters);
+    let known: BTreeSet<&str> =
+        parameters.filter(|parameter| parameter.is_reported).map(|parameter| &*parameter.name).collect();
     for option in [FIX, BOUNDS, START].map(|option| option.spec.name) {
         if let Some((name, setting)) = args.settings.under(option).find(|(name, _)| !known.contains(name)) {
             return Err(args.blame(option, Error::unknown("parameter", name, known).at(&setting.place)));
         }
     }
     let mut candidates = case.candidates.clone();
-    for (_, Problem { parameters, starts, .. }) in &mut candidates {
-        for (index, parameter) in parameters.iter_mut().enumerate().filter(|(_, parameter)| !parameter.name.is_empty())
-        {
+    for Candidate { problem: Problem { parameters, starts, .. }, .. } in &mut candidates {
+        for (index, parameter) in parameters.iter_mut().enumerate().filter(|(_, parameter)| parameter.is_reported) {
             if let Some(value) = constrain(args, parameter)? {
                 starts.iter_mut().for_each(|start| start[index] = value);
             }
@@ -72,7 +72,7 @@ fn number(args: &Args, key: &str, unit: Option<&str>) -> Result<Option<f64>> {
         // A value that another step has yet to give, when a study is only checked.
         (Some(number), _) if number.value.is_nan() => Ok(None),
         (Some(number), _) if number.value == 0.0 && number.unit.is_empty() => Ok(Some(0.0)),
-        (Some(number), None) => args.number_in(key, &units::to_si(&number.unit)?.0),
+        (Some(number), None) => units::to_si(&number.unit).and_then(|(unit, _)| args.number_in(key, &unit)),
         (Some(_), Some(unit)) => args.number_in(key, unit),
     }
 }

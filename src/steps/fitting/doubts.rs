@@ -28,13 +28,10 @@ pub(crate) fn explain(failure: Failure, case: &Case) -> Error {
 pub(crate) fn warn_undetermined(kind: &Kind, case: &Case, undetermined: &[&Name], outcome: &mut Outcome) {
     /// Beyond this correlation the data see only a combination of two parameters.
     const INSEPARABLE: f64 = 0.999;
+    let advice = |name: &str| kind.family().map_or_else(|| (case.advice)(name), |(_, family)| family.advice(name));
     for &name in undetermined {
         let Some(estimate) = outcome.value(name) else { continue };
-        let limits = format!(
-            "{}{}",
-            if estimate.is_open() { "" } else { "anywhere from " },
-            estimate.shown().1.unwrap_or_default()
-        );
+        let limits = format!("{}{}", if estimate.is_open() { "" } else { "anywhere from " }, estimate.shown_interval());
         let pairs = outcome
             .correlations
             .iter()
@@ -51,19 +48,19 @@ pub(crate) fn warn_undetermined(kind: &Kind, case: &Case, undetermined: &[&Name]
         outcome.warn(
             Code::Undetermined,
             format!("{name} is undetermined ({limits})"),
-            format!("{combination}{}{}.", (case.advice)(name), if kind.fits() { ", or set it with `fix`" } else { "" }),
+            format!("{combination}{}{}.", advice(name), if kind.fits() { ", or set it with `fix`" } else { "" }),
         );
     }
     if undetermined.is_empty()
         && let Some((name, estimate)) = outcome.values.iter().find(|(_, estimate)| estimate.is_open())
     {
-        let finding = format!("{name} is undetermined ({})", estimate.shown().1.unwrap_or_default());
-        outcome.warn(Code::Undetermined, finding, format!("{}.", (case.advice)(name)));
+        let finding = format!("{name} is undetermined ({})", estimate.shown_interval());
+        outcome.warn(Code::Undetermined, finding, format!("{}.", advice(name)));
     }
 }
 
 pub(crate) fn diagnose(case: &Case, fitted: &Fitted, outcome: &mut Outcome) {
-    let diagnosis = fitted.fit.diagnose(fitted.share.rows.clone(), case.candidates[0].1.scale);
+    let diagnosis = fitted.fit.diagnose(fitted.share.rows.clone(), case.candidates[0].problem.scale);
     // A record with two channels has two residuals for each line.
     let count = case.data.lines.len();
     let mut rows: Vec<usize> = diagnosis.outliers.iter().filter(|_| count > 0).map(|row| row % count).collect();
@@ -114,7 +111,7 @@ fn in_words(misfit: Misfit, lines: &[u32]) -> Warning {
 
 /// Warns of an estimate that one of the user's `bounds` holds back.
 pub(crate) fn at_bound(case: &Case, fitted: &Fitted, own: usize, parameter: &Parameter) -> Option<Warning> {
-    let (_, unbounded) = case.candidates.iter().find(|(model, _)| *model == fitted.model)?;
+    let unbounded = &case.candidates.iter().find(|candidate| candidate.law == fitted.law)?.problem;
     let is_held =
         |(bound, natural): (f64, f64)| bound != natural && (fitted.values[own] - bound).abs() <= 1e-9 * bound.abs();
     let finding = format!("{} stops at one of its `bounds`, so the data would put it beyond", parameter.name);

@@ -7,6 +7,7 @@ use crate::ingest::roles::{Chosen, Roles};
 use crate::ingest::vocabulary::{DISPLACEMENT, FORCE, FRAME, Role, STRESS, TIME, TORQUE};
 use crate::ingest::{Column, Dialect, Layout, Source, Table, points};
 use crate::signal::{cycles, legs, tension};
+use crate::statistics::maximum;
 use crate::steps::Kind;
 use crate::text::list;
 use crate::units::heading_conversion;
@@ -131,7 +132,7 @@ fn force_test(roles: &Roles) -> Option<&'static str> {
         return Some("oscillation");
     }
     let pull = tension::pull(&displacement, &force, None).filter(|pull| pull.settled)?;
-    (statistics::extent(pull.tension).1 > 0.5 * statistics::range(&force)).then_some("pull-off")
+    (maximum(pull.tension) > 0.5 * statistics::range(&force)).then_some("pull-off")
 }
 
 fn track_lines(roles: &Roles) -> Vec<String> {
@@ -139,7 +140,7 @@ fn track_lines(roles: &Roles) -> Vec<String> {
     let has_lengths =
         |chosen: &Chosen| chosen.unit.as_deref().is_some_and(|unit| heading_conversion(unit, "m").is_ok());
     let needs_scale = roles.table.layout != Layout::Tracker
-        && !points.first().is_some_and(|point| has_lengths(&point.coordinates[0].1));
+        && !points.first().and_then(|point| point.coordinates.first()).is_some_and(|(_, chosen)| has_lengths(chosen));
     let lines = [
         (points.len() > 1).then(|| {
             fill_in(

@@ -7,7 +7,6 @@ use crate::ingest::Table;
 use crate::steps::options::common::{GROUP_BY, SPLIT_BY, TABLE};
 use crate::steps::options::{Args, Raw, Spec};
 use crate::steps::outcome::{Code, Warning};
-use crate::steps::shared::tracking::POINT;
 use crate::steps::{Kind, Piece, Reader};
 use crate::text::{counted, label_key, list};
 use rayon::prelude::*;
@@ -182,7 +181,7 @@ fn split(
     let mut warnings: Vec<Warning> =
         near_twins(labelled.iter().filter_map(|(label, _)| label.as_ref())).into_iter().collect();
     if let Some((_, rows)) = unlabelled.first() {
-        if labelled[0].1 == [0] && labelled.iter().all(|(_, rows)| rows.len() == 1) {
+        if labelled.first().is_some_and(|(_, rows)| *rows == [0]) && labelled.iter().all(|(_, rows)| rows.len() == 1) {
             // Each label is typed once, and holds until the next.
             let ends: Vec<usize> = labelled.iter().skip(1).map(|(_, rows)| rows[0]).chain([table.rows()]).collect();
             labelled.iter_mut().zip(ends).for_each(|((_, rows), end)| *rows = (rows[0]..end).collect());
@@ -196,13 +195,10 @@ fn split(
             warnings.push(Warning::new(Code::RowsDropped, finding, "Fill in the label."));
         }
     }
-    // In a long table of tracks, `point` may name one of them.
-    let is_point = |label: &Option<String>| {
-        asked.is_none()
-            && label.as_deref().map(label_key) == args.of_any_kind::<String>(POINT.spec.name).as_deref().map(label_key)
-    };
-    if labelled.iter().any(|(label, _)| is_point(label)) {
-        labelled.retain(|(label, _)| is_point(label));
+    let picked = reader.picked_by.filter(|_| asked.is_none()).and_then(|option| args.of_any_kind::<String>(option));
+    let is_picked = |label: &Option<String>| label.as_deref().map(label_key) == picked.as_deref().map(label_key);
+    if labelled.iter().any(|(label, _)| is_picked(label)) {
+        labelled.retain(|(label, _)| is_picked(label));
     }
     Ok(labelled
         .into_par_iter()

@@ -1,7 +1,9 @@
-use crate::models::viscoelastic::{Loading, Network};
+use crate::laws::viscoelastic::{Network, Response, ViscoelasticLaw};
+use crate::models::creep::{Loading, strains};
+use crate::statistics::largest_size;
 use crate::steps::prelude::*;
 use crate::steps::shared::viscoelastic;
-use crate::steps::shared::viscoelastic::{MODEL, OUTPUTS};
+use crate::steps::shared::viscoelastic::MODEL;
 
 const ROLES: &[role::Role] = &[role::TIME, role::STRESS, role::STRAIN];
 /// A change of stress by this share of the largest is a step. Less is the controller's noise.
@@ -11,19 +13,18 @@ pub(super) static KIND: Kind = Kind {
     name: "creep",
     about: "Fit springs and dashpots to creep and recovery",
     example: "creep.csv --model burgers",
-    equation: "J(t) = (1 − e^(−tG/η))/G + 1/G_s + t/η_s, superposed over the steps of stress;   Kelvin–Voigt is the \
-               first term alone",
+    equation: "γ(t) = ∫ J(t − u) dσ(u),   with J the inverse Laplace transform of 1/(s G̃)",
     source: "linear viscoelasticity; Kelvin–Voigt as in Noel et al. 2017",
     method: "The response of springs and dashpots to the recorded steps of stress was fitted to the strain.",
     limits: "",
     options: &[&[MODEL.spec], READING, SELECTING, FITTING],
-    outputs: OUTPUTS,
+    outputs: &[RMS_RESIDUAL],
     action: Action::Read(Reader { continues: Some(continues), ..Reader::new(ROLES, suits, read) }),
 };
 
 fn stresses(sample: &Sample) -> (Vec<f64>, f64) {
     let stresses = sample.roles().numbers(role::STRESS).unwrap_or_default();
-    let largest = extent(stresses.iter().map(|stress| stress.abs())).1;
+    let largest = largest_size(&stresses);
     (stresses, largest)
 }
 
@@ -67,7 +68,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     data.warnings.extend(shifted);
     data.at_least(3)?;
     data.warnings.extend(doubtful_strain(sample, &data[role::STRAIN]));
-    let (scale, largest) = (spread(&data[role::STRAIN]), extent(stresses.iter().map(|stress| stress.abs())).1);
+    let (scale, largest) = (spread(&data[role::STRAIN]), largest_size(&stresses));
     if scale == 0.0 || largest == 0.0 {
         return Err(sample
             .error("there is no creep: the stress is zero or the strain does not change")
@@ -75,8 +76,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     }
     let lines: Vec<u32> = rows.iter().map(|&row| sample.table.lines[row]).collect();
     let wanted: std::collections::HashSet<u32> = data.lines.iter().copied().collect();
-    let fitted_rows: Vec<usize> =
-        (0..lines.len()).filter(|&index| wanted.contains(&lines[index])).take(data.rows()).collect();
+    let is_fitted: Vec<bool> = lines.iter().map(|line| wanted.contains(line)).collect();
 
     // A step between two samples came just after the first or just at the second. The data decide which.
     let has_steps = stresses.windows(2).any(|pair| (pair[1] - pair[0]).abs() > STEP * largest);
@@ -89,29 +89,25 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         (0..times.len()).map(loading).collect()
     };
     let timings = || [false, true].into_iter().take(1 + usize::from(has_steps));
-    let networks = viscoelastic::networks(&sample.args)?
-        .into_iter()
-        .flat_map(|named| timings().map(move |is_late| (named, is_late)));
-    let candidates = networks
-        .map(|((name, network), is_late)| {
-            (name, problem(network, history(is_late), fitted_rows.clone(), data[role::STRAIN].clone()).serial(scale))
-        })
-        .collect();
+    let laws =
+        viscoelastic::chosen(&sample.args)?.into_iter().flat_map(|law| timings().map(move |is_late| (law, is_late)));
+    let candidates =
+        laws.map(|(law, is_late)| candidate(law, history(is_late), is_fitted.clone(), &data[role::STRAIN])).collect();
     let case = Case::among(candidates, "", data, |fitted| {
-        let (mut outcome, data) = (viscoelastic::time_constants(fitted), fitted.data);
+        let (mut outcome, data) = (Outcome::default(), fitted.data);
         let series = fitted.series(data.channel(role::TIME), data.channel(role::STRAIN));
         outcome.series.push(series.column("stress", "Pa", data[role::STRESS].clone()));
         outcome.figures.push(Figure::fit("Creep and recovery", "time", "strain"));
         Ok(outcome)
     });
-    Piece::fit(case.advising(viscoelastic::advice))
+    Piece::fit(case)
 }
 
 fn doubtful_strain(sample: &Sample, strains: &[f64]) -> Option<Warning> {
     /// Linear creep seldom goes further than this, and a percentage often does.
     const LARGE: f64 = 2.0;
     let chosen = sample.roles().require(role::STRAIN).ok().filter(|chosen| chosen.unit.is_none())?;
-    let largest = Some(extent(strains.iter().map(|strain| strain.abs())).1).filter(|largest| *largest > LARGE)?;
+    let largest = Some(largest_size(strains)).filter(|largest| *largest > LARGE)?;
     let finding = format!("the strain has no unit and is taken as a fraction, so it reaches {:.0} %", 100.0 * largest);
     let advice = format!("If it is a percentage, add {}. If not, give its unit as [1].", chosen.entry("strain", "%"));
     Some(Warning::new(Code::AssumedUnit, finding, advice))
@@ -138,27 +134,20 @@ fn count_from_loading(times: &mut [f64], rows: &[usize]) -> Option<Warning> {
     Some(Warning::new(Code::TimesAdjusted, finding, "Export the step's own time, or name it in `columns`."))
 }
 
-fn problem(network: Network, history: Vec<Loading>, rows: Vec<usize>, strains: Vec<f64>) -> Problem {
-    let respond = |network: Network, values: &[f64], history: &[Loading]| {
-        let (mut strains, mut jacobian) = (vec![0.0; history.len()], vec![0.0; history.len() * values.len()]);
-        network.creep(values, history, &mut strains, &mut jacobian);
-        (strains, jacobian)
-    };
-    let element = |kelvin_voigt: bool, values: &[f64]| {
-        let (all, _) =
-            respond(Network { kelvin_voigt, spring: !kelvin_voigt, dashpot: !kelvin_voigt }, values, &history);
-        rows.iter().map(|&row| all[row]).collect()
-    };
-    let duration: f64 = history.iter().map(|loading| loading.duration).sum();
-    let (shortest, _) = extent(history.iter().map(|loading| loading.duration).filter(|&step| step > 0.0));
-    let starts = viscoelastic::starts(network, (shortest, duration), &strains, |time| {
-        [element(true, &[1.0, time]), element(false, &[1.0, f64::INFINITY]), element(false, &[f64::INFINITY, 1.0])]
+/// The strain is fitted at the marked intervals of the history.
+fn candidate(law: ViscoelasticLaw, history: Vec<Loading>, is_fitted: Vec<bool>, measured: &[f64]) -> Candidate {
+    fn marked<N>(strains: impl Iterator<Item = N>, marks: &[bool]) -> impl Iterator<Item = N> {
+        strains.zip(marks).filter(|(_, mark)| **mark).map(|(strain, _)| strain)
+    }
+    let durations = || history.iter().map(|loading| loading.duration);
+    let (shortest, _) = extent(durations().filter(|&step| step > 0.0));
+    let of = |network: &Network<f64>| marked(strains(*network, &history), &is_fitted).take(measured.len()).collect();
+    let response = Response { measured, of: &of, shortest, longest: durations().sum() };
+    let (history, is_fitted, targets) = (history.clone(), is_fitted.clone(), measured.to_vec());
+    let Candidate { law, problem } = viscoelastic::candidate(law, &response, move |network, rows| {
+        marked(strains(network, &history), &is_fitted)
+            .zip(&targets)
+            .for_each(|(strain, target)| rows.push(strain - *target));
     });
-    Problem::new(viscoelastic::parameters(network), starts, rows.len(), move |values, residuals, jacobian| {
-        let (all, slopes) = respond(network, values, &history);
-        for (index, (&row, gradient)) in rows.iter().zip(jacobian.chunks_exact_mut(values.len())).enumerate() {
-            residuals[index] = all[row] - strains[index];
-            gradient.copy_from_slice(&slopes[row * values.len()..][..values.len()]);
-        }
-    })
+    Candidate { law, problem: problem.serial(spread(measured)) }
 }

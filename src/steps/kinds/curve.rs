@@ -2,6 +2,7 @@ use crate::error::Place;
 use crate::fit::formula::{Formula, Scratch};
 use crate::fit::noise::{Filtered, Noise, White};
 use crate::ingest::roles::Chosen;
+use crate::statistics::largest_size;
 use crate::steps::options::common::{FIX, START};
 use crate::steps::prelude::*;
 use crate::steps::shared::axes::{named, with_unit, x_and_y};
@@ -15,7 +16,8 @@ const FORMULA: Opt<String> = option(
     "y in terms of x, or other names in `columns`, and parameters; it may begin `ln(y) =`. A column `sigma` weights \
      the rows",
 )
-.required();
+.required()
+.telling();
 /// Profiling takes time as the cube of this.
 const MOST_PARAMETERS: usize = 50;
 
@@ -128,7 +130,7 @@ impl Model {
         let parameters: Vec<Parameter> =
             self.names(&self.parameters).into_iter().map(|name| Parameter::linear(name.to_string(), 1.0)).collect();
         // The user's start replaces these. Without one, a few sizes are tried.
-        let (size, inverse) = (mean(&y), 1.0 / extent(variables[0].numbers.iter().map(|x| x.abs())).1);
+        let (size, inverse) = (mean(&y), 1.0 / largest_size(&variables[0].numbers));
         let start = |(first, rest)| (0..parameters.len()).map(|index| if index == 0 { first } else { rest }).collect();
         let starts = [(1.0, 1.0), (size, inverse), (size, 1.0 / inverse), (0.1, 0.1)].map(start).to_vec();
         let scale = spread(&y) / mean(&sigma);

@@ -1,4 +1,7 @@
+use crate::laws::drag::{CONSTANT, Drag, EXPONENT, POWER_LAW};
+use crate::laws::{Law, drag};
 use crate::models::drag::{Body, Thrust};
+use crate::numerics::dual::arguments;
 use crate::signal::quadratic::{ACCELERATION, VELOCITY};
 use crate::statistics::Line;
 use crate::statistics::distributions::NORMAL_95;
@@ -7,31 +10,28 @@ use crate::steps::shared::swimmer::{BODY, LENGTH};
 use crate::steps::shared::tracking::{SMOOTHED_VELOCITY, TRACK, TRACKING, Track};
 use crate::steps::shared::{swimmer, tracking};
 
-const MODEL: Opt<String> =
-    choice("model", &["constant", "power-law"], "A constant C_D, or C_D = a Re^b, which needs `length`")
-        .default("constant");
-const DRAG_COEFFICIENT: Output = output("drag_coefficient", "", "The constant C_D");
-const COEFFICIENT: Output = output("coefficient", "", "a of the power law");
-const EXPONENT: Output = output("exponent", "", "b of the power law").signed();
+const MODEL: Opt<String> = option(
+    "model",
+    Form::Model { family: &drag::FAMILY, ranks: false },
+    "A constant C_D, or C_D = a Re^b, which needs `length`",
+)
+.default("constant");
+
+const START_SPEED: &str = "start_speed";
 
 pub(super) static KIND: Kind = Kind {
     name: "drag",
     about: "Fit a drag coefficient or law to a coast or a drop",
     example: "drop.csv --mass \"28 g\" --area \"41 cm2\" --fluid-density \"1.2 kg/m3\" --gravity along",
-    equation: "m (1 + C_a) dU/dt = W − ½ ρ S C_D U |U|,   C_D constant or a Re^b,   Re = ρ |U| L / μ",
+    equation: "m (1 + C_a) dU/dt = W − ½ ρ S C_D U |U|,      Re = ρ |U| L / μ",
     source: "Gal & Blake 1988",
     method: "The equation of motion was fitted to the raw positions, with each record's starting position and speed \
              free.",
     limits: "The drag is taken as quasi-steady, and the body's shape as constant.",
     options: &[&[TRACK.spec, MODEL.spec], BODY, TRACKING, READING, SELECTING, FITTING],
-    outputs: &[DRAG_COEFFICIENT, COEFFICIENT, EXPONENT, RMS_RESIDUAL],
+    outputs: &[RMS_RESIDUAL],
     action: Action::Read(tracking::reader(read)),
 };
-
-/// The parameters are a, b, and the starting position and speed. A constant C_D is a with b held at 0.
-fn with_law(body: &Body, values: &[f64]) -> Body {
-    Body { coefficient: values[0], exponent: values[1], ..*body }
-}
 
 fn read(sample: &Sample) -> Result<Vec<Piece>> {
     let args = &sample.args;
@@ -39,8 +39,8 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     let (mut data, rows) = track.seen();
     let body = swimmer::body(args, &mut data.warnings)?;
     data.warnings.extend(track.check_heading(track.known));
-    let is_power_law = args.get(&MODEL)? == "power-law";
-    if is_power_law {
+    let law = if args.get(&MODEL)? == POWER_LAW.name { &POWER_LAW } else { &CONSTANT };
+    if *law == POWER_LAW {
         args.get(&LENGTH)?;
     }
     let scale = spread(&data[role::DISPLACEMENT]);
@@ -48,16 +48,10 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         return Err(sample.error("the body does not move").remedy("Check `point` and `axis`."));
     }
     data.warnings.extend(check_slowing(&data, &body));
-    let problem = problem(&data, body, is_power_law, track.along(VELOCITY, track.known.0));
+    let problem = problem(&data, body, law, track.along(VELOCITY, track.known.0));
     let dynamic = dynamic_coefficients(&track, &rows, &body);
-    let case =
-        Case::among(vec![(if is_power_law { "power-law" } else { "constant" }, problem)], "m", data, move |fitted| {
-            describe(fitted, &body, &dynamic)
-        });
-    Piece::fit(case.advising(|_| {
-        "Drag changes this motion too little, or over too narrow a range of Re. Track a longer run, or fit runs at \
-         other speeds with `joint`"
-    }))
+    let candidates = vec![Candidate { law: Some(law), problem }];
+    Piece::fit(Case::among(candidates, "m", data, move |fitted| describe(fitted, law, &body, &dynamic)))
 }
 
 fn check_slowing(data: &Observed, body: &Body) -> Option<Warning> {
@@ -70,48 +64,26 @@ fn check_slowing(data: &Observed, body: &Body) -> Option<Warning> {
         .then(|| Warning::new(Code::Assumption, finding, advice))
 }
 
-fn problem(data: &Observed, body: Body, is_power_law: bool, start_speed: f64) -> Problem {
+fn problem(data: &Observed, body: Body, law: &'static Law, start_speed: f64) -> Problem {
     let (times, positions) = (data[role::TIME].clone(), data[role::DISPLACEMENT].clone());
     let (scale, duration) = (spread(&positions), times[times.len() - 1] - times[0]);
     // Around the C_D that would slow the body e-fold over its travel.
     let (natural, speed) = (body.inertia() / (body.drag(1.0) * scale), scale / duration);
-    let exponents: &[f64] = if is_power_law { &[-0.4, 0.0, -0.9] } else { &[0.0] };
-    let start = |(factor, exponent): (f64, f64)| {
-        vec![
-            factor * natural / Body { exponent, ..body }.drag_coefficient(3.0 * speed),
-            exponent,
-            positions[0],
-            start_speed,
-        ]
-    };
     let starts = log_spaced(1e-3, 1e3, 10)
         .into_iter()
-        .flat_map(|factor| exponents.iter().map(move |exponent| (factor, *exponent)))
-        .map(start)
+        .flat_map(|factor| drag::starts(law, factor * natural, body.reynolds(3.0 * speed)))
+        .map(|start| [start, vec![positions[0], start_speed]].concat())
         .collect();
-    // From beyond Stokes's −1 to beyond any rise that a real body shows.
-    let exponent = if is_power_law {
-        Parameter { reach: [-1.5, 1.0], ..Parameter::linear(EXPONENT.name, 0.5) }
-    } else {
-        Parameter { fixed: Some(0.0), ..Parameter::linear("", 1.0) }
-    };
-    let parameters = vec![
-        Parameter::positive(if is_power_law { COEFFICIENT.name } else { DRAG_COEFFICIENT.name }),
-        exponent,
-        Parameter::nuisance(scale),
-        Parameter::nuisance(speed),
-    ];
-    Problem::new(parameters, starts, times.len(), move |values, residuals, jacobian| {
-        let travelled = with_law(&body, values).travel(&times, values[3], &Thrust::NONE, |row, motion| {
-            let [distance, by_coefficient, by_exponent, by_speed] = motion.distance;
-            residuals[row] = values[2] + distance - positions[row];
-            jacobian[4 * row..][..4].copy_from_slice(&[by_coefficient, by_exponent, 1.0, by_speed]);
+    let mut parameters = parameters_of(law, |_| 0.5);
+    parameters.extend([Parameter::nuisance("start", scale), Parameter::nuisance(START_SPEED, speed)]);
+    let problem = Problem::differentiated::<4>(parameters, starts, times.len(), move |values, rows| {
+        let [start, start_speed] = arguments(&values[law.properties.len()..]);
+        // A motion that cannot be followed leaves rows without a residual, which rules the values out.
+        let _ = body.under(Drag::of(law, values)).travel(&times, start_speed, &Thrust::NONE, |row, motion| {
+            rows.push(start + motion.distance - positions[row]);
         });
-        if travelled.is_err() {
-            residuals.fill(f64::NAN);
-        }
-    })
-    .serial(scale)
+    });
+    problem.serial(scale)
 }
 
 /// C_D-dynamic = 2 (W − m (1 + C_a) a) / (ρ S U²) and its standard error, where the speed stands clear of its noise.
@@ -133,10 +105,10 @@ fn dynamic_coefficients(track: &Track, rows: &[usize], body: &Body) -> Vec<(f64,
     rows.iter().map(at).collect()
 }
 
-fn describe(fitted: &Fitted, body: &Body, dynamic: &[(f64, f64)]) -> Result<Outcome> {
-    let (law, data, mut outcome) = (with_law(body, &fitted.values), fitted.data, Outcome::default());
+fn describe(fitted: &Fitted, model: &Law, body: &Body, dynamic: &[(f64, f64)]) -> Result<Outcome> {
+    let (law, data, mut outcome) = (body.under(Drag::of(model, &fitted.values)), fitted.data, Outcome::default());
     let mut speeds = Vec::new();
-    law.travel(&data[role::TIME], fitted.values[3], &Thrust::NONE, |_, motion| speeds.push(motion.speed[0]))?;
+    law.travel(&data[role::TIME], fitted.value(START_SPEED), &Thrust::NONE, |_, motion| speeds.push(motion.speed))?;
     let (slowest, fastest) = extent(speeds.iter().map(|speed| speed.abs()));
     let series = fitted.series(data.channel(role::TIME), data.channel(role::DISPLACEMENT));
     outcome.observed = Some(series.only(&["time", "displacement"]));
@@ -174,7 +146,7 @@ fn describe(fitted: &Fitted, body: &Body, dynamic: &[(f64, f64)]) -> Result<Outc
             .column("drag_coefficient", "", grid.iter().map(|&speed| law.drag_coefficient(speed)));
         outcome.series.push(series.band(
             "drag_coefficient",
-            fitted.band(&grid, |values, speed| with_law(body, values).drag_coefficient(speed)),
+            fitted.band(&grid, |values, speed| body.under(Drag::of(model, values)).drag_coefficient(speed)),
         ));
         let figure = Figure::new("law", "C_D against the Reynolds number", "reynolds", "Drag coefficient")
             .x_label("Reynolds number")
@@ -186,7 +158,7 @@ fn describe(fitted: &Fitted, body: &Body, dynamic: &[(f64, f64)]) -> Result<Outc
             "fitted law",
         ));
     }
-    if fitted.model == "power-law" {
+    if *model == POWER_LAW {
         outcome.span = Some((law.reynolds(slowest), law.reynolds(fastest)));
         judge_exponent(fitted, &mut outcome);
     }
@@ -197,7 +169,7 @@ fn describe(fitted: &Fitted, body: &Body, dynamic: &[(f64, f64)]) -> Result<Outc
 fn judge_exponent(fitted: &Fitted, outcome: &mut Outcome) {
     /// From Stokes's −1 to Newton's 0.
     const WIDEST: f64 = 1.0;
-    let mut exponent = fitted.parameter(1, "");
+    let mut exponent = fitted.parameter(EXPONENT.name, EXPONENT.unit);
     let is_open = exponent.is_open();
     if let Some(interval) =
         exponent.interval.as_mut().filter(|interval| !is_open && interval.high - interval.low > WIDEST)

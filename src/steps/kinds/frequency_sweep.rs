@@ -1,7 +1,8 @@
-use crate::models::viscoelastic::Network;
+use crate::laws::viscoelastic::{Network, Response, ViscoelasticLaw};
+use crate::numerics::dual::DualNum;
 use crate::steps::prelude::*;
 use crate::steps::shared::viscoelastic;
-use crate::steps::shared::viscoelastic::{MODEL, OUTPUTS};
+use crate::steps::shared::viscoelastic::MODEL;
 use nalgebra::Complex;
 
 const ROLES: &[role::Role] = &[role::FREQUENCY, role::STORAGE_MODULUS, role::LOSS_MODULUS];
@@ -10,12 +11,12 @@ pub(super) static KIND: Kind = Kind {
     name: "frequency-sweep",
     about: "Fit springs and dashpots to G′ and G″ against frequency",
     example: "gel.csv --model best",
-    equation: "1/(G′ + iG″) = 1/(G + iωη) + 1/G_s + 1/(iωη_s);   Kelvin–Voigt is the first term alone",
+    equation: "G′ + iG″ = G̃(iω)",
     source: "linear viscoelasticity; Kelvin–Voigt as in Noel et al. 2017",
     method: "Springs and dashpots were fitted to the logarithms of the storage and loss moduli together.",
     limits: "",
     options: &[&[MODEL.spec], READING, SELECTING, FITTING],
-    outputs: OUTPUTS,
+    outputs: &[RMS_RESIDUAL],
     action: Action::Read(Reader::new(ROLES, suits, read)),
 };
 
@@ -37,56 +38,45 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     data.keep("the frequency or a modulus is not positive", ROLES, |number| number > 0.0);
     data.at_least(2)?;
     let data = data.sorted_by(role::FREQUENCY);
-    let candidates = viscoelastic::networks(&sample.args)?
-        .into_iter()
-        .map(|(name, network)| (name, problem(network, data.clone())))
-        .collect();
-    Piece::fit(Case::among(candidates, "", data, |fitted| Ok(describe(fitted))).advising(viscoelastic::advice))
+    let candidates = viscoelastic::chosen(&sample.args)?.into_iter().map(|law| candidate(law, &data)).collect();
+    Piece::fit(Case::among(candidates, "", data, |fitted| Ok(describe(fitted))))
 }
 
-fn problem(network: Network, data: Observed) -> Problem {
-    let count = data.rows();
+/// The residuals are those of ln G′, and then those of ln G″.
+fn candidate(law: ViscoelasticLaw, data: &Observed) -> Candidate {
+    let (count, frequencies) = (data.rows(), &data[role::FREQUENCY]);
+    let moduli = data[role::STORAGE_MODULUS]
+        .iter()
+        .zip(&data[role::LOSS_MODULUS])
+        .map(|(storage, loss)| Complex::new(*storage, *loss));
+    let points: Vec<(f64, Complex<f64>)> = frequencies.iter().copied().zip(moduli).collect();
     // Compliances relative to the measured one, real parts and then imaginary parts.
-    let relative = |compliance: &dyn Fn(f64) -> Complex<f64>| -> Vec<f64> {
-        let ratios = (0..count).map(|row| {
-            compliance(data[role::FREQUENCY][row])
-                * Complex::new(data[role::STORAGE_MODULUS][row], data[role::LOSS_MODULUS][row])
-        });
+    let of = |network: &Network<f64>| {
+        let ratios = points.iter().map(|(frequency, measured)| network.compliance(*frequency) * measured);
         ratios.clone().map(|ratio| ratio.re).chain(ratios.map(|ratio| ratio.im)).collect()
     };
-    let responses = |time: f64| {
-        [
-            relative(&|rate| Complex::new(1.0, rate * time).inv()),
-            relative(&|_| Complex::ONE),
-            relative(&|rate| Complex::new(0.0, rate).inv()),
-        ]
-    };
-    let starts = viscoelastic::starts(
-        network,
-        (1.0 / data[role::FREQUENCY][count - 1], 1.0 / data[role::FREQUENCY][0]),
-        &[vec![1.0; count], vec![0.0; count]].concat(),
-        responses,
-    );
-    let mut problem =
-        Problem::by_row(viscoelastic::parameters(network), starts, 2 * count, move |values, index, gradient| {
-            let (row, is_loss) = (index % count, index >= count);
-            let part = |number: Complex<f64>| if is_loss { number.im } else { number.re };
-            let (modulus, slopes) = network.modulus(values, data[role::FREQUENCY][row]);
-            gradient.iter_mut().zip(slopes).for_each(|(gradient, slope)| *gradient = part(slope) / part(modulus));
-            (part(modulus) / data[if is_loss { role::LOSS_MODULUS } else { role::STORAGE_MODULUS }][row]).ln()
-        });
-    problem.blocks = vec![count; 2];
-    problem
+    let measured = &[vec![1.0; count], vec![0.0; count]].concat();
+    let response =
+        Response { measured, of: &of, shortest: 1.0 / frequencies[count - 1], longest: 1.0 / frequencies[0] };
+    let points = points.clone();
+    let mut candidate = viscoelastic::candidate(law, &response, move |network, rows| {
+        let moduli: Vec<_> =
+            points.iter().map(|(frequency, measured)| (network.modulus(*frequency), measured)).collect();
+        moduli.iter().for_each(|(modulus, measured)| rows.push((modulus.re / measured.re).ln()));
+        moduli.iter().for_each(|(modulus, measured)| rows.push((modulus.im / measured.im).ln()));
+    });
+    candidate.problem.blocks = vec![count; 2];
+    candidate
 }
 
 fn describe(fitted: &Fitted) -> Outcome {
-    let (mut outcome, data) = (viscoelastic::time_constants(fitted), fitted.data);
+    let (mut outcome, data) = (Outcome::default(), fitted.data);
     let mut series = Series::new(MAIN, data.rows()).column("angular_frequency", "rad/s", data[role::FREQUENCY].clone());
     let (network, rates) = (
-        viscoelastic::network(fitted),
+        viscoelastic::fitted_network(fitted),
         log_spaced(data[role::FREQUENCY][0], data[role::FREQUENCY][data.rows() - 1], 100),
     );
-    let moduli = || rates.iter().map(|&rate| network.modulus(&fitted.values, rate).0);
+    let moduli = || rates.iter().map(|&rate| network.modulus(rate));
     let law = Series::for_drawing("law", rates.len())
         .column("angular_frequency", "rad/s", rates.clone())
         .column("storage_modulus", "Pa", moduli().map(|modulus| modulus.re))

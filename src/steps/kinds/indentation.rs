@@ -7,18 +7,24 @@ use crate::steps::prelude::*;
 use crate::steps::shared::probe::{POISSON_RATIO, RADIUS, YOUNGS_MODULUS, check_clipping};
 use crate::text::counted;
 
-const PROBE: Opt<String> = choice("probe", &["flat", "sphere"], "The shape of the probe, unless the file gives it");
-const MAX_DEPTH: Opt<f64> = quantity("max_depth", "m", "Fit only to this depth beyond the contact").positive().exact();
+const PROBE: Opt<String> =
+    choice("probe", &["flat", "sphere"], "The shape of the probe, unless the file gives it").telling();
+const MAX_DEPTH: Opt<f64> =
+    quantity("max_depth", "m", "Fit only to this depth beyond the contact").positive().exact().telling();
 const CYCLE: Opt<usize> = option("cycle", Form::Integer(1, 1_000_000), "Which loading ramp to fit").default("1");
 const BASELINE: Opt<String> =
     choice("baseline", &["constant", "drifting"], "Whether the force out of contact changes with the travel")
-        .default("constant");
+        .default("constant")
+        .telling();
 
 const STIFFNESS: Output = output("stiffness", "N/m", "Force per depth, for a flat probe");
 const CONTACT_POINT: Output =
     output("contact_point", "m", "The displacement at which the probe touches, as the file counts it")
         .per_record()
         .signed();
+
+/// The parameter for the force out of contact.
+const OFFSET: &str = "offset";
 
 pub(super) static KIND: Kind = Kind {
     name: "indentation",
@@ -113,23 +119,19 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     if !has_approach {
         contact_point.bounds = if direction > 0.0 { [f64::NEG_INFINITY, first] } else { [-first, f64::INFINITY] };
     }
-    let drift = Parameter { fixed: (!drifts).then_some(0.0), ..Parameter::nuisance(scale / (last - first)) };
-    let parameters = vec![Parameter::positive(YOUNGS_MODULUS.name), contact_point, Parameter::nuisance(scale), drift];
-    let problem = Problem::by_row(
-        parameters,
-        vec![vec![onset.gain, direction * onset.contact, onset.baseline, 0.0]],
-        force.len(),
-        move |values, row, gradient| {
-            // In contact throughout, the law must have no corner at the first sample.
-            let (shape, slope) = probe.force_per_modulus((travel[row] - direction * values[1]).max(if has_approach {
-                0.0
-            } else {
-                f64::MIN_POSITIVE
-            }));
-            gradient.copy_from_slice(&[shape, -direction * values[0] * slope, 1.0, travel[row] - first]);
-            values[0] * shape + values[2] + values[3] * (travel[row] - first) - force[row]
-        },
-    );
+    let drift = Parameter { fixed: (!drifts).then_some(0.0), ..Parameter::nuisance("drift", scale / (last - first)) };
+    let parameters =
+        [Parameter::positive(YOUNGS_MODULUS.name), contact_point, Parameter::nuisance(OFFSET, scale), drift];
+    let start = [onset.gain, direction * onset.contact, onset.baseline, 0.0];
+    let problem =
+        Problem::by_row(parameters, vec![start], force.len(), move |[modulus, contact, offset, drift], row| {
+            let mut depth = -contact * direction + travel[row];
+            if !has_approach {
+                // In contact throughout, the law must have no corner at the first sample.
+                depth.re = depth.re.max(f64::MIN_POSITIVE);
+            }
+            modulus * probe.force_per_modulus(depth) + offset + drift * (travel[row] - first) - force[row]
+        });
     let case = Case::new(problem.serial(scale), "N", data, move |fitted| {
         Ok(describe(fitted, direction, probe, has_approach, drifts))
     });
@@ -144,7 +146,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
 
 fn locate(data: &Observed, probe: Probe) -> (Onset, bool) {
     let (travel, force, shape) =
-        (&data[role::DISPLACEMENT], &data[role::FORCE], |depth| probe.force_per_modulus(depth).0);
+        (&data[role::DISPLACEMENT], &data[role::FORCE], |depth: f64| probe.force_per_modulus(depth));
     let (first, last) = extent(travel.iter().copied());
     let found = contact::onset(travel, force, &shape, 0.0);
     if contact::has_approach(travel, force, &shape, found) {
@@ -161,9 +163,9 @@ fn describe(fitted: &Fitted, direction: f64, probe: Probe, has_approach: bool, d
     const NOTABLE_DRIFT: f64 = 0.02;
     let (travel, force, mut outcome) =
         (&fitted.data[role::DISPLACEMENT], &fitted.data[role::FORCE], Outcome::default());
-    let ((first, last), contact) = (extent(travel.iter().copied()), direction * fitted.values[1]);
+    let ((first, last), contact) = (extent(travel.iter().copied()), direction * fitted.value(CONTACT_POINT.name));
     if probe.shape == Shape::Flat {
-        fitted.derive(&mut outcome, &STIFFNESS, move |values| values[0] * probe.factor());
+        fitted.derive(&mut outcome, &STIFFNESS, [YOUNGS_MODULUS.name], move |[modulus]| modulus * probe.factor());
     } else if last - contact > probe.radius {
         outcome.warn(
             Code::Assumption,
@@ -171,7 +173,7 @@ fn describe(fitted: &Fitted, direction: f64, probe: Probe, has_approach: bool, d
             "Limit the fit with `max_depth`.",
         );
     }
-    let mut contact_point = fitted.parameter(1, CONTACT_POINT.unit);
+    let mut contact_point = fitted.parameter(CONTACT_POINT.name, CONTACT_POINT.unit);
     if let Some(interval) = contact_point.interval.as_mut().filter(|_| !has_approach) {
         (interval.low, interval.high) =
             if direction > 0.0 { (f64::NEG_INFINITY, first) } else { (-first, f64::INFINITY) };
@@ -179,7 +181,7 @@ fn describe(fitted: &Fitted, direction: f64, probe: Probe, has_approach: bool, d
     }
     // Attraction or a meniscus bends the last of the approach, so drift is judged before that.
     let approach = contact::approach(travel, force, contact - 0.2 * (contact - first));
-    let rise = fitted.values[0] * probe.force_per_modulus(last - contact).0;
+    let rise = fitted.value(YOUNGS_MODULUS.name) * probe.force_per_modulus(last - contact);
     if has_approach && !drifts && approach.drifts() && approach.line.slope.abs() * (last - first) > NOTABLE_DRIFT * rise
     {
         let finding = format!(
@@ -189,7 +191,8 @@ fn describe(fitted: &Fitted, direction: f64, probe: Probe, has_approach: bool, d
         outcome.warn(Code::Drift, finding, "Set `baseline` to \"drifting\".");
     }
     let depths = Channel::new("depth", "m", travel.iter().map(|travel| travel - contact));
-    let series = fitted.series(&depths, &Channel::of(role::FORCE, force.iter().map(|force| force - fitted.values[2])));
+    let offset = fitted.value(OFFSET);
+    let series = fitted.series(&depths, &Channel::of(role::FORCE, force.iter().map(|force| force - offset)));
     outcome.series.push(series.column("displacement", "m", travel.iter().map(|travel| direction * travel)));
     outcome.figures.push(Figure::fit("Force against depth", "depth", "force"));
     outcome

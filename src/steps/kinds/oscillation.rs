@@ -1,4 +1,5 @@
 use crate::models::contact::{Probe, Shape};
+use crate::numerics::dual::{DualNum, Scalar};
 use crate::signal::cycles::{Harmonic, cycling};
 use crate::statistics::root_mean_square;
 use crate::steps::prelude::*;
@@ -11,9 +12,9 @@ const MOVING_MASS: Opt<f64> = quantity("moving_mass", "kg", "The mass that moves
     .not_negative()
     .default("0 kg");
 const MIN_FREQUENCY: Opt<f64> =
-    quantity("min_frequency", "Hz", "The lowest frequency behind the step's values").not_negative().exact();
+    quantity("min_frequency", "Hz", "The lowest frequency behind the step's values").not_negative().exact().telling();
 const MAX_FREQUENCY: Opt<f64> =
-    quantity("max_frequency", "Hz", "The highest frequency behind the step's values").positive().exact();
+    quantity("max_frequency", "Hz", "The highest frequency behind the step's values").positive().exact().telling();
 
 const STIFFNESS: Output = output("stiffness", "N/m", "k");
 const DAMPING: Output = output("damping", "N s/m", "c");
@@ -91,14 +92,14 @@ fn case(sample: &Sample, mut data: Observed, angular_frequency: f64) -> Result<C
     // Noise alone gives a harmonic of about 2/√N times its own size.
     let harmonic = |values: &[f64], least: f64, channel: &str| {
         Harmonic::fit(&times, values, angular_frequency, true)
-            .filter(|fit| fit.amplitude() > least * fit.rms_residual + 1e-9 * fit.coefficients[2].abs())
+            .filter(|fit| fit.amplitude() > least * fit.rms_residual + 1e-9 * fit.offset.abs())
             .ok_or_else(|| no_oscillation(sample, channel))
     };
     let (motion, load) = (
         harmonic(&data[role::DISPLACEMENT], 3.0, "displacement")?,
         harmonic(&data[role::FORCE], 10.0 / (count as f64).sqrt(), "force")?,
     );
-    let phasor = |fit: &Harmonic| Complex::new(fit.coefficients[0], -fit.coefficients[1]);
+    let phasor = |fit: &Harmonic| Complex::new(fit.cosine, -fit.sine);
     let (ratio, inertia) = (phasor(&load) / phasor(&motion), mass * angular_frequency.powi(2));
     // The channels may count in opposite senses. A passive sample has positive stiffness and damping.
     let sign = if ratio.re.abs() > ratio.im.abs().max(inertia) { ratio.re.signum() } else { ratio.im.signum() };
@@ -108,15 +109,18 @@ fn case(sample: &Sample, mut data: Observed, angular_frequency: f64) -> Result<C
         .extend(check_clipping(&data[role::FORCE], &data.lines).or_else(|| check_clipping(&opposite, &data.lines)));
 
     let [motion_noise, force_noise] = [motion, load].map(|fit| fit.rms_residual.max(1e-7 * fit.amplitude()));
-    let own = [sign * ratio.re + inertia, sign * ratio.im / angular_frequency, angular_frequency / TAU];
-    let start = [&own[..], &motion.coefficients, &load.coefficients.map(|term| sign * term)[2..]].concat();
-    let mut parameters = vec![
-        Parameter::linear(STIFFNESS.name, ratio.norm()),
-        Parameter::linear(DAMPING.name, ratio.norm() / angular_frequency),
-        Parameter::positive(FREQUENCY.name).local(),
+    let unknowns = [
+        (Parameter::linear(STIFFNESS.name, ratio.norm()), sign * ratio.re + inertia),
+        (Parameter::linear(DAMPING.name, ratio.norm() / angular_frequency), sign * ratio.im / angular_frequency),
+        (Parameter::positive(FREQUENCY.name).local(), angular_frequency / TAU),
+        (Parameter::nuisance("cosine", motion.amplitude()), motion.cosine),
+        (Parameter::nuisance("sine", motion.amplitude()), motion.sine),
+        (Parameter::nuisance("displacement_offset", motion.amplitude()), motion.offset),
+        (Parameter::nuisance("displacement_drift", motion.amplitude()), motion.drift),
+        (Parameter::nuisance("force_offset", load.amplitude()), sign * load.offset),
+        (Parameter::nuisance("force_drift", load.amplitude()), sign * load.drift),
     ];
-    parameters.extend([motion, motion, motion, motion, load, load].map(|fit| Parameter::nuisance(fit.amplitude())));
-    let problem = problem(parameters, start, times, &data, mass, [motion_noise, force_noise]);
+    let problem = problem(unknowns, times, &data, mass, [motion_noise, force_noise]);
     let probe = args
         .optional(&RADIUS)
         .map(|radius| args.get(&POISSON_RATIO).map(|poisson_ratio| Probe { shape: Shape::Flat, radius, poisson_ratio }))
@@ -124,54 +128,45 @@ fn case(sample: &Sample, mut data: Observed, angular_frequency: f64) -> Result<C
     let wanted = args.optional(&MIN_FREQUENCY).unwrap_or(0.0) * (1.0 - NOMINAL)
         ..=args.optional(&MAX_FREQUENCY).unwrap_or(f64::INFINITY) * (1.0 + NOMINAL);
     let describe = move |fitted: &Fitted| {
-        Ok(Outcome { left_out: !wanted.contains(&fitted.values[2]), ..describe(fitted, mass, probe, force_noise) })
+        Ok(Outcome {
+            left_out: !wanted.contains(&fitted.value(FREQUENCY.name)),
+            ..describe(fitted, mass, probe, force_noise)
+        })
     };
     // The harmonics of a real tissue are no misfit, so the residuals are judged against the whole swing.
     let swing = (motion.amplitude() / motion_noise).min(load.amplitude() / force_noise);
     Ok(Case::new(problem.serial(10.0 * swing), "N", data, describe))
 }
 
+/// The complex force per displacement.
+fn impedance<N: Scalar>([stiffness, damping, frequency]: [N; 3], mass: f64) -> Complex<N> {
+    let omega = frequency * TAU;
+    Complex::new(stiffness - omega * omega * mass, damping * omega)
+}
+
 /// The displacement is a cos ωt + b sin ωt, and the force follows from it. Each has an offset and a drift, and its
 /// residuals are in units of its own scatter.
 fn problem(
-    parameters: Vec<Parameter>,
-    start: Vec<f64>,
+    unknowns: [(Parameter, f64); 9],
     times: Vec<f64>,
     data: &Observed,
     mass: f64,
     [motion_noise, force_noise]: [f64; 2],
 ) -> Problem {
     let (count, displacements, forces) = (times.len(), data[role::DISPLACEMENT].clone(), data[role::FORCE].clone());
-    let problem = Problem::new(parameters, vec![start], 2 * count, move |values, residuals, jacobian| {
-        let &[stiffness, damping, frequency, a, b, motion_offset, motion_drift, force_offset, force_drift] = values
-        else {
-            return;
-        };
-        let omega = TAU * frequency;
-        let (spring, dashpot) = (stiffness - mass * omega * omega, damping * omega);
-        for (row, &time) in times.iter().enumerate() {
-            let (sine, cosine) = (omega * time).sin_cos();
-            let (wave, lead) = (a * cosine + b * sine, b * cosine - a * sine);
-            residuals[row] = (wave + motion_offset + motion_drift * time - displacements[row]) / motion_noise;
-            jacobian[9 * row..][..9].copy_from_slice(
-                &[0.0, 0.0, TAU * time * lead, cosine, sine, 1.0, time, 0.0, 0.0].map(|slope| slope / motion_noise),
-            );
-            residuals[count + row] =
-                (spring * wave + dashpot * lead + force_offset + force_drift * time - forces[row]) / force_noise;
-            let by_frequency =
-                TAU * (time * (spring * lead - dashpot * wave) - 2.0 * mass * omega * wave + damping * lead);
-            let slopes = [
-                wave,
-                omega * lead,
-                by_frequency,
-                spring * cosine - dashpot * sine,
-                spring * sine + dashpot * cosine,
-                0.0,
-                0.0,
-                1.0,
-                time,
-            ];
-            jacobian[9 * (count + row)..][..9].copy_from_slice(&slopes.map(|slope| slope / force_noise));
+    let (start, parameters) = (unknowns.each_ref().map(|(_, start)| *start), unknowns.map(|(parameter, _)| parameter));
+    let problem = Problem::of(parameters, vec![start], 2 * count, move |values, rows| {
+        let [stiffness, damping, frequency, a, b, motion_offset, motion_drift, force_offset, force_drift] = values;
+        let (omega, impedance) = (frequency * TAU, impedance([stiffness, damping, frequency], mass));
+        let force = impedance * Complex::new(a, -b);
+        let phases: Vec<_> = times.iter().map(|&time| (omega * time).sin_cos()).collect();
+        for (in_phase, quadrature, offset, drift, measured, noise) in [
+            (a, b, motion_offset, motion_drift, &displacements, motion_noise),
+            (force.re, -force.im, force_offset, force_drift, &forces, force_noise),
+        ] {
+            for (((sine, cosine), &time), &measured) in phases.iter().zip(&times).zip(measured) {
+                rows.push((in_phase * cosine + quadrature * sine + offset + drift * time - measured) * noise.recip());
+            }
         }
     });
     Problem { blocks: vec![count; 2], ..problem }
@@ -179,34 +174,43 @@ fn problem(
 
 fn describe(fitted: &Fitted, mass: f64, probe: Option<Probe>, force_noise: f64) -> Outcome {
     let (mut outcome, data) = (Outcome::default(), fitted.data);
-    let ratio =
-        move |values: &[f64]| Complex::new(values[0] - mass * (TAU * values[2]).powi(2), values[1] * TAU * values[2]);
-    fitted.derive(&mut outcome, &PHASE, move |values| ratio(values).arg());
-    fitted.derive(&mut outcome, &DYNAMIC_STIFFNESS, move |values| ratio(values).norm());
+    let names = [STIFFNESS.name, DAMPING.name, FREQUENCY.name];
+    fitted.derive(&mut outcome, &PHASE, names, move |values| impedance(values, mass).arg());
+    fitted.derive(&mut outcome, &DYNAMIC_STIFFNESS, names, move |values| impedance(values, mass).norm());
     if let Some(probe) = probe {
-        fitted.derive(&mut outcome, &YOUNGS_MODULUS, move |values| values[0] / probe.factor());
+        fitted.derive(&mut outcome, &YOUNGS_MODULUS, [STIFFNESS.name], move |[stiffness]| stiffness / probe.factor());
     }
-    if [0, 1].iter().any(|&index| fitted.parameter(index, "").interval.is_some_and(|interval| interval.high < 0.0)) {
+    if [STIFFNESS, DAMPING]
+        .iter()
+        .any(|output| fitted.parameter(output.name, output.unit).interval.is_some_and(|interval| interval.high < 0.0))
+    {
         outcome.warn(
             Code::Assumption,
             "the stiffness or the damping is negative, which no passive sample has",
             "Check `moving_mass`, and whether one channel lags the other.",
         );
     }
-    let (count, centre, values) = (data[role::TIME].len(), mean(&data[role::TIME]), &fitted.values);
+    let (count, centre) = (data.rows(), mean(&data[role::TIME]));
     let residuals: Vec<f64> = fitted.residuals()[count..].iter().map(|residual| residual * force_noise).collect();
     outcome.set(&RMS_RESIDUAL, root_mean_square(&residuals)).unit = "N".into();
-    let swing = |role: role::Role, offset: usize| -> Vec<f64> {
-        (0..count)
-            .map(|row| data[role][row] - values[offset] - values[offset + 1] * (data[role::TIME][row] - centre))
+    let swing = |role: role::Role| -> Vec<f64> {
+        let [offset, drift] = ["offset", "drift"].map(|term| fitted.value(&format!("{}_{term}", role.name)));
+        data[role]
+            .iter()
+            .zip(&data[role::TIME])
+            .map(|(number, time)| number - offset - drift * (time - centre))
             .collect()
     };
-    let force = swing(role::FORCE, 7);
+    let force = swing(role::FORCE);
     let series = Series::new(MAIN, count)
         .column("time", "s", data[role::TIME].clone())
-        .column("displacement", "m", swing(role::DISPLACEMENT, 5))
+        .column("displacement", "m", swing(role::DISPLACEMENT))
         .column("force", "N", force.clone());
-    let (angles, amplitude, ratio) = (spaced(0.0, TAU, 73), values[3].hypot(values[4]), ratio(values));
+    let (angles, amplitude, ratio) = (
+        spaced(0.0, TAU, 73),
+        fitted.value("cosine").hypot(fitted.value("sine")),
+        impedance(names.map(|name| fitted.value(name)), mass),
+    );
     outcome.series = vec![
         series
             .column("fitted", "N", force.iter().zip(&residuals).map(|(force, residual)| force - residual))

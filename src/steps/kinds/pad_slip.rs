@@ -13,7 +13,7 @@ const MODULUS: Opt<f64> =
     quantity("modulus", "Pa", "The pad's stress per change in solid fraction").positive().required();
 const PERMEABILITY: Opt<f64> = quantity("permeability", "m^2", "The pad's permeability").positive().required();
 const SLOPE: Opt<f64> = quantity("slope", "rad", "The surface's slope: 90 deg is a wall, 180 deg a ceiling")
-    .within(Domain((0.0, true), (std::f64::consts::PI, true)))
+    .within(Domain::between(0.0, std::f64::consts::PI).with_low().with_high())
     .required();
 
 const EPSILON: Output = output("epsilon", "", "ε");

@@ -1,6 +1,9 @@
+use crate::laws::allometry;
+use crate::laws::allometry::{COEFFICIENT, EXPONENT, LAW};
+use crate::numerics::dual::arguments;
 use crate::statistics::Line;
 use crate::steps::prelude::*;
-use crate::steps::shared::allometry::{COEFFICIENT, EXPONENT, extrapolation, law};
+use crate::steps::shared::allometry::extrapolation;
 use crate::steps::shared::axes::{with_unit, x_and_y};
 
 const AT: Opt<f64> = option("at", Form::AnyQuantity, "The x at which to predict y").positive();
@@ -10,12 +13,12 @@ pub(super) static KIND: Kind = Kind {
     name: "power-law",
     about: "Fit y = a x^b on log–log axes",
     example: "bodies.csv --columns \"x=Length [mm]\" --columns \"y=Mass [g]\" --at \"40 mm\"",
-    equation: "y = a x^b",
+    equation: LAW.equation,
     source: "allometry as in Gal & Blake 1988",
     method: "A power law was fitted by least squares on log–log axes.",
     limits: "The band is that of the line. Single specimens scatter more widely.",
     options: &[&[AT.spec], READING, SELECTING, FITTING],
-    outputs: &[EXPONENT, COEFFICIENT, PREDICTION, RMS_RESIDUAL],
+    outputs: &[Output::of(&EXPONENT), Output::of(&COEFFICIENT), PREDICTION, RMS_RESIDUAL],
     action: Action::Read(Reader::new(&[role::X, role::Y], |sample| x_and_y(sample).map(drop), read)),
 };
 
@@ -36,35 +39,39 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     let data = data.sorted_by("x");
     let [log_x, log_y] = ["x", "y"].map(|name| data[name].iter().map(|number| number.ln()).collect::<Vec<f64>>());
     let line = Line::of(&log_x, &log_y);
-    let problem = Problem::by_row(
-        vec![Parameter::positive(COEFFICIENT.name), Parameter::linear(EXPONENT.name, 1.0)],
-        vec![vec![line.at(0.0).exp(), line.slope]],
-        data.rows(),
-        move |values, row, gradient| {
-            gradient.copy_from_slice(&[1.0 / values[0], log_x[row]]);
-            values[0].ln() + values[1] * log_x[row] - log_y[row]
-        },
-    );
+    let (parameters, starts) = (parameters_of(&LAW, |_| 1.0), vec![vec![line.at(0.0).exp(), line.slope]]);
+    let problem = Problem::differentiated::<2>(parameters, starts, data.rows(), move |values, rows| {
+        log_x
+            .iter()
+            .zip(&log_y)
+            .for_each(|(log_x, log_y)| rows.push(allometry::log_at(arguments(values), *log_x) - *log_y));
+    });
     let [x_label, y_label] = [x, y].map(|chosen| chosen.column.heading.title());
     let axes = format!("for y = {} against x = {}", with_unit(&y_label, &y_unit), with_unit(&x_label, &x_unit));
     Piece::fit(Case::new(problem, "", data, move |fitted| {
         let data = fitted.data;
-        let span = extent(data["x"].iter().copied());
+        let span @ (least, most) = extent(data["x"].iter().copied());
         let mut outcome = Outcome { span: Some(span), ..Outcome::default() };
-        let coefficient = outcome.put(COEFFICIENT.name, fitted.parameter(0, COEFFICIENT.unit));
+        let coefficient = outcome.put(COEFFICIENT.name, fitted.parameter(COEFFICIENT.name, COEFFICIENT.unit));
         coefficient.note.get_or_insert(axes.clone().into());
         if let Some(at) = at {
-            fitted.derive(&mut outcome, &PREDICTION, move |values| law(values, at)).unit = y_unit.clone().into();
+            fitted
+                .derive(&mut outcome, &PREDICTION, [COEFFICIENT.name, EXPONENT.name], move |values| {
+                    allometry::at(&values, at)
+                })
+                .unit = y_unit.clone().into();
             outcome.warnings.extend(extrapolation("the prediction", at, span, &x_unit));
         }
-        let grid = log_spaced(span.0.min(at.unwrap_or(span.0)), span.1.max(at.unwrap_or(span.1)), 30);
+        let grid = log_spaced(least.min(at.unwrap_or(least)), most.max(at.unwrap_or(most)), 30);
         let line = Series::new("line", grid.len()).column("x", x_unit.clone(), grid.clone()).column(
             "y",
             y_unit.clone(),
-            grid.iter().map(|&x| law(&fitted.values, x)),
+            grid.iter().map(|&x| allometry::at(&fitted.values, x)),
         );
-        outcome.series =
-            vec![fitted.log_series(data.channel("x"), data.channel("y")), line.band("y", fitted.band(&grid, law))];
+        outcome.series = vec![
+            fitted.log_series(data.channel("x"), data.channel("y")),
+            line.band("y", fitted.band(&grid, allometry::at)),
+        ];
         let figure = Figure::new("fit", "Power law with its confidence band", "x", y_label.clone())
             .x_label(x_label.clone())
             .log(true, true);

@@ -1,3 +1,4 @@
+use crate::numerics::dual::DualNum;
 use crate::signal::cycles::{Harmonic, cycling};
 use crate::statistics::Line;
 use crate::steps::prelude::*;
@@ -34,21 +35,28 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
             .remedy("Check `point` and `axis`."));
     }
     check_axis(sample, &track, &times, &displacement)?;
-    let parameters = vec![
+    let parameters = [
         Parameter::positive(AMPLITUDE.name),
         Parameter::positive(ANGULAR_FREQUENCY.name),
-        Parameter::nuisance(1.0),
-        Parameter::nuisance(scale),
+        Parameter::nuisance("phase", 1.0),
+        Parameter::nuisance("offset", scale),
     ];
-    let problem =
-        Problem::by_row(parameters, starts(&times, &displacement), times.len(), move |values, row, gradient| {
-            let (sine, cosine) = (values[1] * times[row] + values[2]).sin_cos();
-            gradient.copy_from_slice(&[sine, values[0] * cosine * times[row], values[0] * cosine, 1.0]);
-            values[0] * sine + values[3] - displacement[row]
-        });
+    let problem = Problem::by_row(
+        parameters,
+        starts(&times, &displacement),
+        times.len(),
+        move |[amplitude, angular_frequency, phase, offset], row| {
+            amplitude * (angular_frequency * times[row] + phase).sin() + offset - displacement[row]
+        },
+    );
     let case = Case::new(problem.serial(scale), "m", data, |fitted| {
         let (mut outcome, data) = (Outcome::default(), fitted.data);
-        fitted.derive(&mut outcome, &PEAK_ACCELERATION, |values| values[0] * values[1] * values[1]);
+        fitted.derive(
+            &mut outcome,
+            &PEAK_ACCELERATION,
+            [AMPLITUDE.name, ANGULAR_FREQUENCY.name],
+            |[amplitude, frequency]| amplitude * frequency * frequency,
+        );
         outcome.series.push(fitted.series(data.channel(role::TIME), data.channel(role::DISPLACEMENT)));
         outcome.figures.push(Figure::fit("Displacement and its sinusoid", "time", "displacement"));
         Ok(outcome)
@@ -76,14 +84,13 @@ fn check_axis(sample: &Sample, track: &Track, times: &[f64], displacement: &[f64
 }
 
 /// A few cycles are found by scanning the frequency, and many by counting them.
-fn starts(times: &[f64], values: &[f64]) -> Vec<Vec<f64>> {
+fn starts(times: &[f64], values: &[f64]) -> Vec<[f64; 4]> {
     let duration = times[times.len() - 1] - times[0];
     let fastest = (PI * (times.len() - 1) as f64 / duration).min(8.0 * TAU / duration);
     let counted = cycling(times, values).into_iter().take(4).map(|found| found.angular_frequency);
     let start = |frequency: f64| {
         let harmonic = Harmonic::fit(times, values, frequency, false)?;
-        let [cosine, sine, offset, _] = harmonic.coefficients;
-        Some(vec![harmonic.amplitude(), frequency, cosine.atan2(sine), offset])
+        Some([harmonic.amplitude(), frequency, harmonic.cosine.atan2(harmonic.sine), harmonic.offset])
     };
     spaced(1.0 / duration, 0.9 * fastest, 50).into_iter().chain(counted).filter_map(start).collect()
 }

@@ -1,3 +1,4 @@
+use crate::laws::flow::properties::CRITICAL_RATE;
 use crate::models::contact::{Probe, Shape};
 use crate::models::film::Film;
 use crate::models::strike::{Strike, peak};
@@ -87,23 +88,23 @@ fn predict(args: &Args, _: &Request) -> Result<Outcome> {
     };
     let (damped, undamped, mut outcome) =
         (strike.respond()?, Strike { damping: 0.0, ..strike }.respond()?, Outcome::default());
-    let (force, undamped_force, (stretch, at_peak)) =
-        (peak(&damped.force).0, peak(&undamped.force).0, peak(&damped.stretch));
+    let [force, undamped_force, stretch, undamped_stretch] =
+        [&damped.force, &undamped.force, &damped.stretch, &undamped.stretch].map(|values| peak(values));
     let applied = (strike.mass + args.get(&TONGUE_MASS)?) * strike.acceleration();
-    outcome.set(&PEAK_FORCE, force);
-    outcome.set(&UNDAMPED_PEAK_FORCE, undamped_force);
-    outcome.set(&REDUCTION, 1.0 - force / undamped_force);
-    outcome.set(&PEAK_STRETCH, stretch);
-    outcome.set(&UNDAMPED_PEAK_STRETCH, peak(&undamped.stretch).0);
+    outcome.set(&PEAK_FORCE, force.value);
+    outcome.set(&UNDAMPED_PEAK_FORCE, undamped_force.value);
+    outcome.set(&REDUCTION, 1.0 - force.value / undamped_force.value);
+    outcome.set(&PEAK_STRETCH, stretch.value);
+    outcome.set(&UNDAMPED_PEAK_STRETCH, undamped_stretch.value);
     outcome.set(&PEAK_APPLIED_FORCE, applied * (angular_frequency * duration).min(FRAC_PI_2).sin());
     outcome.set_or(
         &WORK_PER_AREA,
-        args.optional(&RADIUS).map(|radius| damped.work[at_peak] / (PI * radius * radius)),
+        args.optional(&RADIUS).map(|radius| damped.work[stretch.index] / (PI * radius * radius)),
         "it needs `radius`",
     );
     let mut release = None;
     if let Some(fluid) = fluid::optional_fluid(args)?
-        && let Some(rate) = fluid.critical_rate()
+        && let Some(&rate) = fluid.values().get(CRITICAL_RATE)
     {
         let film = Film { radius: args.get(&RADIUS)?, gap: args.get(&FILM)? };
         release = Some(film.force_at_rate(&fluid, rate));

@@ -1,9 +1,9 @@
 use crate::fit::best_values;
 use crate::models::drag::{Body, Motion, Thrust};
+use crate::numerics::dual::{Scalar, arguments};
 use crate::numerics::interpolate;
-use crate::statistics::Line;
+use crate::statistics::{Line, largest_size};
 use crate::steps::options::Linked;
-use crate::steps::options::common::THRUST_DRAW;
 use crate::steps::prelude::*;
 use crate::steps::shared::swimmer;
 use crate::steps::shared::swimmer::{BODY, DRAG_LAW};
@@ -15,7 +15,8 @@ const INITIAL_SPEED: Opt<f64> =
 const DURATION: Opt<f64> =
     quantity("duration", "s", "How long to follow the body; by default as long as the measured track or the thrust")
         .positive();
-const THRUST: Opt<f64> = option("thrust", Form::Thrust, "A constant force, or a `thrust` step");
+const THRUST: Opt<f64> =
+    option("thrust", Form::Curve { unit: "N", kinds: &["thrust"] }, "A constant force, or a `thrust` step");
 const THRUST_DELAY: Opt<f64> =
     quantity("thrust_delay", "s", "How long after the start a `thrust` step's record begins").default("0 s");
 
@@ -71,8 +72,10 @@ impl Propulsion {
             )));
         }
         for record in &records {
-            let drawn = args
-                .number(THRUST_DRAW)
+            let drawn = THRUST
+                .spec
+                .draw_key()
+                .and_then(|key| args.number(&key))
                 .filter(|draw| *draw >= 0.0)
                 .zip(record.outcome.replay.as_ref())
                 .map(|(draw, replay)| replay(draw as usize))
@@ -101,7 +104,7 @@ impl Propulsion {
                 .unwrap_or(0.0)
     }
 
-    fn travel(&self, body: &Body, times: &[f64], start_speed: f64) -> Result<Vec<Motion>> {
+    fn travel<N: Scalar>(&self, body: &Body<N>, times: &[f64], start_speed: N) -> Result<Vec<Motion<N>>> {
         let (first, last) = extent(self.times.iter().copied());
         let thrust = Thrust {
             at: &|time| self.at(time),
@@ -144,8 +147,8 @@ fn predict(args: &Args, request: &Request) -> Result<Outcome> {
     }
 
     let motions = propulsion.travel(&body, &times, start_speed)?;
-    let speeds: Vec<f64> = motions.iter().map(|motion| motion.speed[0]).collect();
-    outcome.set(&DISTANCE, motions[motions.len() - 1].distance[0]);
+    let speeds: Vec<f64> = motions.iter().map(|motion| motion.speed).collect();
+    outcome.set(&DISTANCE, motions[motions.len() - 1].distance);
     outcome.set(&FINAL_SPEED, speeds[speeds.len() - 1]);
     let steady = propulsion.constant + body.net_weight;
     outcome.set_or(
@@ -153,14 +156,14 @@ fn predict(args: &Args, request: &Request) -> Result<Outcome> {
         Some(body.terminal_speed(steady)).filter(|speed| steady != 0.0 && speed.is_finite()),
         "no steady force is balanced by drag",
     );
-    swimmer::check_reynolds(args, &mut outcome, &body, extent(speeds.iter().map(|speed| speed.abs())).1);
+    swimmer::check_reynolds(args, &mut outcome, &body, largest_size(&speeds));
     let accelerations = times
         .iter()
         .zip(&speeds)
         .map(|(&time, &speed)| (propulsion.at(time) - body.thrust(speed, 0.0)) / body.inertia());
     let series = Series::new(MAIN, times.len())
         .column("time", "s", times.clone())
-        .column("displacement", "m", motions.iter().map(|motion| origin + motion.distance[0]))
+        .column("displacement", "m", motions.iter().map(|motion| origin + motion.distance))
         .column("velocity", "m/s", speeds.clone())
         .column("acceleration", "m/s^2", accelerations)
         .column("drag", "N", speeds.iter().map(|&speed| body.drag(speed)));
@@ -186,22 +189,22 @@ fn fit_start(
     given_speed: Option<f64>,
 ) -> Result<[f64; 2]> {
     let (early, scale) = (times.len().min(7), spread(&positions));
-    let start = vec![positions[0], Line::of(&times[..early], &positions[..early]).slope];
-    let parameters = vec![
-        Parameter::nuisance(scale),
-        Parameter { fixed: given_speed, ..Parameter::nuisance(scale / (times[times.len() - 1] - times[0])) },
+    let start = [positions[0], Line::of(&times[..early], &positions[..early]).slope];
+    let parameters = [
+        Parameter::nuisance("start", scale),
+        Parameter {
+            fixed: given_speed,
+            ..Parameter::nuisance("start_speed", scale / (times[times.len() - 1] - times[0]))
+        },
     ];
-    let problem = Problem::new(parameters, vec![start], times.len(), move |values, residuals, jacobian| {
-        residuals.fill(f64::NAN);
-        for (row, motion) in propulsion.travel(&body, &times, values[1]).unwrap_or_default().iter().enumerate() {
-            residuals[row] = values[0] + motion.distance[0] - positions[row];
-            jacobian[2 * row..][..2].copy_from_slice(&[1.0, motion.distance[3]]);
-        }
+    let problem = Problem::of(parameters, vec![start], times.len(), move |[start, start_speed], rows| {
+        let motions = propulsion.travel(&body.under(body.law.held()), &times, start_speed).unwrap_or_default();
+        motions.iter().zip(&positions).for_each(|(motion, position)| rows.push(start + motion.distance - *position));
     });
     let values = best_values(&problem.serial(scale)).map_err(|_| {
         Error::new("no starting speed matches the measured track")
             .remedy("Check the body and its drag, or give `initial_speed`.")
             .numerical()
     })?;
-    Ok([values[0], values[1]])
+    Ok(arguments(&values))
 }

@@ -3,10 +3,10 @@
 use super::common::JOINT;
 use super::raw::Raw;
 use super::settings::{Content, Level, Link, Settings};
-use super::{Domain, Form, Opt, Spec};
+use super::{BEST, Domain, Form, Opt, Spec};
 use crate::error::{Error, Place, Result};
+use crate::laws::Law;
 use crate::steps::Kind;
-use crate::steps::shared::fluid;
 use crate::text::in_series;
 use crate::units;
 use crate::units::Quantity;
@@ -93,6 +93,42 @@ impl<'a> Args<'a> {
         self.of_any_kind(JOINT.spec.name) == Some(true)
     }
 
+    /// The laws that `model` asks for, out of a family's formulas.
+    pub(crate) fn chosen_laws<F: Copy>(
+        &self,
+        model: &Opt<String>,
+        formulas: &[F],
+        law: fn(&F) -> &Law,
+    ) -> Result<Vec<F>> {
+        let model = self.get(model)?;
+        Ok(formulas.iter().filter(|formula| model == BEST || model == law(formula).name).copied().collect())
+    }
+
+    /// The law that an option gives, with its values in this draw.
+    pub(crate) fn law(&self, option: &Opt<f64>) -> Result<Option<(&'static Law, Vec<f64>)>> {
+        let Form::Law { family, plain } = option.spec.form else { return Ok(None) };
+        if let Some(number) = self.optional(option) {
+            return Ok(Some((plain, vec![number])));
+        }
+        let values = |law: &&'static Law| {
+            let values = law.properties.iter().map(|property| self.number(&option.key(property.name)));
+            Some((*law, values.collect::<Option<Vec<f64>>>()?))
+        };
+        // Calibrating a further property makes it the law that has that one too.
+        let fitted = self.link(option).and_then(|link| link.whole.law);
+        let fullest = family
+            .laws
+            .iter()
+            .rev()
+            .filter_map(values)
+            .max_by_key(|(law, values)| (values.len(), Some(*law) == fitted));
+        if fullest.is_none() && self.level(option).is_some() {
+            let error = self.fault(option, format!("the step has no one {} law", family.name));
+            return Err(error.remedy("Pick a record, as in \"STEP[trial-1]\", or fit with `joint = true`."));
+        }
+        Ok(fullest)
+    }
+
     /// The step that an option names, if it names one.
     pub(crate) fn link<T>(&self, option: &Opt<T>) -> Option<Arc<Link>> {
         self.of_any_kind(option.spec.name)
@@ -150,18 +186,15 @@ impl<'a> Args<'a> {
 
     /// The range within which a key's number must stay.
     pub(crate) fn domain(&self, key: &str) -> Domain {
-        match key.split_once('.') {
-            Some(("fluid", name)) => fluid::domain(name),
-            Some(_) => Domain::ANY,
-            None => self.kind.option(key).map_or(Domain::ANY, |spec| spec.domain),
-        }
+        let of_option = || self.kind.option(key).map(|spec| spec.domain);
+        self.kind.property(key).map(Domain::of).or_else(of_option).unwrap_or(Domain::ANY)
     }
 }
 
 pub(crate) fn missing(spec: &Spec) -> Error {
     let example = match (spec.form, spec.unit()) {
-        (Form::Choice(choices), _) => format!(" as one of {}", choices.join(", ")),
-        (Form::Quantity(_) | Form::Allometric(_), Some(unit)) if !unit.is_empty() => {
+        _ if let Some(choices) = spec.choices() => format!(" as one of {}", choices.join(", ")),
+        (Form::Quantity(_) | Form::Evaluated(_), Some(unit)) if !unit.is_empty() => {
             format!(" with a unit such as {}", in_series(&units::usual(None, unit), "or"))
         }
         _ => String::new(),

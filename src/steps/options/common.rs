@@ -64,7 +64,5 @@ pub(crate) const PREDICTING: Group = &[MEASURED.spec, SWEEP.spec, CALIBRATE.spec
 pub(crate) const RMS_RESIDUAL: Output =
     output("rms_residual", UNIT_OF_DATA, "Root mean square of the residuals, in the scale that was fitted");
 
-/// The key under which a step keeps the `specimens` of the `track` step that it names. Its own add to them.
+/// The key under which a step keeps the `specimens` of a step that it names. Its own add to them.
 pub(crate) const INHERITED_SPECIMENS: &str = "specimens.inherited";
-/// The key of the draw's own number, with which a `thrust` step's curve is worked out again. It is −1 for no draw.
-pub(crate) const THRUST_DRAW: &str = "thrust.draw";

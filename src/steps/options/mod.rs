@@ -2,12 +2,15 @@
 
 mod args;
 pub(crate) mod common;
+mod domain;
 mod raw;
 mod settings;
 
-use crate::error::{Error, Result};
-use crate::units::display;
+use super::outcome::{Estimate, Warning};
+use crate::error::Result;
+use crate::laws::{Family, Law, Property};
 pub(crate) use args::{Args, missing};
+pub(crate) use domain::Domain;
 pub(crate) use raw::{Entry, Raw, Shape};
 pub(crate) use settings::{Basis, Content, Level, Link, Linked, Number, Setting, Settings};
 use std::marker::PhantomData;
@@ -17,8 +20,8 @@ use std::marker::PhantomData;
 pub(crate) enum Form {
     /// In this SI unit.
     Quantity(&'static str),
-    /// A quantity, or a `power-law` step to evaluate at the record's `length`.
-    Allometric(&'static str),
+    /// A quantity, or a step whose law gives it for each record.
+    Evaluated(&'static Evaluation),
     /// A quantity whose dimension only the data can tell.
     AnyQuantity,
     /// A length per unit of the file, or pixels per length.
@@ -28,6 +31,11 @@ pub(crate) enum Form {
     Integer(u64, u64),
     Flag,
     Choice(&'static [&'static str]),
+    /// The law to fit. With `ranks`, it may be the best of them.
+    Model {
+        family: &'static Family,
+        ranks: bool,
+    },
     Text,
     Texts,
     /// Name to text.
@@ -38,53 +46,34 @@ pub(crate) enum Form {
     ListTable,
     /// A step of one of these kinds, which brings the options in these groups.
     Step(&'static [&'static str], &'static [Group]),
-    /// A `flow-curve` step, a viscosity, or a table of the five Carreau–Yasuda values.
-    Fluid,
-    /// A force, or a `thrust` step.
-    Thrust,
+    /// A material: a step that fitted a law of the family, the one value of the `plain` law, or a table of the values of
+    /// the family's first law. Its values are the settings `OPTION.PROPERTY`.
+    Law {
+        family: &'static Family,
+        plain: &'static Law,
+    },
+    /// A constant, or the curve of a step of one of these kinds, which is worked out again in each draw.
+    Curve {
+        unit: &'static str,
+        kinds: &'static [&'static str],
+    },
 }
 
-/// The numbers that make physical sense. Each end says whether it is included.
-#[derive(Clone, Copy)]
-pub(crate) struct Domain(pub(crate) (f64, bool), pub(crate) (f64, bool));
+/// The `model` that ranks all of a family's laws.
+pub(crate) const BEST: &str = "best";
 
-impl Domain {
-    pub(crate) const ANY: Self = Self((f64::NEG_INFINITY, false), (f64::INFINITY, false));
-    pub(crate) const POSITIVE: Self = Self((0.0, false), Self::ANY.1);
-    pub(crate) const NOT_NEGATIVE: Self = Self((0.0, true), Self::ANY.1);
-
-    pub(crate) fn contains(&self, number: f64) -> bool {
-        let Self((low, low_included), (high, high_included)) = *self;
-        (number > low || low_included && number == low)
-            && (number < high || high_included && number <= high * (1.0 + 1e-12))
-    }
-
-    pub(crate) fn check(&self, number: f64, unit: &str) -> Result<()> {
-        let Self((low, low_included), (high, high_included)) = *self;
-        if self.contains(number) {
-            return Ok(());
-        }
-        let limit =
-            |words: &str, limit: f64| limit.is_finite().then(|| format!("{words} {}", display::quantity(limit, unit)));
-        let limits = [
-            limit(if low_included { "at least" } else { "above" }, low),
-            limit(if high_included { "at most" } else { "below" }, high),
-        ];
-        Err(Error::new(format!(
-            "it must be {}, but is {}",
-            limits.into_iter().flatten().collect::<Vec<_>>().join(" and "),
-            display::quantity(number, unit)
-        )))
-    }
-
-    /// Moves a draw into the domain. Beyond an excluded end it stays a thousandth of the way back to `centre`.
-    pub(crate) fn confine(&self, draw: f64, centre: f64) -> f64 {
-        let inside = |(end, included): (f64, bool)| {
-            if included || end.is_infinite() { end } else { end + 1e-3 * (centre - end) }
-        };
-        if self.contains(draw) || draw.is_nan() { draw } else { inside(if draw < centre { self.0 } else { self.1 }) }
-    }
+/// How a step's law becomes a record's number.
+pub(crate) struct Evaluation {
+    pub(crate) unit: &'static str,
+    pub(crate) kinds: &'static [&'static str],
+    pub(crate) law: &'static Law,
+    /// The option at whose number the law is evaluated.
+    pub(crate) at: &'static str,
+    pub(crate) evaluate: Evaluate,
 }
+
+/// From the step, the number to evaluate it at, and the unit that is wanted.
+type Evaluate = fn(&Link, &Number, &str) -> Result<(Estimate, Option<Warning>)>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Spec {
@@ -98,6 +87,18 @@ pub(crate) struct Spec {
     pub(crate) exact: bool,
     /// Whether it is a choice that a forward model makes afresh in each run.
     sweepable: bool,
+    pub(crate) prominence: Prominence,
+}
+
+/// How much a report makes of an option that is a choice, and no measurement.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(crate) enum Prominence {
+    /// It only says where the data are.
+    Quiet,
+    /// It bears on the result, so the methods give it.
+    Telling,
+    /// The inputs list even its default.
+    Always,
 }
 
 pub(crate) type Group = &'static [Spec];
@@ -106,10 +107,9 @@ impl Spec {
     /// The SI unit, if the option can be one number.
     pub(crate) fn unit(&self) -> Option<&'static str> {
         match self.form {
-            Form::Quantity(unit) | Form::Allometric(unit) => Some(unit),
+            Form::Quantity(unit) | Form::Curve { unit, .. } | Form::Evaluated(&Evaluation { unit, .. }) => Some(unit),
             Form::Scale => Some("m"),
-            Form::Fluid => Some("Pa s"),
-            Form::Thrust => Some("N"),
+            Form::Law { plain, .. } => plain.properties.first().map(|property| property.unit),
             _ => None,
         }
     }
@@ -117,6 +117,21 @@ impl Spec {
     /// The unit, if the option is a number that may be varied. Those that select data act in reading, too early for that.
     pub(crate) fn variable_unit(&self) -> Option<&'static str> {
         self.unit().filter(|_| !self.exact)
+    }
+
+    pub(crate) fn choices(&self) -> Option<Vec<&'static str>> {
+        match self.form {
+            Form::Choice(choices) => Some(choices.into()),
+            Form::Model { family, ranks } => {
+                Some(family.laws.iter().map(|law| law.name).chain(ranks.then_some(BEST)).collect())
+            }
+            _ => None,
+        }
+    }
+
+    /// For an option that names a step's curve, the key of the draw's own number. That is −1 for no draw.
+    pub(crate) fn draw_key(&self) -> Option<String> {
+        matches!(self.form, Form::Curve { .. }).then(|| format!("{}.draw", self.name))
     }
 
     pub(crate) fn can_be_swept(&self) -> bool {
@@ -141,6 +156,7 @@ pub(crate) const fn option<T>(name: &'static str, form: Form, help: &'static str
             required: false,
             exact: false,
             sweepable: false,
+            prominence: Prominence::Quiet,
         },
         read_as: PhantomData,
     }
@@ -188,6 +204,16 @@ impl<T> Opt<T> {
         self
     }
 
+    pub(crate) const fn telling(mut self) -> Self {
+        self.spec.prominence = Prominence::Telling;
+        self
+    }
+
+    pub(crate) const fn always_shown(mut self) -> Self {
+        self.spec.prominence = Prominence::Always;
+        self
+    }
+
     pub(crate) const fn sweepable(mut self) -> Self {
         self.spec.sweepable = true;
         self
@@ -213,6 +239,10 @@ pub(crate) const fn output(name: &'static str, unit: &'static str, help: &'stati
 pub(crate) const UNIT_OF_DATA: &str = "as the data";
 
 impl Output {
+    pub(crate) const fn of(property: &Property) -> Self {
+        Self { signed: property.is_signed(), ..output(property.name, property.unit, property.help) }
+    }
+
     pub(crate) const fn per_record(mut self) -> Self {
         self.per_record = true;
         self

@@ -74,8 +74,18 @@ impl Estimate {
             / self.reaches()[usize::from(other > self.value)].min(1e6 * size).max(1e-6 * size)
     }
 
+    /// Its number in one draw.
+    pub(crate) fn drawn(&self, draw: usize) -> f64 {
+        self.draws.as_ref().map_or(self.value, |draws| draws.get()[draw])
+    }
+
     pub(crate) fn is_open(&self) -> bool {
         self.interval.is_some_and(|interval| interval.low.is_infinite() || interval.high.is_infinite())
+    }
+
+    pub(crate) fn shown_interval(&self) -> String {
+        let (_, interval) = self.shown();
+        interval.unwrap_or_default()
     }
 
     /// The value, and its interval if it has one, as people read them.
@@ -131,10 +141,7 @@ pub(crate) fn ratio(top: &Estimate, bottom: &Estimate) -> Estimate {
         return Estimate { value: f64::NAN, note: Some("one side is zero, or has no value".into()), ..ratio };
     }
     if let Some(draws) = top.draws.as_ref().or(bottom.draws.as_ref()) {
-        let drawn = |estimate: &Estimate, draw: usize| {
-            estimate.draws.as_ref().map_or(estimate.value, |draws| draws.get()[draw])
-        };
-        set_draws(&mut ratio, (0..draws.get().len()).map(|draw| drawn(top, draw) / drawn(bottom, draw)).collect());
+        set_draws(&mut ratio, (0..draws.get().len()).map(|draw| top.drawn(draw) / bottom.drawn(draw)).collect());
     }
     Estimate { shares_errors: top.shares_errors, ..ratio }
 }

@@ -1,54 +1,21 @@
-//! The option `fluid`, and the names of the flow laws' parameters.
+//! The option `fluid`.
 
-use crate::models::fluid::{Fluid, Law};
+use crate::laws::flow;
+use crate::laws::flow::newtonian::Newtonian;
+use crate::laws::flow::{Flow, Fluid};
 use crate::steps::options::missing;
 use crate::steps::prelude::*;
 
-pub(crate) const ZERO_SHEAR: Output = output("zero_shear_viscosity", "Pa s", "μ₀, the plateau at low rates");
-pub(crate) const INFINITE_SHEAR: Output = output("infinite_shear_viscosity", "Pa s", "μ∞, the plateau at high rates");
-pub(crate) const CRITICAL_RATE: Output = output("critical_shear_rate", "1/s", "γ̇c, where thinning sets in");
-pub(crate) const WIDTH: Output = output("transition_width", "", "a; the larger, the sharper the bend");
-pub(crate) const INDEX: Output = output("power_law_index", "", "n");
-pub(crate) const VISCOSITY: Output = output("viscosity", "Pa s", "Of a Newtonian fluid");
-pub(crate) const CONSISTENCY: Output = output("consistency", "Pa s^n", "K of the power law and Herschel–Bulkley");
-pub(crate) const YIELD_STRESS: Output = output("yield_stress", "Pa", "τ_y of Herschel–Bulkley");
-
-/// Each law's parameters in its own order. A law comes before any whose parameters are among its own.
-pub(crate) const LAWS: [(Law, &[Output]); 5] = [
-    (Law::CarreauYasuda, &[ZERO_SHEAR, INFINITE_SHEAR, CRITICAL_RATE, WIDTH, INDEX]),
-    (Law::Cross, &[ZERO_SHEAR, INFINITE_SHEAR, CRITICAL_RATE, INDEX]),
-    (Law::HerschelBulkley, &[CONSISTENCY, INDEX, YIELD_STRESS]),
-    (Law::Power, &[CONSISTENCY, INDEX]),
-    (Law::Newtonian, &[VISCOSITY]),
-];
-
-pub(crate) const FLUID: Opt<f64> =
-    option("fluid", Form::Fluid, "A `flow-curve` step, a viscosity, or a table of the five Carreau–Yasuda values")
-        .positive();
-
-pub(crate) fn domain(parameter: &str) -> Domain {
-    if [INFINITE_SHEAR.name, INDEX.name, YIELD_STRESS.name].contains(&parameter) {
-        Domain::NOT_NEGATIVE
-    } else {
-        Domain::POSITIVE
-    }
-}
+pub(crate) const FLUID: Opt<f64> = option(
+    "fluid",
+    Form::Law { family: &flow::FAMILY, plain: Newtonian::LAW },
+    "A `flow-curve` step, a viscosity, or a table of the five Carreau–Yasuda values",
+)
+.positive();
 
 pub(crate) fn optional_fluid(args: &Args) -> Result<Option<Fluid>> {
-    if let Some(viscosity) = args.optional(&FLUID) {
-        return Ok(Some(Fluid::new(Law::Newtonian, &[viscosity])));
-    }
-    let build = |(law, parameters): &(Law, &[Output])| {
-        let values: Option<Vec<f64>> =
-            parameters.iter().map(|parameter| args.number(&format!("fluid.{}", parameter.name))).collect();
-        Some(Fluid::new(*law, &values?))
-    };
-    match (LAWS.iter().find_map(build), args.level(&FLUID)) {
-        (None, Some(_)) => Err(args
-            .fault(&FLUID, "the step has no one flow law")
-            .remedy("Pick a record, as in \"saliva[trial-1]\", or fit with `joint = true`.")),
-        (fluid, _) => Ok(fluid),
-    }
+    let formula = |law| flow::LAWS.iter().find(|formula| formula.law == law);
+    Ok(args.law(&FLUID)?.and_then(|(law, values)| Some(Fluid::new(*formula(law)?, &values))))
 }
 
 pub(crate) fn fluid(args: &Args) -> Result<Fluid> {
@@ -75,8 +42,4 @@ pub(crate) fn check_rates(args: &Args, outcome: &mut Outcome, rates: &[f64]) {
             "Outside those rates the result rests on the law's form. Measure there if it matters.",
         );
     }
-}
-
-pub(crate) fn parameter(name: &str) -> Option<&'static Output> {
-    LAWS.iter().flat_map(|(_, parameters)| *parameters).find(|parameter| parameter.name == name)
 }

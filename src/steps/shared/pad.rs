@@ -3,7 +3,7 @@
 use crate::models::pad::{Method, Pad};
 use crate::steps::prelude::*;
 
-const FRACTION: Domain = Domain((0.0, false), (1.0, false));
+const FRACTION: Domain = Domain::between(0.0, 1.0);
 pub(crate) const INITIAL_FRACTION: Opt<f64> =
     quantity("initial_fraction", "", "Φ_i, the solid fraction at the start").within(FRACTION).required();
 pub(crate) const RELAXED_FRACTION: Opt<f64> =
@@ -11,7 +11,8 @@ pub(crate) const RELAXED_FRACTION: Opt<f64> =
 pub(crate) const METHOD: Opt<String> =
     choice("method", &["full", "asymptotic"], "The whole equation, or the paper's solution for small ε")
         .default("full")
-        .sweepable();
+        .sweepable()
+        .telling();
 
 /// The method asked for, with a note or a warning where it matters. The asymptotic one is doubted above `trusted`.
 pub(crate) fn method(args: &Args, pad: &Pad, trusted: f64, outcome: &mut Outcome) -> Result<Method> {

@@ -1,17 +1,22 @@
 //! The options that describe a body in a fluid, and its law of drag.
 
+use super::allometry::against;
+use crate::laws::drag::Drag;
 use crate::models::GRAVITY;
 use crate::models::drag::Body;
 use crate::steps::options::Level;
 use crate::steps::prelude::*;
 
-const MASS: Opt<f64> =
-    option("mass", Form::Allometric("kg"), "The body's mass, or a `power-law` step of mass against length")
-        .positive()
-        .required();
+const MASS: Opt<f64> = option(
+    "mass",
+    Form::Evaluated(&against(LENGTH.spec.name, "kg")),
+    "The body's mass, or a `power-law` step of mass against length",
+)
+.positive()
+.required();
 const AREA: Opt<f64> = option(
     "area",
-    Form::Allometric("m^2"),
+    Form::Evaluated(&against(LENGTH.spec.name, "m^2")),
     "The area that C_D refers to, or a `power-law` step of area against length",
 )
 .positive()
@@ -25,7 +30,10 @@ const FLUID_VISCOSITY: Opt<f64> =
         .positive()
         .default("1.002 mPa s");
 pub(crate) const DIRECTION: Opt<String> =
-    choice("gravity", &["none", "along", "against"], "How gravity acts on the travel").default("none").sweepable();
+    choice("gravity", &["none", "along", "against"], "How gravity acts on the travel")
+        .default("none")
+        .sweepable()
+        .telling();
 const BODY_DENSITY: Opt<f64> = quantity("body_density", "kg/m^3", "The body's density, for its buoyancy").positive();
 pub(crate) const NET_WEIGHT: Opt<f64> =
     quantity("net_weight", "N", "Weight less buoyancy along the travel, in place of `gravity`");
@@ -45,9 +53,9 @@ pub(crate) const BODY: Group = &[
 
 const DRAG_COEFFICIENT: Opt<f64> = quantity("drag_coefficient", "", "A constant C_D").not_negative();
 const COEFFICIENT: Opt<f64> = quantity("coefficient", "", "a in C_D = a Re^b").positive();
-const EXPONENT: Opt<f64> = quantity("exponent", "", "b in C_D = a Re^b").within(Domain((-2.0, false), (2.0, true)));
+const EXPONENT: Opt<f64> = quantity("exponent", "", "b in C_D = a Re^b").within(Domain::between(-2.0, 2.0).with_high());
 const LAW: Group = &[DRAG_COEFFICIENT.spec, COEFFICIENT.spec, EXPONENT.spec];
-pub(crate) const DRAG: Opt<()> =
+const DRAG: Opt<()> =
     option("drag", Form::Step(&["drag"], &[BODY, LAW]), "A `drag` step, which brings its body, fluid and law");
 pub(crate) const DRAG_LAW: Group = &[DRAG.spec, DRAG_COEFFICIENT.spec, COEFFICIENT.spec, EXPONENT.spec];
 
@@ -99,22 +107,21 @@ pub(crate) fn body(args: &Args, warnings: &mut Vec<Warning>) -> Result<Body> {
         fluid_density,
         reynolds_per_speed,
         net_weight,
-        coefficient: 1.0,
-        exponent: 0.0,
+        law: Drag::Constant(1.0),
     })
 }
 
 pub(crate) fn body_with_law(args: &Args, warnings: &mut Vec<Warning>) -> Result<Body> {
     let body = body(args, warnings)?;
     if args.prefers(&DRAG_COEFFICIENT, &COEFFICIENT)? {
-        return Ok(Body { coefficient: args.get(&DRAG_COEFFICIENT)?, ..body });
+        return Ok(body.under(Drag::Constant(args.get(&DRAG_COEFFICIENT)?)));
     }
     let remedy = "Name a `drag` step, picking a record or group if it has no mean, or give `drag_coefficient`, or \
                   `coefficient` and `exponent`.";
     let coefficient =
         args.optional(&COEFFICIENT).ok_or_else(|| Error::new("a law of drag is needed").remedy(remedy))?;
     args.get(&LENGTH)?;
-    Ok(Body { coefficient, exponent: args.get(&EXPONENT)?, ..body })
+    Ok(body.under(Drag::Power { coefficient, exponent: args.get(&EXPONENT)? }))
 }
 
 /// Warns if a fitted power law is used well outside the Reynolds numbers that it was fitted on.

@@ -2,9 +2,9 @@
 
 use super::{Entries, Resolver, setting};
 use crate::error::{Error, Result};
-use crate::steps::options::common::{INHERITED_SPECIMENS, RECORDS, SPECIMENS, THRUST_DRAW};
-use crate::steps::options::{Basis, Content, Domain, Form, Group, Level, Number, Raw, Setting, Spec, UNIT_OF_DATA};
-use crate::steps::outcome::Lazy;
+use crate::steps::options::common::{INHERITED_SPECIMENS, RECORDS, SPECIMENS};
+use crate::steps::options::{Basis, Content, Domain, Form, Group, Level, Number, Raw, Setting, Spec};
+use crate::steps::outcome::{FittedLaw, Lazy};
 use crate::study::reference::{Picked, Reference};
 use crate::text::list;
 use std::sync::Arc;
@@ -33,29 +33,23 @@ impl Resolver<'_> {
             ..setting(value, picked.step.basis(), raw)
         };
         let mut entries = vec![(spec.name.to_string(), from_step(Content::Link(Arc::new(picked.link()))))];
-        match spec.form {
-            Form::Fluid => {
-                for parameter in picked.step.kind.outputs.iter().filter(|output| output.unit != UNIT_OF_DATA) {
-                    let Some(estimate) = picked.whole.value(parameter.name) else { continue };
-                    entries.push((
-                        format!("fluid.{}", parameter.name),
-                        self.borrow(&picked, parameter.name, estimate, raw, None, Domain::ANY)?,
-                    ));
-                }
+        if let Form::Law { .. } = spec.form
+            && let Some(fitted) = picked.whole.law.and_then(|law| FittedLaw::of(law, &picked.whole))
+        {
+            for (property, estimate) in fitted.estimates() {
+                let setting = self.borrow(&picked, property.name, estimate, raw, None, Domain::ANY)?;
+                entries.push((format!("{}.{}", spec.name, property.name), setting));
             }
-            Form::Thrust => {
-                self.rest_on(&picked);
-                // The draw's own number, with which the thrust is worked out again.
-                let count = Some(self.drawing.count).filter(|&count| count > 0);
-                let number = Number {
-                    draws: count.map(|count| Lazy::new(move || (0..count).map(|draw| draw as f64).collect())),
-                    source: picked.name().into(),
-                    ..Number::exact(-1.0, "")
-                };
-                entries
-                    .push((THRUST_DRAW.into(), Setting { shown: String::new(), ..from_step(Content::Number(number)) }));
-            }
-            _ => {}
+        }
+        if let Some(key) = spec.draw_key() {
+            self.rest_on(&picked);
+            let count = Some(self.drawing.count).filter(|&count| count > 0);
+            let number = Number {
+                draws: count.map(|count| Lazy::new(move || (0..count).map(|draw| draw as f64).collect())),
+                source: picked.name().into(),
+                ..Number::exact(-1.0, "")
+            };
+            entries.push((key, Setting { shown: String::new(), ..from_step(Content::Number(number)) }));
         }
         for brought in brings.iter().copied().flatten() {
             entries.extend(inherited(&picked, brought.name));

@@ -9,8 +9,11 @@ use super::results::Step;
 use super::sweep;
 use crate::error::{Error, Result};
 use crate::steps::Kind;
+use crate::steps::kinds::ALL;
 use crate::steps::options::common::{BASIS, CALIBRATE, FIX, SWEEP};
-use crate::steps::options::{Basis, Content, Domain, Entry, Form, Level, Number, Raw, Setting, Settings, Spec};
+use crate::steps::options::{
+    Basis, Content, Domain, Entry, Evaluation, Form, Level, Number, Raw, Setting, Settings, Spec,
+};
 use crate::steps::outcome::{Drawing, Warning};
 use crate::units::Quantity;
 use std::collections::BTreeSet;
@@ -92,12 +95,16 @@ impl<'a> Resolver<'a> {
         match (spec.form, reference.filter(|reference| reference.value.is_none())) {
             (Form::Step(kinds, brings), Some(reference)) => self.step(spec, &reference, raw, kinds, brings),
             (Form::Step(..), None) => Err(Error::new("expected the name of a step")),
-            (Form::Allometric(_), Some(reference)) => self.step(spec, &reference, raw, &["power-law"], &[]),
-            (Form::Fluid, Some(reference)) => self.step(spec, &reference, raw, &["flow-curve"], &[]),
-            (Form::Thrust, Some(reference)) => self.step(spec, &reference, raw, &["thrust"], &[]),
-            (Form::Fluid, None) if raw.entries().is_ok() => self.typed_fluid(raw),
+            (Form::Evaluated(&Evaluation { kinds, .. }) | Form::Curve { kinds, .. }, Some(reference)) => {
+                self.step(spec, &reference, raw, kinds, &[])
+            }
+            (Form::Law { family, .. }, Some(reference)) => {
+                let fitting = ALL.iter().filter(|kind| kind.family().is_some_and(|(_, own)| own == family));
+                self.step(spec, &reference, raw, &fitting.map(|kind| kind.name).collect::<Vec<_>>(), &[])
+            }
+            (Form::Law { family, .. }, None) if raw.entries().is_ok() => self.typed_law(spec, family.laws[0], raw),
             (Form::Scale, _) => whole(self.scale(spec, raw)?),
-            (Form::Quantity(_) | Form::Allometric(_) | Form::Fluid | Form::Thrust | Form::AnyQuantity, _) => {
+            (Form::Quantity(_) | Form::Evaluated(_) | Form::Law { .. } | Form::Curve { .. } | Form::AnyQuantity, _) => {
                 whole(self.quantity(spec, raw)?)
             }
             (Form::Quantities(unit), _) => {
@@ -112,7 +119,8 @@ impl<'a> Resolver<'a> {
                 chosen(Content::Number(Number::exact(raw.integer(least, most)? as f64, "")))
             }
             (Form::Flag, _) => chosen(Content::Flag(raw.flag()?)),
-            (Form::Choice(choices), _) => {
+            (Form::Choice(_) | Form::Model { .. }, _) => {
+                let choices = spec.choices().unwrap_or_default();
                 let text = raw.text()?.trim().to_lowercase().replace(['_', '–', ' '], "-");
                 if choices.contains(&text.as_str()) {
                     chosen(Content::Text(text))

@@ -2,13 +2,14 @@
 
 use super::{Entries, Resolver, setting, without_draws};
 use crate::error::{Error, Result};
+use crate::laws::Law;
 use crate::steps::options::{Basis, Content, Domain, Number, Raw, Setting, Spec, UNIT_OF_DATA};
 use crate::steps::outcome::{Estimate, Lazy};
-use crate::steps::shared::fluid;
 use crate::study::reference::{Picked, Reference};
 use crate::text::{list, shorten};
 use crate::units;
 use crate::units::Quantity;
+use std::collections::HashMap;
 
 impl Resolver<'_> {
     /// A quantity or a reference to a value, in `unit`. Without one it keeps its own.
@@ -130,30 +131,25 @@ impl Resolver<'_> {
         self.fed_by.extend(own.chain(&picked.step.fed_by).cloned());
     }
 
-    pub(super) fn typed_fluid(&mut self, raw: &Raw) -> Result<Entries> {
-        let parameters = fluid::LAWS[0].1;
-        let names: Vec<&str> = parameters.iter().map(|parameter| parameter.name).collect();
+    /// A table of a law's values.
+    pub(super) fn typed_law(&mut self, spec: &Spec, law: &Law, raw: &Raw) -> Result<Entries> {
+        let names: Vec<&str> = law.properties.iter().map(|property| property.name).collect();
         raw.known_entries(&names)?;
-        let mut entries = vec![(
-            "fluid".to_string(),
-            setting(
-                Content::Text("carreau-yasuda".into()),
-                Basis::Choice,
-                &Raw::from_text("carreau-yasuda", &raw.place),
-            ),
-        )];
-        for parameter in parameters {
-            let value = raw.get(parameter.name).ok_or_else(|| {
-                Error::new(format!("`{}` is missing", parameter.name)).remedy(format!("Give all of {}.", list(&names)))
+        let name = setting(Content::Text(law.name.into()), Basis::Choice, &Raw::from_text(law.name, &raw.place));
+        let (mut entries, mut numbers) = (vec![(spec.name.to_string(), name)], HashMap::new());
+        for property in law.properties {
+            let value = raw.get(property.name).ok_or_else(|| {
+                Error::new(format!("`{}` is missing", property.name)).remedy(format!("Give all of {}.", list(&names)))
             })?;
-            let key = format!("fluid.{}", parameter.name);
-            entries.push((key.clone(), self.number(&key, value, Some(parameter.unit), fluid::domain(parameter.name))?));
+            let key = format!("{}.{}", spec.name, property.name);
+            let setting = self.number(&key, value, Some(property.unit), Domain::of(property))?;
+            numbers.insert(property.name, setting.number().map(|number| number.value));
+            entries.push((key, setting));
         }
-        let number = |index: usize| entries[index].1.number().map_or(f64::NAN, |number| number.value);
-        if number(2) > number(1) {
-            Err(Error::new("infinite_shear_viscosity cannot exceed zero_shear_viscosity"))
-        } else {
-            Ok(entries)
+        let mut limited = law.properties.iter().filter_map(|property| Some((property.name, property.at_most?)));
+        match limited.find(|(name, limit)| numbers.get(name) > numbers.get(limit)) {
+            Some((name, limit)) => Err(Error::new(format!("{name} cannot exceed {limit}"))),
+            None => Ok(entries),
         }
     }
 }

@@ -1,52 +1,27 @@
-mod problem;
 mod sweeps;
 
-use crate::models::fluid::{Fluid, Law};
+use crate::laws::flow::properties::{INFINITE_SHEAR, ZERO_SHEAR};
+use crate::laws::flow::{Curve, FAMILY, FlowLaw, Fluid, LAWS, Rate};
+use crate::numerics::dual::DualNum;
 use crate::steps::prelude::*;
-use crate::steps::shared::fluid::{
-    CONSISTENCY, CRITICAL_RATE, INDEX, INFINITE_SHEAR, VISCOSITY, WIDTH, YIELD_STRESS, ZERO_SHEAR,
-};
-use problem::problem;
 
-const MODELS: [(&str, Law); 6] = [
-    ("carreau-yasuda", Law::CarreauYasuda),
-    ("carreau", Law::CarreauYasuda),
-    ("cross", Law::Cross),
-    ("power-law", Law::Power),
-    ("herschel-bulkley", Law::HerschelBulkley),
-    ("newtonian", Law::Newtonian),
-];
-const MODEL: Opt<String> = choice(
-    "model",
-    &["carreau-yasuda", "carreau", "cross", "power-law", "herschel-bulkley", "newtonian", "best"],
-    "The law to fit; \"best\" ranks all by AICc",
-)
-.default("carreau-yasuda");
+const MODEL: Opt<String> =
+    option("model", Form::Model { family: &FAMILY, ranks: true }, "The law to fit; \"best\" ranks all by AICc")
+        .default("carreau-yasuda");
 const CURVE: &[role::Role] = &[role::SHEAR_RATE, role::VISCOSITY];
 const MIN_TORQUE: Opt<f64> =
-    quantity("min_torque", "N m", "Points with less torque are dropped").not_negative().exact();
+    quantity("min_torque", "N m", "Points with less torque are dropped").not_negative().exact().telling();
 
 pub(super) static KIND: Kind = Kind {
     name: "flow-curve",
     about: "Fit viscosity against shear rate",
     example: "saliva-*.csv --model carreau --min-torque \"1 uN m\"",
-    equation: "μ = μ∞ + (μ₀ − μ∞) [1 + (γ̇/γ̇c)^a]^((n−1)/a);   Carreau: a = 2;   Cross: a = 1 − n;   Herschel–Bulkley: \
-               μ = τ_y/γ̇ + K γ̇^(n−1)",
+    equation: "",
     source: "the usual flow laws; Carreau–Yasuda as in Noel et al. 2017",
     method: "Flow curves were fitted by least squares on the logarithm of the viscosity.",
     limits: "",
     options: &[&[MODEL.spec, MIN_TORQUE.spec], READING, SELECTING, FITTING],
-    outputs: &[
-        ZERO_SHEAR,
-        INFINITE_SHEAR,
-        CRITICAL_RATE,
-        WIDTH,
-        INDEX,
-        VISCOSITY,
-        CONSISTENCY,
-        YIELD_STRESS,
-        RMS_RESIDUAL,
-    ],
+    outputs: &[RMS_RESIDUAL],
     action: Action::Read(Reader::new(
         &[role::SHEAR_RATE, role::VISCOSITY, role::STRESS, role::TORQUE, role::TIME],
         sweeps::suits,
@@ -55,7 +30,7 @@ pub(super) static KIND: Kind = Kind {
 };
 
 fn read(sample: &Sample) -> Result<Vec<Piece>> {
-    let model = sample.args.get(&MODEL)?;
+    let laws = sample.args.chosen_laws(&MODEL, LAWS, |formula| formula.law)?;
     let min_torque = sample.args.optional(&MIN_TORQUE);
     if min_torque.is_some() {
         sample.needs(&[role::TORQUE])?;
@@ -69,14 +44,27 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         data.at_least(2)?;
         check_artefacts(&mut data);
         let data = data.sorted_by(role::SHEAR_RATE);
-        let candidates = MODELS
-            .iter()
-            .filter(|(name, _)| model == "best" || model == *name)
-            .map(|&(name, law)| (name, problem(name, law, &data)))
-            .collect();
-        Ok(Case::among(candidates, "", data, |fitted| Ok(describe(fitted))).advising(advice))
+        let candidates = laws.iter().map(|&law| candidate(law, &data)).collect();
+        Ok(Case::among(candidates, "", data, |fitted| Ok(describe(fitted))))
     };
     Ok(sweeps::split(sample)?.into_iter().map(|(name, data)| Piece::named(name, case(data))).collect())
+}
+
+/// The residuals are those of ln μ.
+fn candidate(formula: FlowLaw, data: &Observed) -> Candidate {
+    let curve = Curve::new(&data[role::SHEAR_RATE], &data[role::VISCOSITY]);
+    let rates: Vec<Rate> = data[role::SHEAR_RATE].iter().copied().map(Rate::new).collect();
+    let parameters = parameters_of(formula.law, |property| match property.unit {
+        "Pa s" => curve.least_viscosity,
+        "Pa" => curve.least_stress,
+        _ => 1.0,
+    });
+    let problem = Problem::differentiated(parameters, (formula.starts)(&curve), rates.len(), move |values, rows| {
+        for (viscosity, measured) in (formula.viscosities)(values, &rates).iter().zip(&curve.log_viscosities) {
+            rows.push(viscosity.ln() - *measured);
+        }
+    });
+    Candidate { law: Some(formula.law), problem }
 }
 
 fn check_artefacts(data: &mut Observed) {
@@ -120,13 +108,12 @@ fn describe(fitted: &Fitted) -> Outcome {
     /// A plateau was measured if the curve comes within this factor of it.
     const NEAR_PLATEAU: f64 = 1.25;
     let rates = &fitted.data[role::SHEAR_RATE];
-    let law = MODELS.iter().find(|(name, _)| *name == fitted.model).map_or(Law::Newtonian, |(_, law)| *law);
+    let law = fitted.formula(LAWS, |formula| formula.law);
     let (fluid, (lowest, highest)) = (Fluid::new(law, &fitted.values), (rates[0], rates[rates.len() - 1]));
     let mut outcome = Outcome { span: Some((lowest, highest)), ..Outcome::default() };
-    if fluid.critical_rate().is_some() {
-        let (zero, infinite) = (fitted.values[0], fitted.values[1]);
+    if let Some((&zero, &infinite)) = fluid.values().get(ZERO_SHEAR).zip(fluid.values().get(INFINITE_SHEAR)) {
         if infinite > zero {
-            outcome.put(INFINITE_SHEAR.name, fitted.parameter(1, INFINITE_SHEAR.unit)).value = zero;
+            outcome.put(INFINITE_SHEAR.name, fitted.parameter(INFINITE_SHEAR.name, INFINITE_SHEAR.unit)).value = zero;
         }
         if zero > NEAR_PLATEAU * fluid.viscosity(lowest) {
             let finding = format!(
@@ -161,14 +148,4 @@ fn describe(fitted: &Fitted) -> Outcome {
             .residual(MAIN, "residual"),
     );
     outcome
-}
-
-fn advice(parameter: &str) -> &'static str {
-    match parameter {
-        "zero_shear_viscosity" | "yield_stress" => {
-            "The curve has not levelled off at the lowest rate. Measure lower rates"
-        }
-        "infinite_shear_viscosity" | "power_law_index" => "Too little of the thinning was seen. Measure higher rates",
-        _ => "The bend is not within the data. Try a simpler `model`, measure rates on both sides of the bend",
-    }
 }

@@ -4,7 +4,7 @@ use crate::numerics::{integral, interpolate};
 use crate::signal::noise::{Baseline, resolution};
 use crate::signal::quadratic::{POSITION, Window, smooth};
 use crate::signal::tension::{Pull, pull};
-use crate::statistics::{Interval, Line};
+use crate::statistics::{Interval, Line, maximum};
 use crate::steps::prelude::*;
 
 const RADIUS: Opt<f64> = quantity("radius", "m", "The initial contact radius, for the values per area").positive();
@@ -151,7 +151,7 @@ fn peak(pull: &Pull) -> f64 {
             std::slice::from_ref(&tension),
             Window { size, max_gap: 0, longest_step: f64::INFINITY },
         );
-        extent(smoothed.values[0][POSITION].iter().copied()).1
+        maximum(smoothed.values[0][POSITION].iter().copied())
     };
     [(count / 10).clamp(7, 101) | 1, 7]
         .into_iter()
@@ -170,7 +170,7 @@ fn average(trials: &[&Outcome], args: &Args) -> Outcome {
         .filter_map(|trial| trial.series(MAIN))
         .map(|series| (series.numbers_of("displacement"), series.numbers_of("force")))
         .collect();
-    let grid = spaced(0.0, extent(curves.iter().flat_map(|(travel, _)| travel.last().copied())).1, CURVE_POINTS);
+    let grid = spaced(0.0, maximum(curves.iter().flat_map(|(travel, _)| travel.last().copied())), CURVE_POINTS);
     // Beyond its end a trial has let go.
     let force = |(travel, force): &(Vec<f64>, Vec<f64>), at: f64| {
         Some(interpolate(travel, |row| force[row], at.max(travel[0]))).filter(|force| force.is_finite()).unwrap_or(0.0)

@@ -1,5 +1,6 @@
 mod stroke;
 
+use crate::laws::drag::Drag;
 use crate::models::GRAVITY;
 use crate::models::drag::Body;
 use crate::signal::noise::noise_peak;
@@ -203,8 +204,7 @@ fn check_noise(stroke: &Stroke, body: &Body, peak: f64) -> Option<Warning> {
 fn bounds(args: &Args, body: &Body, motions: &[[Vec<f64>; 2]]) -> Result<(Vec<f64>, Vec<f64>)> {
     let (weight, added_masses) =
         (args.get(&BUOYANCY)? * body.mass * GRAVITY, [0.0, args.get(&ADDED_MASS_BOUND)?, body.added_mass]);
-    let streamlined =
-        args.optional(&STREAMLINED).map_or(*body, |coefficient| Body { coefficient, exponent: 0.0, ..*body });
+    let streamlined = args.optional(&STREAMLINED).map_or(*body, |coefficient| body.under(Drag::Constant(coefficient)));
     let at = |row: usize| {
         let (low, high) = extent(motions.iter().flat_map(|[speeds, accelerations]| {
             [body, &streamlined].map(|law| law.thrust(speeds[row], 0.0)).into_iter().flat_map(move |steady| {

@@ -2,7 +2,7 @@ mod tables;
 
 use crate::signal::noise::noise_peak;
 use crate::signal::quadratic::{ACCELERATION, Flag, POSITION, VELOCITY};
-use crate::statistics::range;
+use crate::statistics::{maximum, range};
 use crate::steps::prelude::*;
 use crate::steps::shared::tracking;
 use crate::steps::shared::tracking::{Path, TRACKING, Track};
@@ -97,7 +97,7 @@ fn peak(outcome: &mut Outcome, path: &Path, output: &Output, derivative: usize) 
         outcome.warnings.push(Warning::note(Code::Method, finding));
     }
     let from_noise = noise_peak(error, rows);
-    let is_rounding = || path.noise(&direction) < 1e-12 * extent(path.raw.iter().map(|raw| range(raw))).1;
+    let is_rounding = || path.noise(&direction) < 1e-12 * maximum(path.raw.iter().map(|raw| range(raw)));
     if 2.0 * from_noise > peak && !is_rounding() {
         let finding = format!(
             "{} is mostly noise: tracking noise alone would peak near {}",

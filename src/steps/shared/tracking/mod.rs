@@ -20,14 +20,14 @@ pub(crate) const POINT: Opt<String> =
 pub(crate) const SECOND_POINT: Opt<String> =
     option("second_point", Form::Text, "Another point on the body, such as the snout");
 pub(super) const FRAME_RATE: Opt<f64> =
-    quantity("frame_rate", "Hz", "Frames per second, for a file that counts frames").positive().exact();
+    quantity("frame_rate", "Hz", "Frames per second, for a file that counts frames").positive().exact().telling();
 pub(crate) const SCALE: Opt<f64> =
     option("scale", Form::Scale, "Pixels per length (\"45 px/mm\"), or the length of the file's unit (\"1 cm\")")
         .positive();
 const WINDOW: Opt<usize> =
-    option("window", Form::Integer(3, 1001), "Samples in the moving quadratic; odd").default("7");
+    option("window", Form::Integer(3, 1001), "Samples in the moving quadratic; odd").default("7").always_shown();
 pub(super) const MIN_LIKELIHOOD: Opt<f64> = quantity("min_likelihood", "", "A point with a lower likelihood is a gap")
-    .within(Domain((0.0, true), (1.0, true)))
+    .within(Domain::between(0.0, 1.0).with_low().with_high())
     .default("0.6")
     .exact();
 const MAX_GAP: Opt<usize> =
@@ -56,7 +56,12 @@ pub(crate) const TRACK: Opt<()> = option(
 
 pub(crate) const fn reader(read: fn(&Sample) -> Result<Vec<Piece>>) -> Reader {
     const ROLES: &[Role] = &[role::TIME, role::FRAME, role::X, role::Y, role::Z, role::LIKELIHOOD];
-    Reader { splits_by: Some(role::TRACK), ..Reader::new(ROLES, suits, read) }
+    Reader {
+        splits_by: Some(role::TRACK),
+        picked_by: Some(POINT.spec.name),
+        noise: "tracking noise",
+        ..Reader::new(ROLES, suits, read)
+    }
 }
 
 fn suits(sample: &Sample) -> Result<()> {

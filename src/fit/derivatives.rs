@@ -1,0 +1,66 @@
+//! Problems whose Jacobians come from dual numbers.
+
+use super::parameter::Parameter;
+use super::problem::Problem;
+use crate::numerics::dual;
+use crate::numerics::dual::Dual;
+
+/// Takes a model's residuals in order.
+pub(crate) struct Rows<'a, const W: usize> {
+    residuals: std::slice::IterMut<'a, f64>,
+    gradients: std::slice::ChunksExactMut<'a, f64>,
+    /// The parameter that the first derivative is by.
+    first: usize,
+}
+
+impl<const W: usize> Rows<'_, W> {
+    #[inline]
+    pub(crate) fn push(&mut self, residual: Dual<W>) {
+        if let Some((value, gradient)) = self.residuals.next().zip(self.gradients.next()) {
+            *value = residual.re;
+            gradient[self.first..].iter_mut().zip(dual::derivatives(&residual)).for_each(|(cell, slope)| *cell = slope);
+        }
+    }
+}
+
+impl Problem {
+    /// For any number of parameters. A model that gives too few residuals has failed there.
+    pub(crate) fn differentiated<const W: usize>(
+        parameters: Vec<Parameter>,
+        starts: Vec<Vec<f64>>,
+        count: usize,
+        model: impl Fn(&[Dual<W>], &mut Rows<W>) + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(parameters, starts, count, move |values, residuals, jacobian| {
+            for first in (0..values.len()).step_by(W) {
+                let mut rows =
+                    Rows { residuals: residuals.iter_mut(), gradients: jacobian.chunks_exact_mut(values.len()), first };
+                model(&dual::seeded(values, first), &mut rows);
+                rows.residuals.for_each(|residual| *residual = f64::NAN);
+            }
+        })
+    }
+
+    /// For a model that names its parameters.
+    pub(crate) fn of<const P: usize>(
+        parameters: [Parameter; P],
+        starts: Vec<[f64; P]>,
+        count: usize,
+        model: impl Fn([Dual<P>; P], &mut Rows<P>) + Send + Sync + 'static,
+    ) -> Self {
+        let starts = starts.into_iter().map(Vec::from).collect();
+        Self::differentiated(parameters.into(), starts, count, move |values, rows| model(dual::arguments(values), rows))
+    }
+
+    /// The same, where each row's residual stands on its own.
+    pub(crate) fn by_row<const P: usize>(
+        parameters: [Parameter; P],
+        starts: Vec<[f64; P]>,
+        count: usize,
+        residual: impl Fn([Dual<P>; P], usize) -> Dual<P> + Send + Sync + 'static,
+    ) -> Self {
+        Self::of(parameters, starts, count, move |values, rows| {
+            (0..count).for_each(|row| rows.push(residual(values, row)))
+        })
+    }
+}

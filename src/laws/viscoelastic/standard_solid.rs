@@ -1,0 +1,29 @@
+//! The standard linear solid: Kelvin–Voigt in series with a spring, which gives it an instant response.
+
+use super::formula::Viscoelastic;
+use super::network::Network;
+use super::properties::{RETARDATION_TIME, SERIES_MODULUS, SHEAR_MODULUS, VISCOSITY};
+use super::response::{Element, Response};
+use crate::laws::law::Law;
+use crate::numerics::dual::Scalar;
+
+pub(crate) struct StandardSolid;
+
+impl Viscoelastic<3> for StandardSolid {
+    const LAW: &Law = &Law::new(
+        "standard-solid",
+        "standard solid",
+        "1/G̃ = 1/(G + sη) + 1/G_s",
+        &[SHEAR_MODULUS, VISCOSITY, SERIES_MODULUS],
+    )
+    .deriving(&[RETARDATION_TIME]);
+
+    fn network<N: Scalar>([modulus, viscosity, spring]: [N; 3]) -> Network<N> {
+        Network::EMPTY.with_delayed(modulus, viscosity).with_spring(spring)
+    }
+
+    fn starts(response: &Response) -> Vec<[f64; 3]> {
+        let guesses = response.guesses([Element::Delayed, Element::Spring]);
+        guesses.map(|(time, [modulus, spring])| [modulus, modulus * time, spring]).collect()
+    }
+}
