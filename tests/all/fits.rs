@@ -72,6 +72,22 @@ fn fix_bounds_and_best_do_what_they_say() {
 }
 
 #[test]
+fn a_bingham_paste_is_ranked_first_and_serves_a_forward_model() {
+    let (lab, mut noise) = (Lab::new(), noise(6));
+    let rates = (0..25).map(|point| 0.01 * 1.6f64.powi(point));
+    lab.table("paste.csv", FLOW, rates.map(|rate| [rate, (8.0 / rate + 0.3) * (1e-3 * noise()).exp()]));
+    let steps = lab
+        .study(
+            "[steps.paste]; kind = 'flow-curve'; files = 'paste.csv'; model = 'best'
+        [steps.slide]; kind = 'impact'; fluid = 'paste'; film = '1 mm'; slide_speed = '20 mm/s'",
+        )
+        .steps();
+    assert_eq!(steps["paste"]["model"], "bingham");
+    has(&steps["paste"], &[("yield_stress", 8.0), ("plastic_viscosity", 0.3)], 2e-3);
+    ["low", "high"].iter().for_each(|side| near(part(&steps["slide"], "slide_viscosity", side), 0.7, 2e-3));
+}
+
+#[test]
 fn indentation_survives_drift_holds_and_an_uncertain_radius() {
     let (lab, mut noise) = (Lab::new(), noise(3));
     let travel = (0..100).chain([100; 40]).chain((0..100).rev()).map(|step| 1e-5 * f64::from(step));

@@ -18,6 +18,7 @@ family! {
     cross::Cross,
     power_law::PowerLaw,
     herschel_bulkley::HerschelBulkley,
+    bingham::Bingham,
     newtonian::Newtonian,
 }
 

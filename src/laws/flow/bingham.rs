@@ -1,0 +1,29 @@
+//! Bingham: a constant plastic viscosity above a yield stress. It says nothing of the solid below that stress.
+
+use super::properties::YIELD_STRESS;
+use super::{Curve, Flow, Rate};
+use crate::laws::{Law, Property};
+use crate::numerics::dual::Scalar;
+use crate::statistics::mean;
+
+const PLASTIC_VISCOSITY: Property =
+    Property::positive("plastic_viscosity", "Pa s", "μ_p, the viscosity far above yield")
+        .settled_by("The stress hardly rises above its yield value. Measure higher rates");
+
+pub(crate) struct Bingham;
+
+impl Flow<2> for Bingham {
+    const LAW: &Law = &Law::new("bingham", "Bingham", "μ = τ_y/γ̇ + μ_p", &[YIELD_STRESS, PLASTIC_VISCOSITY]);
+
+    fn viscosity<N: Scalar>([yield_stress, plastic_viscosity]: [N; 2], rate: Rate) -> N {
+        yield_stress / rate.value + plastic_viscosity
+    }
+
+    fn starts(curve: &Curve) -> Vec<[f64; 2]> {
+        let starts = curve.above_yield().map(|(yield_stress, flowing)| {
+            let log_viscosities: Vec<f64> = flowing.map(|(log_rate, log_stress)| log_stress - log_rate).collect();
+            [yield_stress, mean(&log_viscosities).exp()]
+        });
+        starts.collect()
+    }
+}
