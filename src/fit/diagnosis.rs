@@ -51,7 +51,7 @@ impl Solution {
         while left_out.len() < rows.len().div_ceil(10).min(MOST_OUTLIERS) && freedom >= 3.0 {
             let slack = |row: usize| (1.0 - influence.row(row).norm_squared()).max(0.01);
             let gains = (0..rows.len()).map(|row| (residuals[row].powi(2) / slack(row), row));
-            let Some((gain, worst)) = gains.max_by(|a, b| a.0.total_cmp(&b.0)) else { break };
+            let Some((gain, worst)) = gains.max_by(|(a, _), (b, _)| a.total_cmp(b)) else { break };
             freedom -= 1.0;
             let score = (gain * freedom / (residuals.norm_squared() - gain).max(0.0)).sqrt();
             if gain.sqrt() <= negligible || score < UNREMARKABLE {

@@ -11,8 +11,8 @@ pub(super) fn ranked_starts(problem: &Problem, space: &Space) -> Vec<(f64, Vec<f
     let points = problem.starts.iter().map(|start| space.fitted(start));
     let mut starts: Vec<(f64, Vec<f64>)> = points.map(|point| (space.cost(problem, &point), point)).collect();
     starts.retain(|(cost, _)| cost.is_finite());
-    starts.sort_by(|a, b| a.0.total_cmp(&b.0));
-    starts.dedup_by(|a, b| a.1 == b.1);
+    starts.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+    starts.dedup_by(|(_, a), (_, b)| a == b);
     starts
 }
 

@@ -24,6 +24,13 @@ pub(crate) struct Peel {
     pub(crate) fracture_force: Option<f64>,
 }
 
+/// The state against the stretch: r, and ∫r² δ dδ.
+const RADIUS: usize = 0;
+const WORK: usize = 1;
+/// The events after detachment, which is the first: the force peaks, and γ̇ reaches its cap.
+const CREST: usize = 1;
+const CAPPED: usize = 2;
+
 /// A solved pull. Inside, lengths are in units of the initial radius.
 pub(crate) struct Pull {
     peel: Peel,
@@ -77,20 +84,20 @@ impl Peel {
         };
         let equations = Equations {
             slope: &|stretch, state, slope| {
-                slope.copy_from_slice(&[-shrinking(stretch, state[0]), state[0] * state[0] * stretch])
+                slope.copy_from_slice(&[-shrinking(stretch, state[RADIUS]), state[RADIUS] * state[RADIUS] * stretch])
             },
             events: &[
-                &|_, state| state[0],
-                &|stretch, state| state[0] - 2.0 * stretch * shrinking(stretch, state[0]),
-                &|stretch, state| stretch - capping * state[0],
+                &|_, state| state[RADIUS],
+                &|stretch, state| state[RADIUS] - 2.0 * stretch * shrinking(stretch, state[RADIUS]),
+                &|stretch, state| stretch - capping * state[RADIUS],
             ],
             is_stiff: false,
             relative_tolerance: 1e-8,
             absolute_tolerance: 1e-10,
         };
         let path = equations.solve(&[1.0, 0.0], longest)?;
-        let force = |stretch: f64| path.at(stretch)[0].powi(2) * stretch;
-        let crest = path.event(1).unwrap_or(path.end);
+        let force = |stretch: f64| path.at(stretch)[RADIUS].powi(2) * stretch;
+        let crest = path.event(CREST).unwrap_or(path.end);
         let broken = fracture
             .filter(|&fracture| force(crest) > fracture)
             .and_then(|fracture| root(0.0, crest, 0.0, |stretch| force(stretch) - fracture));
@@ -98,8 +105,8 @@ impl Peel {
         Ok(Pull {
             peak_force: self.force_scale() * force(crest.min(end)),
             detachment_stretch: self.film.radius * end,
-            work_of_adhesion: self.force_scale() * self.film.radius * path.at(end)[1] / self.film.area(),
-            capped_share: path.event(2).map_or(0.0, |capped| (1.0 - capped / end).max(0.0)),
+            work_of_adhesion: self.force_scale() * self.film.radius * path.at(end)[WORK] / self.film.area(),
+            capped_share: path.event(CAPPED).map_or(0.0, |capped| (1.0 - capped / end).max(0.0)),
             peel: self,
             path,
         })
@@ -110,7 +117,7 @@ impl Pull {
     /// The contact radius and the force at a stretch up to detachment.
     pub(crate) fn at(&self, stretch: f64) -> (f64, f64) {
         let initial = self.peel.film.radius;
-        let radius = self.path.at(stretch / initial)[0].max(0.0);
+        let radius = self.path.at(stretch / initial)[RADIUS].max(0.0);
         (radius * initial, self.peel.force_scale() * radius * radius * stretch / initial)
     }
 }

@@ -64,13 +64,13 @@ impl SpringPlate {
             (gauss_rule(6), 3.0 * self.viscosity * self.volume.powi(2) / (2.0 * PI * self.stiffness));
         // Nearly all the time passes while the gap is smallest, so the steps crowd at the start.
         let progress = |index: usize| end * (index as f64 / (count - 1) as f64).powi(3);
-        let mut history = vec![(0.0, self.gap)];
+        let (mut time, mut history) = (0.0, vec![(0.0, self.gap)]);
         for index in 1..count {
-            let time = history[index - 1].0
-                + integrate(&rule, progress(index - 1), progress(index), |progress| resistance / gap(progress).powi(5));
+            time +=
+                integrate(&rule, progress(index - 1), progress(index), |progress| resistance / gap(progress).powi(5));
             history.push((time, gap(progress(index))));
         }
-        (if slips { Slip::After(history[count - 1].0) } else { Slip::Never }, history)
+        (if slips { Slip::After(time) } else { Slip::Never }, history)
     }
 }
 

@@ -55,7 +55,8 @@ impl Strike {
             std::iter::successors(Some(Vector4::new(0.0, 0.0, 0.0, 1.0)), |state| Some(step * state)).take(steps + 1);
         let (stretch, force): (Vec<f64>, Vec<f64>) = states
             .map(|state| {
-                (self.amplitude * state[0], self.mass * self.acceleration() * (spring * state[0] + dashpot * state[1]))
+                let [stretch, rate, ..]: [f64; 4] = state.into();
+                (self.amplitude * stretch, self.mass * self.acceleration() * (spring * stretch + dashpot * rate))
             })
             .unzip();
         let mut work = vec![0.0];

@@ -139,7 +139,11 @@ pub(super) fn nature(step: &Step) -> String {
 /// The settings that the results list: the step's own, and those that all its records share.
 pub(super) fn options(step: &Step) -> Vec<(&String, &Setting)> {
     let only = if let [record] = &step.records[..] { &record.settings } else { &step.settings };
-    only.0.iter().map(|(key, setting)| (key, &**setting)).filter(|(_, setting)| !setting.shown.is_empty()).collect()
+    only.by_key
+        .iter()
+        .map(|(key, setting)| (key, &**setting))
+        .filter(|(_, setting)| !setting.shown.is_empty())
+        .collect()
 }
 
 /// What an input rests on, in a word or two.

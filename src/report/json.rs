@@ -90,8 +90,8 @@ fn option(results: &Results, step: &Step, setting: &Setting) -> Value {
 }
 
 fn record(results: &Results, step: &Step, record: &Record) -> Value {
-    let own = record.settings.0.iter().filter(|(key, setting)| {
-        let differs = step.settings.0.get(*key).is_none_or(|shared| !std::sync::Arc::ptr_eq(shared, setting));
+    let own = record.settings.by_key.iter().filter(|(key, setting)| {
+        let differs = step.settings.by_key.get(*key).is_none_or(|shared| !std::sync::Arc::ptr_eq(shared, setting));
         differs && setting.level > Level::Default && !setting.shown.is_empty()
     });
     let options: Map<String, Value> = own.map(|(key, setting)| (key.clone(), option(results, step, setting))).collect();

@@ -77,10 +77,10 @@ pub(crate) fn restricted_mean(stairs: &[Stair]) -> (f64, f64) {
 pub(crate) fn log_rank(groups: &[Vec<Trial>]) -> Option<(f64, f64)> {
     let mut all: Vec<(Trial, usize)> =
         groups.iter().enumerate().flat_map(|(group, trials)| trials.iter().map(move |trial| (*trial, group))).collect();
-    all.sort_by(|a, b| a.0.time.total_cmp(&b.0.time));
+    all.sort_by(|(a, _), (b, _)| a.time.total_cmp(&b.time));
     let mut at_risk = DVector::from_iterator(groups.len(), groups.iter().map(|trials| trials.len() as f64));
     let (mut surplus, mut covariance) = (DVector::zeros(groups.len()), DMatrix::zeros(groups.len(), groups.len()));
-    for tied in all.chunk_by(|a, b| a.0.time == b.0.time) {
+    for tied in all.chunk_by(|(a, _), (b, _)| a.time == b.time) {
         let (total, events) = (at_risk.sum(), tied.iter().filter(|(trial, _)| trial.slipped).count() as f64);
         let shares = &at_risk / total;
         surplus -= events * &shares;

@@ -23,7 +23,8 @@ pub(super) fn fit_all(run: &Run, jobs: Vec<Job>) -> Vec<Record> {
     let fit = |(_, set): (_, Vec<(usize, &Record, &Case)>)| {
         let members: Vec<Member> =
             set.iter().map(|(_, record, case)| (Args::new(run.kind, &record.settings), *case)).collect();
-        let outcomes = fit_together(&members, run.drawing(&set[0].1.name), depth);
+        let (_, first, _) = set[0];
+        let outcomes = fit_together(&members, run.drawing(&first.name), depth);
         run.context.progress.advance();
         let outcomes = outcomes.unwrap_or_else(|error| vec![Err(error); set.len()]);
         set.iter().map(|(index, ..)| *index).zip(outcomes).collect::<Vec<_>>()

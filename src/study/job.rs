@@ -121,7 +121,9 @@ impl<'a> Run<'a> {
                 Setting { value: Content::Number(number), ..law.clone() },
                 Setting { shown: String::new(), ..law.clone() },
             );
-            Arc::make_mut(&mut settings).0.extend([(name.to_string(), Arc::new(evaluated)), (law_key, Arc::new(law))]);
+            Arc::make_mut(&mut settings)
+                .by_key
+                .extend([(name.to_string(), Arc::new(evaluated)), (law_key, Arc::new(law))]);
         }
         Ok((self.shifted.map_or(settings.clone(), |key| systematic::shifted(self.kind, &settings, key)), warnings))
     }

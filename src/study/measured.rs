@@ -37,11 +37,11 @@ pub(super) fn against_measured(run: &Run, jobs: Vec<Job>, earlier: &[Step], reso
         // What `specimens` said of this record, in the measured step or in another that this one names.
         let named = earlier
             .iter()
-            .filter(|step| run.settings.0.values().any(|setting| setting.step.as_ref() == Some(&step.name)));
+            .filter(|step| run.settings.by_key.values().any(|setting| setting.step.as_ref() == Some(&step.name)));
         let twins = named.filter_map(|step| {
             step.records.iter().find(|record| record.identity == measured.identity && step.name != picked.step.name)
         });
-        let known = twins.chain([measured]).flat_map(|record| &record.settings.0);
+        let known = twins.chain([measured]).flat_map(|record| &record.settings.by_key);
         let own = known.filter(|(key, setting)| setting.level == Level::Specimens && run.kind.option(key).is_some());
         own.for_each(|(key, setting)| settings.offer(key, Setting { level: Level::Record, ..Setting::clone(setting) }));
         job

@@ -105,7 +105,7 @@ impl Source {
         let pieces = self.part.as_ref().map_err(Error::clone).and_then(|part| {
             let header = header_settings(run, part)?;
             let mut settings = run.settings.clone();
-            if !header.0.is_empty() {
+            if !header.by_key.is_empty() {
                 Arc::make_mut(&mut settings).overlay(&header);
             }
             (record.settings, warnings) = run.settled(settings, &rows)?;
@@ -138,7 +138,7 @@ fn header_settings(run: &Run, part: &Part) -> Result<Settings> {
     for (spec, raw) in part.header_options(run.kind) {
         Resolver::new(run.kind, run.name, &[], &run.context.drawing).apply(&mut settings, spec, &raw, Level::Record)?;
     }
-    settings.0.values_mut().for_each(|setting| Arc::make_mut(setting).basis = Basis::Measured);
+    settings.by_key.values_mut().for_each(|setting| Arc::make_mut(setting).basis = Basis::Measured);
     Ok(settings)
 }
 
@@ -146,7 +146,7 @@ fn header_settings(run: &Run, part: &Part) -> Result<Settings> {
 fn overruled(header: &Settings, settings: &Settings) -> impl Iterator<Item = Warning> {
     /// A header's number typed again may be rounded by this much.
     const ROUNDING: f64 = 0.02;
-    header.0.iter().filter_map(|(key, own)| {
+    header.by_key.iter().filter_map(|(key, own)| {
         let used = settings.get(key)?;
         let differs = match own.number().zip(used.number()) {
             Some((own, used)) => (used.value / own.value - 1.0).abs() > ROUNDING,

@@ -21,7 +21,7 @@ pub(super) struct Row {
 
 impl Row {
     pub(super) fn gives_options(&self) -> bool {
-        !self.settings.as_ref().is_ok_and(|settings| settings.0.is_empty())
+        !self.settings.as_ref().is_ok_and(|settings| settings.by_key.is_empty())
     }
 }
 

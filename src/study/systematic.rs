@@ -37,7 +37,7 @@ pub(super) fn shifted(kind: &'static Kind, settings: &Arc<Settings>, key: &str) 
     let mut shifted = settings.clone();
     if let Some((_, moved)) = standardised(kind, settings, key)
         && let Some(Content::Number(number)) =
-            Arc::make_mut(&mut shifted).0.get_mut(key).map(|setting| &mut Arc::make_mut(setting).value)
+            Arc::make_mut(&mut shifted).by_key.get_mut(key).map(|setting| &mut Arc::make_mut(setting).value)
     {
         number.value = moved;
     }

@@ -42,7 +42,10 @@ impl Formula {
                 Operation::Number(number) => number,
                 Operation::Name(name) => values[name],
                 Operation::Negate(operand) => -results[operand],
-                Operation::Call(function, operand) => FUNCTIONS[function].1(results[operand]),
+                Operation::Call(function, operand) => {
+                    let (_, value, _) = FUNCTIONS[function];
+                    value(results[operand])
+                }
                 Operation::Binary(b'+', left, right) => results[left] + results[right],
                 Operation::Binary(b'-', left, right) => results[left] - results[right],
                 Operation::Binary(b'*', left, right) => results[left] * results[right],
@@ -62,7 +65,10 @@ impl Formula {
                 Operation::Number(_) => {}
                 Operation::Name(name) => gradient[name] += slope,
                 Operation::Negate(operand) => slopes[operand] = -slope,
-                Operation::Call(function, operand) => slopes[operand] = chain(FUNCTIONS[function].2(results[operand])),
+                Operation::Call(function, operand) => {
+                    let (.., derivative) = FUNCTIONS[function];
+                    slopes[operand] = chain(derivative(results[operand]));
+                }
                 Operation::Binary(operator, left, right) => {
                     let (a, b) = (results[left], results[right]);
                     [slopes[left], slopes[right]] = match operator {

@@ -1,7 +1,7 @@
 //! Text, lines and panels as SVG. This is the only module that uses plotters, and it hands it only finite points.
 
 use super::axis::Axis;
-use super::trace::Trace;
+use super::trace::{Mark, Trace};
 use crate::study::results::Style;
 use crate::text::clip;
 use plotters::coord::Shift;
@@ -101,25 +101,25 @@ impl Canvas<'_> {
             HPos::Center,
             false,
         );
-        let is_shown = |point: &[f64; 4], column: usize| {
-            x.share(point[0]).is_finite()
-                && !y.share_within(point[column]).is_nan()
-                && (column > 1 || y.share(point[1]).is_finite())
+        let is_shown = |point: &Mark| x.share(point.x).is_finite() && y.share(point.y).is_finite();
+        let has_limits = |point: &Mark| {
+            x.share(point.x).is_finite() && ![point.low, point.high].iter().any(|limit| y.share_within(*limit).is_nan())
         };
-        let place =
-            |point: &[f64; 4], column: usize| (across(x.share_within(point[0])), up(y.share_within(point[column])));
+        let place = |point: &Mark, level: f64| (across(x.share_within(point.x)), up(y.share_within(level)));
         let crowd: usize =
             traces.iter().filter(|trace| trace.style == Style::Points).map(|trace| trace.points.len()).sum();
         for trace in traces {
             let colour = COLOURS[trace.colour % COLOURS.len()];
-            for run in
-                trace.points.split(|point| !is_shown(point, 2) || !is_shown(point, 3)).filter(|run| !run.is_empty())
-            {
+            for run in trace.points.split(|point| !has_limits(point)).filter(|run| !run.is_empty()) {
                 if trace.style == Style::Points {
-                    run.iter().for_each(|point| self.line(&[place(point, 2), place(point, 3)], colour.into(), 1.25));
+                    run.iter().for_each(|point| {
+                        self.line(&[place(point, point.low), place(point, point.high)], colour.into(), 1.25)
+                    });
                 } else {
-                    let outline =
-                        run.iter().map(|point| place(point, 2)).chain(run.iter().rev().map(|point| place(point, 3)));
+                    let outline = run
+                        .iter()
+                        .map(|point| place(point, point.low))
+                        .chain(run.iter().rev().map(|point| place(point, point.high)));
                     let _ =
                         self.0.draw(&Polygon::new(outline.map(fine).collect::<Vec<_>>(), colour.mix(0.17).filled()));
                 }
@@ -128,9 +128,9 @@ impl Canvas<'_> {
         // Lines go over points, so that a fit shows through dense data.
         let (dots, lines): (Vec<&Trace>, Vec<&Trace>) = traces.iter().partition(|trace| trace.style == Style::Points);
         for trace in dots.into_iter().chain(lines) {
-            for run in trace.points.split(|point| !is_shown(point, 1)).filter(|run| !run.is_empty()) {
+            for run in trace.points.split(|point| !is_shown(point)).filter(|run| !run.is_empty()) {
                 self.stroke(
-                    &run.iter().map(|point| place(point, 1)).collect::<Vec<_>>(),
+                    &run.iter().map(|point| place(point, point.y)).collect::<Vec<_>>(),
                     trace.style,
                     trace.colour,
                     if crowd > 150 { 1.9 } else { 2.75 },

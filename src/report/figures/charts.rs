@@ -4,7 +4,7 @@ use super::axis::Quantity;
 use super::canvas::{COLOURS, NEUTRAL};
 use super::plot::Plot;
 use super::thinning::thinned;
-use super::trace::Trace;
+use super::trace::{Mark, Trace};
 use crate::grouping::grouped;
 use crate::report::digest;
 use crate::study::results::{Figure, Layer, Outcome, Record, Step, Style};
@@ -158,18 +158,16 @@ fn plot(name: &str, holders: &[Holder]) -> Option<Plot> {
 }
 
 /// A layer's points, as one curve or as one per value of `curves_by`.
-fn curves(outcome: &Outcome, figure: &Figure, layer: &Layer, records: usize) -> Vec<(Option<String>, Vec<[f64; 4]>)> {
+fn curves(outcome: &Outcome, figure: &Figure, layer: &Layer, records: usize) -> Vec<(Option<String>, Vec<Mark>)> {
     let Some(series) = outcome.series(layer.series) else { return Vec::new() };
     let (Some(x), Some(y)) = (series.field(&figure.x.column), series.field(&layer.column)) else { return Vec::new() };
-    let band = ["low", "high"]
+    let [low, high] = ["low", "high"]
         .map(|side| series.field(&format!("{}_{side}", layer.column)).filter(|_| layer.style != Style::Points));
-    let point = |row: usize| {
-        [
-            x.at(row),
-            y.at(row),
-            band[0].map_or(f64::NAN, |low| low.at(row)),
-            band[1].map_or(f64::NAN, |high| high.at(row)),
-        ]
+    let point = |row: usize| Mark {
+        x: x.at(row),
+        y: y.at(row),
+        low: low.map_or(f64::NAN, |low| low.at(row)),
+        high: high.map_or(f64::NAN, |high| high.at(row)),
     };
     if let Some(by) = figure.curves_by.and_then(|name| series.field(name)) {
         let rows: Vec<usize> = (0..series.rows).collect();
@@ -197,11 +195,11 @@ fn curves(outcome: &Outcome, figure: &Figure, layer: &Layer, records: usize) -> 
         let kept = thinned(series.rows.div_ceil(stride), MOST_VERTICES / records, |index| y.at(index * stride));
         kept.into_iter().map(|index| index * stride).collect()
     };
-    let mut points: Vec<[f64; 4]> = rows.into_iter().map(point).collect();
+    let mut points: Vec<Mark> = rows.into_iter().map(point).collect();
     if layer.style == Style::Stairs {
         points = points
-            .windows(2)
-            .flat_map(|pair| [pair[0], [pair[1][0], pair[0][1], pair[0][2], pair[0][3]]])
+            .array_windows()
+            .flat_map(|&[level, next]| [level, Mark { x: next.x, ..level }])
             .chain(points.last().copied())
             .collect();
     }

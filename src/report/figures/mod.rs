@@ -30,7 +30,7 @@ pub(super) fn draw(step: &Step) -> Drawn<'_> {
 fn rendered(step: &Step, plots: Vec<Plot>) -> Vec<(Plot, String)> {
     let mut seen = std::collections::HashSet::new();
     let has_points =
-        |plot: &Plot| plot.traces.iter().flat_map(|trace| &trace.points).any(|point| (point[0] + point[1]).is_finite());
+        |plot: &Plot| plot.traces.iter().flat_map(|trace| &trace.points).any(|point| (point.x + point.y).is_finite());
     let render = |(index, mut plot): (usize, Plot)| {
         let safe =
             |character: char| if character.is_ascii_alphanumeric() { character.to_ascii_lowercase() } else { '-' };

@@ -4,7 +4,7 @@ use super::axis::Quantity;
 use super::canvas::{COLOURS, NEUTRAL};
 use super::plot::Plot;
 use super::thinning::thinned;
-use super::trace::{Trace, dot};
+use super::trace::{Mark, Trace, dot};
 use crate::report::digest;
 use crate::statistics::extent;
 use crate::study::results::{Estimate, Outcome, Step, Style};
@@ -14,13 +14,13 @@ use crate::text::label;
 pub(super) const MOST_POINTS: usize = 600;
 const MOST_CATEGORIES: usize = 24;
 
-pub(super) fn point(x: f64, estimate: &Estimate) -> [f64; 4] {
+pub(super) fn point(x: f64, estimate: &Estimate) -> Mark {
     let (low, high) = estimate.interval.map_or((f64::NAN, f64::NAN), |interval| (interval.low, interval.high));
-    [x, estimate.value, low, high]
+    Mark { x, y: estimate.value, low, high }
 }
 
-pub(super) fn thin(points: Vec<[f64; 4]>, most: usize) -> Vec<[f64; 4]> {
-    thinned(points.len(), most, |index| points[index][1]).into_iter().map(|index| points[index]).collect()
+pub(super) fn thin(points: Vec<Mark>, most: usize) -> Vec<Mark> {
+    thinned(points.len(), most, |index| points[index].y).into_iter().map(|index| points[index]).collect()
 }
 
 /// Positive values that span this factor go on a logarithmic axis.
@@ -92,7 +92,7 @@ pub(super) fn of_values(step: &Step) -> Vec<Plot> {
 }
 
 fn trend(step: &Step, along: &str, name: &str) -> Plot {
-    let points: Vec<[f64; 4]> =
+    let points: Vec<Mark> =
         step.records.iter().filter_map(|record| Some(point(record.value(along)?.value, record.value(name)?))).collect();
     let (x, traces) = (
         Quantity { log: true, ..quantity(step, along) },

@@ -28,11 +28,11 @@ impl Plot {
     /// The y values that set the range. A band may stretch it only so far, or it would flatten the data.
     fn heights(traces: &[Trace], log: bool) -> Vec<f64> {
         let scaled = |value: f64| if log { value.ln() } else { value };
-        let points = || traces.iter().flat_map(|trace| &trace.points).filter(|point| point[0].is_finite());
-        let (low, high) = extent(points().map(|point| scaled(point[1])).filter(|value| value.is_finite()));
+        let points = || traces.iter().flat_map(|trace| &trace.points).filter(|point| point.x.is_finite());
+        let (low, high) = extent(points().map(|point| scaled(point.y)).filter(|value| value.is_finite()));
         let reach = if log { (high - low).max(2.0) } else { (high - low).max(high.abs()).max(low.abs()) };
         points()
-            .flat_map(|point| [point[1], point[2], point[3]])
+            .flat_map(|point| [point.y, point.low, point.high])
             .filter(|value| (low - reach..=high + reach).contains(&scaled(*value)))
             .collect()
     }
@@ -61,8 +61,8 @@ impl Plot {
             self.traces
                 .iter()
                 .flat_map(|trace| &trace.points)
-                .filter(|point| y.share(point[1]).is_finite())
-                .map(|point| point[0])
+                .filter(|point| y.share(point.y).is_finite())
+                .map(|point| point.x)
         };
         let longest =
             |axis: &Axis| axis.ticks.iter().map(|(_, text)| text.chars().count().min(24)).max().unwrap_or(1) as f64;

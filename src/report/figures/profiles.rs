@@ -3,7 +3,7 @@
 use super::axis::Quantity;
 use super::canvas::NEUTRAL;
 use super::plot::Plot;
-use super::trace::{Trace, dot};
+use super::trace::{Mark, Trace, dot};
 use crate::statistics::extent;
 use crate::study::results::{Outcome, Profile, Record, Step, Style};
 use crate::text::label;
@@ -21,13 +21,13 @@ pub(super) fn profiles(step: &Step) -> (Option<(&Record, &Outcome)>, Vec<Plot>) 
         .or(fits.clone().next());
     let plot = |profile: &Profile| {
         // Its square root is a V for a well-determined parameter, which a few points draw truly.
-        let points: Vec<[f64; 4]> = profile
+        let points: Vec<Mark> = profile
             .points
             .iter()
             .filter(|(_, rise)| rise.sqrt() <= HIGHEST)
             .map(|(value, rise)| dot(*value, rise.sqrt()))
             .collect();
-        let (low, high) = extent(points.iter().map(|point| point[0]));
+        let (low, high) = extent(points.iter().map(|point| point.x));
         let traces = vec![
             Trace { style: Style::Dashed, colour: NEUTRAL, points: [low, high].map(|x| dot(x, 1.0)).to_vec() },
             Trace { style: Style::Line, colour: 0, points },

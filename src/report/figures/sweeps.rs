@@ -4,7 +4,7 @@ use super::axis::Quantity;
 use super::canvas::{COLOURS, NEUTRAL};
 use super::overviews::{MOST_POINTS, point, quantity, thin, varying};
 use super::plot::Plot;
-use super::trace::{Trace, dot};
+use super::trace::{Mark, Trace, dot};
 use crate::grouping::grouped;
 use crate::statistics::extent;
 use crate::study::results::{Record, Step, Style};
@@ -62,10 +62,11 @@ fn plot(step: &Step, name: &str, along: usize, families: &[Family]) -> Plot {
             Some(dot(x, levels[side]))
         });
         plot.traces.push(Trace { style: Style::Points, colour, points: thin(marks.collect(), 100) });
-        let points: Vec<[f64; 4]> =
-            estimates().map(|(x, estimate)| estimate.map_or([f64::NAN; 4], |estimate| point(x, estimate))).collect();
+        let points: Vec<Mark> = estimates()
+            .map(|(x, estimate)| estimate.map_or(dot(f64::NAN, f64::NAN), |estimate| point(x, estimate)))
+            .collect();
         if points.len() < FEW_POINTS {
-            let points = points.iter().map(|point| dot(point[0], point[1])).collect();
+            let points = points.iter().map(|point| dot(point.x, point.y)).collect();
             plot.traces.push(Trace { style: Style::Points, colour, points });
         }
         plot.traces.push(Trace { style: Style::Line, colour, points: thin(points, MOST_POINTS) });

@@ -184,7 +184,7 @@ fn given(setting: &Setting) -> String {
 fn inputs(results: &Results, step: &Step) -> Markup {
     let mut rows: std::collections::BTreeMap<&String, (&Setting, String)> =
         digest::options(step).into_iter().map(|(key, setting)| (key, (setting, given(setting)))).collect();
-    for (key, setting) in step.records.iter().take(1).flat_map(|record| &record.settings.0) {
+    for (key, setting) in step.records.iter().take(1).flat_map(|record| &record.settings.by_key) {
         if !setting.shown.is_empty() && rows.get(key).is_none_or(|(shared, _)| shared.level < setting.level) {
             rows.insert(key, (setting, "per record".into()));
         }

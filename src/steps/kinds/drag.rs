@@ -38,7 +38,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     let track = Track::read(sample)?;
     let (mut data, rows) = track.seen();
     let body = swimmer::body(args, &mut data.warnings)?;
-    data.warnings.extend(track.check_heading(track.known));
+    data.warnings.extend(track.check_heading(track.known.clone()));
     let law = if args.get(&MODEL)? == POWER_LAW.name { &POWER_LAW } else { &CONSTANT };
     if *law == POWER_LAW {
         args.get(&LENGTH)?;
@@ -48,7 +48,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         return Err(sample.error("the body does not move").remedy("Check `point` and `axis`."));
     }
     data.warnings.extend(check_slowing(&data, &body));
-    let problem = problem(&data, body, law, track.along(VELOCITY, track.known.0));
+    let problem = problem(&data, body, law, track.along(VELOCITY, *track.known.start()));
     let dynamic = dynamic_coefficients(&track, &rows, &body);
     let candidates = vec![Candidate { law: Some(law), problem }];
     Piece::fit(Case::among(candidates, "m", data, move |fitted| describe(fitted, law, &body, &dynamic)))

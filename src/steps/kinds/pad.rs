@@ -148,13 +148,11 @@ fn add_profiles(outcome: &mut Outcome, history: &History, moments: &[f64]) {
             .map(move |share| (time, share * share * state.height, state.layer(share * share)))
     };
     let rows: Vec<(f64, f64, Layer)> = moments.iter().flat_map(layers).collect();
-    let mut series = Series::new("profiles", rows.len()).column("time", "", rows.iter().map(|row| row.0)).column(
-        "z",
-        "",
-        rows.iter().map(|row| row.1),
-    );
+    let mut series = Series::new("profiles", rows.len())
+        .column("time", "", rows.iter().map(|(time, ..)| *time))
+        .column("z", "", rows.iter().map(|(_, height, _)| *height));
     for (name, label, pick) in FIELDS {
-        series = series.column(name, "", rows.iter().map(|row| pick(&row.2)));
+        series = series.column(name, "", rows.iter().map(|(.., layer)| pick(layer)));
         let figure = Figure::new(name, format!("{label} through the pad"), "z", label)
             .x_label("Height in the pad Z")
             .draw_from("profiles", name, Style::Line, "");

@@ -111,17 +111,19 @@ impl Setting {
 
 /// By option. A table's entries, and what a named step brings, are under `option.name`.
 #[derive(Clone, Default)]
-pub(crate) struct Settings(pub(crate) BTreeMap<String, Arc<Setting>>);
+pub(crate) struct Settings {
+    pub(crate) by_key: BTreeMap<String, Arc<Setting>>,
+}
 
 impl Settings {
     pub(crate) fn get(&self, key: &str) -> Option<&Setting> {
-        self.0.get(key).map(Arc::as_ref)
+        self.by_key.get(key).map(Arc::as_ref)
     }
 
     /// The settings under `option.`, by the rest of their keys.
     pub(crate) fn under<'a>(&'a self, option: &str) -> impl Iterator<Item = (&'a str, &'a Setting)> + use<'a> {
         let length = option.len() + 1;
-        self.0
+        self.by_key
             .range(format!("{option}.")..format!("{option}/"))
             .map(move |(key, setting)| (&key[length..], setting.as_ref()))
     }
@@ -134,13 +136,13 @@ impl Settings {
                 .filter(|(_, other)| other.level < setting.level)
                 .map(|(rest, _)| format!("{key}.{rest}"))
                 .collect();
-            self.0.retain(|key, _| !brought.contains(key));
-            self.0.insert(key.into(), Arc::new(setting));
+            self.by_key.retain(|key, _| !brought.contains(key));
+            self.by_key.insert(key.into(), Arc::new(setting));
         }
     }
 
     pub(crate) fn overlay(&mut self, other: &Self) {
-        other.0.iter().for_each(|(key, setting)| self.offer(key, Setting::clone(setting)));
+        other.by_key.iter().for_each(|(key, setting)| self.offer(key, Setting::clone(setting)));
     }
 
     pub(crate) fn number(&self, key: &str) -> Option<&Number> {
@@ -148,7 +150,7 @@ impl Settings {
     }
 
     pub(crate) fn numbers(&self) -> impl Iterator<Item = (&str, &Number)> {
-        self.0.iter().filter_map(|(key, setting)| Some((key.as_str(), setting.number()?)))
+        self.by_key.iter().filter_map(|(key, setting)| Some((key.as_str(), setting.number()?)))
     }
 
     /// An option that is kept as it was typed.

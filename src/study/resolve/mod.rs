@@ -188,7 +188,7 @@ fn mark_basis(kind: &Kind, settings: &mut Settings, raw: &Raw) -> Result<()> {
                     && setting.basis == Basis::Assumed
                     && setting.level <= Level::Study
             };
-            for (_, setting) in settings.0.iter_mut().filter(|(key, setting)| is_meant(key, setting)) {
+            for (_, setting) in settings.by_key.iter_mut().filter(|(key, setting)| is_meant(key, setting)) {
                 Arc::make_mut(setting).basis =
                     if entry.key == "published" { Basis::Published } else { Basis::Measured };
             }

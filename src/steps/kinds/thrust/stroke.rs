@@ -79,15 +79,16 @@ pub(super) fn cut(sample: &Sample, track: &Track, span: [f64; 2], rows: Range<us
         acceleration_error: median((first..=last).map(|row| track.error(ACCELERATION, row))),
     };
     if stroke.integral(&stroke.motions[0][0]).is_nan() {
-        let [from, to, first, last] = [span[0], span[1], track.times[track.known.0], track.times[track.known.1]]
-            .map(|time| display::quantity(time, "s"));
+        let [from, to, first, last] =
+            [span[0], span[1], track.times[*track.known.start()], track.times[*track.known.end()]]
+                .map(|time| display::quantity(time, "s"));
         return Err(sample
             .error(format!("the motion is not known throughout the stroke from {from} to {to}"))
             .remedy(format!("The track runs from {first} to {last}. Check `stroke`, or raise `max_gap`.")));
     }
     stroke
         .warnings
-        .extend(track.check_heading((first, last)).into_iter().chain(check_window(track.window, last - first + 1)));
+        .extend(track.check_heading(first..=last).into_iter().chain(check_window(track.window, last - first + 1)));
     Ok(stroke)
 }
 

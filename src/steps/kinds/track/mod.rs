@@ -36,7 +36,7 @@ pub(super) static KIND: Kind = Kind {
 fn read(sample: &Sample) -> Result<Vec<Piece>> {
     let track = Arc::new(Track::read(sample)?);
     let mut outcome = Outcome::with_warnings(track.warnings.clone());
-    let (first, last) = track.known;
+    let (first, last) = track.known.clone().into_inner();
     peak(&mut outcome, &track.path, &PEAK_SPEED, VELOCITY);
     peak(&mut outcome, &track.path, &PEAK_ACCELERATION, ACCELERATION);
     let (distance, duration) = (track.along(POSITION, last), track.times[last] - track.times[first]);
@@ -75,7 +75,7 @@ fn check_straight(track: &Track, distance: f64) -> Option<Warning> {
     const DETOUR: f64 = 1.15;
     /// The way is measured through this many points, which keeps the noise out of it.
     const POINTS: usize = 20;
-    let (way, _) = track.way(track.known, POINTS);
+    let (way, _) = track.way(track.known.clone(), POINTS);
     let finding = format!(
         "the track turns or comes back: it covers at least {}, but distance and mean_speed count only the net \
          displacement along the axis",
@@ -108,22 +108,9 @@ fn peak(outcome: &mut Outcome, path: &Path, output: &Output, derivative: usize) 
     }
 }
 
-fn separation(track: &Track, row: usize) -> f64 {
-    let Some(second) = &track.second else { return f64::NAN };
-    track
-        .path
-        .smoothed
-        .values
-        .iter()
-        .zip(&second.smoothed.values)
-        .map(|(a, b)| (a[POSITION][row] - b[POSITION][row]).powi(2))
-        .sum::<f64>()
-        .sqrt()
-}
-
 fn body_length(outcome: &mut Outcome, track: &Track, second: &Path) {
-    let rows: Vec<usize> = (0..track.times.len()).filter(|&row| separation(track, row).is_finite()).collect();
-    let lengths: Vec<f64> = rows.iter().map(|&row| separation(track, row)).collect();
+    let rows: Vec<usize> = (0..track.times.len()).filter(|&row| track.separation(row).is_finite()).collect();
+    let lengths: Vec<f64> = rows.iter().map(|&row| track.separation(row)).collect();
     let (length, (shortest, longest)) = (mean(&lengths), extent(lengths.iter().copied()));
     let noise = track.path.noise(&track.axis).hypot(second.noise(&track.axis));
     let gain = rows.get(rows.len() / 2).map_or(f64::NAN, |&row| f64::from(second.smoothed.gains[row][POSITION]));

@@ -1,6 +1,5 @@
 //! A track's tables. Their columns are worked out as they are written, so a long track takes no more memory.
 
-use super::separation;
 use crate::signal::quadratic::{Flag, POSITION, VELOCITY};
 use crate::steps::prelude::*;
 use crate::steps::shared::tracking::Track;
@@ -68,7 +67,7 @@ pub(super) fn table(track: &Arc<Track>) -> Series {
         series = series.computed(name, unit, of(track, move |track, row| track.along(derivative, row)));
     }
     if track.second.is_some() {
-        series = series.computed("body_length", "m", of(track, separation));
+        series = series.computed("body_length", "m", of(track, Track::separation));
     }
     for (derivative, (_, name, unit)) in derivatives() {
         series = series

@@ -1,6 +1,7 @@
 //! The direction along which a track is measured.
 
-use super::{AXIS, Path};
+use super::options::AXIS;
+use super::path::Path;
 use crate::signal::quadratic::{Flag, POSITION};
 use crate::statistics;
 use crate::steps::prelude::*;

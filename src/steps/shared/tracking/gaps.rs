@@ -1,17 +1,18 @@
 //! Says where the tracker lost the point: in gaps, or by jumping to something else.
 
-use super::Path;
+use super::path::Path;
 use crate::signal::faults;
 use crate::signal::quadratic::{Flag, Window};
 use crate::steps::prelude::*;
 use crate::text::counted;
+use std::ops::RangeInclusive;
 
 pub(super) fn known_rows(
     sample: &Sample,
     path: &Path,
     window: Window,
     warnings: &mut Vec<Warning>,
-) -> Result<(usize, usize)> {
+) -> Result<RangeInclusive<usize>> {
     let flags = &path.smoothed.flags;
     let is_seen = |row: &usize| path.raw.iter().all(|raw| raw[*row].is_finite());
     let seen = (0..flags.len()).filter(is_seen).count();
@@ -61,12 +62,12 @@ pub(super) fn known_rows(
             advice,
         ));
     }
-    Ok((first, last))
+    Ok(first..=last)
 }
 
 pub(super) fn check_jumps(times: &[f64], path: &Path, lines: &[u32]) -> Option<Warning> {
     let jumps = faults::jumps(times, &path.raw);
-    let (row, length) = *jumps.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let (row, length) = *jumps.iter().max_by(|(_, a), (_, b)| a.total_cmp(b))?;
     let finding = format!(
         "the point makes {}, the longest of {} on line {}",
         counted(jumps.len(), "sudden jump"),

@@ -3,56 +3,23 @@
 mod axis;
 mod frames;
 mod gaps;
+mod options;
+mod path;
 mod positions;
 
 use crate::error::Place;
 use crate::ingest::points;
 use crate::ingest::vocabulary::Role;
 use crate::signal::quadratic;
-use crate::signal::quadratic::{POSITION, Smoothed, VELOCITY, Window};
+use crate::signal::quadratic::{POSITION, VELOCITY, Window};
 use crate::steps::prelude::*;
 use axis::axis;
 use gaps::{check_jumps, known_rows};
+use options::{FRAME_RATE, MAX_GAP, POINT, WINDOW};
+pub(crate) use options::{SCALE, TRACK, TRACKING};
+pub(crate) use path::Path;
 use positions::{all_faults, chosen_points, clock, coordinates};
-
-pub(crate) const POINT: Opt<String> =
-    option("point", Form::Text, "The tracked point to follow, where the file has several");
-pub(crate) const SECOND_POINT: Opt<String> =
-    option("second_point", Form::Text, "Another point on the body, such as the snout");
-pub(super) const FRAME_RATE: Opt<f64> =
-    quantity("frame_rate", "Hz", "Frames per second, for a file that counts frames").positive().exact().telling();
-pub(crate) const SCALE: Opt<f64> =
-    option("scale", Form::Scale, "Pixels per length (\"45 px/mm\"), or the length of the file's unit (\"1 cm\")")
-        .positive();
-const WINDOW: Opt<usize> =
-    option("window", Form::Integer(3, 1001), "Samples in the moving quadratic; odd").default("7").always_shown();
-pub(super) const MIN_LIKELIHOOD: Opt<f64> = quantity("min_likelihood", "", "A point with a lower likelihood is a gap")
-    .within(Domain::between(0.0, 1.0).with_low().with_high())
-    .default("0.6")
-    .exact();
-const MAX_GAP: Opt<usize> =
-    option("max_gap", Form::Integer(0, 1_000_000), "The most missing frames in a row that the window reaches over")
-        .default("2");
-pub(super) const AXIS: Opt<String> = choice(
-    "axis",
-    &["x", "y", "z", "-x", "-y", "-z", "+x", "+y", "+z"],
-    "The direction of travel; by default the main direction of motion, away from the start",
-);
-pub(crate) const TRACKING: Group = &[
-    POINT.spec,
-    SECOND_POINT.spec,
-    FRAME_RATE.spec,
-    SCALE.spec,
-    WINDOW.spec,
-    MIN_LIKELIHOOD.spec,
-    MAX_GAP.spec,
-    AXIS.spec,
-];
-pub(crate) const TRACK: Opt<()> = option(
-    "track",
-    Form::Step(&["track"], &[READING, SELECTING, TRACKING]),
-    "A `track` step, in place of its files and options",
-);
+use std::ops::RangeInclusive;
 
 pub(crate) const fn reader(read: fn(&Sample) -> Result<Vec<Piece>>) -> Reader {
     const ROLES: &[Role] = &[role::TIME, role::FRAME, role::X, role::Y, role::Z, role::LIKELIHOOD];
@@ -76,13 +43,6 @@ fn suits(sample: &Sample) -> Result<()> {
 /// The channel of [`Track::seen`] that holds the smoothed velocity.
 pub(crate) const SMOOTHED_VELOCITY: &str = "velocity";
 
-/// One point's coordinates, as read and as smoothed.
-pub(crate) struct Path {
-    pub(crate) names: Vec<&'static str>,
-    pub(crate) raw: Vec<Vec<f64>>,
-    pub(crate) smoothed: Smoothed,
-}
-
 pub(crate) struct Track {
     place: Place,
     pub(crate) times: Vec<f64>,
@@ -94,33 +54,15 @@ pub(crate) struct Track {
     /// A unit vector.
     pub(crate) axis: Vec<f64>,
     /// The first and the last row at which the motion is known.
-    pub(crate) known: (usize, usize),
+    pub(crate) known: RangeInclusive<usize>,
     pub(crate) warnings: Vec<Warning>,
-}
-
-impl Path {
-    pub(crate) fn along(&self, axis: &[f64], derivative: usize, row: usize) -> f64 {
-        self.smoothed.values.iter().zip(axis).map(|(values, share)| share * values[derivative][row]).sum()
-    }
-
-    pub(crate) fn magnitude(&self, derivative: usize, row: usize) -> f64 {
-        self.smoothed.values.iter().map(|values| values[derivative][row].powi(2)).sum::<f64>().sqrt()
-    }
-
-    /// The tracking noise along a direction.
-    pub(crate) fn noise(&self, direction: &[f64]) -> f64 {
-        self.smoothed.noise.iter().zip(direction).map(|(noise, share)| (noise * share).powi(2)).sum::<f64>().sqrt()
-    }
-
-    pub(crate) fn error(&self, direction: &[f64], derivative: usize, row: usize) -> f64 {
-        self.noise(direction) * f64::from(self.smoothed.gains[row][derivative])
-    }
 }
 
 impl Track {
     /// The smoothed displacement, velocity or acceleration along the axis.
     pub(crate) fn along(&self, derivative: usize, row: usize) -> f64 {
-        let origin = if derivative == POSITION { self.path.along(&self.axis, POSITION, self.known.0) } else { 0.0 };
+        let origin =
+            if derivative == POSITION { self.path.along(&self.axis, POSITION, *self.known.start()) } else { 0.0 };
         self.path.along(&self.axis, derivative, row) - origin
     }
 
@@ -128,14 +70,21 @@ impl Track {
         self.path.error(&self.axis, derivative, row)
     }
 
+    /// The distance to the second point.
+    pub(crate) fn separation(&self, row: usize) -> f64 {
+        let Some(second) = &self.second else { return f64::NAN };
+        let coordinates = self.path.smoothed.values.iter().zip(&second.smoothed.values);
+        coordinates.map(|(a, b)| (a[POSITION][row] - b[POSITION][row]).powi(2)).sum::<f64>().sqrt()
+    }
+
     pub(crate) fn raw_displacement(&self, row: usize) -> f64 {
         self.path.raw.iter().zip(&self.axis).map(|(raw, share)| share * raw[row]).sum::<f64>()
-            - self.path.along(&self.axis, POSITION, self.known.0)
+            - self.path.along(&self.axis, POSITION, *self.known.start())
     }
 
     /// The length of the way between two rows, and the part of it that lies along the axis, through `count` points.
-    pub(crate) fn way(&self, (first, last): (usize, usize), count: usize) -> (f64, f64) {
-        let rows = spaced(first as f64, last as f64, count).into_iter().map(|row| row as usize);
+    pub(crate) fn way(&self, rows: RangeInclusive<usize>, count: usize) -> (f64, f64) {
+        let rows = spaced(*rows.start() as f64, *rows.end() as f64, count).into_iter().map(|row| row as usize);
         let rows: Vec<usize> = rows.filter(|&row| self.along(POSITION, row).is_finite()).collect();
         let leg = |pair: &[usize]| {
             let steps =
@@ -145,11 +94,11 @@ impl Track {
                 (self.along(POSITION, pair[1]) - self.along(POSITION, pair[0])).abs(),
             )
         };
-        rows.windows(2).map(leg).fold((0.0, 0.0), |sums, leg| (sums.0 + leg.0, sums.1 + leg.1))
+        rows.windows(2).map(leg).fold((0.0, 0.0), |(way, along), (length, part)| (way + length, along + part))
     }
 
     /// Warns if the body heads off the axis between two rows, since the forces are taken along it.
-    pub(crate) fn check_heading(&self, rows: (usize, usize)) -> Option<Warning> {
+    pub(crate) fn check_heading(&self, rows: RangeInclusive<usize>) -> Option<Warning> {
         /// At this cosine a quadratic drag along the axis is a tenth too low.
         const LEAST_COSINE: f64 = 0.95;
         /// Few points keep a swimmer's wobble out of its heading, and a way this many times the noise has one.

@@ -1,6 +1,6 @@
 //! A table's times and coordinates, in seconds and metres.
 
-use super::{FRAME_RATE, MIN_LIKELIHOOD, POINT, SCALE, SECOND_POINT};
+use super::options::{FRAME_RATE, MIN_LIKELIHOOD, POINT, SCALE, SECOND_POINT};
 use crate::ingest::points::Point;
 use crate::ingest::roles::Chosen;
 use crate::ingest::vocabulary::Role;
