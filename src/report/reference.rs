@@ -1,10 +1,10 @@
 //! The reference of kinds, made from their declarations.
 
 use crate::study::kinds;
-use crate::study::kinds::{EVERY_STEP, FITTING, Form, Group, Kind, PREDICTING, READING, SELECTING, Spec};
+use crate::study::kinds::{EVERY_STEP, FITTING, Form, Kind, OptionSet, PREDICTING, READING, SELECTING, Spec};
 use crate::text::{label, list};
 
-const SHARED: [(&str, Group); 5] = [
+const SHARED: [(&str, OptionSet); 5] = [
     ("every step", EVERY_STEP),
     ("reading files", READING),
     ("records and groups", SELECTING),
@@ -48,7 +48,7 @@ fn options<'a>(specs: impl Iterator<Item = &'a Spec>) -> String {
 }
 
 fn section(kind: &Kind) -> String {
-    let has = |group: Group| group.iter().all(|spec| kind.option(spec.name).is_some());
+    let has = |group: OptionSet| group.iter().all(|spec| kind.option(spec.name).is_some());
     let shared: Vec<_> = SHARED.iter().filter(|(_, group)| has(group)).collect();
     let own =
         kind.specs().filter(|spec| !shared.iter().any(|(_, group)| group.iter().any(|other| other.name == spec.name)));

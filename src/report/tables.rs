@@ -15,7 +15,7 @@ use std::io::Write;
 const BATCH_ROWS: usize = 2048;
 
 /// Some rows of one record's series.
-type Piece<'a> = (String, &'a Series, std::ops::Range<usize>);
+type Stretch<'a> = (String, &'a Series, std::ops::Range<usize>);
 
 pub(super) enum Table<'a> {
     /// One series of every record or group that has it, stacked.
@@ -104,7 +104,7 @@ fn write_series(stack: &[(&str, &Series)], out: &mut (dyn Write + Send)) -> std:
             fields.push(field);
         }
     }
-    let pieces: Vec<_> = stack
+    let stretches: Vec<_> = stack
         .iter()
         .flat_map(|&(name, series)| {
             (0..series.rows)
@@ -112,11 +112,11 @@ fn write_series(stack: &[(&str, &Series)], out: &mut (dyn Write + Send)) -> std:
                 .map(move |first| (as_text(name), series, first..series.rows.min(first + BATCH_ROWS)))
         })
         .collect();
-    let longest = pieces.iter().map(|(.., rows)| rows.len()).max().unwrap_or(1);
-    let batches: Vec<_> = pieces.chunks(BATCH_ROWS / longest).enumerate().collect();
-    let batch = |&(index, pieces): &(usize, &[Piece])| {
+    let longest = stretches.iter().map(|(.., rows)| rows.len()).max().unwrap_or(1);
+    let batches: Vec<_> = stretches.chunks(BATCH_ROWS / longest).enumerate().collect();
+    let batch = |&(index, stretches): &(usize, &[Stretch])| {
         let column = |wanted: &&Field| {
-            let own = pieces.iter().map(|(_, series, rows)| {
+            let own = stretches.iter().map(|(_, series, rows)| {
                 (
                     series.fields.iter().find(|field| field.name == wanted.name && field.unit == wanted.unit),
                     rows.clone(),
@@ -140,7 +140,7 @@ fn write_series(stack: &[(&str, &Series)], out: &mut (dyn Write + Send)) -> std:
             }
         };
         let records =
-            texts("record".into(), pieces.iter().flat_map(|(name, _, rows)| rows.clone().map(move |_| Some(name))));
+            texts("record".into(), stretches.iter().flat_map(|(name, _, rows)| rows.clone().map(move |_| Some(name))));
         as_csv(frame([records].into_iter().chain(fields.iter().map(column)).collect())?, index == 0)
     };
     let format = |round: &[_]| {

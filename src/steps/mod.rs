@@ -12,10 +12,10 @@ use crate::grouping::grouped;
 use crate::ingest::vocabulary::Role;
 use crate::laws::{Family, Law, Property};
 use crate::models::Unsolved;
-use fitting::Case;
-use input::Sample;
+use fitting::FitTask;
+use input::TableView;
 use options::common::{CALIBRATE, EVERY_STEP, FIX};
-use options::{Args, Form, Group, Linked, Output, Spec};
+use options::{Args, Form, Linked, OptionSet, Output, Spec};
 use outcome::Outcome;
 use std::sync::Arc;
 
@@ -26,14 +26,14 @@ mod prelude {
     pub(super) use crate::ingest::vocabulary as role;
     pub(super) use crate::numerics::{log_spaced, spaced};
     pub(super) use crate::statistics::{extent, greatest, mean, spread};
-    pub(super) use crate::steps::fitting::{Candidate, Case, Fitted, parameters_of};
-    pub(super) use crate::steps::input::{Channel, Observed, Sample};
+    pub(super) use crate::steps::fitting::{Candidate, FitTask, Fitted, parameters_of};
+    pub(super) use crate::steps::input::{Channel, Observed, TableView};
     pub(super) use crate::steps::options::common::{FITTING, PREDICTING, READING, RMS_RESIDUAL, SELECTING};
     pub(super) use crate::steps::options::{
-        Args, Domain, Form, Group, Opt, Output, UNIT_OF_DATA, choice, option, output, quantity,
+        Args, Domain, Form, Opt, OptionSet, Output, UNIT_OF_DATA, choice, option, output, quantity,
     };
     pub(super) use crate::steps::outcome::{Code, Figure, MAIN, Outcome, Series, Style, Warning};
-    pub(super) use crate::steps::{Action, CURVE_POINTS, Kind, Piece, Reader, Request, Work};
+    pub(super) use crate::steps::{Action, CURVE_POINTS, FoundRecord, Kind, Reader, Request, Work};
     pub(super) use crate::units::display;
 }
 
@@ -51,7 +51,7 @@ pub(crate) struct Kind {
     pub(crate) method: &'static str,
     /// What a reader of its results must know.
     pub(crate) limits: &'static str,
-    pub(crate) options: &'static [Group],
+    pub(crate) options: &'static [OptionSet],
     /// Beside those of its laws. The most telling first.
     pub(crate) outputs: &'static [Output],
     pub(crate) action: Action,
@@ -70,8 +70,8 @@ pub(crate) struct Reader {
     /// Whether `columns` may hold names of the user's own.
     pub(crate) any_roles: bool,
     /// Fails, with the reason, for a table that holds some other measurement.
-    pub(crate) suits: fn(&Sample) -> Result<()>,
-    pub(crate) read: fn(&Sample) -> Result<Vec<Piece>>,
+    pub(crate) suits: fn(&TableView) -> Result<()>,
+    pub(crate) read: fn(&TableView) -> Result<Vec<FoundRecord>>,
     /// A role whose column splits a table even without `split_by`.
     pub(crate) splits_by: Option<Role>,
     /// An option that may pick one of the parts of that split.
@@ -79,7 +79,7 @@ pub(crate) struct Reader {
     /// What the noise in its data is called among the inputs of a prediction.
     pub(crate) noise: &'static str,
     /// Whether the second table carries on the measurement in the first.
-    pub(crate) continues: Option<fn(&Sample, &Sample) -> bool>,
+    pub(crate) continues: Option<fn(&TableView, &TableView) -> bool>,
     /// What it adds to a step or a group, from all of its records.
     pub(crate) summarise: Option<Summarise>,
     /// Whether its records are repeats, whose values have a mean.
@@ -91,8 +91,8 @@ pub(crate) struct Reader {
 impl Reader {
     const fn new(
         roles: &'static [Role],
-        suits: fn(&Sample) -> Result<()>,
-        read: fn(&Sample) -> Result<Vec<Piece>>,
+        suits: fn(&TableView) -> Result<()>,
+        read: fn(&TableView) -> Result<Vec<FoundRecord>>,
     ) -> Self {
         Self {
             roles,
@@ -123,29 +123,29 @@ pub(crate) struct Request<'a> {
 
 pub(crate) enum Work {
     Done(Box<Outcome>),
-    Fit(Box<Case>),
+    Fit(Box<FitTask>),
     /// A forward model around the data that was read.
     Predict(Model),
 }
 
 /// One record out of a table.
-pub(crate) struct Piece {
+pub(crate) struct FoundRecord {
     /// What tells it from the table's other records.
     pub(crate) name: Option<String>,
     pub(crate) work: Result<Work>,
 }
 
-impl Piece {
+impl FoundRecord {
     fn done(outcome: Outcome) -> Result<Vec<Self>> {
         Ok(vec![Self { name: None, work: Ok(Work::Done(Box::new(outcome))) }])
     }
 
-    fn fit(case: Case) -> Result<Vec<Self>> {
-        Ok(vec![Self::named(None, Ok(case))])
+    fn fit(task: FitTask) -> Result<Vec<Self>> {
+        Ok(vec![Self::named(None, Ok(task))])
     }
 
-    fn named(name: Option<String>, case: Result<Case>) -> Self {
-        Self { name, work: case.map(|case| Work::Fit(Box::new(case))) }
+    fn named(name: Option<String>, task: Result<FitTask>) -> Self {
+        Self { name, work: task.map(|task| Work::Fit(Box::new(task))) }
     }
 }
 

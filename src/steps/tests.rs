@@ -1,4 +1,4 @@
-use super::input::Sample;
+use super::input::TableView;
 use super::options::{Args, Content, Form, Number, Setting, Settings, Spec, common};
 use super::{Kind, Work, kinds};
 use std::collections::BTreeSet;
@@ -85,8 +85,9 @@ fn the_kinds_own_jacobians_are_exact() {
     ] {
         let (kind, path) = (Kind::named(kind).unwrap(), format!("{ROOT}/data/{file}"));
         let tables = crate::ingest::Source::read(path.as_ref(), file).unwrap().tables(&Default::default()).unwrap();
-        let pieces = (kind.reader().unwrap().read)(&Sample::new(&tables[0], Args::new(kind, &settings), true)).unwrap();
-        let Ok(Work::Fit(case)) = &pieces[0].work else { panic!("{file} should give a fit") };
-        case.candidates[0].problem.assert_exact_jacobian();
+        let records =
+            (kind.reader().unwrap().read)(&TableView::new(&tables[0], Args::new(kind, &settings), true)).unwrap();
+        let Ok(Work::Fit(task)) = &records[0].work else { panic!("{file} should give a fit") };
+        task.candidates[0].problem.assert_exact_jacobian();
     }
 }

@@ -1,14 +1,14 @@
 //! Fits options of a forward model to the measurement that it is compared with.
 
 use super::comparison::{nothing_in_common, predicted_at, shared_columns, shared_values};
-use super::job::{Job, Run};
+use super::pending::{PendingRecord, Run};
 use super::results::Record;
 use super::{fits, systematic};
 use crate::error::{Error, Result};
 use crate::fit::noise::{Filtered, Known, Noise};
 use crate::fit::{Parameter, Problem};
 use crate::statistics::spread;
-use crate::steps::fitting::Case;
+use crate::steps::fitting::FitTask;
 use crate::steps::input::Observed;
 use crate::steps::options::common::RMS_RESIDUAL;
 use crate::steps::options::{Args, Basis, Content, Level, Number, Setting};
@@ -16,27 +16,27 @@ use crate::steps::outcome::{Code, Outcome};
 use crate::steps::{Kind, Request, Work};
 use std::sync::Arc;
 
-/// Fits the options, puts them with their draws into the jobs' settings, and returns the fits as records.
-pub(super) fn calibrate(run: &Run, jobs: &mut [Job], options: &[String]) -> Vec<Record> {
+/// Fits the options, puts them with their draws into the records' settings, and returns the fits as records.
+pub(super) fn calibrate(run: &Run, queue: &mut [PendingRecord], options: &[String]) -> Vec<Record> {
     let fit = |run: &Run| {
-        let as_fit = |job: &Job| {
-            let settings = run
-                .shifted
-                .map_or(job.record.settings.clone(), |key| systematic::shifted(run.kind, &job.record.settings, key));
-            let record = Record { settings, ..job.record.clone() };
-            let work = case(run.kind, job, &record, options).map(|case| Work::Fit(Box::new(case)));
-            Job::new(record, work)
+        let as_fit = |pending: &PendingRecord| {
+            let settings = run.shifted.map_or(pending.record.settings.clone(), |key| {
+                systematic::shifted(run.kind, &pending.record.settings, key)
+            });
+            let record = Record { settings, ..pending.record.clone() };
+            let work = task(run.kind, pending, &record, options).map(|task| Work::Fit(Box::new(task)));
+            PendingRecord::new(record, work)
         };
-        fits::fit_all(run, jobs.iter().map(as_fit).collect())
+        fits::fit_all(run, queue.iter().map(as_fit).collect())
     };
     let mut records = fit(run);
     let others = systematic::uncertain_keys(run.kind, &records).into_iter().filter(|key| !options.contains(key));
     let shifts: Vec<_> = others.map(|key| (key.clone(), fit(&Run { shifted: Some(&key), ..run.clone() }))).collect();
     systematic::add_to_records(run.kind, &mut records, &shifts);
-    for (job, record) in jobs.iter_mut().zip(&records) {
-        job.record.in_sample = true;
+    for (pending, record) in queue.iter_mut().zip(&records) {
+        pending.record.in_sample = true;
         if let Err(error) = &record.outcome {
-            job.work = Err(error.clone());
+            pending.work = Err(error.clone());
         }
         for (option, estimate) in options.iter().filter_map(|option| Some((option, record.value(option)?))) {
             let number = Number {
@@ -45,7 +45,7 @@ pub(super) fn calibrate(run: &Run, jobs: &mut [Job], options: &[String]) -> Vec<
                 is_open: estimate.is_open(),
                 ..Number::exact(estimate.value, &estimate.unit)
             };
-            Arc::make_mut(&mut job.record.settings).offer(
+            Arc::make_mut(&mut pending.record.settings).offer(
                 option,
                 Setting::new(Content::Number(number), Level::Varied, Basis::Fitted, "calibrated".into()),
             );
@@ -67,9 +67,9 @@ pub(super) fn joined(mut outcome: Outcome, calibrated: Option<&Record>) -> Outco
 
 type Residuals = Box<dyn Fn(&Outcome) -> Vec<f64> + Send + Sync>;
 
-fn case(kind: &'static Kind, job: &Job, record: &Record, options: &[String]) -> Result<Case> {
-    let model = job.model()?;
-    let measured = job.measured.clone().ok_or_else(|| Error::new("`calibrate` needs `measured`"))?;
+fn task(kind: &'static Kind, pending: &PendingRecord, record: &Record, options: &[String]) -> Result<FitTask> {
+    let model = pending.model()?;
+    let measured = pending.measured.clone().ok_or_else(|| Error::new("`calibrate` needs `measured`"))?;
     let (args, (mut parameters, mut start)) = (Args::new(kind, &record.settings), (Vec::new(), Vec::new()));
     for option in options {
         let no_start = || {
@@ -102,8 +102,8 @@ fn case(kind: &'static Kind, job: &Job, record: &Record, options: &[String]) -> 
     let problem = Problem::by_differences(parameters, start, count, move |values| {
         predict(values).map_or(vec![f64::NAN; count], |outcome| residuals(&outcome))
     });
-    let case = Case::new(Problem { noise, scale, ..problem }, "", Observed::default(), |_| Ok(Outcome::default()));
-    Ok(case.advising(|_| "The measurement does not depend on it enough. Calibrate fewer options"))
+    let task = FitTask::new(Problem { noise, scale, ..problem }, "", Observed::default(), |_| Ok(Outcome::default()));
+    Ok(task.advising(|_| "The measurement does not depend on it enough. Calibrate fewer options"))
 }
 
 /// The residuals to minimise: the first curve that both sides have, or else their values, each in its own standard errors.

@@ -5,4 +5,4 @@ pub(crate) use crate::steps::kinds::ALL;
 pub(crate) use crate::steps::options::common::{
     BASIS, BOUNDS, CALIBRATE, EVERY_STEP, FILES, FITTING, JOINT, NOTE, PREDICTING, READING, SELECTING, START, SWEEP,
 };
-pub(crate) use crate::steps::options::{Entry, Form, Group, Prominence, Raw, Shape, Spec};
+pub(crate) use crate::steps::options::{Entry, Form, OptionSet, Prominence, Raw, Shape, Spec};

@@ -1,7 +1,7 @@
 //! The values of a step or a group: its one record's, its joint fit's, or the mean over replicates.
 
 use super::comparison::is_measure;
-use super::job::Run;
+use super::pending::Run;
 use super::results::Record;
 use crate::error::Error;
 use crate::grouping::grouped;

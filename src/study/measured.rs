@@ -1,6 +1,6 @@
-//! Gives a forward model one job per measured record.
+//! Gives a forward model one record per measured record.
 
-use super::job::{Job, Run};
+use super::pending::{PendingRecord, Run};
 use super::reference::Reference;
 use super::resolve::Resolver;
 use super::results::{Record, Step};
@@ -10,21 +10,26 @@ use crate::steps::options::{Basis, Content, Level, Number, Setting};
 use crate::units::display;
 use std::sync::Arc;
 
-/// A job per record of `measured`, under that record's own conditions.
-pub(super) fn against_measured(run: &Run, jobs: Vec<Job>, earlier: &[Step], resolver: &Resolver) -> Result<Vec<Job>> {
+/// A record per record of `measured`, under that record's own conditions.
+pub(super) fn against_measured(
+    run: &Run,
+    queue: Vec<PendingRecord>,
+    earlier: &[Step],
+    resolver: &Resolver,
+) -> Result<Vec<PendingRecord>> {
     let Some(reference) = run.args().link(&MEASURED).and_then(|link| Reference::parse(&link.reference)) else {
-        return Ok(jobs);
+        return Ok(queue);
     };
     let picked = reference.pick(earlier)?;
-    let against = |job: &Job, measured: &Record| {
-        let mut job = job.fork(&measured.name);
-        job.measured = measured.linked();
-        job.record.parts.extend(measured.parts.iter().cloned());
-        (job.record.labels, job.record.group) = (measured.labels.clone(), measured.group.clone());
-        job.record.is_replicate = measured.is_replicate;
-        job.record.in_sample = resolver.fed_by.contains(&measured.identity);
-        let settings = Arc::make_mut(&mut job.record.settings);
-        for (name, value) in job.measured.iter().flat_map(|measured| &measured.outcome.conditions) {
+    let against = |pending: &PendingRecord, measured: &Record| {
+        let mut pending = pending.fork(&measured.name);
+        pending.measured = measured.linked();
+        pending.record.name_parts.extend(measured.name_parts.iter().cloned());
+        (pending.record.labels, pending.record.group) = (measured.labels.clone(), measured.group.clone());
+        pending.record.is_replicate = measured.is_replicate;
+        pending.record.in_sample = resolver.fed_by.contains(&measured.identity);
+        let settings = Arc::make_mut(&mut pending.record.settings);
+        for (name, value) in pending.measured.iter().flat_map(|measured| &measured.outcome.conditions) {
             let Some(unit) = run.kind.option(name).and_then(|spec| spec.unit()) else { continue };
             let setting = Setting::new(
                 Content::Number(Number::exact(*value, unit)),
@@ -44,7 +49,7 @@ pub(super) fn against_measured(run: &Run, jobs: Vec<Job>, earlier: &[Step], reso
         let known = twins.chain([measured]).flat_map(|record| &record.settings.by_key);
         let own = known.filter(|(key, setting)| setting.level == Level::Specimens && run.kind.option(key).is_some());
         own.for_each(|(key, setting)| settings.offer(key, Setting { level: Level::Record, ..Setting::clone(setting) }));
-        job
+        pending
     };
-    Ok(jobs.iter().flat_map(|job| picked.records.iter().map(|measured| against(job, measured))).collect())
+    Ok(queue.iter().flat_map(|pending| picked.records.iter().map(|measured| against(pending, measured))).collect())
 }

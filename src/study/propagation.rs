@@ -2,7 +2,7 @@
 
 use super::bands::{add_bands, band_grid};
 use super::comparison;
-use super::job::{Job, Run};
+use super::pending::{PendingRecord, Run};
 use crate::error::{Error, Limit, Result};
 use crate::statistics::quantile;
 use crate::steps::options::{Args, Linked, Settings};
@@ -59,26 +59,26 @@ impl Prediction {
     }
 }
 
-pub(super) fn check_size(run: &Run, jobs: &[Job]) -> Result<()> {
-    let uncertain = jobs.iter().filter(|job| {
-        run.kind.reader().is_some() || job.record.settings.numbers().any(|(_, number)| number.draws.is_some())
+pub(super) fn check_size(run: &Run, queue: &[PendingRecord]) -> Result<()> {
+    let uncertain = queue.iter().filter(|pending| {
+        run.kind.reader().is_some() || pending.record.settings.numbers().any(|(_, number)| number.draws.is_some())
     });
     RUNS.check(uncertain.count() * run.context.drawing.count)
 }
 
-pub(super) fn predict(run: &Run, job: &Job) -> Result<Outcome> {
-    let model = job.model()?;
+pub(super) fn predict(run: &Run, pending: &PendingRecord) -> Result<Outcome> {
+    let model = pending.model()?;
     let count = run.context.drawing.count;
     let noise = run
         .kind
         .reader()
         .filter(|_| count > 0)
-        .map(|reader| (reader.noise, run.drawing(&job.record.name).further_seed()));
+        .map(|reader| (reader.noise, run.drawing(&pending.record.name).further_seed()));
     let prediction = Prediction {
         kind: run.kind,
         model: model.clone(),
-        settings: job.record.settings.clone(),
-        measured: job.measured.clone(),
+        settings: pending.record.settings.clone(),
+        measured: pending.measured.clone(),
         noise,
     };
     let mut outcome = prediction.run(0, |_| false)?;
@@ -95,8 +95,8 @@ pub(super) fn predict(run: &Run, job: &Job) -> Result<Outcome> {
         let replayed = prediction.clone();
         outcome.replay = Some(Arc::new(move |draw| replayed.run(draw, |_| true)));
     }
-    if let Some(measured) = &job.measured {
-        comparison::compare(&mut outcome, measured, job.record.in_sample)?;
+    if let Some(measured) = &pending.measured {
+        comparison::compare(&mut outcome, measured, pending.record.in_sample)?;
     }
     Ok(outcome)
 }

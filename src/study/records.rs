@@ -1,15 +1,15 @@
 //! From files to records: each part of each file, read under its own options, and named.
 
-use super::job::{Job, Run};
 use super::names;
+use super::pending::{PendingRecord, Run};
 use super::resolve::Resolver;
 use super::results::Record;
 use crate::error::{Error, Place, Result};
-use crate::steps::input::{Part, dialect, named_inputs, parts_of_file};
+use crate::steps::input::{Subtable, dialect, named_inputs, subtables_of_file};
 use crate::steps::options::common::GROUP_BY;
 use crate::steps::options::{Args, Basis, Level, Settings};
 use crate::steps::outcome::{Code, Warning};
-use crate::steps::{Piece, Reader};
+use crate::steps::{FoundRecord, Reader};
 use crate::text::label_key;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -29,7 +29,7 @@ struct Source {
     file: String,
     identity: Arc<str>,
     /// A file that cannot be read is one source, which fails.
-    part: Result<Part>,
+    subtable: Result<Subtable>,
 }
 
 impl Sources {
@@ -42,18 +42,18 @@ impl Sources {
             let labels_are_in_data = run.specimens.paths.is_empty();
             let found = provider
                 .tables(path, &dialect(&args))
-                .and_then(|tables| parts_of_file(&args, reader, &tables, labels_are_in_data));
+                .and_then(|tables| subtables_of_file(&args, reader, &tables, labels_are_in_data));
             run.context.progress.advance();
             let identity = provider.identity(path);
-            let source = |part: Result<Part>| {
-                let within = part.as_ref().map(|part| {
-                    format!("\0{}\0{}", part.table_name(), label_key(part.label.as_deref().unwrap_or_default()))
+            let source = |subtable: Result<Subtable>| {
+                let within = subtable.as_ref().map(|subtable| {
+                    format!("\0{}\0{}", subtable.table_name(), label_key(subtable.label.as_deref().unwrap_or_default()))
                 });
                 let identity = format!("{identity}{}", within.unwrap_or_default()).into();
-                Source { path: path.clone(), file: file.clone(), identity, part }
+                Source { path: path.clone(), file: file.clone(), identity, subtable }
             };
             match found {
-                Ok((parts, passed_over)) => (parts.into_iter().map(Ok).map(source).collect(), passed_over),
+                Ok((subtables, passed_over)) => (subtables.into_iter().map(Ok).map(source).collect(), passed_over),
                 Err(error) => (vec![source(Err(error.at(&Place::new(path))))], None),
             }
         };
@@ -64,78 +64,82 @@ impl Sources {
     }
 
     /// Has the kind read each source.
-    pub(super) fn jobs(&self, run: &Run, reader: &Reader) -> Vec<Job> {
-        let pieces: Vec<Piecework> = self.sources.par_iter().flat_map_iter(|source| source.read(run, reader)).collect();
-        let names = record_names(&pieces, reader);
-        let named = |(Piecework { mut job, .. }, name): (Piecework, String)| {
-            job.record.name = name;
-            job
+    pub(super) fn queue(&self, run: &Run, reader: &Reader) -> Vec<PendingRecord> {
+        let found: Vec<Unnamed> = self.sources.par_iter().flat_map_iter(|source| source.read(run, reader)).collect();
+        let names = record_names(&found, reader);
+        let named = |(Unnamed { mut pending, .. }, name): (Unnamed, String)| {
+            pending.record.name = name;
+            pending
         };
-        pieces.into_iter().zip(names).map(named).collect()
+        found.into_iter().zip(names).map(named).collect()
     }
 }
 
-/// A job with all that may go into its name.
-struct Piecework<'a> {
+/// A record with all that may go into its name.
+struct Unnamed<'a> {
     source: &'a Source,
-    piece: Option<String>,
-    job: Job,
+    own_name: Option<String>,
+    pending: PendingRecord,
 }
 
 impl Source {
     fn table(&self) -> Option<&str> {
-        self.part.as_ref().ok().map(Part::table_name)
+        self.subtable.as_ref().ok().map(Subtable::table_name)
     }
 
     fn label(&self) -> Option<&str> {
-        self.part.as_ref().ok()?.label.as_deref()
+        self.subtable.as_ref().ok()?.label.as_deref()
     }
 
-    fn read(&self, run: &Run, reader: &Reader) -> Vec<Piecework<'_>> {
+    fn read(&self, run: &Run, reader: &Reader) -> Vec<Unnamed<'_>> {
         let names = [self.file.as_str()].into_iter().chain(self.table()).flat_map(|name| name.split('/'));
-        let parts: Vec<String> = names.chain(self.label()).map(str::to_string).collect();
-        let rows = run.specimens.rows_for(&self.path, &parts);
+        let name_parts: Vec<String> = names.chain(self.label()).map(str::to_string).collect();
+        let rows = run.specimens.rows_for(&self.path, &name_parts);
         let mut record = Record {
-            parts,
+            name_parts,
             identity: self.identity.clone(),
             is_replicate: reader.replicates,
             ..Record::new("", &run.settings)
         };
         let mut warnings = Vec::new();
-        let pieces = self.part.as_ref().map_err(Error::clone).and_then(|part| {
-            let header = header_settings(run, part)?;
+        let found = self.subtable.as_ref().map_err(Error::clone).and_then(|subtable| {
+            let header = header_settings(run, subtable)?;
             let mut settings = run.settings.clone();
             if !header.by_key.is_empty() {
                 Arc::make_mut(&mut settings).overlay(&header);
             }
             (record.settings, warnings) = run.settled(settings, &rows)?;
             warnings.extend(overruled(&header, &record.settings));
-            warnings.splice(0..0, part.warnings.iter().cloned());
+            warnings.splice(0..0, subtable.warnings.iter().cloned());
             if let Some(name) = run.args().optional(&GROUP_BY) {
-                let label = part.label_in(&name).map_err(|error| error.about("`group_by`"))?;
+                let label = subtable.label_in(&name).map_err(|error| error.about("`group_by`"))?;
                 record.labels.extend(label.map(|label| (name, label)));
             }
-            part.read(reader, Args::new(run.kind, &record.settings))
+            subtable.read(reader, Args::new(run.kind, &record.settings))
         });
-        let job = |Piece { name, work }: Piece| {
-            let mut job = Job { warnings: warnings.clone(), ..Job::new(record.clone(), work) };
-            job.record.parts.extend(name.clone());
-            job.rows = run.specimens.rows_for(&self.path, &job.record.parts);
-            if job.rows.iter().any(|row| !rows.contains(row) && run.specimens.row(*row).gives_options()) {
+        let pending = |FoundRecord { name, work }: FoundRecord| {
+            let mut pending = PendingRecord { warnings: warnings.clone(), ..PendingRecord::new(record.clone(), work) };
+            pending.record.name_parts.extend(name.clone());
+            pending.rows = run.specimens.rows_for(&self.path, &pending.record.name_parts);
+            if pending.rows.iter().any(|row| !rows.contains(row) && run.specimens.row(*row).gives_options()) {
                 let error = Error::new(
                     "`specimens` gives options to one part of a table, which is found only after they apply",
                 );
-                job.work = Err(error.remedy("Give options by file, table or split value; a part can have labels."));
+                pending.work = Err(error.remedy("Give options by file, table or split value; a part can have labels."));
             }
-            Piecework { source: self, piece: name, job }
+            Unnamed { source: self, own_name: name, pending }
         };
-        pieces.unwrap_or_else(|error| vec![Piece { name: None, work: Err(error) }]).into_iter().map(job).collect()
+        found
+            .unwrap_or_else(|error| vec![FoundRecord { name: None, work: Err(error) }])
+            .into_iter()
+            .map(pending)
+            .collect()
     }
 }
 
-fn header_settings(run: &Run, part: &Part) -> Result<Settings> {
+fn header_settings(run: &Run, subtable: &Subtable) -> Result<Settings> {
     let mut settings = Settings::default();
-    for (spec, raw) in part.header_options(run.kind) {
+    for (spec, raw) in subtable.header_options(run.kind) {
         Resolver::new(run.kind, run.name, &[], &run.context.drawing).apply(&mut settings, spec, &raw, Level::Record)?;
     }
     settings.by_key.values_mut().for_each(|setting| Arc::make_mut(setting).basis = Basis::Measured);
@@ -158,28 +162,28 @@ fn overruled(header: &Settings, settings: &Settings) -> impl Iterator<Item = War
 }
 
 /// Names records by what tells them apart.
-fn record_names(pieces: &[Piecework], reader: &Reader) -> Vec<String> {
-    let pairs = || pieces.windows(2).map(|pair| (pair[0].source, pair[1].source));
+fn record_names(found: &[Unnamed], reader: &Reader) -> Vec<String> {
+    let pairs = || found.windows(2).map(|pair| (pair[0].source, pair[1].source));
     let has_files = pairs().any(|(a, b)| a.file != b.file);
     let has_tables = pairs().any(|(a, b)| a.file == b.file && a.table() != b.table());
     let named = |with_tables: bool| -> Vec<String> {
-        let name = |Piecework { source, piece, .. }: &Piecework| {
+        let name = |Unnamed { source, own_name, .. }: &Unnamed| {
             let parts = [
                 has_files.then_some(&*source.file),
                 source.table().filter(|_| with_tables),
                 source.label(),
-                piece.as_deref(),
+                own_name.as_deref(),
             ];
             match parts.into_iter().flatten().collect::<Vec<_>>() {
                 parts if parts.is_empty() => source.table().filter(|_| has_tables).unwrap_or(&source.file).into(),
                 parts => parts.join("/"),
             }
         };
-        pieces.iter().map(name).collect()
+        found.iter().map(name).collect()
     };
     // Blocks that each hold one frequency are better known by it than by their number.
-    let by_pieces = Some(named(false)).filter(|names| reader.trends.is_some() && names::are_distinct(names));
-    let mut names = by_pieces.unwrap_or_else(|| named(has_tables));
+    let by_own_names = Some(named(false)).filter(|names| reader.trends.is_some() && names::are_distinct(names));
+    let mut names = by_own_names.unwrap_or_else(|| named(has_tables));
     names::make_distinct(names.iter_mut());
     names
 }

@@ -77,7 +77,7 @@ impl Reference {
             ));
         }
         let found =
-            names::matching(step.records.iter().map(|record| (record.name.as_str(), &record.parts[..])), wanted);
+            names::matching(step.records.iter().map(|record| (record.name.as_str(), &record.name_parts[..])), wanted);
         match found.iter().map(|&index| &step.records[index]).collect::<Vec<_>>() {
             records if records.is_empty() => Err(Error::unknown(
                 &format!("record or group of `{}`", step.name),

@@ -100,8 +100,8 @@ pub(crate) struct Swept {
 #[derive(Clone)]
 pub(crate) struct Record {
     pub(crate) name: String,
-    /// File, table, split value and piece: any run of them may name it.
-    pub(super) parts: Vec<String>,
+    /// File, table, split value and its own name: any run of them may name it.
+    pub(super) name_parts: Vec<String>,
     pub(crate) labels: Vec<(String, String)>,
     pub(crate) group: Option<String>,
     pub(crate) swept: Vec<Swept>,
@@ -117,7 +117,7 @@ impl Record {
     pub(super) fn new(name: &str, settings: &Arc<Settings>) -> Self {
         Self {
             name: name.into(),
-            parts: vec![name.into()],
+            name_parts: vec![name.into()],
             labels: Vec::new(),
             group: None,
             swept: Vec::new(),

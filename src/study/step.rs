@@ -1,8 +1,8 @@
 //! Runs one step: records from files, a measurement or a sweep; then fits or predictions; then groups and means.
 
 use super::fits::fit_all;
-use super::job::{Job, Run};
 use super::measured::against_measured;
+use super::pending::{PendingRecord, Run};
 use super::plan::{Plan, PlannedStep};
 use super::records::Sources;
 use super::resolve::Resolver;
@@ -58,56 +58,56 @@ fn work(
         .filter_map(|path| Some((path.clone(), context.provider.sha256(path)?)))
         .collect();
     step.warnings = sources.warnings.clone();
-    let found = jobs(&run, &sources, earlier, resolver, &mut step.warnings)?;
+    let found = queue(&run, &sources, earlier, resolver, &mut step.warnings)?;
     step.records = if run.kind.predicts() { predict_all(&run, found)? } else { fit_all(&run, found) };
     (step.groups, step.whole) = means::summarise(&run, &step.records, &mut step.warnings);
     if run.kind.predicts() {
         return Ok(());
     }
     systematic::add_to_step(&run, step, |run| {
-        Ok(fit_all(run, jobs(run, &sources, earlier, resolver, &mut Vec::new())?))
+        Ok(fit_all(run, queue(run, &sources, earlier, resolver, &mut Vec::new())?))
     })
 }
 
-fn predict_all(run: &Run, mut jobs: Vec<Job>) -> Result<Vec<Record>> {
-    let calibrated = run.args().optional(&CALIBRATE).map(|options| calibration::calibrate(run, &mut jobs, &options));
-    propagation::check_size(run, &jobs)?;
-    run.context.progress.begin(&format!("{}: predicting", run.name), jobs.len());
-    let predict = |(index, job): (usize, Job)| {
+fn predict_all(run: &Run, mut queue: Vec<PendingRecord>) -> Result<Vec<Record>> {
+    let calibrated = run.args().optional(&CALIBRATE).map(|options| calibration::calibrate(run, &mut queue, &options));
+    propagation::check_size(run, &queue)?;
+    run.context.progress.begin(&format!("{}: predicting", run.name), queue.len());
+    let predict = |(index, pending): (usize, PendingRecord)| {
         let fit = calibrated.as_ref().map(|records| &records[index]);
-        let outcome = propagation::predict(run, &job).map(|outcome| calibration::joined(outcome, fit));
+        let outcome = propagation::predict(run, &pending).map(|outcome| calibration::joined(outcome, fit));
         run.context.progress.advance();
-        job.finish(|_| outcome)
+        pending.finish(|_| outcome)
     };
-    Ok(jobs.into_par_iter().enumerate().map(predict).collect())
+    Ok(queue.into_par_iter().enumerate().map(predict).collect())
 }
 
-/// A job for each record that the step keeps.
-pub(super) fn jobs(
+/// A record for each record that the step keeps.
+pub(super) fn queue(
     run: &Run,
     sources: &Sources,
     earlier: &[Step],
     resolver: &mut Resolver,
     warnings: &mut Vec<Warning>,
-) -> Result<Vec<Job>> {
-    let mut jobs = match &run.kind.action {
-        Action::Read(reader) => sources.jobs(run, reader),
+) -> Result<Vec<PendingRecord>> {
+    let mut queue = match &run.kind.action {
+        Action::Read(reader) => sources.queue(run, reader),
         Action::Predict(model) => {
-            let record = Record { parts: Vec::new(), ..Record::new("", &run.settings) };
-            vec![Job::new(record, Ok(Work::Predict(Arc::new(*model))))]
+            let record = Record { name_parts: Vec::new(), ..Record::new("", &run.settings) };
+            vec![PendingRecord::new(record, Ok(Work::Predict(Arc::new(*model))))]
         }
     };
     if run.kind.predicts() {
-        jobs = sweep::expand(run, against_measured(run, jobs, earlier, resolver)?, resolver)?;
-        for job in &mut jobs {
-            if job.record.name.is_empty() {
-                job.record = Record::new(run.name, &job.record.settings);
+        queue = sweep::expand(run, against_measured(run, queue, earlier, resolver)?, resolver)?;
+        for pending in &mut queue {
+            if pending.record.name.is_empty() {
+                pending.record = Record::new(run.name, &pending.record.settings);
             }
-            let mut rows = run.specimens.rows_for("", &job.record.parts);
-            rows.retain(|row| !job.rows.contains(row));
-            job.rows.extend(rows);
-            run.resettle(job);
+            let mut rows = run.specimens.rows_for("", &pending.record.name_parts);
+            rows.retain(|row| !pending.rows.contains(row));
+            pending.rows.extend(rows);
+            run.resettle(pending);
         }
     }
-    selected(run, jobs, warnings)
+    selected(run, queue, warnings)
 }

@@ -1,7 +1,7 @@
 //! A record for each combination of the swept options' values.
 
-use super::job::{Job, Run};
 use super::names::{are_distinct, make_distinct};
+use super::pending::{PendingRecord, Run};
 use super::resolve::Resolver;
 use super::results::Swept;
 use crate::error::{Error, Limit, Result};
@@ -109,19 +109,19 @@ fn ranged(spec: &'static Spec, raw: &Raw, count: usize, resolver: &mut Resolver)
 }
 
 /// The last option runs fastest.
-pub(super) fn expand(run: &Run, mut jobs: Vec<Job>, resolver: &mut Resolver) -> Result<Vec<Job>> {
+pub(super) fn expand(run: &Run, mut queue: Vec<PendingRecord>, resolver: &mut Resolver) -> Result<Vec<PendingRecord>> {
     for axis in axes(run.kind, &run.settings, resolver)? {
-        SWEEP_RECORDS.check(jobs.len() * axis.len())?;
-        let at = |job: &Job, (swept, settings): &(Swept, Settings)| {
-            let mut job = job.fork(&swept.text);
-            job.record.parts.push(swept.text.clone());
-            job.record.swept.push(swept.clone());
-            job.record.is_replicate = false;
-            Arc::make_mut(&mut job.record.settings).overlay(settings);
-            job
+        SWEEP_RECORDS.check(queue.len() * axis.len())?;
+        let at = |pending: &PendingRecord, (swept, settings): &(Swept, Settings)| {
+            let mut pending = pending.fork(&swept.text);
+            pending.record.name_parts.push(swept.text.clone());
+            pending.record.swept.push(swept.clone());
+            pending.record.is_replicate = false;
+            Arc::make_mut(&mut pending.record.settings).overlay(settings);
+            pending
         };
-        jobs = jobs.iter().flat_map(|job| axis.iter().map(|point| at(job, point))).collect();
+        queue = queue.iter().flat_map(|pending| axis.iter().map(|point| at(pending, point))).collect();
     }
-    make_distinct(jobs.iter_mut().map(|job| &mut job.record.name));
-    Ok(jobs)
+    make_distinct(queue.iter_mut().map(|pending| &mut pending.record.name));
+    Ok(queue)
 }

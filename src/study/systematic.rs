@@ -4,9 +4,9 @@
 //! the same draw of that input, so a later model that uses both sees their correlation. Positive numbers move as powers
 //! of each other, which is exact for the usual proportional dependence.
 
-use super::job::Run;
 use super::kinds::Spec;
 use super::means;
+use super::pending::Run;
 use super::results::{Record, Step};
 use crate::error::Result;
 use crate::statistics::spread;

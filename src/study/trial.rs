@@ -1,6 +1,6 @@
 //! What `check` finds by opening a study's files: first step by step, and then by a run on guesses in place of fits.
 
-use super::job::{Job, Run};
+use super::pending::{PendingRecord, Run};
 use super::plan::{Plan, PlannedStep};
 use super::records::Sources;
 use super::reference::Reference;
@@ -53,20 +53,20 @@ fn try_out(planned: &PlannedStep, step: &mut Step, earlier: &[Step], context: &C
     let mut resolver = Resolver::new(step.kind, &planned.name, earlier, &context.drawing);
     let specimens = Specimens::load(&step.args(), context.provider, &mut resolver)?;
     let run = Run::new(planned, step.settings.clone(), &specimens, context);
-    let jobs = step::jobs(&run, &Sources::find(&run)?, earlier, &mut resolver, &mut Vec::new())?;
-    let faults = jobs.iter().filter_map(|job| Some((Some(&job.record), fault(&run, job).err()?)));
-    named(&planned.name, jobs.len(), faults)?;
+    let queue = step::queue(&run, &Sources::find(&run)?, earlier, &mut resolver, &mut Vec::new())?;
+    let faults = queue.iter().filter_map(|pending| Some((Some(&pending.record), fault(&run, pending).err()?)));
+    named(&planned.name, queue.len(), faults)?;
     let outcome = |work| Ok(if let Work::Done(outcome) = work { *outcome } else { Outcome::default() });
-    step.records = jobs.into_iter().map(|job| job.finish(outcome)).collect();
+    step.records = queue.into_iter().map(|pending| pending.finish(outcome)).collect();
     let groups = grouped(step.records.iter().filter_map(|record| record.group.as_ref()), |group| *group);
     step.groups = groups.into_iter().map(|(name, _)| Record::new(name, &run.settings)).collect();
     Ok(())
 }
 
-fn fault(run: &Run, job: &Job) -> Result<()> {
-    let settings = &job.record.settings;
-    match job.work.as_ref().map_err(Error::clone)? {
-        Work::Fit(case) => constrained(&Args::new(run.kind, settings), case).map(drop),
+fn fault(run: &Run, pending: &PendingRecord) -> Result<()> {
+    let settings = &pending.record.settings;
+    match pending.work.as_ref().map_err(Error::clone)? {
+        Work::Fit(task) => constrained(&Args::new(run.kind, settings), task).map(drop),
         Work::Done(_) => Ok(()),
         Work::Predict(_) => {
             let is_absent = |name: &str| settings.get(name).or(settings.get(&START.key(name))).is_none();

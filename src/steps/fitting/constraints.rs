@@ -1,6 +1,6 @@
-//! Applies the user's `fix`, `bounds` and `start` to a case.
+//! Applies the user's `fix`, `bounds` and `start` to a task.
 
-use super::case::{Candidate, Case};
+use super::task::{Candidate, FitTask};
 use crate::error::{Error, Result};
 use crate::fit::{Parameter, Problem};
 use crate::steps::Kind;
@@ -14,9 +14,9 @@ pub(crate) fn unit_of(kind: &Kind, name: &str) -> Option<&'static str> {
     if kind.predicts() { kind.variable_unit(name) } else { kind.output(name).map(|output| output.unit) }
 }
 
-/// The case's problems under the user's `fix`, `bounds` and `start`.
-pub(crate) fn constrained(args: &Args, case: &Case) -> Result<Vec<Candidate>> {
-    let parameters = case.candidates.iter().flat_map(|candidate| &candidate.problem.parameters);
+/// The task's problems under the user's `fix`, `bounds` and `start`.
+pub(crate) fn constrained(args: &Args, task: &FitTask) -> Result<Vec<Candidate>> {
+    let parameters = task.candidates.iter().flat_map(|candidate| &candidate.problem.parameters);
     let known: BTreeSet<&str> =
         parameters.filter(|parameter| parameter.is_reported).map(|parameter| &*parameter.name).collect();
     for option in [FIX, BOUNDS, START].map(|option| option.spec.name) {
@@ -24,7 +24,7 @@ pub(crate) fn constrained(args: &Args, case: &Case) -> Result<Vec<Candidate>> {
             return Err(args.blame(option, Error::unknown("parameter", name, known).at(&setting.place)));
         }
     }
-    let mut candidates = case.candidates.clone();
+    let mut candidates = task.candidates.clone();
     for Candidate { problem: Problem { parameters, starts, .. }, .. } in &mut candidates {
         for (index, parameter) in parameters.iter_mut().enumerate().filter(|(_, parameter)| parameter.is_reported) {
             if let Some(value) = constrain(args, parameter)? {

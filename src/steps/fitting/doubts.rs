@@ -1,6 +1,6 @@
 //! Puts into words why a fit failed, or what it leaves in doubt.
 
-use super::case::{Case, Fitted};
+use super::task::{FitTask, Fitted};
 use crate::error::Error;
 use crate::fit::noise::Misfit;
 use crate::fit::{Failure, Parameter};
@@ -9,8 +9,8 @@ use crate::steps::outcome::{Code, Name, Outcome, Warning};
 use crate::text::{counted, list};
 use crate::units::display;
 
-pub(crate) fn explain(failure: Failure, case: &Case) -> Error {
-    let dropped = case.data.dropped();
+pub(crate) fn explain(failure: Failure, task: &FitTask) -> Error {
+    let dropped = task.data.dropped();
     let error = match failure {
         Failure::TooFewPoints { points, needed } => Error::new(format!(
             "too few points: {points} usable, and this fit needs at least {needed}"
@@ -22,13 +22,13 @@ pub(crate) fn explain(failure: Failure, case: &Case) -> Error {
         Failure::NotConverged => Error::new("the fit did not converge")
             .remedy("Give closer values with `start`, or narrow the search with `bounds` or `fix`."),
     };
-    error.at(&case.data.place)
+    error.at(&task.data.place)
 }
 
-pub(crate) fn warn_undetermined(kind: &Kind, case: &Case, undetermined: &[&Name], outcome: &mut Outcome) {
+pub(crate) fn warn_undetermined(kind: &Kind, task: &FitTask, undetermined: &[&Name], outcome: &mut Outcome) {
     /// Beyond this correlation the data see only a combination of two parameters.
     const INSEPARABLE: f64 = 0.999;
-    let advice = |name: &str| kind.family().map_or_else(|| (case.advice)(name), |(_, family)| family.advice(name));
+    let advice = |name: &str| kind.family().map_or_else(|| (task.advice)(name), |(_, family)| family.advice(name));
     for &name in undetermined {
         let Some(estimate) = outcome.value(name) else { continue };
         let limits = format!("{}{}", if estimate.is_open() { "" } else { "anywhere from " }, estimate.shown_interval());
@@ -59,16 +59,16 @@ pub(crate) fn warn_undetermined(kind: &Kind, case: &Case, undetermined: &[&Name]
     }
 }
 
-pub(crate) fn diagnose(case: &Case, fitted: &Fitted, outcome: &mut Outcome) {
-    let diagnosis = fitted.fit.diagnose(fitted.share.rows.clone(), case.candidates[0].problem.scale);
+pub(crate) fn diagnose(task: &FitTask, fitted: &Fitted, outcome: &mut Outcome) {
+    let diagnosis = fitted.fit.diagnose(fitted.share.rows.clone(), task.candidates[0].problem.scale);
     // A record with two channels has two residuals for each line.
-    let count = case.data.lines.len();
+    let count = task.data.lines.len();
     let mut rows: Vec<usize> = diagnosis.outliers.iter().filter(|_| count > 0).map(|row| row % count).collect();
     rows.sort_unstable();
     rows.dedup();
-    outcome.warnings.extend(diagnosis.misfit.map(|misfit| in_words(misfit, &case.data.lines)));
+    outcome.warnings.extend(diagnosis.misfit.map(|misfit| in_words(misfit, &task.data.lines)));
     if !rows.is_empty() {
-        let lines: Vec<String> = rows.iter().take(8).map(|&row| case.data.lines[row].to_string()).collect();
+        let lines: Vec<String> = rows.iter().take(8).map(|&row| task.data.lines[row].to_string()).collect();
         let finding = format!(
             "{} far from the fit, on line {}{}",
             counted(rows.len(), "point"),
@@ -110,8 +110,8 @@ fn in_words(misfit: Misfit, lines: &[u32]) -> Warning {
 }
 
 /// Warns of an estimate that one of the user's `bounds` holds back.
-pub(crate) fn at_bound(case: &Case, fitted: &Fitted, own: usize, parameter: &Parameter) -> Option<Warning> {
-    let unbounded = &case.candidates.iter().find(|candidate| candidate.law == fitted.law)?.problem;
+pub(crate) fn at_bound(task: &FitTask, fitted: &Fitted, own: usize, parameter: &Parameter) -> Option<Warning> {
+    let unbounded = &task.candidates.iter().find(|candidate| candidate.law == fitted.law)?.problem;
     let is_held =
         |(bound, natural): (f64, f64)| bound != natural && (fitted.values[own] - bound).abs() <= 1e-9 * bound.abs();
     let finding = format!("{} stops at one of its `bounds`, so the data would put it beyond", parameter.name);

@@ -1,8 +1,8 @@
-//! Fits cases, alone or jointly, and gives each its outcome.
+//! Fits tasks, alone or jointly, and gives each its outcome.
 
-mod case;
 mod constraints;
 mod doubts;
+mod task;
 
 use super::Kind;
 use super::options::common::RMS_RESIDUAL;
@@ -14,11 +14,11 @@ use crate::fit::{Fit, Parameter, Problem};
 use crate::grouping::grouped;
 use crate::laws::{Derived, Law, Values};
 use crate::statistics::root_mean_square;
-pub(crate) use case::{Candidate, Case, Fitted, parameters_of};
 pub(crate) use constraints::constrained;
 use constraints::unit_of;
 use doubts::{at_bound, diagnose, explain, warn_undetermined};
 use std::sync::Arc;
+pub(crate) use task::{Candidate, FitTask, Fitted, parameters_of};
 
 /// A joint fit's time grows as the fourth power of its records when each has parameters of its own.
 const JOINT_PARAMETERS: Limit =
@@ -35,12 +35,12 @@ pub(crate) enum Depth {
 }
 
 /// A record's case, with its options.
-pub(crate) type Member<'a> = (Args<'a>, &'a Case);
+pub(crate) type Member<'a> = (Args<'a>, &'a FitTask);
 
 /// Fits the members together with each candidate that they all have, and describes each by the best.
 pub(crate) fn fit_together(members: &[Member], drawing: Drawing, depth: Depth) -> Result<Vec<Result<Outcome>>> {
     let problems: Vec<Vec<Candidate>> =
-        members.iter().map(|(args, case)| constrained(args, case)).collect::<Result<_>>()?;
+        members.iter().map(|(args, task)| constrained(args, task)).collect::<Result<_>>()?;
     let ((_, first), mut fits, mut failures) = (members[0], Vec::new(), Vec::new());
     for (index, &Candidate { law, .. }) in problems[0].iter().enumerate() {
         let fit = stacked(&problems, index).and_then(|(problem, shares)| {
@@ -58,12 +58,12 @@ pub(crate) fn fit_together(members: &[Member], drawing: Drawing, depth: Depth) -
     let fit = Arc::new(if depth == Depth::Profiles { fit.profiled() } else { fit });
     let source = fit.clone();
     let draws = drawing.lazily(move |random| source.draw(random));
-    let finish = |((args, case), share): (&Member, Share)| {
-        let (data, values) = (&case.data, share.pick(&fit.values));
+    let finish = |((args, task), share): (&Member, Share)| {
+        let (data, values) = (&task.data, share.pick(&fit.values));
         let fitted = Fitted { data, values, fit: fit.clone(), share, law, draws: draws.clone() };
 
-        let outcome = Outcome { law, ranking: ranking.clone(), ..(case.describe)(&fitted)? };
-        Ok(completed(args.kind, case, &fitted, outcome))
+        let outcome = Outcome { law, ranking: ranking.clone(), ..(task.describe)(&fitted)? };
+        Ok(completed(args.kind, task, &fitted, outcome))
     };
     Ok(members.iter().zip(shares).map(finish).collect())
 }
@@ -100,7 +100,7 @@ fn rank(fits: &mut [Tried]) -> Vec<(&'static str, f64)> {
 }
 
 /// Adds what every fit has: its parameters, their profiles and correlations, and its diagnosis.
-fn completed(kind: &Kind, case: &Case, fitted: &Fitted, mut outcome: Outcome) -> Outcome {
+fn completed(kind: &Kind, task: &FitTask, fitted: &Fitted, mut outcome: Outcome) -> Outcome {
     let fit = &fitted.fit;
     let named: Vec<(usize, usize, &Parameter)> = fitted
         .share
@@ -110,7 +110,7 @@ fn completed(kind: &Kind, case: &Case, fitted: &Fitted, mut outcome: Outcome) ->
         .map(|(own, &joint)| (own, joint, &fit.problem.parameters[joint]))
         .filter(|(.., parameter)| parameter.is_reported)
         .collect();
-    outcome.warnings.splice(0..0, case.data.warnings.iter().cloned());
+    outcome.warnings.splice(0..0, task.data.warnings.iter().cloned());
     for (position, &(own, joint, parameter)) in named.iter().enumerate() {
         let unit: Name = unit_of(kind, &parameter.name).unwrap_or_default().into();
         if outcome.value(&parameter.name).is_none() {
@@ -129,7 +129,7 @@ fn completed(kind: &Kind, case: &Case, fitted: &Fitted, mut outcome: Outcome) ->
     }
     if outcome.value(RMS_RESIDUAL.name).is_none() {
         outcome
-            .put(RMS_RESIDUAL.name, Estimate::new(root_mean_square(&fitted.residuals()), case.residual_unit.clone()));
+            .put(RMS_RESIDUAL.name, Estimate::new(root_mean_square(&fitted.residuals()), task.residual_unit.clone()));
     }
     if let Some(law) = fitted.law {
         for &Derived { ref property, formula } in law.derived {
@@ -146,8 +146,8 @@ fn completed(kind: &Kind, case: &Case, fitted: &Fitted, mut outcome: Outcome) ->
         })
         .map(|(.., parameter)| &parameter.name)
         .collect();
-    warn_undetermined(kind, case, &undetermined, &mut outcome);
-    outcome.warnings.extend(named.iter().filter_map(|&(own, _, parameter)| at_bound(case, fitted, own, parameter)));
-    diagnose(case, fitted, &mut outcome);
+    warn_undetermined(kind, task, &undetermined, &mut outcome);
+    outcome.warnings.extend(named.iter().filter_map(|&(own, _, parameter)| at_bound(task, fitted, own, parameter)));
+    diagnose(task, fitted, &mut outcome);
     outcome
 }

@@ -1,6 +1,6 @@
 //! What was understood of a file: its tables, columns, units and roles, and the kinds that can use them.
 
-use super::sample::Sample;
+use super::view::TableView;
 use crate::error::Result;
 use crate::ingest::points::point_and_role;
 use crate::ingest::roles::Chosen;
@@ -66,16 +66,16 @@ pub(crate) fn suited_kinds(table: &Table, is_alone: bool) -> Vec<&'static str> {
     let settings = Settings::default();
     let suits = |kind: &&'static Kind| {
         kind.reader()
-            .is_some_and(|reader| (reader.suits)(&Sample::new(table, Args::new(kind, &settings), is_alone)).is_ok())
+            .is_some_and(|reader| (reader.suits)(&TableView::new(table, Args::new(kind, &settings), is_alone)).is_ok())
     };
     let mut names: Vec<&str> = kinds::ALL.iter().copied().filter(suits).map(|kind| kind.name).collect();
     // Any table with a time would pass for slip times, one with a displacement for a track, and a rheometer's fixed
     // gap and normal force for an indentation.
-    let sample = Sample::new(table, Args::new(kinds::ALL[0], &settings), is_alone);
+    let view = TableView::new(table, Args::new(kinds::ALL[0], &settings), is_alone);
     let is_instrument =
-        [FORCE, STRESS, TORQUE, SHEAR_RATE, STORAGE_MODULUS].into_iter().any(|role| sample.roles().has(role));
-    let (least, most) = extent(sample.roles().numbers(DISPLACEMENT).unwrap_or_default());
-    let is_fixed = sample.roles().has(TORQUE) && most - least < FIXED_GAP * most.abs();
+        [FORCE, STRESS, TORQUE, SHEAR_RATE, STORAGE_MODULUS].into_iter().any(|role| view.roles().has(role));
+    let (least, most) = extent(view.roles().numbers(DISPLACEMENT).unwrap_or_default());
+    let is_fixed = view.roles().has(TORQUE) && most - least < FIXED_GAP * most.abs();
     let is_sampled = is_instrument || names.contains(&"track");
     names.retain(|&name| match name {
         "slip-times" => !is_sampled,
@@ -88,7 +88,7 @@ pub(crate) fn suited_kinds(table: &Table, is_alone: bool) -> Vec<&'static str> {
 
 fn of_table(table: &Table, is_alone: bool) -> TableSurvey {
     let (settings, kinds) = (Settings::default(), suited_kinds(table, is_alone));
-    let sample = Sample::new(table, Args::new(kinds::ALL[0], &settings), is_alone);
+    let view = TableView::new(table, Args::new(kinds::ALL[0], &settings), is_alone);
     let is_track = kinds.contains(&"track");
     let column = |(column, mut roles): (&Column, Vec<&'static str>)| {
         let numbers = (0..table.rows()).map(|row| column.number(row)).filter(|number| number.is_finite());
@@ -128,11 +128,11 @@ fn of_table(table: &Table, is_alone: bool) -> TableSurvey {
         columns: table
             .columns
             .iter()
-            .zip(sample.roles().suggested())
+            .zip(view.roles().suggested())
             .filter(|(column, _)| !column.heading.written.is_empty() || !column.is_empty())
             .map(column)
             .collect(),
-        points: points::points(&sample.roles())
+        points: points::points(&view.roles())
             .unwrap_or_default()
             .into_iter()
             .filter(|_| is_track)

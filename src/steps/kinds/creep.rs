@@ -22,59 +22,58 @@ pub(super) static KIND: Kind = Kind {
     action: Action::Read(Reader { continues: Some(continues), ..Reader::new(ROLES, suits, read) }),
 };
 
-fn stresses(sample: &Sample) -> (Vec<f64>, f64) {
-    let stresses = sample.roles().numbers(role::STRESS).unwrap_or_default();
+fn stresses(view: &TableView) -> (Vec<f64>, f64) {
+    let stresses = view.roles().numbers(role::STRESS).unwrap_or_default();
     let largest = largest_size(&stresses);
     (stresses, largest)
 }
 
 /// In creep the stress stands at a few levels, and the rheometer does not oscillate.
-fn suits(sample: &Sample) -> Result<()> {
+fn suits(view: &TableView) -> Result<()> {
     /// At least this share of the samples repeat the stress before them.
     const LEAST_HELD: f64 = 0.7;
-    sample.needs(ROLES)?;
-    let (stresses, largest) = stresses(sample);
+    view.needs(ROLES)?;
+    let (stresses, largest) = stresses(view);
     let runs = stresses.chunk_by(|a, b| (a - b).abs() <= 0.01 * a.abs() + 1e-4 * largest);
     let held: usize =
         runs.filter(|run| (run[0] - run[run.len() - 1]).abs() <= STEP * largest).map(|run| run.len() - 1).sum();
-    let is_creep = largest > 0.0
-        && held as f64 >= LEAST_HELD * stresses.len() as f64
-        && !sample.roles().has(role::STORAGE_MODULUS);
-    if is_creep || stresses.is_empty() || sample.is_chosen {
+    let is_creep =
+        largest > 0.0 && held as f64 >= LEAST_HELD * stresses.len() as f64 && !view.roles().has(role::STORAGE_MODULUS);
+    if is_creep || stresses.is_empty() || view.is_chosen {
         Ok(())
     } else {
-        Err(sample
-            .error(format!("`{}` is not a creep test: the stress is not held", sample.table.name))
+        Err(view
+            .error(format!("`{}` is not a creep test: the stress is not held", view.table.name))
             .remedy("Export the creep step, or name it with `table`."))
     }
 }
 
 /// Recovery, or a further step of stress, is often exported as an interval of its own.
-fn continues(earlier: &Sample, later: &Sample) -> bool {
-    let times = |sample: &Sample| extent(sample.roles().numbers(role::TIME).unwrap_or_default());
+fn continues(earlier: &TableView, later: &TableView) -> bool {
+    let times = |view: &TableView| extent(view.roles().numbers(role::TIME).unwrap_or_default());
     let goes_on = earlier.table.test == later.table.test && times(later).0 >= times(earlier).1 && suits(later).is_ok();
     suits(earlier).is_ok() && later.needs(ROLES).is_ok() && (goes_on || stresses(later).1 <= STEP * stresses(earlier).1)
 }
 
-fn read(sample: &Sample) -> Result<Vec<Piece>> {
-    let (mut time, stress) = (sample.channel(role::TIME)?, sample.channel(role::STRESS)?);
+fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    let (mut time, stress) = (view.channel(role::TIME)?, view.channel(role::STRESS)?);
     let rows: Vec<usize> =
-        (0..sample.table.rows()).filter(|&row| (time.numbers[row] + stress.numbers[row]).is_finite()).collect();
+        (0..view.table.rows()).filter(|&row| (time.numbers[row] + stress.numbers[row]).is_finite()).collect();
     let shifted = count_from_loading(&mut time.numbers, &rows);
     // The whole history of stress counts, whatever part of the strain is fitted.
     let (times, stresses): (Vec<f64>, Vec<f64>) =
         rows.iter().map(|&row| (time.numbers[row], stress.numbers[row])).unzip();
-    let mut data = sample.select(vec![time, stress, sample.channel(role::STRAIN)?])?.complete(ROLES);
+    let mut data = view.select(vec![time, stress, view.channel(role::STRAIN)?])?.complete(ROLES);
     data.warnings.extend(shifted);
     data.at_least(3)?;
-    data.warnings.extend(doubtful_strain(sample, &data[role::STRAIN]));
+    data.warnings.extend(doubtful_strain(view, &data[role::STRAIN]));
     let (scale, largest) = (spread(&data[role::STRAIN]), largest_size(&stresses));
     if scale == 0.0 || largest == 0.0 {
-        return Err(sample
+        return Err(view
             .error("there is no creep: the stress is zero or the strain does not change")
             .remedy("Check `columns` and `table`."));
     }
-    let lines: Vec<u32> = rows.iter().map(|&row| sample.table.lines[row]).collect();
+    let lines: Vec<u32> = rows.iter().map(|&row| view.table.lines[row]).collect();
     let wanted: std::collections::HashSet<u32> = data.lines.iter().copied().collect();
     let is_fitted: Vec<bool> = lines.iter().map(|line| wanted.contains(line)).collect();
 
@@ -90,23 +89,23 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     };
     let timings = || [false, true].into_iter().take(1 + usize::from(has_steps));
     let laws =
-        viscoelastic::chosen(&sample.args)?.into_iter().flat_map(|law| timings().map(move |is_late| (law, is_late)));
+        viscoelastic::chosen(&view.args)?.into_iter().flat_map(|law| timings().map(move |is_late| (law, is_late)));
     let candidates =
         laws.map(|(law, is_late)| candidate(law, history(is_late), is_fitted.clone(), &data[role::STRAIN])).collect();
-    let case = Case::among(candidates, "", data, |fitted| {
+    let task = FitTask::among(candidates, "", data, |fitted| {
         let (mut outcome, data) = (Outcome::default(), fitted.data);
         let series = fitted.series(data.channel(role::TIME), data.channel(role::STRAIN));
         outcome.series.push(series.column("stress", "Pa", data[role::STRESS].clone()));
         outcome.figures.push(Figure::fit("Creep and recovery", "time", "strain"));
         Ok(outcome)
     });
-    Piece::fit(case)
+    FoundRecord::fit(task)
 }
 
-fn doubtful_strain(sample: &Sample, strains: &[f64]) -> Option<Warning> {
+fn doubtful_strain(view: &TableView, strains: &[f64]) -> Option<Warning> {
     /// Linear creep seldom goes further than this, and a percentage often does.
     const LARGE: f64 = 2.0;
-    let chosen = sample.roles().require(role::STRAIN).ok().filter(|chosen| chosen.unit.is_none())?;
+    let chosen = view.roles().require(role::STRAIN).ok().filter(|chosen| chosen.unit.is_none())?;
     let largest = Some(largest_size(strains)).filter(|largest| *largest > LARGE)?;
     let finding = format!("the strain has no unit and is taken as a fraction, so it reaches {:.0} %", 100.0 * largest);
     let advice = format!("If it is a percentage, add {}. If not, give its unit as [1].", chosen.entry("strain", "%"));

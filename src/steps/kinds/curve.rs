@@ -31,11 +31,11 @@ pub(super) static KIND: Kind = Kind {
     limits: "",
     options: &[&[FORMULA.spec], READING, SELECTING, FITTING],
     outputs: &[RMS_RESIDUAL],
-    action: Action::Read(Reader { any_roles: true, ..Reader::new(&[], |sample| column(sample, "y").map(drop), read) }),
+    action: Action::Read(Reader { any_roles: true, ..Reader::new(&[], |view| column(view, "y").map(drop), read) }),
 };
 
-fn column<'a>(sample: &'a Sample, name: &str) -> Result<Chosen<'a>> {
-    named(sample, name)?.map_or_else(|| x_and_y(sample).map(|[x, y]| if name == "x" { x } else { y }), Ok)
+fn column<'a>(view: &'a TableView, name: &str) -> Result<Chosen<'a>> {
+    named(view, name)?.map_or_else(|| x_and_y(view).map(|[x, y]| if name == "x" { x } else { y }), Ok)
 }
 
 fn fault(args: &Args, text: &str, span: Range<usize>, message: &str) -> Error {
@@ -81,13 +81,13 @@ struct Model {
 }
 
 impl Model {
-    fn new(sample: &Sample, text: &str, formula: Formula) -> Result<Self> {
-        let args = &sample.args;
+    fn new(view: &TableView, text: &str, formula: Formula) -> Result<Self> {
+        let args = &view.args;
         let is_given = |name: &str| [START, FIX].iter().any(|option| args.number(&option.key(name)).is_some());
         let is_column = |name: &str| {
             name == "x"
-                || sample.roles().given.iter().any(|(role, _)| role == name)
-                || sample.table.columns.iter().any(|column| column.heading.name == name)
+                || view.roles().given.iter().any(|(role, _)| role == name)
+                || view.table.columns.iter().any(|column| column.heading.name == name)
         };
         let (variables, parameters): (Vec<usize>, Vec<usize>) = (0..formula.names.len())
             .partition(|&index| !is_given(formula.name(index)) && is_column(formula.name(index)));
@@ -152,32 +152,37 @@ impl Model {
     }
 }
 
-fn read(sample: &Sample) -> Result<Vec<Piece>> {
-    let text = sample.args.get(&FORMULA)?;
-    let (formula, left) = parse(&sample.args, &text)?;
-    let model = Model::new(sample, &text, formula)?;
-    let (data, y_unit) = measurements(sample, &model.names(&model.variables), left.as_ref())?;
+fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    let text = view.args.get(&FORMULA)?;
+    let (formula, left) = parse(&view.args, &text)?;
+    let model = Model::new(view, &text, formula)?;
+    let (data, y_unit) = measurements(view, &model.names(&model.variables), left.as_ref())?;
     let points = Points::of(&data);
     let (x, is_weighted) = (points.variables[0].clone(), points.sigma.iter().any(|sigma| *sigma != 1.0));
     let problem = model.problem(points, if x.unit == "s" { Arc::new(Filtered) } else { Arc::new(White) });
     let y_label =
-        text.split_once('=').map_or(column(sample, "y")?.column.heading.title(), |(left, _)| left.trim().into());
+        text.split_once('=').map_or(column(view, "y")?.column.heading.title(), |(left, _)| left.trim().into());
     let figure = Figure { y_label: y_label.into(), ..Figure::fit("The data and the fitted formula", "x", "y") };
-    Piece::fit(Case::new(problem, if is_weighted { String::new() } else { y_unit.clone() }, data, move |fitted| {
-        let Points { y, sigma, .. } = Points::of(fitted.data);
-        let residuals: Vec<f64> =
-            fitted.residuals().iter().zip(sigma).map(|(residual, sigma)| residual * sigma).collect();
-        let series = Series::new(MAIN, y.len())
-            .column("x", x.unit.clone(), x.numbers.clone())
-            .column("y", y_unit.clone(), y.clone())
-            .column("fitted", y_unit.clone(), y.iter().zip(&residuals).map(|(y, residual)| y - residual))
-            .column("residual", y_unit.clone(), residuals);
-        Ok(Outcome { series: vec![series], figures: vec![figure.clone()], ..Outcome::default() })
-    }))
+    FoundRecord::fit(FitTask::new(
+        problem,
+        if is_weighted { String::new() } else { y_unit.clone() },
+        data,
+        move |fitted| {
+            let Points { y, sigma, .. } = Points::of(fitted.data);
+            let residuals: Vec<f64> =
+                fitted.residuals().iter().zip(sigma).map(|(residual, sigma)| residual * sigma).collect();
+            let series = Series::new(MAIN, y.len())
+                .column("x", x.unit.clone(), x.numbers.clone())
+                .column("y", y_unit.clone(), y.clone())
+                .column("fitted", y_unit.clone(), y.iter().zip(&residuals).map(|(y, residual)| y - residual))
+                .column("residual", y_unit.clone(), residuals);
+            Ok(Outcome { series: vec![series], figures: vec![figure.clone()], ..Outcome::default() })
+        },
+    ))
 }
 
 /// The variables, then y and sigma, sorted by the first. Also the unit of what is fitted.
-fn measurements(sample: &Sample, variables: &[&str], left: Option<&Formula>) -> Result<(Observed, String)> {
+fn measurements(view: &TableView, variables: &[&str], left: Option<&Formula>) -> Result<(Observed, String)> {
     let mut converted = Vec::new();
     let mut read = |name: &str, chosen: Chosen| -> Result<Channel> {
         let (unit, numbers) = chosen.in_own_si()?;
@@ -187,17 +192,17 @@ fn measurements(sample: &Sample, variables: &[&str], left: Option<&Formula>) -> 
         Ok(Channel { name: name.into(), unit, numbers })
     };
     let mut channels: Vec<Channel> =
-        variables.iter().map(|name| read(name, column(sample, name)?)).collect::<Result<_>>()?;
+        variables.iter().map(|name| read(name, column(view, name)?)).collect::<Result<_>>()?;
     if channels.is_empty() {
-        channels.push(Channel::new("row", "", (1..=sample.table.rows()).map(|row| row as f64)));
+        channels.push(Channel::new("row", "", (1..=view.table.rows()).map(|row| row as f64)));
     }
-    let (abscissa, y) = (channels[0].name.clone(), read("y", column(sample, "y")?)?);
+    let (abscissa, y) = (channels[0].name.clone(), read("y", column(view, "y")?)?);
     let unit = if left.is_some() { String::new() } else { y.unit.clone() };
-    let sigma = if variables.contains(&"sigma") { sample.roles().given("sigma")? } else { named(sample, "sigma")? };
+    let sigma = if variables.contains(&"sigma") { view.roles().given("sigma")? } else { named(view, "sigma")? };
     let is_weighted = sigma.is_some();
-    let unweighted = Channel::new("", "", vec![1.0; sample.table.rows()]);
+    let unweighted = Channel::new("", "", vec![1.0; view.table.rows()]);
     channels.extend([y, sigma.map_or(Ok(unweighted), |chosen| read("sigma", chosen))?]);
-    let mut data = sample.select(channels)?;
+    let mut data = view.select(channels)?;
     let is_complete = |row: usize| data.channels.iter().all(|channel| channel.numbers[row].is_finite());
     data.keep_marked("a value is missing", &(0..data.rows()).map(is_complete).collect::<Vec<_>>());
     if let [.., y, sigma] = &mut data.channels[..] {

@@ -33,9 +33,9 @@ pub(super) static KIND: Kind = Kind {
     action: Action::Read(tracking::reader(read)),
 };
 
-fn read(sample: &Sample) -> Result<Vec<Piece>> {
-    let args = &sample.args;
-    let track = Track::read(sample)?;
+fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    let args = &view.args;
+    let track = Track::read(view)?;
     let (mut data, rows) = track.seen();
     let body = swimmer::body(args, &mut data.warnings)?;
     data.warnings.extend(track.check_heading(track.known.clone()));
@@ -45,13 +45,13 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     }
     let scale = spread(&data[role::DISPLACEMENT]);
     if scale == 0.0 {
-        return Err(sample.error("the body does not move").remedy("Check `point` and `axis`."));
+        return Err(view.error("the body does not move").remedy("Check `point` and `axis`."));
     }
     data.warnings.extend(check_slowing(&data, &body));
     let problem = problem(&data, body, law, track.along(VELOCITY, *track.known.start()));
     let dynamic = dynamic_coefficients(&track, &rows, &body);
     let candidates = vec![Candidate { law: Some(law), problem }];
-    Piece::fit(Case::among(candidates, "m", data, move |fitted| describe(fitted, law, &body, &dynamic)))
+    FoundRecord::fit(FitTask::among(candidates, "m", data, move |fitted| describe(fitted, law, &body, &dynamic)))
 }
 
 fn check_slowing(data: &Observed, body: &Body) -> Option<Warning> {

@@ -20,26 +20,26 @@ pub(super) static KIND: Kind = Kind {
     action: Action::Read(Reader::new(ROLES, suits, read)),
 };
 
-fn suits(sample: &Sample) -> Result<()> {
+fn suits(view: &TableView) -> Result<()> {
     /// A set frequency wanders far less than this.
     const LEAST_SPAN: f64 = 1.2;
-    sample.needs(ROLES)?;
-    let (lowest, highest) = extent(sample.roles().numbers(role::FREQUENCY).unwrap_or_default());
-    if lowest <= highest && highest < LEAST_SPAN * lowest && sample.table.rows() > 1 {
-        return Err(sample
-            .error(format!("`{}` is not a frequency sweep: the frequency is held", sample.table.name))
+    view.needs(ROLES)?;
+    let (lowest, highest) = extent(view.roles().numbers(role::FREQUENCY).unwrap_or_default());
+    if lowest <= highest && highest < LEAST_SPAN * lowest && view.table.rows() > 1 {
+        return Err(view
+            .error(format!("`{}` is not a frequency sweep: the frequency is held", view.table.name))
             .remedy("Export the step in which the frequency is swept."));
     }
     Ok(())
 }
 
-fn read(sample: &Sample) -> Result<Vec<Piece>> {
-    let mut data = sample.read(ROLES)?;
+fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    let mut data = view.read(ROLES)?;
     data.keep("the frequency or a modulus is not positive", ROLES, |number| number > 0.0);
     data.at_least(2)?;
     let data = data.sorted_by(role::FREQUENCY);
-    let candidates = viscoelastic::chosen(&sample.args)?.into_iter().map(|law| candidate(law, &data)).collect();
-    Piece::fit(Case::among(candidates, "", data, |fitted| Ok(describe(fitted))))
+    let candidates = viscoelastic::chosen(&view.args)?.into_iter().map(|law| candidate(law, &data)).collect();
+    FoundRecord::fit(FitTask::among(candidates, "", data, |fitted| Ok(describe(fitted))))
 }
 
 /// The residuals are those of ln G′, and then those of ln G″.

@@ -44,7 +44,7 @@ pub(super) static KIND: Kind = Kind {
     outputs: &[YOUNGS_MODULUS, STIFFNESS, CONTACT_POINT, RMS_RESIDUAL],
     action: Action::Read(Reader::new(
         &[role::DISPLACEMENT, role::FORCE, role::TIME],
-        |sample| sample.needs(&[role::DISPLACEMENT, role::FORCE]),
+        |view| view.needs(&[role::DISPLACEMENT, role::FORCE]),
         read,
     )),
 };
@@ -56,25 +56,24 @@ struct Ramp {
     direction: f64,
 }
 
-fn no_contact(sample: &Sample) -> Error {
-    sample
-        .error("there is no contact: the force never rises clear of its noise")
+fn no_contact(view: &TableView) -> Error {
+    view.error("there is no contact: the force never rises clear of its noise")
         .remedy("Check that the probe reached the sample, and that `columns` names the right channel.")
 }
 
-fn loading_ramp(sample: &Sample) -> Result<Ramp> {
-    let mut data = sample.read(&[role::DISPLACEMENT, role::FORCE])?;
+fn loading_ramp(view: &TableView) -> Result<Ramp> {
+    let mut data = view.read(&[role::DISPLACEMENT, role::FORCE])?;
     data.at_least(5)?;
     let (displacement, force) = (&data[role::DISPLACEMENT], &data[role::FORCE]);
     let legs = ramps(displacement);
     let loads = |leg: &&Leg| contact::loading_sign(&force[leg.rows()]).is_some();
-    let direction = legs.iter().find(loads).ok_or_else(|| no_contact(sample))?.direction;
+    let direction = legs.iter().find(loads).ok_or_else(|| no_contact(view))?.direction;
     let loadings: Vec<_> = legs.iter().filter(|leg| leg.direction == direction).collect();
     let too_few =
-        || sample.args.fault(&CYCLE, format!("the record has only {}", counted(loadings.len(), "loading ramp")));
-    let mut rows = moving_rows(displacement, **loadings.get(sample.args.get(&CYCLE)? - 1).ok_or_else(too_few)?);
+        || view.args.fault(&CYCLE, format!("the record has only {}", counted(loadings.len(), "loading ramp")));
+    let mut rows = moving_rows(displacement, **loadings.get(view.args.get(&CYCLE)? - 1).ok_or_else(too_few)?);
     let sign = contact::loading_sign(&rows.iter().map(|&row| force[row]).collect::<Vec<_>>())
-        .ok_or_else(|| no_contact(sample))?;
+        .ok_or_else(|| no_contact(view))?;
     // Cutting at a peak that is only noise would keep the high readings and bias the fit.
     let forces: Vec<f64> = rows.iter().map(|&row| sign * force[row]).collect();
     let peak = greatest(0..forces.len(), |index| forces[index]).unwrap_or(0);
@@ -91,9 +90,9 @@ fn loading_ramp(sample: &Sample) -> Result<Ramp> {
     Ok(Ramp { data, direction })
 }
 
-fn read(sample: &Sample) -> Result<Vec<Piece>> {
-    let args = &sample.args;
-    let Ramp { mut data, direction } = loading_ramp(sample)?;
+fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    let args = &view.args;
+    let Ramp { mut data, direction } = loading_ramp(view)?;
     let shape = if args.get(&PROBE)? == "flat" { Shape::Flat } else { Shape::Sphere };
     let probe = Probe { shape, radius: args.get(&RADIUS)?, poisson_ratio: args.get(&POISSON_RATIO)? };
     let (mut onset, mut has_approach) = locate(&data, probe);
@@ -110,7 +109,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         }
     }
     if onset.gain <= 0.0 {
-        return Err(no_contact(sample));
+        return Err(no_contact(view));
     }
     let drifts = args.get(&BASELINE)? == "drifting";
     let (travel, force) = (data[role::DISPLACEMENT].clone(), data[role::FORCE].clone());
@@ -132,10 +131,10 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
             }
             modulus * probe.force_per_modulus(depth) + offset + drift * (travel[row] - first) - force[row]
         });
-    let case = Case::new(problem.serial(scale), "N", data, move |fitted| {
+    let task = FitTask::new(problem.serial(scale), "N", data, move |fitted| {
         Ok(describe(fitted, direction, probe, has_approach, drifts))
     });
-    Piece::fit(case.advising(|name| {
+    FoundRecord::fit(task.advising(|name| {
         if name == CONTACT_POINT.name {
             "The record starts in contact. Start it with the probe clear of the sample"
         } else {

@@ -43,18 +43,17 @@ pub(super) static KIND: Kind = Kind {
     action: Action::Read(Reader {
         summarise: Some(check_chosen),
         trends: Some(("frequency", &["stiffness", "damping", "youngs_modulus"])),
-        ..Reader::new(ROLES, |sample| sample.needs(ROLES), read)
+        ..Reader::new(ROLES, |view| view.needs(ROLES), read)
     }),
 };
 
-fn no_oscillation(sample: &Sample, channel: &str) -> Error {
-    sample
-        .error(format!("there is no oscillation in the {channel}"))
+fn no_oscillation(view: &TableView, channel: &str) -> Error {
+    view.error(format!("there is no oscillation in the {channel}"))
         .remedy("Record at least two cycles in contact, and check that `columns` names the right channel.")
 }
 
-fn read(sample: &Sample) -> Result<Vec<Piece>> {
-    let data = sample.read(ROLES)?;
+fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    let data = view.read(ROLES)?;
     data.at_least(8)?;
     // The clock may restart with each block.
     let rows: Vec<usize> = (0..data.rows()).collect();
@@ -64,12 +63,12 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
             .into_iter()
             .map(move |found| (block.pick(&found.rows.collect::<Vec<_>>()), found.angular_frequency))
     });
-    let pieces: Vec<Piece> = parts
+    let records: Vec<FoundRecord> = parts
         .map(|(part, angular_frequency)| {
-            Piece::named(Some(name(angular_frequency / TAU)), case(sample, part, angular_frequency))
+            FoundRecord::named(Some(name(angular_frequency / TAU)), task(view, part, angular_frequency))
         })
         .collect();
-    if pieces.is_empty() { Err(no_oscillation(sample, "displacement")) } else { Ok(pieces) }
+    if records.is_empty() { Err(no_oscillation(view, "displacement")) } else { Ok(records) }
 }
 
 /// The roundest frequency that the true one could stand for.
@@ -84,8 +83,8 @@ fn name(frequency: f64) -> String {
     )
 }
 
-fn case(sample: &Sample, mut data: Observed, angular_frequency: f64) -> Result<Case> {
-    let args = &sample.args;
+fn task(view: &TableView, mut data: Observed, angular_frequency: f64) -> Result<FitTask> {
+    let args = &view.args;
     data.at_least(8)?;
     let (mass, count, centre) = (args.get(&MOVING_MASS)?, data.rows(), mean(&data[role::TIME]));
     let times: Vec<f64> = data[role::TIME].iter().map(|time| time - centre).collect();
@@ -93,7 +92,7 @@ fn case(sample: &Sample, mut data: Observed, angular_frequency: f64) -> Result<C
     let harmonic = |values: &[f64], least: f64, channel: &str| {
         Harmonic::fit(&times, values, angular_frequency, true)
             .filter(|fit| fit.amplitude() > least * fit.rms_residual + 1e-9 * fit.offset.abs())
-            .ok_or_else(|| no_oscillation(sample, channel))
+            .ok_or_else(|| no_oscillation(view, channel))
     };
     let (motion, load) = (
         harmonic(&data[role::DISPLACEMENT], 3.0, "displacement")?,
@@ -135,7 +134,7 @@ fn case(sample: &Sample, mut data: Observed, angular_frequency: f64) -> Result<C
     };
     // The harmonics of a real tissue are no misfit, so the residuals are judged against the whole swing.
     let swing = (motion.amplitude() / motion_noise).min(load.amplitude() / force_noise);
-    Ok(Case::new(problem.serial(10.0 * swing), "N", data, describe))
+    Ok(FitTask::new(problem.serial(10.0 * swing), "N", data, describe))
 }
 
 /// The complex force per displacement.

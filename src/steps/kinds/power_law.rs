@@ -19,13 +19,13 @@ pub(super) static KIND: Kind = Kind {
     limits: "The band is that of the line. Single specimens scatter more widely.",
     options: &[&[AT.spec], READING, SELECTING, FITTING],
     outputs: &[Output::of(&EXPONENT), Output::of(&COEFFICIENT), PREDICTION, RMS_RESIDUAL],
-    action: Action::Read(Reader::new(&[role::X, role::Y], |sample| x_and_y(sample).map(drop), read)),
+    action: Action::Read(Reader::new(&[role::X, role::Y], |view| x_and_y(view).map(drop), read)),
 };
 
-fn read(sample: &Sample) -> Result<Vec<Piece>> {
-    let [x, y] = x_and_y(sample)?;
+fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    let [x, y] = x_and_y(view)?;
     let ((x_unit, xs), (y_unit, ys)) = (x.in_own_si()?, y.in_own_si()?);
-    let at = sample.args.quantity_in(&AT, &x_unit).map_err(|error| {
+    let at = view.args.quantity_in(&AT, &x_unit).map_err(|error| {
         if x.unit.is_none() {
             error.remedy(format!("The x column has no unit. Give it one, as in {}.", x.entry("x", "mm")))
         } else {
@@ -33,7 +33,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         }
     })?;
     let mut data =
-        sample.select(vec![Channel::new("x", &x_unit, xs), Channel::new("y", &y_unit, ys)])?.complete(&["x", "y"]);
+        view.select(vec![Channel::new("x", &x_unit, xs), Channel::new("y", &y_unit, ys)])?.complete(&["x", "y"]);
     data.keep("x or y is not positive", &["x", "y"], |number| number > 0.0);
     data.at_least(2)?;
     let data = data.sorted_by("x");
@@ -48,7 +48,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
     });
     let [x_label, y_label] = [x, y].map(|chosen| chosen.column.heading.title());
     let axes = format!("for y = {} against x = {}", with_unit(&y_label, &y_unit), with_unit(&x_label, &x_unit));
-    Piece::fit(Case::new(problem, "", data, move |fitted| {
+    FoundRecord::fit(FitTask::new(problem, "", data, move |fitted| {
         let data = fitted.data;
         let span @ (least, most) = extent(data["x"].iter().copied());
         let mut outcome = Outcome { span: Some(span), ..Outcome::default() };

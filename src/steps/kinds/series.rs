@@ -12,12 +12,12 @@ pub(super) static KIND: Kind = Kind {
     limits: "",
     options: &[READING, SELECTING],
     outputs: &[],
-    action: Action::Read(Reader { any_roles: true, ..Reader::new(&[], |sample| chosen(sample).map(drop), read) }),
+    action: Action::Read(Reader { any_roles: true, ..Reader::new(&[], |view| chosen(view).map(drop), read) }),
 };
 
 /// The columns in `columns`, the first being the abscissa, or else every column of numbers under its own name.
-fn chosen<'a>(sample: &'a Sample) -> Result<Vec<(String, Chosen<'a>)>> {
-    let (table, given) = (sample.table, sample.roles().given);
+fn chosen<'a>(view: &'a TableView) -> Result<Vec<(String, Chosen<'a>)>> {
+    let (table, given) = (view.table, view.roles().given);
     let numeric = table.columns.iter().filter(|column| given.is_empty() && !column.is_empty() && !column.is_text());
     let own =
         numeric.map(|column| Ok((column.heading.title().to_lowercase().replace(' ', "_"), Chosen::new(table, column))));
@@ -27,14 +27,14 @@ fn chosen<'a>(sample: &'a Sample) -> Result<Vec<(String, Chosen<'a>)>> {
         .chain(own)
         .collect::<Result<_>>()?;
     if columns.len() < 2 {
-        Err(sample.error("a series needs two columns of numbers").remedy("Name them in `columns`, the abscissa first."))
+        Err(view.error("a series needs two columns of numbers").remedy("Name them in `columns`, the abscissa first."))
     } else {
         Ok(columns)
     }
 }
 
-fn read(sample: &Sample) -> Result<Vec<Piece>> {
-    let chosen = chosen(sample)?;
+fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    let chosen = chosen(view)?;
     // `x` and `y` say less than the file's own names.
     let title =
         |(name, chosen): &(String, Chosen)| if name.len() == 1 { chosen.column.heading.title() } else { label(name) };
@@ -43,7 +43,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         |(name, chosen): (String, Chosen)| chosen.in_own_si().map(|(unit, numbers)| Channel { name, unit, numbers });
     let channels: Vec<Channel> = chosen.into_iter().map(in_si).collect::<Result<_>>()?;
     let (abscissa, x_title) = (channels[0].name.clone(), &titles[0]);
-    let data = sample.select(channels)?.complete(&[&abscissa]);
+    let data = view.select(channels)?.complete(&[&abscissa]);
     data.at_least(1)?;
     let figure = |(Channel { name, .. }, title): (&Channel, &String)| {
         let caption = format!("{title} against {}", x_title.to_lowercase());
@@ -56,7 +56,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         .channels
         .into_iter()
         .fold(series, |series, Channel { name, unit, numbers }| series.column(name, unit, numbers));
-    Piece::done(Outcome {
+    FoundRecord::done(Outcome {
         figures,
         observed: Some(series.clone()),
         series: vec![series],

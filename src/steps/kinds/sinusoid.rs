@@ -23,18 +23,16 @@ pub(super) static KIND: Kind = Kind {
     action: Action::Read(tracking::reader(read)),
 };
 
-fn read(sample: &Sample) -> Result<Vec<Piece>> {
-    let track = Track::read(sample)?;
+fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    let track = Track::read(view)?;
     let (data, _) = track.seen();
     let (centre, displacement) = (mean(&data[role::TIME]), data[role::DISPLACEMENT].clone());
     let times: Vec<f64> = data[role::TIME].iter().map(|time| time - centre).collect();
     let scale = spread(&displacement);
     if scale == 0.0 {
-        return Err(sample
-            .error("there is no oscillation: the point does not move")
-            .remedy("Check `point` and `axis`."));
+        return Err(view.error("there is no oscillation: the point does not move").remedy("Check `point` and `axis`."));
     }
-    check_axis(sample, &track, &times, &displacement)?;
+    check_axis(view, &track, &times, &displacement)?;
     let parameters = [
         Parameter::positive(AMPLITUDE.name),
         Parameter::positive(ANGULAR_FREQUENCY.name),
@@ -49,7 +47,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
             amplitude * (angular_frequency * times[row] + phase).sin() + offset - displacement[row]
         },
     );
-    let case = Case::new(problem.serial(scale), "m", data, |fitted| {
+    let task = FitTask::new(problem.serial(scale), "m", data, |fitted| {
         let (mut outcome, data) = (Outcome::default(), fitted.data);
         fitted.derive(
             &mut outcome,
@@ -61,11 +59,11 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         outcome.figures.push(Figure::fit("Displacement and its sinusoid", "time", "displacement"));
         Ok(outcome)
     });
-    Piece::fit(case.advising(|_| "Track at least half a cycle, and keep a part of steady amplitude with `range`"))
+    FoundRecord::fit(task.advising(|_| "Track at least half a cycle, and keep a part of steady amplitude with `range`"))
 }
 
 /// Fails for a body that travels steadily along the axis, and oscillates across it.
-fn check_axis(sample: &Sample, track: &Track, times: &[f64], displacement: &[f64]) -> Result<()> {
+fn check_axis(view: &TableView, track: &Track, times: &[f64], displacement: &[f64]) -> Result<()> {
     /// Half a cycle leaves over 1 % of its variance about a line.
     const STRAIGHT: f64 = 0.002;
     let is_straight =
@@ -76,7 +74,7 @@ fn check_axis(sample: &Sample, track: &Track, times: &[f64], displacement: &[f64
         !cycling(&times, &values).is_empty()
     };
     match track.path.names.iter().zip(&track.path.raw).filter(|_| is_straight).find(cycles) {
-        Some((name, _)) => Err(sample
+        Some((name, _)) => Err(view
             .error(format!("the point travels steadily along the axis, and oscillates in {name}"))
             .remedy(format!("Set `axis` to \"{name}\"."))),
         None => Ok(()),

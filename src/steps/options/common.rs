@@ -1,6 +1,6 @@
 //! The options that many kinds share.
 
-use super::{Form, Group, Opt, Output, UNIT_OF_DATA, choice, option, output};
+use super::{Form, Opt, OptionSet, Output, UNIT_OF_DATA, choice, option, output};
 
 pub(crate) const NOTE: Opt<String> = option("note", Form::Text, "A remark for the report");
 pub(crate) const BASIS: Opt<()> = option(
@@ -8,7 +8,7 @@ pub(crate) const BASIS: Opt<()> = option(
     Form::ListTable,
     "Which typed options are `published` or `measured`; the rest are shown as assumed",
 );
-pub(crate) const EVERY_STEP: Group = &[NOTE.spec, BASIS.spec];
+pub(crate) const EVERY_STEP: OptionSet = &[NOTE.spec, BASIS.spec];
 
 pub(crate) const FILES: Opt<Vec<String>> = option("files", Form::Texts, "A path, a glob, or a list of them").required();
 pub(crate) const ORIGIN: Opt<String> =
@@ -28,7 +28,7 @@ pub(crate) const ENCODING: Opt<String> = option(
 );
 pub(crate) const DECIMAL: Opt<String> =
     choice("decimal", &[".", ",", "point", "comma"], "The decimal mark, where the file does not show it");
-pub(crate) const READING: Group =
+pub(crate) const READING: OptionSet =
     &[FILES.spec, ORIGIN.spec, TABLE.spec, SPLIT_BY.spec, COLUMNS.spec, RANGE.spec, ENCODING.spec, DECIMAL.spec];
 
 pub(crate) const RECORDS: Opt<Vec<String>> = option("records", Form::Texts, "Names of the records to keep");
@@ -42,14 +42,14 @@ pub(crate) const GROUP_BY: Opt<String> = option(
     Form::Text,
     "A label, from `specimens` or a column of the data, by which records are summarised",
 );
-pub(crate) const SELECTING: Group = &[RECORDS.spec, SPECIMENS.spec, GROUP_BY.spec];
+pub(crate) const SELECTING: OptionSet = &[RECORDS.spec, SPECIMENS.spec, GROUP_BY.spec];
 
 pub(crate) const FIX: Opt<()> = option("fix", Form::QuantityTable, "Parameters to hold at a value");
 pub(crate) const BOUNDS: Opt<()> = option("bounds", Form::ListTable, "Parameters to keep between two values");
 pub(crate) const START: Opt<()> = option("start", Form::QuantityTable, "Starting values");
 pub(crate) const JOINT: Opt<bool> =
     option("joint", Form::Flag, "Fit one set of parameters to all records, or to each group").default("false");
-pub(crate) const FITTING: Group = &[FIX.spec, BOUNDS.spec, START.spec, JOINT.spec];
+pub(crate) const FITTING: OptionSet = &[FIX.spec, BOUNDS.spec, START.spec, JOINT.spec];
 
 pub(crate) const MEASURED: Opt<()> =
     option("measured", Form::Step(&[], &[]), "A step to compare with: one prediction per record");
@@ -59,7 +59,8 @@ pub(crate) const SWEEP: Opt<()> = option(
     "Option to a list of values, or to { from, to, count, log }: a record per combination",
 );
 pub(crate) const CALIBRATE: Opt<Vec<String>> = option("calibrate", Form::Texts, "Options to fit to `measured`");
-pub(crate) const PREDICTING: Group = &[MEASURED.spec, SWEEP.spec, CALIBRATE.spec, BOUNDS.spec, START.spec, JOINT.spec];
+pub(crate) const PREDICTING: OptionSet =
+    &[MEASURED.spec, SWEEP.spec, CALIBRATE.spec, BOUNDS.spec, START.spec, JOINT.spec];
 
 pub(crate) const RMS_RESIDUAL: Output =
     output("rms_residual", UNIT_OF_DATA, "Root mean square of the residuals, in the scale that was fitted");

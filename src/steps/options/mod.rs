@@ -45,7 +45,7 @@ pub(crate) enum Form {
     /// Name to two limits, or to a sweep's values.
     ListTable,
     /// A step of one of these kinds, which brings the options in these groups.
-    Step(&'static [&'static str], &'static [Group]),
+    Step(&'static [&'static str], &'static [OptionSet]),
     /// A material: a step that fitted a law of the family, the one value of the `plain` law, or a table of the values of
     /// the family's first law. Its values are the settings `OPTION.PROPERTY`.
     Law {
@@ -101,7 +101,7 @@ pub(crate) enum Prominence {
     Always,
 }
 
-pub(crate) type Group = &'static [Spec];
+pub(crate) type OptionSet = &'static [Spec];
 
 impl Spec {
     /// The SI unit, if the option can be one number.

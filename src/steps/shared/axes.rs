@@ -5,8 +5,8 @@ use crate::steps::prelude::*;
 use crate::text::list;
 
 /// The columns given or named as x and y, or else the table's only two columns of numbers.
-pub(crate) fn x_and_y<'a>(sample: &'a Sample) -> Result<[Chosen<'a>; 2]> {
-    let table = sample.table;
+pub(crate) fn x_and_y<'a>(view: &'a TableView) -> Result<[Chosen<'a>; 2]> {
+    let table = view.table;
     let numeric: Vec<_> = table.columns.iter().filter(|column| !column.is_empty() && !column.is_text()).collect();
     let other = |taken: &Chosen| {
         numeric
@@ -14,7 +14,7 @@ pub(crate) fn x_and_y<'a>(sample: &'a Sample) -> Result<[Chosen<'a>; 2]> {
             .find(|column| numeric.len() == 2 && !std::ptr::eq(**column, taken.column))
             .map(|column| Chosen::new(table, column))
     };
-    let pair = match (named(sample, "x")?, named(sample, "y")?) {
+    let pair = match (named(view, "x")?, named(view, "y")?) {
         (None, None) => {
             numeric.first().map(|column| Chosen::new(table, column)).and_then(|x| Some([x.clone(), other(&x)?]))
         }
@@ -22,7 +22,7 @@ pub(crate) fn x_and_y<'a>(sample: &'a Sample) -> Result<[Chosen<'a>; 2]> {
         (None, Some(y)) => other(&y).map(|x| [x, y]),
     };
     pair.ok_or_else(|| {
-        sample.error("it is not clear which columns are x and y").remedy(format!(
+        view.error("it is not clear which columns are x and y").remedy(format!(
             "Name them, as in columns = {{ x = \"NAME\", y = \"NAME\" }}. The columns are {}.",
             list(table.column_titles())
         ))
@@ -30,9 +30,9 @@ pub(crate) fn x_and_y<'a>(sample: &'a Sample) -> Result<[Chosen<'a>; 2]> {
 }
 
 /// The column that `columns` gives for the name, or else the one that has it.
-pub(crate) fn named<'a>(sample: &'a Sample, name: &str) -> Result<Option<Chosen<'a>>> {
-    let by_name = || sample.table.column(name).ok().map(|column| Chosen::new(sample.table, column));
-    Ok(sample.roles().given(name)?.or_else(by_name))
+pub(crate) fn named<'a>(view: &'a TableView, name: &str) -> Result<Option<Chosen<'a>>> {
+    let by_name = || view.table.column(name).ok().map(|column| Chosen::new(view.table, column));
+    Ok(view.roles().given(name)?.or_else(by_name))
 }
 
 /// A column's name with the unit that its numbers are used in.

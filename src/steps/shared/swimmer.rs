@@ -39,7 +39,7 @@ pub(crate) const NET_WEIGHT: Opt<f64> =
     quantity("net_weight", "N", "Weight less buoyancy along the travel, in place of `gravity`");
 const ADDED_MASS: Opt<f64> =
     quantity("added_mass", "", "C_a, the added mass as a share of the body's").not_negative().default("0");
-pub(crate) const BODY: Group = &[
+pub(crate) const BODY: OptionSet = &[
     MASS.spec,
     AREA.spec,
     LENGTH.spec,
@@ -54,10 +54,10 @@ pub(crate) const BODY: Group = &[
 const DRAG_COEFFICIENT: Opt<f64> = quantity("drag_coefficient", "", "A constant C_D").not_negative();
 const COEFFICIENT: Opt<f64> = quantity("coefficient", "", "a in C_D = a Re^b").positive();
 const EXPONENT: Opt<f64> = quantity("exponent", "", "b in C_D = a Re^b").within(Domain::between(-2.0, 2.0).with_high());
-const LAW: Group = &[DRAG_COEFFICIENT.spec, COEFFICIENT.spec, EXPONENT.spec];
+const LAW: OptionSet = &[DRAG_COEFFICIENT.spec, COEFFICIENT.spec, EXPONENT.spec];
 const DRAG: Opt<()> =
     option("drag", Form::Step(&["drag"], &[BODY, LAW]), "A `drag` step, which brings its body, fluid and law");
-pub(crate) const DRAG_LAW: Group = &[DRAG.spec, DRAG_COEFFICIENT.spec, COEFFICIENT.spec, EXPONENT.spec];
+pub(crate) const DRAG_LAW: OptionSet = &[DRAG.spec, DRAG_COEFFICIENT.spec, COEFFICIENT.spec, EXPONENT.spec];
 
 /// The body, with a C_D of 1.
 pub(crate) fn body(args: &Args, warnings: &mut Vec<Warning>) -> Result<Body> {

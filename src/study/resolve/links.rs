@@ -3,7 +3,7 @@
 use super::{Entries, Resolver, setting};
 use crate::error::{Error, Result};
 use crate::steps::options::common::{INHERITED_SPECIMENS, RECORDS, SPECIMENS};
-use crate::steps::options::{Basis, Content, Domain, Form, Group, Level, Number, Raw, Setting, Spec};
+use crate::steps::options::{Basis, Content, Domain, Form, Level, Number, OptionSet, Raw, Setting, Spec};
 use crate::steps::outcome::{FittedLaw, Lazy};
 use crate::study::reference::{Picked, Reference};
 use crate::text::list;
@@ -17,7 +17,7 @@ impl Resolver<'_> {
         reference: &Reference,
         raw: &Raw,
         kinds: &[&str],
-        brings: &[Group],
+        brings: &[OptionSet],
     ) -> Result<Entries> {
         let picked = reference.pick(self.steps)?;
         if !kinds.is_empty() && !kinds.contains(&picked.step.kind.name) {

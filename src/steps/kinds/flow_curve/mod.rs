@@ -29,13 +29,13 @@ pub(super) static KIND: Kind = Kind {
     )),
 };
 
-fn read(sample: &Sample) -> Result<Vec<Piece>> {
-    let laws = sample.args.chosen_laws(&MODEL, LAWS, |formula| formula.law)?;
-    let min_torque = sample.args.optional(&MIN_TORQUE);
+fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    let laws = view.args.chosen_laws(&MODEL, LAWS, |formula| formula.law)?;
+    let min_torque = view.args.optional(&MIN_TORQUE);
     if min_torque.is_some() {
-        sample.needs(&[role::TORQUE])?;
+        view.needs(&[role::TORQUE])?;
     }
-    let case = |mut data: Observed| {
+    let task = |mut data: Observed| {
         data.keep("the rate or the viscosity is not positive", CURVE, |number| number > 0.0);
         let mut data = data.complete(CURVE);
         if let Some(least) = min_torque {
@@ -45,9 +45,9 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         check_artefacts(&mut data);
         let data = data.sorted_by(role::SHEAR_RATE);
         let candidates = laws.iter().map(|&law| candidate(law, &data)).collect();
-        Ok(Case::among(candidates, "", data, |fitted| Ok(describe(fitted))))
+        Ok(FitTask::among(candidates, "", data, |fitted| Ok(describe(fitted))))
     };
-    Ok(sweeps::split(sample)?.into_iter().map(|(name, data)| Piece::named(name, case(data))).collect())
+    Ok(sweeps::split(view)?.into_iter().map(|(name, data)| FoundRecord::named(name, task(data))).collect())
 }
 
 /// The residuals are those of ln μ.

@@ -8,9 +8,9 @@ use crate::steps::prelude::*;
 const SAME_RATE: f64 = 0.005;
 
 /// Shear rate and viscosity. The viscosity is preferred to a stress, which may be rounded.
-fn rate_and_viscosity(sample: &Sample) -> Result<[Channel; 2]> {
-    let roles = sample.roles();
-    let mut rate = sample.channel(role::SHEAR_RATE)?;
+fn rate_and_viscosity(view: &TableView) -> Result<[Channel; 2]> {
+    let roles = view.roles();
+    let mut rate = view.channel(role::SHEAR_RATE)?;
     let by_stress = roles.given(role::VISCOSITY.name)?.is_none()
         && (roles.given(role::STRESS.name)?.is_some() || !roles.has(role::VISCOSITY) && roles.has(role::STRESS));
     let viscosity = if by_stress {
@@ -25,21 +25,21 @@ fn rate_and_viscosity(sample: &Sample) -> Result<[Channel; 2]> {
     Ok([rate, Channel::of(role::VISCOSITY, viscosity)])
 }
 
-pub(super) fn suits(sample: &Sample) -> Result<()> {
+pub(super) fn suits(view: &TableView) -> Result<()> {
     /// In a sweep the middle 80 % of the rates span at least this ratio.
     const LEAST_SPAN: f64 = 1.5;
     /// And the stress follows the rate, explaining this share of its variance. At rest it is constant, or noise.
     const LEAST_EXPLAINED: f64 = 0.3;
-    let roles = sample.roles();
-    sample.needs(&[role::SHEAR_RATE])?;
-    sample.needs(&[role::VISCOSITY]).or_else(|error| sample.needs(&[role::STRESS]).map_err(|_| error))?;
+    let roles = view.roles();
+    view.needs(&[role::SHEAR_RATE])?;
+    view.needs(&[role::VISCOSITY]).or_else(|error| view.needs(&[role::STRESS]).map_err(|_| error))?;
     // Faults in the columns are the record's to report.
-    let Ok([rates, viscosities]) = rate_and_viscosity(sample).map(|pair| pair.map(|channel| channel.numbers)) else {
+    let Ok([rates, viscosities]) = rate_and_viscosity(view).map(|pair| pair.map(|channel| channel.numbers)) else {
         return Ok(());
     };
     let refuse = |what: &str| {
-        Err(sample
-            .error(format!("`{}` is not a flow sweep: {what}", sample.table.name))
+        Err(view
+            .error(format!("`{}` is not a flow sweep: {what}", view.table.name))
             .remedy("Export the step in which the shear rate is swept."))
     };
     let oscillates = [role::STORAGE_MODULUS, role::FREQUENCY].into_iter().any(|role| {
@@ -57,7 +57,7 @@ pub(super) fn suits(sample: &Sample) -> Result<()> {
     let explained = 1.0 - line.squared_residuals / (spread(&log_stresses).powi(2) * (log_stresses.len() as f64 - 1.0));
     if oscillates && roles.given.is_empty() {
         refuse("it oscillates")
-    } else if sample.is_chosen && (log_rates.len() < 2 || range(&log_rates) > 10.0 * SAME_RATE) {
+    } else if view.is_chosen && (log_rates.len() < 2 || range(&log_rates) > 10.0 * SAME_RATE) {
         Ok(())
     } else if log_rates.len() < 3 || 3 * log_rates.len() < rates.iter().filter(|rate| rate.is_finite()).count() {
         refuse("the sample is at rest")
@@ -73,17 +73,17 @@ pub(super) fn suits(sample: &Sample) -> Result<()> {
 }
 
 /// Each sweep in the table, as rate, viscosity and torque. Several are named `up` and `down`.
-pub(super) fn split(sample: &Sample) -> Result<Vec<(Option<String>, Observed)>> {
+pub(super) fn split(view: &TableView) -> Result<Vec<(Option<String>, Observed)>> {
     /// A shorter run of rates is part of a table in no order.
     const SHORTEST_SWEEP: usize = 5;
-    let mut channels = rate_and_viscosity(sample)?.to_vec();
+    let mut channels = rate_and_viscosity(view)?.to_vec();
     // A torque column is a bonus: one that cannot be read matters only if it is asked for.
-    let is_asked_for = ["min_torque", "range.torque"].iter().any(|key| sample.args.settings.get(key).is_some());
-    channels.push(sample.channel(role::TORQUE).or_else(|error| {
-        if is_asked_for { Err(error) } else { Ok(Channel::of(role::TORQUE, vec![f64::NAN; sample.table.rows()])) }
+    let is_asked_for = ["min_torque", "range.torque"].iter().any(|key| view.args.settings.get(key).is_some());
+    channels.push(view.channel(role::TORQUE).or_else(|error| {
+        if is_asked_for { Err(error) } else { Ok(Channel::of(role::TORQUE, vec![f64::NAN; view.table.rows()])) }
     })?);
-    let mut data = sample.select(channels)?;
-    data.warnings.extend(check_stress(sample));
+    let mut data = view.select(channels)?;
+    data.warnings.extend(check_stress(view));
     drop_holds(&mut data);
     let rows: Vec<usize> = (0..data.rows()).filter(|&row| data[role::SHEAR_RATE][row] > 0.0).collect();
     let logs: Vec<f64> = rows.iter().map(|&row| data[role::SHEAR_RATE][row].ln()).collect();
@@ -125,11 +125,11 @@ fn drop_holds(data: &mut Observed) {
 }
 
 /// Warns if the file has both a viscosity and a stress, and they tell different stories.
-fn check_stress(sample: &Sample) -> Option<Warning> {
+fn check_stress(view: &TableView) -> Option<Warning> {
     /// A geometry's corrections stay within this factor, and a wrong unit does not.
     const MOST_RATIO: f64 = 2.0;
     let [rates, viscosities, stresses] =
-        [role::SHEAR_RATE, role::VISCOSITY, role::STRESS].map(|role| sample.roles().numbers(role).ok());
+        [role::SHEAR_RATE, role::VISCOSITY, role::STRESS].map(|role| view.roles().numbers(role).ok());
     let ratios = rates?
         .into_iter()
         .zip(viscosities?)

@@ -36,23 +36,22 @@ pub(super) static KIND: Kind = Kind {
         summarise: Some(average),
         ..Reader::new(
             &[role::DISPLACEMENT, role::FORCE, role::TIME],
-            |sample| sample.needs(&[role::DISPLACEMENT, role::FORCE]),
+            |view| view.needs(&[role::DISPLACEMENT, role::FORCE]),
             read,
         )
     }),
 };
 
-fn read(sample: &Sample) -> Result<Vec<Piece>> {
-    let args = &sample.args;
-    let has_times = sample.roles().has(role::TIME);
-    let data = sample.read(
+fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    let args = &view.args;
+    let has_times = view.roles().has(role::TIME);
+    let data = view.read(
         &[role::DISPLACEMENT, role::FORCE].into_iter().chain(has_times.then_some(role::TIME)).collect::<Vec<_>>(),
     )?;
     data.at_least(5)?;
     let offset = args.optional(&FORCE_OFFSET);
     let no_tension = || {
-        sample
-            .error("there is no tension: the force on retraction never stands clear of its offset and noise")
+        view.error("there is no tension: the force on retraction never stands clear of its offset and noise")
             .remedy("Check that the record holds the retraction, and `columns` and `force_offset`.")
     };
     let pull = pull(&data[role::DISPLACEMENT], &data[role::FORCE], offset).ok_or_else(no_tension)?;
@@ -115,7 +114,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         Style::Line,
         "data",
     ));
-    Piece::done(outcome)
+    FoundRecord::done(outcome)
 }
 
 /// The readings after detachment, if there are enough to tell the sensor's noise and drift.

@@ -31,16 +31,16 @@ pub(super) static KIND: Kind = Kind {
     }),
 };
 
-fn suits(sample: &Sample) -> Result<()> {
-    sample.needs(&[role::TIME])
+fn suits(view: &TableView) -> Result<()> {
+    view.needs(&[role::TIME])
 }
 
 fn as_trials(times: &[f64], slipped: &[f64]) -> Vec<Trial> {
     times.iter().zip(slipped).map(|(&time, &slipped)| Trial { time, slipped: slipped == 1.0 }).collect()
 }
 
-fn read(sample: &Sample) -> Result<Vec<Piece>> {
-    let data = trials::read(sample)?;
+fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    let data = trials::read(view)?;
     data.at_least(1)?;
     let trials = as_trials(&data[role::TIME], &data[role::SLIPPED]);
     let stairs = survival::kaplan_meier(&trials, NORMAL_95);
@@ -105,7 +105,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         Style::Points,
         "stopped without a slip",
     ));
-    Piece::done(outcome)
+    FoundRecord::done(outcome)
 }
 
 fn log_rank(groups: &[&Outcome], _: &Args) -> Outcome {

@@ -13,8 +13,8 @@ const SLIPPED: &str = "slipped|slip|fell|detached|failed";
 const HELD: &str = "held|censored|stopped|no slip|did not slip|not slipped|never slipped";
 
 /// Time and, as 1 or 0, whether the trial slipped.
-pub(super) fn read(sample: &Sample) -> Result<Observed> {
-    let (chosen, flags) = (sample.roles().require(role::TIME)?, flags(sample)?);
+pub(super) fn read(view: &TableView) -> Result<Observed> {
+    let (chosen, flags) = (view.roles().require(role::TIME)?, flags(view)?);
     chosen.sound()?;
     let conversion = chosen.conversion(role::TIME)?;
     let trial = |row: usize| {
@@ -26,26 +26,26 @@ pub(super) fn read(sample: &Sample) -> Result<Observed> {
         };
         Ok((conversion.apply(time), slipped))
     };
-    let (times, slipped) = (0..sample.table.rows()).map(trial).collect::<Result<(Vec<f64>, Vec<f64>)>>()?;
-    let mut data = sample
+    let (times, slipped) = (0..view.table.rows()).map(trial).collect::<Result<(Vec<f64>, Vec<f64>)>>()?;
+    let mut data = view
         .select(vec![Channel::of(role::TIME, times), Channel::of(role::SLIPPED, slipped)])?
         .complete(&[role::TIME, role::SLIPPED]);
     if flags.is_none() && !data[role::SLIPPED].contains(&0.0) {
-        data.warnings.extend(unseen_censoring(sample, chosen.column, &data[role::TIME]));
+        data.warnings.extend(unseen_censoring(view, chosen.column, &data[role::TIME]));
     }
     Ok(data)
 }
 
 /// The column that says how trials ended, and whether a yes in it means a slip.
-fn flags<'a>(sample: &'a Sample) -> Result<Option<(Chosen<'a>, bool)>> {
-    let roles = sample.roles();
+fn flags<'a>(view: &'a TableView) -> Result<Option<(Chosen<'a>, bool)>> {
+    let roles = view.roles();
     if let Some(censored) = roles.given(role::CENSORED.name)? {
         return Ok(Some((censored, false)));
     }
     match (roles.find(role::SLIPPED)?, roles.find(role::CENSORED)?) {
         (Some(slipped), Some(censored)) if std::ptr::eq(slipped.column, censored.column) => {
             let title = censored.column.heading.title();
-            let error = sample.error(format!("`{title}` is given as `slipped`, but a yes in it means the opposite"));
+            let error = view.error(format!("`{title}` is given as `slipped`, but a yes in it means the opposite"));
             Err(error.remedy("Leave it out of `columns`, and it is read the right way round."))
         }
         (slipped, censored) => Ok(slipped.map(|flags| (flags, true)).or(censored.map(|flags| (flags, false)))),
@@ -80,22 +80,22 @@ fn slipped(flags: &Chosen, means_slipped: bool, row: usize) -> Result<f64> {
 }
 
 /// Signs that some trials were stopped, though nothing that is understood says so.
-fn unseen_censoring(sample: &Sample, own: &Column, times: &[f64]) -> Option<Warning> {
+fn unseen_censoring(view: &TableView, own: &Column, times: &[f64]) -> Option<Warning> {
     /// Real slips hardly tie this often at the very longest time.
     const TIES: usize = 3;
-    let group = sample.roles().find(role::GROUP).ok().flatten();
+    let group = view.roles().find(role::GROUP).ok().flatten();
     let is_used = |column: &Column| {
         std::ptr::eq(column, own) || group.as_ref().is_some_and(|group| std::ptr::eq(column, group.column))
     };
     let tells = |column: &&Column| {
-        let labels = || (0..sample.table.rows()).filter_map(|row| column.label(row));
+        let labels = || (0..view.table.rows()).filter_map(|row| column.label(row));
         let is_flag = labels().all(|label| is_among(&label, YES) || is_among(&label, NO))
             && labels().any(|label| is_among(&label, NO));
         is_flag || labels().any(|label| is_among(&label, HELD))
     };
     let (_, longest) = extent(times.iter().copied());
     let ties = times.iter().filter(|time| **time == longest).count();
-    let sign = match sample.table.columns.iter().filter(|column| !is_used(column)).find(tells) {
+    let sign = match view.table.columns.iter().filter(|column| !is_used(column)).find(tells) {
         Some(column) => format!("the column `{}` may say otherwise", column.heading.title()),
         None if ties >= TIES && longest > 0.0 => {
             format!("{ties} end at exactly {}, as if the test stopped there", display::quantity(longest, "s"))

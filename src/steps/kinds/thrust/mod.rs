@@ -72,14 +72,14 @@ pub(super) static KIND: Kind = Kind {
     action: Action::Read(tracking::reader(read)),
 };
 
-fn read(sample: &Sample) -> Result<Vec<Piece>> {
-    let (args, mut track) = (&sample.args, Track::read(sample)?);
+fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    let (args, mut track) = (&view.args, Track::read(view)?);
     let spans = match args.optional(&STROKE) {
         Some(times) if times.len() % 2 == 0 && times.chunks(2).all(|pair| pair[0] < pair[1]) => {
             times.chunks(2).map(|pair| [pair[0], pair[1]]).collect()
         }
         Some(_) => return Err(args.fault(&STROKE, "each stroke needs two times, the earlier first")),
-        None => stroke::found_strokes(sample, &mut track)?,
+        None => stroke::found_strokes(view, &mut track)?,
     };
     let row_at = |index: usize| {
         if index == 0 {
@@ -88,16 +88,16 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
             spans.get(index).map_or(track.times.len(), |span| track.times.partition_point(|&time| time < span[0]))
         }
     };
-    let piece = |(index, &span): (usize, &[f64; 2])| {
+    let record = |(index, &span): (usize, &[f64; 2])| {
         let own = |time: f64| track.times.partition_point(|&known| known < time);
         let rows = row_at(index).min(own(span[0])).saturating_sub(1)
             ..row_at(index + 1).max(own(span[1]) + 1).min(track.times.len());
-        let work = stroke::cut(sample, &track, span, rows).map(|stroke| {
+        let work = stroke::cut(view, &track, span, rows).map(|stroke| {
             Work::Predict(Arc::new(move |args: &Args, request: &Request| predict(&stroke, args, request)))
         });
-        Piece { name: (spans.len() > 1).then(|| format!("stroke {}", index + 1)), work }
+        FoundRecord { name: (spans.len() > 1).then(|| format!("stroke {}", index + 1)), work }
     };
-    Ok(spans.iter().enumerate().map(piece).collect())
+    Ok(spans.iter().enumerate().map(record).collect())
 }
 
 fn predict(stroke: &Stroke, args: &Args, request: &Request) -> Result<Outcome> {

@@ -25,7 +25,7 @@ pub(super) struct Stroke {
     pub(super) warnings: Vec<Warning>,
 }
 
-pub(super) fn found_strokes(sample: &Sample, track: &mut Track) -> Result<Vec<[f64; 2]>> {
+pub(super) fn found_strokes(view: &TableView, track: &mut Track) -> Result<Vec<[f64; 2]>> {
     let rows: Vec<usize> = (0..track.times.len()).collect();
     let error = median(rows.iter().map(|&row| track.error(VELOCITY, row)).filter(|error| error.is_finite())).max(0.0);
     // At the very ends of a piece the speed is three times as noisy, and would pass for a stroke.
@@ -43,7 +43,7 @@ pub(super) fn found_strokes(sample: &Sample, track: &mut Track) -> Result<Vec<[f
         );
     }
     if spans.is_empty() {
-        return Err(sample
+        return Err(view
             .error("no stroke was found: the speed never rises clear of its noise")
             .remedy("Give its times with `stroke`, or widen `window`."));
     }
@@ -55,7 +55,7 @@ pub(super) fn found_strokes(sample: &Sample, track: &mut Track) -> Result<Vec<[f
     Ok(spans)
 }
 
-pub(super) fn cut(sample: &Sample, track: &Track, span: [f64; 2], rows: Range<usize>) -> Result<Stroke> {
+pub(super) fn cut(view: &TableView, track: &Track, span: [f64; 2], rows: Range<usize>) -> Result<Stroke> {
     let motion = |path: &tracking::Path| {
         [VELOCITY, ACCELERATION]
             .map(|derivative| rows.clone().map(|row| path.along(&track.axis, derivative, row)).collect())
@@ -74,7 +74,7 @@ pub(super) fn cut(sample: &Sample, track: &Track, span: [f64; 2], rows: Range<us
         motions,
         noise,
         window: track.window,
-        scale: sample.args.optional(&SCALE),
+        scale: view.args.optional(&SCALE),
         warnings: track.warnings.clone(),
         acceleration_error: median((first..=last).map(|row| track.error(ACCELERATION, row))),
     };
@@ -82,7 +82,7 @@ pub(super) fn cut(sample: &Sample, track: &Track, span: [f64; 2], rows: Range<us
         let [from, to, first, last] =
             [span[0], span[1], track.times[*track.known.start()], track.times[*track.known.end()]]
                 .map(|time| display::quantity(time, "s"));
-        return Err(sample
+        return Err(view
             .error(format!("the motion is not known throughout the stroke from {from} to {to}"))
             .remedy(format!("The track runs from {first} to {last}. Check `stroke`, or raise `max_gap`.")));
     }

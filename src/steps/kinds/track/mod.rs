@@ -33,8 +33,8 @@ pub(super) static KIND: Kind = Kind {
     action: Action::Read(tracking::reader(read)),
 };
 
-fn read(sample: &Sample) -> Result<Vec<Piece>> {
-    let track = Arc::new(Track::read(sample)?);
+fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    let track = Arc::new(Track::read(view)?);
     let mut outcome = Outcome::with_warnings(track.warnings.clone());
     let (first, last) = track.known.clone().into_inner();
     peak(&mut outcome, &track.path, &PEAK_SPEED, VELOCITY);
@@ -66,7 +66,7 @@ fn read(sample: &Sample) -> Result<Vec<Piece>> {
         body_length(&mut outcome, &track, second);
     }
 
-    Piece::done(outcome)
+    FoundRecord::done(outcome)
 }
 
 /// Notes a track that turns or comes back, whose `distance` is far less than the way that it went.

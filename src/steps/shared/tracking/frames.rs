@@ -7,7 +7,7 @@ use crate::{numerics, statistics};
 
 /// Also returns the longest step that the smoother may reach over, where frames do not say.
 pub(super) fn by_frame(
-    sample: &Sample,
+    view: &TableView,
     mut data: Observed,
     frame_rate: Option<f64>,
     max_gap: usize,
@@ -22,7 +22,7 @@ pub(super) fn by_frame(
         let error = Error::new(format!("the time {} s is repeated from line {}", times[row], data.lines[row - 1]));
         let remedy = "If the table holds several tracks, part them with `split_by`. If the times are rounded too \
                       coarsely, export frame numbers and give `frame_rate`.";
-        return Err(error.remedy(remedy).at(&sample.table.place_of_line(data.lines[row], None)));
+        return Err(error.remedy(remedy).at(&view.table.place_of_line(data.lines[row], None)));
     }
     let counted = frame_rate.map(|rate| times.iter().map(|time| (time - times[0]) * rate).collect::<Vec<f64>>());
     let whole = counted
@@ -35,7 +35,7 @@ pub(super) fn by_frame(
     let last = frames.len() - 1;
     limits::FRAMES
         .check(frames[last] as usize)
-        .map_err(|error| error.at(&sample.table.place_of_line(data.lines[last], None)))?;
+        .map_err(|error| error.at(&view.table.place_of_line(data.lines[last], None)))?;
     if let Some(line) = grid::restored(&frames, times) {
         let finding = format!(
             "the times were rounded, and have been restored to an even grid of {} frames/s",

@@ -8,7 +8,7 @@ use crate::text::counted;
 use std::ops::RangeInclusive;
 
 pub(super) fn known_rows(
-    sample: &Sample,
+    view: &TableView,
     path: &Path,
     window: Window,
     warnings: &mut Vec<Warning>,
@@ -32,7 +32,7 @@ pub(super) fn known_rows(
         } else {
             ("no piece of the track is long enough".into(), advice)
         };
-        return Err(sample.error(format!("{message}, and the window needs {}", window.size)).remedy(remedy));
+        return Err(view.error(format!("{message}, and the window needs {}", window.size)).remedy(remedy));
     };
     let (bridged, unknown) = (
         flags.iter().filter(|flag| **flag == Flag::Gap).count(),

@@ -21,7 +21,7 @@ pub(crate) use path::Path;
 use positions::{all_faults, chosen_points, clock, coordinates};
 use std::ops::RangeInclusive;
 
-pub(crate) const fn reader(read: fn(&Sample) -> Result<Vec<Piece>>) -> Reader {
+pub(crate) const fn reader(read: fn(&TableView) -> Result<Vec<FoundRecord>>) -> Reader {
     const ROLES: &[Role] = &[role::TIME, role::FRAME, role::X, role::Y, role::Z, role::LIKELIHOOD];
     Reader {
         splits_by: Some(role::TRACK),
@@ -31,8 +31,8 @@ pub(crate) const fn reader(read: fn(&Sample) -> Result<Vec<Piece>>) -> Reader {
     }
 }
 
-fn suits(sample: &Sample) -> Result<()> {
-    let roles = sample.roles();
+fn suits(view: &TableView) -> Result<()> {
+    let roles = view.roles();
     if points::given_point(&roles)?.is_none() && points::points(&roles)?.is_empty() {
         Err(roles.missing(role::X))
     } else {
@@ -133,24 +133,24 @@ impl Track {
         )
     }
 
-    pub(crate) fn read(sample: &Sample) -> Result<Self> {
-        let args = &sample.args;
+    pub(crate) fn read(view: &TableView) -> Result<Self> {
+        let args = &view.args;
         let size = args.get(&WINDOW)?;
         if size % 2 == 0 {
             return Err(args.fault(&WINDOW, "it must be odd, so that it has a middle"));
         }
         let mut warnings = Vec::new();
-        let (Ok((first, second)), Ok(times)) = (chosen_points(sample), clock(sample, &mut warnings)) else {
-            return Err(all_faults(sample));
+        let (Ok((first, second)), Ok(times)) = (chosen_points(view), clock(view, &mut warnings)) else {
+            return Err(all_faults(view));
         };
         let mut channels = vec![Channel::of(role::TIME, times)];
         for point in std::iter::once(&first).chain(&second) {
-            channels.extend(coordinates(sample, point, &mut warnings)?);
+            channels.extend(coordinates(view, point, &mut warnings)?);
         }
-        let mut data = sample.select(channels)?.complete(&[role::TIME]);
+        let mut data = view.select(channels)?.complete(&[role::TIME]);
         data.warnings.splice(0..0, warnings);
         let names: Vec<&str> = first.coordinates.iter().map(|(role, _)| role.name).collect();
-        let (mut data, longest_step) = frames::by_frame(sample, data, args.optional(&FRAME_RATE), args.get(&MAX_GAP)?)?;
+        let (mut data, longest_step) = frames::by_frame(view, data, args.optional(&FRAME_RATE), args.get(&MAX_GAP)?)?;
         let window = Window { size, max_gap: args.get(&MAX_GAP)?, longest_step };
         let mut numbers = std::mem::take(&mut data.channels).into_iter().map(|channel| channel.numbers);
         let times = numbers.next().unwrap_or_default();
@@ -158,7 +158,7 @@ impl Track {
         let path =
             |raw: Vec<Vec<f64>>| Path { names: names.clone(), smoothed: quadratic::smooth(&times, &raw, window), raw };
         let (path, second) = (path(raw), second.map(|_| path(second_raw)));
-        let known = known_rows(sample, &path, window, &mut data.warnings)?;
+        let known = known_rows(view, &path, window, &mut data.warnings)?;
         data.warnings
             .extend([&path].into_iter().chain(&second).find_map(|path| check_jumps(&times, path, &data.lines)));
         Ok(Self {

@@ -31,7 +31,7 @@ pub(super) const AXIS: Opt<String> = choice(
     "The direction of travel; by default the main direction of motion, away from the start",
 );
 
-pub(crate) const TRACKING: Group = &[
+pub(crate) const TRACKING: OptionSet = &[
     POINT.spec,
     SECOND_POINT.spec,
     FRAME_RATE.spec,

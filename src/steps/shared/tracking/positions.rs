@@ -9,8 +9,8 @@ use crate::statistics::median;
 use crate::steps::prelude::*;
 use crate::units::conversion;
 
-pub(super) fn chosen_points<'a>(sample: &'a Sample) -> Result<(Point<'a>, Option<Point<'a>>)> {
-    let (roles, args) = (sample.roles(), &sample.args);
+pub(super) fn chosen_points<'a>(view: &'a TableView) -> Result<(Point<'a>, Option<Point<'a>>)> {
+    let (roles, args) = (view.roles(), &view.args);
     // In a long table `point` has already picked the rows of one track.
     let names_track = |wanted: &String| {
         roles
@@ -39,8 +39,8 @@ pub(super) fn chosen_points<'a>(sample: &'a Sample) -> Result<(Point<'a>, Option
 }
 
 /// Each row's time. With neither times nor frame numbers, every line is a frame, blank ones too.
-pub(super) fn clock(sample: &Sample, warnings: &mut Vec<Warning>) -> Result<Vec<f64>> {
-    let (roles, table, rate) = (sample.roles(), sample.table, sample.args.optional(&FRAME_RATE));
+pub(super) fn clock(view: &TableView, warnings: &mut Vec<Warning>) -> Result<Vec<f64>> {
+    let (roles, table, rate) = (view.roles(), view.table, view.args.optional(&FRAME_RATE));
     let by_frames = roles.given(role::TIME.name)?.is_none()
         && (roles.given(role::FRAME.name)?.is_some() || rate.is_some() && roles.has(role::FRAME));
     if !by_frames && let Some(times) = roles.optional_numbers(role::TIME)? {
@@ -48,7 +48,7 @@ pub(super) fn clock(sample: &Sample, warnings: &mut Vec<Warning>) -> Result<Vec<
         return Ok(times);
     }
     let no_rate = || {
-        sample.error("the file counts frames, and has no times").remedy(
+        view.error("the file counts frames, and has no times").remedy(
             "Give `frame_rate`, as in --frame-rate \"500 Hz\". If a column holds the times, name it in `columns`.",
         )
     };
@@ -80,11 +80,11 @@ fn unused_rate(times: &[f64], rate: f64) -> Option<Warning> {
 }
 
 /// In metres, with NaN where the point is missing or unlikely.
-pub(super) fn coordinates(sample: &Sample, point: &Point, warnings: &mut Vec<Warning>) -> Result<Vec<Channel>> {
-    let least = sample.args.get(&MIN_LIKELIHOOD)?;
+pub(super) fn coordinates(view: &TableView, point: &Point, warnings: &mut Vec<Warning>) -> Result<Vec<Channel>> {
+    let least = view.args.get(&MIN_LIKELIHOOD)?;
     let likelihoods = point.likelihood.as_ref().map(Chosen::bare).transpose()?;
     let in_metres = |(role, chosen): &(Role, Chosen)| {
-        let factor = metres_per_unit(sample, *role, chosen, warnings)?;
+        let factor = metres_per_unit(view, *role, chosen, warnings)?;
         let is_unlikely = |row: usize| likelihoods.is_some_and(|likelihoods| likelihoods[row] < least);
         let numbers = chosen.bare()?.iter().enumerate();
         let metres = numbers.map(|(row, number)| if is_unlikely(row) { f64::NAN } else { number * factor });
@@ -93,17 +93,17 @@ pub(super) fn coordinates(sample: &Sample, point: &Point, warnings: &mut Vec<War
     point.coordinates.iter().map(in_metres).collect()
 }
 
-fn metres_per_unit(sample: &Sample, role: Role, chosen: &Chosen, warnings: &mut Vec<Warning>) -> Result<f64> {
+fn metres_per_unit(view: &TableView, role: Role, chosen: &Chosen, warnings: &mut Vec<Warning>) -> Result<f64> {
     let unit = chosen.unit.as_deref().filter(|unit| conversion(unit, "px").is_err());
-    match (unit, sample.args.optional(&SCALE)) {
+    match (unit, view.args.optional(&SCALE)) {
         (None, Some(scale)) => Ok(scale),
         (Some(_), None) => Ok(chosen.conversion(role)?.factor),
         (Some(_), Some(scale)) if (chosen.conversion(role)?.factor / scale - 1.0).abs() < 1e-9 => Ok(scale),
-        (Some(unit), Some(_)) => Err(sample
+        (Some(unit), Some(_)) => Err(view
             .args
             .fault(&SCALE, format!("the file's lengths are already in {unit}"))
             .remedy(format!("Leave it out or, if they are really pixels, add {}.", chosen.entry(role.name, "px")))),
-        (None, None) if sample.table.layout == Layout::Tracker && chosen.unit.is_none() => {
+        (None, None) if view.table.layout == Layout::Tracker && chosen.unit.is_none() => {
             let warning = Warning::new(
                 Code::AssumedUnit,
                 "Tracker writes no units, so its lengths are assumed to be metres",
@@ -119,16 +119,16 @@ fn metres_per_unit(sample: &Sample, role: Role, chosen: &Chosen, warnings: &mut 
             );
             Err(Error::new(format!("the {} column has no unit of length", role.name))
                 .remedy(remedy)
-                .at(&sample.table.place(Some(chosen.column))))
+                .at(&view.table.place(Some(chosen.column))))
         }
     }
 }
 
 /// Why the point, the times or the scale are not known, all at once, since a tracker's file often needs all three.
-pub(super) fn all_faults(sample: &Sample) -> Error {
-    let any_point = points::points(&sample.roles()).unwrap_or_default().into_iter().next();
-    let (chosen, ignored) = (chosen_points(sample), &mut Vec::new());
+pub(super) fn all_faults(view: &TableView) -> Error {
+    let any_point = points::points(&view.roles()).unwrap_or_default().into_iter().next();
+    let (chosen, ignored) = (chosen_points(view), &mut Vec::new());
     let point = chosen.as_ref().ok().map(|(first, _)| first).or(any_point.as_ref());
-    let scale = point.and_then(|point| coordinates(sample, point, ignored).err());
-    Error::joined([chosen.err(), clock(sample, ignored).err(), scale].into_iter().flatten())
+    let scale = point.and_then(|point| coordinates(view, point, ignored).err());
+    Error::joined([chosen.err(), clock(view, ignored).err(), scale].into_iter().flatten())
 }

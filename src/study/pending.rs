@@ -12,7 +12,7 @@ use crate::steps::{Kind, Model, Work};
 use std::sync::Arc;
 
 /// A record whose work is still to do.
-pub(super) struct Job {
+pub(super) struct PendingRecord {
     pub(super) record: Record,
     pub(super) work: Result<Work>,
 
@@ -22,7 +22,7 @@ pub(super) struct Job {
     pub(super) warnings: Vec<Warning>,
 }
 
-impl Job {
+impl PendingRecord {
     pub(super) fn new(record: Record, work: Result<Work>) -> Self {
         Self { record, work, measured: None, rows: Vec::new(), warnings: Vec::new() }
     }
@@ -128,15 +128,16 @@ impl<'a> Run<'a> {
         Ok((self.shifted.map_or(settings.clone(), |key| systematic::shifted(self.kind, &settings, key)), warnings))
     }
 
-    /// Settles a job again after its settings have changed.
-    pub(super) fn resettle(&self, job: &mut Job) {
-        match self.settled(job.record.settings.clone(), &job.rows) {
+    /// Settles a record again after its settings have changed.
+    pub(super) fn resettle(&self, pending: &mut PendingRecord) {
+        match self.settled(pending.record.settings.clone(), &pending.rows) {
             Ok((settings, warnings)) => {
-                job.record.settings = settings;
-                job.warnings
-                    .extend(warnings.into_iter().filter(|warning| !job.warnings.contains(warning)).collect::<Vec<_>>());
+                pending.record.settings = settings;
+                pending.warnings.extend(
+                    warnings.into_iter().filter(|warning| !pending.warnings.contains(warning)).collect::<Vec<_>>(),
+                );
             }
-            Err(error) => job.work = Err(error),
+            Err(error) => pending.work = Err(error),
         }
     }
 }

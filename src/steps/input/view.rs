@@ -11,7 +11,7 @@ use crate::steps::outcome::{Code, Warning};
 use crate::text::counted;
 use std::collections::BTreeSet;
 
-pub(crate) struct Sample<'a> {
+pub(crate) struct TableView<'a> {
     pub(crate) table: &'a Table,
     pub(crate) args: Args<'a>,
     /// Whether the table is the only one in its file, or was asked for by name. It then gets the benefit of the doubt.
@@ -19,7 +19,7 @@ pub(crate) struct Sample<'a> {
     given: Vec<(String, String)>,
 }
 
-impl<'a> Sample<'a> {
+impl<'a> TableView<'a> {
     pub(crate) fn new(table: &'a Table, args: Args<'a>, is_chosen: bool) -> Self {
         let given = args
             .settings

@@ -1,13 +1,13 @@
 //! The tables of a file that suit a kind, joined where one continues another, and split by label.
 
 use super::draft::likely_kind;
-use super::sample::Sample;
+use super::view::TableView;
 use crate::error::{Error, Result};
 use crate::ingest::Table;
 use crate::steps::options::common::{GROUP_BY, SPLIT_BY, TABLE};
 use crate::steps::options::{Args, Raw, Spec};
 use crate::steps::outcome::{Code, Warning};
-use crate::steps::{Kind, Piece, Reader};
+use crate::steps::{FoundRecord, Kind, Reader};
 use crate::text::{counted, label_key, list};
 use rayon::prelude::*;
 use std::collections::{BTreeSet, HashMap};
@@ -16,14 +16,14 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 /// A table, or the rows of one with the same label, before its kind has read it.
-pub(crate) struct Part {
+pub(crate) struct Subtable {
     table: Arc<Table>,
     pub(crate) label: Option<String>,
     is_chosen: bool,
     pub(crate) warnings: Vec<Warning>,
 }
 
-impl Part {
+impl Subtable {
     pub(crate) fn table_name(&self) -> &str {
         &self.table.name
     }
@@ -46,27 +46,27 @@ impl Part {
         }
     }
 
-    pub(crate) fn read(&self, reader: &Reader, args: Args) -> Result<Vec<Piece>> {
-        (reader.read)(&Sample::new(&self.table, args, self.is_chosen))
+    pub(crate) fn read(&self, reader: &Reader, args: Args) -> Result<Vec<FoundRecord>> {
+        (reader.read)(&TableView::new(&self.table, args, self.is_chosen))
     }
 }
 
-pub(crate) fn parts_of_file(
+pub(crate) fn subtables_of_file(
     args: &Args,
     reader: &Reader,
     tables: &[Arc<Table>],
     labels_are_in_data: bool,
-) -> Result<(Vec<Part>, Option<Warning>)> {
+) -> Result<(Vec<Subtable>, Option<Warning>)> {
     let wanted = args.optional(&TABLE);
     let chosen = wanted.as_ref().map_or(Ok(tables.to_vec()), |wanted| {
         named_tables(tables, wanted).map_err(|error| args.blame(TABLE.spec.name, error.about(&tables[0].file)))
     })?;
     let is_chosen = wanted.is_some() || tables.len() == 1;
-    let (mut parts, mut refusals) = (Vec::new(), Vec::new());
+    let (mut subtables, mut refusals) = (Vec::new(), Vec::new());
     for table in joined(args, reader, chosen) {
-        let judge = |part: Part| match (reader.suits)(&Sample::new(&part.table, *args, is_chosen)) {
-            Ok(()) => Ok(part),
-            Err(error) => Err((part.table, part.label, error)),
+        let judge = |subtable: Subtable| match (reader.suits)(&TableView::new(&subtable.table, *args, is_chosen)) {
+            Ok(()) => Ok(subtable),
+            Err(error) => Err((subtable.table, subtable.label, error)),
         };
         let judged = match split(args, reader, &table, is_chosen, labels_are_in_data) {
             Ok(split) => split.into_par_iter().map(judge).collect(),
@@ -74,16 +74,17 @@ pub(crate) fn parts_of_file(
         };
         for judged in judged {
             match judged {
-                Ok(part) => parts.push(part),
+                Ok(subtable) => subtables.push(subtable),
                 Err((_, None, error)) if wanted.is_some() => return Err(error),
                 Err(refusal) => refusals.push(refusal),
             }
         }
     }
     // The table with the most of the kind's roles is the one that was probably meant.
-    let promise =
-        |table: &Table| reader.roles.iter().filter(|role| Sample::new(table, *args, false).roles().has(**role)).count();
-    if parts.is_empty() {
+    let promise = |table: &Table| {
+        reader.roles.iter().filter(|role| TableView::new(table, *args, false).roles().has(**role)).count()
+    };
+    if subtables.is_empty() {
         let best = refusals.into_iter().rev().max_by_key(|(table, ..)| promise(table));
         let error = best.map_or_else(|| Error::new("there is no record in it"), |(.., error)| error);
         let mut others: Vec<&str> = tables
@@ -105,7 +106,7 @@ pub(crate) fn parts_of_file(
         .map(|(table, label, _)| label.clone().unwrap_or(table.name.clone()))
         .collect();
     let finding = format!("{}: passed over as another kind of measurement: {}", tables[0].file, list(&names));
-    Ok((parts, (!names.is_empty()).then(|| Warning::note(Code::Method, finding))))
+    Ok((subtables, (!names.is_empty()).then(|| Warning::note(Code::Method, finding))))
 }
 
 /// Appends each table that carries on the measurement in the one before it.
@@ -113,8 +114,8 @@ fn joined(args: &Args, reader: &Reader, tables: Vec<Arc<Table>>) -> Vec<Arc<Tabl
     let Some(continues) = reader.continues else { return tables };
     let mut joined: Vec<Arc<Table>> = Vec::new();
     for table in tables {
-        let later = Sample::new(&table, *args, false);
-        match joined.last_mut().filter(|earlier| continues(&Sample::new(earlier, *args, false), &later)) {
+        let later = TableView::new(&table, *args, false);
+        match joined.last_mut().filter(|earlier| continues(&TableView::new(earlier, *args, false), &later)) {
             Some(earlier) => Arc::make_mut(earlier).append(&table),
             None => joined.push(table),
         }
@@ -160,8 +161,8 @@ fn split(
     table: &Arc<Table>,
     is_chosen: bool,
     labels_are_in_data: bool,
-) -> Result<Vec<Part>> {
-    let sample = Sample::new(table, *args, is_chosen);
+) -> Result<Vec<Subtable>> {
+    let view = TableView::new(table, *args, is_chosen);
     let asked = args
         .optional(&SPLIT_BY)
         .map(|name| table.column(&name).map_err(|error| error.about("`split_by`")))
@@ -170,8 +171,8 @@ fn split(
         Some(Err(error)) if labels_are_in_data => return Err(error.about("`group_by`")),
         column => column.and_then(Result::ok),
     };
-    let own = reader.splits_by.map(|role| sample.roles().find(role)).transpose()?.flatten().map(|chosen| chosen.column);
-    let whole = || Ok(vec![Part { table: table.clone(), label: None, is_chosen, warnings: Vec::new() }]);
+    let own = reader.splits_by.map(|role| view.roles().find(role)).transpose()?.flatten().map(|chosen| chosen.column);
+    let whole = || Ok(vec![Subtable { table: table.clone(), label: None, is_chosen, warnings: Vec::new() }]);
     let Some(column) = asked.or(own).or(grouping) else { return whole() };
     let (mut labelled, unlabelled): (Vec<_>, Vec<_>) =
         table.rows_by_label(column).into_iter().partition(|(label, _)| label.is_some());
@@ -202,7 +203,7 @@ fn split(
     }
     Ok(labelled
         .into_par_iter()
-        .map(|(label, rows)| Part {
+        .map(|(label, rows)| Subtable {
             table: Arc::new(table.subset(&rows)),
             label,
             is_chosen,

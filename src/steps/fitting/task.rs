@@ -28,7 +28,7 @@ pub(crate) fn parameters_of(law: &Law, typical: impl Fn(&Property) -> f64) -> Ve
     law.properties.iter().map(parameter).collect()
 }
 
-pub(crate) struct Case {
+pub(crate) struct FitTask {
     /// The one with the least AICc wins.
     pub(crate) candidates: Vec<Candidate>,
     pub(crate) residual_unit: Name,
@@ -40,7 +40,7 @@ pub(crate) struct Case {
     pub(crate) advice: fn(&str) -> &'static str,
 }
 
-impl Case {
+impl FitTask {
     pub(crate) fn new(
         problem: Problem,
         residual_unit: impl Into<Name>,
