@@ -56,6 +56,7 @@ fn a_large_batch_keeps_its_tables_whole_and_its_report_small() {
     assert_eq!(lab.column("out/tables/flow-curve.csv", "viscosity [Pa s]").len(), 60_000);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_rerun_replaces_its_own_files_and_a_killed_one_nothing() {
     let lab = Lab::new();
@@ -63,22 +64,18 @@ fn a_rerun_replaces_its_own_files_and_a_killed_one_nothing() {
         .write("out/tables/mine.csv", "kept");
     lab.step("flow-curve $LAYOUTS/haake.txt --out out");
     let before = lab.read("out/results.json");
-    let mut child = lab.command("track long.csv --out out --quiet").spawn().unwrap();
+    // The system kills the run when a file passes this size, which is sure to be partway through its table.
+    let script = "ulimit -c 0; ulimit -f 1000; exec \"$0\" track long.csv --out out --quiet";
+    let mut shell = std::process::Command::new("sh");
+    let status = shell.args(["-c", script, env!("CARGO_BIN_EXE_anura")]).current_dir(lab.path("")).status().unwrap();
     let is_staging = || {
         std::fs::read_dir(lab.path("out"))
             .unwrap()
             .any(|entry| entry.unwrap().file_name().to_string_lossy().starts_with(".anura"))
     };
-    while !is_staging() && child.try_wait().unwrap().is_none() {}
-    child.kill().unwrap();
-    child.wait().unwrap();
-    // On a busy machine the run may have finished first. Either way one run's results stand whole.
-    let (table, heading, rows) = if lab.read("out/results.json") == before {
-        ("flow-curve", "viscosity [Pa s]", 19)
-    } else {
-        ("track", "x [m]", 200_000)
-    };
-    assert_eq!(lab.column(&format!("out/tables/{table}.csv"), heading).len(), rows);
+    assert!(status.code().is_none() && is_staging(), "the run should have been killed as it wrote: {status}");
+    assert!(lab.read("out/results.json") == before && !lab.path("out/tables/track.csv").exists());
+    assert_eq!(lab.column("out/tables/flow-curve.csv", "viscosity [Pa s]").len(), 19);
     lab.step("slip-times $LAYOUTS/slip-times.csv --out out");
     assert!(
         !is_staging() && !lab.path("out/tables/flow-curve.csv").exists() && lab.read("out/tables/mine.csv") == "kept"

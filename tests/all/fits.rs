@@ -214,14 +214,21 @@ fn a_formula_takes_weights_and_names_what_it_cannot_separate() {
 
 #[test]
 fn intervals_hold_the_truth_about_as_often_as_they_claim() {
+    let mut shares = Vec::new();
     for case in crate::coverage::all() {
-        // With 60 trials, a true coverage of 93 % falls below 80 % once in five thousand.
-        let tally = case.tally(60).unwrap();
+        // With 120 trials, a true coverage of 93 % falls below 85 % once in a thousand.
+        let tally = case.tally(120).unwrap();
+        let is_quiet = tally.poor_fits + tally.outliers <= 0.05;
         assert!(
-            tally.coverage.iter().all(|(_, share)| *share >= 0.8) && tally.poor_fits + tally.outliers <= 0.05,
+            tally.coverage.iter().all(|(_, share)| *share >= 0.85) && is_quiet,
             "{}: {:?}",
             case.name,
             tally.coverage
         );
+        shares.extend(tally.coverage.into_iter().map(|(_, share)| share));
     }
+    // The values of one case go together, so the pool is worth some 2,000 trials, whose standard error is half a point.
+    // Intervals a tenth too narrow would hold 92.2 %, and a tenth too wide 96.9 %.
+    let pooled = shares.iter().sum::<f64>() / shares.len() as f64;
+    assert!((0.935..=0.965).contains(&pooled), "{pooled}");
 }
