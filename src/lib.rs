@@ -12,17 +12,22 @@
 #![warn(missing_docs)]
 
 mod cli;
+mod discover;
 mod error;
 mod fit;
 mod grouping;
 mod ingest;
+mod kinds;
 mod laws;
 mod models;
 mod numerics;
+mod options;
+mod outcome;
 mod report;
+mod results;
 mod signal;
 mod statistics;
-mod steps;
+
 mod study;
 #[cfg(test)]
 mod testing;
@@ -32,5 +37,5 @@ mod units;
 #[doc(hidden)]
 pub use cli::main as command_line;
 pub use error::Error;
+pub use results::{Results, Value};
 pub use study::Study;
-pub use study::results::{Results, Value};

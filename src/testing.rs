@@ -1,6 +1,8 @@
 //! What the unit tests share.
 
 use proptest::test_runner::{Config, RngSeed};
+use std::collections::BTreeSet;
+use std::sync::Mutex;
 
 /// Property tests that try the same cases on every run.
 pub(crate) fn seeded(cases: u32) -> Config {
@@ -36,3 +38,6 @@ pub(crate) fn assert_gradient(function: impl Fn(&[f64], &mut [f64]) -> f64, poin
         );
     }
 }
+
+/// Each kind and option that has been read.
+pub(crate) static OPTIONS_READ: Mutex<BTreeSet<(&str, &str)>> = Mutex::new(BTreeSet::new());

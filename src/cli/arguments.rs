@@ -2,7 +2,7 @@
 
 use super::flags::{flag, paths, running, valued};
 use super::kinds::kind_command;
-use crate::study::kinds;
+use crate::kinds;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use clap_complete::Shell;
 use std::path::PathBuf;

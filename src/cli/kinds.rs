@@ -1,15 +1,15 @@
 //! Each kind as a command: its flags, from its declarations, and the study of one step that they describe.
 
 use super::flags::{paths, running, texts};
+use super::reference::takes;
 use crate::error::{Error, Place, Result};
-use crate::report::reference::takes;
-use crate::study::Study;
-use crate::study::document::typed;
-use crate::study::kinds::{BASIS, BOUNDS, CALIBRATE, Entry, FILES, Form, JOINT, Kind, Raw, START, SWEEP, Shape, Spec};
+use crate::options::common::{BASIS, BOUNDS, CALIBRATE, FILES, JOINT, START, SWEEP};
+use crate::options::{Declaration, Entry, Form, Raw, Shape, Spec};
+use crate::study::{Study, typed};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 /// Whether the option is of use only beside another step, so that its flag is hidden and refused.
-fn needs_study(kind: &Kind, spec: &Spec) -> bool {
+fn needs_study(kind: &Declaration, spec: &Spec) -> bool {
     let is_for_calibration =
         [CALIBRATE.spec, BOUNDS.spec, START.spec, JOINT.spec].iter().any(|other| other.name == spec.name);
     matches!(spec.form, Form::Step(..)) || kind.predicts() && is_for_calibration
@@ -50,7 +50,7 @@ fn argument(spec: &'static Spec) -> Arg {
     argument.allow_hyphen_values(true).value_name(value).help(format!("{}{detail}{default}", spec.help)).action(action)
 }
 
-pub(super) fn kind_command(kind: &'static Kind) -> Command {
+pub(super) fn kind_command(kind: &'static Declaration) -> Command {
     let listing = |heading: &str, rows: Vec<(&str, &str)>| {
         let lines: String = rows.iter().map(|(name, help)| format!("  {name:26}{help}\n")).collect();
         if rows.is_empty() { lines } else { format!("{heading}:\n{lines}\n") }
@@ -74,7 +74,7 @@ pub(super) fn kind_command(kind: &'static Kind) -> Command {
 }
 
 /// The study of one step that the flags describe.
-pub(super) fn study(kind: &Kind, matches: &ArgMatches) -> Result<Study> {
+pub(super) fn study(kind: &Declaration, matches: &ArgMatches) -> Result<Study> {
     let mut options = Vec::new();
     for spec in kind.specs() {
         let (texts, is_files) = (texts(matches, spec.name), spec.name == FILES.spec.name);

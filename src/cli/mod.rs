@@ -3,14 +3,16 @@
 mod arguments;
 mod examples;
 mod flags;
+mod inspection;
 mod kinds;
 mod output;
 mod progress;
+mod reference;
 mod run;
 
+use crate::discover::{starter, survey};
 use crate::error::Result;
-use crate::report::{inspection, reference};
-use crate::study::{Dialect, starter, survey};
+use crate::ingest::Dialect;
 use clap::ArgMatches;
 use flags::texts;
 use output::{Status, finish_writing, print, reported, say};

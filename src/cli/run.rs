@@ -5,9 +5,8 @@ use super::output::{Status, complain, failed, print, say};
 use super::{kinds, progress};
 use crate::error::{Error, Result};
 use crate::report::terminal;
-use crate::study::kinds::Kind;
-use crate::study::results::Results;
-use crate::study::{Study, Verdict};
+use crate::results::{Results, Verdict};
+use crate::study::Study;
 use clap::ArgMatches;
 use std::path::{Path, PathBuf};
 
@@ -69,7 +68,7 @@ pub(super) fn run(matches: &ArgMatches) -> Status {
 }
 
 pub(super) fn one_step(kind: &str, matches: &ArgMatches) -> Status {
-    match Kind::named(kind).and_then(|kind| kinds::study(kind, matches)) {
+    match crate::kinds::named(kind).and_then(|kind| kinds::study(kind, matches)) {
         Ok(study) => execute(&study, matches.get_one::<PathBuf>("out").map(PathBuf::as_path), matches)
             .unwrap_or_else(|error| failed(&error, Status::Failed)),
         Err(error) => failed(&error, Status::Usage),

@@ -4,16 +4,24 @@ use super::parameter::Parameter;
 use super::problem::Problem;
 use crate::numerics::dual;
 use crate::numerics::dual::Dual;
+use std::slice::{ChunksExactMut, IterMut};
 
 /// Takes a model's residuals in order.
 pub(crate) struct Rows<'a, const W: usize> {
-    residuals: std::slice::IterMut<'a, f64>,
-    gradients: std::slice::ChunksExactMut<'a, f64>,
+    residuals: IterMut<'a, f64>,
+    gradients: ChunksExactMut<'a, f64>,
     /// The parameter that the first derivative is by.
     first: usize,
 }
 
-impl<const W: usize> Rows<'_, W> {
+impl<'a, const W: usize> Rows<'a, W> {
+    /// A model that gives too few residuals has failed there.
+    fn fill(residuals: &'a mut [f64], gradients: ChunksExactMut<'a, f64>, first: usize, model: impl FnOnce(&mut Self)) {
+        let mut rows = Self { residuals: residuals.iter_mut(), gradients, first };
+        model(&mut rows);
+        rows.residuals.for_each(|residual| *residual = f64::NAN);
+    }
+
     #[inline]
     pub(crate) fn push(&mut self, residual: Dual<W>) {
         if let Some((value, gradient)) = self.residuals.next().zip(self.gradients.next()) {
@@ -24,7 +32,7 @@ impl<const W: usize> Rows<'_, W> {
 }
 
 impl Problem {
-    /// For any number of parameters. A model that gives too few residuals has failed there.
+    /// For any number of  parameters.
     pub(crate) fn differentiated<const W: usize>(
         parameters: Vec<Parameter>,
         starts: Vec<Vec<f64>>,
@@ -33,10 +41,9 @@ impl Problem {
     ) -> Self {
         Self::new(parameters, starts, count, move |values, residuals, jacobian| {
             for first in (0..values.len()).step_by(W) {
-                let mut rows =
-                    Rows { residuals: residuals.iter_mut(), gradients: jacobian.chunks_exact_mut(values.len()), first };
-                model(&dual::seeded(values, first), &mut rows);
-                rows.residuals.for_each(|residual| *residual = f64::NAN);
+                Rows::fill(residuals, jacobian.chunks_exact_mut(values.len()), first, |rows| {
+                    model(&dual::seeded(values, first), rows)
+                });
             }
         })
     }
@@ -49,7 +56,9 @@ impl Problem {
         model: impl Fn([Dual<P>; P], &mut Rows<P>) + Send + Sync + 'static,
     ) -> Self {
         let starts = starts.into_iter().map(Vec::from).collect();
-        Self::differentiated(parameters.into(), starts, count, move |values, rows| model(dual::arguments(values), rows))
+        Self::new(parameters.into(), starts, count, move |values, residuals, jacobian| {
+            Rows::fill(residuals, jacobian.chunks_exact_mut(P), 0, |rows| model(dual::variables(values), rows));
+        })
     }
 
     /// The same, where each row's residual stands on its own.

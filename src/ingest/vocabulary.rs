@@ -189,3 +189,18 @@ pub(crate) fn is_among(name: &str, names: &str) -> bool {
 pub(super) fn is_summary(text: &str) -> bool {
     SUMMARIES.split('|').any(|word| text.trim_end_matches(':').eq_ignore_ascii_case(word))
 }
+
+/// What a table of specimens names its rows by.
+#[derive(Clone, Copy)]
+pub(crate) enum RowKey {
+    File,
+    Record,
+}
+
+pub(crate) fn row_key(heading: &str) -> Option<RowKey> {
+    match key(heading).as_str() {
+        "file" | "files" | "filename" => Some(RowKey::File),
+        "record" | "records" | "recordname" => Some(RowKey::Record),
+        _ => None,
+    }
+}

@@ -36,10 +36,11 @@ impl<N: Scalar> Drag<N> {
         Self::Power { coefficient, exponent }
     }
 
+    #[inline(always)]
     pub(crate) fn coefficient(&self, reynolds: N) -> N {
         match *self {
             Self::Constant(coefficient) => coefficient,
-            Self::Power { coefficient, exponent } => coefficient * reynolds.powd(exponent),
+            Self::Power { coefficient, exponent } => coefficient * (reynolds.ln() * exponent).exp(),
         }
     }
 

@@ -78,22 +78,26 @@ impl<N: Scalar> Body<N> {
         speed.abs() * self.reynolds_per_speed
     }
 
+    #[inline(always)]
     pub(crate) fn drag_coefficient(&self, speed: N) -> N {
         self.law.coefficient(self.reynolds(speed))
     }
 
     /// ½ ρ S U |U|.
+    #[inline(always)]
     pub(crate) fn dynamic_force(&self, speed: N) -> N {
         speed * speed.abs() * (0.5 * self.fluid_density * self.area)
     }
 
+    #[inline(always)]
     pub(crate) fn drag(&self, speed: N) -> N {
         if speed.plain() == 0.0 { N::zero() } else { self.drag_coefficient(speed) * self.dynamic_force(speed) }
     }
 
     /// The slope of the motion, and the rate at which the speed forgets its past.
+    #[inline(always)]
     fn slope(&self, motion: &Motion<N>, thrust: f64) -> (Motion<N>, f64) {
-        let (speed, slowing) = (motion.speed.plain(), self.drag(motion.speed) / self.inertia());
+        let (speed, slowing) = (motion.speed.plain(), self.drag(motion.speed) * self.inertia().recip());
         let rate = if speed == 0.0 { 0.0 } else { (2.0 + self.law.exponent()) * slowing.plain() / speed };
         (Motion { distance: motion.speed, speed: -slowing + (thrust + self.net_weight) / self.inertia() }, rate)
     }
@@ -197,7 +201,7 @@ mod tests {
     fn the_derivatives_of_the_distance_are_exact() {
         assert_gradient(
             |values, gradient| {
-                let [coefficient, exponent, speed] = dual::arguments(&dual::seeded::<3>(values, 0));
+                let [coefficient, exponent, speed] = dual::variables(values);
                 let motion =
                     after(Body { net_weight: 0.1, ..UNIT }.under(Drag::Power { coefficient, exponent }), 2.0, speed);
                 gradient.copy_from_slice(&dual::derivatives(&motion.distance));

@@ -1,7 +1,8 @@
 //! Numbers that carry their derivatives, so that a formula is written once.
 
+use nalgebra::SVector;
 pub(crate) use num_dual::DualNum;
-use num_dual::DualSVec64;
+use num_dual::{Derivative, DualSVec64};
 
 /// How many derivatives one pass through a law gives. A law with more parameters takes several passes.
 pub(crate) const WIDTH: usize = 5;
@@ -18,6 +19,13 @@ pub(crate) trait Scalar: DualNum<Primitive = f64> + Copy {
 
 impl<N: DualNum<Primitive = f64> + Copy> Scalar for N {}
 
+/// The numbers, with derivatives by each.
+#[inline(always)]
+pub(crate) fn variables<const P: usize>(numbers: &[f64]) -> [Dual<P>; P] {
+    let unit = |index: usize| SVector::from_fn(|row, _| f64::from(row == index));
+    std::array::from_fn(|index| Dual::new(numbers[index], Derivative::some(unit(index))))
+}
+
 /// The numbers, with derivatives by the `W` of them from `first` on.
 pub(crate) fn seeded<const W: usize>(numbers: &[f64], first: usize) -> Vec<Dual<W>> {
     let seed = |(index, &number): (usize, &f64)| {
@@ -27,8 +35,9 @@ pub(crate) fn seeded<const W: usize>(numbers: &[f64], first: usize) -> Vec<Dual<
     numbers.iter().enumerate().map(seed).collect()
 }
 
+#[inline]
 pub(crate) fn derivatives<const W: usize>(number: &Dual<W>) -> [f64; W] {
-    let num_dual::Derivative(slopes) = number.eps;
+    let Derivative(slopes) = number.eps;
     slopes.map_or([0.0; W], Into::into)
 }
 

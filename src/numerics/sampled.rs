@@ -7,7 +7,10 @@ pub(crate) fn interpolate(xs: &[f64], y: impl Fn(usize) -> f64, x: f64) -> f64 {
     if !(first - rounding..=last + rounding).contains(&x) {
         return f64::NAN;
     }
-    let above = xs.partition_point(|&known| known < x).min(xs.len() - 1);
+    // Most abscissae are evenly spaced, and need no search.
+    let even = ((x - first) / (last - first) * (xs.len() - 1) as f64) as usize + 1;
+    let is_even = xs.get(even).is_some_and(|&after| xs[even - 1] < x && x <= after);
+    let above = if is_even { even } else { xs.partition_point(|&known| known < x).min(xs.len() - 1) };
     if above == 0 || xs[above] <= x {
         return y(above);
     }

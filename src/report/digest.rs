@@ -1,8 +1,9 @@
 //! What the page, the JSON and the terminal all say in the same way.
 
 use crate::grouping::grouped;
-use crate::study::kinds::Prominence;
-use crate::study::results::{Basis, Code, Estimate, Name, Outcome, Record, Results, Setting, Step, Warning};
+use crate::options::{Basis, Prominence, Setting};
+use crate::outcome::{Code, Estimate, Name, Outcome, Warning};
+use crate::results::{Record, Results, Step};
 use crate::text::clip;
 
 /// A warning with the record that it concerns, and how many more like it were folded into it.
@@ -128,9 +129,9 @@ pub(super) fn main_inputs(estimate: &Estimate) -> String {
 /// What the step's own values are.
 pub(super) fn nature(step: &Step) -> String {
     let count = step.outcomes().filter(|(_, outcome)| !outcome.left_out).count();
-    match step.kind.reader() {
+    match step.kind.reads {
         _ if count <= 1 => String::new(),
-        Some(reader) if !reader.replicates => format!("over {count} groups"),
+        Some(reading) if !reading.replicates => format!("over {count} groups"),
         _ if step.is_joint() && step.kind.fits() => format!("one fit to {count} records"),
         _ => format!("mean of {count} records"),
     }

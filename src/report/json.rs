@@ -1,8 +1,9 @@
 //! `results.json`.
 
 use super::{VERSION, digest};
-use crate::study::Check;
-use crate::study::results::{Content, Estimate, Level, Outcome, Record, Results, Setting, Step, Warning};
+use crate::options::{Content, Level, Setting};
+use crate::outcome::{Estimate, Outcome, Warning};
+use crate::results::{Check, Record, Results, Step};
 use serde_json::{Map, Value, json};
 
 /// The version of the layout of `results.json`.

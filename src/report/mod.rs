@@ -2,10 +2,10 @@
 
 mod digest;
 mod figures;
-pub(crate) mod inspection;
+
 mod json;
 mod page;
-pub(crate) mod reference;
+
 mod tables;
 pub(crate) mod terminal;
 mod write;

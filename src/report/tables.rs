@@ -2,7 +2,8 @@
 
 use super::digest;
 use crate::grouping::grouped;
-use crate::study::results::{Cells, Estimate, Field, MAIN, Outcome, Record, Series, Step};
+use crate::outcome::{Cells, Estimate, Field, MAIN, Outcome, Series};
+use crate::results::{Record, Step};
 use crate::text::label_key;
 use crate::units::{Quantity, to_si};
 use polars::functions::concat_df_diagonal;
@@ -15,7 +16,11 @@ use std::io::Write;
 const BATCH_ROWS: usize = 2048;
 
 /// Some rows of one record's series.
-type Stretch<'a> = (String, &'a Series, std::ops::Range<usize>);
+struct Stretch<'a> {
+    record: String,
+    series: &'a Series,
+    rows: std::ops::Range<usize>,
+}
 
 pub(super) enum Table<'a> {
     /// One series of every record or group that has it, stacked.
@@ -69,12 +74,19 @@ fn texts<S: AsRef<str>>(name: PlSmallStr, values: impl Iterator<Item = Option<S>
 }
 
 /// Numbers the headings that repeat, as a label named `record` would.
-fn frame(mut columns: Vec<Column>) -> PolarsResult<DataFrame> {
+fn distinct(headings: Vec<PlSmallStr>) -> Vec<PlSmallStr> {
     let mut seen = std::collections::HashSet::new();
-    for (index, column) in columns.iter_mut().enumerate().filter(|(_, column)| !seen.insert(column.name().clone())) {
-        column.rename(format!("{} ({})", column.name(), index + 1).into());
-    }
-    DataFrame::new_infer_height(columns)
+    let numbered = |(index, heading): (usize, PlSmallStr)| {
+        if seen.insert(heading.clone()) { heading } else { format!("{heading} ({})", index + 1).into() }
+    };
+    headings.into_iter().enumerate().map(numbered).collect()
+}
+
+fn frame(columns: Vec<Column>) -> PolarsResult<DataFrame> {
+    let headings = distinct(columns.iter().map(|column| column.name().clone()).collect());
+    DataFrame::new_infer_height(
+        columns.into_iter().zip(headings).map(|(column, name)| column.with_name(name)).collect(),
+    )
 }
 
 impl Table<'_> {
@@ -97,51 +109,57 @@ fn as_csv(mut table: DataFrame, with_header: bool) -> PolarsResult<Vec<u8>> {
     Ok(bytes)
 }
 
+fn key(field: &Field) -> (&str, &str) {
+    (&field.name, &field.unit)
+}
+
+/// Stretches that have the same columns, under the table's headings. With none, it has every column and no row.
+fn stretch_frame(stretches: &[Stretch], fields: &[(&Field, PlSmallStr)]) -> PolarsResult<DataFrame> {
+    let column = |(wanted, heading): &(&Field, PlSmallStr)| {
+        let own = stretches.iter().map(|stretch| {
+            Some((stretch.series.fields.iter().find(|field| key(field) == key(wanted))?, stretch.rows.clone()))
+        });
+        let own: Vec<_> = own.collect::<Option<_>>()?;
+        Some(match wanted.cells {
+            Cells::Numbers(_) => {
+                let mut values = Vec::with_capacity(own.iter().map(|(_, rows)| rows.len()).sum());
+                own.into_iter().for_each(|(field, rows)| values.extend(rows.map(|row| field.at(row))));
+                numbers(heading.clone(), values, wanted.coarse)
+            }
+            Cells::Words(_) => {
+                texts(heading.clone(), own.into_iter().flat_map(|(field, rows)| rows.map(|row| field.word(row))))
+            }
+        })
+    };
+    let records = stretches.iter().flat_map(|stretch| stretch.rows.clone().map(|_| Some(&stretch.record)));
+    DataFrame::new_infer_height(
+        [texts("record".into(), records)].into_iter().chain(fields.iter().filter_map(column)).collect(),
+    )
+}
+
+/// polars stacks each batch's records, and leaves empty the columns that one lacks.
 fn write_series(stack: &[(&str, &Series)], out: &mut (dyn Write + Send)) -> std::io::Result<()> {
-    let mut fields: Vec<&Field> = Vec::new();
-    for field in stack.iter().flat_map(|(_, series)| &series.fields) {
-        if !fields.iter().any(|known| known.name == field.name && known.unit == field.unit) {
-            fields.push(field);
-        }
-    }
+    let fields = grouped(stack.iter().flat_map(|(_, series)| &series.fields), |field| key(field));
+    let mut headings = vec!["record".into()];
+    headings.extend(fields.iter().map(|((name, unit), _)| heading(name, unit)));
+    let fields: Vec<_> = fields.iter().map(|(_, alike)| alike[0]).zip(distinct(headings).into_iter().skip(1)).collect();
     let stretches: Vec<_> = stack
         .iter()
         .flat_map(|&(name, series)| {
-            (0..series.rows)
-                .step_by(BATCH_ROWS)
-                .map(move |first| (as_text(name), series, first..series.rows.min(first + BATCH_ROWS)))
+            (0..series.rows).step_by(BATCH_ROWS).map(move |first| Stretch {
+                record: as_text(name),
+                series,
+                rows: first..series.rows.min(first + BATCH_ROWS),
+            })
         })
         .collect();
-    let longest = stretches.iter().map(|(.., rows)| rows.len()).max().unwrap_or(1);
+    let longest = stretches.iter().map(|stretch| stretch.rows.len()).max().unwrap_or(1);
     let batches: Vec<_> = stretches.chunks(BATCH_ROWS / longest).enumerate().collect();
+
     let batch = |&(index, stretches): &(usize, &[Stretch])| {
-        let column = |wanted: &&Field| {
-            let own = stretches.iter().map(|(_, series, rows)| {
-                (
-                    series.fields.iter().find(|field| field.name == wanted.name && field.unit == wanted.unit),
-                    rows.clone(),
-                )
-            });
-            let name = heading(&wanted.name, &wanted.unit);
-            match wanted.cells {
-                Cells::Numbers(_) => {
-                    let mut values = Vec::with_capacity(BATCH_ROWS);
-                    own.for_each(|(field, rows)| {
-                        values.extend(rows.map(|row| field.map_or(f64::NAN, |field| field.at(row))))
-                    });
-                    numbers(name, values, wanted.coarse)
-                }
-                Cells::Words(_) => texts(
-                    name,
-                    own.flat_map(|(field, rows)| {
-                        rows.map(move |row| if let Cells::Words(word) = &field?.cells { Some(word(row)) } else { None })
-                    }),
-                ),
-            }
-        };
-        let records =
-            texts("record".into(), stretches.iter().flat_map(|(name, _, rows)| rows.clone().map(move |_| Some(name))));
-        as_csv(frame([records].into_iter().chain(fields.iter().map(column)).collect())?, index == 0)
+        let alike = stretches.chunk_by(|a, b| a.series.fields.iter().map(key).eq(b.series.fields.iter().map(key)));
+        let frames = [&[][..]].into_iter().chain(alike).map(|stretches| stretch_frame(stretches, &fields));
+        as_csv(concat_df_diagonal(&frames.collect::<PolarsResult<Vec<_>>>()?)?, index == 0)
     };
     let format = |round: &[_]| {
         round.par_iter().map(batch).collect::<PolarsResult<Vec<Vec<u8>>>>().map_err(std::io::Error::other)

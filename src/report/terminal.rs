@@ -2,26 +2,26 @@
 
 use super::digest;
 use super::digest::in_words;
-use crate::study::results::{Name, Outcome, Record, Results, Series, Step};
-use crate::study::{Check, Verdict};
+use crate::outcome::{Name, Outcome, Series};
+use crate::results::{Check, Record, Results, Step, Verdict};
 use crate::text::{clip, counted, list};
 use anstyle::{AnsiColor, Style};
 
 /// More records, or failures, than this are left to the tables.
 const MOST_RECORDS: usize = 12;
-pub(super) const BOLD: Style = Style::new().bold();
+pub(crate) const BOLD: Style = Style::new().bold();
 
-pub(super) fn painted(text: &str, colour: AnsiColor) -> String {
+pub(crate) fn painted(text: &str, colour: AnsiColor) -> String {
     let style = colour.on_default().bold();
     format!("{style}{text}{style:#}")
 }
 
 /// Keeps a file's own escape codes off the terminal.
-pub(super) fn harmless(text: &str) -> String {
+pub(crate) fn harmless(text: &str) -> String {
     text.lines().map(|line| clip(line, 2000)).collect::<Vec<_>>().join("\n")
 }
 
-pub(super) fn columns(rows: &[Vec<String>]) -> String {
+pub(crate) fn columns(rows: &[Vec<String>]) -> String {
     let width = |column: usize| {
         rows.iter().filter(|row| column + 1 < row.len()).map(|row| row[column].chars().count()).max().unwrap_or(0)
     };

@@ -4,7 +4,7 @@ use super::figures::{Drawn, draw};
 use super::page::page;
 use super::tables;
 use crate::error::{Error, Place, Result};
-use crate::study::results::Results;
+use crate::results::Results;
 use rayon::prelude::*;
 use std::io::{BufWriter, Write};
 use std::path::Path;

@@ -1,50 +1,90 @@
 //! The layering of `docs/architecture.md`.
 
-use std::path::Path;
+use crate::imports::{Module, dependencies};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Helpers that know nothing of measurements, and that any module may use.
-const COMMON: [&str; 6] = ["error", "grouping", "numerics", "statistics", "text", "testing"];
-const LAYERS: [(&str, &[&str]); 10] = [
-    ("laws", &[]),
+const COMMON: [&str; 5] = ["error", "grouping", "numerics", "statistics", "text"];
+const LAYERS: [(&str, &[&str]); 14] = [
     ("units", &[]),
     ("ingest", &["units"]),
     ("signal", &[]),
     ("fit", &[]),
+    ("laws", &[]),
     ("models", &["laws"]),
-    ("steps", &["units", "ingest", "signal", "fit", "laws", "models"]),
-    ("study", &["units", "laws", "steps"]),
-    ("report", &["units", "study"]),
-    ("cli", &["study", "report"]),
+    ("outcome", &["units", "laws"]),
+    ("options", &["units", "ingest", "laws", "outcome"]),
+    ("kinds", &["units", "ingest", "signal", "fit", "laws", "models", "outcome", "options"]),
+    ("results", &["units", "outcome", "options"]),
+    ("study", &["units", "ingest", "fit", "laws", "outcome", "options", "kinds", "results"]),
+    ("discover", &["units", "ingest", "kinds"]),
+    ("report", &["units", "outcome", "options", "results"]),
+    ("cli", &["units", "ingest", "options", "kinds", "results", "study", "discover", "report"]),
 ];
+const ROOMS_OF_STUDY: [&str; 5] = ["file", "resolve", "records", "analysis", "run"];
 
-/// Each source file under a folder, with every path that it names from the crate's root.
-fn imports(folder: &str) -> Vec<(String, String)> {
-    let root = glob::Pattern::escape(env!("CARGO_MANIFEST_DIR"));
-    let files = glob::glob(&format!("{root}/src/{folder}/**/*.rs")).unwrap().map(Result::unwrap);
-    let of_file = |file: &Path| -> Vec<(String, String)> {
-        let text = std::fs::read_to_string(file).unwrap();
-        let path =
-            |rest: &str| rest.chars().take_while(|next| next.is_alphanumeric() || "_:".contains(*next)).collect();
-        text.split("crate::").skip(1).map(|rest| (file.display().to_string(), path(rest))).collect()
-    };
-    let imports: Vec<_> = files.filter(|file| !file.ends_with("tests.rs")).flat_map(|file| of_file(&file)).collect();
-    assert!(!imports.is_empty(), "{folder} should name something of the crate");
-    imports
+fn edges() -> Vec<(Module, Module)> {
+    let edges: Vec<_> = dependencies().into_iter().filter(|(from, _)| !from.is_empty()).collect();
+    let is_found = |from: &str, to: &str| edges.iter().any(|(a, b)| a.join("/") == from && b.join("/") == to);
+    // One through a re-export, and one through the prelude.
+    assert!(is_found("models/peel", "laws/flow/fluid") && is_found("kinds/stefan", "options/args"));
+    edges
 }
 
 #[test]
 fn imports_run_one_way() {
-    for (layer, allowed) in LAYERS {
-        for (file, path) in imports(layer) {
-            let module = path.split("::").next().unwrap();
-            assert!(module == layer || COMMON.contains(&module) || allowed.contains(&module), "{file} uses {path}");
+    for (from, to) in edges() {
+        let allowed = LAYERS.iter().find(|(layer, _)| from[0] == *layer).map_or(&[][..], |(_, allowed)| allowed);
+        assert!(from[0] == to[0] || COMMON.iter().chain(allowed).any(|layer| to[0] == *layer), "{from:?} uses {to:?}");
+        let room = |module: &Module| {
+            ROOMS_OF_STUDY.iter().position(|room| module.starts_with(&["study".into(), room.to_string()]))
+        };
+        assert!(room(&from).zip(room(&to)).is_none_or(|(from, to)| to <= from), "{from:?} uses {to:?}");
+    }
+}
+
+/// What is left after taking away, again and again, whatever uses nothing that is left or is used by nothing.
+fn circles(mut edges: BTreeSet<(Module, Module)>) -> BTreeSet<(Module, Module)> {
+    loop {
+        let (users, used): (BTreeSet<Module>, BTreeSet<Module>) = edges.iter().cloned().unzip();
+        let count = edges.len();
+        edges.retain(|(from, to)| users.contains(to) && used.contains(from));
+        if edges.len() == count {
+            return edges;
         }
     }
 }
 
 #[test]
-fn nothing_in_steps_depends_on_one_kind() {
-    for (file, path) in imports("steps") {
-        assert!(!path.starts_with("steps::kinds::") || path == "steps::kinds::ALL", "{file} uses {path}");
+fn no_files_import_each_other_in_a_circle() {
+    let mut edges: BTreeSet<_> = edges().into_iter().collect();
+    assert_eq!(circles(edges.clone()), BTreeSet::new());
+    let (from, to) = edges.first().unwrap().clone();
+    edges.insert((to, from));
+    assert!(!circles(edges).is_empty());
+}
+
+#[test]
+fn only_their_list_uses_the_kinds() {
+    const PARTS: [&str; 4] = ["base", "prelude", "shared", "suited"];
+    let is_a_kind = |module: &Module| module.len() > 1 && module[0] == "kinds" && !PARTS.contains(&module[1].as_str());
+    for (from, to) in edges().into_iter().filter(|(_, to)| is_a_kind(to)) {
+        assert!(from == ["kinds"] || from.starts_with(&to[..2]), "{from:?} uses {to:?}");
+    }
+}
+
+#[test]
+fn the_engine_knows_no_kind_and_nothing_that_only_some_kinds_share() {
+    let reference = std::fs::read_to_string(format!("{}/docs/kinds.md", crate::support::ROOT)).unwrap();
+    let kinds = reference.lines().filter_map(|line| line.strip_prefix("## "));
+    let names: Vec<String> = kinds.chain(["fluid", "length"]).map(|name| format!("\"{name}\"")).collect();
+    let sources: BTreeMap<Module, String> = crate::imports::sources();
+    let is_engine =
+        |module: &Module| module.first().is_some_and(|layer| ["study", "results", "options"].contains(&layer.as_str()));
+    for (module, text) in sources.iter().filter(|(module, _)| is_engine(module)) {
+        names.iter().for_each(|name| assert!(!text.contains(name), "{module:?} names {name}"));
+    }
+    for (from, to) in edges().into_iter().filter(|(from, _)| is_engine(from)) {
+        assert!(!to.starts_with(&["kinds".into(), "shared".into()]), "{from:?} uses {to:?}");
     }
 }

@@ -8,6 +8,7 @@ mod coverage;
 mod doubts;
 mod faults;
 mod fits;
+mod imports;
 mod layers;
 mod layouts;
 mod manual;

@@ -16,7 +16,7 @@ impl Flow<2> for Bingham {
     const LAW: &Law = &Law::new("bingham", "Bingham", "μ = τ_y/γ̇ + μ_p", &[YIELD_STRESS, PLASTIC_VISCOSITY]);
 
     fn viscosity<N: Scalar>([yield_stress, plastic_viscosity]: [N; 2], rate: Rate) -> N {
-        yield_stress / rate.value + plastic_viscosity
+        yield_stress * rate.inverse() + plastic_viscosity
     }
 
     fn starts(curve: &Curve) -> Vec<[f64; 2]> {

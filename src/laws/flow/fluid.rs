@@ -2,7 +2,7 @@
 
 use super::formula::{FlowLaw, Rate};
 use crate::laws::law::Values;
-use crate::numerics::roots::root;
+use crate::numerics::roots::{Trial, nearly_straight_root};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Fluid {
@@ -32,22 +32,24 @@ impl Fluid {
     pub(crate) fn rate_under(&self, stress: f64, cap: f64) -> f64 {
         /// Below e to this power times the cap, the fluid is at rest.
         const AT_REST: f64 = -60.0;
-        /// The span of ln γ̇ that is tried first, and the error allowed in it, which is far below an integrator's.
-        const CLOSE: f64 = 5.0;
-        const TOLERANCE: f64 = 1e-11;
         let excess = |log_rate: f64| {
             ((self.formula.viscosity)(&self.numbers, Rate::from_log(log_rate)) / stress).ln() + log_rate
         };
-        let (highest, beyond) = (cap.ln(), excess(cap.ln()));
+        let mut above = Trial::at(cap.ln(), excess);
         if stress <= 0.0 {
             return 0.0;
-        } else if beyond <= 0.0 {
+        } else if above.miss <= 0.0 {
             return cap;
         }
         // Most fluids are thinnest at the cap, which then bounds the rate closely from above, and often from below.
-        let near = highest - beyond;
-        root(near - CLOSE, near + TOLERANCE, TOLERANCE, excess)
-            .or_else(|| root(highest + AT_REST, highest, TOLERANCE, excess))
-            .map_or(0.0, f64::exp)
+        let (near, slowest) = (above.x - above.miss, above.x + AT_REST);
+        for log_rate in [near.max(slowest), (near - 5.0).max(slowest), slowest] {
+            let trial = Trial::at(log_rate, excess);
+            if trial.miss <= 0.0 {
+                return nearly_straight_root(trial, above, excess).exp();
+            }
+            above = trial;
+        }
+        0.0
     }
 }

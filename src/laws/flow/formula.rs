@@ -2,22 +2,25 @@
 
 use super::curve::Curve;
 use crate::laws::Law;
-use crate::numerics::dual::{Dual, Scalar, arguments};
+use crate::numerics::dual::{DualNum, Scalar, arguments, derivatives, variables};
 
-/// A shear rate with its logarithm, which a fit would otherwise take again at every step.
+/// A shear rate, kept as its logarithm, which is what most laws need.
 #[derive(Clone, Copy)]
 pub(crate) struct Rate {
-    pub(super) value: f64,
     pub(super) log: f64,
 }
 
 impl Rate {
     pub(crate) fn new(value: f64) -> Self {
-        Self { value, log: value.ln() }
+        Self { log: value.ln() }
     }
 
     pub(super) fn from_log(log: f64) -> Self {
-        Self { value: log.exp(), log }
+        Self { log }
+    }
+
+    pub(super) fn inverse(self) -> f64 {
+        (-self.log).exp()
     }
 }
 
@@ -28,13 +31,15 @@ pub(crate) trait Flow<const P: usize> {
     fn starts(curve: &Curve) -> Vec<[f64; P]>;
 }
 
+/// From the values and the rates, fills in ln μ and its gradient, a row per rate.
+type LogViscosities = fn(&[f64], &[Rate], &mut [f64], &mut [f64]);
+
 /// Any flow law.
 #[derive(Clone, Copy)]
 pub(crate) struct FlowLaw {
     pub(crate) law: &'static Law,
     pub(super) viscosity: fn(&[f64], Rate) -> f64,
-    /// At each rate, with its derivatives.
-    pub(crate) viscosities: fn(&[Dual], &[Rate]) -> Vec<Dual>,
+    pub(crate) log_viscosities: LogViscosities,
     pub(crate) starts: fn(&Curve) -> Vec<Vec<f64>>,
 }
 
@@ -47,9 +52,12 @@ impl FlowLaw {
         Self {
             law: L::LAW,
             viscosity: |values, rate| L::viscosity(arguments(values), rate),
-            viscosities: |values, rates| {
-                let values = arguments(values);
-                rates.iter().map(|&rate| L::viscosity(values, rate)).collect()
+            log_viscosities: |values, rates, logs, jacobian| {
+                let (values, (gradients, _)) = (variables::<P>(values), jacobian.as_chunks_mut());
+                for ((&rate, log), gradient) in rates.iter().zip(logs).zip(gradients) {
+                    let found = L::viscosity(values, rate).ln();
+                    (*log, *gradient) = (found.re, derivatives(&found));
+                }
             },
             starts: |curve| L::starts(curve).into_iter().map(Vec::from).collect(),
         }

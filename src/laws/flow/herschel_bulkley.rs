@@ -16,7 +16,7 @@ impl Flow<3> for HerschelBulkley {
 
     #[inline(always)]
     fn viscosity<N: Scalar>([consistency, index, yield_stress]: [N; 3], rate: Rate) -> N {
-        yield_stress / rate.value + PowerLaw::viscosity([consistency, index], rate)
+        yield_stress * rate.inverse() + PowerLaw::viscosity([consistency, index], rate)
     }
 
     fn starts(curve: &Curve) -> Vec<[f64; 3]> {

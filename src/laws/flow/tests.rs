@@ -1,5 +1,5 @@
 use super::*;
-use crate::numerics::{dual, log_spaced};
+use crate::numerics::log_spaced;
 use crate::testing::{assert_close, assert_gradient};
 
 pub(crate) fn fluid(name: &str, values: &[f64]) -> Fluid {
@@ -33,9 +33,9 @@ fn every_law_has_exact_gradients_and_an_inverse_at_its_starts() {
     for (formula, rate) in LAWS.iter().flat_map(|formula| [(formula, 0.1), (formula, 30.0)]) {
         let start = (formula.starts)(&curve).into_iter().find(|start| !start.contains(&0.0)).unwrap();
         let with_gradient = |values: &[f64], gradient: &mut [f64]| {
-            let viscosity = (formula.viscosities)(&dual::seeded(values, 0), &[Rate::new(rate)])[0];
-            gradient.copy_from_slice(&dual::derivatives(&viscosity)[..values.len()]);
-            viscosity.re
+            let mut log = [0.0];
+            (formula.log_viscosities)(values, &[Rate::new(rate)], &mut log, gradient);
+            log[0]
         };
         assert_gradient(with_gradient, &start);
         let fluid = Fluid::new(*formula, &start);

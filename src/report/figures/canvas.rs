@@ -2,7 +2,7 @@
 
 use super::axis::Axis;
 use super::trace::{Mark, Trace};
-use crate::study::results::Style;
+use crate::outcome::Style;
 use crate::text::clip;
 use plotters::coord::Shift;
 use plotters::prelude::*;

@@ -6,8 +6,9 @@ use super::plot::Plot;
 use super::thinning::thinned;
 use super::trace::{Mark, Trace};
 use crate::grouping::grouped;
+use crate::outcome::{Figure, Layer, Outcome, Style};
 use crate::report::digest;
-use crate::study::results::{Figure, Layer, Outcome, Record, Step, Style};
+use crate::results::{Record, Step};
 use crate::units::display;
 
 /// Records that each need figures of their own get them up to this many.

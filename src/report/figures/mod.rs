@@ -10,7 +10,8 @@ mod sweeps;
 mod thinning;
 mod trace;
 
-use crate::study::results::{Outcome, Record, Step};
+use crate::outcome::Outcome;
+use crate::results::{Record, Step};
 pub(super) use plot::Plot;
 
 /// A step's plots, each with its SVG.

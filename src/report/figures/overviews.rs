@@ -5,9 +5,10 @@ use super::canvas::{COLOURS, NEUTRAL};
 use super::plot::Plot;
 use super::thinning::thinned;
 use super::trace::{Mark, Trace, dot};
+use crate::outcome::{Estimate, Outcome, Style};
 use crate::report::digest;
+use crate::results::Step;
 use crate::statistics::extent;
-use crate::study::results::{Estimate, Outcome, Step, Style};
 use crate::text::label;
 
 /// More points than this are thinned, and more names than that do not fit along an axis.
@@ -56,8 +57,7 @@ pub(super) fn varying(step: &Step, most: usize) -> Vec<&str> {
 
 pub(super) fn of_values(step: &Step) -> Vec<Plot> {
     let mut plots = Vec::new();
-    if let Some((along, names)) = step.kind.reader().and_then(|reader| reader.trends).filter(|_| step.records.len() > 1)
-    {
+    if let Some((along, names)) = step.kind.reading().trends.filter(|_| step.records.len() > 1) {
         plots.extend(names.iter().map(|name| trend(step, along, name)));
     }
     if (1..=MOST_CATEGORIES).contains(&step.groups.len()) {

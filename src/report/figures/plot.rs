@@ -4,8 +4,8 @@ use super::axis::{Axis, Quantity};
 use super::canvas;
 use super::canvas::{HPos, LETTER, Point, RIGHT, WIDTH};
 use super::trace::Trace;
+use crate::outcome::Style;
 use crate::statistics::extent;
-use crate::study::results::Style;
 use crate::text::clip;
 
 const LINE_HEIGHT: f64 = 18.0;

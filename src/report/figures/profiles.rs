@@ -4,8 +4,9 @@ use super::axis::Quantity;
 use super::canvas::NEUTRAL;
 use super::plot::Plot;
 use super::trace::{Mark, Trace, dot};
+use crate::outcome::{Outcome, Profile, Style};
+use crate::results::{Record, Step};
 use crate::statistics::extent;
-use crate::study::results::{Outcome, Profile, Record, Step, Style};
 use crate::text::label;
 
 /// The profiles of one fit: an undetermined one if there is any, or else the first.

@@ -6,8 +6,9 @@ use super::overviews::{MOST_POINTS, point, quantity, thin, varying};
 use super::plot::Plot;
 use super::trace::{Mark, Trace, dot};
 use crate::grouping::grouped;
+use crate::outcome::Style;
+use crate::results::{Record, Step};
 use crate::statistics::extent;
-use crate::study::results::{Record, Step, Style};
 use crate::text::label;
 use std::collections::{BTreeSet, HashSet};
 

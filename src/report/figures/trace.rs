@@ -1,6 +1,6 @@
 //! Points to draw in one style.
 
-use crate::study::results::Style;
+use crate::outcome::Style;
 
 #[derive(Clone)]
 pub(super) struct Trace {

@@ -1,6 +1,6 @@
 //! The diagram of which step feeds which: a row per step, with arcs from each step to those that use it.
 
-use crate::study::results::Step;
+use crate::results::Step;
 use maud::{Markup, html};
 
 const ROW: usize = 26;

@@ -1,11 +1,11 @@
 //! The table that opens the report: each step's answer in a line or two.
 
 use super::section::simulated;
+use crate::outcome::{Estimate, Name};
 use crate::report::digest;
 use crate::report::digest::in_words;
+use crate::results::{LEADING_VALUES, Record, Results, Step};
 use crate::statistics::extent;
-use crate::study::LEADING_VALUES;
-use crate::study::results::{Estimate, Name, Record, Results, Step};
 use crate::text::label;
 use crate::units::display;
 use maud::{Markup, html};
@@ -49,7 +49,7 @@ fn apart(step: &Step) -> Vec<Row> {
 
 /// The step's leading values and, of a comparison, how near it came.
 fn rows(step: &Step) -> Vec<Row> {
-    let has_no_mean = step.whole.values.is_empty() || step.kind.reader().is_some_and(|reader| !reader.replicates);
+    let has_no_mean = step.whole.values.is_empty() || !step.kind.reading().replicates;
     let values = || step.whole.values.iter().filter(|(_, estimate)| !estimate.value.is_nan());
     let is_declared = |name: &str| step.kind.output(name).is_some();
     let ratio = values().find(|(name, _)| name.ends_with("_ratio") && !is_declared(name) && step.kind.predicts());

@@ -1,9 +1,11 @@
 //! The methods, as paragraphs for a paper, from what really ran.
 
 use crate::grouping::grouped;
+use crate::options::common::CALIBRATE;
+use crate::options::{Basis, Content, Declaration, Level, Prominence, Setting};
+use crate::outcome::Outcome;
 use crate::report::{VERSION, digest};
-use crate::study::kinds::{CALIBRATE, Kind, Prominence};
-use crate::study::results::{Basis, Content, Level, Outcome, Results, Setting, Step};
+use crate::results::{Results, Step};
 use crate::text::{counted, in_series};
 use crate::units::display;
 
@@ -47,7 +49,7 @@ pub(super) fn methods(results: &Results) -> Methods {
     }
 }
 
-fn paper(kind: &Kind) -> Option<(&'static str, &'static str)> {
+fn paper(kind: &Declaration) -> Option<(&'static str, &'static str)> {
     PAPERS.into_iter().find(|(short, _)| kind.source.starts_with(short))
 }
 
@@ -55,7 +57,7 @@ fn paper(kind: &Kind) -> Option<(&'static str, &'static str)> {
 fn ingredients(results: &Results, step: &Step) -> Vec<String> {
     let count = step.outcomes().count();
     let origin = if step.simulated { "simulated record" } else { "record" };
-    let mut items: Vec<String> = step.kind.reader().map(|_| counted(count, origin)).into_iter().collect();
+    let mut items: Vec<String> = step.kind.reads.map(|_| counted(count, origin)).into_iter().collect();
     if step.is_joint() && count > 1 {
         items.push(if step.groups.is_empty() { "one joint fit" } else { "a joint fit per group" }.into());
     }

@@ -7,8 +7,7 @@ mod section;
 
 use super::figures::Drawn;
 use super::{VERSION, digest};
-use crate::study::results::{Results, Step};
-use crate::study::{Check, Verdict};
+use crate::results::{Check, Results, Step, Verdict};
 use diagram::diagram;
 use key_values::key_values;
 use maud::{DOCTYPE, Markup, PreEscaped, html};

@@ -1,10 +1,12 @@
 //! One step's part of the report: warnings, figures, values, equation and inputs.
 
+use crate::options::common::NOTE;
+use crate::options::{Basis, Content, Level, Prominence, Setting};
+use crate::outcome::{Code, Estimate, Outcome};
 use crate::report::digest;
 use crate::report::digest::in_words;
 use crate::report::figures::{Drawn, Plot};
-use crate::study::kinds::{NOTE, Prominence};
-use crate::study::results::{Basis, Code, Content, Estimate, Level, Outcome, Record, Results, Setting, Step};
+use crate::results::{Record, Results, Step};
 use crate::text::{clip, label};
 use crate::units::display;
 use maud::{Markup, PreEscaped, html};

@@ -2,10 +2,10 @@
 
 use super::{Entries, Resolver, setting};
 use crate::error::{Error, Result};
-use crate::steps::options::common::{INHERITED_SPECIMENS, RECORDS, SPECIMENS};
-use crate::steps::options::{Basis, Content, Domain, Form, Level, Number, OptionSet, Raw, Setting, Spec};
-use crate::steps::outcome::{FittedLaw, Lazy};
-use crate::study::reference::{Picked, Reference};
+use crate::options::common::{INHERITED_SPECIMENS, RECORDS, SPECIMENS};
+use crate::options::{Basis, Content, Domain, Form, Level, Number, OptionSet, Raw, Setting, Spec};
+use crate::outcome::{FittedLaw, Lazy};
+use crate::results::{Picked, Reference};
 use crate::text::list;
 use std::sync::Arc;
 

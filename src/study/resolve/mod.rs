@@ -2,25 +2,23 @@
 
 mod links;
 mod quantities;
+pub(super) mod shifts;
 
-use super::plan::PlannedStep;
-use super::reference::Reference;
-use super::results::Step;
-use super::sweep;
+use super::file::PlannedStep;
 use crate::error::{Error, Result};
-use crate::steps::Kind;
-use crate::steps::kinds::ALL;
-use crate::steps::options::common::{BASIS, CALIBRATE, FIX, SWEEP};
-use crate::steps::options::{
-    Basis, Content, Domain, Entry, Evaluation, Form, Level, Number, Raw, Setting, Settings, Spec,
+use crate::kinds::ALL;
+use crate::options::common::{BASIS, CALIBRATE, FIX, SWEEP};
+use crate::options::{
+    Basis, Content, Declaration, Domain, Entry, Evaluation, Form, Level, Number, Raw, Setting, Settings, Spec,
 };
-use crate::steps::outcome::{Drawing, Warning};
+use crate::outcome::{Drawing, Warning};
+use crate::results::{Reference, Step};
 use crate::units::Quantity;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) struct Resolver<'a> {
-    kind: &'static Kind,
+    kind: &'static Declaration,
     steps: &'a [Step],
     pub(crate) drawing: Drawing,
     pub(crate) warnings: Vec<Warning>,
@@ -36,7 +34,7 @@ fn setting(value: Content, basis: Basis, raw: &Raw) -> Setting {
 }
 
 impl<'a> Resolver<'a> {
-    pub(crate) fn new(kind: &'static Kind, name: &str, steps: &'a [Step], drawing: &Drawing) -> Self {
+    pub(crate) fn new(kind: &'static Declaration, name: &str, steps: &'a [Step], drawing: &Drawing) -> Self {
         Self { kind, steps, drawing: drawing.of(name), warnings: Vec::new(), fed_by: BTreeSet::new() }
     }
 
@@ -59,14 +57,6 @@ impl<'a> Resolver<'a> {
         if let Some((entry, _)) = step.options.iter().find(|(entry, _)| entry.key == BASIS.spec.name) {
             faults.extend(mark_basis(self.kind, &mut settings, &entry.raw).err());
         }
-        (settings, faults)
-    }
-
-    /// As [`Self::settings`] before anything has run. Unless `is_ready`, references are already known to be at fault.
-    pub(crate) fn rehearse(mut self, step: &PlannedStep, is_ready: bool) -> (Settings, Vec<Error>) {
-        let (settings, mut faults) =
-            self.settings(step, |raw| !is_ready && step.needs.iter().any(|(name, _)| raw.shown().contains(name)));
-        faults.extend(sweep::axes(self.kind, &settings, &mut self).err());
         (settings, faults)
     }
 
@@ -162,7 +152,7 @@ impl<'a> Resolver<'a> {
 
     fn check_columns(&self, raw: &Raw) -> Result<()> {
         let roles: Vec<&str> = self.kind.roles().iter().map(|role| role.name).collect();
-        let any_roles = self.kind.reader().is_some_and(|reader| reader.any_roles);
+        let any_roles = self.kind.reading().any_roles;
         let entries = if any_roles { raw.entries() } else { raw.known_entries(&roles) }?;
         entries.iter().try_for_each(|entry| entry.raw.text().map(drop))
     }
@@ -176,7 +166,7 @@ fn without_draws(mut setting: Setting) -> Setting {
 }
 
 /// Applies `basis = { published = [...], measured = [...] }`.
-fn mark_basis(kind: &Kind, settings: &mut Settings, raw: &Raw) -> Result<()> {
+fn mark_basis(kind: &Declaration, settings: &mut Settings, raw: &Raw) -> Result<()> {
     for entry in raw.known_entries(&["published", "measured"])? {
         for item in entry.raw.items() {
             let name = item.text()?;

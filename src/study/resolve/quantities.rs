@@ -3,9 +3,10 @@
 use super::{Entries, Resolver, setting, without_draws};
 use crate::error::{Error, Result};
 use crate::laws::Law;
-use crate::steps::options::{Basis, Content, Domain, Number, Raw, Setting, Spec, UNIT_OF_DATA};
-use crate::steps::outcome::{Estimate, Lazy};
-use crate::study::reference::{Picked, Reference};
+use crate::options::{Basis, Content, Domain, Number, Raw, Setting, Spec};
+use crate::outcome::{Drawing, Draws, Estimate, Lazy, UNIT_OF_DATA};
+use crate::results::{Picked, Reference};
+use crate::statistics::distributions::normal;
 use crate::text::{list, shorten};
 use crate::units;
 use crate::units::Quantity;
@@ -29,7 +30,7 @@ impl Resolver<'_> {
     fn typed(&self, key: &str, raw: &Raw, quantity: Quantity, domain: Domain, map: fn(f64) -> f64) -> Result<Setting> {
         let Quantity { value, uncertainty, unit } = quantity;
         domain.check(value, &unit)?;
-        let draws = self.drawing.of(key).normal(value, uncertainty, domain, map);
+        let draws = normal_draws(self.drawing.of(key), value, uncertainty, domain, map);
         let number = Number {
             draws: draws.filter(|_| uncertainty > 0.0),
             source: key.into(),
@@ -152,4 +153,14 @@ impl Resolver<'_> {
             None => Ok(entries),
         }
     }
+}
+
+/// Normal draws that stay within the domain, each then mapped.
+fn normal_draws(drawing: Drawing, centre: f64, spread: f64, domain: Domain, map: fn(f64) -> f64) -> Option<Draws> {
+    /// A spread so wide that this many tries all miss the domain gives the centre.
+    const MOST_TRIES: usize = 1000;
+    drawing.lazily(move |random| {
+        let mut tries = (0..MOST_TRIES).map(|_| centre + spread * normal(random));
+        map(tries.find(|draw| domain.contains(*draw)).unwrap_or(centre))
+    })
 }

@@ -1,0 +1,5 @@
+//! `inspect` and `init`: what a file holds, and which kinds suit it.
+
+mod draft;
+pub(crate) mod starter;
+pub(crate) mod survey;

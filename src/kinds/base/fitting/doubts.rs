@@ -1,0 +1,122 @@
+//! Puts into words why a fit failed, or what it leaves in doubt.
+
+use super::task::{FitTask, Fitted};
+use crate::error::Error;
+use crate::fit::noise::Misfit;
+use crate::fit::{Failure, Parameter};
+use crate::options::Declaration;
+use crate::outcome::{Code, Name, Outcome, Warning};
+use crate::text::{counted, list};
+use crate::units::display;
+
+pub(crate) fn explain(failure: Failure, task: &FitTask) -> Error {
+    let dropped = task.data.dropped();
+    let error = match failure {
+        Failure::TooFewPoints { points, needed } => Error::new(format!(
+            "too few points: {points} usable, and this fit needs at least {needed}"
+        ))
+        .remedy(format!("Measure more points, choose a simpler model, or hold a parameter with `fix`.{dropped}")),
+        Failure::NoStart => Error::new("the model is not finite at its starting values")
+            .remedy("Give others with `start`, and check the data for stray values.")
+            .numerical(),
+        Failure::NotConverged => Error::new("the fit did not converge")
+            .remedy("Give closer values with `start`, or narrow the search with `bounds` or `fix`."),
+    };
+    error.at(&task.data.place)
+}
+
+pub(crate) fn warn_undetermined(kind: &Declaration, task: &FitTask, undetermined: &[&Name], outcome: &mut Outcome) {
+    /// Beyond this correlation the data see only a combination of two parameters.
+    const INSEPARABLE: f64 = 0.999;
+    let advice = |name: &str| kind.family().map_or_else(|| (task.advice)(name), |(_, family)| family.advice(name));
+    for &name in undetermined {
+        let Some(estimate) = outcome.value(name) else { continue };
+        let limits = format!("{}{}", if estimate.is_open() { "" } else { "anywhere from " }, estimate.shown_interval());
+        let pairs = outcome
+            .correlations
+            .iter()
+            .filter(|(first, second, correlation)| correlation.abs() > INSEPARABLE && [first, second].contains(&name));
+        let partners: Vec<&Name> = pairs
+            .map(|(first, second, _)| if first == name { second } else { first })
+            .filter(|other| undetermined.contains(other))
+            .collect();
+        let combination = if partners.is_empty() {
+            String::new()
+        } else {
+            format!("Only its combination with {} is known. ", list(partners))
+        };
+        outcome.warn(
+            Code::Undetermined,
+            format!("{name} is undetermined ({limits})"),
+            format!("{combination}{}{}.", advice(name), if kind.fits() { ", or set it with `fix`" } else { "" }),
+        );
+    }
+    if undetermined.is_empty()
+        && let Some((name, estimate)) = outcome.values.iter().find(|(_, estimate)| estimate.is_open())
+    {
+        let finding = format!("{name} is undetermined ({})", estimate.shown_interval());
+        outcome.warn(Code::Undetermined, finding, format!("{}.", advice(name)));
+    }
+}
+
+pub(crate) fn diagnose(task: &FitTask, fitted: &Fitted, outcome: &mut Outcome) {
+    let diagnosis = fitted.fit.diagnose(fitted.share.rows.clone(), task.candidates[0].problem.scale);
+    // A record with two channels has two residuals for each line.
+    let count = task.data.lines.len();
+    let mut rows: Vec<usize> = diagnosis.outliers.iter().filter(|_| count > 0).map(|row| row % count).collect();
+    rows.sort_unstable();
+    rows.dedup();
+    outcome.warnings.extend(diagnosis.misfit.map(|misfit| in_words(misfit, &task.data.lines)));
+    if !rows.is_empty() {
+        let lines: Vec<String> = rows.iter().take(8).map(|&row| task.data.lines[row].to_string()).collect();
+        let finding = format!(
+            "{} far from the fit, on line {}{}",
+            counted(rows.len(), "point"),
+            lines.join(", "),
+            if rows.len() > lines.len() { " and more" } else { "" }
+        );
+        outcome.warn(Code::Outliers, finding, "They stay in the fit. Check them in the file.");
+    }
+    if let Some(series) = outcome.series.first_mut().filter(|series| series.rows == count) {
+        *series =
+            series.clone().words("flag", move |row| if rows.binary_search(&row).is_ok() { "outlier" } else { "" });
+    }
+}
+
+fn in_words(misfit: Misfit, lines: &[u32]) -> Warning {
+    let pattern = |ratio: f64| {
+        let size = if ratio < 1e3 { format!("{} times", display::significant(ratio, 2)) } else { "far above".into() };
+        format!("the residuals follow a pattern {size} the noise")
+    };
+    let finding = match misfit {
+        Misfit::Slight(ratio) => {
+            let finding = format!("the model follows the data only roughly: {}", pattern(ratio));
+            return Warning::new(
+                Code::Pattern,
+                finding,
+                "The values may move beyond their intervals with another `range` or model.",
+            );
+        }
+        Misfit::Patterned(ratio) => format!("the model does not suit the data: {}", pattern(ratio)),
+        Misfit::Gross => "the model does not suit the data: it leaves most of their variation unexplained".into(),
+        Misfit::Dominated(row) => {
+            let line = lines.get(row % lines.len().max(1)).map(|line| format!(", on line {line}"));
+            format!("one point dominates the fit{}", line.unwrap_or_default())
+        }
+    };
+    let advice = "The values and their intervals may mislead. Look at the residuals, and try another model or a \
+                  narrower `range`.";
+    Warning::new(Code::PoorFit, finding, advice)
+}
+
+/// Warns of an estimate that one of the user's `bounds` holds back.
+pub(crate) fn at_bound(task: &FitTask, fitted: &Fitted, own: usize, parameter: &Parameter) -> Option<Warning> {
+    let unbounded = &task.candidates.iter().find(|candidate| candidate.law == fitted.law)?.problem;
+    let is_held =
+        |(bound, natural): (f64, f64)| bound != natural && (fitted.values[own] - bound).abs() <= 1e-9 * bound.abs();
+    let finding = format!("{} stops at one of its `bounds`, so the data would put it beyond", parameter.name);
+    let advice = "Its interval, and those that follow from it, are then too narrow. Widen the bounds, or see why.";
+    let is_at_bound =
+        parameter.fixed.is_none() && parameter.bounds.into_iter().zip(unbounded.parameters[own].bounds).any(is_held);
+    is_at_bound.then(|| Warning::new(Code::AtBound, finding, advice))
+}

@@ -1,0 +1,151 @@
+//! Fits tasks, alone or jointly, and gives each its outcome.
+
+mod constraints;
+mod doubts;
+mod task;
+
+use crate::error::{Error, Limit, Result};
+use crate::fit::joint::{Share, stack};
+use crate::fit::{Fit, Parameter, Problem};
+use crate::grouping::grouped;
+use crate::laws::{Derived, Law, Values};
+use crate::options::{Args, Declaration};
+use crate::outcome::{Drawing, Estimate, Name, Outcome, Output, Profile, RMS_RESIDUAL};
+use crate::statistics::root_mean_square;
+pub(crate) use constraints::constrained;
+use constraints::unit_of;
+use doubts::{at_bound, diagnose, explain, warn_undetermined};
+use std::sync::Arc;
+pub(crate) use task::{Candidate, FitTask, Fitted, parameters_of};
+
+/// A joint fit's time grows as the fourth power of its records when each has parameters of its own.
+const JOINT_PARAMETERS: Limit =
+    Limit::new(250, "parameters in a joint fit", "Fit fewer records jointly, with `group_by`, or fit them one by one.");
+
+/// How far to take a fit.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Depth {
+    /// Only to its starting values, which show what values it will give.
+    Guess,
+    /// To the best values, with intervals from their standard errors.
+    Values,
+    Profiles,
+}
+
+/// A record's case, with its options.
+pub(crate) type Member<'a> = (Args<'a>, &'a FitTask);
+
+/// Fits the members together with each candidate that they all have, and describes each by the best.
+pub(crate) fn fit_together(members: &[Member], drawing: Drawing, depth: Depth) -> Result<Vec<Result<Outcome>>> {
+    let problems: Vec<Vec<Candidate>> =
+        members.iter().map(|(args, task)| constrained(args, task)).collect::<Result<_>>()?;
+    let ((_, first), mut fits, mut failures) = (members[0], Vec::new(), Vec::new());
+    for (index, &Candidate { law, .. }) in problems[0].iter().enumerate() {
+        let fit = stacked(&problems, index).and_then(|(problem, shares)| {
+            let fit = if depth == Depth::Guess { Fit::guessed(problem) } else { Fit::new(problem) };
+            Ok(Tried { law, fit: fit.map_err(|failure| explain(failure, first))?, shares })
+        });
+        match fit {
+            Ok(fit) => fits.push(fit),
+            Err(error) => failures.push(error),
+        }
+    }
+    // Guesses would rank the laws at random.
+    let ranking = if depth == Depth::Guess { Vec::new() } else { rank(&mut fits) };
+    let Some(Tried { law, fit, shares }) = fits.into_iter().next() else { return Err(failures.swap_remove(0)) };
+    let fit = Arc::new(if depth == Depth::Profiles { fit.profiled() } else { fit });
+    let source = fit.clone();
+    let draws = drawing.lazily(move |random| source.draw(random));
+    let finish = |((args, task), share): (&Member, Share)| {
+        let (data, values) = (&task.data, share.pick(&fit.values));
+        let fitted = Fitted { data, values, fit: fit.clone(), share, law, draws: draws.clone() };
+
+        let outcome = Outcome { law, ranking: ranking.clone(), ..(task.describe)(&fitted)? };
+        Ok(completed(args.kind, task, &fitted, outcome))
+    };
+    Ok(members.iter().zip(shares).map(finish).collect())
+}
+
+/// One candidate of the first record, with its like from each other record. A law may stand in several variants.
+fn stacked(problems: &[Vec<Candidate>], index: usize) -> Result<(Problem, Vec<Share>)> {
+    let is_alike = |candidate: &&Candidate| candidate.law == problems[0][index].law;
+    let variants = problems[0][..=index].iter().filter(is_alike).count();
+    let own =
+        |candidates: &Vec<Candidate>| Some(candidates.iter().filter(is_alike).take(variants).last()?.problem.clone());
+    let parts: Option<Vec<Problem>> = problems.iter().map(own).collect();
+    let parts = parts.ok_or_else(|| Error::new("records with different models cannot be fitted jointly"))?;
+    JOINT_PARAMETERS
+        .check(parts.iter().flat_map(|problem| &problem.parameters).filter(|parameter| parameter.local).count())?;
+    Ok(stack(&parts))
+}
+
+/// One candidate's fit.
+struct Tried {
+    law: Option<&'static Law>,
+    fit: Fit,
+    shares: Vec<Share>,
+}
+
+/// Puts the best fit first. Returns each law's AICc above the best's, if there are several laws.
+fn rank(fits: &mut [Tried]) -> Vec<(&'static str, f64)> {
+    // One count of independent points for all, from the fit whose residuals are nearest to noise.
+    let count = fits.iter().map(|tried| tried.fit.effective_count()).fold(0.0, f64::max);
+    fits.sort_by(|a, b| a.fit.aicc(count).total_cmp(&b.fit.aicc(count)));
+    let laws = grouped(fits.iter(), |tried| tried.law.map_or("", |law| law.name));
+    let excess =
+        |(name, variants): &(&'static str, Vec<&Tried>)| (*name, variants[0].fit.aicc(count) - fits[0].fit.aicc(count));
+    laws.iter().filter(|_| laws.len() > 1).map(excess).collect()
+}
+
+/// Adds what every fit has: its parameters, their profiles and correlations, and its diagnosis.
+fn completed(kind: &Declaration, task: &FitTask, fitted: &Fitted, mut outcome: Outcome) -> Outcome {
+    let fit = &fitted.fit;
+    let named: Vec<(usize, usize, &Parameter)> = fitted
+        .share
+        .parameters
+        .iter()
+        .enumerate()
+        .map(|(own, &joint)| (own, joint, &fit.problem.parameters[joint]))
+        .filter(|(.., parameter)| parameter.is_reported)
+        .collect();
+    outcome.warnings.splice(0..0, task.data.warnings.iter().cloned());
+    for (position, &(own, joint, parameter)) in named.iter().enumerate() {
+        let unit: Name = unit_of(kind, &parameter.name).unwrap_or_default().into();
+        if outcome.value(&parameter.name).is_none() {
+            outcome.put(parameter.name.clone(), fitted.parameter_at(own, unit.clone()));
+        }
+        outcome.profiles.extend(Some(fit.profile(joint)).filter(|points| !points.is_empty()).map(|points| Profile {
+            name: parameter.name.clone(),
+            unit,
+            log: parameter.log,
+            points,
+        }));
+        let pairs = named[..position].iter().filter_map(|&(_, other, earlier)| {
+            Some((earlier.name.clone(), parameter.name.clone(), fit.correlation(other, joint)?))
+        });
+        outcome.correlations.extend(pairs);
+    }
+    if outcome.value(RMS_RESIDUAL.name).is_none() {
+        outcome
+            .put(RMS_RESIDUAL.name, Estimate::new(root_mean_square(&fitted.residuals()), task.residual_unit.clone()));
+    }
+    if let Some(law) = fitted.law {
+        for &Derived { ref property, formula } in law.derived {
+            fitted
+                .derive_from_all(&mut outcome, &Output::of(property), move |numbers| formula(Values { law, numbers }));
+        }
+    }
+    let order = kind.values();
+    outcome.values.sort_by_key(|(name, _)| order.iter().position(|output| output.name == name));
+    let undetermined: Vec<&Name> = named
+        .iter()
+        .filter(|(_, joint, parameter)| {
+            fit.is_undetermined(*joint) || outcome.value(&parameter.name).is_some_and(Estimate::is_open)
+        })
+        .map(|(.., parameter)| &parameter.name)
+        .collect();
+    warn_undetermined(kind, task, &undetermined, &mut outcome);
+    outcome.warnings.extend(named.iter().filter_map(|&(own, _, parameter)| at_bound(task, fitted, own, parameter)));
+    diagnose(task, fitted, &mut outcome);
+    outcome
+}

@@ -1,0 +1,170 @@
+//! A record to be fitted, and the fit as its kind sees it.
+
+use crate::error::Result;
+use crate::fit::joint::Share;
+use crate::fit::{Fit, Parameter, Problem};
+use crate::kinds::base::{Channel, Observed};
+use crate::laws::{Law, Property};
+use crate::outcome::{Draws, Estimate, Lazy, MAIN, Name, Outcome, Output, Series};
+use std::sync::Arc;
+
+type Describe = Box<dyn Fn(&Fitted) -> Result<Outcome> + Send + Sync>;
+
+/// A problem to try, with its law if the kind has several. The law's properties are its first parameters.
+#[derive(Clone)]
+pub(crate) struct Candidate {
+    pub(crate) law: Option<&'static Law>,
+    pub(crate) problem: Problem,
+}
+
+/// A law's parameters. One that may be zero needs a `typical` size.
+pub(crate) fn parameters_of(law: &Law, typical: impl Fn(&Property) -> f64) -> Vec<Parameter> {
+    let parameter = |property: &Property| {
+        let Property { name, is_positive, bounds, reach, fixed, .. } = *property;
+        let plain = if is_positive { Parameter::positive(name) } else { Parameter::linear(name, typical(property)) };
+        Parameter { bounds, reach, fixed, ..plain }
+    };
+    law.properties.iter().map(parameter).collect()
+}
+
+pub(crate) struct FitTask {
+    /// The one with the least AICc wins.
+    pub(crate) candidates: Vec<Candidate>,
+    pub(crate) residual_unit: Name,
+    /// The rows that are fitted, and what was noticed in reading them.
+    pub(crate) data: Observed,
+    /// Adds the tables, figures and derived values. The parameters and the diagnosis are added for it.
+    pub(crate) describe: Describe,
+    /// What measurement would settle a parameter that is undetermined, if it is of no family's law.
+    pub(crate) advice: fn(&str) -> &'static str,
+}
+
+impl FitTask {
+    pub(crate) fn new(
+        problem: Problem,
+        residual_unit: impl Into<Name>,
+        data: Observed,
+        describe: impl Fn(&Fitted) -> Result<Outcome> + Send + Sync + 'static,
+    ) -> Self {
+        Self::among(vec![Candidate { law: None, problem }], residual_unit, data, describe)
+    }
+
+    pub(crate) fn among(
+        candidates: Vec<Candidate>,
+        residual_unit: impl Into<Name>,
+        data: Observed,
+        describe: impl Fn(&Fitted) -> Result<Outcome> + Send + Sync + 'static,
+    ) -> Self {
+        let advice = |_: &str| "Measure over a wider range, or with less noise";
+        Self { candidates, residual_unit: residual_unit.into(), data, describe: Box::new(describe), advice }
+    }
+
+    pub(crate) fn advising(self, advice: fn(&str) -> &'static str) -> Self {
+        Self { advice, ..self }
+    }
+}
+
+/// One record's view of a fit, which may be a joint one.
+pub(crate) struct Fitted<'a> {
+    pub(crate) data: &'a Observed,
+    pub(crate) fit: Arc<Fit>,
+    pub(crate) share: Share,
+    pub(crate) law: Option<&'static Law>,
+    /// The record's own parameters, in its problem's order.
+    pub(crate) values: Vec<f64>,
+    pub(crate) draws: Option<Lazy<Vec<Vec<f64>>>>,
+}
+
+impl Fitted<'_> {
+    fn position(&self, name: &str) -> usize {
+        let is_named = |&joint: &usize| self.fit.problem.parameters[joint].name == name;
+        self.share.parameters.iter().position(is_named).expect("a kind asks only for its own parameters")
+    }
+
+    pub(crate) fn value(&self, name: &str) -> f64 {
+        self.values[self.position(name)]
+    }
+
+    /// Which of a family's formulas was fitted.
+    pub(crate) fn formula<F: Copy>(&self, formulas: &[F], law: fn(&F) -> &Law) -> F {
+        *formulas.iter().find(|formula| Some(law(formula)) == self.law).expect("its candidates are of that family")
+    }
+
+    /// Measured minus fitted, in the scale that was fitted.
+    pub(crate) fn residuals(&self) -> Vec<f64> {
+        self.fit.residuals[self.share.rows.clone()].iter().map(|residual| -residual).collect()
+    }
+
+    /// The main series of a fit on a linear scale: abscissa, measurement, `fitted` and `residual`.
+    pub(crate) fn series(&self, x: &Channel, y: &Channel) -> Series {
+        self.series_by(x, y, &y.unit, |measured, residual| measured - residual)
+    }
+
+    /// The same for a fit to logarithms.
+    pub(crate) fn log_series(&self, x: &Channel, y: &Channel) -> Series {
+        self.series_by(x, y, "", |measured, residual| measured * (-residual).exp())
+    }
+
+    fn series_by(&self, x: &Channel, y: &Channel, residual_unit: &str, model: fn(f64, f64) -> f64) -> Series {
+        let series = [x, y].into_iter().fold(Series::new(MAIN, x.numbers.len()), |series, channel| {
+            series.column(channel.name.clone(), channel.unit.clone(), channel.numbers.clone())
+        });
+        let fitted = y.numbers.iter().zip(self.residuals()).map(|(measured, residual)| model(*measured, residual));
+        series.column("fitted", y.unit.clone(), fitted).column("residual", residual_unit.to_string(), self.residuals())
+    }
+
+    fn draws_of(&self, quantity: impl Fn(&[f64]) -> f64 + Send + 'static) -> Option<Draws> {
+        let (draws, share) = (self.draws.clone()?, self.share.clone());
+        Some(Lazy::new(move || draws.get().iter().map(|draw| quantity(&share.pick(draw))).collect()))
+    }
+
+    pub(crate) fn parameter(&self, name: &str, unit: impl Into<Name>) -> Estimate {
+        self.parameter_at(self.position(name), unit)
+    }
+
+    pub(super) fn parameter_at(&self, index: usize, unit: impl Into<Name>) -> Estimate {
+        let interval = self.fit.interval(self.share.parameters[index]);
+        let draws = interval.and_then(|_| self.draws_of(move |values| values[index]));
+        Estimate {
+            interval,
+            draws,
+            note: interval.is_none().then_some("fixed".into()),
+            ..Estimate::new(self.values[index], unit)
+        }
+    }
+
+    /// Sets a value that follows from the named parameters, with its interval and draws.
+    pub(crate) fn derive<'a, const N: usize>(
+        &self,
+        outcome: &'a mut Outcome,
+        output: &Output,
+        names: [&str; N],
+        quantity: impl Fn([f64; N]) -> f64 + Send + 'static,
+    ) -> &'a mut Estimate {
+        let positions = names.map(|name| self.position(name));
+        self.derive_from_all(outcome, output, move |values| quantity(positions.map(|position| values[position])))
+    }
+
+    pub(super) fn derive_from_all<'a>(
+        &self,
+        outcome: &'a mut Outcome,
+        output: &Output,
+        quantity: impl Fn(&[f64]) -> f64 + Send + 'static,
+    ) -> &'a mut Estimate {
+        let estimate = outcome.set(output, quantity(&self.values));
+        estimate.interval =
+            self.fit.derived(&|all| quantity(&self.share.pick(all)), !output.signed && estimate.value > 0.0);
+        estimate.draws = estimate.interval.and_then(|_| self.draws_of(quantity));
+        estimate
+    }
+
+    /// The 95 % band of a positive formula of the law's values, at each abscissa.
+    pub(crate) fn band(&self, abscissae: &[f64], law: impl Fn(&[f64], f64) -> f64) -> Vec<(f64, f64)> {
+        let limits = |&x: &f64| {
+            self.fit
+                .derived(&|all| law(&self.share.pick(all), x), true)
+                .map_or((f64::NAN, f64::NAN), |interval| (interval.low, interval.high))
+        };
+        abscissae.iter().map(limits).collect()
+    }
+}

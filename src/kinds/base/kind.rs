@@ -1,0 +1,110 @@
+//! A kind: its declaration, and the functions that do its work.
+
+use super::TableView;
+use super::fitting::FitTask;
+use crate::error::{Error, Result};
+use crate::models::Unsolved;
+use crate::options::{Args, Declaration, Linked};
+use crate::outcome::Outcome;
+use std::ops::Deref;
+use std::sync::Arc;
+
+pub(crate) struct Kind {
+    declaration: Declaration,
+    pub(crate) action: Action,
+}
+
+impl Deref for Kind {
+    type Target = Declaration;
+
+    fn deref(&self) -> &Declaration {
+        &self.declaration
+    }
+}
+
+impl Kind {
+    pub(crate) const fn reads_by(declaration: Declaration, reader: Reader) -> Self {
+        assert!(declaration.reads.is_some());
+        Self { declaration, action: Action::Read(reader) }
+    }
+
+    pub(crate) const fn predicts_by(declaration: Declaration, model: fn(&Args, &Request) -> Result<Outcome>) -> Self {
+        Self { declaration, action: Action::Predict(model) }
+    }
+
+    pub(crate) fn reader(&self) -> Option<&Reader> {
+        if let Action::Read(reader) = &self.action { Some(reader) } else { None }
+    }
+}
+
+pub(crate) enum Action {
+    Read(Reader),
+    Predict(fn(&Args, &Request) -> Result<Outcome>),
+}
+
+type Summarise = fn(&[&Outcome], &Args) -> Outcome;
+
+/// How a kind gets records out of tables.
+pub(crate) struct Reader {
+    /// Fails, with the reason, for a table that holds some other measurement.
+    pub(crate) suits: fn(&TableView) -> Result<()>,
+    pub(crate) read: fn(&TableView) -> Result<Vec<FoundRecord>>,
+    /// Whether the second table carries on the measurement in the first.
+    pub(crate) continues: Option<fn(&TableView, &TableView) -> bool>,
+    /// What it adds to a step or a group, from all of its records.
+    pub(crate) summarise: Option<Summarise>,
+}
+
+impl Reader {
+    pub(crate) const fn new(
+        suits: fn(&TableView) -> Result<()>,
+        read: fn(&TableView) -> Result<Vec<FoundRecord>>,
+    ) -> Self {
+        Self { suits, read, continues: None, summarise: None }
+    }
+}
+
+/// A forward model: a pure function of its options.
+pub(crate) type Model = Arc<dyn Fn(&Args, &Request) -> Result<Outcome> + Send + Sync>;
+
+/// What a prediction is for.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Request<'a> {
+    pub(crate) measured: Option<&'a Linked>,
+    /// A seed for fresh measurement noise, in a draw of a model that reads data.
+    pub(crate) noise: Option<u64>,
+}
+
+pub(crate) enum Work {
+    Done(Box<Outcome>),
+    Fit(Box<FitTask>),
+    /// A forward model around the data that was read.
+    Predict(Model),
+}
+
+/// One record out of a table.
+pub(crate) struct FoundRecord {
+    /// What tells it from the table's other records.
+    pub(crate) name: Option<String>,
+    pub(crate) work: Result<Work>,
+}
+
+impl FoundRecord {
+    pub(crate) fn done(outcome: Outcome) -> Result<Vec<Self>> {
+        Ok(vec![Self { name: None, work: Ok(Work::Done(Box::new(outcome))) }])
+    }
+
+    pub(crate) fn named(name: Option<String>, task: Result<FitTask>) -> Self {
+        Self { name, work: task.map(|task| Work::Fit(Box::new(task))) }
+    }
+
+    pub(crate) fn fit(task: FitTask) -> Result<Vec<Self>> {
+        Ok(vec![Self::named(None, Ok(task))])
+    }
+}
+
+impl From<Unsolved> for Error {
+    fn from(Unsolved(reason): Unsolved) -> Self {
+        Self::new(reason).numerical()
+    }
+}

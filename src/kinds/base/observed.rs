@@ -1,0 +1,137 @@
+//! The numbers that a kind works on, by name, with the rows that it leaves out counted.
+
+use crate::error::{Error, Place, Result};
+use crate::ingest::vocabulary::Role;
+use crate::outcome::{Code, Warning};
+use crate::text::counted;
+use std::ops::{Index, IndexMut};
+
+/// One quantity in each row, in SI.
+#[derive(Clone)]
+pub(crate) struct Channel {
+    pub(crate) name: String,
+    pub(crate) unit: String,
+    pub(crate) numbers: Vec<f64>,
+}
+
+impl Channel {
+    pub(crate) fn new(name: &str, unit: &str, numbers: impl IntoIterator<Item = f64>) -> Self {
+        Self { name: name.into(), unit: unit.into(), numbers: numbers.into_iter().collect() }
+    }
+
+    pub(crate) fn of(role: Role, numbers: impl IntoIterator<Item = f64>) -> Self {
+        Self::new(role.name, role.unit.unwrap_or_default(), numbers)
+    }
+
+    pub(crate) fn with_numbers(&self, numbers: impl IntoIterator<Item = f64>) -> Self {
+        Self::new(&self.name, &self.unit, numbers)
+    }
+}
+
+/// Channels of equal length, and the line of the file that each row came from. It is indexed by role or name.
+#[derive(Clone, Default)]
+pub(crate) struct Observed {
+    /// The table's header.
+    pub(crate) place: Place,
+    pub(crate) channels: Vec<Channel>,
+    pub(crate) lines: Vec<u32>,
+    pub(crate) warnings: Vec<Warning>,
+}
+
+impl<K: AsRef<str>> Index<K> for Observed {
+    type Output = Vec<f64>;
+
+    fn index(&self, name: K) -> &Vec<f64> {
+        &self.channel(name).numbers
+    }
+}
+
+impl<K: AsRef<str>> IndexMut<K> for Observed {
+    fn index_mut(&mut self, name: K) -> &mut Vec<f64> {
+        let position = self.position(name.as_ref());
+        &mut self.channels[position].numbers
+    }
+}
+
+impl Observed {
+    fn position(&self, name: &str) -> usize {
+        self.channels.iter().position(|channel| channel.name == name).expect("a kind asks only for what it has read")
+    }
+
+    pub(crate) fn channel(&self, name: impl AsRef<str>) -> &Channel {
+        &self.channels[self.position(name.as_ref())]
+    }
+
+    pub(crate) fn rows(&self) -> usize {
+        self.lines.len()
+    }
+
+    pub(crate) fn pick(&self, rows: &[usize]) -> Self {
+        let picked = |channel: &Channel| channel.with_numbers(rows.iter().map(|&row| channel.numbers[row]));
+        Self {
+            place: self.place.clone(),
+            channels: self.channels.iter().map(picked).collect(),
+            lines: rows.iter().map(|&row| self.lines[row]).collect(),
+            warnings: self.warnings.clone(),
+        }
+    }
+
+    /// Keeps the rows that are marked, and returns the warning that counts the others.
+    pub(crate) fn keep_marked(&mut self, reason: &str, marks: &[bool]) -> Option<&mut Warning> {
+        let first = self.lines[marks.iter().position(|mark| !mark)?];
+        let kept: Vec<usize> = (0..self.rows()).filter(|&row| marks[row]).collect();
+        let finding = format!(
+            "{} of {} left out: {reason} (the first on line {first})",
+            counted(self.rows() - kept.len(), "row"),
+            self.rows()
+        );
+        let left_out = Some((self.rows() - kept.len(), reason.into()));
+        *self = self.pick(&kept);
+        self.warnings.push(Warning { left_out, ..Warning::new(Code::RowsDropped, finding, "") });
+        self.warnings.last_mut()
+    }
+
+    /// Keeps the rows whose numbers in all the named channels pass.
+    pub(crate) fn keep(&mut self, reason: &str, names: &[impl AsRef<str>], passes: impl Fn(f64) -> bool) {
+        let mut marks = vec![true; self.rows()];
+        for name in names {
+            marks.iter_mut().zip(&self[name]).for_each(|(mark, number)| *mark &= passes(*number));
+        }
+        self.keep_marked(reason, &marks);
+    }
+
+    /// For rows that the user or the method leaves out on purpose.
+    pub(crate) fn keep_quietly(&mut self, reason: &str, marks: &[bool]) {
+        self.keep_marked(reason, marks).into_iter().for_each(|warning| warning.is_note = true);
+    }
+
+    /// Without the rows that lack a number in any of the named channels.
+    pub(crate) fn complete(mut self, names: &[impl AsRef<str>]) -> Self {
+        self.keep("a value is missing", names, f64::is_finite);
+        self
+    }
+
+    pub(crate) fn sorted_by(self, name: impl AsRef<str>) -> Self {
+        let keys = &self[name];
+        if keys.is_sorted() {
+            return self;
+        }
+        let mut order: Vec<usize> = (0..self.rows()).collect();
+        order.sort_by(|&a, &b| keys[a].total_cmp(&keys[b]));
+        self.pick(&order)
+    }
+
+    /// What was left out, as sentences to add to an error about too few points.
+    pub(crate) fn dropped(&self) -> String {
+        let dropped = self.warnings.iter().filter(|warning| warning.code == Code::RowsDropped);
+        dropped.map(|warning| format!(" {}.", warning.finding)).collect()
+    }
+
+    pub(crate) fn at_least(&self, needed: usize) -> Result<()> {
+        if self.rows() >= needed {
+            return Ok(());
+        }
+        let error = Error::new(format!("too few points: {} usable, and at least {needed} are needed", self.rows()));
+        Err(error.remedy(format!("Measure more points, or widen `range`.{}", self.dropped())).at(&self.place))
+    }
+}

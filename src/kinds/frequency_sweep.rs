@@ -1,0 +1,111 @@
+use super::shared::viscoelastic;
+use super::shared::viscoelastic::MODEL;
+use crate::kinds::prelude::*;
+use crate::laws::viscoelastic::{Network, Response, ViscoelasticLaw};
+use crate::numerics::dual::DualNum;
+use nalgebra::Complex;
+
+const ROLES: &[role::Role] = &[role::FREQUENCY, role::STORAGE_MODULUS, role::LOSS_MODULUS];
+
+pub(super) static KIND: Kind = Kind::reads_by(DECLARATION, Reader::new(suits, read));
+
+const DECLARATION: Declaration = Declaration {
+    name: "frequency-sweep",
+    about: "Fit springs and dashpots to G′ and G″ against frequency",
+    example: "gel.csv --model best",
+    equation: "G′ + iG″ = G̃(iω)",
+    source: "linear viscoelasticity; Kelvin–Voigt as in Noel et al. 2017",
+    method: "Springs and dashpots were fitted to the logarithms of the storage and loss moduli together.",
+    limits: "",
+    options: &[&[MODEL.spec], READING, SELECTING, FITTING],
+    outputs: &[RMS_RESIDUAL],
+    reads: Some(Reading::of(ROLES)),
+};
+
+fn suits(view: &TableView) -> Result<()> {
+    /// A set frequency wanders far less than this.
+    const LEAST_SPAN: f64 = 1.2;
+    view.needs(ROLES)?;
+    let (lowest, highest) = extent(view.roles().numbers(role::FREQUENCY).unwrap_or_default());
+    if lowest <= highest && highest < LEAST_SPAN * lowest && view.table.rows() > 1 {
+        return Err(view
+            .error(format!("`{}` is not a frequency sweep: the frequency is held", view.table.name))
+            .remedy("Export the step in which the frequency is swept."));
+    }
+    Ok(())
+}
+
+fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    let mut data = view.read(ROLES)?;
+    data.keep("the frequency or a modulus is not positive", ROLES, |number| number > 0.0);
+    data.at_least(2)?;
+    let data = data.sorted_by(role::FREQUENCY);
+    let candidates = viscoelastic::chosen(&view.args)?.into_iter().map(|law| candidate(law, &data)).collect();
+    FoundRecord::fit(FitTask::among(candidates, "", data, |fitted| Ok(describe(fitted))))
+}
+
+/// The residuals are those of ln G′, and then those of ln G″.
+fn candidate(law: ViscoelasticLaw, data: &Observed) -> Candidate {
+    let (count, frequencies) = (data.rows(), &data[role::FREQUENCY]);
+    let moduli = data[role::STORAGE_MODULUS]
+        .iter()
+        .zip(&data[role::LOSS_MODULUS])
+        .map(|(storage, loss)| Complex::new(*storage, *loss));
+    let points: Vec<(f64, Complex<f64>)> = frequencies.iter().copied().zip(moduli).collect();
+    // Compliances relative to the measured one, real parts and then imaginary parts.
+    let of = |network: &Network<f64>| {
+        let ratios = points.iter().map(|(frequency, measured)| network.compliance(*frequency) * measured);
+        ratios.clone().map(|ratio| ratio.re).chain(ratios.map(|ratio| ratio.im)).collect()
+    };
+    let measured = &[vec![1.0; count], vec![0.0; count]].concat();
+    let response =
+        Response { measured, of: &of, shortest: 1.0 / frequencies[count - 1], longest: 1.0 / frequencies[0] };
+    let points = points.clone();
+    let mut candidate = viscoelastic::candidate(law, &response, move |network, rows| {
+        let moduli: Vec<_> =
+            points.iter().map(|(frequency, measured)| (network.modulus(*frequency), measured)).collect();
+        moduli.iter().for_each(|(modulus, measured)| rows.push((modulus.re / measured.re).ln()));
+        moduli.iter().for_each(|(modulus, measured)| rows.push((modulus.im / measured.im).ln()));
+    });
+    candidate.problem.blocks = vec![count; 2];
+    candidate
+}
+
+fn describe(fitted: &Fitted) -> Outcome {
+    let (mut outcome, data) = (Outcome::default(), fitted.data);
+    let mut series = Series::new(MAIN, data.rows()).column("angular_frequency", "rad/s", data[role::FREQUENCY].clone());
+    let (network, rates) = (
+        viscoelastic::fitted_network(fitted),
+        log_spaced(data[role::FREQUENCY][0], data[role::FREQUENCY][data.rows() - 1], 100),
+    );
+    let moduli = || rates.iter().map(|&rate| network.modulus(rate));
+    let law = Series::for_drawing("law", rates.len())
+        .column("angular_frequency", "rad/s", rates.clone())
+        .column("storage_modulus", "Pa", moduli().map(|modulus| modulus.re))
+        .column("loss_modulus", "Pa", moduli().map(|modulus| modulus.im));
+    let mut figure =
+        Figure::new("fit", "Storage and loss moduli", "angular_frequency", "Modulus").log(true, true).separate();
+    for (((name, symbol), measured), residuals) in [("storage", "G′"), ("loss", "G″")]
+        .into_iter()
+        .zip([&data[role::STORAGE_MODULUS], &data[role::LOSS_MODULUS]])
+        .zip(fitted.residuals().chunks(data.rows()))
+    {
+        let [modulus, curve, residual] =
+            [format!("{name}_modulus"), format!("fitted_{name}_modulus"), format!("{name}_residual")];
+        series = series
+            .column(modulus.clone(), "Pa", measured.clone())
+            .column(
+                curve,
+                "Pa",
+                measured.iter().zip(residuals).map(|(measured, residual)| measured * (-residual).exp()),
+            )
+            .column(residual.clone(), "", residuals.to_vec());
+        figure = figure
+            .draw(modulus.clone(), Style::Points, symbol)
+            .draw_from("law", modulus, Style::Line, symbol)
+            .residual(MAIN, residual);
+    }
+    outcome.series = vec![series, law];
+    outcome.figures.push(figure);
+    outcome
+}

@@ -1,0 +1,197 @@
+use super::shared::probe::{POISSON_RATIO, RADIUS, YOUNGS_MODULUS, check_clipping};
+use crate::kinds::prelude::*;
+use crate::models::contact::{Probe, Shape};
+use crate::signal::contact;
+use crate::signal::contact::Onset;
+use crate::signal::legs::{Leg, moving_rows, ramps};
+use crate::signal::noise::noise;
+use crate::text::counted;
+
+const PROBE: Opt<String> =
+    choice("probe", &["flat", "sphere"], "The shape of the probe, unless the file gives it").telling();
+const MAX_DEPTH: Opt<f64> =
+    quantity("max_depth", "m", "Fit only to this depth beyond the contact").positive().exact().telling();
+const CYCLE: Opt<usize> = option("cycle", Form::Integer(1, 1_000_000), "Which loading ramp to fit").default("1");
+const BASELINE: Opt<String> =
+    choice("baseline", &["constant", "drifting"], "Whether the force out of contact changes with the travel")
+        .default("constant")
+        .telling();
+
+const STIFFNESS: Output = output("stiffness", "N/m", "Force per depth, for a flat probe");
+const CONTACT_POINT: Output =
+    output("contact_point", "m", "The displacement at which the probe touches, as the file counts it")
+        .per_record()
+        .signed();
+
+/// The parameter for the force out of contact.
+const OFFSET: &str = "offset";
+
+pub(super) static KIND: Kind =
+    Kind::reads_by(DECLARATION, Reader::new(|view| view.needs(&[role::DISPLACEMENT, role::FORCE]), read));
+
+const DECLARATION: Declaration = Declaration {
+    name: "indentation",
+    about: "Fit Young's modulus to a loading ramp",
+    example: "tongue-*.csv --probe flat --radius \"1 mm\"",
+    equation: "flat: F = 2 E r δ / (1 − ν²);   sphere: F = (4/3) E √r δ^(3/2) / (1 − ν²)",
+    source: "Hertz and the flat punch, as in Noel et al. 2017",
+    method: "The elastic contact law of the probe was fitted to the loading ramp, holds excluded, with the contact \
+             point and the baseline as parameters.",
+    limits: "The sample is taken as elastic, uniform and much thicker than the contact is wide.",
+    options: &[
+        &[PROBE.spec, RADIUS.spec, POISSON_RATIO.spec, MAX_DEPTH.spec, CYCLE.spec, BASELINE.spec],
+        READING,
+        SELECTING,
+        FITTING,
+    ],
+    outputs: &[YOUNGS_MODULUS, STIFFNESS, CONTACT_POINT, RMS_RESIDUAL],
+    reads: Some(Reading::of(&[role::DISPLACEMENT, role::FORCE, role::TIME])),
+};
+
+/// A loading ramp, with travel and force both counted positive into the sample.
+struct Ramp {
+    data: Observed,
+    /// The file's displacement per unit of travel: 1 or −1.
+    direction: f64,
+}
+
+fn no_contact(view: &TableView) -> Error {
+    view.error("there is no contact: the force never rises clear of its noise")
+        .remedy("Check that the probe reached the sample, and that `columns` names the right channel.")
+}
+
+fn loading_ramp(view: &TableView) -> Result<Ramp> {
+    let mut data = view.read(&[role::DISPLACEMENT, role::FORCE])?;
+    data.at_least(5)?;
+    let (displacement, force) = (&data[role::DISPLACEMENT], &data[role::FORCE]);
+    let legs = ramps(displacement);
+    let loads = |leg: &&Leg| contact::loading_sign(&force[leg.rows()]).is_some();
+    let direction = legs.iter().find(loads).ok_or_else(|| no_contact(view))?.direction;
+    let loadings: Vec<_> = legs.iter().filter(|leg| leg.direction == direction).collect();
+    let too_few =
+        || view.args.fault(&CYCLE, format!("the record has only {}", counted(loadings.len(), "loading ramp")));
+    let mut rows = moving_rows(displacement, **loadings.get(view.args.get(&CYCLE)? - 1).ok_or_else(too_few)?);
+    let sign = contact::loading_sign(&rows.iter().map(|&row| force[row]).collect::<Vec<_>>())
+        .ok_or_else(|| no_contact(view))?;
+    // Cutting at a peak that is only noise would keep the high readings and bias the fit.
+    let forces: Vec<f64> = rows.iter().map(|&row| sign * force[row]).collect();
+    let peak = greatest(0..forces.len(), |index| forces[index]).unwrap_or(0);
+    if forces[peak] - forces[forces.len() - 1] > 6.0 * noise(&forces) {
+        rows.truncate(peak + 1);
+    }
+    let marks: Vec<bool> = (0..data.rows()).map(|row| rows.binary_search(&row).is_ok()).collect();
+    data.keep_quietly("not on the loading ramp", &marks);
+    for (role, sign) in [(role::DISPLACEMENT, direction), (role::FORCE, sign)] {
+        data[role].iter_mut().for_each(|number| *number *= sign);
+    }
+    data.at_least(5)?;
+    data.warnings.extend(check_clipping(&data[role::FORCE], &data.lines));
+    Ok(Ramp { data, direction })
+}
+
+fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    let args = &view.args;
+    let Ramp { mut data, direction } = loading_ramp(view)?;
+    let shape = if args.get(&PROBE)? == "flat" { Shape::Flat } else { Shape::Sphere };
+    let probe = Probe { shape, radius: args.get(&RADIUS)?, poisson_ratio: args.get(&POISSON_RATIO)? };
+    let (mut onset, mut has_approach) = locate(&data, probe);
+    if let Some(depth) = args.optional(&MAX_DEPTH) {
+        // The contact point moves as the deep part is cut away, so cut again from where it then lies.
+        let (whole, (first, _)) = (data.clone(), extent(data[role::DISPLACEMENT].iter().copied()));
+        for _ in 0..4 {
+            data = whole.clone();
+            let deepest = onset.contact.max(first) + depth * (1.0 + 1e-3);
+            let marks: Vec<bool> = data[role::DISPLACEMENT].iter().map(|travel| *travel <= deepest).collect();
+            data.keep_quietly("deeper than `max_depth`", &marks);
+            data.at_least(5)?;
+            (onset, has_approach) = locate(&data, probe);
+        }
+    }
+    if onset.gain <= 0.0 {
+        return Err(no_contact(view));
+    }
+    let drifts = args.get(&BASELINE)? == "drifting";
+    let (travel, force) = (data[role::DISPLACEMENT].clone(), data[role::FORCE].clone());
+    let ((first, last), scale) = (extent(travel.iter().copied()), spread(&force));
+    let mut contact_point = Parameter::linear(CONTACT_POINT.name, last - first).local();
+    if !has_approach {
+        contact_point.bounds = if direction > 0.0 { [f64::NEG_INFINITY, first] } else { [-first, f64::INFINITY] };
+    }
+    let drift = Parameter { fixed: (!drifts).then_some(0.0), ..Parameter::nuisance("drift", scale / (last - first)) };
+    let parameters =
+        [Parameter::positive(YOUNGS_MODULUS.name), contact_point, Parameter::nuisance(OFFSET, scale), drift];
+    let start = [onset.gain, direction * onset.contact, onset.baseline, 0.0];
+    let problem =
+        Problem::by_row(parameters, vec![start], force.len(), move |[modulus, contact, offset, drift], row| {
+            let mut depth = -contact * direction + travel[row];
+            if !has_approach {
+                // In contact throughout, the law must have no corner at the first sample.
+                depth.re = depth.re.max(f64::MIN_POSITIVE);
+            }
+            modulus * probe.force_per_modulus(depth) + offset + drift * (travel[row] - first) - force[row]
+        });
+    let task = FitTask::new(problem.serial(scale), "N", data, move |fitted| {
+        Ok(describe(fitted, direction, probe, has_approach, drifts))
+    });
+    FoundRecord::fit(task.advising(|name| {
+        if name == CONTACT_POINT.name {
+            "The record starts in contact. Start it with the probe clear of the sample"
+        } else {
+            "Record some of the approach, and press deeper"
+        }
+    }))
+}
+
+fn locate(data: &Observed, probe: Probe) -> (Onset, bool) {
+    let (travel, force, shape) =
+        (&data[role::DISPLACEMENT], &data[role::FORCE], |depth: f64| probe.force_per_modulus(depth));
+    let (first, last) = extent(travel.iter().copied());
+    let found = contact::onset(travel, force, &shape, 0.0);
+    if contact::has_approach(travel, force, &shape, found) {
+        return (found, true);
+    }
+    // A flat punch's line says nothing of where it began, but a sphere's curvature does.
+    let earlier =
+        contact::onset(travel, force, &shape, if probe.shape == Shape::Flat { 0.0 } else { 2.0 * (last - first) });
+    (Onset::at(travel, force, &shape, earlier.contact.min(first)), false)
+}
+
+fn describe(fitted: &Fitted, direction: f64, probe: Probe, has_approach: bool, drifts: bool) -> Outcome {
+    /// A drift that would add this share to the force over the indentation is worth a warning.
+    const NOTABLE_DRIFT: f64 = 0.02;
+    let (travel, force, mut outcome) =
+        (&fitted.data[role::DISPLACEMENT], &fitted.data[role::FORCE], Outcome::default());
+    let ((first, last), contact) = (extent(travel.iter().copied()), direction * fitted.value(CONTACT_POINT.name));
+    if probe.shape == Shape::Flat {
+        fitted.derive(&mut outcome, &STIFFNESS, [YOUNGS_MODULUS.name], move |[modulus]| modulus * probe.factor());
+    } else if last - contact > probe.radius {
+        outcome.warn(
+            Code::Assumption,
+            "the sphere is pressed deeper than its radius, beyond Hertz's law",
+            "Limit the fit with `max_depth`.",
+        );
+    }
+    let mut contact_point = fitted.parameter(CONTACT_POINT.name, CONTACT_POINT.unit);
+    if let Some(interval) = contact_point.interval.as_mut().filter(|_| !has_approach) {
+        (interval.low, interval.high) =
+            if direction > 0.0 { (f64::NEG_INFINITY, first) } else { (-first, f64::INFINITY) };
+        outcome.put(CONTACT_POINT.name, contact_point);
+    }
+    // Attraction or a meniscus bends the last of the approach, so drift is judged before that.
+    let approach = contact::approach(travel, force, contact - 0.2 * (contact - first));
+    let rise = fitted.value(YOUNGS_MODULUS.name) * probe.force_per_modulus(last - contact);
+    if has_approach && !drifts && approach.drifts() && approach.line.slope.abs() * (last - first) > NOTABLE_DRIFT * rise
+    {
+        let finding = format!(
+            "the force drifts by {} over the approach",
+            display::quantity_to_digits(approach.line.slope * (contact - first), "N", 2)
+        );
+        outcome.warn(Code::Drift, finding, "Set `baseline` to \"drifting\".");
+    }
+    let depths = Channel::new("depth", "m", travel.iter().map(|travel| travel - contact));
+    let offset = fitted.value(OFFSET);
+    let series = fitted.series(&depths, &Channel::of(role::FORCE, force.iter().map(|force| force - offset)));
+    outcome.series.push(series.column("displacement", "m", travel.iter().map(|travel| direction * travel)));
+    outcome.figures.push(Figure::fit("Force against depth", "depth", "force"));
+    outcome
+}

@@ -1,0 +1,196 @@
+mod artefacts;
+
+use crate::kinds::prelude::*;
+use crate::numerics::{integral, interpolate};
+use crate::signal::noise::{Baseline, resolution};
+use crate::signal::quadratic::{POSITION, Window, smooth};
+use crate::signal::tension::{Pull, pull};
+use crate::statistics::{Interval, Line, maximum};
+
+const RADIUS: Opt<f64> = quantity("radius", "m", "The initial contact radius, for the values per area").positive();
+const AREA: Opt<f64> = quantity("area", "m^2", "The initial contact area, in place of `radius`").positive();
+const FORCE_OFFSET: Opt<f64> =
+    quantity("force_offset", "N", "What the sensor reads under no load; by default the force after detachment");
+const AVERAGE: Opt<bool> =
+    option("average", Form::Flag, "Add the mean curve and its spread, per group").default("false");
+
+const PEAK_FORCE: Output = output("peak_force", "N", "The greatest tension");
+const WORK_OF_ADHESION: Output = output("work_of_adhesion", "J/m^2", "The work per initial area");
+const ADHESIVE_STRENGTH: Output = output("adhesive_strength", "Pa", "The peak force per initial area");
+const WORK: Output = output("work", "J", "The area under tension against displacement");
+const DETACHMENT_STRETCH: Output =
+    output("detachment_stretch", "m", "The displacement from the start of tension to detachment");
+const SPEED: Output = output("speed", "m/s", "The speed of retraction, if the file has times");
+
+pub(super) static KIND: Kind = Kind::reads_by(
+    DECLARATION,
+    Reader { summarise: Some(average), ..Reader::new(|view| view.needs(&[role::DISPLACEMENT, role::FORCE]), read) },
+);
+
+const DECLARATION: Declaration = Declaration {
+    name: "pull-off",
+    about: "Measure the peak force and work of a pull-off test",
+    example: "pulls/*.csv --radius \"5.5 mm\" --average",
+    equation: "W = ∫ F dδ from the start of tension to detachment;   work of adhesion = W / A₀",
+    source: "the usual definitions, as in Noel et al. 2017",
+    method: "The tensile force, less the sensor's offset, was integrated over the retraction up to detachment.",
+    limits: "",
+    options: &[&[RADIUS.spec, AREA.spec, FORCE_OFFSET.spec, AVERAGE.spec], READING, SELECTING],
+    outputs: &[PEAK_FORCE, WORK_OF_ADHESION, ADHESIVE_STRENGTH, WORK, DETACHMENT_STRETCH, SPEED],
+    reads: Some(Reading::of(&[role::DISPLACEMENT, role::FORCE, role::TIME])),
+};
+
+fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    let args = &view.args;
+    let has_times = view.roles().has(role::TIME);
+    let data = view.read(
+        &[role::DISPLACEMENT, role::FORCE].into_iter().chain(has_times.then_some(role::TIME)).collect::<Vec<_>>(),
+    )?;
+    data.at_least(5)?;
+    let offset = args.optional(&FORCE_OFFSET);
+    let no_tension = || {
+        view.error("there is no tension: the force on retraction never stands clear of its offset and noise")
+            .remedy("Check that the record holds the retraction, and `columns` and `force_offset`.")
+    };
+    let pull = pull(&data[role::DISPLACEMENT], &data[role::FORCE], offset).ok_or_else(no_tension)?;
+    let mut outcome = Outcome::with_warnings(data.warnings.clone());
+    let travel: Vec<f64> = pull.rows.iter().map(|&row| pull.direction * data[role::DISPLACEMENT][row]).collect();
+    let attached = attached_points(&pull, &travel);
+    let ((start, _), (end, _)) = (attached[0], attached[attached.len() - 1]);
+
+    let (peak, work, rest) = (peak(&pull), integral(attached.iter().copied()), at_rest(&pull, &travel));
+    let (noise, inflation) =
+        rest.as_ref().map_or((pull.noise, 1.0), |rest| (pull.noise.max(rest.scatter), rest.inflation));
+    // A sensor that rounds more coarsely than its noise reads its offset wrong every time, so that does not average out.
+    let rounding =
+        Some(resolution(&pull.tension)).filter(|step| *step > 2.0 * noise).map_or(0.0, |step| step / 12f64.sqrt());
+    let mean_error = |count: usize| noise * (inflation / count as f64).min(1.0).sqrt();
+    let offset_error = if offset.is_some() { 0.0 } else { mean_error(pull.offset_rows).hypot(rounding) };
+    let (peak_error, work_error) =
+        (noise.hypot(rounding).hypot(offset_error), (end - start) * mean_error(attached.len()).hypot(offset_error));
+    outcome.warnings.extend(artefacts::check(&pull, &data, &travel, work, rest.as_ref().filter(|_| offset.is_none())));
+    outcome.set(&PEAK_FORCE, peak).with_peak_error(peak_error, pull.tension.iter().copied());
+    let radius = if args.prefers(&AREA, &RADIUS)? {
+        Some((args.get(&AREA)? / std::f64::consts::PI).sqrt())
+    } else {
+        args.optional(&RADIUS)
+    };
+    if let Some(area) = radius.map(|radius| std::f64::consts::PI * radius * radius) {
+        outcome.set(&WORK_OF_ADHESION, work / area).with_error(work_error / area);
+        outcome
+            .set(&ADHESIVE_STRENGTH, peak / area)
+            .with_peak_error(peak_error / area, pull.tension.iter().map(|force| force / area));
+    }
+    outcome.set(&WORK, work).with_error(work_error);
+    // Noise hides the last of the tension, so detachment is known only to lie near where that happens.
+    let hidden = end - travel[pull.last_clear].min(end);
+    outcome.set(&DETACHMENT_STRETCH, end - start).interval =
+        Some(Interval { low: end - start - hidden, high: end - start + hidden, std_error: 0.5 * hidden });
+
+    let shown = pull.attached.start..travel.len();
+    let mut series = Series::new(MAIN, shown.len())
+        .column("displacement", "m", travel[shown.clone()].iter().map(|travel| travel - start))
+        .column("force", "N", pull.tension[shown.clone()].to_vec());
+    outcome.observed = Some(series.clone());
+    outcome.conditions = [("travel", travel[travel.len() - 1] - start)]
+        .into_iter()
+        .chain(radius.map(|radius| ("radius", radius)))
+        .collect();
+    let speed = has_times
+        .then(|| Line::through(pull.attached.clone().map(|index| (data[role::TIME][pull.rows[index]], travel[index]))))
+        .filter(|line| line.slope > 0.0);
+    outcome
+        .set_or(&SPEED, speed.map(|line| line.slope), "the file has no times")
+        .with_error(speed.map_or(f64::NAN, |line| line.slope_error));
+    outcome.conditions.extend(speed.map(|line| ("speed", line.slope)));
+    if has_times {
+        series = series.column("time", "s", pull.rows[shown].iter().map(|&row| data[role::TIME][row]));
+    }
+    outcome.series.push(series);
+    outcome.figures.push(Figure::new("force", "Tension against displacement", "displacement", "Force").draw(
+        "force",
+        Style::Line,
+        "data",
+    ));
+    FoundRecord::done(outcome)
+}
+
+/// The readings after detachment, if there are enough to tell the sensor's noise and drift.
+fn at_rest(pull: &Pull, travel: &[f64]) -> Option<Baseline> {
+    const LEAST_READINGS: usize = 10;
+    let free = pull.attached.end.min(travel.len() - pull.offset_rows)..travel.len();
+    (pull.settled && free.len() >= LEAST_READINGS)
+        .then(|| Baseline::new(free.map(|index| (travel[index], pull.tension[index]))))
+}
+
+/// Travel and tension while attached, closed at each end where the force crosses zero.
+fn attached_points(pull: &Pull, travel: &[f64]) -> Vec<(f64, f64)> {
+    let crossing = |inside: usize, outside: usize| {
+        let (from, to) = (pull.tension[inside], *pull.tension.get(outside)?);
+        Some((travel[inside] + (travel[outside] - travel[inside]) * (from / (from - to)).clamp(0.0, 1.0), 0.0))
+            .filter(|(at, _)| at.is_finite())
+    };
+    let (first, last) = (pull.attached.start, pull.attached.end - 1);
+    crossing(first, first.wrapping_sub(1))
+        .into_iter()
+        .chain(pull.attached.clone().map(|index| (travel[index], pull.tension[index])))
+        .chain(crossing(last, last + 1))
+        .collect()
+}
+
+/// The greatest reading is too high by the noise, and a smoothed one too low at a sharp peak. Each is used where it is right.
+fn peak(pull: &Pull) -> f64 {
+    let tension = pull.tension[pull.attached.clone()].to_vec();
+    let (count, (_, raw)) = (tension.len(), extent(tension.iter().copied()));
+    let smoothed = |size: usize| {
+        let smoothed = smooth(
+            &spaced(0.0, 1.0, count),
+            std::slice::from_ref(&tension),
+            Window { size, max_gap: 0, longest_step: f64::INFINITY },
+        );
+        maximum(smoothed.values[0][POSITION].iter().copied())
+    };
+    [(count / 10).clamp(7, 101) | 1, 7]
+        .into_iter()
+        .map(smoothed)
+        .find(|smoothed| (raw - smoothed).abs() <= 3.5 * pull.noise)
+        .unwrap_or(raw)
+}
+
+fn average(trials: &[&Outcome], args: &Args) -> Outcome {
+    let mut outcome = Outcome::default();
+    if args.optional(&AVERAGE) != Some(true) {
+        return outcome;
+    }
+    let curves: Vec<_> = trials
+        .iter()
+        .filter_map(|trial| trial.series(MAIN))
+        .map(|series| (series.numbers_of("displacement"), series.numbers_of("force")))
+        .collect();
+    let grid = spaced(0.0, maximum(curves.iter().flat_map(|(travel, _)| travel.last().copied())), CURVE_POINTS);
+    // Beyond its end a trial has let go.
+    let force = |(travel, force): &(Vec<f64>, Vec<f64>), at: f64| {
+        Some(interpolate(travel, |row| force[row], at.max(travel[0]))).filter(|force| force.is_finite()).unwrap_or(0.0)
+    };
+    let (means, spreads): (Vec<f64>, Vec<f64>) = grid
+        .iter()
+        .map(|&at| curves.iter().map(|curve| force(curve, at)).collect::<Vec<_>>())
+        .map(|forces| (mean(&forces), spread(&forces)))
+        .unzip();
+    let band: Vec<(f64, f64)> =
+        means.iter().zip(&spreads).map(|(mean, spread)| (mean - spread, mean + spread)).collect();
+    let series = Series::new("mean", grid.len()).column("displacement", "m", grid).column("force", "N", means);
+    outcome.series = vec![
+        Series { name: "spread", exported: false, ..series.clone() }.band("force", band),
+        series.column("force_sd", "N", spreads),
+    ];
+    outcome.figures.push(
+        Figure::new("mean", "Mean of the trials, within one standard deviation", "displacement", "Force").draw_from(
+            "spread",
+            "force",
+            Style::Line,
+            "mean",
+        ),
+    );
+    outcome
+}

@@ -1,0 +1,67 @@
+use crate::ingest::roles::Chosen;
+use crate::kinds::prelude::*;
+use crate::text::label;
+
+pub(super) static KIND: Kind = Kind::reads_by(DECLARATION, Reader::new(|view| chosen(view).map(drop), read));
+
+const DECLARATION: Declaration = Declaration {
+    name: "series",
+    about: "Hold a measured curve, to draw it or compare a model with it",
+    example: "contact.csv --columns displacement=Stretch --columns contact_radius=Radius",
+    equation: "",
+    source: "",
+    method: "Measured curves were used without processing.",
+    limits: "",
+    options: &[READING, SELECTING],
+    outputs: &[],
+    reads: Some(Reading { any_roles: true, ..Reading::of(&[]) }),
+};
+
+/// The columns in `columns`, the first being the abscissa, or else every column of numbers under its own name.
+fn chosen<'a>(view: &'a TableView) -> Result<Vec<(String, Chosen<'a>)>> {
+    let (table, given) = (view.table, view.roles().given);
+    let numeric = table.columns.iter().filter(|column| given.is_empty() && !column.is_empty() && !column.is_text());
+    let own =
+        numeric.map(|column| Ok((column.heading.title().to_lowercase().replace(' ', "_"), Chosen::new(table, column))));
+    let columns: Vec<_> = given
+        .iter()
+        .map(|(name, text)| Ok((name.clone(), Chosen::named(table, text)?)))
+        .chain(own)
+        .collect::<Result<_>>()?;
+    if columns.len() < 2 {
+        Err(view.error("a series needs two columns of numbers").remedy("Name them in `columns`, the abscissa first."))
+    } else {
+        Ok(columns)
+    }
+}
+
+fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    let chosen = chosen(view)?;
+    // `x` and `y` say less than the file's own names.
+    let title =
+        |(name, chosen): &(String, Chosen)| if name.len() == 1 { chosen.column.heading.title() } else { label(name) };
+    let titles: Vec<String> = chosen.iter().map(title).collect();
+    let in_si =
+        |(name, chosen): (String, Chosen)| chosen.in_own_si().map(|(unit, numbers)| Channel { name, unit, numbers });
+    let channels: Vec<Channel> = chosen.into_iter().map(in_si).collect::<Result<_>>()?;
+    let (abscissa, x_title) = (channels[0].name.clone(), &titles[0]);
+    let data = view.select(channels)?.complete(&[&abscissa]);
+    data.at_least(1)?;
+    let figure = |(Channel { name, .. }, title): (&Channel, &String)| {
+        let caption = format!("{title} against {}", x_title.to_lowercase());
+        let figure = Figure::new(name.clone(), caption, abscissa.clone(), title.clone());
+        figure.x_label(x_title.clone()).draw(name.clone(), Style::Points, "data")
+    };
+    let figures = data.channels.iter().zip(&titles).skip(1).map(figure).collect();
+    let series = Series::new(MAIN, data.rows());
+    let series = data
+        .channels
+        .into_iter()
+        .fold(series, |series, Channel { name, unit, numbers }| series.column(name, unit, numbers));
+    FoundRecord::done(Outcome {
+        figures,
+        observed: Some(series.clone()),
+        series: vec![series],
+        ..Outcome::with_warnings(data.warnings)
+    })
+}

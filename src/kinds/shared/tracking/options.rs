@@ -1,0 +1,42 @@
+//! The options of every kind that reads a track.
+
+use crate::kinds::prelude::*;
+
+pub(crate) const POINT: Opt<String> =
+    option("point", Form::Text, "The tracked point to follow, where the file has several");
+pub(crate) const SECOND_POINT: Opt<String> =
+    option("second_point", Form::Text, "Another point on the body, such as the snout");
+pub(super) const FRAME_RATE: Opt<f64> =
+    quantity("frame_rate", "Hz", "Frames per second, for a file that counts frames").positive().exact().telling();
+pub(crate) const SCALE: Opt<f64> =
+    option("scale", Form::Scale, "Pixels per length (\"45 px/mm\"), or the length of the file's unit (\"1 cm\")")
+        .positive();
+pub(super) const WINDOW: Opt<usize> =
+    option("window", Form::Integer(3, 1001), "Samples in the moving quadratic; odd").default("7").always_shown();
+pub(super) const MIN_LIKELIHOOD: Opt<f64> = quantity("min_likelihood", "", "A point with a lower likelihood is a gap")
+    .within(Domain::between(0.0, 1.0).with_low().with_high())
+    .default("0.6")
+    .exact();
+pub(super) const MAX_GAP: Opt<usize> =
+    option("max_gap", Form::Integer(0, 1_000_000), "The most missing frames in a row that the window reaches over")
+        .default("2");
+pub(super) const AXIS: Opt<String> = choice(
+    "axis",
+    &["x", "y", "z", "-x", "-y", "-z", "+x", "+y", "+z"],
+    "The direction of travel; by default the main direction of motion, away from the start",
+);
+pub(crate) const TRACKING: OptionSet = &[
+    POINT.spec,
+    SECOND_POINT.spec,
+    FRAME_RATE.spec,
+    SCALE.spec,
+    WINDOW.spec,
+    MIN_LIKELIHOOD.spec,
+    MAX_GAP.spec,
+    AXIS.spec,
+];
+pub(crate) const TRACK: Opt<()> = option(
+    "track",
+    Form::Step(&["track"], &[READING, SELECTING, TRACKING]),
+    "A `track` step, in place of its files and options",
+);

@@ -1,0 +1,96 @@
+use super::shared::tracking;
+use super::shared::tracking::{TRACK, TRACKING, Track};
+use crate::kinds::prelude::*;
+use crate::numerics::dual::DualNum;
+use crate::signal::cycles::{Harmonic, cycling};
+use crate::statistics::Line;
+use std::f64::consts::{PI, TAU};
+
+const AMPLITUDE: Output = output("amplitude", "m", "A");
+const ANGULAR_FREQUENCY: Output = output("angular_frequency", "rad/s", "ω");
+const PEAK_ACCELERATION: Output = output("peak_acceleration", "m/s^2", "A ω²");
+
+pub(super) static KIND: Kind = Kind::reads_by(DECLARATION, tracking::reader(read));
+
+const DECLARATION: Declaration = Declaration {
+    name: "sinusoid",
+    about: "Fit a sinusoid to a track, from half a cycle up",
+    example: "tongue-tip.txt --scale \"1 cm\"",
+    equation: "x = x₀ + A sin(ωt + φ)",
+    source: "Noel et al. 2017",
+    method: "A sinusoid with free amplitude, frequency, phase and offset was fitted to the raw displacement.",
+    limits: "",
+    options: &[&[TRACK.spec], TRACKING, READING, SELECTING, FITTING],
+    outputs: &[AMPLITUDE, ANGULAR_FREQUENCY, PEAK_ACCELERATION, RMS_RESIDUAL],
+    reads: Some(tracking::READS),
+};
+
+fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    let track = Track::read(view)?;
+    let (data, _) = track.seen();
+    let (centre, displacement) = (mean(&data[role::TIME]), data[role::DISPLACEMENT].clone());
+    let times: Vec<f64> = data[role::TIME].iter().map(|time| time - centre).collect();
+    let scale = spread(&displacement);
+    if scale == 0.0 {
+        return Err(view.error("there is no oscillation: the point does not move").remedy("Check `point` and `axis`."));
+    }
+    check_axis(view, &track, &times, &displacement)?;
+    let parameters = [
+        Parameter::positive(AMPLITUDE.name),
+        Parameter::positive(ANGULAR_FREQUENCY.name),
+        Parameter::nuisance("phase", 1.0),
+        Parameter::nuisance("offset", scale),
+    ];
+    let problem = Problem::by_row(
+        parameters,
+        starts(&times, &displacement),
+        times.len(),
+        move |[amplitude, angular_frequency, phase, offset], row| {
+            amplitude * (angular_frequency * times[row] + phase).sin() + offset - displacement[row]
+        },
+    );
+    let task = FitTask::new(problem.serial(scale), "m", data, |fitted| {
+        let (mut outcome, data) = (Outcome::default(), fitted.data);
+        fitted.derive(
+            &mut outcome,
+            &PEAK_ACCELERATION,
+            [AMPLITUDE.name, ANGULAR_FREQUENCY.name],
+            |[amplitude, frequency]| amplitude * frequency * frequency,
+        );
+        outcome.series.push(fitted.series(data.channel(role::TIME), data.channel(role::DISPLACEMENT)));
+        outcome.figures.push(Figure::fit("Displacement and its sinusoid", "time", "displacement"));
+        Ok(outcome)
+    });
+    FoundRecord::fit(task.advising(|_| "Track at least half a cycle, and keep a part of steady amplitude with `range`"))
+}
+
+/// Fails for a body that travels steadily along the axis, and oscillates across it.
+fn check_axis(view: &TableView, track: &Track, times: &[f64], displacement: &[f64]) -> Result<()> {
+    /// Half a cycle leaves over 1 % of its variance about a line.
+    const STRAIGHT: f64 = 0.002;
+    let is_straight =
+        Line::of(times, displacement).squared_residuals < STRAIGHT * spread(displacement).powi(2) * times.len() as f64;
+    let cycles = |(_, raw): &(&&str, &Vec<f64>)| {
+        let (times, values): (Vec<f64>, Vec<f64>) =
+            track.times.iter().zip(*raw).filter(|(_, value)| value.is_finite()).unzip();
+        !cycling(&times, &values).is_empty()
+    };
+    match track.path.names.iter().zip(&track.path.raw).filter(|_| is_straight).find(cycles) {
+        Some((name, _)) => Err(view
+            .error(format!("the point travels steadily along the axis, and oscillates in {name}"))
+            .remedy(format!("Set `axis` to \"{name}\"."))),
+        None => Ok(()),
+    }
+}
+
+/// A few cycles are found by scanning the frequency, and many by counting them.
+fn starts(times: &[f64], values: &[f64]) -> Vec<[f64; 4]> {
+    let duration = times[times.len() - 1] - times[0];
+    let fastest = (PI * (times.len() - 1) as f64 / duration).min(8.0 * TAU / duration);
+    let counted = cycling(times, values).into_iter().take(4).map(|found| found.angular_frequency);
+    let start = |frequency: f64| {
+        let harmonic = Harmonic::fit(times, values, frequency, false)?;
+        Some([harmonic.amplitude(), frequency, harmonic.cosine.atan2(harmonic.sine), harmonic.offset])
+    };
+    spaced(1.0 / duration, 0.9 * fastest, 50).into_iter().chain(counted).filter_map(start).collect()
+}

@@ -1,0 +1,86 @@
+use super::base::{TableView, Work};
+use crate::kinds;
+use crate::options::{Args, Content, Form, Number, Setting, Settings, common};
+use crate::testing::OPTIONS_READ;
+use std::collections::BTreeSet;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// Steps that take the branches which the bundled studies do not.
+const OTHER_BRANCHES: &str = r#"format = 1
+draws = 0
+[steps]
+a = { kind = "frequency-sweep", files = "moduli.csv" }
+b = { kind = "creep", files = "creep.csv" }
+c = { kind = "curve", files = "creep.csv", formula = "a*x", columns = { x = "time", y = "strain" } }
+d = { kind = "pull-off", files = "ROOT/data/tongue/plates-1.txt", area = "1 cm2" }
+e = { kind = "strike", prey_mass = "1 g", stiffness = "22 N/m", damping = "0 N s/m", amplitude = "1 cm", angular_frequency = "9 Hz" }
+f = { kind = "drag", files = "ROOT/data/swimming/drop-1.txt", mass = "1 g", area = "1 m2", gravity = "along", body_density = "2 g/cm3" }
+g = { kind = "trajectory", drag = "f", duration = "1 s" }
+h = { kind = "trajectory", drag = "f", duration = "1 s", net_weight = "1 N" }
+i = { kind = "thrust", files = "ROOT/data/tongue/tongue-tip.txt", drag = "f" }
+j = { kind = "thrust", files = "ROOT/data/tongue/tongue-tip.txt", drag = "f", net_weight = "0 N" }
+"#;
+
+#[test]
+fn each_kind_reads_just_the_options_that_it_declares() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = [
+        ("moduli.csv", "f (Hz),G' (Pa),G'' (Pa)\n1,9,1\n2,9,2\n4,9,4\n".to_string()),
+        ("creep.csv", "time (s),stress (Pa),strain\n1,1,0.5\n2,1,0.75\n3,1,0.87\n4,1,0.94\n".into()),
+        ("study.toml", OTHER_BRANCHES.replace("ROOT", ROOT)),
+    ];
+    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    for path in ["tongue", "swimming", "toe-pad"]
+        .map(|name| format!("{ROOT}/pipelines/{name}.toml").into())
+        .into_iter()
+        .chain([folder.path().join("study.toml")])
+    {
+        let mut study = crate::Study::load(&path).unwrap();
+        study.set("draws=0").unwrap();
+        let results = study.run().unwrap();
+        assert!(results.is_complete(), "{}", crate::report::terminal::errors(&results));
+    }
+    let shared = [common::EVERY_STEP, common::READING, common::SELECTING, common::FITTING, common::PREDICTING].concat();
+    let is_own = |name: &str| shared.iter().all(|spec| spec.name != name);
+    let declared = kinds::ALL.iter().flat_map(|kind| {
+        kind.specs().filter(|spec| !matches!(spec.form, Form::Step(..))).map(|spec| (kind.name, spec.name))
+    });
+    let declared: BTreeSet<_> = declared.filter(|(_, name)| is_own(name)).collect();
+    let read: BTreeSet<_> = OPTIONS_READ.lock().unwrap().iter().copied().filter(|(_, name)| is_own(name)).collect();
+    assert_eq!(declared.symmetric_difference(&read).collect::<Vec<_>>(), Vec::<&(&str, &str)>::new());
+}
+
+#[test]
+fn the_kinds_own_jacobians_are_exact() {
+    use crate::options::{Basis, Level};
+    let number = |value: f64| Content::Number(Number::exact(value, ""));
+    let options = [
+        ("window", number(7.0)),
+        ("max_gap", number(2.0)),
+        ("min_likelihood", number(0.6)),
+        ("cycle", number(1.0)),
+        ("radius", number(1e-3)),
+        ("poisson_ratio", number(0.5)),
+        ("moving_mass", number(1e-3)),
+        ("probe", Content::Text("sphere".into())),
+        ("baseline", Content::Text("drifting".into())),
+    ];
+    let mut settings = Settings::default();
+    options.into_iter().for_each(|(name, value)| {
+        settings.offer(name, Setting::new(value, Level::Study, Basis::Choice, String::new()))
+    });
+    for (kind, file) in [
+        ("sinusoid", "tongue/tongue-tip.txt"),
+        ("indentation", "tongue/indent-a1.csv"),
+        ("oscillation", "tongue/oscillation.csv"),
+        ("power-law", "swimming/areas.csv"),
+    ] {
+        let (kind, path) = (kinds::named(kind).unwrap(), format!("{ROOT}/data/{file}"));
+        let tables = crate::ingest::Source::read(path.as_ref(), file).unwrap().tables(&Default::default()).unwrap();
+        let records =
+            (kind.reader().unwrap().read)(&TableView::new(&tables[0], Args::new(kind, &settings), true)).unwrap();
+        let Ok(Work::Fit(task)) = &records[0].work else { panic!("{file} should give a fit") };
+        task.candidates[0].problem.assert_exact_jacobian();
+    }
+}

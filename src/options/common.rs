@@ -1,0 +1,66 @@
+//! The options that many kinds share.
+
+use super::{Form, Opt, OptionSet, choice, option};
+
+pub(crate) const NOTE: Opt<String> = option("note", Form::Text, "A remark for the report");
+pub(crate) const BASIS: Opt<()> = option(
+    "basis",
+    Form::ListTable,
+    "Which typed options are `published` or `measured`; the rest are shown as assumed",
+);
+pub(crate) const EVERY_STEP: OptionSet = &[NOTE.spec, BASIS.spec];
+
+pub(crate) const FILES: Opt<Vec<String>> = option("files", Form::Texts, "A path, a glob, or a list of them").required();
+pub(crate) const ORIGIN: Opt<String> =
+    choice("origin", &["measured", "simulated"], "Where the data came from").default("measured");
+pub(crate) const TABLE: Opt<Vec<String>> =
+    option("table", Form::Texts, "Tables to use, by name or number from 1; by default each that suits");
+pub(crate) const SPLIT_BY: Opt<String> =
+    option("split_by", Form::Text, "A column whose values split a table into records");
+pub(crate) const COLUMNS: Opt<()> =
+    option("columns", Form::TextTable, "Role to column name or number, perhaps with a unit: force = \"Load 3 [gf]\"");
+pub(crate) const RANGE: Opt<()> =
+    option("range", Form::ListTable, "Rows to keep, by role: time = [\"0.1 s\", \"0.4 s\"]");
+pub(crate) const ENCODING: Opt<String> = option(
+    "encoding",
+    Form::Text,
+    "The text encoding, such as windows-1252; by default UTF-8 or what a byte-order mark says",
+);
+pub(crate) const DECIMAL: Opt<String> =
+    choice("decimal", &[".", ",", "point", "comma"], "The decimal mark, where the file does not show it");
+pub(crate) const READING: OptionSet =
+    &[FILES.spec, ORIGIN.spec, TABLE.spec, SPLIT_BY.spec, COLUMNS.spec, RANGE.spec, ENCODING.spec, DECIMAL.spec];
+
+pub(crate) const RECORDS: Opt<Vec<String>> = option("records", Form::Texts, "Names of the records to keep");
+pub(crate) const SPECIMENS: Opt<String> = option(
+    "specimens",
+    Form::Text,
+    "A table with a row per `file` or `record`, whose other columns give options or labels",
+);
+pub(crate) const GROUP_BY: Opt<String> = option(
+    "group_by",
+    Form::Text,
+    "A label, from `specimens` or a column of the data, by which records are summarised",
+);
+pub(crate) const SELECTING: OptionSet = &[RECORDS.spec, SPECIMENS.spec, GROUP_BY.spec];
+
+pub(crate) const FIX: Opt<()> = option("fix", Form::QuantityTable, "Parameters to hold at a value");
+pub(crate) const BOUNDS: Opt<()> = option("bounds", Form::ListTable, "Parameters to keep between two values");
+pub(crate) const START: Opt<()> = option("start", Form::QuantityTable, "Starting values");
+pub(crate) const JOINT: Opt<bool> =
+    option("joint", Form::Flag, "Fit one set of parameters to all records, or to each group").default("false");
+pub(crate) const FITTING: OptionSet = &[FIX.spec, BOUNDS.spec, START.spec, JOINT.spec];
+
+pub(crate) const MEASURED: Opt<()> =
+    option("measured", Form::Step(&[], &[]), "A step to compare with: one prediction per record");
+pub(crate) const SWEEP: Opt<()> = option(
+    "sweep",
+    Form::ListTable,
+    "Option to a list of values, or to { from, to, count, log }: a record per combination",
+);
+pub(crate) const CALIBRATE: Opt<Vec<String>> = option("calibrate", Form::Texts, "Options to fit to `measured`");
+pub(crate) const PREDICTING: OptionSet =
+    &[MEASURED.spec, SWEEP.spec, CALIBRATE.spec, BOUNDS.spec, START.spec, JOINT.spec];
+
+/// The key under which a step keeps the `specimens` of a step that it names. Its own add to them.
+pub(crate) const INHERITED_SPECIMENS: &str = "specimens.inherited";

@@ -1,0 +1,127 @@
+//! What a kind says of itself, as plain data. The study file, the flags, the help and the report all follow from it.
+
+use super::common::{CALIBRATE, EVERY_STEP, FIX};
+use super::spec::{Form, OptionSet, Spec};
+use crate::grouping::grouped;
+use crate::ingest::vocabulary::Role;
+use crate::laws::{Family, Law, Property};
+use crate::outcome::Output;
+
+pub(crate) struct Declaration {
+    pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
+    /// The arguments of an example command.
+    pub(crate) example: &'static str,
+    pub(crate) equation: &'static str,
+    pub(crate) source: &'static str,
+    /// What the step does, as a sentence for a paper's methods.
+    pub(crate) method: &'static str,
+    /// What a reader of its results must know.
+    pub(crate) limits: &'static str,
+    pub(crate) options: &'static [OptionSet],
+    /// Beside those of its laws. The most telling first.
+    pub(crate) outputs: &'static [Output],
+    /// `None` for a kind that reads no table.
+    pub(crate) reads: Option<Reading>,
+}
+
+/// What a kind takes from tables, and what its records are.
+#[derive(Clone, Copy)]
+pub(crate) struct Reading {
+    pub(crate) roles: &'static [Role],
+    /// Whether `columns` may hold names of the user's own.
+    pub(crate) any_roles: bool,
+    /// A role whose column splits a table even without `split_by`.
+    pub(crate) splits_by: Option<Role>,
+    /// An option that may pick one of the parts of that split.
+    pub(crate) picked_by: Option<&'static str>,
+    /// What the noise in its data is called among the inputs of a prediction.
+    pub(crate) noise: &'static str,
+    /// Whether its records are repeats, whose values have a mean.
+    pub(crate) replicates: bool,
+    /// A value against which to draw others, record by record.
+    pub(crate) trends: Option<(&'static str, &'static [&'static str])>,
+}
+
+impl Reading {
+    pub(crate) const fn of(roles: &'static [Role]) -> Self {
+        Self {
+            roles,
+            any_roles: false,
+            splits_by: None,
+            picked_by: None,
+            noise: "measurement noise",
+            replicates: true,
+            trends: None,
+        }
+    }
+}
+
+impl Declaration {
+    pub(crate) fn specs(&self) -> impl Iterator<Item = &'static Spec> + use<> {
+        self.options.iter().copied().chain([EVERY_STEP]).flatten()
+    }
+
+    pub(crate) fn option(&self, name: &str) -> Option<&'static Spec> {
+        self.specs().find(|spec| spec.name == name)
+    }
+
+    /// The laws that it can fit.
+    pub(crate) fn family(&self) -> Option<(&'static Spec, &'static Family)> {
+        self.specs()
+            .find_map(|spec| if let Form::Model { family, .. } = spec.form { Some((spec, family)) } else { None })
+    }
+
+    /// Its laws' values and then its own, the most telling first. Some come more than once.
+    fn all_outputs(&self) -> impl Iterator<Item = Output> {
+        let of_laws = self.family().into_iter().flat_map(|(_, family)| family.properties());
+        of_laws.map(Output::of).chain(self.outputs.iter().copied())
+    }
+
+    /// Every value that it can give.
+    pub(crate) fn values(&self) -> Vec<Output> {
+        grouped(self.all_outputs(), |output| output.name).into_iter().map(|(_, alike)| alike[0]).collect()
+    }
+
+    pub(crate) fn output(&self, name: &str) -> Option<Output> {
+        self.all_outputs().find(|output| output.name == name)
+    }
+
+    /// Its own equation, and those of these laws.
+    pub(crate) fn equations<'a>(&self, laws: impl IntoIterator<Item = &'a Law>) -> Vec<String> {
+        let own = Some(self.equation.to_string()).filter(|equation| !equation.is_empty());
+        own.into_iter().chain(laws.into_iter().map(|law| format!("{}: {}", law.title, law.equation))).collect()
+    }
+
+    pub(crate) fn laws(&self) -> impl Iterator<Item = &'static Law> {
+        self.family().into_iter().flat_map(|(_, family)| family.laws).copied()
+    }
+
+    /// The property that a key `OPTION.PROPERTY` means, where the option is a law.
+    pub(crate) fn property(&self, key: &str) -> Option<&'static Property> {
+        let (option, name) = key.split_once('.')?;
+        if let Form::Law { family, .. } = self.option(option)?.form { family.property(name) } else { None }
+    }
+
+    /// The unit of an option, or of a property of one, that can be calibrated.
+    pub(crate) fn variable_unit(&self, key: &str) -> Option<&'static str> {
+        self.property(key).map(|property| property.unit).or_else(|| self.option(key)?.variable_unit())
+    }
+
+    pub(crate) fn fits(&self) -> bool {
+        self.option(FIX.spec.name).is_some()
+    }
+
+    pub(crate) fn predicts(&self) -> bool {
+        self.option(CALIBRATE.spec.name).is_some()
+    }
+
+    /// For a kind that reads nothing, one without roles.
+    pub(crate) fn reading(&self) -> Reading {
+        self.reads.unwrap_or(Reading::of(&[]))
+    }
+
+    pub(crate) fn roles(&self) -> &'static [Role] {
+        self.reading().roles
+    }
+}

@@ -1,0 +1,16 @@
+//! How a kind declares its options, once and as data, and how it reads them.
+
+mod args;
+pub(crate) mod common;
+mod declaration;
+mod domain;
+mod raw;
+mod settings;
+mod spec;
+
+pub(crate) use args::{Args, missing};
+pub(crate) use declaration::{Declaration, Reading};
+pub(crate) use domain::Domain;
+pub(crate) use raw::{Entry, Raw, Shape};
+pub(crate) use settings::{Basis, Content, Level, Link, Linked, Number, Setting, Settings};
+pub(crate) use spec::{BEST, Evaluation, Form, Opt, OptionSet, Prominence, Spec, choice, option, quantity};

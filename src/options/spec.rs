@@ -1,0 +1,213 @@
+//! One option: what it holds, and how it is declared.
+
+use super::domain::Domain;
+use super::settings::{Link, Number};
+use crate::error::Result;
+use crate::laws::{Family, Law};
+use crate::outcome::{Estimate, Warning};
+use std::marker::PhantomData;
+
+/// What an option holds.
+#[derive(Clone, Copy)]
+pub(crate) enum Form {
+    /// In this SI unit.
+    Quantity(&'static str),
+    /// A quantity, or a step whose law gives it for each record.
+    Evaluated(&'static Evaluation),
+    /// A quantity whose dimension only the data can tell.
+    AnyQuantity,
+    /// A length per unit of the file, or pixels per length.
+    Scale,
+    /// A list of exact quantities.
+    Quantities(&'static str),
+    Integer(u64, u64),
+    Flag,
+    Choice(&'static [&'static str]),
+    /// The law to fit. With `ranks`, it may be the best of them.
+    Model {
+        family: &'static Family,
+        ranks: bool,
+    },
+    Text,
+    Texts,
+    /// Name to text.
+    TextTable,
+    /// Name to quantity.
+    QuantityTable,
+    /// Name to two limits, or to a sweep's values.
+    ListTable,
+    /// A step of one of these kinds, which brings the options in these groups.
+    Step(&'static [&'static str], &'static [OptionSet]),
+    /// A material: a step that fitted a law of the family, the one value of the `plain` law, or a table of the values of
+    /// the family's first law. Its values are the settings `OPTION.PROPERTY`.
+    Law {
+        family: &'static Family,
+        plain: &'static Law,
+    },
+    /// A constant, or the curve of a step of one of these kinds, which is worked out again in each draw.
+    Curve {
+        unit: &'static str,
+        kinds: &'static [&'static str],
+    },
+}
+
+/// The `model` that ranks all of a family's laws.
+pub(crate) const BEST: &str = "best";
+
+/// How a step's law becomes a record's number.
+pub(crate) struct Evaluation {
+    pub(crate) unit: &'static str,
+    pub(crate) kinds: &'static [&'static str],
+    pub(crate) law: &'static Law,
+    /// The option at whose number the law is evaluated.
+    pub(crate) at: &'static str,
+    pub(crate) evaluate: Evaluate,
+}
+
+/// From the step, the number to evaluate it at, and the unit that is wanted.
+type Evaluate = fn(&Link, &Number, &str) -> Result<(Estimate, Option<Warning>)>;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Spec {
+    pub(crate) name: &'static str,
+    pub(crate) help: &'static str,
+    pub(crate) form: Form,
+    pub(crate) domain: Domain,
+    pub(crate) default: Option<&'static str>,
+    pub(crate) required: bool,
+    /// Whether it selects data, and so can carry no uncertainty.
+    pub(crate) exact: bool,
+    /// Whether it is a choice that a forward model makes afresh in each run.
+    sweepable: bool,
+    pub(crate) prominence: Prominence,
+}
+
+/// How much a report makes of an option that is a choice, and no measurement.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(crate) enum Prominence {
+    /// It only says where the data are.
+    Quiet,
+    /// It bears on the result, so the methods give it.
+    Telling,
+    /// The inputs list even its default.
+    Always,
+}
+
+pub(crate) type OptionSet = &'static [Spec];
+
+impl Spec {
+    /// The SI unit, if the option can be one number.
+    pub(crate) fn unit(&self) -> Option<&'static str> {
+        match self.form {
+            Form::Quantity(unit) | Form::Curve { unit, .. } | Form::Evaluated(&Evaluation { unit, .. }) => Some(unit),
+            Form::Scale => Some("m"),
+            Form::Law { plain, .. } => plain.properties.first().map(|property| property.unit),
+            _ => None,
+        }
+    }
+
+    /// The unit, if the option is a number that may be varied. Those that select data act in reading, too early for that.
+    pub(crate) fn variable_unit(&self) -> Option<&'static str> {
+        self.unit().filter(|_| !self.exact)
+    }
+
+    pub(crate) fn choices(&self) -> Option<Vec<&'static str>> {
+        match self.form {
+            Form::Choice(choices) => Some(choices.into()),
+            Form::Model { family, ranks } => {
+                Some(family.laws.iter().map(|law| law.name).chain(ranks.then_some(BEST)).collect())
+            }
+            _ => None,
+        }
+    }
+
+    /// For an option that names a step's curve, the key of the draw's own number. That is −1 for no draw.
+    pub(crate) fn draw_key(&self) -> Option<String> {
+        matches!(self.form, Form::Curve { .. }).then(|| format!("{}.draw", self.name))
+    }
+
+    pub(crate) fn can_be_swept(&self) -> bool {
+        self.sweepable || self.variable_unit().is_some()
+    }
+}
+
+/// An option that is read as a `T`.
+pub(crate) struct Opt<T> {
+    pub(crate) spec: Spec,
+    read_as: PhantomData<T>,
+}
+
+pub(crate) const fn option<T>(name: &'static str, form: Form, help: &'static str) -> Opt<T> {
+    Opt {
+        spec: Spec {
+            name,
+            help,
+            form,
+            domain: Domain::ANY,
+            default: None,
+            required: false,
+            exact: false,
+            sweepable: false,
+            prominence: Prominence::Quiet,
+        },
+        read_as: PhantomData,
+    }
+}
+
+pub(crate) const fn quantity(name: &'static str, unit: &'static str, help: &'static str) -> Opt<f64> {
+    option(name, Form::Quantity(unit), help)
+}
+
+pub(crate) const fn choice(name: &'static str, choices: &'static [&'static str], help: &'static str) -> Opt<String> {
+    option(name, Form::Choice(choices), help)
+}
+
+impl<T> Opt<T> {
+    /// The key of one entry of a table option.
+    pub(crate) fn key(&self, entry: &str) -> String {
+        format!("{}.{entry}", self.spec.name)
+    }
+
+    pub(crate) const fn within(mut self, domain: Domain) -> Self {
+        self.spec.domain = domain;
+        self
+    }
+
+    pub(crate) const fn positive(self) -> Self {
+        self.within(Domain::POSITIVE)
+    }
+
+    pub(crate) const fn not_negative(self) -> Self {
+        self.within(Domain::NOT_NEGATIVE)
+    }
+
+    pub(crate) const fn default(mut self, text: &'static str) -> Self {
+        self.spec.default = Some(text);
+        self
+    }
+
+    pub(crate) const fn required(mut self) -> Self {
+        self.spec.required = true;
+        self
+    }
+
+    pub(crate) const fn exact(mut self) -> Self {
+        self.spec.exact = true;
+        self
+    }
+
+    pub(crate) const fn telling(mut self) -> Self {
+        self.spec.prominence = Prominence::Telling;
+        self
+    }
+
+    pub(crate) const fn always_shown(mut self) -> Self {
+        self.spec.prominence = Prominence::Always;
+        self
+    }
+
+    pub(crate) const fn sweepable(mut self) -> Self {
+        self.spec.sweepable = true;
+        self
+    }
+}

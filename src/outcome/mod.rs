@@ -1,0 +1,22 @@
+//! What a kind returns: values, tables, descriptions of figures, and warnings. It draws and prints nothing.
+
+mod draws;
+mod estimate;
+mod figure;
+mod law;
+mod mean;
+mod output;
+mod series;
+mod warning;
+mod whole;
+
+pub(crate) use crate::statistics::Interval;
+pub(crate) use draws::{Drawing, Draws, Lazy, percentiles};
+pub(crate) use estimate::{Estimate, Name, draws_within, ratio, set_draws};
+pub(crate) use figure::{Figure, Layer, Style};
+pub(crate) use law::FittedLaw;
+pub(crate) use mean::replicate_mean;
+pub(crate) use output::{Output, RMS_RESIDUAL, UNIT_OF_DATA, output};
+pub(crate) use series::{CURVE_POINTS, Cells, Field, MAIN, Series};
+pub(crate) use warning::{Code, Warning};
+pub(crate) use whole::{Outcome, Profile};

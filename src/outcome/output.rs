@@ -1,0 +1,40 @@
+//! A value as its kind declares it.
+
+use crate::laws::Property;
+
+/// A value that a kind gives.
+#[derive(Clone, Copy)]
+pub(crate) struct Output {
+    pub(crate) name: &'static str,
+    pub(crate) unit: &'static str,
+    pub(crate) help: &'static str,
+    /// Whether it describes one record only, so that a mean would say nothing.
+    pub(crate) per_record: bool,
+    pub(crate) signed: bool,
+}
+
+pub(crate) const fn output(name: &'static str, unit: &'static str, help: &'static str) -> Output {
+    Output { name, unit, help, per_record: false, signed: false }
+}
+
+/// The unit of a value whose dimension follows the data's.
+pub(crate) const UNIT_OF_DATA: &str = "as the data";
+
+impl Output {
+    pub(crate) const fn of(property: &Property) -> Self {
+        Self { signed: property.is_signed(), ..output(property.name, property.unit, property.help) }
+    }
+
+    pub(crate) const fn per_record(mut self) -> Self {
+        self.per_record = true;
+        self
+    }
+
+    pub(crate) const fn signed(mut self) -> Self {
+        self.signed = true;
+        self
+    }
+}
+
+pub(crate) const RMS_RESIDUAL: Output =
+    output("rms_residual", UNIT_OF_DATA, "Root mean square of the residuals, in the scale that was fitted");

@@ -1,0 +1,148 @@
+//! A table of a record's results. Columns are functions of the row, so that derived ones take no memory.
+
+use super::estimate::Name;
+use std::sync::Arc;
+
+/// The name of a step's main series.
+pub(crate) const MAIN: &str = "";
+
+#[derive(Clone)]
+pub(crate) enum Cells {
+    /// NaN is an empty cell.
+    Numbers(Arc<dyn Fn(usize) -> f64 + Send + Sync>),
+    Words(Arc<dyn Fn(usize) -> &'static str + Send + Sync>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Field {
+    pub(crate) name: Name,
+    pub(crate) unit: Name,
+    pub(crate) cells: Cells,
+    /// Whether single precision is plenty, as for a standard error.
+    pub(crate) coarse: bool,
+    /// Whether the draws of a prediction give it a band.
+    pub(crate) banded: bool,
+}
+
+impl Field {
+    pub(crate) fn at(&self, row: usize) -> f64 {
+        if let Cells::Numbers(number) = &self.cells { number(row) } else { f64::NAN }
+    }
+
+    pub(crate) fn word(&self, row: usize) -> Option<&'static str> {
+        if let Cells::Words(word) = &self.cells { Some(word(row)) } else { None }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Series {
+    pub(crate) name: &'static str,
+    pub(crate) rows: usize,
+    /// The first is the abscissa. `NAME_low` and `NAME_high` are the 95 % band of `NAME`.
+    pub(crate) fields: Vec<Field>,
+    /// Whether it is written as a table, and not only drawn.
+    pub(crate) exported: bool,
+    /// Whether its last row holds for all later abscissae, as after detachment.
+    pub(crate) rests: bool,
+}
+
+impl Series {
+    pub(crate) fn new(name: &'static str, rows: usize) -> Self {
+        Self { name, rows, fields: Vec::new(), exported: true, rests: false }
+    }
+
+    pub(crate) fn for_drawing(name: &'static str, rows: usize) -> Self {
+        Self { exported: false, ..Self::new(name, rows) }
+    }
+
+    pub(crate) fn computed(
+        mut self,
+        name: impl Into<Name>,
+        unit: impl Into<Name>,
+        number: impl Fn(usize) -> f64 + Send + Sync + 'static,
+    ) -> Self {
+        self.fields.push(Field {
+            name: name.into(),
+            unit: unit.into(),
+            cells: Cells::Numbers(Arc::new(number)),
+            coarse: false,
+            banded: true,
+        });
+        self
+    }
+
+    pub(crate) fn column(
+        self,
+        name: impl Into<Name>,
+        unit: impl Into<Name>,
+        numbers: impl IntoIterator<Item = f64>,
+    ) -> Self {
+        let numbers: Vec<f64> = numbers.into_iter().collect();
+        self.computed(name, unit, move |row| numbers[row])
+    }
+
+    /// Marks the last column as needing few digits.
+    pub(crate) fn coarse(mut self) -> Self {
+        self.fields.iter_mut().rev().take(1).for_each(|field| field.coarse = true);
+        self
+    }
+
+    /// Marks the last column as one that a band would not help, such as a clock or a bound.
+    pub(crate) fn unbanded(mut self) -> Self {
+        self.fields.iter_mut().rev().take(1).for_each(|field| field.banded = false);
+        self
+    }
+
+    pub(crate) fn words(
+        mut self,
+        name: &'static str,
+        word: impl Fn(usize) -> &'static str + Send + Sync + 'static,
+    ) -> Self {
+        self.fields.push(Field {
+            name: name.into(),
+            unit: "".into(),
+            cells: Cells::Words(Arc::new(word)),
+            coarse: false,
+            banded: false,
+        });
+        self
+    }
+
+    /// Adds the band of a column that is already there.
+    pub(crate) fn band(self, name: &str, limits: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        let unit = self.field(name).map(|field| field.unit.clone()).unwrap_or_default();
+        let (low, high): (Vec<f64>, Vec<f64>) = limits.into_iter().unzip();
+        self.column(format!("{name}_low"), unit.clone(), low).column(format!("{name}_high"), unit, high)
+    }
+
+    /// The first column, against which the others run.
+    pub(crate) fn abscissa(&self) -> &Field {
+        &self.fields[0]
+    }
+
+    /// The columns after the abscissa.
+    pub(crate) fn ordinates(&self) -> &[Field] {
+        &self.fields[1..]
+    }
+
+    /// The same rows of the named columns.
+    pub(crate) fn only(&self, names: &[&str]) -> Self {
+        Self { fields: names.iter().filter_map(|name| self.field(name)).cloned().collect(), ..*self }
+    }
+
+    pub(crate) fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == name)
+    }
+
+    pub(crate) fn numbers(&self, field: &Field) -> Vec<f64> {
+        (0..self.rows).map(|row| field.at(row)).collect()
+    }
+
+    /// A column's numbers, or none if there is no such column.
+    pub(crate) fn numbers_of(&self, name: &str) -> Vec<f64> {
+        self.field(name).map(|field| self.numbers(field)).unwrap_or_default()
+    }
+}
+
+/// Points in a predicted curve. Interpolating between them errs by about 10⁻⁴.
+pub(crate) const CURVE_POINTS: usize = 401;

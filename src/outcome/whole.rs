@@ -1,0 +1,91 @@
+//! All that one record, group or step comes to.
+
+use super::Output;
+use super::estimate::{Estimate, Name};
+use super::figure::Figure;
+use super::series::Series;
+use super::warning::{Code, Warning};
+use crate::error::Result;
+use crate::laws::Law;
+use std::sync::Arc;
+
+/// A parameter's profile: its values, each with the rise in the sum of squares, which is 1 at the 95 % limits.
+#[derive(Clone)]
+pub(crate) struct Profile {
+    pub(crate) name: Name,
+    pub(crate) unit: Name,
+    pub(crate) log: bool,
+    pub(crate) points: Vec<(f64, f64)>,
+}
+
+/// Runs a prediction again with the inputs of one draw.
+pub(crate) type Replay = Arc<dyn Fn(usize) -> Result<Outcome> + Send + Sync>;
+
+#[derive(Clone, Default)]
+pub(crate) struct Outcome {
+    pub(crate) values: Vec<(Name, Estimate)>,
+    pub(crate) series: Vec<Series>,
+    pub(crate) figures: Vec<Figure>,
+    pub(crate) warnings: Vec<Warning>,
+    /// The law that was fitted, where the kind has several.
+    pub(crate) law: Option<&'static Law>,
+    /// The laws that were tried, each with its AICc above the best's.
+    pub(crate) ranking: Vec<(&'static str, f64)>,
+    pub(crate) profiles: Vec<Profile>,
+    pub(crate) correlations: Vec<(Name, Name, f64)>,
+    /// The range of the abscissa over which a law was fitted.
+    pub(crate) span: Option<(f64, f64)>,
+    /// The measured curve that a forward model is compared with, abscissa first.
+    pub(crate) observed: Option<Series>,
+    /// The measured values that a prediction was compared with.
+    pub(crate) measured: Vec<(Name, Estimate)>,
+    /// The conditions of the measurement, by the names of the options that a forward model has for them.
+    pub(crate) conditions: Vec<(&'static str, f64)>,
+    /// Whether the step's mean leaves this record out.
+    pub(crate) left_out: bool,
+    /// Whether a prediction's offset was fitted to the measurement, so that it can have no bias.
+    pub(crate) is_aligned: bool,
+    pub(crate) replay: Option<Replay>,
+}
+
+impl Outcome {
+    pub(crate) fn with_warnings(warnings: Vec<Warning>) -> Self {
+        Self { warnings, ..Self::default() }
+    }
+
+    pub(crate) fn model(&self) -> Option<&'static str> {
+        self.law.map(|law| law.name)
+    }
+
+    pub(crate) fn value(&self, name: &str) -> Option<&Estimate> {
+        self.values.iter().find(|(known, _)| known == name).map(|(_, estimate)| estimate)
+    }
+
+    /// Adds or replaces a value.
+    pub(crate) fn put(&mut self, name: impl Into<Name>, estimate: Estimate) -> &mut Estimate {
+        let name = name.into();
+        let index = self.values.iter().position(|(known, _)| *known == name).unwrap_or(self.values.len());
+        self.values.splice(index..self.values.len().min(index + 1), [(name, estimate)]);
+        let (_, estimate) = &mut self.values[index];
+        estimate
+    }
+
+    pub(crate) fn set(&mut self, output: &Output, value: f64) -> &mut Estimate {
+        self.put(output.name, Estimate::new(value, output.unit))
+    }
+
+    /// Sets a value that may not exist, with the reason why it does not.
+    pub(crate) fn set_or(&mut self, output: &Output, value: Option<f64>, reason: &'static str) -> &mut Estimate {
+        let estimate = self.set(output, value.unwrap_or(f64::NAN));
+        estimate.note = value.is_none().then_some(reason.into());
+        estimate
+    }
+
+    pub(crate) fn warn(&mut self, code: Code, finding: impl Into<String>, advice: impl Into<String>) {
+        self.warnings.push(Warning::new(code, finding, advice));
+    }
+
+    pub(crate) fn series(&self, name: &str) -> Option<&Series> {
+        self.series.iter().find(|series| series.name == name)
+    }
+}

@@ -1,0 +1,22 @@
+//! How values are told apart and spoken of, wherever they show.
+
+use crate::units::display;
+
+/// A report leads with this many of a step's values.
+pub(crate) const LEADING_VALUES: usize = 2;
+
+/// How well a prediction matches a measured curve.
+pub(crate) const MEASURES: [&str; 4] = ["rmse", "bias", "r_squared", "band_coverage"];
+
+/// Whether a comparison could give a value of this name.
+pub(crate) fn is_measure(name: &str) -> bool {
+    MEASURES.iter().chain(&["_ratio"]).any(|ending| name.ends_with(ending))
+}
+
+/// Words for a mean between these extremes, if they are hardly repeats of one thing.
+pub(crate) fn unlike_mean(low: f64, high: f64, unit: &str) -> Option<String> {
+    const MOST_RATIO: f64 = 2.0;
+    let [from, to] = [low, high].map(|value| display::quantity(value, unit));
+    (low < high && (low * high < 0.0 || (high / low).max(low / high) > MOST_RATIO))
+        .then(|| format!("a mean over records that differ more than twofold, from {from} to {to}"))
+}

@@ -1,0 +1,14 @@
+//! Steps, records, groups and checks as plain data, and the references that name their values.
+
+mod check;
+mod measures;
+pub(crate) mod names;
+mod reference;
+mod step;
+mod study;
+
+pub(crate) use check::{Check, Verdict};
+pub(crate) use measures::{LEADING_VALUES, MEASURES, is_measure, unlike_mean};
+pub(crate) use reference::{Picked, Reference};
+pub(crate) use step::{Record, Step, Swept};
+pub use study::{Results, Value};

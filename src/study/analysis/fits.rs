@@ -1,0 +1,54 @@
+//! Has a step's records fitted, in parallel: one by one, or jointly by group.
+
+use crate::error::Error;
+use crate::grouping::grouped;
+use crate::kinds::base::Work;
+use crate::kinds::base::fitting::{Depth, FitTask, Member, fit_together};
+use crate::options::Args;
+use crate::outcome::{Outcome, draws_within};
+use crate::results::Record;
+use crate::study::records::{PendingRecord, Scope};
+use rayon::prelude::*;
+use std::collections::HashMap;
+
+pub(crate) fn fit_all(scope: &Scope, queue: Vec<PendingRecord>) -> Vec<Record> {
+    let cases = queue.iter().enumerate().filter_map(|(index, pending)| match &pending.work {
+        Ok(Work::Fit(task)) => Some((index, &pending.record, &**task)),
+        _ => None,
+    });
+    let depth = if scope.shifted.is_some() { Depth::Values } else { scope.context.depth };
+    let joint = scope.args().is_joint();
+    let sets = grouped(cases, |&(index, record, _)| if joint { (record.group.as_ref(), 0) } else { (None, index) });
+    scope.context.progress.begin(&format!("{}: fitting", scope.name), sets.len());
+    let fit = |(_, set): (_, Vec<(usize, &Record, &FitTask)>)| {
+        let members: Vec<Member> =
+            set.iter().map(|(_, record, task)| (Args::new(scope.kind, &record.settings), *task)).collect();
+        let (_, first, _) = set[0];
+        let outcomes = fit_together(&members, scope.drawing(&first.name), depth);
+        scope.context.progress.advance();
+        let outcomes = outcomes.unwrap_or_else(|error| vec![Err(error); set.len()]);
+        set.iter().map(|(index, ..)| *index).zip(outcomes).collect::<Vec<_>>()
+    };
+    let mut fitted: HashMap<usize, _> = sets.into_par_iter().flat_map_iter(fit).collect();
+    let finish = |(index, pending): (usize, PendingRecord)| {
+        let name = pending.record.name.clone();
+        pending.finish(|work| {
+            let outcome = match work {
+                Work::Done(outcome) => *outcome,
+                _ => fitted.remove(&index).unwrap_or_else(|| Err(Error::new("it is not a fit")))?,
+            };
+            Ok(with_draws(scope, &name, outcome))
+        })
+    };
+    queue.into_iter().enumerate().map(finish).collect()
+}
+
+/// Gives draws to the values that have only an interval, as measured ones do.
+fn with_draws(scope: &Scope, record: &str, mut outcome: Outcome) -> Outcome {
+    for (name, estimate) in &mut outcome.values {
+        if estimate.draws.is_none() && estimate.interval.is_some() {
+            estimate.draws = draws_within(estimate, scope.drawing(record).of(name));
+        }
+    }
+    outcome
+}

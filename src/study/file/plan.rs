@@ -1,0 +1,70 @@
+//! Checks a study's structure, and orders its steps.
+
+use super::document::Document;
+use super::order::ordered;
+use super::step::{PlannedStep, planned};
+use crate::error::{Error, Limit, Result};
+use crate::options::{Entry, Raw};
+
+/// The version of the study file that this program reads.
+const FORMAT: u64 = 1;
+const DEFAULT_SEED: u64 = 1;
+/// Enough to place a 95 % limit within about 4 % of the interval's half-width.
+const DEFAULT_DRAWS: u64 = 1000;
+const MOST_DRAWS: u64 = 100_000;
+const STEPS: Limit = Limit::new(1000, "steps in a study", "Split the study, or use one step with many files.");
+
+pub(crate) struct Plan {
+    pub(crate) title: String,
+    pub(crate) note: String,
+    pub(crate) seed: u64,
+    pub(crate) draws: usize,
+    /// Each after those that it refers to.
+    pub(crate) steps: Vec<PlannedStep>,
+    pub(crate) checks: Vec<Raw>,
+    /// The steps that are too faulty to be planned.
+    pub(crate) lost: Vec<String>,
+}
+
+impl Plan {
+    /// The plan as far as it is sound, and every fault.
+    pub(crate) fn new(study: &Document) -> (Self, Vec<Error>) {
+        let (document, mut faults) = (&study.raw, Vec::new());
+        faults.extend(document.known_entries(&["format", "title", "note", "seed", "draws", "steps", "checks"]).err());
+        faults.extend(check_format(document).err());
+        let mut number = |key: &str, most: u64| {
+            document.get(key)?.integer(0, most).map_err(|error| faults.push(error.about(&format!("`{key}`")))).ok()
+        };
+        let seed = number("seed", u64::MAX).unwrap_or(DEFAULT_SEED);
+        let draws = number("draws", MOST_DRAWS).unwrap_or(DEFAULT_DRAWS) as usize;
+        let entries = step_entries(document).map_err(|error| faults.push(error)).unwrap_or_default();
+        let steps = entries.iter().filter_map(|entry| planned(&study.overridden, entry, &mut faults)).collect();
+        let steps = ordered(steps, entries, &mut faults);
+
+        let checks = document.get("checks").map(|checks| checks.items().to_vec()).unwrap_or_default();
+        let names = entries.iter().map(|entry| entry.key.clone());
+        let lost = names.filter(|name| steps.iter().all(|step| step.name != *name)).collect();
+        let text = |key: &str| document.get(key).map(Raw::shown);
+        let (title, note) = (text("title").unwrap_or(study.name.clone()), text("note").unwrap_or_default());
+        (Self { title, note, seed, draws, steps, checks, lost }, faults)
+    }
+}
+
+fn check_format(document: &Raw) -> Result<()> {
+    let absent =
+        || document.error("the key `format` is missing").remedy(format!("Begin the study with format = {FORMAT}."));
+    let raw = document.get("format").ok_or_else(absent)?;
+    raw.integer(FORMAT, FORMAT).map(drop).map_err(|_| {
+        raw.error(format!("this version reads studies of format {FORMAT} only"))
+            .remedy("A later format needs a later anura.")
+    })
+}
+
+fn step_entries(document: &Raw) -> Result<&[Entry]> {
+    match document.get("steps").map(Raw::entries).transpose()? {
+        None | Some([]) => {
+            Err(document.error("the study has no steps").remedy("Add a table such as [steps.saliva], with a `kind`."))
+        }
+        Some(entries) => STEPS.check(entries.len()).map(|()| entries),
+    }
+}

@@ -1,0 +1,195 @@
+//! From files to records: each part of each file, read under its own options, and named.
+
+use super::inputs::{dialect, named_inputs};
+use super::pending::PendingRecord;
+use super::scope::Scope;
+use super::subtables::{Subtable, subtables_of_file};
+use crate::error::{Error, Place, Result};
+use crate::kinds::base::{FoundRecord, Reader};
+use crate::options::common::GROUP_BY;
+use crate::options::{Args, Basis, Level, Reading, Settings};
+use crate::outcome::{Code, Warning};
+use crate::results::{Record, names};
+use crate::study::resolve::Resolver;
+use crate::text::label_key;
+use rayon::prelude::*;
+use std::sync::Arc;
+
+/// What a step's files hold for it.
+#[derive(Default)]
+pub(crate) struct Sources {
+    pub(crate) paths: Vec<String>,
+    /// Of the tables that were passed over.
+    pub(crate) warnings: Vec<Warning>,
+    sources: Vec<Source>,
+}
+
+struct Source {
+    path: String,
+    /// What the file is called in the names of records.
+    file: String,
+    identity: Arc<str>,
+    /// A file that cannot be read is one source, which fails.
+    subtable: Result<Subtable>,
+}
+
+impl Sources {
+    pub(crate) fn find(scope: &Scope) -> Result<Self> {
+        let Some(reader) = scope.kind.reader() else { return Ok(Self::default()) };
+        let (args, provider) = (scope.args(), scope.context.provider);
+        let paths = named_inputs(provider, &args)?;
+        scope.context.progress.begin(&format!("{}: reading", scope.name), paths.len());
+        let of_file = |(path, file): (&String, String)| {
+            let labels_are_in_data = scope.specimens.paths.is_empty();
+            let found = provider
+                .tables(path, &dialect(&args))
+                .and_then(|tables| subtables_of_file(&args, reader, &tables, labels_are_in_data));
+            scope.context.progress.advance();
+            let identity = provider.identity(path);
+            let source = |subtable: Result<Subtable>| {
+                let within = subtable.as_ref().map(|subtable| {
+                    format!("\0{}\0{}", subtable.table_name(), label_key(subtable.label.as_deref().unwrap_or_default()))
+                });
+                let identity = format!("{identity}{}", within.unwrap_or_default()).into();
+                Source { path: path.clone(), file: file.clone(), identity, subtable }
+            };
+            match found {
+                Ok((subtables, passed_over)) => (subtables.into_iter().map(Ok).map(source).collect(), passed_over),
+                Err(error) => (vec![source(Err(error.at(&Place::new(path))))], None),
+            }
+        };
+        let (sources, warnings): (Vec<Vec<Source>>, Vec<_>) =
+            paths.par_iter().zip(names::file_names(&paths)).map(of_file).unzip();
+        let (sources, warnings) = (sources.into_iter().flatten().collect(), warnings.into_iter().flatten().collect());
+        Ok(Self { paths, warnings, sources })
+    }
+
+    /// Has the kind read each source.
+    pub(crate) fn queue(&self, scope: &Scope, reader: &Reader) -> Vec<PendingRecord> {
+        let found: Vec<Unnamed> = self.sources.par_iter().flat_map_iter(|source| source.read(scope, reader)).collect();
+        let names = record_names(&found, scope.kind.reading());
+        let named = |(Unnamed { mut pending, .. }, name): (Unnamed, String)| {
+            pending.record.name = name;
+            pending
+        };
+        found.into_iter().zip(names).map(named).collect()
+    }
+}
+
+/// A record with all that may go into its name.
+struct Unnamed<'a> {
+    source: &'a Source,
+    own_name: Option<String>,
+    pending: PendingRecord,
+}
+
+impl Source {
+    fn table(&self) -> Option<&str> {
+        self.subtable.as_ref().ok().map(Subtable::table_name)
+    }
+
+    fn label(&self) -> Option<&str> {
+        self.subtable.as_ref().ok()?.label.as_deref()
+    }
+
+    fn read(&self, scope: &Scope, reader: &Reader) -> Vec<Unnamed<'_>> {
+        let names = [self.file.as_str()].into_iter().chain(self.table()).flat_map(|name| name.split('/'));
+        let name_parts: Vec<String> = names.chain(self.label()).map(str::to_string).collect();
+        let rows = scope.specimens.rows_for(&self.path, &name_parts);
+        let mut record = Record {
+            name_parts,
+            identity: self.identity.clone(),
+            is_replicate: scope.kind.reading().replicates,
+            ..Record::new("", &scope.settings)
+        };
+        let mut warnings = Vec::new();
+        let found = self.subtable.as_ref().map_err(Error::clone).and_then(|subtable| {
+            let header = header_settings(scope, subtable)?;
+            let mut settings = scope.settings.clone();
+            if !header.by_key.is_empty() {
+                Arc::make_mut(&mut settings).overlay(&header);
+            }
+            (record.settings, warnings) = scope.settled(settings, &rows)?;
+            warnings.extend(overruled(&header, &record.settings));
+            warnings.splice(0..0, subtable.warnings.iter().cloned());
+            if let Some(name) = scope.args().optional(&GROUP_BY) {
+                let label = subtable.label_in(&name).map_err(|error| error.about("`group_by`"))?;
+                record.labels.extend(label.map(|label| (name, label)));
+            }
+            subtable.read(reader, Args::new(scope.kind, &record.settings))
+        });
+        let pending = |FoundRecord { name, work }: FoundRecord| {
+            let mut pending = PendingRecord { warnings: warnings.clone(), ..PendingRecord::new(record.clone(), work) };
+            pending.record.name_parts.extend(name.clone());
+            pending.rows = scope.specimens.rows_for(&self.path, &pending.record.name_parts);
+            if pending.rows.iter().any(|row| !rows.contains(row) && scope.specimens.row(*row).gives_options()) {
+                let error = Error::new(
+                    "`specimens` gives options to one part of a table, which is found only after they apply",
+                );
+                pending.work = Err(error.remedy("Give options by file, table or split value; a part can have labels."));
+            }
+            Unnamed { source: self, own_name: name, pending }
+        };
+        found
+            .unwrap_or_else(|error| vec![FoundRecord { name: None, work: Err(error) }])
+            .into_iter()
+            .map(pending)
+            .collect()
+    }
+}
+
+fn header_settings(scope: &Scope, subtable: &Subtable) -> Result<Settings> {
+    let mut settings = Settings::default();
+    for (spec, raw) in subtable.header_options(scope.kind) {
+        Resolver::new(scope.kind, scope.name, &[], &scope.context.drawing).apply(
+            &mut settings,
+            spec,
+            &raw,
+            Level::Record,
+        )?;
+    }
+    settings.by_key.values_mut().for_each(|setting| Arc::make_mut(setting).basis = Basis::Measured);
+    Ok(settings)
+}
+
+/// Warns where an option overrules the file's header.
+fn overruled(header: &Settings, settings: &Settings) -> impl Iterator<Item = Warning> {
+    /// A header's number typed again may be rounded by this much.
+    const ROUNDING: f64 = 0.02;
+    header.by_key.iter().filter_map(|(key, own)| {
+        let used = settings.get(key)?;
+        let differs = match own.number().zip(used.number()) {
+            Some((own, used)) => (used.value / own.value - 1.0).abs() > ROUNDING,
+            None => label_key(&own.shown) != label_key(&used.shown),
+        };
+        let finding = format!("the file gives `{key}` as {}, but {} is used", own.shown, used.shown);
+        differs.then(|| Warning::new(Code::Conflict, finding, "Leave the option out to follow the file."))
+    })
+}
+
+/// Names records by what tells them apart.
+fn record_names(found: &[Unnamed], reading: Reading) -> Vec<String> {
+    let pairs = || found.windows(2).map(|pair| (pair[0].source, pair[1].source));
+    let has_files = pairs().any(|(a, b)| a.file != b.file);
+    let has_tables = pairs().any(|(a, b)| a.file == b.file && a.table() != b.table());
+    let named = |with_tables: bool| -> Vec<String> {
+        let name = |Unnamed { source, own_name, .. }: &Unnamed| {
+            let parts = [
+                has_files.then_some(&*source.file),
+                source.table().filter(|_| with_tables),
+                source.label(),
+                own_name.as_deref(),
+            ];
+            match parts.into_iter().flatten().collect::<Vec<_>>() {
+                parts if parts.is_empty() => source.table().filter(|_| has_tables).unwrap_or(&source.file).into(),
+                parts => parts.join("/"),
+            }
+        };
+        found.iter().map(name).collect()
+    };
+    // Blocks that each hold one frequency are better known by it than by their number.
+    let by_own_names = Some(named(false)).filter(|names| reading.trends.is_some() && names::are_distinct(names));
+    let mut names = by_own_names.unwrap_or_else(|| named(has_tables));
+    names::make_distinct(names.iter_mut());
+    names
+}

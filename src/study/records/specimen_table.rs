@@ -1,0 +1,237 @@
+//! Reads a table of specimens into options and labels, row by row.
+
+use crate::error::{Error, Place, Result};
+use crate::ingest::vocabulary::{RowKey, row_key};
+use crate::ingest::{DecimalMark, Dialect, Provider, TextRow, parse_number, split_unit, unbracketed, units_agree};
+use crate::options::common::{ENCODING, FITTING, PREDICTING, RANGE, READING, SELECTING};
+use crate::options::{Args, Entry, Form, Raw, Shape, Spec};
+use crate::outcome::{Code, Warning};
+use crate::text::{label_key, list, shorten};
+use crate::units::{Quantity, conversion, is_unit, usual};
+
+#[derive(Clone, Copy)]
+enum Meaning {
+    Key(RowKey),
+    /// The first or the last time to keep.
+    Limit(usize),
+    Option(&'static Spec),
+    Label,
+}
+
+/// What a header's cell stands for, and its unit.
+fn meaning<'a>(args: &Args, cell: &'a str) -> Result<(Meaning, Option<&'a str>)> {
+    if let Some(key) = row_key(cell) {
+        return Ok((Meaning::Key(key), None));
+    }
+    let plain = |name: &str| name.trim().to_lowercase().replace([' ', '-'], "_");
+    let is_for_step = |spec: &Spec| {
+        [READING, SELECTING, FITTING, PREDICTING].iter().copied().flatten().any(|shared| shared.name == spec.name)
+    };
+    let options: Vec<&Spec> = args
+        .kind
+        .options
+        .iter()
+        .copied()
+        .flatten()
+        .filter(|spec| !is_for_step(spec) && !matches!(spec.form, Form::Step(..) | Form::Flag))
+        .collect();
+    let (name, unit) =
+        if options.iter().any(|spec| spec.name == plain(cell)) { (cell, None) } else { split_unit(cell) };
+    let name = plain(name);
+    let meaning = match name.as_str() {
+        "from" if args.kind.reads.is_some() => Meaning::Limit(0),
+        "to" if args.kind.reads.is_some() => Meaning::Limit(1),
+        _ => options.iter().find(|spec| spec.name == name).map_or(Meaning::Label, |spec| Meaning::Option(spec)),
+    };
+    let is_near =
+        |option: &&str| strsim::damerau_levenshtein(&shorten(&name), option) <= if option.len() >= 8 { 2 } else { 1 };
+    match options
+        .iter()
+        .map(|spec| spec.name)
+        .chain(unit.map(|_| "from"))
+        .find(is_near)
+        .filter(|_| matches!(meaning, Meaning::Label))
+    {
+        Some(option) => Err(Error::new(format!(
+            "the column `{cell}` is nearly the option `{option}`, and would be taken for a label"
+        ))
+        .remedy(format!("Write `{option}`, or give the label a more different name."))),
+        None => Ok((meaning, unit)),
+    }
+}
+
+/// A cell as an option would be typed: a bare number takes its column's unit.
+fn with_unit(cell: &str, unit: Option<&str>, mark: Option<DecimalMark>) -> String {
+    let number = parse_number(cell, mark).map_or(cell.to_string(), |number| number.to_string());
+    let is_bare = Quantity::parse(&number).is_ok_and(|quantity| quantity.unit.is_empty());
+    unit.filter(|_| is_bare).map_or(number.clone(), |unit| format!("{number} {unit}"))
+}
+
+/// One row of the table.
+pub(crate) struct Specimen {
+    pub(crate) file: String,
+    pub(crate) record: String,
+    pub(crate) place: Place,
+    pub(crate) options: Vec<(&'static Spec, Raw)>,
+    pub(crate) labels: Vec<(String, String)>,
+}
+
+impl Specimen {
+    pub(crate) fn name(&self) -> String {
+        format!("{}/{}", self.file, self.record).trim_matches('/').into()
+    }
+}
+
+struct Column<'a> {
+    heading: &'a str,
+    meaning: Meaning,
+    unit: Option<&'a str>,
+}
+
+pub(crate) fn read(provider: &dyn Provider, path: &str, args: &Args) -> Result<(Vec<Specimen>, Vec<Warning>)> {
+    let dialect = Dialect::new(args.of_any_kind(ENCODING.spec.name), None);
+    let lines = provider.text_rows(path, &dialect)?;
+    let place = |line: u32, column: usize| Place::new(format!("{path}, line {line}, column {}", column + 1));
+    let is_header = |row: &TextRow| row.cells.iter().any(|cell| row_key(cell).is_some());
+    let start = lines.iter().position(is_header).ok_or_else(|| {
+        Error::new("a table of specimens needs a column `file` or `record`")
+            .remedy("Add one, with each row's file name or record name.")
+            .at(&Place::new(path))
+    })?;
+    let (TextRow { line: header_line, cells: header }, mut body) = (&lines[start], &lines[start + 1..]);
+    let mut columns = Vec::new();
+    for (position, heading) in header.iter().enumerate() {
+        let (meaning, unit) = meaning(args, heading).map_err(|error| error.at(&place(*header_line, position)))?;
+        columns.push(Column { heading, meaning, unit });
+    }
+    if let Some((TextRow { line, cells: units }, rest)) =
+        body.split_first().filter(|(row, _)| are_units(&row.cells, &columns))
+    {
+        for (position, (column, unit)) in
+            columns.iter_mut().zip(units).enumerate().filter(|(_, (_, unit))| !unit.is_empty())
+        {
+            let unit = unbracketed(unit);
+            units_agree(column.unit, unit).map_err(|error| error.at(&place(*line, position)))?;
+            column.unit = Some(unit);
+        }
+        body = rest;
+    }
+    let is_bare = |position: usize| {
+        body.iter().any(|row| {
+            row.cells.get(position).is_some_and(|cell| parse_number(cell, Some(DecimalMark::Point)).is_some())
+        })
+    };
+    Error::gather(columns.iter().enumerate().filter_map(|(position, column)| {
+        let unit = match column.meaning {
+            Meaning::Option(spec) => {
+                spec.unit().filter(|unit| !unit.is_empty() && !matches!(spec.form, Form::Scale))?
+            }
+            _ => return None,
+        };
+        let remedy = format!("Put it in the heading, as in `{} [{}]`.", column.heading, usual(None, unit)[0]);
+        let error = Error::new(format!("the column `{}` has no unit", column.heading)).remedy(remedy);
+        (column.unit.is_none() && is_bare(position)).then(|| error.at(&place(*header_line, position)))
+    }))?;
+    let proves_comma = |cell: &String| {
+        cell.contains(',')
+            && !cell.contains('.')
+            && parse_number(cell, None).is_some_and(|number| number.fract() != 0.0)
+    };
+    let mark = body.iter().flat_map(|row| &row.cells).any(proves_comma).then_some(DecimalMark::Comma);
+    let rows = body.iter().filter(|row| {
+        row.cells.iter().any(|cell| !cell.is_empty()) && !row.cells[0].starts_with('#') && !is_header(row)
+    });
+    let specimens: Vec<Specimen> = rows
+        .map(|TextRow { line, cells }| specimen(cells, &columns, mark, |column| place(*line, column)))
+        .collect::<Result<_>>()?;
+    let warnings = columns.iter().filter_map(|column| doubt(args, column, &columns, &specimens)).collect();
+    Ok((specimens, warnings))
+}
+
+/// Warns of a column that looks like an option but sets none, and of an option that only some rows give.
+fn doubt(args: &Args, column: &Column, columns: &[Column], specimens: &[Specimen]) -> Option<Warning> {
+    let (finding, advice) = match column.meaning {
+        Meaning::Label => {
+            let has_column = |spec: &Spec| {
+                columns.iter().any(|column| matches!(column.meaning, Meaning::Option(given) if given.name == spec.name))
+            };
+            let unit = column.unit?;
+            let is_alike = |spec: &&Spec| {
+                spec.variable_unit().is_some_and(|own| !own.is_empty() && conversion(unit, own).is_ok())
+                    && !has_column(spec)
+                    && !matches!(spec.form, Form::Scale)
+            };
+            let alike: Vec<&str> = args.kind.specs().filter(is_alike).map(|spec| spec.name).collect();
+            let advice = format!(
+                "To give {}, use that very name as its heading.",
+                list(Some(&alike).filter(|alike| !alike.is_empty())?).replace(", ", " or ")
+            );
+            (format!("the column `{}` of `specimens` is only a label, and sets no option", column.heading), advice)
+        }
+        Meaning::Option(spec) if spec.unit().is_some() && args.settings.get(spec.name).is_some() => {
+            let lacks = |specimen: &&Specimen| specimen.options.iter().all(|(given, _)| given.name != spec.name);
+            let blank: Vec<String> = specimens.iter().filter(lacks).map(Specimen::name).collect();
+            let shown = &args.settings.get(spec.name).filter(|_| !blank.is_empty())?.shown;
+            let finding = format!(
+                "`{}` is blank in `specimens` for {}, so the step's own is used: {shown}",
+                spec.name,
+                list(blank)
+            );
+            (finding, "A value does not carry down to the rows below it.".into())
+        }
+        _ => return None,
+    };
+    Some(Warning::new(Code::Specimens, finding, advice))
+}
+
+fn are_units(cells: &[String], columns: &[Column]) -> bool {
+    let is_key = |column: &Column| matches!(column.meaning, Meaning::Key(_));
+    cells.iter().zip(columns).all(|(cell, column)| cell.is_empty() || !is_key(column) && is_unit(unbracketed(cell)))
+}
+
+fn specimen(
+    cells: &[String],
+    columns: &[Column],
+    mark: Option<DecimalMark>,
+    place: impl Fn(usize) -> Place,
+) -> Result<Specimen> {
+    if cells.iter().skip(columns.len()).any(|cell| !cell.is_empty()) {
+        return Err(Error::new("this row has more cells than the header")
+            .remedy("Quote cells that hold the separator, such as a decimal comma.")
+            .at(&place(columns.len())));
+    }
+    let (file, record, options, labels) = Default::default();
+    let (mut specimen, mut limits) =
+        (Specimen { file, record, place: place(0), options, labels }, <[String; 2]>::default());
+    for (position, (cell, column)) in cells.iter().zip(columns).enumerate().filter(|(_, (cell, _))| !cell.is_empty()) {
+        let typed = |text: &str| with_unit(text, column.unit, mark);
+        match column.meaning {
+            Meaning::Key(RowKey::File) => specimen.file = cell.replace('\\', "/"),
+            Meaning::Key(RowKey::Record) => specimen.record = cell.clone(),
+            Meaning::Limit(side) => limits[side] = typed(cell),
+            Meaning::Label => specimen.labels.push((column.heading.into(), cell.clone())),
+            Meaning::Option(spec) => {
+                let text = match spec.form {
+                    Form::Text => cell.clone(),
+                    Form::Quantities(_) => {
+                        let parts = Raw::from_text(cell, &place(position)).quantities();
+                        parts.iter().map(|part| typed(&part.shown())).collect::<Vec<_>>().join("; ")
+                    }
+                    _ => typed(cell),
+                };
+                specimen.options.push((spec, Raw::from_text(text, &place(position))));
+            }
+        }
+    }
+    if limits.iter().any(|limit| !limit.is_empty()) {
+        let limits =
+            Raw { shape: Shape::List(limits.map(|limit| Raw::from_text(limit, &place(0))).to_vec()), place: place(0) };
+        specimen.options.push((&RANGE.spec, Raw::from_entries(vec![Entry::new("time", limits)], &place(0))));
+    }
+    Ok(specimen)
+}
+
+/// Whether a label's heading is the wanted one, with or without its unit.
+pub(crate) fn is_heading(heading: &str, wanted: &str) -> bool {
+    [heading, split_unit(heading).0].iter().any(|name| label_key(name) == label_key(wanted))
+}

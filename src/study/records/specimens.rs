@@ -1,0 +1,120 @@
+//! The rows of `specimens`, with their options resolved, and which of them belong to a record.
+
+use super::specimen_table;
+use super::specimen_table::Specimen;
+use crate::error::{Error, Result};
+use crate::ingest::Provider;
+use crate::options::common::{INHERITED_SPECIMENS, SPECIMENS};
+use crate::options::{Args, Level, Settings};
+use crate::outcome::{Code, Warning};
+use crate::results::names;
+use crate::study::resolve::Resolver;
+use crate::text::{counted, list};
+use std::collections::HashMap;
+
+pub(crate) struct Row {
+    name: String,
+    /// The options that it gives, already resolved.
+    pub(crate) settings: Result<Settings>,
+    pub(crate) labels: Vec<(String, String)>,
+}
+
+impl Row {
+    pub(crate) fn gives_options(&self) -> bool {
+        !self.settings.as_ref().is_ok_and(|settings| settings.by_key.is_empty())
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Specimens {
+    pub(crate) paths: Vec<String>,
+    rows: Vec<Row>,
+    /// By file and record, either of which may be empty.
+    index: HashMap<(String, String), Vec<usize>>,
+}
+
+impl Specimens {
+    /// The step's table, after any that a `track` step brings.
+    pub(crate) fn load(args: &Args, provider: &dyn Provider, resolver: &mut Resolver) -> Result<Self> {
+        let mut paths: Vec<String> =
+            args.of_any_kind(INHERITED_SPECIMENS).into_iter().chain(args.optional(&SPECIMENS)).collect();
+        paths.dedup();
+        let mut all = Self { paths: paths.clone(), ..Self::default() };
+        for path in &paths {
+            let (table, warnings) = specimen_table::read(provider, path, args)?;
+            resolver.warnings.extend(warnings);
+            all.add(table, resolver)?;
+        }
+        Ok(all)
+    }
+
+    fn add(&mut self, table: Vec<Specimen>, resolver: &mut Resolver) -> Result<()> {
+        let (first, drawing) = (self.rows.len(), resolver.drawing.clone());
+        for specimen in table {
+            let name = specimen.name();
+            let Specimen { file, record, place, options, labels } = specimen;
+            let same = self.index.entry((names::key(&file), names::key(&record))).or_default();
+            let refuse =
+                |message: &str| Err(Error::new(message).remedy("Give each file or record one row.").at(&place));
+            if name.is_empty() {
+                return refuse("this row names no file or record");
+            } else if same.last().is_some_and(|&row| row >= first) {
+                return refuse(&format!("`{name}` has a second row"));
+            }
+            same.push(self.rows.len());
+            resolver.drawing = drawing.of(&name);
+            let mut settings = Settings::default();
+            let faults = options
+                .iter()
+                .filter_map(|(spec, raw)| resolver.apply(&mut settings, spec, raw, Level::Specimens).err());
+            let applied = Error::gather(faults);
+            self.rows.push(Row { name, settings: applied.map(|()| settings), labels });
+        }
+        resolver.drawing = drawing;
+        Ok(())
+    }
+
+    /// The indices of the rows for a record, the more particular last. A file may be named by its stem or its path.
+    pub(crate) fn rows_for(&self, path: &str, parts: &[String]) -> Vec<usize> {
+        if self.rows.is_empty() {
+            return Vec::new();
+        }
+        let folders: Vec<&str> = path.split(['/', '\\']).collect();
+        let endings = (0..folders.len()).rev().map(|first| folders[first..].join("/"));
+        let files: Vec<String> =
+            [String::new()]
+                .into_iter()
+                .chain(endings.flat_map(|ending| {
+                    [ending.rsplit_once('.').map_or(ending.clone(), |(stem, _)| stem.into()), ending]
+                }))
+                .collect();
+        let keys = [String::new()]
+            .into_iter()
+            .chain(names::runs(parts))
+            .flat_map(|record| files.iter().map(move |file| (names::key(file), names::key(&record))));
+        let mut rows: Vec<usize> = keys.filter_map(|key| self.index.get(&key)).flatten().copied().collect();
+        rows.dedup();
+        rows
+    }
+
+    pub(crate) fn row(&self, index: usize) -> &Row {
+        &self.rows[index]
+    }
+
+    /// Warns of rows that match nothing and of records without a row, either of which is often a slip.
+    pub(crate) fn mismatches(&self, used: &std::collections::HashSet<usize>, without_row: &[&str]) -> Vec<Warning> {
+        let unused: Vec<&String> =
+            self.rows.iter().enumerate().filter(|(index, _)| !used.contains(index)).map(|(_, row)| &row.name).collect();
+        let findings = [
+            (!unused.is_empty())
+                .then(|| format!("`specimens` has {} for no record: {}", counted(unused.len(), "row"), list(&unused))),
+            (!self.paths.is_empty() && !without_row.is_empty())
+                .then(|| format!("`specimens` has no row for {}", list(without_row))),
+        ];
+        findings
+            .into_iter()
+            .flatten()
+            .map(|finding| Warning::new(Code::Specimens, finding, "Check the spelling of the names."))
+            .collect()
+    }
+}

@@ -1,0 +1,34 @@
+//! Checks or runs a whole study.
+
+mod rehearsal;
+mod step;
+mod trial;
+
+use super::analysis::checks;
+use super::file::Document;
+use super::records::{Context, Progress};
+use crate::error::{Error, Result};
+use crate::ingest::Provider;
+use crate::kinds::base::fitting::Depth;
+use crate::outcome::Drawing;
+use crate::results::Results;
+
+/// Finds every fault in the study and its inputs, without fitting anything.
+pub(super) fn check(document: &Document, provider: &dyn Provider) -> Result<()> {
+    let (plan, mut faults) = rehearsal::rehearsed(document);
+    let context = Context { provider, drawing: Drawing::default(), depth: Depth::Guess, progress: &() };
+    faults.extend(trial::faults(&plan, &context));
+    Error::gather(faults).and_then(|()| trial::dry_run(&plan, &context))
+}
+
+pub(super) fn run(document: &Document, provider: &dyn Provider, progress: &dyn Progress) -> Result<Results> {
+    let (plan, faults) = rehearsal::rehearsed(document);
+    Error::gather(faults)?;
+    let drawing = Drawing { seed: plan.seed, count: plan.draws, purpose: String::new() };
+    let steps = step::run_all(&plan, &Context { provider, drawing, depth: Depth::Profiles, progress });
+    let checks = plan.checks.iter().map(|check| checks::evaluate(check, &steps)).collect::<Result<_>>()?;
+    Ok(Results { title: plan.title, note: plan.note, seed: plan.seed, draws: plan.draws, steps, checks })
+}
+
+#[cfg(test)]
+mod tests;

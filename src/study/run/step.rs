@@ -1,0 +1,111 @@
+//! Runs one step: records from files, a measurement or a sweep; then fits or predictions; then groups and means.
+
+use crate::error::{Error, Result};
+use crate::kinds::base::{Action, Work};
+use crate::options::common::{CALIBRATE, ORIGIN};
+use crate::outcome::Warning;
+use crate::results::{Record, Step};
+use crate::study::analysis::fits::fit_all;
+use crate::study::analysis::measured::against_measured;
+use crate::study::analysis::{calibration, means, propagation, sweep, systematic};
+use crate::study::file::{Plan, PlannedStep};
+use crate::study::records::{Context, PendingRecord, Scope, Sources, Specimens, selected};
+use crate::study::resolve::Resolver;
+use rayon::prelude::*;
+use std::sync::Arc;
+
+pub(crate) fn run_all(plan: &Plan, context: &Context) -> Vec<Step> {
+    let mut steps = Vec::new();
+    for planned in &plan.steps {
+        steps.push(run(planned, &steps, context));
+    }
+    steps
+}
+
+fn run(planned: &PlannedStep, earlier: &[Step], context: &Context) -> Step {
+    let mut resolver = Resolver::new(planned.kind, &planned.name, earlier, &context.drawing);
+    let (settings, faults) = resolver.settings(planned, |_| false);
+    let mut step = planned.begun(settings);
+    step.simulated = step.text(ORIGIN.spec.name).as_deref() == Some("simulated")
+        || earlier.iter().any(|other| other.simulated && step.needs.contains(&other.name));
+    let done = Error::gather(faults).and_then(|()| work(planned, &mut step, earlier, context, &mut resolver));
+    step.error = done.err().map(|error| error.at(&planned.place));
+    for error in step.records.iter_mut().filter_map(|record| record.outcome.as_mut().err()) {
+        *error = error.clone().at(&planned.place);
+    }
+    step.warnings.append(&mut resolver.warnings);
+    step.fed_by = resolver.fed_by;
+    step
+}
+
+fn work(
+    planned: &PlannedStep,
+    step: &mut Step,
+    earlier: &[Step],
+    context: &Context,
+    resolver: &mut Resolver,
+) -> Result<()> {
+    let specimens = Specimens::load(&step.args(), context.provider, resolver)?;
+    let scope = Scope::new(planned, step.settings.clone(), &specimens, context);
+    let sources = Sources::find(&scope)?;
+    step.inputs = sources
+        .paths
+        .iter()
+        .chain(&specimens.paths)
+        .filter_map(|path| Some((path.clone(), context.provider.sha256(path)?)))
+        .collect();
+    step.warnings = sources.warnings.clone();
+    let found = queue(&scope, &sources, earlier, resolver, &mut step.warnings)?;
+    step.records = if scope.kind.predicts() { predict_all(&scope, found)? } else { fit_all(&scope, found) };
+    (step.groups, step.whole) = means::summarise(&scope, &step.records, &mut step.warnings);
+    if scope.kind.predicts() {
+        return Ok(());
+    }
+    systematic::add_to_step(&scope, step, |scope| {
+        Ok(fit_all(scope, queue(scope, &sources, earlier, resolver, &mut Vec::new())?))
+    })
+}
+
+fn predict_all(scope: &Scope, mut queue: Vec<PendingRecord>) -> Result<Vec<Record>> {
+    let calibrated =
+        scope.args().optional(&CALIBRATE).map(|options| calibration::calibrate(scope, &mut queue, &options));
+    propagation::check_size(scope, &queue)?;
+    scope.context.progress.begin(&format!("{}: predicting", scope.name), queue.len());
+    let predict = |(index, pending): (usize, PendingRecord)| {
+        let fit = calibrated.as_ref().map(|records| &records[index]);
+        let outcome = propagation::predict(scope, &pending).map(|outcome| calibration::joined(outcome, fit));
+        scope.context.progress.advance();
+        pending.finish(|_| outcome)
+    };
+    Ok(queue.into_par_iter().enumerate().map(predict).collect())
+}
+
+/// A record for each record that the step keeps.
+pub(crate) fn queue(
+    scope: &Scope,
+    sources: &Sources,
+    earlier: &[Step],
+    resolver: &mut Resolver,
+    warnings: &mut Vec<Warning>,
+) -> Result<Vec<PendingRecord>> {
+    let mut queue = match &scope.kind.action {
+        Action::Read(reader) => sources.queue(scope, reader),
+        Action::Predict(model) => {
+            let record = Record { name_parts: Vec::new(), ..Record::new("", &scope.settings) };
+            vec![PendingRecord::new(record, Ok(Work::Predict(Arc::new(*model))))]
+        }
+    };
+    if scope.kind.predicts() {
+        queue = sweep::expand(scope, against_measured(scope, queue, earlier, resolver)?, resolver)?;
+        for pending in &mut queue {
+            if pending.record.name.is_empty() {
+                pending.record = Record::new(scope.name, &pending.record.settings);
+            }
+            let mut rows = scope.specimens.rows_for("", &pending.record.name_parts);
+            rows.retain(|row| !pending.rows.contains(row));
+            pending.rows.extend(rows);
+            scope.resettle(pending);
+        }
+    }
+    selected(scope, queue, warnings)
+}

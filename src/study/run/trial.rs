@@ -1,0 +1,98 @@
+//! What `check` finds by opening a study's files: first step by step, and then by a run on guesses in place of fits.
+
+use super::step;
+use crate::error::{Error, Result};
+use crate::grouping::grouped;
+use crate::kinds::base::Work;
+use crate::kinds::base::fitting::constrained;
+use crate::options::common::{MEASURED, START};
+use crate::options::{Args, Raw, missing};
+use crate::outcome::Outcome;
+use crate::results::{Record, Reference, Step};
+use crate::study::analysis::checks;
+use crate::study::file::{Plan, PlannedStep};
+use crate::study::records::{Context, PendingRecord, Scope, Sources, Specimens};
+use crate::study::resolve::Resolver;
+
+/// Tries each step on its own, so that no fault hides another. Values that other steps will give are still unknown.
+pub(crate) fn faults(plan: &Plan, context: &Context) -> Vec<Error> {
+    let (mut faults, mut steps) = (Vec::new(), Vec::new());
+    for planned in &plan.steps {
+        let mut step = planned.stand_in(planned.rehearsed.clone().unwrap_or_default());
+        if planned.rehearsed.is_some() {
+            faults.extend(try_out(planned, &mut step, &steps, context).err().map(|error| error.at(&planned.place)));
+        }
+        steps.push(step);
+    }
+    let in_options = plan.steps.iter().flat_map(|step| &step.options).flat_map(|(entry, _)| texts(&entry.raw));
+    for raw in in_options.chain(plan.checks.iter().filter_map(|check| check.get("value"))) {
+        let references = checks::operands(raw.text().unwrap_or_default()).into_iter().filter_map(Reference::parse);
+        let picks = references
+            .filter(|reference| reference.pick.is_some() && steps.iter().any(|step| step.name == reference.step));
+        faults.extend(picks.filter_map(|reference| Some(reference.pick(&steps).err()?.at(&raw.place))));
+    }
+    faults
+}
+
+fn texts(raw: &Raw) -> Vec<&Raw> {
+    raw.entries().map_or_else(
+        |_| raw.items().iter().collect(),
+        |entries| entries.iter().flat_map(|entry| texts(&entry.raw)).collect(),
+    )
+}
+
+/// Does all but fit and predict. If that succeeds, the step is left with its records and groups.
+fn try_out(planned: &PlannedStep, step: &mut Step, earlier: &[Step], context: &Context) -> Result<()> {
+    let measured = step.args().link(&MEASURED).and_then(|link| Reference::parse(&link.reference));
+    // The fault is then the measured step's, or the reference's, and is reported there.
+    if measured.is_some_and(|measured| !measured.pick(earlier).is_ok_and(|picked| !picked.records.is_empty())) {
+        return Ok(());
+    }
+    let mut resolver = Resolver::new(step.kind, &planned.name, earlier, &context.drawing);
+    let specimens = Specimens::load(&step.args(), context.provider, &mut resolver)?;
+    let scope = Scope::new(planned, step.settings.clone(), &specimens, context);
+    let queue = step::queue(&scope, &Sources::find(&scope)?, earlier, &mut resolver, &mut Vec::new())?;
+    let faults = queue.iter().filter_map(|pending| Some((Some(&pending.record), fault(&scope, pending).err()?)));
+    named(&planned.name, queue.len(), faults)?;
+    let outcome = |work| Ok(if let Work::Done(outcome) = work { *outcome } else { Outcome::default() });
+    step.records = queue.into_iter().map(|pending| pending.finish(outcome)).collect();
+    let groups = grouped(step.records.iter().filter_map(|record| record.group.as_ref()), |group| *group);
+    step.groups = groups.into_iter().map(|(name, _)| Record::new(name, &scope.settings)).collect();
+    Ok(())
+}
+
+fn fault(scope: &Scope, pending: &PendingRecord) -> Result<()> {
+    let settings = &pending.record.settings;
+    match pending.work.as_ref().map_err(Error::clone)? {
+        Work::Fit(task) => constrained(&Args::new(scope.kind, settings), task).map(drop),
+        Work::Done(_) => Ok(()),
+        Work::Predict(_) => {
+            let is_absent = |name: &str| settings.get(name).or(settings.get(&START.key(name))).is_none();
+            Error::gather(scope.kind.specs().filter(|spec| spec.required && is_absent(spec.name)).map(missing))
+        }
+    }
+}
+
+/// Finds what shows only as values pass from step to step: one that a step will not have, or a comparison with nothing.
+pub(crate) fn dry_run(plan: &Plan, context: &Context) -> Result<()> {
+    let steps = step::run_all(plan, context);
+    let of_step = |step: &Step| {
+        let rests_on_guesses = step.kind.fits() || !step.needs.is_empty();
+        let certain = step.errors().filter(|(_, error)| !(rests_on_guesses && error.is_numerical()));
+        named(&step.name, step.records.len(), certain.map(|(record, error)| (record, error.clone()))).err()
+    };
+    let of_checks = plan.checks.iter().filter_map(|check| checks::evaluate(check, &steps).err());
+    Error::gather(steps.iter().filter_map(of_step).chain(of_checks))
+}
+
+/// Gives each distinct fault once, under its first record's name unless every record has it.
+fn named<'a>(step: &str, records: usize, faults: impl Iterator<Item = (Option<&'a Record>, Error)>) -> Result<()> {
+    let name = |(_, mut alike): (String, Vec<(Option<&Record>, Error)>)| {
+        let (is_general, (record, error)) = (alike.len() >= records, alike.swap_remove(0));
+        match record.filter(|_| !is_general) {
+            Some(record) => error.about(&format!("{step}[{}]", record.name)),
+            None => error,
+        }
+    };
+    Error::gather(grouped(faults, |(_, error)| error.to_string()).into_iter().map(name))
+}
