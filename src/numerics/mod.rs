@@ -7,4 +7,4 @@ pub(crate) mod roots;
 mod sampled;
 
 pub(crate) use grids::{log_spaced, spaced};
-pub(crate) use sampled::{integral, interpolate};
+pub(crate) use sampled::{Between, integral, interpolate};

@@ -1,21 +1,45 @@
 //! A function that is known at sampled points only.
 
-/// Linear interpolation on ascending `xs`. NaN outside them, beyond rounding.
+/// Where a number lies among ascending ones.
+#[derive(Clone, Copy)]
+pub(crate) struct Between {
+    above: usize,
+    /// The share of the way from the one before. At 1 that one has no say.
+    share: f64,
+}
+
+impl Between {
+    /// `None` outside them, beyond rounding.
+    #[inline]
+    pub(crate) fn locate(xs: &[f64], x: f64) -> Option<Self> {
+        let (&first, &last) = xs.first().zip(xs.last())?;
+        let rounding = 1e-9 * (last - first);
+        if !(first - rounding..=last + rounding).contains(&x) {
+            return None;
+        }
+        let above = xs.partition_point(|&known| known < x).min(xs.len() - 1);
+        let share = if above == 0 || xs[above] <= x { 1.0 } else { (x - xs[above - 1]) / (xs[above] - xs[above - 1]) };
+        Some(Self { above, share })
+    }
+
+    pub(crate) fn at_row(row: usize) -> Self {
+        Self { above: row, share: 1.0 }
+    }
+
+    #[inline]
+    pub(crate) fn read(self, y: impl Fn(usize) -> f64) -> f64 {
+        if self.share == 1.0 {
+            return y(self.above);
+        }
+        let (before, after) = (y(self.above - 1), y(self.above));
+        before + (after - before) * self.share
+    }
+}
+
+/// Linear interpolation on ascending `xs`. NaN outside them.
+#[inline]
 pub(crate) fn interpolate(xs: &[f64], y: impl Fn(usize) -> f64, x: f64) -> f64 {
-    let (Some(&first), Some(&last)) = (xs.first(), xs.last()) else { return f64::NAN };
-    let rounding = 1e-9 * (last - first);
-    if !(first - rounding..=last + rounding).contains(&x) {
-        return f64::NAN;
-    }
-    // Most abscissae are evenly spaced, and need no search.
-    let even = ((x - first) / (last - first) * (xs.len() - 1) as f64) as usize + 1;
-    let is_even = xs.get(even).is_some_and(|&after| xs[even - 1] < x && x <= after);
-    let above = if is_even { even } else { xs.partition_point(|&known| known < x).min(xs.len() - 1) };
-    if above == 0 || xs[above] <= x {
-        return y(above);
-    }
-    let (before, after) = (y(above - 1), y(above));
-    before + (after - before) * (x - xs[above - 1]) / (xs[above] - xs[above - 1])
+    Between::locate(xs, x).map_or(f64::NAN, |between| between.read(y))
 }
 
 /// The trapezoidal integral of `y` over `x`.

@@ -1,7 +1,7 @@
 //! Holds a prediction against a measured record: curve against curve, and value against value.
 
 use crate::error::{Error, Result};
-use crate::numerics::interpolate;
+use crate::numerics::Between;
 use crate::options::Linked;
 use crate::outcome::{Code, Estimate, Field, Figure, MAIN, Name, Outcome, Series, Style, Warning, ratio};
 use crate::results::MEASURES;
@@ -12,13 +12,14 @@ use crate::units::display;
 
 const COMPARISON: &str = "comparison";
 
-/// A column of the series at one value of `abscissa`, which is another of its columns.
+/// Where one value of `abscissa`, a column of the series, lies among its rows.
+pub(crate) fn locate(series: &Series, abscissa: &[f64], x: f64) -> Option<Between> {
+    let is_at_rest = series.rests && abscissa.last().is_some_and(|&last| x > last);
+    if is_at_rest { Some(Between::at_row(series.rows - 1)) } else { Between::locate(abscissa, x) }
+}
+
 pub(crate) fn read_at(series: &Series, abscissa: &[f64], field: &Field, x: f64) -> f64 {
-    if series.rests && abscissa.last().is_some_and(|&last| x > last) {
-        field.at(series.rows - 1)
-    } else {
-        interpolate(abscissa, |row| field.at(row), x)
-    }
+    locate(series, abscissa, x).map_or(f64::NAN, |between| between.read(|row| field.at(row)))
 }
 
 /// The model's column `name` at each measured abscissa.

@@ -113,9 +113,12 @@ fn propagate(prediction: &Prediction, count: usize, outcome: &mut Outcome) {
     let on_grid = |drawn: &Outcome| -> Vec<f32> {
         let (Some(best), Some(series)) = (outcome.series(MAIN), drawn.series(MAIN)) else { return Vec::new() };
         let abscissa = series.numbers(series.abscissa());
+        let places: Vec<_> = grid.iter().map(|&x| comparison::locate(series, &abscissa, x)).collect();
         let curve = |field: &Field| {
-            let (own, abscissa) = (series.field(&field.name), &abscissa);
-            grid.iter().map(move |&x| own.map_or(f64::NAN, |own| comparison::read_at(series, abscissa, own, x)) as f32)
+            let own = series.field(&field.name);
+            places
+                .iter()
+                .map(move |place| own.zip(*place).map_or(f64::NAN, |(own, place)| place.read(|row| own.at(row))) as f32)
         };
         best.ordinates().iter().filter(|field| field.banded).flat_map(curve).collect()
     };
