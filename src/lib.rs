@@ -23,6 +23,7 @@ mod models;
 mod numerics;
 mod options;
 mod outcome;
+mod protocol;
 mod report;
 mod results;
 mod signal;

@@ -1,6 +1,6 @@
 //! What `inspect` found in a file, as text.
 
-use crate::discover::survey::{ColumnSurvey, Survey};
+use crate::discover::survey::{ColumnSurvey, PhaseSurvey, Survey};
 use crate::report::terminal::{BOLD, columns, harmless, painted};
 use crate::text::counted;
 use crate::units::display::significant;
@@ -44,6 +44,7 @@ pub(super) fn survey(survey: &Survey) -> String {
                 .into_iter()
                 .map(|fault| format!("  {}: {}\n", painted("unusable", AnsiColor::Yellow), harmless(fault))),
         );
+        text += &phases(&table.phases);
         let options: Vec<String> = table.options.iter().map(|(name, value)| format!("{name} = {value}")).collect();
         let lists = [
             ("points", table.points.join(", ")),
@@ -58,4 +59,28 @@ pub(super) fn survey(survey: &Survey) -> String {
         );
     }
     text
+}
+
+fn phases(phases: &[PhaseSurvey]) -> String {
+    /// A test of thousands of cycles is listed whole only by `--json`.
+    const MOST: usize = 60;
+    let row = |phase: &PhaseSurvey| {
+        let labels = phase.labels.iter().filter(|(name, label)| *name != "cycle" || *label != "1");
+        let labels: Vec<String> = labels
+            .map(|(name, label)| if name == "cycle" { format!("cycle {label}") } else { label.clone() })
+            .collect();
+        let lines = format!("{} to {}", phase.first_line, phase.last_line);
+        vec![
+            phase.number.to_string(),
+            phase.phase.into(),
+            lines,
+            phase.controlled.clone(),
+            labels.join(", "),
+            phase.evidence.clone(),
+        ]
+    };
+    let head = ["", "phase", "lines", "controlled", "", "evidence"].map(String::from).to_vec();
+    let rows: Vec<Vec<String>> = [head].into_iter().chain(phases.iter().take(MOST).map(row)).collect();
+    let more = (phases.len() > MOST).then(|| format!("  and {} more, which --json lists\n", phases.len() - MOST));
+    if phases.is_empty() { String::new() } else { columns(&rows) + &more.unwrap_or_default() }
 }

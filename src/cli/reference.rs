@@ -24,6 +24,7 @@ pub(super) fn takes(spec: &Spec) -> String {
         Form::Choice(_) | Form::Model { .. } => list(spec.choices().unwrap_or_default()),
         Form::AnyQuantity | Form::Scale => "quantity".into(),
         Form::Integer(..) => "integer".into(),
+        Form::Ordinal => "integer or all".into(),
         Form::Flag => "true or false".into(),
         Form::Text => "text".into(),
         Form::Texts => "list".into(),

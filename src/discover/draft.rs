@@ -4,12 +4,14 @@ use crate::error::{Error, Place, Result};
 use crate::ingest::roles::{Chosen, Roles};
 use crate::ingest::vocabulary::{Role, TIME, row_key};
 use crate::ingest::{Column, Dialect, Layout, Source, Table, points};
-use crate::kinds::suited::likely_kind;
+use crate::kinds::suited::likely_kinds;
+use crate::protocol::tests_of;
 use crate::text::list;
 use crate::units::heading_conversion;
 use crate::{kinds, units};
 use std::collections::HashSet;
 use std::path::Path;
+use std::sync::Arc;
 
 /// A step's kind, and its lines after `files`.
 pub(crate) type Draft = (&'static str, Vec<String>);
@@ -24,11 +26,19 @@ fn fill_in(line: &str, what: &str) -> String {
 
 /// A draft for each kind of measurement in a file.
 pub(crate) fn drafts(path: &str, dialect: &Dialect) -> Result<Vec<Draft>> {
-    let tables = Source::read(Path::new(path), path)?.tables(dialect)?;
-    let mut kinds = HashSet::new();
-    let likely = tables.iter().filter_map(|table| Some((likely_kind(table, tables.len() == 1)?, table)));
+    let tables: Vec<Arc<Table>> =
+        Source::read(Path::new(path), path)?.tables(dialect)?.into_iter().map(Arc::new).collect();
+    // A table of several records is judged by its first.
+    let first_record = |table: &Arc<Table>| {
+        let rows = splitting_column(table).map(|column| table.rows_by_label(column).swap_remove(0));
+        rows.map_or(table.clone(), |(_, rows)| Arc::new(table.subset(&rows)))
+    };
+    let (firsts, mut kinds): (Vec<Arc<Table>>, _) = (tables.iter().map(first_record).collect(), HashSet::new());
+    let whole = |part: &Table| firsts.iter().position(|first| std::ptr::eq(&**first, part)).map(|index| &tables[index]);
+    let tests = tests_of(&firsts, &[]);
+    let likely = tests.iter().flat_map(likely_kinds).filter(|(kind, _)| kinds.insert(*kind));
     let mut drafts: Vec<Draft> =
-        likely.filter(|(kind, _)| kinds.insert(*kind)).map(|(kind, table)| (kind, options(kind, table))).collect();
+        likely.filter_map(|(kind, table)| Some((kind, options(kind, whole(table)?)))).collect();
     if let Some(table) = tables.iter().max_by_key(|table| table.rows()).filter(|_| drafts.is_empty()) {
         drafts.push(plain_curve(table, tables.len() > 1).map_err(|error| error.at(&Place::new(path)))?);
     }

@@ -5,9 +5,11 @@ use crate::ingest::points::point_and_role;
 use crate::ingest::roles::{Chosen, Roles};
 use crate::ingest::{BOUND_SIGNS, Column, Dialect, Source, Table, points};
 use crate::kinds::suited::suited_kinds;
+use crate::protocol::{Phase, Test, tests_of};
 use crate::statistics::extent;
 use serde::Serialize;
 use std::path::Path;
+use std::sync::Arc;
 
 #[derive(Serialize)]
 pub(crate) struct Survey {
@@ -26,7 +28,45 @@ pub(crate) struct TableSurvey {
     pub(crate) points: Vec<String>,
     /// The options that the file's header gives.
     pub(crate) options: std::collections::BTreeMap<&'static str, String>,
+    pub(crate) phases: Vec<PhaseSurvey>,
     pub(crate) kinds: Vec<&'static str>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct PhaseSurvey {
+    pub(crate) number: usize,
+    pub(crate) phase: &'static str,
+    /// These three count only what is in this table.
+    pub(crate) rows: usize,
+    pub(crate) first_line: u32,
+    pub(crate) last_line: u32,
+    pub(crate) controlled: String,
+    pub(crate) evidence: String,
+    pub(crate) labels: std::collections::BTreeMap<String, String>,
+}
+
+fn of_phase(table: &Table, (phase, rows): (&Phase, std::ops::Range<usize>)) -> PhaseSurvey {
+    let against =
+        phase.contradicted.as_ref().map(|title| format!(", though the title says “{title}”")).unwrap_or_default();
+    PhaseSurvey {
+        number: phase.number,
+        phase: phase.kind.name(),
+        rows: rows.len(),
+        first_line: table.lines[rows.start],
+        last_line: table.lines[rows.end - 1],
+        controlled: phase.controlled(),
+        evidence: format!("{}{against}", phase.evidence),
+        labels: phase.labels().into_iter().collect(),
+    }
+}
+
+fn of_test(test: &Test) -> Vec<TableSurvey> {
+    let found = test.tables.iter().zip(test.phases_by_table()).zip(suited_kinds(test));
+    found
+        .map(|((table, phases), kinds)| {
+            of_table(table, phases.into_iter().map(|phase| of_phase(table, phase)).collect(), kinds)
+        })
+        .collect()
 }
 
 #[derive(Serialize)]
@@ -47,16 +87,16 @@ pub(crate) struct ColumnSurvey {
 
 pub(crate) fn survey(path: &str, dialect: &Dialect) -> Result<Survey> {
     let source = Source::read(Path::new(path), path)?;
-    let tables = source.tables(dialect)?;
+    let tables: Vec<Arc<Table>> = source.tables(dialect)?.into_iter().map(Arc::new).collect();
     Ok(Survey {
         file: path.into(),
         sha256: source.sha256(),
-        tables: tables.iter().map(|table| of_table(table, tables.len() == 1)).collect(),
+        tables: tests_of(&tables, &[]).iter().flat_map(of_test).collect(),
     })
 }
 
-fn of_table(table: &Table, is_alone: bool) -> TableSurvey {
-    let (roles, kinds) = (Roles { table, given: &[] }, suited_kinds(table, is_alone));
+fn of_table(table: &Table, phases: Vec<PhaseSurvey>, kinds: Vec<&'static str>) -> TableSurvey {
+    let roles = Roles { table, given: &[] };
     let is_track = kinds.contains(&"track");
     let column = |(column, mut roles): (&Column, Vec<&'static str>)| {
         let numbers = (0..table.rows()).map(|row| column.number(row)).filter(|number| number.is_finite());
@@ -107,6 +147,7 @@ fn of_table(table: &Table, is_alone: bool) -> TableSurvey {
             .map(|point| point.name)
             .collect(),
         options: table.options.iter().cloned().collect(),
+        phases,
         kinds,
     }
 }

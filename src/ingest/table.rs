@@ -36,6 +36,10 @@ pub(crate) struct Table {
     pub(crate) name: String,
     /// Shared by the intervals of one test.
     pub(crate) test: String,
+    /// Whether it is one step of a procedure, whose steps are one test though each has its own name.
+    pub(crate) is_step: bool,
+    /// What the instrument calls it, where that is not its name.
+    pub(crate) title: String,
     pub(crate) file: Arc<str>,
     pub(crate) sheet: Option<Arc<str>>,
     pub(crate) columns: Vec<Column>,
@@ -162,6 +166,8 @@ impl Table {
         Self {
             name: self.name.clone(),
             test: self.test.clone(),
+            is_step: self.is_step,
+            title: self.title.clone(),
             file: self.file.clone(),
             sheet: self.sheet.clone(),
             header_line: self.header_line,
@@ -206,30 +212,6 @@ impl Table {
             groups[current].1.push(row);
         }
         groups
-    }
-
-    /// Adds the rows of a later table. Columns are matched by their headings.
-    pub(crate) fn append(&mut self, later: &Self) {
-        for column in &mut self.columns {
-            let same = |other: &&Column| {
-                other.heading.name == column.heading.name && other.heading.unit == column.heading.unit
-            };
-            let nothing = || column.pick((0..later.rows()).map(|_| None));
-            let added = later.columns.iter().find(same).cloned().unwrap_or_else(nothing);
-            if !(column.word_numbers.is_empty() && added.word_numbers.is_empty()) {
-                let known = column.words.len() as u32;
-                column.word_numbers.resize(self.lines.len(), 0);
-                column
-                    .word_numbers
-                    .extend(added.word_numbers.iter().map(|&number| if number == 0 { 0 } else { number + known }));
-                column.word_numbers.resize(self.lines.len() + later.rows(), 0);
-                Arc::make_mut(&mut column.words).extend(added.words.iter().cloned());
-            }
-            column.numbers.extend(added.numbers);
-            column.fault = column.fault.take().or(added.fault);
-        }
-        self.lines.extend(&later.lines);
-        self.skipped.extend(&later.skipped);
     }
 }
 

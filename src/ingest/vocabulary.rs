@@ -56,7 +56,8 @@ const NAMES: &[(Role, &str)] = &[
     (TIME, "slip time|time to slip|slipping time"),
     (TIME, "time|t|elapsed time|total time|test time|time (sequence)|zeit|prüfzeit|temps|tiempo|tempo|tijd"),
     (TIME, "run time|running time|time (experiment)|time (sample)|elapsed|timestamp|duration|seconds"),
-    (TIME, "step time|interval time|time (action)|t_seg|scan time|abschnittszeit"),
+    (TIME, STEP_CLOCKS),
+    (TIME, "scan time"),
     (FRAME, "frame|frames|frame_idx|frame index|frame number|frame no|frame n°|slice n°|slice|coords|bild"),
     (X, "x|x position|position x|pos x|x pos|x coordinate"),
     (X, "position|height|depth|displacement"),
@@ -119,6 +120,21 @@ const NAMES: &[(Role, &str)] = &[
     (STEP, "action name"),
     (TRACK, "track|track n°|track no|track id|trajectory|particle"),
 ];
+
+/// Clocks that start with each step.
+pub(crate) const STEP_CLOCKS: &str = "step time|interval time|time (action)|t_seg|abschnittszeit";
+/// Columns that no kind reads, but that tell what the instrument did.
+pub(crate) const TEMPERATURES: &str = "temperature|temp|t|temperatur|température|sample temperature|temperatura";
+pub(crate) const SEGMENTS: &str =
+    "segment|segment id|segment no|seg|step|step no|step number|interval|interval no|abschnitt";
+pub(crate) const STRAIN_AMPLITUDES: &str =
+    "oscillation strain|strain amplitude|complex shear strain|oscillation displacement|deflection angle";
+pub(crate) const STRESS_AMPLITUDES: &str =
+    "oscillation stress|stress amplitude|complex shear stress|oscillation torque";
+pub(crate) const PIEZOS: &str = "piezo";
+/// Displacements that shrink towards the sample, and forces that a rheometer counts positive in compression.
+pub(crate) const GAPS: &str = "gap|spalt|messspalt|entrefer";
+pub(crate) const NORMAL_FORCES: &str = "normal force|axial force|fn|normalkraft|force normale";
 
 /// Lines above a table that name it, from the outermost level in.
 pub(super) const TITLES: [&str; 3] = [

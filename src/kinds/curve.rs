@@ -31,7 +31,7 @@ const DECLARATION: Declaration = Declaration {
     source: "the user's own",
     method: "The formula was fitted by least squares, with exact derivatives.",
     limits: "",
-    options: &[&[FORMULA.spec], READING, SELECTING, FITTING],
+    options: &[&[FORMULA.spec, PHASE.spec], READING, SELECTING, FITTING],
     outputs: &[RMS_RESIDUAL],
     reads: Some(Reading { any_roles: true, ..Reading::of(&[]) }),
 };
@@ -165,22 +165,18 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
     let y_label =
         text.split_once('=').map_or(column(view, "y")?.column.heading.title(), |(left, _)| left.trim().into());
     let figure = Figure { y_label: y_label.into(), ..Figure::fit("The data and the fitted formula", "x", "y") };
-    FoundRecord::fit(FitTask::new(
-        problem,
-        if is_weighted { String::new() } else { y_unit.clone() },
-        data,
-        move |fitted| {
-            let Points { y, sigma, .. } = Points::of(fitted.data);
-            let residuals: Vec<f64> =
-                fitted.residuals().iter().zip(sigma).map(|(residual, sigma)| residual * sigma).collect();
-            let series = Series::new(MAIN, y.len())
-                .column("x", x.unit.clone(), x.numbers.clone())
-                .column("y", y_unit.clone(), y.clone())
-                .column("fitted", y_unit.clone(), y.iter().zip(&residuals).map(|(y, residual)| y - residual))
-                .column("residual", y_unit.clone(), residuals);
-            Ok(Outcome { series: vec![series], figures: vec![figure.clone()], ..Outcome::default() })
-        },
-    ))
+    let task = FitTask::new(problem, if is_weighted { String::new() } else { y_unit.clone() }, data, move |fitted| {
+        let Points { y, sigma, .. } = Points::of(fitted.data);
+        let residuals: Vec<f64> =
+            fitted.residuals().iter().zip(sigma).map(|(residual, sigma)| residual * sigma).collect();
+        let series = Series::new(MAIN, y.len())
+            .column("x", x.unit.clone(), x.numbers.clone())
+            .column("y", y_unit.clone(), y.clone())
+            .column("fitted", y_unit.clone(), y.iter().zip(&residuals).map(|(y, residual)| y - residual))
+            .column("residual", y_unit.clone(), residuals);
+        Ok(Outcome { series: vec![series], figures: vec![figure.clone()], ..Outcome::default() })
+    });
+    Ok(vec![FoundRecord::fit(task)])
 }
 
 /// The variables, then y and sigma, sorted by the first. Also the unit of what is fitted.

@@ -53,7 +53,9 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
     let problem = problem(&data, body, law, track.along(VELOCITY, *track.known.start()));
     let dynamic = dynamic_coefficients(&track, &rows, &body);
     let candidates = vec![Candidate { law: Some(law), problem }];
-    FoundRecord::fit(FitTask::among(candidates, "m", data, move |fitted| describe(fitted, law, &body, &dynamic)))
+    Ok(vec![FoundRecord::fit(FitTask::among(candidates, "m", data, move |fitted| {
+        describe(fitted, law, &body, &dynamic)
+    }))])
 }
 
 fn check_slowing(data: &Observed, body: &Body) -> Option<Warning> {

@@ -7,7 +7,11 @@ use nalgebra::Complex;
 
 const ROLES: &[role::Role] = &[role::FREQUENCY, role::STORAGE_MODULUS, role::LOSS_MODULUS];
 
-pub(super) static KIND: Kind = Kind::reads_by(DECLARATION, Reader::new(suits, read));
+pub(super) static KIND: Kind = Kind::reads_by(
+    DECLARATION,
+    Reader::new(|view| view.needs(ROLES), read)
+        .of_phases(Phasing::of(&[PhaseKind::FrequencySweep], "not in a frequency sweep")),
+);
 
 const DECLARATION: Declaration = Declaration {
     name: "frequency-sweep",
@@ -17,31 +21,20 @@ const DECLARATION: Declaration = Declaration {
     source: "linear viscoelasticity; Kelvin–Voigt as in Noel et al. 2017",
     method: "Springs and dashpots were fitted to the logarithms of the storage and loss moduli together.",
     limits: "",
-    options: &[&[MODEL.spec], READING, SELECTING, FITTING],
+    options: &[&[MODEL.spec, PHASE.spec], READING, SELECTING, FITTING],
     outputs: &[RMS_RESIDUAL],
     reads: Some(Reading::of(ROLES)),
 };
 
-fn suits(view: &TableView) -> Result<()> {
-    /// A set frequency wanders far less than this.
-    const LEAST_SPAN: f64 = 1.2;
-    view.needs(ROLES)?;
-    let (lowest, highest) = extent(view.roles().numbers(role::FREQUENCY).unwrap_or_default());
-    if lowest <= highest && highest < LEAST_SPAN * lowest && view.table.rows() > 1 {
-        return Err(view
-            .error(format!("`{}` is not a frequency sweep: the frequency is held", view.table.name))
-            .remedy("Export the step in which the frequency is swept."));
-    }
-    Ok(())
-}
-
 fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
-    let mut data = view.read(ROLES)?;
-    data.keep("the frequency or a modulus is not positive", ROLES, |number| number > 0.0);
-    data.at_least(2)?;
-    let data = data.sorted_by(role::FREQUENCY);
-    let candidates = viscoelastic::chosen(&view.args)?.into_iter().map(|law| candidate(law, &data)).collect();
-    FoundRecord::fit(FitTask::among(candidates, "", data, |fitted| Ok(describe(fitted))))
+    view.records(view.portions(ROLES)?, |_, data| {
+        let mut data = data.complete(ROLES);
+        data.keep("the frequency or a modulus is not positive", ROLES, |number| number > 0.0);
+        data.at_least(2)?;
+        let data = data.sorted_by(role::FREQUENCY);
+        let candidates = viscoelastic::chosen(&view.args)?.into_iter().map(|law| candidate(law, &data)).collect();
+        Ok(FoundRecord::fit(FitTask::among(candidates, "", data, |fitted| Ok(describe(fitted)))))
+    })
 }
 
 /// The residuals are those of ln G′, and then those of ln G″.

@@ -1,17 +1,19 @@
 use super::shared::probe::{POISSON_RATIO, RADIUS, YOUNGS_MODULUS, check_clipping};
 use crate::kinds::prelude::*;
 use crate::models::contact::{Probe, Shape};
+use crate::options::common::FIX;
+use crate::protocol::Phase;
 use crate::signal::contact;
 use crate::signal::contact::Onset;
-use crate::signal::legs::{Leg, moving_rows, ramps};
 use crate::signal::noise::noise;
-use crate::text::counted;
 
+const ROLES: &[role::Role] = &[role::DISPLACEMENT, role::FORCE];
 const PROBE: Opt<String> =
     choice("probe", &["flat", "sphere"], "The shape of the probe, unless the file gives it").telling();
 const MAX_DEPTH: Opt<f64> =
     quantity("max_depth", "m", "Fit only to this depth beyond the contact").positive().exact().telling();
-const CYCLE: Opt<usize> = option("cycle", Form::Integer(1, 1_000_000), "Which loading ramp to fit").default("1");
+const CYCLE: Opt<usize> =
+    option("cycle", Form::Ordinal, "Which loading ramp to fit at each site; preloads do not count").default("1");
 const BASELINE: Opt<String> =
     choice("baseline", &["constant", "drifting"], "Whether the force out of contact changes with the travel")
         .default("constant")
@@ -26,8 +28,10 @@ const CONTACT_POINT: Output =
 /// The parameter for the force out of contact.
 const OFFSET: &str = "offset";
 
-pub(super) static KIND: Kind =
-    Kind::reads_by(DECLARATION, Reader::new(|view| view.needs(&[role::DISPLACEMENT, role::FORCE]), read));
+pub(super) static KIND: Kind = Kind::reads_by(
+    DECLARATION,
+    Reader::new(|view| view.needs(ROLES), read).of_phases(Phasing::of(&[PhaseKind::Load], "not on the loading ramp")),
+);
 
 const DECLARATION: Declaration = Declaration {
     name: "indentation",
@@ -39,7 +43,7 @@ const DECLARATION: Declaration = Declaration {
              point and the baseline as parameters.",
     limits: "The sample is taken as elastic, uniform and much thicker than the contact is wide.",
     options: &[
-        &[PROBE.spec, RADIUS.spec, POISSON_RATIO.spec, MAX_DEPTH.spec, CYCLE.spec, BASELINE.spec],
+        &[PROBE.spec, RADIUS.spec, POISSON_RATIO.spec, MAX_DEPTH.spec, CYCLE.spec, BASELINE.spec, PHASE.spec],
         READING,
         SELECTING,
         FITTING,
@@ -60,27 +64,20 @@ fn no_contact(view: &TableView) -> Error {
         .remedy("Check that the probe reached the sample, and that `columns` names the right channel.")
 }
 
-fn loading_ramp(view: &TableView) -> Result<Ramp> {
-    let mut data = view.read(&[role::DISPLACEMENT, role::FORCE])?;
+fn loading_ramp(view: &TableView, load: &Phase, data: Observed) -> Result<Ramp> {
+    let mut data = data.complete(ROLES);
     data.at_least(5)?;
     let (displacement, force) = (&data[role::DISPLACEMENT], &data[role::FORCE]);
-    let legs = ramps(displacement);
-    let loads = |leg: &&Leg| contact::loading_sign(&force[leg.rows()]).is_some();
-    let direction = legs.iter().find(loads).ok_or_else(|| no_contact(view))?.direction;
-    let loadings: Vec<_> = legs.iter().filter(|leg| leg.direction == direction).collect();
-    let too_few =
-        || view.args.fault(&CYCLE, format!("the record has only {}", counted(loadings.len(), "loading ramp")));
-    let mut rows = moving_rows(displacement, **loadings.get(view.args.get(&CYCLE)? - 1).ok_or_else(too_few)?);
-    let sign = contact::loading_sign(&rows.iter().map(|&row| force[row]).collect::<Vec<_>>())
-        .ok_or_else(|| no_contact(view))?;
+    let direction = load.travel(displacement);
+    // A sample that breaks may leave no force at the end to tell the sign by.
+    let breaks = load.ramp.filter(|ramp| ramp.is_either).and_then(|ramp| ramp.tension);
+    let sign = breaks.or_else(|| contact::loading_sign(force)).ok_or_else(|| no_contact(view))?;
     // Cutting at a peak that is only noise would keep the high readings and bias the fit.
-    let forces: Vec<f64> = rows.iter().map(|&row| sign * force[row]).collect();
+    let forces: Vec<f64> = force.iter().map(|force| sign * force).collect();
     let peak = greatest(0..forces.len(), |index| forces[index]).unwrap_or(0);
     if forces[peak] - forces[forces.len() - 1] > 6.0 * noise(&forces) {
-        rows.truncate(peak + 1);
+        data.keep_quietly("past the greatest force", &(0..forces.len()).map(|row| row <= peak).collect::<Vec<_>>());
     }
-    let marks: Vec<bool> = (0..data.rows()).map(|row| rows.binary_search(&row).is_ok()).collect();
-    data.keep_quietly("not on the loading ramp", &marks);
     for (role, sign) in [(role::DISPLACEMENT, direction), (role::FORCE, sign)] {
         data[role].iter_mut().for_each(|number| *number *= sign);
     }
@@ -90,8 +87,13 @@ fn loading_ramp(view: &TableView) -> Result<Ramp> {
 }
 
 fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    view.records(view.cycles(ROLES, &CYCLE)?, |excerpt, data| {
+        task(view, loading_ramp(view, excerpt.first(), data)?).map(FoundRecord::fit)
+    })
+}
+
+fn task(view: &TableView, Ramp { mut data, direction }: Ramp) -> Result<FitTask> {
     let args = &view.args;
-    let Ramp { mut data, direction } = loading_ramp(view)?;
     let shape = if args.get(&PROBE)? == "flat" { Shape::Flat } else { Shape::Sphere };
     let probe = Probe { shape, radius: args.get(&RADIUS)?, poisson_ratio: args.get(&POISSON_RATIO)? };
     let (mut onset, mut has_approach) = locate(&data, probe);
@@ -107,6 +109,8 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
             (onset, has_approach) = locate(&data, probe);
         }
     }
+    // A contact point that is given may lie anywhere.
+    has_approach |= args.number(&FIX.key(CONTACT_POINT.name)).is_some();
     if onset.gain <= 0.0 {
         return Err(no_contact(view));
     }
@@ -133,7 +137,7 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
     let task = FitTask::new(problem.serial(scale), "N", data, move |fitted| {
         Ok(describe(fitted, direction, probe, has_approach, drifts))
     });
-    FoundRecord::fit(task.advising(|name| {
+    Ok(task.advising(|name| {
         if name == CONTACT_POINT.name {
             "The record starts in contact. Start it with the probe clear of the sample"
         } else {

@@ -2,7 +2,8 @@ use super::shared::probe::{POISSON_RATIO, RADIUS, YOUNGS_MODULUS, check_clipping
 use crate::kinds::prelude::*;
 use crate::models::contact::{Probe, Shape};
 use crate::numerics::dual::{DualNum, Scalar};
-use crate::signal::cycles::{Harmonic, cycling};
+use crate::protocol::Phase;
+use crate::signal::cycles::{Cycling, Harmonic, cycling};
 use crate::statistics::root_mean_square;
 use nalgebra::Complex;
 use std::f64::consts::TAU;
@@ -19,14 +20,18 @@ const MAX_FREQUENCY: Opt<f64> =
 const STIFFNESS: Output = output("stiffness", "N/m", "k");
 const DAMPING: Output = output("damping", "N s/m", "c");
 const FREQUENCY: Output = output("frequency", "Hz", "The true frequency, as fitted").per_record();
-const PHASE: Output = output("phase", "rad", "The force's lead over the displacement").per_record().signed();
+const PHASE_ANGLE: Output = output("phase", "rad", "The force's lead over the displacement").per_record().signed();
 const DYNAMIC_STIFFNESS: Output = output("dynamic_stiffness", "N/m", "F₀/x₀").per_record();
 /// An actuator runs within this share of its nominal frequency.
 const NOMINAL: f64 = 0.012;
 
 pub(super) static KIND: Kind = Kind::reads_by(
     DECLARATION,
-    Reader { summarise: Some(check_chosen), ..Reader::new(|view| view.needs(ROLES), read) },
+    Reader {
+        summarise: Some(check_chosen),
+        ..Reader::new(|view| view.needs(ROLES), read)
+            .of_phases(Phasing::of(&[PhaseKind::Oscillation], "not in an oscillation"))
+    },
 );
 
 const DECLARATION: Declaration = Declaration {
@@ -39,12 +44,12 @@ const DECLARATION: Declaration = Declaration {
              each cycling part.",
     limits: "A delay between the instrument's two channels reads as damping.",
     options: &[
-        &[MOVING_MASS.spec, RADIUS.spec, POISSON_RATIO.spec, MIN_FREQUENCY.spec, MAX_FREQUENCY.spec],
+        &[MOVING_MASS.spec, RADIUS.spec, POISSON_RATIO.spec, MIN_FREQUENCY.spec, MAX_FREQUENCY.spec, PHASE.spec],
         READING,
         SELECTING,
         FITTING,
     ],
-    outputs: &[STIFFNESS, DAMPING, YOUNGS_MODULUS, FREQUENCY, PHASE, DYNAMIC_STIFFNESS, RMS_RESIDUAL],
+    outputs: &[STIFFNESS, DAMPING, YOUNGS_MODULUS, FREQUENCY, PHASE_ANGLE, DYNAMIC_STIFFNESS, RMS_RESIDUAL],
     reads: Some(Reading {
         trends: Some(("frequency", &["stiffness", "damping", "youngs_modulus"])),
         ..Reading::of(ROLES)
@@ -57,22 +62,36 @@ fn no_oscillation(view: &TableView, channel: &str) -> Error {
 }
 
 fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
-    let data = view.read(ROLES)?;
+    view.records(view.portions(ROLES)?, |excerpt, data| {
+        let (steady, angular_frequency) = steady_cycles(view, excerpt.first(), data.complete(ROLES))?;
+        let found = task(view, steady, angular_frequency)
+            .map_or_else(|error| FoundRecord::new(None, Err(error)), FoundRecord::fit);
+        Ok(FoundRecord { name: Some(name(angular_frequency / TAU)), ..found })
+    })
+}
+
+/// Without the swings that start from rest or run into the next frequency.
+fn steady_cycles(view: &TableView, phase: &Phase, data: Observed) -> Result<(Observed, f64)> {
     data.at_least(8)?;
-    // The clock may restart with each block.
-    let rows: Vec<usize> = (0..data.rows()).collect();
-    let blocks = rows.chunk_by(|&a, &b| data[role::TIME][b] >= data[role::TIME][a]).map(|rows| data.pick(rows));
-    let parts = blocks.flat_map(|block| {
-        cycling(&block[role::TIME], &block[role::DISPLACEMENT])
-            .into_iter()
-            .map(move |found| (block.pick(&found.rows.collect::<Vec<_>>()), found.angular_frequency))
+    let times = &data[role::TIME];
+    let known = phase.cycles.as_ref().map(|cycles| {
+        let row_at = |row: usize| {
+            data.places.partition_point(|&place| (place as usize) < view.test.offsets[phase.table()] + row)
+        };
+        // The protocol counts time in the file's unit.
+        let second = view
+            .roles()
+            .require(role::TIME)
+            .and_then(|clock| clock.conversion(role::TIME))
+            .map_or(1.0, |unit| unit.apply(1.0) - unit.apply(0.0));
+        Cycling {
+            rows: row_at(cycles.rows.start)..row_at(cycles.rows.end),
+            angular_frequency: cycles.angular_frequency / second,
+        }
     });
-    let records: Vec<FoundRecord> = parts
-        .map(|(part, angular_frequency)| {
-            FoundRecord::named(Some(name(angular_frequency / TAU)), task(view, part, angular_frequency))
-        })
-        .collect();
-    if records.is_empty() { Err(no_oscillation(view, "displacement")) } else { Ok(records) }
+    let sought = || cycling(times, &data[role::DISPLACEMENT]).into_iter().max_by_key(|found| found.rows.len());
+    let found = known.or_else(sought).ok_or_else(|| no_oscillation(view, "displacement"))?;
+    Ok((data.pick(&found.rows.collect::<Vec<_>>()), found.angular_frequency))
 }
 
 /// The roundest frequency that the true one could stand for.
@@ -178,7 +197,7 @@ fn problem(
 fn describe(fitted: &Fitted, mass: f64, probe: Option<Probe>, force_noise: f64) -> Outcome {
     let (mut outcome, data) = (Outcome::default(), fitted.data);
     let names = [STIFFNESS.name, DAMPING.name, FREQUENCY.name];
-    fitted.derive(&mut outcome, &PHASE, names, move |values| impedance(values, mass).arg());
+    fitted.derive(&mut outcome, &PHASE_ANGLE, names, move |values| impedance(values, mass).arg());
     fitted.derive(&mut outcome, &DYNAMIC_STIFFNESS, names, move |values| impedance(values, mass).norm());
     if let Some(probe) = probe {
         fitted.derive(&mut outcome, &YOUNGS_MODULUS, [STIFFNESS.name], move |[stiffness]| stiffness / probe.factor());

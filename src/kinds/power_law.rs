@@ -19,7 +19,7 @@ const DECLARATION: Declaration = Declaration {
     source: "allometry as in Gal & Blake 1988",
     method: "A power law was fitted by least squares on log–log axes.",
     limits: "The band is that of the line. Single specimens scatter more widely.",
-    options: &[&[AT.spec], READING, SELECTING, FITTING],
+    options: &[&[AT.spec, PHASE.spec], READING, SELECTING, FITTING],
     outputs: &[Output::of(&EXPONENT), Output::of(&COEFFICIENT), PREDICTION, RMS_RESIDUAL],
     reads: Some(Reading::of(&[role::X, role::Y])),
 };
@@ -50,7 +50,7 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
     });
     let [x_label, y_label] = [x, y].map(|chosen| chosen.column.heading.title());
     let axes = format!("for y = {} against x = {}", with_unit(&y_label, &y_unit), with_unit(&x_label, &x_unit));
-    FoundRecord::fit(FitTask::new(problem, "", data, move |fitted| {
+    let task = FitTask::new(problem, "", data, move |fitted| {
         let data = fitted.data;
         let span @ (least, most) = extent(data["x"].iter().copied());
         let mut outcome = Outcome { span: Some(span), ..Outcome::default() };
@@ -84,5 +84,6 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
                 .residual(MAIN, "residual"),
         );
         Ok(outcome)
-    }))
+    });
+    Ok(vec![FoundRecord::fit(task)])
 }

@@ -12,7 +12,7 @@ const DECLARATION: Declaration = Declaration {
     source: "",
     method: "Measured curves were used without processing.",
     limits: "",
-    options: &[READING, SELECTING],
+    options: &[&[PHASE.spec], READING, SELECTING],
     outputs: &[],
     reads: Some(Reading { any_roles: true, ..Reading::of(&[]) }),
 };
@@ -53,15 +53,16 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
         figure.x_label(x_title.clone()).draw(name.clone(), Style::Points, "data")
     };
     let figures = data.channels.iter().zip(&titles).skip(1).map(figure).collect();
-    let series = Series::new(MAIN, data.rows());
+    let (rows, places, series) = (data.rows(), data.places, Series::new(MAIN, data.lines.len()));
     let series = data
         .channels
         .into_iter()
         .fold(series, |series, Channel { name, unit, numbers }| series.column(name, unit, numbers));
-    FoundRecord::done(Outcome {
+    let outcome = Outcome {
         figures,
         observed: Some(series.clone()),
         series: vec![series],
         ..Outcome::with_warnings(data.warnings)
-    })
+    };
+    Ok(vec![FoundRecord { rows, places, ..FoundRecord::done(outcome) }])
 }

@@ -61,7 +61,9 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
         outcome.figures.push(Figure::fit("Displacement and its sinusoid", "time", "displacement"));
         Ok(outcome)
     });
-    FoundRecord::fit(task.advising(|_| "Track at least half a cycle, and keep a part of steady amplitude with `range`"))
+    Ok(vec![FoundRecord::fit(
+        task.advising(|_| "Track at least half a cycle, and keep a part of steady amplitude with `range`"),
+    )])
 }
 
 /// Fails for a body that travels steadily along the axis, and oscillates across it.

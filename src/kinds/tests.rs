@@ -42,7 +42,7 @@ fn each_kind_reads_just_the_options_that_it_declares() {
         assert!(results.is_complete(), "{}", crate::report::terminal::errors(&results));
     }
     let shared = [common::EVERY_STEP, common::READING, common::SELECTING, common::FITTING, common::PREDICTING].concat();
-    let is_own = |name: &str| shared.iter().all(|spec| spec.name != name);
+    let is_own = |name: &str| name != common::PHASE.spec.name && shared.iter().all(|spec| spec.name != name);
     let declared = kinds::ALL.iter().flat_map(|kind| {
         kind.specs().filter(|spec| !matches!(spec.form, Form::Step(..))).map(|spec| (kind.name, spec.name))
     });
@@ -78,8 +78,16 @@ fn the_kinds_own_jacobians_are_exact() {
     ] {
         let (kind, path) = (kinds::named(kind).unwrap(), format!("{ROOT}/data/{file}"));
         let tables = crate::ingest::Source::read(path.as_ref(), file).unwrap().tables(&Default::default()).unwrap();
-        let records =
-            (kind.reader().unwrap().read)(&TableView::new(&tables[0], Args::new(kind, &settings), true)).unwrap();
+        let records = {
+            let (reader, args) = (kind.reader().unwrap(), Args::new(kind, &settings));
+            let test = crate::protocol::tests_of(&[std::sync::Arc::new(tables[0].clone())], &[]).remove(0);
+            let excerpts = reader
+                .phasing
+                .iter()
+                .flat_map(|phasing| phasing.excerpts(&test, &args, &[Some(Default::default())], &test.phases, false))
+                .collect::<Vec<_>>();
+            (reader.read)(&TableView::new(&test, 0, args).offering(&excerpts, None)).unwrap()
+        };
         let Ok(Work::Fit(task)) = &records[0].work else { panic!("{file} should give a fit") };
         task.candidates[0].problem.assert_exact_jacobian();
     }

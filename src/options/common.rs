@@ -14,7 +14,9 @@ pub(crate) const FILES: Opt<Vec<String>> = option("files", Form::Texts, "A path,
 pub(crate) const ORIGIN: Opt<String> =
     choice("origin", &["measured", "simulated"], "Where the data came from").default("measured");
 pub(crate) const TABLE: Opt<Vec<String>> =
-    option("table", Form::Texts, "Tables to use, by name or number from 1; by default each that suits");
+    option("table", Form::Texts, "Tables to use, by name, part of a name or number from 1; by default each that suits");
+pub(crate) const PHASE: Opt<Vec<String>> =
+    option("phase", Form::Texts, "Phases to use, by name or by number as `inspect` shows them").for_step().telling();
 pub(crate) const SPLIT_BY: Opt<String> =
     option("split_by", Form::Text, "A column whose values split a table into records");
 pub(crate) const COLUMNS: Opt<()> =

@@ -21,6 +21,8 @@ pub(crate) enum Form {
     /// A list of exact quantities.
     Quantities(&'static str),
     Integer(u64, u64),
+    /// A number from 1, or `all`.
+    Ordinal,
     Flag,
     Choice(&'static [&'static str]),
     /// The law to fit. With `ranks`, it may be the best of them.
@@ -79,6 +81,8 @@ pub(crate) struct Spec {
     pub(crate) exact: bool,
     /// Whether it is a choice that a forward model makes afresh in each run.
     sweepable: bool,
+    /// Whether it holds for the whole step, so that a column of its name in `specimens` is a label.
+    pub(crate) is_for_step: bool,
     pub(crate) prominence: Prominence,
 }
 
@@ -148,6 +152,7 @@ pub(crate) const fn option<T>(name: &'static str, form: Form, help: &'static str
             required: false,
             exact: false,
             sweepable: false,
+            is_for_step: false,
             prominence: Prominence::Quiet,
         },
         read_as: PhantomData,
@@ -203,6 +208,11 @@ impl<T> Opt<T> {
 
     pub(crate) const fn always_shown(mut self) -> Self {
         self.spec.prominence = Prominence::Always;
+        self
+    }
+
+    pub(crate) const fn for_step(mut self) -> Self {
+        self.spec.is_for_step = true;
         self
     }
 

@@ -103,6 +103,7 @@ fn record(results: &Results, step: &Step, record: &Record) -> Value {
         ("name", Some(json!(record.name))),
         ("group", record.group.as_ref().map(|group| json!(group))),
         ("labels", (!labels.is_empty()).then_some(labels.into())),
+        ("used", record.used.as_ref().map(|used| json!(used))),
         ("options", (!options.is_empty()).then_some(options.into())),
         ("in_sample", record.in_sample.then_some(true.into())),
         ("error", record.outcome.as_ref().err().map(|error| error.to_string().into())),

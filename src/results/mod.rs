@@ -6,9 +6,11 @@ pub(crate) mod names;
 mod reference;
 mod step;
 mod study;
+mod used;
 
 pub(crate) use check::{Check, Verdict};
 pub(crate) use measures::{LEADING_VALUES, MEASURES, is_measure, unlike_mean};
 pub(crate) use reference::{Picked, Reference};
 pub(crate) use step::{Record, Step, Swept};
 pub use study::{Results, Value};
+pub(crate) use used::{Overview, OverviewChannel, Used};

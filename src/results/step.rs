@@ -1,5 +1,6 @@
 //! A step that has run, with its records and groups.
 
+use super::used::{Overview, Used};
 use crate::error::{Error, Result};
 use crate::options::{Args, Basis, Declaration, Settings};
 use crate::outcome::{Estimate, Outcome, Warning};
@@ -14,6 +15,8 @@ pub(crate) struct Step {
     pub(crate) whole: Arc<Outcome>,
     pub(crate) records: Vec<Record>,
     pub(crate) groups: Vec<Record>,
+    /// The first few of the tests that were used only in part, and how many there are.
+    pub(crate) overviews: (Vec<Overview>, usize),
     /// Those that concern no single record.
     pub(crate) warnings: Vec<Warning>,
     pub(crate) error: Option<Error>,
@@ -44,6 +47,7 @@ pub(crate) struct Record {
     /// File, table, split value and its own name: any run of them may name it.
     pub(crate) name_parts: Vec<String>,
     pub(crate) labels: Vec<(String, String)>,
+    pub(crate) used: Option<Used>,
     pub(crate) group: Option<String>,
     pub(crate) swept: Vec<Swept>,
     pub(crate) identity: Arc<str>,
@@ -60,6 +64,7 @@ impl Record {
             name: name.into(),
             name_parts: vec![name.into()],
             labels: Vec::new(),
+            used: None,
             group: None,
             swept: Vec::new(),
             identity: "".into(),
@@ -86,6 +91,7 @@ impl Step {
             records,
             groups,
             warnings,
+            overviews: Default::default(),
             error: None,
             simulated: false,
             needs,

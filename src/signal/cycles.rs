@@ -7,6 +7,7 @@ use nalgebra::{Matrix4, Vector4};
 use std::f64::consts::TAU;
 use std::ops::Range;
 
+#[derive(Clone, Debug)]
 pub(crate) struct Cycling {
     pub(crate) rows: Range<usize>,
     /// In radians per unit of time.
@@ -15,11 +16,16 @@ pub(crate) struct Cycling {
 
 /// Each run of cycles of one period, without the idle parts around it.
 pub(crate) fn cycling(times: &[f64], values: &[f64]) -> Vec<Cycling> {
+    cycling_above(times, values, 0.05)
+}
+
+/// The same for swings of at least this share of the values' range.
+pub(crate) fn cycling_above(times: &[f64], values: &[f64], share: f64) -> Vec<Cycling> {
     /// Periods that differ by less than this, or than their own jitter, are one period.
     const LEAST_CHANGE: f64 = 0.03;
     /// Fewer periods in a row, each measured half a cycle on, may be only the change between two frequencies.
     const LEAST_PERIODS: usize = 2;
-    let swings = legs(values, (0.05 * range(values)).max(NOISE_SWING * noise(values)).min(0.6 * range(values)));
+    let swings = legs(values, (share * range(values)).max(NOISE_SWING * noise(values)).min(0.6 * range(values)));
     // The middle of a swing is timed far more sharply than its ends.
     let middles: Vec<f64> = swings
         .iter()
@@ -96,6 +102,11 @@ impl Harmonic {
             times.iter().zip(values).map(|(&time, value)| (value - terms(time).dot(&solution)).powi(2)).sum();
         let [cosine, sine, offset, rise] = solution.into();
         Some(Self { cosine, sine, offset, drift: rise / span, rms_residual: (squares / times.len() as f64).sqrt() })
+    }
+
+    pub(crate) fn at(&self, time: f64, angular_frequency: f64) -> f64 {
+        let (sine, cosine) = (angular_frequency * time).sin_cos();
+        self.cosine * cosine + self.sine * sine + self.offset + self.drift * time
     }
 
     pub(crate) fn amplitude(&self) -> f64 {

@@ -1,7 +1,5 @@
 //! The rises and falls of a series: ramps, holds and strokes.
 
-use super::noise::noise;
-use crate::statistics::{median, range};
 use std::ops::RangeInclusive;
 
 /// White noise almost never swings by this many standard deviations, even over a million samples.
@@ -48,35 +46,6 @@ pub(crate) fn legs(values: &[f64], threshold: f64) -> Vec<Leg> {
     found
 }
 
-/// The legs of an actuator's travel: those of a tenth of its range or more, and clear of its noise.
-pub(crate) fn ramps(displacement: &[f64]) -> Vec<Leg> {
-    legs(displacement, (0.1 * range(displacement)).max(NOISE_SWING * noise(displacement)))
-}
-
-/// The rows of a leg on which the actuator moves. Of each hold only the row of arrival is kept.
-pub(crate) fn moving_rows(displacement: &[f64], leg: Leg) -> Vec<usize> {
-    /// A hold stays within this share of the travel, or within the noise.
-    const BAND: f64 = 0.002;
-    /// A hold lasts this many times longer than the ramp takes to cross such a band, and this share of the leg.
-    const HOLD: (f64, f64) = (4.0, 0.02);
-    let values = &displacement[leg.rows()];
-    let band = (BAND * range(values)).max(6.0 * noise(values));
-    let mut runs: Vec<std::ops::Range<usize>> = Vec::new();
-    for (offset, value) in values.iter().enumerate() {
-        match runs.last_mut() {
-            Some(run) if leg.direction * (value - values[run.start]) <= band => run.end = offset + 1,
-            _ => runs.push(offset..offset + 1),
-        }
-    }
-    let longest = (HOLD.0 * median(runs.iter().map(|run| run.len() as f64))).max(HOLD.1 * values.len() as f64);
-    let kept = runs.into_iter().flat_map(|run| {
-        let level = median(values[run.clone()].iter().copied());
-        let arrival = run.clone().find(|&offset| leg.direction * (values[offset] - level) >= 0.0).unwrap_or(run.start);
-        if run.len() as f64 > longest { run.start..arrival + 1 } else { run }
-    });
-    kept.map(|offset| leg.start + offset).collect()
-}
-
 /// The strokes in a speed: rises from a minimum to the next maximum, of a quarter of its range and clear of its noise.
 pub(crate) fn strokes(speed: &[f64], speed_range: f64, standard_error: f64) -> Vec<Leg> {
     /// Smoothed noise swings by this many standard errors about once in ten thousand frames.
@@ -95,17 +64,4 @@ pub(crate) fn strokes(speed: &[f64], speed_range: f64, standard_error: f64) -> V
         }
     }
     rises
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_hold_within_a_ramp_is_left_out() {
-        let travel: Vec<f64> = (0..10).chain([10; 20]).chain(11..=20).chain((0..20).rev()).map(f64::from).collect();
-        let ramps = ramps(&travel);
-        assert_eq!(ramps, [Leg { start: 0, end: 39, direction: 1.0 }, Leg { start: 39, end: 59, direction: -1.0 }]);
-        assert_eq!(moving_rows(&travel, ramps[0]), (0..=10).chain(30..40).collect::<Vec<_>>());
-    }
 }

@@ -267,3 +267,29 @@ fn all_nist_problems_are_solved_from_both_starts() {
     }
     assert_eq!(solved, 54, "{}", missed.join("\n"));
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn real_protocols_are_cut_into_their_phases() {
+    let files = [
+        ("force/optics11-sphere.txt", "rest load hold unload rest"),
+        ("force/bluehill-cyclic.csv", "load unload load unload load unload"),
+        ("rheometer/trios-steps.txt", "amplitude-sweep frequency-sweep flow-sweep"),
+        ("rheometer/rheoplus-creep.csv", "creep recovery"),
+        ("rheometer/rheoplus-relaxation.txt", "hold hold hold hold hold hold"),
+        ("rheometer/cement-ladder.xlsx", "steady-shear flow-sweep flow-sweep"),
+    ];
+    for (file, expected) in files {
+        let names: Vec<String> = phases(&format!("$CORPUS/{file}")).into_iter().map(|(name, _)| name).collect();
+        assert_eq!(names.join(" "), expected, "{file}");
+    }
+    let lab = Lab::new();
+    let cycles = lab.step("indentation $CORPUS/force/bluehill-cyclic.csv --probe flat --radius 1mm --cycle all");
+    all_near(&cycles, "stiffness", &[4712.0, 5164.0, 5165.0], 0.03);
+    let columns = "--columns \"time=1 [s]\" --columns \"stress=2 [Pa]\" --columns strain=3";
+    lab.fails(&format!("creep $CORPUS/force/ramp-hold-release.csv {columns}"), &["relaxation"]);
+    let columns = "--columns \"shear_rate=rate [1/s]\" --columns \"stress=stress [Pa]\"";
+    let ladder = lab
+        .step(&format!("flow-curve $CORPUS/rheometer/cement-ladder.xlsx --table 1 --model herschel-bulkley {columns}"));
+    has(&ladder, &[("yield_stress", 7.54), ("consistency", 1.70), ("power_law_index", 0.670)], 0.01);
+}

@@ -116,8 +116,9 @@ fn a_record_without_its_signal_is_an_error() {
     );
     lab.fails("indentation air.csv --probe flat --radius 1mm", &["no contact"]);
     lab.fails("oscillation air.csv", &["no oscillation"]);
-    lab.fails("pull-off air.csv", &["no tension"]);
-    lab.fails("pull-off elastic.csv", &["no tension"]);
+    lab.fails("pull-off air.csv", &["no contact"]);
+    let elastic = lab.step("pull-off elastic.csv");
+    assert!(value(&elastic, "peak_force") == 0.0 && part(&elastic, "peak_force", "high") < 0.5);
 }
 
 #[test]

@@ -5,19 +5,20 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// Helpers that know nothing of measurements, and that any module may use.
 const COMMON: [&str; 5] = ["error", "grouping", "numerics", "statistics", "text"];
-const LAYERS: [(&str, &[&str]); 14] = [
+const LAYERS: [(&str, &[&str]); 15] = [
     ("units", &[]),
     ("ingest", &["units"]),
     ("signal", &[]),
+    ("protocol", &["units", "ingest", "signal"]),
     ("fit", &[]),
     ("laws", &[]),
     ("models", &["laws"]),
     ("outcome", &["units", "laws"]),
     ("options", &["units", "ingest", "laws", "outcome"]),
-    ("kinds", &["units", "ingest", "signal", "fit", "laws", "models", "outcome", "options"]),
+    ("kinds", &["units", "ingest", "signal", "protocol", "fit", "laws", "models", "outcome", "options"]),
     ("results", &["units", "outcome", "options"]),
-    ("study", &["units", "ingest", "fit", "laws", "outcome", "options", "kinds", "results"]),
-    ("discover", &["units", "ingest", "kinds"]),
+    ("study", &["units", "ingest", "protocol", "fit", "laws", "outcome", "options", "kinds", "results"]),
+    ("discover", &["units", "ingest", "protocol", "kinds"]),
     ("report", &["units", "outcome", "options", "results"]),
     ("cli", &["units", "ingest", "options", "kinds", "results", "study", "discover", "report"]),
 ];

@@ -13,5 +13,6 @@ mod layers;
 mod layouts;
 mod manual;
 mod predictions;
+mod protocols;
 mod released;
 mod support;

@@ -106,7 +106,10 @@ impl Lab {
 fn expand(text: &str) -> String {
     let corpus = format!("{ROOT}/../shared/corpus");
     assert!(!text.contains("$CORPUS") || Path::new(&corpus).is_dir(), "the corpus is missing from {corpus}");
-    text.replace("$CORPUS", &corpus).replace("$LAYOUTS", "$ROOT/tests/layouts").replace("$ROOT", ROOT)
+    text.replace("$CORPUS", &corpus)
+        .replace("$CASES", "$ROOT/tests/cases")
+        .replace("$LAYOUTS", "$ROOT/tests/layouts")
+        .replace("$ROOT", ROOT)
 }
 
 #[track_caller]
@@ -163,4 +166,25 @@ pub fn saliva(lowest: f64, seed: u64) -> impl Iterator<Item = [f64; 2]> {
     (0..41)
         .map(move |point| lowest * 10f64.powf(f64::from(point) / 8.0))
         .map(move |rate| [rate, carreau_yasuda([70.0, 1.0, 2.0, 2.0, 0.2], rate) * (0.02 * noise()).exp()])
+}
+
+/// Whether the step or any of its records has the code, as more than a note.
+pub fn really_warns(step: &Value, code: &str) -> bool {
+    step["warnings"].as_array().unwrap().iter().any(|warning| warning["code"] == code && warning["level"] == "warning")
+}
+
+/// One value of each record, in rising order.
+#[track_caller]
+pub fn all_near(step: &Value, name: &str, expected: &[f64], relative: f64) {
+    let mut found: Vec<f64> = records(step).iter().map(|record| value(record, name)).collect();
+    found.sort_by(f64::total_cmp);
+    assert_eq!(found.len(), expected.len(), "{found:?}");
+    found.into_iter().zip(expected).for_each(|(found, expected)| near(found, *expected, relative));
+}
+
+/// The phases that `inspect` finds in a file, each with its rows in a table.
+pub fn phases(file: &str) -> Vec<(String, u64)> {
+    let survey = Lab::new().json(&format!("inspect {file}"));
+    let phases = survey["tables"].as_array().unwrap().iter().flat_map(|table| table["phases"].as_array().unwrap());
+    phases.map(|phase| (phase["phase"].as_str().unwrap().into(), phase["rows"].as_u64().unwrap())).collect()
 }

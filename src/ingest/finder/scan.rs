@@ -25,6 +25,8 @@ pub(super) struct Finder {
     /// The test, result and interval that the next table belongs to.
     titles: [String; 3],
     retitled: bool,
+    /// Whether a `[step]` has begun.
+    has_steps: bool,
     open: Option<Builder>,
     closed: Vec<Builder>,
     cells: usize,
@@ -87,6 +89,7 @@ impl Finder {
             preamble,
             titles: Default::default(),
             retitled: false,
+            has_steps: false,
             open: None,
             closed,
             cells: 0,
@@ -170,7 +173,13 @@ impl Finder {
         let inherited = self.open.as_ref().filter(|_| same_shape).map(Builder::headings);
         let headings = header.map(|header| header.headings).or(inherited).unwrap_or_default();
         self.close();
-        let table = Table { file: self.file.clone(), sheet: self.sheet.clone(), header_line, ..Table::default() };
+        let table = Table {
+            file: self.file.clone(),
+            sheet: self.sheet.clone(),
+            header_line,
+            is_step: self.has_steps,
+            ..Table::default()
+        };
         let above = above[above.len().saturating_sub(HEADER_REACH)..].to_vec();
         let mut builder = Builder::new(
             Found { table, titles: self.titles.clone(), above, ..Found::default() },
@@ -219,6 +228,7 @@ impl Finder {
         self.titles[level..].fill(String::new());
         self.titles[level] = title;
         self.retitled = true;
+        self.has_steps |= after_step;
     }
 
     pub(super) fn finish(mut self, decimal: Option<DecimalMark>) -> Vec<Found> {

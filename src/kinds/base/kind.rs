@@ -1,7 +1,9 @@
 //! A kind: its declaration, and the functions that do its work.
 
 use super::TableView;
+use super::excerpt::Phasing;
 use super::fitting::FitTask;
+use super::observed::Observed;
 use crate::error::{Error, Result};
 use crate::models::Unsolved;
 use crate::options::{Args, Declaration, Linked};
@@ -46,21 +48,25 @@ type Summarise = fn(&[&Outcome], &Args) -> Outcome;
 
 /// How a kind gets records out of tables.
 pub(crate) struct Reader {
-    /// Fails, with the reason, for a table that holds some other measurement.
-    pub(crate) suits: fn(&TableView) -> Result<()>,
+    /// Fails, with the reason, for a table that lacks the columns.
+    pub(crate) needs: fn(&TableView) -> Result<()>,
     pub(crate) read: fn(&TableView) -> Result<Vec<FoundRecord>>,
-    /// Whether the second table carries on the measurement in the first.
-    pub(crate) continues: Option<fn(&TableView, &TableView) -> bool>,
+    /// The phases that it reads, if it reads an instrument's protocol.
+    pub(crate) phasing: Option<Phasing>,
     /// What it adds to a step or a group, from all of its records.
     pub(crate) summarise: Option<Summarise>,
 }
 
 impl Reader {
     pub(crate) const fn new(
-        suits: fn(&TableView) -> Result<()>,
+        needs: fn(&TableView) -> Result<()>,
         read: fn(&TableView) -> Result<Vec<FoundRecord>>,
     ) -> Self {
-        Self { suits, read, continues: None, summarise: None }
+        Self { needs, read, phasing: None, summarise: None }
+    }
+
+    pub(crate) const fn of_phases(self, phasing: Phasing) -> Self {
+        Self { phasing: Some(phasing), ..self }
     }
 }
 
@@ -87,19 +93,30 @@ pub(crate) struct FoundRecord {
     /// What tells it from the table's other records.
     pub(crate) name: Option<String>,
     pub(crate) work: Result<Work>,
+    /// Those of its phase.
+    pub(crate) labels: Vec<(String, String)>,
+    /// How many rows it rests on.
+    pub(crate) rows: usize,
+    /// Their numbers through the test, where its phases were sought.
+    pub(crate) places: Vec<u32>,
 }
 
 impl FoundRecord {
-    pub(crate) fn done(outcome: Outcome) -> Result<Vec<Self>> {
-        Ok(vec![Self { name: None, work: Ok(Work::Done(Box::new(outcome))) }])
+    pub(crate) fn new(name: Option<String>, work: Result<Work>) -> Self {
+        Self { name, work, labels: Vec::new(), rows: 0, places: Vec::new() }
     }
 
-    pub(crate) fn named(name: Option<String>, task: Result<FitTask>) -> Self {
-        Self { name, work: task.map(|task| Work::Fit(Box::new(task))) }
+    pub(crate) fn resting_on(self, data: &Observed) -> Self {
+        Self { rows: data.rows(), places: data.places.clone(), ..self }
     }
 
-    pub(crate) fn fit(task: FitTask) -> Result<Vec<Self>> {
-        Ok(vec![Self::named(None, Ok(task))])
+    pub(crate) fn done(outcome: Outcome) -> Self {
+        Self::new(None, Ok(Work::Done(Box::new(outcome))))
+    }
+
+    pub(crate) fn fit(task: FitTask) -> Self {
+        let (rows, places) = (task.data.rows(), task.data.places.clone());
+        Self { rows, places, ..Self::new(None, Ok(Work::Fit(Box::new(task)))) }
     }
 }
 

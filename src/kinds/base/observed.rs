@@ -35,6 +35,8 @@ pub(crate) struct Observed {
     pub(crate) place: Place,
     pub(crate) channels: Vec<Channel>,
     pub(crate) lines: Vec<u32>,
+    /// Each row's number through its test. Empty where no phases were sought.
+    pub(crate) places: Vec<u32>,
     pub(crate) warnings: Vec<Warning>,
 }
 
@@ -72,22 +74,27 @@ impl Observed {
             place: self.place.clone(),
             channels: self.channels.iter().map(picked).collect(),
             lines: rows.iter().map(|&row| self.lines[row]).collect(),
+            places: rows.iter().filter_map(|&row| self.places.get(row).copied()).collect(),
             warnings: self.warnings.clone(),
         }
     }
 
+    /// With the rows of `later`, which has the same channels.
+    pub(crate) fn followed_by(mut self, later: Self) -> Self {
+        self.channels.iter_mut().zip(later.channels).for_each(|(own, later)| own.numbers.extend(later.numbers));
+        self.lines.extend(later.lines);
+        self.places.extend(later.places);
+        for warning in later.warnings {
+            self.warnings.extend((!self.warnings.contains(&warning)).then_some(warning));
+        }
+        self
+    }
+
     /// Keeps the rows that are marked, and returns the warning that counts the others.
     pub(crate) fn keep_marked(&mut self, reason: &str, marks: &[bool]) -> Option<&mut Warning> {
-        let first = self.lines[marks.iter().position(|mark| !mark)?];
-        let kept: Vec<usize> = (0..self.rows()).filter(|&row| marks[row]).collect();
-        let finding = format!(
-            "{} of {} left out: {reason} (the first on line {first})",
-            counted(self.rows() - kept.len(), "row"),
-            self.rows()
-        );
-        let left_out = Some((self.rows() - kept.len(), reason.into()));
-        *self = self.pick(&kept);
-        self.warnings.push(Warning { left_out, ..Warning::new(Code::RowsDropped, finding, "") });
+        let warning = left_out(reason, &self.lines, marks)?;
+        *self = self.pick(&(0..self.rows()).filter(|&row| marks[row]).collect::<Vec<_>>());
+        self.warnings.push(warning);
         self.warnings.last_mut()
     }
 
@@ -134,4 +141,12 @@ impl Observed {
         let error = Error::new(format!("too few points: {} usable, and at least {needed} are needed", self.rows()));
         Err(error.remedy(format!("Measure more points, or widen `range`.{}", self.dropped())).at(&self.place))
     }
+}
+
+/// The warning that counts the lines that are not marked.
+pub(super) fn left_out(reason: &str, lines: &[u32], marks: &[bool]) -> Option<Warning> {
+    let (first, count) = (lines[marks.iter().position(|mark| !mark)?], marks.iter().filter(|mark| !**mark).count());
+    let finding =
+        format!("{} of {} left out: {reason} (the first on line {first})", counted(count, "row"), lines.len());
+    Some(Warning { left_out: Some((count, reason.into())), ..Warning::new(Code::RowsDropped, finding, "") })
 }

@@ -1,4 +1,4 @@
-mod sweeps;
+mod points;
 
 use crate::kinds::prelude::*;
 use crate::laws::flow::properties::{INFINITE_SHEAR, ZERO_SHEAR};
@@ -11,7 +11,10 @@ const CURVE: &[role::Role] = &[role::SHEAR_RATE, role::VISCOSITY];
 const MIN_TORQUE: Opt<f64> =
     quantity("min_torque", "N m", "Points with less torque are dropped").not_negative().exact().telling();
 
-pub(super) static KIND: Kind = Kind::reads_by(DECLARATION, Reader::new(sweeps::suits, read));
+pub(super) static KIND: Kind = Kind::reads_by(
+    DECLARATION,
+    Reader::new(points::needs, read).of_phases(Phasing::of(&[PhaseKind::FlowSweep], "not in a flow sweep")),
+);
 
 const DECLARATION: Declaration = Declaration {
     name: "flow-curve",
@@ -21,7 +24,7 @@ const DECLARATION: Declaration = Declaration {
     source: "the usual flow laws; Carreau–Yasuda as in Noel et al. 2017",
     method: "Flow curves were fitted by least squares on the logarithm of the viscosity.",
     limits: "",
-    options: &[&[MODEL.spec, MIN_TORQUE.spec], READING, SELECTING, FITTING],
+    options: &[&[MODEL.spec, MIN_TORQUE.spec, PHASE.spec], READING, SELECTING, FITTING],
     outputs: &[RMS_RESIDUAL],
     reads: Some(Reading::of(&[role::SHEAR_RATE, role::VISCOSITY, role::STRESS, role::TORQUE, role::TIME])),
 };
@@ -32,19 +35,22 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
     if min_torque.is_some() {
         view.needs(&[role::TORQUE])?;
     }
-    let task = |mut data: Observed| {
+    let mut sweeps = view.gather(points::of_table)?;
+    sweeps.iter_mut().for_each(|(_, data)| points::turn_forwards(data));
+    view.records(view.ranged(sweeps), |excerpt, mut data| {
         data.keep("the rate or the viscosity is not positive", CURVE, |number| number > 0.0);
         let mut data = data.complete(CURVE);
         if let Some(least) = min_torque {
             data.keep("the torque is below `min_torque`", &[role::TORQUE], |torque| torque.abs() >= least);
         }
+        let (mut data, places) = points::settled(view, excerpt.first(), data);
         data.at_least(2)?;
         check_artefacts(&mut data);
         let data = data.sorted_by(role::SHEAR_RATE);
         let candidates = laws.iter().map(|&law| candidate(law, &data)).collect();
-        Ok(FitTask::among(candidates, "", data, |fitted| Ok(describe(fitted))))
-    };
-    Ok(sweeps::split(view)?.into_iter().map(|(name, data)| FoundRecord::named(name, task(data))).collect())
+        let task = FitTask::among(candidates, "", data, |fitted| Ok(describe(fitted)));
+        Ok(FoundRecord { rows: places.len(), places, ..FoundRecord::fit(task) })
+    })
 }
 
 /// The residuals are those of ln μ.

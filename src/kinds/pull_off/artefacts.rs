@@ -7,9 +7,9 @@ use crate::signal::noise::Baseline;
 use crate::signal::tension::Pull;
 
 pub(super) fn check(pull: &Pull, data: &Observed, travel: &[f64], work: f64, rest: Option<&Baseline>) -> Vec<Warning> {
-    let lines: Vec<u32> = pull.rows.iter().map(|&row| data.lines[row]).collect();
+    let lines = &data.lines;
     let drift = rest.and_then(|rest| drift(pull, rest, travel, work));
-    [unsettled(pull), repeated(pull, &lines), lone_peak(pull, &lines), check_clipping(&pull.tension, &lines), drift]
+    [unsettled(pull), lone_peak(pull, lines), check_clipping(&pull.tension, lines), drift]
         .into_iter()
         .flatten()
         .collect()
@@ -22,13 +22,6 @@ fn unsettled(pull: &Pull) -> Option<Warning> {
     );
     let advice = "The work is then too low. Pull further, or check `force_offset` and its sign.";
     (!pull.settled).then(|| Warning::new(Code::NotDetached, finding, advice))
-}
-
-fn repeated(pull: &Pull, lines: &[u32]) -> Option<Warning> {
-    let finding =
-        format!("the record has {} retractions, and only the one from line {} is used", pull.retractions, lines[0]);
-    let advice = "Choose another with `range`, or part them with `split_by`. For a steady cycling use `oscillation`.";
-    (pull.retractions > 1).then(|| Warning::new(Code::RowsDropped, finding, advice))
 }
 
 fn lone_peak(pull: &Pull, lines: &[u32]) -> Option<Warning> {

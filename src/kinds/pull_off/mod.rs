@@ -1,4 +1,5 @@
 mod artefacts;
+mod retraction;
 
 use crate::kinds::prelude::*;
 use crate::numerics::{integral, interpolate};
@@ -6,11 +7,15 @@ use crate::signal::noise::{Baseline, resolution};
 use crate::signal::quadratic::{POSITION, Window, smooth};
 use crate::signal::tension::{Pull, pull};
 use crate::statistics::{Interval, Line, maximum};
+use retraction::{PHASING, TENSION};
+use std::f64::consts::PI;
 
 const RADIUS: Opt<f64> = quantity("radius", "m", "The initial contact radius, for the values per area").positive();
 const AREA: Opt<f64> = quantity("area", "m^2", "The initial contact area, in place of `radius`").positive();
 const FORCE_OFFSET: Opt<f64> =
     quantity("force_offset", "N", "What the sensor reads under no load; by default the force after detachment");
+const CYCLE: Opt<usize> =
+    option("cycle", Form::Ordinal, "Which retraction to use at each site").default("1").for_step();
 const AVERAGE: Opt<bool> =
     option("average", Form::Flag, "Add the mean curve and its spread, per group").default("false");
 
@@ -24,7 +29,10 @@ const SPEED: Output = output("speed", "m/s", "The speed of retraction, if the fi
 
 pub(super) static KIND: Kind = Kind::reads_by(
     DECLARATION,
-    Reader { summarise: Some(average), ..Reader::new(|view| view.needs(&[role::DISPLACEMENT, role::FORCE]), read) },
+    Reader {
+        summarise: Some(average),
+        ..Reader::new(|view| view.needs(&[role::DISPLACEMENT, role::FORCE]), read).of_phases(PHASING)
+    },
 );
 
 const DECLARATION: Declaration = Declaration {
@@ -35,30 +43,117 @@ const DECLARATION: Declaration = Declaration {
     source: "the usual definitions, as in Noel et al. 2017",
     method: "The tensile force, less the sensor's offset, was integrated over the retraction up to detachment.",
     limits: "",
-    options: &[&[RADIUS.spec, AREA.spec, FORCE_OFFSET.spec, AVERAGE.spec], READING, SELECTING],
+    options: &[
+        &[RADIUS.spec, AREA.spec, FORCE_OFFSET.spec, TENSION.spec, CYCLE.spec, AVERAGE.spec, PHASE.spec],
+        READING,
+        SELECTING,
+    ],
     outputs: &[PEAK_FORCE, WORK_OF_ADHESION, ADHESIVE_STRENGTH, WORK, DETACHMENT_STRETCH, SPEED],
     reads: Some(Reading::of(&[role::DISPLACEMENT, role::FORCE, role::TIME])),
 };
 
 fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
-    let args = &view.args;
-    let has_times = view.roles().has(role::TIME);
-    let data = view.read(
-        &[role::DISPLACEMENT, role::FORCE].into_iter().chain(has_times.then_some(role::TIME)).collect::<Vec<_>>(),
-    )?;
-    data.at_least(5)?;
-    let offset = args.optional(&FORCE_OFFSET);
-    let no_tension = || {
-        view.error("there is no tension: the force on retraction never stands clear of its offset and noise")
-            .remedy("Check that the record holds the retraction, and `columns` and `force_offset`.")
+    let clock = view.roles().has(role::TIME).then_some(role::TIME);
+    let roles: Vec<_> = [role::DISPLACEMENT, role::FORCE].into_iter().chain(clock).collect();
+    view.records(view.cycles(&roles, &CYCLE)?, |excerpt, data| {
+        let mut data = data.complete(&roles);
+        data.at_least(5)?;
+        let sign = retraction::tension_sign(view, excerpt.first(), &mut data)?;
+        let pull = pull(&data[role::FORCE], sign, view.args.optional(&FORCE_OFFSET));
+        if pull.attached.is_empty()
+            && !pull.settled
+            && excerpt.phases.iter().any(|phase| phase.ramp.is_some_and(|ramp| ramp.pulls))
+        {
+            let error = view.error("the tension lasts to the end of the record, so the sensor's offset is not known");
+            return Err(error.remedy("Pull until the sample lets go, or give `force_offset`."));
+        }
+        let direction = excerpt.first().travel(&data[role::DISPLACEMENT]);
+        let travel: Vec<f64> = data[role::DISPLACEMENT].iter().map(|displacement| direction * displacement).collect();
+        Ok(FoundRecord::done(measure(&view.args, &data, &pull, &travel, clock.is_some())?).resting_on(&data))
+    })
+}
+
+fn measure(args: &Args, data: &Observed, pull: &Pull, travel: &[f64], has_times: bool) -> Result<Outcome> {
+    let (mut outcome, offset) = (Outcome::with_warnings(data.warnings.clone()), args.optional(&FORCE_OFFSET));
+    let radius =
+        if args.prefers(&AREA, &RADIUS)? { Some((args.get(&AREA)? / PI).sqrt()) } else { args.optional(&RADIUS) };
+    let area = radius.map(|radius| PI * radius * radius);
+    if pull.attached.is_empty() {
+        without_tension(&mut outcome, pull, travel, area);
+    } else {
+        with_tension(&mut outcome, data, pull, travel, area, offset);
+    }
+    let shown = pull.attached.start..travel.len();
+    let start = if pull.attached.is_empty() {
+        travel[0]
+    } else {
+        let (start, _) = attached_points(pull, travel)[0];
+        start
     };
-    let pull = pull(&data[role::DISPLACEMENT], &data[role::FORCE], offset).ok_or_else(no_tension)?;
-    let mut outcome = Outcome::with_warnings(data.warnings.clone());
-    let travel: Vec<f64> = pull.rows.iter().map(|&row| pull.direction * data[role::DISPLACEMENT][row]).collect();
-    let attached = attached_points(&pull, &travel);
+    let moving = if pull.attached.is_empty() { shown.clone() } else { pull.attached.clone() };
+    let mut series = Series::new(MAIN, shown.len())
+        .column("displacement", "m", travel[shown.clone()].iter().map(|travel| travel - start))
+        .column("force", "N", pull.tension[shown.clone()].to_vec());
+    outcome.observed = Some(series.clone());
+    outcome.conditions = [("travel", travel[travel.len() - 1] - start)]
+        .into_iter()
+        .chain(radius.map(|radius| ("radius", radius)))
+        .collect();
+    let speed = has_times
+        .then(|| Line::through(moving.map(|index| (data[role::TIME][index], travel[index]))))
+        .filter(|line| line.slope > 0.0);
+    outcome
+        .set_or(&SPEED, speed.map(|line| line.slope), "the file has no times")
+        .with_error(speed.map_or(f64::NAN, |line| line.slope_error));
+    outcome.conditions.extend(speed.map(|line| ("speed", line.slope)));
+    if has_times {
+        series = series.column("time", "s", data[role::TIME][shown].to_vec());
+    }
+    outcome.series.push(series);
+    outcome.figures.push(Figure::new("force", "Tension against displacement", "displacement", "Force").draw(
+        "force",
+        Style::Line,
+        "data",
+    ));
+    Ok(outcome)
+}
+
+/// Any adhesion is hidden in the noise, which bounds it.
+fn without_tension(outcome: &mut Outcome, pull: &Pull, travel: &[f64], area: Option<f64>) {
+    let (force, work) = (pull.threshold, pull.noise * (travel[travel.len() - 1] - travel[0]));
+    let per_area = area.map(|area| [(&WORK_OF_ADHESION, work / area), (&ADHESIVE_STRENGTH, force / area)]);
+    for (output, most) in
+        [(&PEAK_FORCE, force)].into_iter().chain(per_area.into_iter().flatten()).chain([(&WORK, work)])
+    {
+        outcome.set(output, 0.0).interval = Some(Interval { low: 0.0, high: most, std_error: 0.25 * most });
+    }
+    outcome.set_or(&DETACHMENT_STRETCH, None, "there is no tension");
+    let finding = format!(
+        "no tension stands clear of the noise, so the peak force is below {}",
+        display::quantity_to_digits(force, "N", 2)
+    );
+    outcome.warnings.push(Warning::note(Code::Method, finding));
+    if !pull.settled {
+        outcome.warn(
+            Code::NotDetached,
+            "the probe has not come clear of the sample by the end of the record",
+            "Retract further, or any pull is missed.",
+        );
+    }
+}
+
+fn with_tension(
+    outcome: &mut Outcome,
+    data: &Observed,
+    pull: &Pull,
+    travel: &[f64],
+    area: Option<f64>,
+    offset: Option<f64>,
+) {
+    let attached = attached_points(pull, travel);
     let ((start, _), (end, _)) = (attached[0], attached[attached.len() - 1]);
 
-    let (peak, work, rest) = (peak(&pull), integral(attached.iter().copied()), at_rest(&pull, &travel));
+    let (peak, work, rest) = (peak(pull), integral(attached.iter().copied()), at_rest(pull, travel));
     let (noise, inflation) =
         rest.as_ref().map_or((pull.noise, 1.0), |rest| (pull.noise.max(rest.scatter), rest.inflation));
     // A sensor that rounds more coarsely than its noise reads its offset wrong every time, so that does not average out.
@@ -68,14 +163,9 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
     let offset_error = if offset.is_some() { 0.0 } else { mean_error(pull.offset_rows).hypot(rounding) };
     let (peak_error, work_error) =
         (noise.hypot(rounding).hypot(offset_error), (end - start) * mean_error(attached.len()).hypot(offset_error));
-    outcome.warnings.extend(artefacts::check(&pull, &data, &travel, work, rest.as_ref().filter(|_| offset.is_none())));
+    outcome.warnings.extend(artefacts::check(pull, data, travel, work, rest.as_ref().filter(|_| offset.is_none())));
     outcome.set(&PEAK_FORCE, peak).with_peak_error(peak_error, pull.tension.iter().copied());
-    let radius = if args.prefers(&AREA, &RADIUS)? {
-        Some((args.get(&AREA)? / std::f64::consts::PI).sqrt())
-    } else {
-        args.optional(&RADIUS)
-    };
-    if let Some(area) = radius.map(|radius| std::f64::consts::PI * radius * radius) {
+    if let Some(area) = area {
         outcome.set(&WORK_OF_ADHESION, work / area).with_error(work_error / area);
         outcome
             .set(&ADHESIVE_STRENGTH, peak / area)
@@ -86,33 +176,6 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
     let hidden = end - travel[pull.last_clear].min(end);
     outcome.set(&DETACHMENT_STRETCH, end - start).interval =
         Some(Interval { low: end - start - hidden, high: end - start + hidden, std_error: 0.5 * hidden });
-
-    let shown = pull.attached.start..travel.len();
-    let mut series = Series::new(MAIN, shown.len())
-        .column("displacement", "m", travel[shown.clone()].iter().map(|travel| travel - start))
-        .column("force", "N", pull.tension[shown.clone()].to_vec());
-    outcome.observed = Some(series.clone());
-    outcome.conditions = [("travel", travel[travel.len() - 1] - start)]
-        .into_iter()
-        .chain(radius.map(|radius| ("radius", radius)))
-        .collect();
-    let speed = has_times
-        .then(|| Line::through(pull.attached.clone().map(|index| (data[role::TIME][pull.rows[index]], travel[index]))))
-        .filter(|line| line.slope > 0.0);
-    outcome
-        .set_or(&SPEED, speed.map(|line| line.slope), "the file has no times")
-        .with_error(speed.map_or(f64::NAN, |line| line.slope_error));
-    outcome.conditions.extend(speed.map(|line| ("speed", line.slope)));
-    if has_times {
-        series = series.column("time", "s", pull.rows[shown].iter().map(|&row| data[role::TIME][row]));
-    }
-    outcome.series.push(series);
-    outcome.figures.push(Figure::new("force", "Tension against displacement", "displacement", "Force").draw(
-        "force",
-        Style::Line,
-        "data",
-    ));
-    FoundRecord::done(outcome)
 }
 
 /// The readings after detachment, if there are enough to tell the sensor's noise and drift.
@@ -131,9 +194,12 @@ fn attached_points(pull: &Pull, travel: &[f64]) -> Vec<(f64, f64)> {
             .filter(|(at, _)| at.is_finite())
     };
     let (first, last) = (pull.attached.start, pull.attached.end - 1);
+    // Compression between two pulls adds nothing to the work.
+    let mut tension = pull.tension.clone();
+    pull.pressing.iter().for_each(|rows| tension[rows.clone()].fill(0.0));
     crossing(first, first.wrapping_sub(1))
         .into_iter()
-        .chain(pull.attached.clone().map(|index| (travel[index], pull.tension[index])))
+        .chain(pull.attached.clone().map(|index| (travel[index], tension[index])))
         .chain(crossing(last, last + 1))
         .collect()
 }

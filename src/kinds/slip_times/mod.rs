@@ -13,7 +13,7 @@ const LOG_RANK_CHI2: Output = output("log_rank_chi2", "", "The log-rank statisti
 const LOG_RANK_P: Output = output("log_rank_p", "", "Its p-value");
 
 pub(super) static KIND: Kind =
-    Kind::reads_by(DECLARATION, Reader { summarise: Some(log_rank), ..Reader::new(suits, read) });
+    Kind::reads_by(DECLARATION, Reader { summarise: Some(log_rank), ..Reader::new(needs, read) });
 
 const DECLARATION: Declaration = Declaration {
     name: "slip-times",
@@ -33,7 +33,7 @@ const DECLARATION: Declaration = Declaration {
     }),
 };
 
-fn suits(view: &TableView) -> Result<()> {
+fn needs(view: &TableView) -> Result<()> {
     view.needs(&[role::TIME])
 }
 
@@ -107,7 +107,7 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
         Style::Points,
         "stopped without a slip",
     ));
-    FoundRecord::done(outcome)
+    Ok(vec![FoundRecord::done(outcome).resting_on(&data)])
 }
 
 fn log_rank(groups: &[&Outcome], _: &Args) -> Outcome {

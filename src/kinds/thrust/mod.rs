@@ -94,10 +94,14 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
         let own = |time: f64| track.times.partition_point(|&known| known < time);
         let rows = row_at(index).min(own(span[0])).saturating_sub(1)
             ..row_at(index + 1).max(own(span[1]) + 1).min(track.times.len());
+        let count = rows.len();
         let work = stroke::cut(view, &track, span, rows).map(|stroke| {
             Work::Predict(Arc::new(move |args: &Args, request: &Request| predict(&stroke, args, request)))
         });
-        FoundRecord { name: (spans.len() > 1).then(|| format!("stroke {}", index + 1)), work }
+        FoundRecord {
+            rows: count,
+            ..FoundRecord::new((spans.len() > 1).then(|| format!("stroke {}", index + 1)), work)
+        }
     };
     Ok(spans.iter().enumerate().map(record).collect())
 }

@@ -68,7 +68,8 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
         body_length(&mut outcome, &track, second);
     }
 
-    FoundRecord::done(outcome)
+    let seen = (0..track.times.len()).filter(|&row| track.raw_displacement(row).is_finite());
+    Ok(vec![FoundRecord { rows: seen.count(), ..FoundRecord::done(outcome) }])
 }
 
 /// Notes a track that turns or comes back, whose `distance` is far less than the way that it went.

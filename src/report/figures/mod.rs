@@ -9,6 +9,7 @@ mod profiles;
 mod sweeps;
 mod thinning;
 mod trace;
+mod used;
 
 use crate::outcome::Outcome;
 use crate::results::{Record, Step};
@@ -24,12 +25,13 @@ pub(super) struct Drawn<'a> {
 pub(super) fn draw(step: &Step) -> Drawn<'_> {
     let (profiled, profiles) = profiles::profiles(step);
     let figures = [sweeps::of_sweep(step), charts::of_step(step), overviews::of_values(step)].concat();
-    Drawn { figures: rendered(step, figures), profiles: rendered(step, profiles), profiled }
+    let figures = rendered(step, figures).into_iter().chain(used::used(step)).collect();
+    Drawn { figures, profiles: rendered(step, profiles), profiled }
 }
 
 /// The plots that have anything to show, each under a name that is safe for a file, with its SVG.
 fn rendered(step: &Step, plots: Vec<Plot>) -> Vec<(Plot, String)> {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = std::collections::HashSet::from(["used".to_string()]);
     let has_points =
         |plot: &Plot| plot.traces.iter().flat_map(|trace| &trace.points).any(|point| (point.x + point.y).is_finite());
     let render = |(index, mut plot): (usize, Plot)| {

@@ -4,9 +4,11 @@ use crate::error::Error;
 use crate::grouping::grouped;
 use crate::options::common::CALIBRATE;
 use crate::outcome::{Code, Estimate, Outcome, RMS_RESIDUAL, Warning, replicate_mean};
+use crate::protocol::{LABELS, TEMPERATURE};
 use crate::results::{LEADING_VALUES, Record, is_measure, unlike_mean};
-use crate::statistics::{mean, root_mean_square};
+use crate::statistics::{extent, mean, root_mean_square};
 use crate::study::records::{Scope, near_twins};
+use crate::text::{in_series, list};
 use std::sync::Arc;
 
 /// The groups, and the step's own outcome.
@@ -64,6 +66,7 @@ fn of_set(scope: &Scope, records: &[&Record], name: &str) -> Outcome {
         );
         return whole;
     }
+    whole.warnings.extend(check_labels(records).filter(|_| reader.is_some()));
     for (value, estimate) in &first.values {
         let (output, estimates) =
             (scope.kind.output(value), outcomes.iter().filter_map(|outcome| outcome.value(value)).collect::<Vec<_>>());
@@ -110,5 +113,28 @@ fn check_alike(name: &str, estimates: &[&Estimate]) -> Option<Warning> {
         Code::RecordsDiffer,
         finding,
         "If they are not repeats of one thing, read each record's own, or use `group_by`.",
+    ))
+}
+
+/// Warns of a mean over records whose phases differ in temperature, direction or cycle.
+fn check_labels(records: &[&Record]) -> Option<Warning> {
+    /// In kelvin. Closer temperatures are one set point, or one room.
+    const LEAST_APART: f64 = 1.0;
+    let differing = LABELS.into_iter().filter_map(|name| {
+        let sound = records.iter().filter(|record| record.outcome.as_ref().is_ok_and(|outcome| !outcome.left_out));
+        let labels = sound.filter_map(|record| record.used.as_ref()?.labels.iter().find(|(own, _)| own == name));
+        let labels: Vec<&str> =
+            grouped(labels, |(_, label)| label.as_str()).into_iter().map(|(label, _)| label).collect();
+        let (least, most) = extent(labels.iter().filter_map(|label| label.strip_suffix(" °C")?.parse().ok()));
+        (labels.len() > 1 && (name != TEMPERATURE || most - least >= LEAST_APART)).then(|| (name, list(labels)))
+    });
+    let (names, described): (Vec<&str>, Vec<String>) =
+        differing.map(|(name, labels)| (name, format!("{name} ({labels})"))).unzip();
+    let advice =
+        format!("They are no repeats. Set group_by = \"{}\", or pick some with `phase` or `records`.", names.first()?);
+    Some(Warning::new(
+        Code::RecordsDiffer,
+        format!("the mean is over records that differ in {}", in_series(&described, "and")),
+        advice,
     ))
 }

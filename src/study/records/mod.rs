@@ -1,19 +1,25 @@
 //! From inputs and tables of specimens to the records that a step keeps.
 
+mod choice;
 mod context;
 mod inputs;
+mod overview;
 mod pending;
+mod refusal;
 mod scope;
 mod selection;
 mod sources;
 mod specimen_table;
 mod specimens;
+mod splitting;
 mod subtables;
+mod usage;
 
 pub(crate) use context::{Context, Progress};
+pub(crate) use overview::overviews;
 pub(crate) use pending::PendingRecord;
 pub(crate) use scope::Scope;
 pub(crate) use selection::selected;
 pub(crate) use sources::Sources;
 pub(crate) use specimens::Specimens;
-pub(crate) use subtables::near_twins;
+pub(crate) use splitting::near_twins;

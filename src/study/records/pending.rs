@@ -4,6 +4,7 @@ use crate::error::{Error, Result};
 use crate::kinds::base::{Model, Work};
 use crate::options::Linked;
 use crate::outcome::{Outcome, Warning};
+use crate::protocol::Test;
 use crate::results::Record;
 use std::sync::Arc;
 
@@ -14,12 +15,14 @@ pub(crate) struct PendingRecord {
     pub(crate) measured: Option<Linked>,
     /// Its rows in `specimens`.
     pub(crate) rows: Vec<usize>,
+    /// Its test, and the rows of it that it rests on.
+    pub(crate) places: Option<(Arc<Test>, Vec<u32>)>,
     pub(crate) warnings: Vec<Warning>,
 }
 
 impl PendingRecord {
     pub(crate) fn new(record: Record, work: Result<Work>) -> Self {
-        Self { record, work, measured: None, rows: Vec::new(), warnings: Vec::new() }
+        Self { record, work, measured: None, rows: Vec::new(), places: None, warnings: Vec::new() }
     }
 
     pub(crate) fn model(&self) -> Result<&Model> {

@@ -3,7 +3,8 @@
 use super::inputs::{dialect, named_inputs};
 use super::pending::PendingRecord;
 use super::scope::Scope;
-use super::subtables::{Subtable, subtables_of_file};
+use super::subtables::{Contents, LabelledTest, Subtable, contents};
+use super::usage::used;
 use crate::error::{Error, Place, Result};
 use crate::kinds::base::{FoundRecord, Reader};
 use crate::options::common::GROUP_BY;
@@ -21,6 +22,8 @@ pub(crate) struct Sources {
     pub(crate) paths: Vec<String>,
     /// Of the tables that were passed over.
     pub(crate) warnings: Vec<Warning>,
+    /// By path.
+    pub(super) tests: Vec<(String, Vec<LabelledTest>)>,
     sources: Vec<Source>,
 }
 
@@ -43,7 +46,7 @@ impl Sources {
             let labels_are_in_data = scope.specimens.paths.is_empty();
             let found = provider
                 .tables(path, &dialect(&args))
-                .and_then(|tables| subtables_of_file(&args, reader, &tables, labels_are_in_data));
+                .and_then(|tables| contents(&args, reader, &tables, labels_are_in_data));
             scope.context.progress.advance();
             let identity = provider.identity(path);
             let source = |subtable: Result<Subtable>| {
@@ -54,14 +57,16 @@ impl Sources {
                 Source { path: path.clone(), file: file.clone(), identity, subtable }
             };
             match found {
-                Ok((subtables, passed_over)) => (subtables.into_iter().map(Ok).map(source).collect(), passed_over),
-                Err(error) => (vec![source(Err(error.at(&Place::new(path))))], None),
+                Ok(Contents { subtables, tests, passed_over }) => {
+                    (subtables.into_iter().map(Ok).map(source).collect(), (passed_over, (path.clone(), tests)))
+                }
+                Err(error) => (vec![source(Err(error.at(&Place::new(path))))], (None, (path.clone(), Vec::new()))),
             }
         };
-        let (sources, warnings): (Vec<Vec<Source>>, Vec<_>) =
+        let (sources, (warnings, tests)): (Vec<Vec<Source>>, (Vec<_>, Vec<_>)) =
             paths.par_iter().zip(names::file_names(&paths)).map(of_file).unzip();
         let (sources, warnings) = (sources.into_iter().flatten().collect(), warnings.into_iter().flatten().collect());
-        Ok(Self { paths, warnings, sources })
+        Ok(Self { paths, warnings, tests, sources })
     }
 
     /// Has the kind read each source.
@@ -113,13 +118,19 @@ impl Source {
             warnings.extend(overruled(&header, &record.settings));
             warnings.splice(0..0, subtable.warnings.iter().cloned());
             if let Some(name) = scope.args().optional(&GROUP_BY) {
-                let label = subtable.label_in(&name).map_err(|error| error.about("`group_by`"))?;
+                let label = subtable.group_label(&scope.args()).map_err(|error| error.about("`group_by`"))?;
                 record.labels.extend(label.map(|label| (name, label)));
             }
             subtable.read(reader, Args::new(scope.kind, &record.settings))
         });
-        let pending = |FoundRecord { name, work }: FoundRecord| {
-            let mut pending = PendingRecord { warnings: warnings.clone(), ..PendingRecord::new(record.clone(), work) };
+        let pending = |found: FoundRecord| {
+            let subtable = self.subtable.as_ref().ok().filter(|_| found.work.is_ok());
+            let used = subtable.map(|subtable| used(&self.path, subtable, &found));
+            let FoundRecord { name, work, mut labels, places, .. } = found;
+            let places = subtable.filter(|_| !places.is_empty()).map(|subtable| (subtable.test.clone(), places));
+            labels.retain(|(name, _)| record.labels.iter().all(|(own, _)| label_key(own) != *name));
+            let record = Record { used, labels: [record.labels.clone(), labels].concat(), ..record.clone() };
+            let mut pending = PendingRecord { warnings: warnings.clone(), places, ..PendingRecord::new(record, work) };
             pending.record.name_parts.extend(name.clone());
             pending.rows = scope.specimens.rows_for(&self.path, &pending.record.name_parts);
             if pending.rows.iter().any(|row| !rows.contains(row) && scope.specimens.row(*row).gives_options()) {
@@ -130,11 +141,7 @@ impl Source {
             }
             Unnamed { source: self, own_name: name, pending }
         };
-        found
-            .unwrap_or_else(|error| vec![FoundRecord { name: None, work: Err(error) }])
-            .into_iter()
-            .map(pending)
-            .collect()
+        found.unwrap_or_else(|error| vec![FoundRecord::new(None, Err(error))]).into_iter().map(pending).collect()
     }
 }
 

@@ -25,7 +25,12 @@ fn meaning<'a>(args: &Args, cell: &'a str) -> Result<(Meaning, Option<&'a str>)>
     }
     let plain = |name: &str| name.trim().to_lowercase().replace([' ', '-'], "_");
     let is_for_step = |spec: &Spec| {
-        [READING, SELECTING, FITTING, PREDICTING].iter().copied().flatten().any(|shared| shared.name == spec.name)
+        spec.is_for_step
+            || [READING, SELECTING, FITTING, PREDICTING]
+                .iter()
+                .copied()
+                .flatten()
+                .any(|shared| shared.name == spec.name)
     };
     let options: Vec<&Spec> = args
         .kind

@@ -1,235 +1,235 @@
-//! The tables of a file that suit a kind, joined where one continues another, and split by label.
+//! The tables of a file that a kind can use, each with the phases on offer in it.
 
+use super::choice::{PhaseChoice, asked_tables};
+use super::refusal;
+use super::refusal::Refusal;
+use super::splitting::{Split, grouping_column, split};
 use crate::error::{Error, Result};
+use crate::grouping::grouped;
 use crate::ingest::Table;
-use crate::kinds::base::{FoundRecord, Reader, TableView};
-use crate::kinds::suited::likely_kind;
-use crate::options::common::{GROUP_BY, SPLIT_BY, TABLE};
+use crate::kinds::base::{Asked, Excerpt, FoundRecord, Phasing, Reader, TableView, given_columns, offered};
+use crate::options::common::{PHASE, TABLE};
 use crate::options::{Args, Declaration, Raw, Spec};
-use crate::outcome::{Code, Warning};
-use crate::text::{counted, label_key, list};
+use crate::outcome::Warning;
+use crate::protocol::{Test, tests_of};
+use crate::text::label_key;
 use rayon::prelude::*;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashSet;
 use std::sync::Arc;
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
 /// A table, or the rows of one with the same label, before its kind has read it.
 pub(crate) struct Subtable {
-    table: Arc<Table>,
+    pub(crate) test: Arc<Test>,
+    /// Of the table in its test.
+    index: usize,
     pub(crate) label: Option<String>,
-    is_chosen: bool,
+    excerpts: Vec<Excerpt>,
     pub(crate) warnings: Vec<Warning>,
 }
 
 impl Subtable {
+    pub(crate) fn table(&self) -> &Table {
+        &self.test.tables[self.index]
+    }
+
     pub(crate) fn table_name(&self) -> &str {
-        &self.table.name
+        &self.table().name
     }
 
     /// The options that the file's header gives. They describe one set-up, so a kind takes all of them or none.
     pub(crate) fn header_options(&self, kind: &Declaration) -> Vec<(&'static Spec, Raw)> {
         let option =
-            |(name, text): &(&str, String)| Some((kind.option(name)?, Raw::from_text(text, &self.table.place(None))));
-        self.table.options.iter().map(option).collect::<Option<_>>().unwrap_or_default()
+            |(name, text): &(&str, String)| Some((kind.option(name)?, Raw::from_text(text, &self.table().place(None))));
+        self.table().options.iter().map(option).collect::<Option<_>>().unwrap_or_default()
     }
 
-    /// Its label in a column, if it has that column.
-    pub(crate) fn label_in(&self, name: &str) -> Result<Option<String>> {
-        let Ok(column) = self.table.column(name) else { return Ok(None) };
-        match &self.table.rows_by_label(column)[..] {
+    /// Its label in the column that `group_by` names, if it has that column.
+    pub(crate) fn group_label(&self, args: &Args) -> Result<Option<String>> {
+        let Some(Ok(column)) = grouping_column(args, self.table()) else { return Ok(None) };
+        match &self.table().rows_by_label(column)[..] {
             [(label, _)] => Ok(label.clone()),
-            _ => Err(Error::new(format!("`{name}` changes within the record"))
+            _ => Err(Error::new(format!("`{}` changes within the record", column.heading.title()))
                 .remedy("Split by that column too.")
-                .at(&self.table.place(Some(column)))),
+                .at(&self.table().place(Some(column)))),
         }
     }
 
     pub(crate) fn read(&self, reader: &Reader, args: Args) -> Result<Vec<FoundRecord>> {
-        (reader.read)(&TableView::new(&self.table, args, self.is_chosen))
+        (reader.read)(&TableView::new(&self.test, self.index, args).offering(&self.excerpts, reader.phasing.as_ref()))
     }
 }
 
-pub(crate) fn subtables_of_file(
+/// What a file holds for a step.
+pub(crate) struct Contents {
+    pub(crate) subtables: Vec<Subtable>,
+    pub(crate) tests: Vec<LabelledTest>,
+    pub(crate) passed_over: Option<Warning>,
+}
+
+pub(crate) struct LabelledTest {
+    pub(crate) test: Arc<Test>,
+    pub(crate) label: Option<String>,
+    /// By table of the test.
+    origins: Vec<Origin>,
+}
+
+struct Origin {
+    /// Which of the file's tables it is, or is a part of.
+    table: usize,
+    /// Its place among all the parts of the file.
+    rank: usize,
+    /// What splitting noticed.
+    warnings: Vec<Warning>,
+}
+
+/// The tests that the parts of the file's tables make up, label by label.
+fn tests(args: &Args, parts: Vec<(usize, Split)>) -> Vec<LabelledTest> {
+    let given = given_columns(args);
+    let of_label = |(_, parts): (_, Vec<(usize, (usize, Split))>)| {
+        let tables: Vec<Arc<Table>> = parts.iter().map(|(_, (_, part))| part.table.clone()).collect();
+        let tests = if args.kind.option(PHASE.spec.name).is_some() {
+            tests_of(&tables, &given)
+        } else {
+            vec![Test::new(&tables, Vec::new())]
+        };
+        let (_, (_, first)) = &parts[0];
+        let label = first.label.clone();
+        let mut origins =
+            parts.into_iter().map(|(rank, (table, part))| Origin { table, rank, warnings: part.warnings });
+        let labelled = |test: Test| LabelledTest {
+            origins: origins.by_ref().take(test.tables.len()).collect(),
+            test: Arc::new(test),
+            label: label.clone(),
+        };
+        tests.into_iter().map(labelled).collect::<Vec<_>>()
+    };
+    grouped(parts.into_iter().enumerate(), |(_, (_, part))| part.label.as_deref().map(label_key))
+        .into_par_iter()
+        .flat_map_iter(of_label)
+        .collect()
+}
+
+/// Marks the entries of `table` that have none of the kind's phases.
+fn mark_insisting(args: &Args, phasing: &Phasing, tests: &[LabelledTest], asked: &mut [Option<Asked>]) {
+    let mut served = HashSet::new();
+    for LabelledTest { test, origins, .. } in tests {
+        let wanted = phasing.wanted(test, args);
+        let stretches = test.phases.iter().filter(|phase| phase.is_among(wanted)).flat_map(|phase| &phase.stretches);
+        served.extend(stretches.filter_map(|stretch| Some(asked[origins[stretch.table].table]?.entry)));
+    }
+    asked.iter_mut().flatten().for_each(|asked| asked.insists = !served.contains(&asked.entry));
+}
+
+/// By table of the test, the excerpts that start in it, or `None` if it has nothing for the kind.
+fn excerpts(
+    args: &Args,
+    reader: &Reader,
+    test: &Test,
+    asked: &[Option<Asked>],
+    picked: Option<&PhaseChoice>,
+) -> Vec<Option<Vec<Excerpt>>> {
+    let offered = offered(test, asked, |phase| picked.is_none_or(|picked| picked.takes(phase)));
+    let mut by_table: Vec<Option<Vec<Excerpt>>> = asked.iter().map(|_| None).collect();
+    match (&reader.phasing, picked) {
+        (Some(phasing), _) => {
+            for excerpt in phasing.excerpts(test, args, asked, &offered, picked.is_some()) {
+                excerpt.stretches().for_each(|stretch| _ = by_table[stretch.table].get_or_insert_default());
+                by_table[excerpt.first().table()].get_or_insert_default().push(excerpt);
+            }
+        }
+        (None, Some(_)) => {
+            let stretches =
+                offered.iter().flat_map(|phase| phase.stretches.iter().map(move |stretch| (phase, stretch)));
+            for (table, own) in grouped(stretches, |(_, stretch)| stretch.table) {
+                let (first, _) = own[0];
+                let mut joined = first.clone();
+                joined.stretches = own.into_iter().map(|(_, stretch)| stretch.clone()).collect();
+                by_table[table] = Some(vec![Excerpt::new(vec![joined], true)]);
+            }
+        }
+        (None, None) => by_table.fill_with(|| Some(Vec::new())),
+    }
+    by_table
+}
+
+impl LabelledTest {
+    /// Each table that is asked for, with its rank, as a subtable or with the reason why it is none.
+    fn judged(
+        &self,
+        args: &Args,
+        reader: &Reader,
+        asked: &[Option<Asked>],
+        picked: Option<&PhaseChoice>,
+    ) -> Vec<(usize, Result<Subtable, Refusal>)> {
+        let Self { test, label, origins } = self;
+        let mut faults: Vec<Option<Error>> =
+            (0..origins.len()).map(|index| (reader.needs)(&TableView::new(test, index, *args)).err()).collect();
+        let usable: Vec<Option<Asked>> = origins
+            .iter()
+            .zip(&faults)
+            .map(|(origin, fault)| asked[origin.table].filter(|_| fault.is_none()))
+            .collect();
+        let mut offers = excerpts(args, reader, test, &usable, picked);
+        let verdict = |(index, origin): (usize, &Origin)| match offers[index].take().filter(|_| usable[index].is_some())
+        {
+            Some(excerpts) => (
+                origin.rank,
+                Ok(Subtable {
+                    test: test.clone(),
+                    index,
+                    label: label.clone(),
+                    excerpts,
+                    warnings: origin.warnings.clone(),
+                }),
+            ),
+            None => (
+                origin.rank,
+                Err(Refusal { table: test.tables[index].clone(), label: label.clone(), fault: faults[index].take() }),
+            ),
+        };
+        origins.iter().enumerate().filter(|(_, origin)| asked[origin.table].is_some()).map(verdict).collect()
+    }
+}
+
+pub(crate) fn contents(
     args: &Args,
     reader: &Reader,
     tables: &[Arc<Table>],
     labels_are_in_data: bool,
-) -> Result<(Vec<Subtable>, Option<Warning>)> {
-    let wanted = args.optional(&TABLE);
-    let chosen = wanted.as_ref().map_or(Ok(tables.to_vec()), |wanted| {
-        named_tables(tables, wanted).map_err(|error| args.blame(TABLE.spec.name, error.about(&tables[0].file)))
-    })?;
-    let is_chosen = wanted.is_some() || tables.len() == 1;
-    let (mut subtables, mut refusals) = (Vec::new(), Vec::new());
-    for table in joined(args, reader, chosen) {
-        let judge = |subtable: Subtable| match (reader.suits)(&TableView::new(&subtable.table, *args, is_chosen)) {
-            Ok(()) => Ok(subtable),
-            Err(error) => Err((subtable.table, subtable.label, error)),
-        };
-        let judged = match split(args, &table, is_chosen, labels_are_in_data) {
-            Ok(split) => split.into_par_iter().map(judge).collect(),
-            Err(error) => vec![Err((table, None, error))],
-        };
-        for judged in judged {
-            match judged {
-                Ok(subtable) => subtables.push(subtable),
-                Err((_, None, error)) if wanted.is_some() => return Err(error),
-                Err(refusal) => refusals.push(refusal),
-            }
+) -> Result<Contents> {
+    let (mut asked, picked) = (asked_tables(args, tables)?, PhaseChoice::new(args)?);
+    let is_told = args.optional(&TABLE).is_some();
+    let (mut parts, mut refusals) = (Vec::new(), Vec::new());
+    for (origin, table) in tables.iter().enumerate() {
+        match split(args, table, labels_are_in_data) {
+            Ok(split) => parts.extend(split.into_iter().map(|part| (origin, part))),
+            Err(error) if is_told && asked[origin].is_some() => return Err(error),
+            Err(error) => refusals.push(Refusal { table: table.clone(), label: None, fault: Some(error) }),
         }
     }
-    // The table with the most of the kind's roles is the one that was probably meant.
-    let promise = |table: &Table| {
-        args.kind.reading().roles.iter().filter(|role| TableView::new(table, *args, false).roles().has(**role)).count()
-    };
+    let tests = tests(args, parts);
+    if let Some(phasing) = reader.phasing.as_ref().filter(|_| is_told) {
+        mark_insisting(args, phasing, &tests, &mut asked);
+    }
+    let mut verdicts: Vec<_> =
+        tests.par_iter().flat_map_iter(|test| test.judged(args, reader, &asked, picked.as_ref())).collect();
+    verdicts.sort_by_key(|(rank, _)| *rank);
+    let mut subtables = Vec::new();
+    for (_, verdict) in verdicts {
+        match verdict {
+            // A table that only carries on a phase of an earlier one starts no record.
+            Ok(subtable) => subtables
+                .extend(Some(subtable).filter(|subtable| reader.phasing.is_none() || !subtable.excerpts.is_empty())),
+            Err(Refusal { fault: Some(fault), label: None, .. }) if is_told && reader.phasing.is_none() => {
+                return Err(fault);
+            }
+            Err(refusal) => refusals.push(refusal),
+        }
+    }
+    let plain_tests: Vec<&Test> = tests.iter().map(|labelled| &*labelled.test).collect();
     if subtables.is_empty() {
-        let best = refusals.into_iter().rev().max_by_key(|(table, ..)| promise(table));
-        let error = best.map_or_else(|| Error::new("there is no record in it"), |(.., error)| error);
-        let mut others: Vec<&str> = tables
-            .iter()
-            .filter_map(|table| likely_kind(table, tables.len() == 1))
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .collect();
-        others.retain(|other| *other != args.kind.name);
-        return Err(if !others.is_empty() && !args.kind.reading().roles.is_empty() {
-            error.hinting(&format!("The file looks like one for {}.", list(others)))
-        } else {
-            error
-        });
+        return Err(refusal::of_file(args, reader, tables, &plain_tests, refusals));
     }
-    let names: Vec<String> = refusals
-        .iter()
-        .filter(|(table, ..)| promise(table) > 1)
-        .map(|(table, label, _)| label.clone().unwrap_or(table.name.clone()))
-        .collect();
-    let finding = format!("{}: passed over as another kind of measurement: {}", tables[0].file, list(&names));
-    Ok((subtables, (!names.is_empty()).then(|| Warning::note(Code::Method, finding))))
-}
-
-/// Appends each table that carries on the measurement in the one before it.
-fn joined(args: &Args, reader: &Reader, tables: Vec<Arc<Table>>) -> Vec<Arc<Table>> {
-    let Some(continues) = reader.continues else { return tables };
-    let mut joined: Vec<Arc<Table>> = Vec::new();
-    for table in tables {
-        let later = TableView::new(&table, *args, false);
-        match joined.last_mut().filter(|earlier| continues(&TableView::new(earlier, *args, false), &later)) {
-            Some(earlier) => Arc::make_mut(earlier).append(&table),
-            None => joined.push(table),
-        }
-    }
-    joined
-}
-
-/// Tables by name, by the name of their test or sheet, or by number from 1.
-fn named_tables(tables: &[Arc<Table>], wanted: &[String]) -> Result<Vec<Arc<Table>>> {
-    let mut chosen: Vec<Arc<Table>> = Vec::new();
-    for wanted in wanted {
-        let is = |name: &str| label_key(name) == label_key(wanted);
-        let passes = |pass: usize, index: usize, table: &Table| match pass {
-            0 => is(&table.name),
-            1 => is(&table.test) || table.sheet.as_deref().is_some_and(is),
-            _ => is(&(index + 1).to_string()),
-        };
-        let found = |pass| {
-            tables
-                .iter()
-                .enumerate()
-                .filter(|(index, table)| passes(pass, *index, table))
-                .map(|(_, table)| table.clone())
-                .collect::<Vec<_>>()
-        };
-        let found = (0..3)
-            .map(found)
-            .find(|found| !found.is_empty())
-            .ok_or_else(|| Error::unknown("table", wanted, tables.iter().map(|table| &table.name)))?;
-        for table in found {
-            if !chosen.iter().any(|known| Arc::ptr_eq(known, &table)) {
-                chosen.push(table);
-            }
-        }
-    }
-    Ok(chosen)
-}
-
-/// Splits by `split_by`, or else by the kind's own role, or else by a `group_by` column that varies.
-fn split(args: &Args, table: &Arc<Table>, is_chosen: bool, labels_are_in_data: bool) -> Result<Vec<Subtable>> {
-    let view = TableView::new(table, *args, is_chosen);
-    let asked = args
-        .optional(&SPLIT_BY)
-        .map(|name| table.column(&name).map_err(|error| error.about("`split_by`")))
-        .transpose()?;
-    let grouping = match args.optional(&GROUP_BY).map(|name| table.column(&name)) {
-        Some(Err(error)) if labels_are_in_data => return Err(error.about("`group_by`")),
-        column => column.and_then(Result::ok),
-    };
-    let own = args
-        .kind
-        .reading()
-        .splits_by
-        .map(|role| view.roles().find(role))
-        .transpose()?
-        .flatten()
-        .map(|chosen| chosen.column);
-    let whole = || Ok(vec![Subtable { table: table.clone(), label: None, is_chosen, warnings: Vec::new() }]);
-    let Some(column) = asked.or(own).or(grouping) else { return whole() };
-    let (mut labelled, unlabelled): (Vec<_>, Vec<_>) =
-        table.rows_by_label(column).into_iter().partition(|(label, _)| label.is_some());
-    if labelled.is_empty()
-        || (asked.is_none() && args.kind.reading().replicates && labelled.len() == 1 && unlabelled.is_empty())
-    {
-        return whole();
-    }
-    let mut warnings: Vec<Warning> =
-        near_twins(labelled.iter().filter_map(|(label, _)| label.as_ref())).into_iter().collect();
-    if let Some((_, rows)) = unlabelled.first() {
-        if labelled.first().is_some_and(|(_, rows)| *rows == [0]) && labelled.iter().all(|(_, rows)| rows.len() == 1) {
-            // Each label is typed once, and holds until the next.
-            let ends: Vec<usize> = labelled.iter().skip(1).map(|(_, rows)| rows[0]).chain([table.rows()]).collect();
-            labelled.iter_mut().zip(ends).for_each(|((_, rows), end)| *rows = (rows[0]..end).collect());
-        } else {
-            let finding = format!(
-                "{} of the table left out: no `{}` (the first on line {})",
-                counted(rows.len(), "row"),
-                column.heading.title(),
-                table.lines[rows[0]]
-            );
-            warnings.push(Warning::new(Code::RowsDropped, finding, "Fill in the label."));
-        }
-    }
-    let picked =
-        args.kind.reading().picked_by.filter(|_| asked.is_none()).and_then(|option| args.of_any_kind::<String>(option));
-    let is_picked = |label: &Option<String>| label.as_deref().map(label_key) == picked.as_deref().map(label_key);
-    if labelled.iter().any(|(label, _)| is_picked(label)) {
-        labelled.retain(|(label, _)| is_picked(label));
-    }
-    Ok(labelled
-        .into_par_iter()
-        .map(|(label, rows)| Subtable {
-            table: Arc::new(table.subset(&rows)),
-            label,
-            is_chosen,
-            warnings: warnings.clone(),
-        })
-        .collect())
-}
-
-/// Labels that differ only in punctuation or accents are kept apart, but are often one label mistyped.
-pub(crate) fn near_twins<'a>(labels: impl Iterator<Item = &'a String>) -> Option<Warning> {
-    let mut seen = HashMap::new();
-    let skeleton = |label: &str| {
-        label_key(label)
-            .trim_matches(['.', ',', ';', ':'])
-            .nfd()
-            .filter(|character| !character.is_whitespace() && !is_combining_mark(*character))
-            .collect::<String>()
-    };
-    let (first, second) =
-        labels.into_iter().find_map(|label| seen.insert(skeleton(label), label).map(|first| (first, label)))?;
-    Some(Warning::new(
-        Code::Specimens,
-        format!("`{first}` and `{second}` are taken as different labels"),
-        "If they are one, spell them alike.",
-    ))
+    let passed_over = refusal::passed_over(args, &refusals);
+    Ok(Contents { subtables, tests, passed_over })
 }

@@ -108,6 +108,11 @@ impl<'a> Resolver<'a> {
             (Form::Integer(least, most), _) => {
                 chosen(Content::Number(Number::exact(raw.integer(least, most)? as f64, "")))
             }
+            (Form::Ordinal, _) if raw.text()?.trim().eq_ignore_ascii_case("all") => chosen(Content::Text("all".into())),
+            (Form::Ordinal, _) => {
+                let number = raw.integer(1, 1_000_000).map_err(|error| error.remedy("Or write \"all\"."))?;
+                chosen(Content::Number(Number::exact(number as f64, "")))
+            }
             (Form::Flag, _) => chosen(Content::Flag(raw.flag()?)),
             (Form::Choice(_) | Form::Model { .. }, _) => {
                 let choices = spec.choices().unwrap_or_default();

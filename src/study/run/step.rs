@@ -9,7 +9,7 @@ use crate::study::analysis::fits::fit_all;
 use crate::study::analysis::measured::against_measured;
 use crate::study::analysis::{calibration, means, propagation, sweep, systematic};
 use crate::study::file::{Plan, PlannedStep};
-use crate::study::records::{Context, PendingRecord, Scope, Sources, Specimens, selected};
+use crate::study::records::{Context, PendingRecord, Scope, Sources, Specimens, overviews, selected};
 use crate::study::resolve::Resolver;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -56,6 +56,7 @@ fn work(
         .collect();
     step.warnings = sources.warnings.clone();
     let found = queue(&scope, &sources, earlier, resolver, &mut step.warnings)?;
+    step.overviews = overviews(&scope.args(), &sources, &found);
     step.records = if scope.kind.predicts() { predict_all(&scope, found)? } else { fit_all(&scope, found) };
     (step.groups, step.whole) = means::summarise(&scope, &step.records, &mut step.warnings);
     if scope.kind.predicts() {

@@ -1,6 +1,7 @@
 //! What the table finder cannot know: names, and the few layouts that need code of their own.
 
 mod kinovea;
+mod mach1;
 mod names;
 mod optics11;
 mod sequences;
@@ -18,6 +19,7 @@ pub(super) fn arrange(found: Vec<Found>) -> Result<Vec<Table>> {
     for (mut found, (test, name)) in found.into_iter().zip(names) {
         (found.table.test, found.table.name) = (test, name);
         optics11::adjust(&mut found);
+        mach1::adjust(&mut found);
         kinovea::adjust(&mut found)?;
         tracker::adjust(&mut found);
         for table in sequences::side_by_side(found.table) {

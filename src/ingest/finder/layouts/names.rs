@@ -26,7 +26,9 @@ pub(super) fn names(found: &[Found]) -> Vec<(String, String)> {
             test = joined(&test, &found.titles[1]);
         }
         let name = if varies(2) { joined(&test, &found.titles[2]) } else { test.clone() };
-        (test, name)
+        // What stands above an interval's header is a line of its settings.
+        let is_bare_interval = matches!(&found.titles, [test, result, interval] if test.is_empty() && result.is_empty() && !interval.is_empty());
+        (if is_bare_interval { String::new() } else { test }, name)
     };
     found.iter().map(name).collect()
 }

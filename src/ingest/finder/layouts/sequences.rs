@@ -21,6 +21,7 @@ pub(super) fn side_by_side(table: Table) -> Vec<Table> {
     let alone = |run: &&[Column]| {
         let part = Table {
             name: run[0].heading.owner.clone().unwrap_or_default(),
+            test: run[0].heading.owner.clone().unwrap_or_default(),
             columns: run.to_vec(),
             lines: table.lines.clone(),
             ..table.shell()

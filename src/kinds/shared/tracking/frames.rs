@@ -60,6 +60,7 @@ fn every_nth(frames: Vec<f64>) -> Vec<f64> {
 fn filled(data: Observed, frames: &[f64]) -> Observed {
     let count = frames[frames.len() - 1] as usize + 1;
     let mut full = Observed {
+        places: Vec::new(),
         place: data.place.clone(),
         channels: data.channels.iter().map(|channel| channel.with_numbers(vec![f64::NAN; count])).collect(),
         lines: vec![0; count],

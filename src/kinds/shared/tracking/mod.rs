@@ -28,10 +28,10 @@ pub(crate) const READS: Reading = Reading {
 };
 
 pub(crate) const fn reader(read: fn(&TableView) -> Result<Vec<FoundRecord>>) -> Reader {
-    Reader::new(suits, read)
+    Reader::new(needs, read)
 }
 
-fn suits(view: &TableView) -> Result<()> {
+fn needs(view: &TableView) -> Result<()> {
     let roles = view.roles();
     if points::given_point(&roles)?.is_none() && points::points(&roles)?.is_empty() {
         Err(roles.missing(role::X))
@@ -124,6 +124,7 @@ impl Track {
         ];
         (
             Observed {
+                places: Vec::new(),
                 place: self.place.clone(),
                 channels,
                 lines: rows.iter().map(|&row| self.lines[row]).collect(),

@@ -1,0 +1,148 @@
+//! Which phases of a test go into records, once the kind and the user have had their say.
+
+use crate::grouping::grouped;
+use crate::options::Args;
+use crate::outcome::{Code, Warning};
+use crate::protocol::{Phase, PhaseKind, Stretch, Test};
+use crate::statistics::extent;
+use crate::text::list;
+
+/// The phases that a kind reads.
+pub(crate) struct Phasing {
+    /// The first is the one that a record starts with.
+    pub(crate) kinds: &'static [PhaseKind],
+    /// Why other rows are left out.
+    pub(crate) elsewhere: &'static str,
+    /// What it reads in their place where an option overrules the protocol.
+    pub(crate) instead: fn(&Test, &Args) -> Option<&'static [PhaseKind]>,
+    /// Whether the second phase goes into the record of the first.
+    pub(crate) joins: fn(&Test, &Phase, &Phase) -> bool,
+}
+
+/// How `table` asks for a table.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Asked {
+    /// Which of its entries does. Cycles are counted within each.
+    pub(crate) entry: usize,
+    /// Whether that entry has none of the kind's phases, so that it is taken as it is.
+    pub(crate) insists: bool,
+}
+
+/// The phases that go into one record.
+pub(crate) struct Excerpt {
+    /// There is at least one.
+    pub(crate) phases: Vec<Phase>,
+    /// Its number among the cycles on offer at its site, from 1, and their count. A preload has none.
+    pub(crate) cycle: Option<(usize, usize)>,
+    /// Whether the user asked for just this.
+    pub(crate) is_picked: bool,
+    pub(crate) warnings: Vec<Warning>,
+}
+
+impl Excerpt {
+    pub(crate) fn new(phases: Vec<Phase>, is_picked: bool) -> Self {
+        Self { phases, cycle: None, is_picked, warnings: Vec::new() }
+    }
+
+    pub(crate) fn first(&self) -> &Phase {
+        &self.phases[0]
+    }
+
+    pub(crate) fn site(&self) -> Option<usize> {
+        self.first().ramp.map(|ramp| ramp.site)
+    }
+
+    pub(crate) fn stretches(&self) -> impl Iterator<Item = &Stretch> {
+        self.phases.iter().flat_map(|phase| &phase.stretches)
+    }
+
+    /// Phases of other kinds, as one of the wanted kind.
+    fn forced(phases: &[Phase], kind: PhaseKind) -> Self {
+        let mut phase = phases[0].clone();
+        phase.stretches = phases.iter().flat_map(|phase| phase.stretches.clone()).collect();
+        (phase.is_ladder, phase.cycles, phase.ramp) = (false, None, phases.iter().find_map(|phase| phase.ramp));
+        let found = list(phases.iter().map(Phase::described));
+        let finding =
+            format!("these rows are read as a {} because you asked for them, but they hold {found}", kind.name());
+        let warning = Warning::new(Code::Conflict, finding, "Check `table` and `phase` against `anura inspect`.");
+        Self { warnings: vec![warning], ..Self::new(vec![phase], true) }
+    }
+
+    fn doubts(&self) -> impl Iterator<Item = Warning> + use<> {
+        /// In kelvin. Over this a liquid's viscosity changes by 5 % or more.
+        const MOST_DRIFT: f64 = 2.0;
+        let conflict = self.phases.iter().find_map(|phase| {
+            let finding = format!(
+                "the title says “{}”, but the channels show {}",
+                phase.contradicted.as_ref()?,
+                phase.described()
+            );
+            Some(Warning::new(
+                Code::Conflict,
+                finding,
+                "The channels are followed. Check that this is the step that you mean.",
+            ))
+        });
+        let (least, most) = extent(self.phases.iter().filter_map(|phase| phase.temperatures).flatten());
+        let finding = format!("the temperature ranges from {least:.1} to {most:.1} °C within the record");
+        let drift = (most - least > MOST_DRIFT)
+            .then(|| Warning::new(Code::Drift, finding, "The values belong to no one temperature."));
+        conflict.into_iter().chain(drift)
+    }
+}
+
+/// The parts of the `picked` phases that lie in the tables asked for.
+pub(crate) fn offered(test: &Test, asked: &[Option<Asked>], picked: impl Fn(&Phase) -> bool) -> Vec<Phase> {
+    let mut phases: Vec<Phase> = test.phases.iter().filter(|phase| picked(phase)).cloned().collect();
+    phases.retain_mut(|phase| {
+        phase.stretches.retain(|stretch| asked[stretch.table].is_some());
+        !phase.stretches.is_empty()
+    });
+    phases
+}
+
+impl Phasing {
+    pub(crate) const fn of(kinds: &'static [PhaseKind], elsewhere: &'static str) -> Self {
+        Self { kinds, elsewhere, instead: |_, _| None, joins: |_, _, _| false }
+    }
+
+    pub(crate) fn wanted(&self, test: &Test, args: &Args) -> &'static [PhaseKind] {
+        (self.instead)(test, args).unwrap_or(self.kinds)
+    }
+
+    /// In order. `are_picked` says whether `phase` chose the offered phases.
+    pub(crate) fn excerpts(
+        &self,
+        test: &Test,
+        args: &Args,
+        asked: &[Option<Asked>],
+        offered: &[Phase],
+        are_picked: bool,
+    ) -> Vec<Excerpt> {
+        let (wanted, mut excerpts) = (self.wanted(test, args), Vec::<Excerpt>::new());
+        let asked = |phase: &Phase| asked[phase.table()].unwrap_or_default();
+        for own in offered.chunk_by(|a, b| a.table() == b.table()) {
+            if (are_picked || asked(&own[0]).insists) && !own.iter().all(|phase| phase.is_among(wanted)) {
+                excerpts.push(Excerpt::forced(own, self.kinds[0]));
+                continue;
+            }
+            for phase in own.iter().filter(|phase| phase.is_among(wanted)) {
+                match excerpts.last_mut().filter(|last| (self.joins)(test, &last.phases[last.phases.len() - 1], phase))
+                {
+                    Some(last) => last.phases.push(phase.clone()),
+                    None => excerpts.push(Excerpt::new(vec![phase.clone()], are_picked)),
+                }
+            }
+        }
+        for (_, mut at_site) in grouped(&mut excerpts, |excerpt| (excerpt.site(), asked(excerpt.first()).entry)) {
+            at_site.iter_mut().for_each(|excerpt| excerpt.warnings.extend(excerpt.doubts()));
+            let counts = |excerpt: &&mut Excerpt| excerpt.is_picked || excerpt.first().cycle.is_some();
+            if at_site.iter().any(counts) {
+                at_site.retain(counts);
+            }
+            let count = at_site.len();
+            at_site.into_iter().zip(1..).for_each(|(excerpt, number)| excerpt.cycle = Some((number, count)));
+        }
+        excerpts
+    }
+}

@@ -1,0 +1,92 @@
+//! The points of a flow curve: rate, viscosity and torque, and of a ladder each hold's settled mean.
+
+use crate::kinds::prelude::*;
+use crate::protocol::{Phase, Stretch};
+use crate::statistics::median;
+
+pub(super) fn needs(view: &TableView) -> Result<()> {
+    view.needs(&[role::SHEAR_RATE])?;
+    view.needs(&[role::VISCOSITY]).or_else(|error| view.needs(&[role::STRESS]).map_err(|_| error))
+}
+
+/// Shear rate and viscosity. The viscosity is preferred to a stress, which may be rounded.
+fn rate_and_viscosity(view: &TableView) -> Result<[Channel; 2]> {
+    let roles = view.roles();
+    let rate = view.channel(role::SHEAR_RATE)?;
+    let by_stress = roles.given(role::VISCOSITY.name)?.is_none()
+        && (roles.given(role::STRESS.name)?.is_some() || !roles.has(role::VISCOSITY) && roles.has(role::STRESS));
+    let viscosity = if by_stress {
+        roles.numbers(role::STRESS)?.iter().zip(&rate.numbers).map(|(stress, rate)| stress / rate).collect()
+    } else {
+        roles.numbers(role::VISCOSITY)?
+    };
+    Ok([rate, Channel::of(role::VISCOSITY, viscosity)])
+}
+
+/// Warns if the file has both a viscosity and a stress, and they tell different stories.
+fn check_stress(view: &TableView) -> Option<Warning> {
+    /// A geometry's corrections stay within this factor, and a wrong unit does not.
+    const MOST_RATIO: f64 = 2.0;
+    let [rates, viscosities, stresses] =
+        [role::SHEAR_RATE, role::VISCOSITY, role::STRESS].map(|role| view.roles().numbers(role).ok());
+    let ratios = rates?
+        .into_iter()
+        .zip(viscosities?)
+        .zip(stresses?)
+        .map(|((rate, viscosity), stress)| (rate * viscosity / stress).abs());
+    let ratio =
+        Some(median(ratios.filter(|ratio| ratio.is_normal()))).filter(|ratio| ratio.max(1.0 / ratio) > MOST_RATIO)?;
+    let finding = format!("the viscosity is {} times the stress over the rate", display::significant(ratio, 3));
+    Some(Warning::new(Code::Conflict, finding, "One of the three units is probably wrong. Correct it in `columns`."))
+}
+
+pub(super) fn of_table(view: &TableView) -> Result<Observed> {
+    let mut channels = rate_and_viscosity(view)?.to_vec();
+    // A torque column is a bonus: one that cannot be read matters only if it is asked for.
+    let is_asked_for = ["min_torque", "range.torque"].iter().any(|key| view.args.settings.get(key).is_some());
+    channels.push(view.channel(role::TORQUE).or_else(|error| {
+        if is_asked_for { Err(error) } else { Ok(Channel::of(role::TORQUE, vec![f64::NAN; view.table.rows()])) }
+    })?);
+    let mut data = view.observe(channels)?;
+    data.warnings.extend(check_stress(view));
+    Ok(data)
+}
+
+/// The rheometer may turn either way.
+pub(super) fn turn_forwards(data: &mut Observed) {
+    let rates = &mut data[role::SHEAR_RATE];
+    if median(rates.iter().copied().filter(|rate| rate.is_finite())) < 0.0 {
+        rates.iter_mut().for_each(|rate| *rate = -*rate);
+    }
+}
+
+/// One point for each hold of a ladder, and the places of the rows behind them. Without a clock, rows at one rate are
+/// repeats, and all stay.
+pub(super) fn settled(view: &TableView, ladder: &Phase, mut data: Observed) -> (Observed, Vec<u32>) {
+    /// The flow is taken as settled over this last share of a hold.
+    const SETTLED: f64 = 1.0 / 3.0;
+    /// A shorter hold is repeated points.
+    const LEAST_ROWS: usize = 5;
+    if !ladder.is_ladder
+        || !view.roles().has(role::TIME)
+        || ladder.stretches.iter().any(|hold| hold.rows.len() < LEAST_ROWS)
+    {
+        let places = data.places.clone();
+        return (data, places);
+    }
+    let settled_rows = |hold: &Stretch| {
+        let end = view.test.offsets[hold.table] + hold.rows.end;
+        let row_at = |place: usize| data.places.partition_point(|&own| (own as usize) < place);
+        row_at(end - (SETTLED * hold.rows.len() as f64).ceil() as usize)..row_at(end)
+    };
+    let holds: Vec<_> = ladder.stretches.iter().map(settled_rows).filter(|rows| !rows.is_empty()).collect();
+    let places = holds.iter().flat_map(|rows| &data.places[rows.clone()]).copied().collect();
+    for (channel, rows) in (0..data.channels.len()).flat_map(|channel| holds.iter().map(move |rows| (channel, rows))) {
+        let numbers = &mut data.channels[channel].numbers;
+        numbers[rows.start] = mean(&numbers[rows.clone()]);
+    }
+    let mut points = data.pick(&holds.iter().map(|rows| rows.start).collect::<Vec<_>>());
+    let finding = format!("each of the {} holds gives one point, the mean over its last third", holds.len());
+    points.warnings.push(Warning::note(Code::Method, finding));
+    (points, places)
+}

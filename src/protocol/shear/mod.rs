@@ -1,0 +1,257 @@
+//! The phases of a rheometer's table, in rotation or in oscillation.
+
+mod holds;
+pub(super) mod ladders;
+mod spans;
+mod sweeps;
+
+use super::channels::Signal;
+use super::phase::PhaseKind::{
+    AmplitudeSweep, Creep, FlowSweep, FrequencySweep, Hold, Load, Other, Rest, SteadyShear, TimeSweep, Unload,
+};
+use super::phase::{Control, Phase, PhaseKind, Stretch};
+use super::{channels, titles};
+use crate::ingest::roles::Roles;
+use crate::ingest::vocabulary as role;
+use crate::statistics::{extent, median};
+use spans::{Candidate, Candidates, Course, Span};
+use std::ops::Range;
+
+const RATE: &str = "shear rate";
+const STRESS: &str = "stress";
+const STRAIN: &str = "strain";
+
+pub(super) struct Rheometer<'a> {
+    roles: Roles<'a>,
+    index: usize,
+    times: Option<Signal>,
+    rate: Option<Signal>,
+    stress: Option<Signal>,
+    strain: Option<Signal>,
+    frequency: Option<Signal>,
+    /// By row.
+    oscillates: Vec<bool>,
+}
+
+impl<'a> Rheometer<'a> {
+    /// `None` for a table that has none of a rheometer's channels.
+    pub(super) fn new(roles: Roles<'a>, index: usize) -> Option<Self> {
+        let signal = |role, name| Signal::of(&roles, role, name);
+        let (rate, frequency) = (signal(role::SHEAR_RATE, RATE), signal(role::FREQUENCY, "frequency"));
+        let by_viscosity = || {
+            let products = rate.as_ref()?.values.iter().zip(signal(role::VISCOSITY, "")?.values);
+            Some(Signal {
+                name: STRESS,
+                unit: String::new(),
+                values: products.map(|(rate, viscosity)| rate * viscosity).collect(),
+            })
+        };
+        let (stress, strain) = (signal(role::STRESS, STRESS).or_else(by_viscosity), signal(role::STRAIN, STRAIN));
+        let moduli: Vec<Signal> =
+            [role::STORAGE_MODULUS, role::LOSS_MODULUS].into_iter().filter_map(|role| signal(role, "")).collect();
+        // Whoever names a column as the shear rate means it so, as for the rule of Cox and Merz.
+        let is_told = matches!(roles.given(role::SHEAR_RATE.name), Ok(Some(_)));
+        let signs = if moduli.is_empty() { frequency.as_slice() } else { &moduli[..] };
+        let oscillates: Vec<bool> =
+            (0..roles.table.rows()).map(|row| !is_told && signs.iter().any(|sign| sign.values[row] > 0.0)).collect();
+        let is_rheometer = rate.is_some() || stress.is_some() && strain.is_some() || oscillates.contains(&true);
+        is_rheometer.then(|| Self {
+            times: signal(role::TIME, ""),
+            roles,
+            index,
+            rate,
+            stress,
+            strain,
+            frequency,
+            oscillates,
+        })
+    }
+
+    pub(super) fn greatest_stress(&self) -> f64 {
+        self.stress.as_ref().map_or(0.0, |stress| sustained_size(&stress.values))
+    }
+
+    pub(super) fn has_strain(&self) -> bool {
+        self.strain.is_some()
+    }
+
+    /// The table cut where it says so, where oscillation starts or stops, and where the temperature steps.
+    fn blocks(&self) -> Vec<Range<usize>> {
+        let (count, mut starts) = (self.oscillates.len(), channels::marked_starts(&self.roles));
+        let has =
+            |signal: &Option<Signal>, row: usize| signal.as_ref().is_some_and(|signal| signal.values[row].is_finite());
+        let rows: Vec<usize> = (0..count).filter(|&row| self.oscillates[row] || has(&self.stress, row)).collect();
+        let mode = |row: usize| (self.oscillates[row], self.oscillates[row] || has(&self.rate, row));
+        // Fewer rows are bad readings, not another mode.
+        let lasting: Vec<&[usize]> =
+            rows.chunk_by(|&a, &b| mode(a) == mode(b)).filter(|run| run.len() >= holds::LEAST_ROWS).collect();
+        starts.extend(lasting.array_windows().filter(|[a, b]| mode(a[0]) != mode(b[0])).map(|[_, later]| later[0]));
+        starts.extend(
+            channels::temperatures(self.roles.table).iter().flat_map(|temperatures| set_point_changes(temperatures)),
+        );
+        starts.sort_unstable();
+        channels::cut(0..count, starts)
+    }
+
+    /// Spans of the signals that have numbers in these rows, each with its control.
+    fn spans(&self, rows: Range<usize>, signals: &[(Option<&Signal>, f64, bool)]) -> Vec<(Span, Control)> {
+        let is_there =
+            |signal: &Signal| 2 * rows.clone().filter(|&row| signal.values[row].is_finite()).count() >= rows.len();
+        let signals: Vec<_> = signals
+            .iter()
+            .filter_map(|&(signal, scale, swept)| Some((signal.filter(|signal| is_there(signal))?, scale, swept)))
+            .collect();
+        let known: Vec<usize> =
+            rows.clone().filter(|&row| signals.iter().all(|(signal, ..)| signal.values[row].is_finite())).collect();
+        if signals.is_empty() || known.is_empty() {
+            return vec![(Span { rows, channel: 0, course: Course::Unclear, is_clear: false }, Control::default())];
+        }
+        let picked = |signal: &Signal| known.iter().map(|&row| signal.values[row]).collect::<Vec<f64>>();
+        let is_creep = titles::named_phases(self.roles.table).contains(&Creep);
+        let candidates = Candidates {
+            channels: signals
+                .iter()
+                .map(|&(signal, scale, may_be_swept)| Candidate {
+                    values: picked(signal),
+                    scale: scale.max(sustained_size(&signal.values)),
+                    may_be_swept,
+                    accumulates: signal.name == STRAIN,
+                })
+                .collect(),
+            times: self
+                .times
+                .as_ref()
+                .map(picked)
+                .filter(|times| times.is_sorted() && times[0] < times[times.len() - 1]),
+            favoured: signals.iter().position(|(signal, ..)| is_creep && signal.name == STRESS),
+        };
+        let row_of = |index: usize| if index == 0 { rows.start } else { known.get(index).copied().unwrap_or(rows.end) };
+        let placed = |span: Span| {
+            let ((signal, ..), values) =
+                (signals[span.channel], &candidates.channels[span.channel].values[span.rows.clone()]);
+            let (from, to) = match span.course {
+                Course::Held => [median(values[values.len() / 2..].iter().copied()); 2].into(),
+                Course::Zero => (0.0, 0.0),
+                Course::Unordered => extent(values.iter().copied()),
+                Course::Swept(_) | Course::Unclear => (values[0], values[values.len() - 1]),
+            };
+            (Span { rows: row_of(span.rows.start)..row_of(span.rows.end), ..span }, signal.control(from, to))
+        };
+        candidates.spans().into_iter().map(placed).collect()
+    }
+
+    fn phase(&self, kind: PhaseKind, (span, control): (Span, Control)) -> Phase {
+        let (evidence, direction) = match span.course {
+            _ if kind == Other => return Phase::unknown(self.index, span.rows, "no channel is held or swept"),
+            Course::Held => (format!("the {} is held", control.channel), None),
+            Course::Zero => (format!("the {} is zero", control.channel), None),
+            Course::Swept(direction) => {
+                (format!("the {} is swept", control.channel), Some(if direction > 0.0 { "up" } else { "down" }))
+            }
+            Course::Unordered => (format!("the {} takes many values, in no order", control.channel), None),
+            Course::Unclear if kind == TimeSweep => ("it oscillates, and nothing is swept".into(), None),
+            Course::Unclear => (format!("the {} changes", control.channel), None),
+        };
+        let phase = Phase::new(kind, vec![Stretch { table: self.index, rows: span.rows }], control, evidence);
+        Phase { direction, is_clear: span.is_clear, ..phase }
+    }
+
+    fn rotating(&self, rows: Range<usize>, stress_scale: f64) -> Vec<Phase> {
+        let flows =
+            self.rate.as_ref().is_some_and(|rate| rate.values[rows.clone()].iter().any(|rate| rate.is_finite()));
+        let signals = [
+            (self.rate.as_ref(), 0.0, true),
+            (self.stress.as_ref(), stress_scale, flows),
+            (self.strain.as_ref(), 0.0, false),
+        ];
+        let phase = |(span, mut control): (Span, Control)| {
+            let kind = match (span.course, control.channel) {
+                (Course::Held, RATE) => SteadyShear,
+                (Course::Held, STRESS) => Creep,
+                (Course::Held, _) => Hold,
+                (Course::Zero, _) => Rest,
+                (Course::Swept(_) | Course::Unordered, _) => FlowSweep,
+                (Course::Unclear, _) if !flows && let Some((kind, ramp)) = self.strain_ramp(&span.rows) => {
+                    control = ramp;
+                    kind
+                }
+                (Course::Unclear, _) => Other,
+            };
+            self.phase(kind, (span, control))
+        };
+        self.spans(rows, &signals).into_iter().map(phase).collect()
+    }
+
+    /// A strain that only grows or only falls, as in a tensile test.
+    fn strain_ramp(&self, rows: &Range<usize>) -> Option<(PhaseKind, Control)> {
+        let strain = self.strain.as_ref()?;
+        let values: Vec<f64> = strain.values[rows.clone()].iter().copied().filter(|value| value.is_finite()).collect();
+        let (&from, &to) = values.first().zip(values.last())?;
+        let is_steady = (to - from).abs() > 0.9 * crate::statistics::range(&values);
+        is_steady.then(|| (if to.abs() > from.abs() { Load } else { Unload }, strain.control(from, to)))
+    }
+
+    fn oscillating(&self, rows: Range<usize>) -> Vec<Phase> {
+        let table = self.roles.table;
+        let [strain, stress] = [
+            (role::STRAIN_AMPLITUDES, "strain amplitude", &self.strain),
+            (role::STRESS_AMPLITUDES, "stress amplitude", &self.stress),
+        ]
+        .map(|(names, name, plain)| {
+            let own = Signal::named(table, names, name);
+            let plain = plain.clone().map(|signal| Signal { name, ..signal });
+            // A stress or a strain that is a mean over the cycle changes its sign.
+            plain
+                .filter(|plain| own.is_none() || plain.values.iter().all(|value| *value > 0.0) && !table.is_step)
+                .or(own)
+        });
+        let at_one_frequency = |rows: Range<usize>| {
+            let spans = self.spans(rows, &[(strain.as_ref(), 0.0, true), (stress.as_ref(), 0.0, true)]).into_iter();
+            spans.map(|found @ (Span { course, .. }, _)| {
+                self.phase(if let Course::Swept(_) = course { AmplitudeSweep } else { TimeSweep }, found)
+            })
+        };
+        let mut phases = Vec::new();
+        for (span, control) in self.spans(rows, &[(self.frequency.as_ref(), 0.0, true)]) {
+            match span.course {
+                Course::Swept(_) | Course::Unordered => phases.push(self.phase(FrequencySweep, (span, control))),
+                _ => phases.extend(at_one_frequency(span.rows)),
+            }
+        }
+        phases
+    }
+
+    /// `stress_scale` is the greatest stress in the whole test.
+    pub(super) fn phases(&self, stress_scale: f64) -> Vec<Phase> {
+        let of_block = |rows: Range<usize>| {
+            let rotates = |row: &usize| {
+                !self.oscillates[*row] && self.stress.as_ref().is_some_and(|stress| stress.values[*row].is_finite())
+            };
+            let oscillating = rows.clone().filter(|&row| self.oscillates[row]).count();
+            if oscillating > rows.clone().filter(rotates).count() {
+                self.oscillating(rows)
+            } else {
+                self.rotating(rows, stress_scale)
+            }
+        };
+        self.blocks().into_iter().flat_map(of_block).collect()
+    }
+}
+
+/// The rows at which a steady temperature steps to another.
+fn set_point_changes(temperatures: &[f64]) -> Vec<usize> {
+    /// In kelvin. A bath holds far better than this.
+    const LEAST_STEP: f64 = 1.0;
+    let is_step = |[a, b, c, d, e, f]: &[f64; 6]| {
+        let step = (d - c).abs();
+        step > LEAST_STEP && [b - a, c - b, e - d, f - e].iter().all(|change| change.abs() < 0.2 * step)
+    };
+    temperatures.array_windows().enumerate().filter(|(_, six)| is_step(six)).map(|(row, _)| row + 3).collect()
+}
+
+/// The greatest size that a channel has for more than the few rows of a motor's kick.
+fn sustained_size(values: &[f64]) -> f64 {
+    let mut sizes: Vec<f64> = values.iter().map(|value| value.abs()).filter(|size| size.is_finite()).collect();
+    let kick = (holds::LEAST_ROWS - 1).min(sizes.len() / 10);
+    if sizes.is_empty() { 0.0 } else { *sizes.select_nth_unstable_by(kick, |a, b| b.total_cmp(a)).1 }
+}

@@ -1,0 +1,185 @@
+//! The figure of whole tests, with the rows that were used in colour and their phases named.
+
+use super::axis::{Axis, Quantity};
+use super::canvas;
+use super::canvas::{Canvas, HPos, LETTER, RIGHT};
+use super::plot::Plot;
+use super::thinning::thinned;
+use super::trace::{Trace, dot};
+use crate::grouping::grouped;
+use crate::outcome::Style;
+use crate::results::{Overview, OverviewChannel, Step};
+use crate::statistics::extent;
+use crate::text::label;
+
+const USED: usize = 0;
+const GREY: usize = 7;
+const LEFT: f64 = 74.0;
+const LINE: f64 = 17.0;
+const STRIP: f64 = 74.0;
+const BETWEEN: f64 = 12.0;
+
+/// Each row's place from 0 to 1. A phase is as wide as the root of its rows, so that a long hold leaves room for a ramp.
+fn positions(overview: &Overview) -> Vec<f64> {
+    let mut widths = vec![0.0; overview.is_used.len()];
+    overview.phases.iter().for_each(|(.., rows)| widths[rows.clone()].fill((rows.len() as f64).sqrt().recip()));
+    let (total, mut sum) = (widths.iter().sum::<f64>(), 0.0);
+    let middle = |width: f64| {
+        sum += width;
+        (sum - 0.5 * width) / total
+    };
+    widths.into_iter().map(middle).collect()
+}
+
+fn strip(overview: &Overview, channel: &OverviewChannel, positions: &[f64]) -> (Axis, Vec<Trace>) {
+    /// Positive numbers that span this ratio are drawn on a logarithmic axis.
+    const WIDE: f64 = 100.0;
+    const MOST_POINTS: usize = 1200;
+    /// A longer phase is drawn as a line.
+    const MOST_DOTS: usize = 60;
+    let known = || channel.numbers.iter().copied().filter(|number| number.is_finite());
+    let (least, most) = extent(known().filter(|number| *number > 0.0));
+    let is_probe = ["m", "N"].contains(&channel.unit);
+    let log = !is_probe && most > WIDE * least && 5 * known().filter(|number| *number <= 0.0).count() < known().count();
+    let name = match channel.name {
+        "displacement" => "Travel".into(),
+        "storage_modulus" => "G′".into(),
+        "shear_rate" => "Rate".into(),
+        "frequency" => "ω".into(),
+        name => label(name),
+    };
+    let mut axis =
+        Axis::new(&Quantity { label: name, unit: channel.unit.into(), log, ..Quantity::default() }, known(), 2.5);
+    let every = axis.ticks.len().div_ceil(4).max(1);
+    axis.ticks = axis.ticks.into_iter().step_by(every).collect();
+    // Thinned phase by phase, so that a short one keeps its shape.
+    let share = MOST_POINTS.div_ceil(overview.phases.len()).max(4);
+    let mut traces = Vec::new();
+    for (.., rows) in overview.phases.iter().step_by(overview.phases.len().div_ceil(MOST_POINTS)) {
+        let style =
+            if rows.len() > MOST_DOTS || overview.phases.len() > MOST_DOTS { Style::Line } else { Style::Points };
+        let kept: Vec<usize> = thinned(rows.len(), share, |index| channel.numbers[rows.start + index])
+            .into_iter()
+            .map(|index| rows.start + index)
+            .collect();
+        for run in kept.chunk_by(|&a, &b| overview.is_used[a] == overview.is_used[b]) {
+            let points = run.iter().map(|&row| dot(positions[row], channel.numbers[row])).collect();
+            traces.push(Trace { style, colour: if overview.is_used[run[0]] { USED } else { GREY }, points });
+        }
+    }
+    (axis, traces)
+}
+
+/// Lines that give the numbers of the phases of each name.
+fn key(overview: &Overview) -> Vec<String> {
+    const MOST_NUMBERS: usize = 4;
+    const LINE_LENGTH: usize = 58;
+    let mut lines: Vec<String> = Vec::new();
+    for (name, alike) in grouped(&overview.phases, |(_, name, _)| *name) {
+        let numbers: Vec<String> = alike.iter().take(MOST_NUMBERS).map(|(number, ..)| number.to_string()).collect();
+        let entry = format!("{}{} {name}", numbers.join(", "), if alike.len() > MOST_NUMBERS { "…" } else { "" });
+        match lines.last_mut().filter(|line| line.chars().count() + entry.chars().count() + 3 <= LINE_LENGTH) {
+            Some(line) => *line += &format!(" · {entry}"),
+            None => lines.push(entry),
+        }
+    }
+    lines
+}
+
+struct Panel<'a> {
+    overview: &'a Overview,
+    positions: Vec<f64>,
+    /// Empty if every phase has room for its name.
+    key: Vec<String>,
+}
+
+impl<'a> Panel<'a> {
+    fn new(overview: &'a Overview) -> Self {
+        let mut panel = Self { overview, positions: positions(overview), key: Vec::new() };
+        if panel.spans().any(|(number, name, from, to)| !fits(&format!("{number} {name}"), to - from)) {
+            panel.key = key(overview);
+        }
+        panel
+    }
+
+    fn axis() -> Axis {
+        let mut axis = Axis::new(&Quantity::default(), [0.04, 0.96].into_iter(), 1.0);
+        axis.ticks.clear();
+        axis
+    }
+
+    /// Each phase's number, name and edges in the drawing.
+    fn spans(&self) -> impl Iterator<Item = (usize, &str, f64, f64)> {
+        let axis = Self::axis();
+        let edge = move |row: usize| {
+            let between = self
+                .positions
+                .get(row)
+                .map_or(1.0, |own| row.checked_sub(1).map_or(0.0, |before| 0.5 * (own + self.positions[before])));
+            LEFT + axis.share(between) * (RIGHT - LEFT)
+        };
+        self.overview.phases.iter().map(move |(number, name, rows)| (*number, *name, edge(rows.start), edge(rows.end)))
+    }
+
+    fn height(&self) -> f64 {
+        (2.6 + self.key.len() as f64) * LINE + self.overview.channels.len() as f64 * (STRIP + BETWEEN)
+    }
+
+    fn paint(&self, canvas: &Canvas, top: f64) {
+        /// Rules that are closer than this would hide the data.
+        const LEAST_APART: f64 = 5.0;
+        canvas.text(&self.overview.title, (8.0, top + 0.5 * LINE), HPos::Left, true);
+        let mut level = top + LINE + BETWEEN;
+        for channel in &self.overview.channels {
+            for (.., to) in self.spans().filter(|(.., from, to)| to - from >= LEAST_APART) {
+                canvas.stroke(&[(to, level), (to, level + STRIP)], Style::Faint, GREY, 0.0);
+            }
+            let (axis, traces) = strip(self.overview, channel, &self.positions);
+            canvas.panel(&traces, (&Self::axis(), &axis), LEFT, (level, level + STRIP));
+            level += STRIP + BETWEEN;
+        }
+        for (number, name, from, to) in self.spans() {
+            if let Some(text) =
+                [format!("{number} {name}"), number.to_string()].iter().find(|text| fits(text, to - from))
+            {
+                canvas.text(text, (0.5 * (from + to), level), HPos::Center, true);
+            }
+        }
+        self.key
+            .iter()
+            .zip(1..)
+            .for_each(|(line, index)| canvas.text(line, (RIGHT, level + f64::from(index) * LINE), HPos::Right, true));
+    }
+}
+
+fn fits(text: &str, width: f64) -> bool {
+    0.9 * LETTER * text.chars().count() as f64 <= width
+}
+
+pub(super) fn used(step: &Step) -> Option<(Plot, String)> {
+    let (overviews, count) = &step.overviews;
+    let panels: Vec<Panel> =
+        overviews.iter().filter(|overview| !overview.channels.is_empty()).map(Panel::new).collect();
+    panels.first()?;
+    let (title, head) = ("Rows used", LINE + 6.0);
+    let svg = canvas::svg(title, head + panels.iter().map(Panel::height).sum::<f64>(), |canvas| {
+        for (text, colour, across) in [("used", USED, 14.0), ("not used", GREY, 80.0)] {
+            canvas.stroke(&[(across, 10.0)], Style::Points, colour, 3.0);
+            canvas.text(text, (across + 10.0, 10.0), HPos::Left, true);
+        }
+        if step.simulated {
+            canvas.text("simulated data", (RIGHT, 10.0), HPos::Right, true);
+        }
+        panels.iter().fold(head, |top, panel| {
+            panel.paint(canvas, top);
+            top + panel.height()
+        });
+    });
+    let shown = if *count > panels.len() {
+        format!(" The first {} of {count} tests are shown.", panels.len())
+    } else {
+        String::new()
+    };
+    let caption = format!("Each whole test in the order of its rows, with long phases shortened.{shown}");
+    Some((Plot { name: "used".into(), title: title.into(), caption, ..Plot::default() }, svg))
+}

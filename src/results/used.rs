@@ -1,0 +1,32 @@
+//! Which rows of its file a result rests on.
+
+use std::ops::Range;
+
+#[derive(Clone, serde::Serialize)]
+pub(crate) struct Used {
+    pub(crate) file: String,
+    pub(crate) tables: Vec<String>,
+    /// By their numbers in the test.
+    pub(crate) phases: Vec<usize>,
+    pub(crate) rows: usize,
+    /// Those that its phase gave it.
+    #[serde(skip)]
+    pub(crate) labels: Vec<(String, String)>,
+}
+
+/// A whole test, for showing which part of it was used.
+pub(crate) struct Overview {
+    pub(crate) title: String,
+    pub(crate) channels: Vec<OverviewChannel>,
+    /// Each phase's number and name, and its rows.
+    pub(crate) phases: Vec<(usize, &'static str, Range<usize>)>,
+    /// By row.
+    pub(crate) is_used: Vec<bool>,
+}
+
+pub(crate) struct OverviewChannel {
+    pub(crate) name: &'static str,
+    pub(crate) unit: &'static str,
+    /// By row.
+    pub(crate) numbers: Vec<f64>,
+}
