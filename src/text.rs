@@ -26,11 +26,11 @@ pub(crate) fn nearest<'a, S: AsRef<str>>(name: &str, known: &'a [S]) -> Option<&
 /// Names in backticks, joined by commas.
 pub(crate) fn list<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
     let mut names = names.into_iter();
-    let shown: Vec<String> =
+    let path_text: Vec<String> =
         names.by_ref().take(MOST_LISTED).map(|name| format!("`{}`", shorten(name.as_ref()))).collect();
     match names.count() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
+        0 => path_text.join(", "),
+        more => format!("{} and {more} more", path_text.join(", ")),
     }
 }
 
@@ -80,3 +80,11 @@ pub(crate) fn in_series<S: Borrow<str>>(items: &[S], conjunction: &str) -> Strin
 
 /// The remedy for a path whose backslashes were read as escapes.
 pub(crate) const BACKSLASHES: &str = "Write paths with /, which works everywhere, or in 'single quotes'.";
+
+/// A name as text, with each byte that is not UTF-8 as `%E9`.
+pub(crate) fn path_text(name: &std::ffi::OsStr) -> String {
+    let escaped = |chunk: std::str::Utf8Chunk| {
+        chunk.invalid().iter().fold(chunk.valid().to_string(), |text, byte| format!("{text}%{byte:02X}"))
+    };
+    name.as_encoded_bytes().utf8_chunks().map(escaped).collect()
+}

@@ -1,5 +1,7 @@
 //! Arguments that several commands share.
 
+use crate::text::path_text;
+use clap::builder::TypedValueParser;
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 use std::path::PathBuf;
 pub(super) fn flag(name: &'static str, help: &'static str) -> Arg {
@@ -11,7 +13,14 @@ pub(super) fn valued(name: &'static str, value: &'static str, help: &'static str
 }
 
 pub(super) fn paths(name: &'static str, value: &'static str, help: &'static str) -> Arg {
-    Arg::new(name).value_name(value).num_args(1..).required(true).value_hint(clap::ValueHint::FilePath).help(help)
+    let as_text = clap::builder::OsStringValueParser::new().map(|path| path_text(&path));
+    Arg::new(name)
+        .value_parser(as_text)
+        .value_name(value)
+        .num_args(1..)
+        .required(true)
+        .value_hint(clap::ValueHint::FilePath)
+        .help(help)
 }
 
 pub(super) fn running(out: &'static str) -> [Arg; 4] {

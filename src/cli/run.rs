@@ -4,7 +4,7 @@ use super::flags::texts;
 use super::output::{Status, complain, failed, print, say};
 use super::{kinds, progress};
 use crate::error::{Error, Result};
-use crate::report::terminal;
+use crate::report::{portable, terminal};
 use crate::results::{Results, Verdict};
 use crate::study::Study;
 use clap::ArgMatches;
@@ -51,7 +51,7 @@ pub(super) fn run(matches: &ArgMatches) -> Status {
         let folder = out
             .filter(|_| paths.len() == 1)
             .cloned()
-            .unwrap_or_else(|| out.map_or(Path::new("reports"), PathBuf::as_path).join(study.name()));
+            .unwrap_or_else(|| out.map_or(Path::new("reports"), PathBuf::as_path).join(portable(study.name())));
         execute(study, Some(&folder), matches)
     };
     studies
@@ -90,7 +90,7 @@ fn execute(study: &Study, folder: Option<&Path>, matches: &ArgMatches) -> Result
     drop(bar);
 
     if matches.get_flag("json") {
-        print(&format!("{}\n", results.json(files.as_ref().ok().and_then(Option::as_deref).unwrap_or_default())))?;
+        print(&format!("{}\n", results.json(&files.clone().ok().flatten().unwrap_or_default())))?;
     } else {
         say(matches, &terminal::summary(&results))?;
     }

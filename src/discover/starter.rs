@@ -4,6 +4,7 @@ use super::draft::{drafts, quoted};
 use crate::error::{Error, Result};
 use crate::grouping::grouped;
 use crate::ingest::Dialect;
+use crate::ingest::paths::is_lock_file;
 use crate::kinds;
 
 const HEAD: &str = r#"# Paths are relative to this file. Complete any line under FILL IN and remove its #, then run
@@ -51,7 +52,7 @@ measured = "track""#,
 /// The study for the files that could be used, if there are any, and the faults of the others.
 pub(crate) fn starter(paths: &[String], dialect: &Dialect) -> (Option<String>, Result<()>) {
     let (mut found, mut faults) = (Vec::new(), Vec::new());
-    for path in paths {
+    for path in paths.iter().filter(|path| paths.len() == 1 || !is_lock_file(path)) {
         match drafts(path, dialect) {
             Ok(drafts) => found.extend(drafts.into_iter().map(|draft| (draft, path))),
             Err(error) => faults.push(error.hinting("It is left out of the study.")),

@@ -8,6 +8,7 @@ mod folder;
 mod formats;
 mod heading;
 pub(crate) mod limits;
+pub(crate) mod paths;
 pub(crate) mod points;
 mod provider;
 pub(crate) mod roles;

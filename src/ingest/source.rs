@@ -2,6 +2,7 @@
 
 use super::dialect::Dialect;
 use super::formats::{Format, Input};
+use super::paths::located;
 use super::rows::TextRow;
 use super::table::Table;
 use super::{formats, limits};
@@ -19,7 +20,7 @@ pub(crate) struct Source {
 
 impl Source {
     pub(crate) fn read(path: &Path, name: &str) -> Result<Self> {
-        let place = Place::new(name);
+        let (place, path) = (Place::new(name), &located(path));
         let unreadable = |error: std::io::Error| {
             Error::new(format!("cannot be read: {error}"))
                 .remedy("Check the path. In a study it is relative to the study file.")

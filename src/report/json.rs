@@ -9,6 +9,13 @@ use serde_json::{Map, Value, json};
 /// The version of the layout of `results.json`.
 const FORMAT: u32 = 1;
 
+/// The files of a run, within its folder. `results.json` is the last, and has no fingerprint.
+#[derive(Clone, Default)]
+pub(crate) struct Written {
+    pub(super) files: Vec<String>,
+    pub(super) fingerprints: Vec<String>,
+}
+
 /// An object without the entries that do not apply. A number that is not finite becomes `null`.
 fn object<const N: usize>(entries: [(&str, Option<Value>); N]) -> Value {
     entries.into_iter().filter_map(|(key, value)| Some((key.to_string(), value?))).collect::<Map<_, _>>().into()
@@ -163,11 +170,10 @@ fn check(check: &Check) -> Value {
 impl Results {
     /// The content of `results.json`, on one line.
     pub fn to_json(&self) -> String {
-        self.json(&[]).to_string()
+        self.json(&Written::default()).to_string()
     }
 
-    /// `files` are those that the run wrote.
-    pub(crate) fn json(&self, files: &[String]) -> Value {
+    pub(crate) fn json(&self, written: &Written) -> Value {
         let mut all = json!({
             "format": FORMAT, "version": VERSION, "title": self.title,
             "seed": self.seed, "draws": self.draws, "simulated": self.is_simulated(),
@@ -175,7 +181,14 @@ impl Results {
         all["steps"] =
             self.steps.iter().map(|found| (found.name.clone(), step(self, found))).collect::<Map<_, _>>().into();
         all["checks"] = self.checks.iter().map(check).collect();
-        all["files"] = json!(files);
+        all["files"] = json!(written.files);
+        all["fingerprints"] = written
+            .files
+            .iter()
+            .cloned()
+            .zip(written.fingerprints.iter().map(|print| json!(print)))
+            .collect::<Map<_, _>>()
+            .into();
         all
     }
 }

@@ -6,8 +6,10 @@ mod figures;
 mod json;
 mod page;
 
+mod folder;
 mod tables;
 pub(crate) mod terminal;
 mod write;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+pub(crate) use folder::portable;

@@ -14,6 +14,8 @@ pub struct Results {
     pub(crate) draws: usize,
     pub(crate) steps: Vec<Step>,
     pub(crate) checks: Vec<Check>,
+    /// The identities of what was read, which writing must spare.
+    pub(crate) inputs: std::collections::HashSet<String>,
 }
 
 /// One value of the results, in SI.

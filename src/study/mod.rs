@@ -7,6 +7,7 @@ mod resolve;
 mod run;
 
 use crate::error::{Error, Result};
+use crate::ingest::paths::located;
 use crate::ingest::{Folder, Provider};
 use crate::options::Entry;
 use crate::results::Results;
@@ -27,7 +28,7 @@ pub struct Study {
 impl Study {
     /// Reads a study file. Paths in it are relative to it.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
+        let path = &located(path.as_ref());
         Ok(Self { document: Document::load(path)?, folder: path.parent().unwrap_or(Path::new("")).into() })
     }
 

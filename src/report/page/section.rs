@@ -6,6 +6,7 @@ use crate::outcome::{Code, Estimate, Outcome};
 use crate::report::digest;
 use crate::report::digest::in_words;
 use crate::report::figures::{Drawn, Plot};
+use crate::report::folder::portable;
 use crate::results::{Record, Results, Step};
 use crate::text::{clip, label};
 use crate::units::display;
@@ -77,7 +78,7 @@ fn figures(step: &Step, plots: &[(Plot, String)], room: &mut usize) -> Markup {
     html! { @for (plot, svg) in plots {
         figure {
             figcaption { (plot.title) " " span { (plot.caption) } }
-            @if fits(svg) { (PreEscaped(svg)) } @else { p.soft { "See figures/" (step.name) "." (plot.name) ".svg" } }
+            @if fits(svg) { (PreEscaped(svg)) } @else { p.soft { "See figures/" (portable(&step.name)) "." (plot.name) ".svg" } }
         }
     } }
 }

@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::ingest::limits::FILES_IN_STEP;
+use crate::ingest::paths::is_lock_file;
 use crate::ingest::{Dialect, Provider};
 use crate::options::Args;
 use crate::options::common::{DECIMAL, ENCODING, FILES};
@@ -18,6 +19,10 @@ pub(crate) fn named_inputs(provider: &dyn Provider, args: &Args) -> Result<Vec<S
         }
         let found = provider.expand(&pattern).map_err(|error| args.blame(FILES.spec.name, error))?;
         paths.extend(found.into_iter().filter(|path| seen.insert(provider.identity(path))));
+    }
+    // A shell's own glob brings them along.
+    if !paths.iter().all(|path| is_lock_file(path)) {
+        paths.retain(|path| !is_lock_file(path));
     }
     if paths.is_empty() {
         return Err(args.fault(&FILES, "the list is empty"));

@@ -27,7 +27,8 @@ pub(super) fn run(document: &Document, provider: &dyn Provider, progress: &dyn P
     let drawing = Drawing { seed: plan.seed, count: plan.draws, purpose: String::new() };
     let steps = step::run_all(&plan, &Context { provider, drawing, depth: Depth::Profiles, progress });
     let checks = plan.checks.iter().map(|check| checks::evaluate(check, &steps)).collect::<Result<_>>()?;
-    Ok(Results { title: plan.title, note: plan.note, seed: plan.seed, draws: plan.draws, steps, checks })
+    let inputs = steps.iter().flat_map(|step| &step.inputs).map(|(path, _)| provider.identity(path)).collect();
+    Ok(Results { inputs, title: plan.title, note: plan.note, seed: plan.seed, draws: plan.draws, steps, checks })
 }
 
 #[cfg(test)]

@@ -1,0 +1,93 @@
+//! Paths as text, and the files that a glob matches.
+
+use super::limits::FILES_IN_STEP;
+use crate::error::{Error, Result};
+use crate::text::path_text;
+use std::path::{Component, Path, PathBuf};
+
+fn entries(folder: &Path) -> impl Iterator<Item = std::fs::DirEntry> + use<> {
+    std::fs::read_dir(if folder.as_os_str().is_empty() { Path::new(".") } else { folder })
+        .into_iter()
+        .flatten()
+        .flatten()
+}
+
+/// The path itself or, where it shows bytes that are not UTF-8 as `%E9`, the file that has them.
+pub(crate) fn located(path: &Path) -> PathBuf {
+    let step = |folder: PathBuf, part: Component| {
+        let escaped = part.as_os_str().to_str().filter(|name| name.contains('%') && !folder.join(name).exists());
+        let found = escaped.and_then(|name| entries(&folder).find(|entry| path_text(&entry.file_name()) == name));
+        found.map_or_else(|| folder.join(part), |entry| folder.join(entry.file_name()))
+    };
+    if path.exists() { path.into() } else { path.components().fold(PathBuf::new(), step) }
+}
+
+/// What editors and file systems keep beside a file.
+pub(crate) fn is_lock_file(path: &str) -> bool {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    ["~$", ".~lock", "._"].iter().any(|start| name.starts_with(start))
+}
+
+/// The files that match, as seen from `base`, in their natural order. A part of the pattern that exists is taken as it is.
+pub(super) fn matching(base: &Path, pattern: &str) -> Result<Vec<String>> {
+    // Instruments write `.CSV` as readily as `.csv`.
+    let options = glob::MatchOptions {
+        case_sensitive: false,
+        require_literal_separator: true,
+        require_literal_leading_dot: true,
+    };
+    let (base, mut found) = (located(base), vec![PathBuf::new()]);
+    let parts: Vec<Component> = Path::new(pattern).components().filter(|part| *part != Component::CurDir).collect();
+    for (index, part) in parts.iter().enumerate() {
+        let (text, mut next) = (path_text(part.as_os_str()), Vec::new());
+        for folder in found {
+            if text == "**" {
+                next.extend(with_subfolders(&base, folder)?);
+            } else if base.join(&folder).join(part).exists() {
+                next.push(folder.join(part));
+            } else {
+                let own = glob::Pattern::new(&text)
+                    .map_err(|error| Error::new(format!("`{pattern}` is not a valid glob: {}", error.msg)))?;
+                let names = entries(&base.join(&folder)).map(|entry| entry.file_name());
+                next.extend(
+                    names.filter(|name| own.matches_with(&path_text(name), options)).map(|name| folder.join(name)),
+                );
+            }
+            FILES_IN_STEP.check(next.len())?;
+        }
+        next.retain(|path| {
+            if index + 1 == parts.len() { base.join(path).is_file() } else { base.join(path).join(".").is_dir() }
+        });
+        found = next;
+    }
+    let mut paths: Vec<String> =
+        found.iter().map(|path| path_text(path.as_os_str())).filter(|path| !is_lock_file(path)).collect();
+    paths.sort_by_cached_key(|path| natural_key(path));
+    if paths.is_empty() {
+        return Err(Error::new(format!("no file matches `{pattern}`")).remedy("Paths are relative to the study file."));
+    }
+    Ok(paths)
+}
+
+/// Links are not followed, since they may run in a circle.
+fn with_subfolders(base: &Path, folder: PathBuf) -> Result<Vec<PathBuf>> {
+    let (mut folders, mut done) = (vec![folder], 0);
+    while let Some(folder) = folders.get(done).cloned() {
+        let is_open = |entry: &std::fs::DirEntry| {
+            entry.file_type().is_ok_and(|kind| kind.is_dir()) && !path_text(&entry.file_name()).starts_with('.')
+        };
+        folders.extend(entries(&base.join(&folder)).filter(is_open).map(|entry| folder.join(entry.file_name())));
+        FILES_IN_STEP.check(folders.len())?;
+        done += 1;
+    }
+    Ok(folders)
+}
+
+/// Sorts `trial-2` before `trial-10`.
+fn natural_key(path: &str) -> (Vec<(usize, Vec<u8>)>, String) {
+    let runs = path.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    (
+        runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { 0 }, run.to_ascii_lowercase())).collect(),
+        path.into(),
+    )
+}
