@@ -40,7 +40,9 @@ pub(crate) fn shorten(text: &str) -> String {
 
 /// At most `length` characters, with control characters made harmless.
 pub(crate) fn clip(text: &str, length: usize) -> String {
-    let mut characters = text.chars().map(|character| if character.is_control() { ' ' } else { character });
+    let mut characters = text.chars().map(|character| {
+        if character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}') { ' ' } else { character }
+    });
     let mut clipped: String = characters.by_ref().take(length).collect();
     if characters.next().is_some() {
         clipped.pop();

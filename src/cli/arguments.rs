@@ -3,6 +3,8 @@
 use super::flags::{flag, paths, running, valued};
 use super::kinds::kind_command;
 use crate::kinds;
+use crate::options::common::DIALECT;
+use crate::options::{Form, Spec};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use clap_complete::Shell;
 use std::path::PathBuf;
@@ -11,12 +13,18 @@ fn subcommand(name: &'static str, about: &'static str, example: &str) -> Command
     Command::new(name).about(about).after_help(format!("Example:\n  anura {name} {example}"))
 }
 
+fn reading_flag(spec: &Spec) -> Arg {
+    let flag = Arg::new(spec.name).long(spec.name.replace('_', "-")).help(spec.help).allow_hyphen_values(true);
+    match spec.form {
+        Form::Integer(least, _) => flag.value_name("N").value_parser(value_parser!(u32).range(least as i64..)),
+        Form::Choice(choices) => flag.value_name("CHOICE").value_parser(choices.to_vec()),
+        _ => flag.value_name("TEXT"),
+    }
+}
+
 pub(super) fn command() -> Command {
     let set = valued("set", "STEP.OPTION=VALUE", "Override an option of the study").action(ArgAction::Append);
-    let reading = [
-        valued("encoding", "NAME", "The text encoding, such as windows-1252"),
-        valued("decimal", "MARK", "The decimal mark").value_parser([".", ",", "point", "comma"]),
-    ];
+    let reading: Vec<Arg> = DIALECT.iter().map(reading_flag).collect();
     let commands = [
         subcommand("run", "Run studies, and write their reports", "study.toml --set \"tissue.radius=2 mm\"")
             .args([

@@ -46,7 +46,17 @@ pub(super) fn survey(survey: &Survey) -> String {
         );
         text += &phases(&table.phases);
         let options: Vec<String> = table.options.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+        let lines = |runs: &[[u32; 2]]| {
+            runs.iter()
+                .map(|[first, last]| if first == last { first.to_string() } else { format!("{first} to {last}") })
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
         let lists = [
+            ("lines of header", lines(&table.header_lines)),
+            ("lines of footer", lines(&table.footer_lines)),
+            ("lines left out", lines(&table.dropped_lines.iter().map(|&line| [line; 2]).collect::<Vec<_>>())),
+            ("hidden", if table.hidden { "used only if `table` names it".into() } else { String::new() }),
             ("points", table.points.join(", ")),
             ("from the header", options.join(", ")),
             ("suits", table.kinds.join(", ")),

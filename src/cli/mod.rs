@@ -33,10 +33,7 @@ pub fn main() -> ExitCode {
             run::load(path, matches, true)?.check().and_then(|()| say(matches, &format!("{path}: no faults found\n")))
         }),
         "inspect" => each(matches, "file", |path| inspect(path, matches)),
-        "init" => {
-            let (study, faults) = starter::starter(&texts(matches, "file"), &dialect(matches));
-            reported(print(&study.unwrap_or_default()).and(faults))
-        }
+        "init" => reported(init(matches)),
         "example" => reported(
             examples::example(matches.get_one("name"), matches.get_one("dir")).and_then(|text| say(matches, &text)),
         ),
@@ -52,8 +49,13 @@ pub fn main() -> ExitCode {
     })
 }
 
-fn dialect(matches: &ArgMatches) -> Dialect {
-    Dialect::new(matches.get_one("encoding").cloned(), matches.get_one("decimal").cloned())
+fn dialect(matches: &ArgMatches) -> Result<Dialect> {
+    Dialect::new(|name| matches.get_one(name).cloned(), |name| matches.get_one(name).copied())
+}
+
+fn init(matches: &ArgMatches) -> Result<()> {
+    let (study, faults) = starter::starter(&texts(matches, "file"), &dialect(matches)?);
+    print(&study.unwrap_or_default()).and(faults)
 }
 
 fn each(matches: &ArgMatches, id: &str, action: impl Fn(&str) -> Result<()>) -> Status {
@@ -61,7 +63,7 @@ fn each(matches: &ArgMatches, id: &str, action: impl Fn(&str) -> Result<()>) -> 
 }
 
 fn inspect(path: &str, matches: &ArgMatches) -> Result<()> {
-    let survey = survey::survey(path, &dialect(matches))?;
+    let survey = survey::survey(path, &dialect(matches)?)?;
     if matches.get_flag("json") {
         print(&format!("{}\n", serde_json::json!(survey)))
     } else {

@@ -26,8 +26,12 @@ fn fill_in(line: &str, what: &str) -> String {
 
 /// A draft for each kind of measurement in a file.
 pub(crate) fn drafts(path: &str, dialect: &Dialect) -> Result<Vec<Draft>> {
-    let tables: Vec<Arc<Table>> =
-        Source::read(Path::new(path), path)?.tables(dialect)?.into_iter().map(Arc::new).collect();
+    let tables: Vec<Arc<Table>> = Source::read(Path::new(path), path)?
+        .tables(dialect)?
+        .into_iter()
+        .filter(|table| !table.is_hidden)
+        .map(Arc::new)
+        .collect();
     // A table of several records is judged by its first.
     let first_record = |table: &Arc<Table>| {
         let rows = splitting_column(table).map(|column| table.rows_by_label(column).swap_remove(0));
@@ -42,9 +46,7 @@ pub(crate) fn drafts(path: &str, dialect: &Dialect) -> Result<Vec<Draft>> {
     if let Some(table) = tables.iter().max_by_key(|table| table.rows()).filter(|_| drafts.is_empty()) {
         drafts.push(plain_curve(table, tables.len() > 1).map_err(|error| error.at(&Place::new(path)))?);
     }
-    let encoding = dialect.encoding.iter().map(|encoding| format!("encoding = {}", quoted(encoding)));
-    let given: Vec<String> =
-        encoding.chain(dialect.decimal.map(|mark| format!("decimal = \"{mark:?}\"").to_lowercase())).collect();
+    let given: Vec<String> = dialect.options().into_iter().map(|(name, value)| format!("{name} = {value}")).collect();
     Ok(drafts.into_iter().map(|(kind, lines)| (kind, [given.clone(), lines].concat())).collect())
 }
 

@@ -24,6 +24,12 @@ pub(crate) struct TableSurvey {
     pub(crate) rows: usize,
     pub(crate) first_line: u32,
     pub(crate) last_line: u32,
+    /// The runs of lines that are no data, each as its first and last.
+    pub(crate) header_lines: Vec<[u32; 2]>,
+    pub(crate) footer_lines: Vec<[u32; 2]>,
+    /// Lines that are damaged or hidden rows.
+    pub(crate) dropped_lines: Vec<u32>,
+    pub(crate) hidden: bool,
     pub(crate) columns: Vec<ColumnSurvey>,
     pub(crate) points: Vec<String>,
     /// The options that the file's header gives.
@@ -128,8 +134,14 @@ fn of_table(table: &Table, phases: Vec<PhaseSurvey>, kinds: Vec<&'static str>) -
             fault: fault.map(|error| error.to_string()),
         }
     };
+    let runs = table.surroundings.iter().map(|run| [*run.start(), *run.end()]);
+    let (header_lines, footer_lines) = runs.partition(|[first, _]| Some(first) < table.lines.last());
     TableSurvey {
         name: table.name.clone(),
+        header_lines,
+        footer_lines,
+        dropped_lines: [&table.skipped[..], &table.hidden].concat(),
+        hidden: table.is_hidden,
         rows: table.rows(),
         first_line: table.lines.iter().copied().min().unwrap_or(0),
         last_line: table.lines.iter().copied().max().unwrap_or(0),

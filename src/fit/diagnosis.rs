@@ -1,11 +1,13 @@
 //! What the residuals say about a fit: lack of fit, and outlying points.
 
 use super::noise::{Evidence, Misfit, Pattern};
+use super::search::search;
 use super::solution::Solution;
 use crate::statistics::distributions::student;
-use crate::statistics::root_mean_square;
-use nalgebra::DVector;
+use crate::statistics::{median, root_mean_square};
+use nalgebra::{DMatrix, DVector};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// The chance that a good record has any point flagged.
 const FALSE_ALARM: f64 = 0.002;
@@ -25,7 +27,13 @@ impl Solution {
         let excess = pattern.and_then(|pattern| noise.excess(pattern));
 
         // The far end of a pattern is no stray point, though one gross point may cause a pattern by its pull.
-        let mut outliers = self.outliers(rows, negligible);
+        let (_, jacobian) = self.space.linearised(&self.problem, &self.best.point);
+        // The hat matrix is this times its transpose.
+        let influence = jacobian.rows(rows.start, rows.len()) * &self.covariance.factor;
+        if let Some(row) = self.lever(&influence, negligible).filter(|_| rows.len() == self.residuals.len()) {
+            return Diagnosis { misfit: Some(Misfit::Dominated(row)), outliers: vec![row] };
+        }
+        let mut outliers = self.outliers(rows, influence, negligible);
         let dominates = |row: &usize| {
             2.0 * residuals[*row].powi(2) > rms * rms * residuals.len() as f64
                 && residuals[*row].abs() > Evidence::GLARING * negligible
@@ -35,16 +43,47 @@ impl Solution {
         Diagnosis { misfit: noise.misfit(&Evidence { rms, scale, negligible, pattern, excess, dominant }), outliers }
     }
 
+    /// A point that the fit bends to, so that its residual is small, and that the fit to the others misses by far.
+    fn lever(&self, influence: &DMatrix<f64>, negligible: f64) -> Option<usize> {
+        /// A point with less slack than this sets a parameter nearly alone, and only a refit can judge it.
+        const RIGID: f64 = 0.02;
+        /// The others must fit this many times better without it.
+        const BETTER: f64 = 10.0;
+        let (count, cost) = (influence.nrows(), self.best.cost);
+        let freedom = count as f64 - self.space.free.len() as f64 - 1.0;
+        let slack = |row: usize| 1.0 - influence.row(row).norm_squared();
+        let is_suspect = |&row: &usize| {
+            slack(row) < RIGID || slack(row) < 0.5 && 2.0 * self.residuals[row].powi(2) > slack(row) * cost
+        };
+        let bends_the_fit = |&row: &usize| {
+            let (evaluate, width) = (self.problem.evaluate.clone(), self.problem.parameters.len());
+            let mut rest = self.problem.clone();
+            rest.evaluate = Arc::new(move |values, residuals, jacobian| {
+                evaluate(values, residuals, jacobian);
+                residuals[row] = 0.0;
+                jacobian[row * width..][..width].fill(0.0);
+            });
+            // A wild point inflates the data's spread, and with it what passes for rounding.
+            rest.scale = rest.scale.min(median(self.residuals.iter().map(|residual| residual.abs())));
+            rest.starts.push(self.values.clone());
+            let Ok(without) = search(&rest, &self.space) else { return false };
+            let (residuals, _) = self.space.linearised(&self.problem, &without.point);
+            let score = ((cost - without.cost) * freedom / without.cost).sqrt();
+            cost > BETTER * without.cost
+                && residuals[row].abs() > Evidence::GLARING * negligible
+                && score > student(1.0 - 0.5 * FALSE_ALARM / count as f64, freedom)
+        };
+        let is_judged = freedom >= 3.0 && self.best.converged && !self.is_part;
+        (0..count).filter(|_| is_judged).filter(is_suspect).take(3).find(bends_the_fit)
+    }
+
     /// Leaves out the worst point, again and again, each time testing it against the linearised fit to the rest, so that
     /// one stray point cannot hide another.
-    fn outliers(&self, rows: Range<usize>, negligible: f64) -> Vec<usize> {
+    fn outliers(&self, rows: Range<usize>, mut influence: DMatrix<f64>, negligible: f64) -> Vec<usize> {
         /// Nearer than this many standard deviations a point is not even worth leaving out.
         const UNREMARKABLE: f64 = 2.5;
         /// More stray points than this, or than a tenth of all, are a pattern.
         const MOST_OUTLIERS: usize = 30;
-        let (_, jacobian) = self.space.linearised(&self.problem, &self.best.point);
-        // The hat matrix is this times its transpose.
-        let mut influence = jacobian.rows(rows.start, rows.len()) * &self.covariance.factor;
         let mut residuals = DVector::from_column_slice(&self.residuals[rows.clone()]);
         let mut freedom = rows.len() as f64 - influence.norm_squared();
         let (mut left_out, mut flagged) = (Vec::new(), 0);

@@ -8,11 +8,11 @@ use super::solution::Solution;
 use super::solver;
 use super::solver::{Effort, Minimum};
 use super::space::Space;
-use crate::statistics::Interval;
+use crate::statistics::{Interval, extent};
 use std::ops::Deref;
 
 pub(crate) struct Fit {
-    solution: Solution,
+    pub(super) solution: Solution,
     /// By free parameter.
     pub(super) profiles: Vec<Option<Profile>>,
 }
@@ -83,13 +83,30 @@ impl Fit {
         })
     }
 
-    /// Whether the data leave a side of the parameter open, or allow it every value within its bounds.
+    /// Whether the data leave a side of the parameter open, allow it every value within its bounds, or leave it free until
+    /// another parameter meets a bound.
     pub(crate) fn is_undetermined(&self, parameter: usize) -> bool {
         let Some(free) = self.free_index(parameter) else { return false };
         let walls = self.space.axes[free].walls;
-        self.profiles[free]
-            .as_ref()
-            .is_some_and(|profile| profile.limits.contains(&None) || profile.limits == walls.map(Some))
+        let is_flat = |profile: &Profile| {
+            /// A share of the interval, over which the sum of squares of a parameter that is fixed at all rises by more than this.
+            const FLAT: (f64, f64) = (0.25, 0.01);
+            let ([low, high], (share, rise)) = (profile.limits.map(|limit| limit.unwrap_or(f64::NAN)), FLAT);
+            let (least, most) = extent(
+                profile
+                    .points
+                    .iter()
+                    .filter(|point| point.cost - self.best.cost < rise * self.allowance())
+                    .map(|point| point.point[free]),
+            );
+            let has_partner = (0..self.space.free.len()).any(|other| {
+                other != free && self.covariance.correlation(free, other).is_some_and(|value| value.abs() > 0.5)
+            });
+            self.fitted_error(free).is_infinite() && has_partner && most - least > share * (high - low)
+        };
+        self.profiles[free].as_ref().is_some_and(|profile| {
+            profile.limits.contains(&None) || profile.limits == walls.map(Some) || is_flat(profile)
+        })
     }
 
     /// The profile as pairs of the parameter and the rise in the sum of squares, which is 1 at the 95 % limits.

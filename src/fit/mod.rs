@@ -10,6 +10,7 @@ mod failure;
 pub(crate) mod formula;
 mod intervals;
 pub(crate) mod joint;
+pub(crate) mod nested;
 pub(crate) mod noise;
 mod parameter;
 mod problem;

@@ -23,6 +23,8 @@ pub(crate) struct Problem {
     pub(crate) noise: Arc<dyn Noise>,
     /// The spread of the data in the residuals' scale: 1 for logarithms.
     pub(crate) scale: f64,
+    /// How many more parameters `evaluate` fits by itself.
+    pub(crate) eliminated: usize,
     pub(crate) evaluate: Arc<Evaluate>,
 }
 
@@ -43,6 +45,7 @@ impl Problem {
             blocks: vec![count],
             noise: Arc::new(White),
             scale: 1.0,
+            eliminated: 0,
             evaluate: Arc::new(evaluate),
         }
     }

@@ -21,6 +21,8 @@ pub(crate) struct Solution {
     pub(super) freedom: f64,
     /// Student's t for 95 % at those degrees of freedom.
     pub(super) critical: f64,
+    /// Whether it is one record's part of a joint fit, whose shared parameters rest on other rows too.
+    pub(super) is_part: bool,
 }
 
 impl Solution {
@@ -32,10 +34,11 @@ impl Solution {
             values: &residuals,
             blocks: &problem.blocks,
             squares: best.cost.max(problem.rounding()),
-            fitted: covariance.rank,
+            fitted: covariance.rank + problem.eliminated,
         });
         Self {
             critical: student(0.975, freedom),
+            is_part: false,
             problem,
             values,
             residuals,
@@ -67,13 +70,13 @@ impl Solution {
 
     /// Akaike's criterion, corrected for small samples, with the variance counted as a parameter.
     pub(crate) fn aicc(&self, count: f64) -> f64 {
-        let free = self.space.free.len() as f64 + 1.0;
+        let free = (self.space.free.len() + self.problem.eliminated) as f64 + 1.0;
         let penalty = if count > free + 1.0 { 2.0 * free * count / (count - free - 1.0) } else { f64::INFINITY };
         count * (self.best.cost.max(self.problem.rounding()) / self.problem.count() as f64).ln() + penalty
     }
 
     /// The number of independent points that the residuals are worth.
     pub(crate) fn effective_count(&self) -> f64 {
-        self.freedom + self.covariance.rank as f64
+        self.freedom + (self.covariance.rank + self.problem.eliminated) as f64
     }
 }

@@ -72,7 +72,7 @@ impl Space {
     /// Fails unless the problem has points enough for its free parameters.
     pub(super) fn checked(problem: &Problem) -> Result<Self, Failure> {
         let space = Self::new(problem);
-        let needed = space.free.len() + problem.noise.spare_points();
+        let needed = space.free.len() + problem.eliminated + problem.noise.spare_points();
         if problem.count() < needed {
             Err(Failure::TooFewPoints { points: problem.count(), needed })
         } else {

@@ -117,3 +117,35 @@ fn more_parameters_than_one_pass_holds_get_their_exact_derivatives() {
     });
     problem.assert_exact_jacobian();
 }
+
+#[test]
+fn a_nested_joint_fit_agrees_with_one_of_all_parameters_at_once() {
+    let record = |index: u32| {
+        let offset = f64::from(index);
+        let points: Vec<(f64, f64)> = (0..15)
+            .map(f64::from)
+            .map(|x| (x, offset + (2.0 + offset) * (-0.3 * x).exp() + 0.05 * (7.7 * x + offset).sin()))
+            .collect();
+        let parameters =
+            [Parameter::positive("rate"), Parameter::positive("size").local(), Parameter::nuisance("offset", 1.0)];
+        Problem::by_row(parameters, vec![[0.5, 1.0, 0.0]], 15, move |[rate, size, offset], row| {
+            let (x, y) = points[row];
+            size * (-rate * x).exp() + offset - y
+        })
+    };
+    let records: Vec<Problem> = (0..5).map(record).collect();
+    let ((problem, shares), nested) = (joint::stack(&records), crate::fit::nested::Nested::new(records));
+    let (whole, outer) = (Fit::new(problem).unwrap().profiled(), Fit::new(nested.problem()).unwrap().profiled());
+    let mut random = seeded(1, "");
+    for (part, share) in nested.parts(&outer).iter().zip(&shares) {
+        for (own, &joint) in share.parameters.iter().enumerate() {
+            let (found, expected) = (part.fit.interval(own).unwrap(), whole.interval(joint).unwrap());
+            assert!((part.fit.values[own] - whole.values[joint]).abs() < 1e-3 * expected.std_error);
+            assert_close(found.std_error, expected.std_error, 1e-4);
+            assert_close(found.high - found.low, expected.high - expected.low, 0.01);
+            let draws: Vec<f64> = (0..2000).map(|_| part.draw(&outer.draw(&mut random), &mut random)[own]).collect();
+            assert_close(crate::statistics::spread(&draws), expected.std_error, 0.08);
+        }
+        assert_close(part.fit.correlation(0, 2).unwrap(), whole.correlation(0, share.parameters[2]).unwrap(), 1e-4);
+    }
+}

@@ -22,6 +22,10 @@ pub(super) enum Spelling {
     Doubtful(DecimalMark),
     /// As `0:00:01:25`. The value is in seconds.
     Clock,
+    /// A workbook's time that shows as `2:30`. The value is in seconds, with the 2 as hours.
+    HoursAndMinutes,
+    /// A workbook's number that shows as a percentage. The value is the fraction.
+    Percentage,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,6 +102,19 @@ impl<'a> Cell<'a> {
             .char_indices()
             .find(|&(at, next)| (next.is_alphabetic() || "%°".contains(next)) && !is_exponent(at))?;
         Some((Self::read(&text[..at]), &text[at..])).filter(|(number, unit)| number.is_numeric() && is_unit(unit))
+    }
+
+    pub(super) fn spelt(self, spelling: Spelling) -> Self {
+        if let Content::Number(value, _) = self.content {
+            Self { content: Content::Number(value, spelling), ..self }
+        } else {
+            self
+        }
+    }
+
+    /// As `-----` or `=====`. Three dashes may be a missing value.
+    pub(super) fn is_rule(&self) -> bool {
+        self.written.len() > 2 && self.written.chars().all(|character| "-=_+:─═— ".contains(character))
     }
 
     pub(super) fn marked_with_unit(self) -> Self {

@@ -41,6 +41,7 @@ impl Heading {
             (name, None) => (name, unit_cell),
             _ => (written.as_str(), unit_cell),
         };
+        let unit = unit.or(Some(name).filter(|name| vocabulary::is_among(name, "seconds|milliseconds|minutes")));
         // Vernier writes `Run 1: Time`.
         let (owner, name) = match name.rsplit_once(':') {
             Some((owner, name)) if !name.trim().is_empty() && Clock::of(written).is_none() => {

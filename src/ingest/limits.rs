@@ -14,6 +14,9 @@ pub(crate) const COLUMNS: Limit =
 pub(crate) const TABLES: Limit = Limit::new(50_000, "tables in a file", SPLIT);
 pub(crate) const CELLS: Limit = Limit::new(100_000_000, "cells in a file", SPLIT);
 pub(crate) const WORKBOOK_CELLS: Limit = Limit::new(20_000_000, "cells in a workbook", "Save the sheet as CSV.");
+pub(crate) const UNPACKED_BYTES: Limit = Limit::new(FILE_BYTES.most, "bytes in a file once unpacked", SPLIT);
+pub(crate) const WORKBOOK_TEXT: Limit =
+    Limit::new(128 << 20, "bytes of text and styles in a workbook", "Save the sheet as CSV.");
 pub(crate) const LABEL_ROWS: Limit =
     Limit::new(200_000, "rows in a table of specimens", "Keep one row per file or record.");
 pub(crate) const FRAMES: Limit = Limit::new(

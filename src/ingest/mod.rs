@@ -2,6 +2,7 @@
 
 mod cell;
 mod clock;
+pub(crate) mod counters;
 mod dialect;
 mod finder;
 mod folder;
@@ -28,3 +29,4 @@ pub(crate) use table::{Column, Layout, Table};
 
 #[cfg(test)]
 mod tests;
+pub(crate) use table::Remark;

@@ -30,6 +30,14 @@ pub(crate) fn point_and_role(column: &Column) -> Option<(String, Role)> {
     let (point, role) = role_of(name)
         .map(|role| ("", role))
         .or_else(|| name.rsplit_once(SEPARATORS).and_then(|(point, word)| Some((point, role_of(word)?))))
+        .or_else(|| {
+            // DLTdv's image coordinates.
+            let (point, word) = name.rsplit_once('_').filter(|(point, _)| point.to_lowercase().contains("_cam"))?;
+            [("u", X), ("v", Y)]
+                .into_iter()
+                .find(|(letter, _)| word.eq_ignore_ascii_case(letter))
+                .map(|(_, role)| (point, role))
+        })
         .or_else(|| name.split_once(SEPARATORS).and_then(|(word, point)| Some((point, role_of(word)?))))
         .or_else(|| {
             name.split_at_checked(1)

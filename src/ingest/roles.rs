@@ -2,7 +2,7 @@
 
 use super::cell::BOUND_SIGNS;
 use super::clock::Clock;
-use super::vocabulary::{FREQUENCY, Role, TIME, X, Y, Z};
+use super::vocabulary::{FREQUENCY, Role, TIME, X, Y, Z, is_among};
 use super::{Column, Layout, Table, split_unit, vocabulary};
 use crate::error::{Error, Result};
 use crate::text::{in_series, list, shorten};
@@ -17,6 +17,8 @@ pub(crate) struct Chosen<'a> {
     pub(crate) unit: Option<String>,
     /// Whether the unit is the user's own word, which settles any doubt in the heading.
     is_stated: bool,
+    /// Whether the user has given it by number, so that its name does not matter.
+    is_numbered: bool,
 }
 
 /// A table with the user's `columns`: role to column name or number, perhaps with a unit in brackets.
@@ -28,14 +30,20 @@ pub(crate) struct Roles<'a> {
 
 impl<'a> Chosen<'a> {
     pub(crate) fn new(table: &'a Table, column: &'a Column) -> Self {
-        Self { table, column, unit: column.heading.unit.clone(), is_stated: false }
+        Self { table, column, unit: column.heading.unit.clone(), is_stated: false, is_numbered: false }
     }
 
     /// The column that the user's text names.
     pub(crate) fn named(table: &'a Table, text: &str) -> Result<Self> {
+        let (name, _) = split_unit(text);
+        Self::by_name(table, text)
+            .map(|chosen| Self { is_numbered: name.parse() == Ok(chosen.column.heading.position + 1), ..chosen })
+    }
+
+    fn by_name(table: &'a Table, text: &str) -> Result<Self> {
         let whole = table.column(text).map(|column| Self::new(table, column));
         let (name, Some(unit)) = split_unit(text) else { return whole };
-        let stated = |column| Self { table, column, unit: Some(unit.into()), is_stated: true };
+        let stated = |column| Self { table, column, unit: Some(unit.into()), is_stated: true, is_numbered: false };
         match whole {
             _ if !text.trim_end().ends_with([']', ')']) => whole,
             Ok(chosen) if chosen.unit.as_deref() == Some(unit) => Ok(stated(chosen.column)),
@@ -60,7 +68,13 @@ impl<'a> Chosen<'a> {
                 .remedy("Correct one of them, or give the true unit in `columns`.")
                 .at(&self.table.place(Some(self.column)))
         });
-        self.column.fault.clone().or(conflict).map_or(Ok(()), Err)
+        self.column
+            .misalignment
+            .clone()
+            .filter(|_| !self.is_numbered)
+            .or(self.column.fault.clone())
+            .or(conflict)
+            .map_or(Ok(()), Err)
     }
 
     pub(crate) fn not_a_number(&self, row: usize) -> Error {
@@ -118,6 +132,11 @@ impl<'a> Chosen<'a> {
 
     /// Whether the unit allows the role. An unknown unit does, so that it is reported and not passed over.
     pub(super) fn may_be(&self, role: Role) -> bool {
+        if self.unit.as_deref().is_some_and(|unit| is_among(unit, "c|f"))
+            && is_among(&self.column.heading.name, vocabulary::TEMPERATURES)
+        {
+            return false;
+        }
         let Some(unit) = self.unit.as_deref().filter(|unit| role.unit.is_some() && units::is_unit(unit)) else {
             return true;
         };
@@ -176,6 +195,11 @@ impl<'a> Roles<'a> {
             self.named_for(role).filter(|(_, chosen)| chosen.may_be(role)).collect();
         let best = candidates.iter().map(|(rank, chosen)| (*rank, chosen.unit.is_none())).min();
         candidates.retain(|(rank, chosen)| Some((*rank, chosen.unit.is_none())) == best);
+        let has_usual_case =
+            |(_, chosen): &(usize, Chosen)| vocabulary::CASED.contains(&(role, &chosen.column.heading.name));
+        if candidates.iter().any(has_usual_case) {
+            candidates.retain(|candidate| has_usual_case(candidate) || candidate.1.column.heading.name.len() > 1);
+        }
         if candidates.len() > 1 && candidates.iter().any(|(_, chosen)| !chosen.is_idle()) {
             candidates.retain(|(_, chosen)| !chosen.is_idle());
         }
@@ -195,6 +219,11 @@ impl<'a> Roles<'a> {
         Ok(candidates.into_iter().next().map(|(_, chosen)| chosen))
     }
 
+    /// Whether a column has one of the role's names, whatever its unit.
+    pub(crate) fn is_named(&self, role: Role) -> bool {
+        self.named_for(role).next().is_some()
+    }
+
     /// Why no column fills the role.
     pub(crate) fn missing(&self, role: Role) -> Error {
         if let Err(error) = self.given(role.name) {
@@ -205,7 +234,7 @@ impl<'a> Roles<'a> {
         }
         let unit = role.unit.filter(|unit| !unit.is_empty()).map(|unit| format!(" [{unit}]")).unwrap_or_default();
         let remedy = format!(
-            "Name it, as in columns = {{ {} = \"NAME{unit}\" }}. The columns are {}.",
+            "Name it, as in columns = {{ {} = \"NAME{unit}\" }}. The columns are {}. If those are misread, set `header_row`, `unit_row` or `separator`.",
             role.name,
             list(self.table.column_titles())
         );

@@ -9,9 +9,12 @@ pub(super) trait RowSink: Send {
     fn expects_numbers(&self) -> bool {
         true
     }
-    fn begin_sheet(&mut self, _name: &str) {}
+    fn begin_sheet(&mut self, _name: &str, _is_hidden: bool) {}
     fn separated_by(&mut self, _separator: u8) {}
     fn row(&mut self, line: u32, cells: &[Cell]) -> Result<()>;
+    fn hidden_row(&mut self, line: u32, cells: &[Cell]) -> Result<()> {
+        self.row(line, cells)
+    }
 }
 
 /// A row as text, for tables of labels, which need hold no number.

@@ -61,8 +61,7 @@ impl Source {
     pub(crate) fn tables(&self, dialect: &Dialect) -> Result<Vec<Table>> {
         let tables = self.parse(dialect, |format, input| format.tables(input))?;
         if tables.is_empty() {
-            let remedy = "Export rows of numbers, one to a cell, as delimited text or a workbook. UTF-16 text without \
-                          a byte-order mark needs `encoding`.";
+            let remedy = "Export rows of numbers, one to a cell, as delimited text or a workbook. For an unusual layout set `separator` and `first_row`. UTF-16 text without a byte-order mark needs `encoding`.";
             return Err(Error::new("no table of numbers was found").remedy(remedy).at(&Place::new(&self.name)));
         }
         Ok(tables)

@@ -6,6 +6,7 @@ use super::vocabulary::key;
 use crate::error::{Error, Place, Result};
 use crate::text::{label_key, list, shorten};
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 /// Exports whose conventions stand in for units that they do not write.
@@ -29,6 +30,16 @@ pub(crate) struct Column {
     pub(super) fault: Option<Error>,
     /// A number such as 1.191 whose point was taken as decimal, though the file looks continental.
     pub(crate) assumed_decimal: Option<f64>,
+    pub(crate) remark: Option<Remark>,
+    /// Why its name may be another column's, though all rows agree with each other.
+    pub(super) misalignment: Option<Error>,
+}
+
+/// What the reader had to decide, as a finding.
+#[derive(Clone, Debug)]
+pub(crate) enum Remark {
+    Assumed(String),
+    Conflict(String),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -52,6 +63,13 @@ pub(crate) struct Table {
     pub(crate) skipped: Vec<u32>,
     /// Lines within the table that are comments or repeated headers, and so no frames.
     pub(crate) interruptions: Vec<u32>,
+    /// Rows of numbers that a workbook hides.
+    pub(crate) hidden: Vec<u32>,
+    /// Whether its sheet is hidden.
+    pub(crate) is_hidden: bool,
+    /// The runs of other lines before it and, for the last table of a file or sheet, after it.
+    pub(crate) surroundings: Vec<RangeInclusive<u32>>,
+    pub(crate) remarks: Vec<Remark>,
 }
 
 impl Column {
@@ -96,6 +114,8 @@ impl Column {
             words: self.words.clone(),
             fault: self.fault.clone(),
             assumed_decimal: self.assumed_decimal,
+            remark: self.remark.clone(),
+            misalignment: self.misalignment.clone(),
         }
     }
 }
@@ -173,21 +193,28 @@ impl Table {
             header_line: self.header_line,
             layout: self.layout,
             options: self.options.clone(),
+            is_hidden: self.is_hidden,
+            remarks: self.remarks.clone(),
             ..Self::default()
         }
     }
 
     pub(crate) fn subset(&self, rows: &[usize]) -> Self {
         let lines: Vec<u32> = rows.iter().map(|&row| self.lines[row]).collect();
+        // A line that was left out goes with the row before it, or with the first.
         let within = |all: &[u32]| {
-            let index = |line: Option<&u32>| all.partition_point(|other| Some(other) < line);
-            all[index(lines.iter().min())..index(lines.iter().max())].to_vec()
+            let after =
+                |row: usize| self.lines.get(row).map_or(all.len(), |line| all.partition_point(|other| other < line));
+            let of_row =
+                |&row: &usize| all.get(if row == 0 { 0 } else { after(row) }..after(row + 1)).unwrap_or_default();
+            if all.is_empty() { Vec::new() } else { rows.iter().flat_map(of_row).copied().collect() }
         };
         let columns = self.columns.iter().map(|column| column.pick(rows.iter().copied().map(Some))).collect();
         Self {
             columns,
             skipped: within(&self.skipped),
             interruptions: within(&self.interruptions),
+            hidden: within(&self.hidden),
             lines,
             ..self.shell()
         }
@@ -215,7 +242,7 @@ impl Table {
     }
 }
 
-fn column_letters(position: usize) -> String {
+pub(super) fn column_letters(position: usize) -> String {
     let last = char::from(b'A' + (position % 26) as u8);
     if position < 26 { last.into() } else { format!("{}{last}", column_letters(position / 26 - 1)) }
 }

@@ -66,12 +66,36 @@ proptest! {
     }
 
     #[test]
+    fn every_row_is_used_or_reported_or_shown_as_header_or_footer(
+        rows in prop::collection::vec(prop::option::weighted(0.25, 0..14usize), 3..25),
+        has_labels: bool,
+        separator in prop::sample::select(vec![",", ";", "\t"]),
+    ) {
+        let odd = [
+            "L,no slip,held", "other,broke,off", "L,1.5", "L,2.5 3.5", "L,n/a,oops", "Total,9,9", "# a remark", "", "-----",
+            "paused here", "Group,Time (s),Force (N)", "L,NaN,NaN", "L,7.5,8.5,,note,12", "L,x,4.5",
+        ];
+        let is_sound = |index: usize| index < 2 || rows[index - 2].is_none();
+        let row = |index: usize| if is_sound(index) { format!("L,{}.25,{}.5", index + 10, 3 * index) } else { odd[rows[index - 2].unwrap()].into() };
+        let shaped = |line: String| if has_labels { line.replace("L,", "wet,") } else { line.trim_start_matches("L,").trim_start_matches("Group,").into() };
+        let lines: Vec<String> = ["A title".into(), odd[10].into()].into_iter().chain((0..rows.len() + 2).map(row)).map(shaped).collect();
+        let found = tables(lines.join("\n").replace(',', separator).into_bytes()).unwrap();
+        for (number, line) in (1u32..).zip(&lines).filter(|(_, line)| !line.is_empty()) {
+            let count = |has: &dyn Fn(&Table) -> bool| found.iter().filter(|table| has(table)).count();
+            let used = count(&|table| table.lines.contains(&number) && table.columns.iter().any(|column| column.heading.name == "Time"));
+            let (reported, shown) = (count(&|table| table.skipped.contains(&number)), count(&|table| table.surroundings.iter().any(|run| run.contains(&number))));
+            prop_assert_eq!(used + reported + shown, 1, "line {} of {:#?}", number, lines);
+            prop_assert!(number < 3 || !is_sound(number as usize - 3) || used == 1, "`{}` is lost from {:#?}", line, lines);
+        }
+    }
+
+    #[test]
     fn no_mutation_of_a_fixture_panics(
         choice: prop::sample::Index,
         edits in prop::collection::vec((any::<prop::sample::Index>(), 0..40usize, "[\\x00\t\n\r ,;\"#:|.0-9eéms%>≥(\\[-]{0,4}"), 1..6),
     ) {
-        let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/layouts")).unwrap();
-        let mut paths: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
+        let folder = ["layouts", "cases"].into_iter().flat_map(|name| std::fs::read_dir(format!("{}/tests/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap());
+        let mut paths: Vec<_> = folder.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()).collect();
         paths.sort();
         let mut bytes = std::fs::read(choice.get(&paths)).unwrap();
         for (place, length, text) in edits {

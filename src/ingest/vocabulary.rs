@@ -39,6 +39,8 @@ pub(crate) const TORQUE: Role = measured("torque", "N m");
 pub(crate) const FREQUENCY: Role = measured("frequency", "rad/s");
 pub(crate) const STORAGE_MODULUS: Role = measured("storage_modulus", "Pa");
 pub(crate) const LOSS_MODULUS: Role = measured("loss_modulus", "Pa");
+pub(crate) const COMPLIANCE: Role = measured("compliance", "1/Pa");
+pub(crate) const RELAXATION_MODULUS: Role = measured("relaxation_modulus", "Pa");
 pub(crate) const DISPLACEMENT: Role = measured("displacement", "m");
 pub(crate) const FORCE: Role = measured("force", "N");
 pub(crate) const SLIPPED: Role = free("slipped");
@@ -55,7 +57,12 @@ pub(crate) const TRACK: Role = free("track");
 const NAMES: &[(Role, &str)] = &[
     (TIME, "slip time|time to slip|slipping time"),
     (TIME, "time|t|elapsed time|total time|test time|time (sequence)|zeit|prüfzeit|temps|tiempo|tempo|tijd"),
-    (TIME, "run time|running time|time (experiment)|time (sample)|elapsed|timestamp|duration|seconds"),
+    (TIME, "trial time|temps d'essai|temps de test"),
+    (TIME, "recording time"),
+    (
+        TIME,
+        "milliseconds|minutes|run time|running time|time (experiment)|time (sample)|elapsed|timestamp|duration|seconds",
+    ),
     (TIME, STEP_CLOCKS),
     (TIME, "scan time"),
     (FRAME, "frame|frames|frame_idx|frame index|frame number|frame no|frame n°|slice n°|slice|coords|bild"),
@@ -93,6 +100,13 @@ const NAMES: &[(Role, &str)] = &[
         "loss modulus|g''|g double prime|g2|loss|viscous modulus|shear modulus (viscous \
          component)|verlustmodul|module de perte|module visqueux",
     ),
+    (STORAGE_MODULUS, TENSILE_STORAGE),
+    (LOSS_MODULUS, TENSILE_LOSS),
+    (
+        COMPLIANCE,
+        "compliance|creep compliance|j|j(t)|nachgiebigkeit|kriechnachgiebigkeit|complaisance|complaisance de fluage",
+    ),
+    (RELAXATION_MODULUS, "relaxation modulus|g(t)|relaxationsmodul|module de relaxation"),
     (DISPLACEMENT, "tip displacement"),
     (
         DISPLACEMENT,
@@ -105,13 +119,20 @@ const NAMES: &[(Role, &str)] = &[
         "compressive extension|compressive displacement|tensile extension|tensile \
          displacement|elongation|deformation|traverse|traversenweg|verformung|dehnung|separation|z|x|d|delta|δ",
     ),
-    (DISPLACEMENT, "gap|h|spalt|messspalt|entrefer"),
+    (
+        DISPLACEMENT,
+        "allongement|course standard|course|stage position|stage|stage travel|actuator position|crosshead position|z position|position z|z-sense|z sensor|z height",
+    ),
+    (
+        DISPLACEMENT,
+        "gap|h|spalt|messspalt|entrefer|tool separation|grip separation|grip to grip separation|écartement entre outils|ecartement entre outils|werkzeugabstand",
+    ),
     (
         FORCE,
         "force|load|fz|f|standard force|normal force|axial force|axial load|fn|standardkraft|kraft|normalkraft|force \
          normale|charge|fuerza",
     ),
-    (FORCE, "compressive load|compressive force|tensile load|tensile force"),
+    (FORCE, "compressive load|compressive force|tensile load|tensile force|force standard|load cell|measured force"),
     (SLIPPED, "slipped|slip|did slip|did it slip|fell|fell off|detached|failed|event|observed"),
     (SLIPPED, "status|outcome"),
     (CENSORED, "censored|right censored|is censored|held|still holding|did not slip|no slip|zensiert|censuré"),
@@ -120,6 +141,14 @@ const NAMES: &[(Role, &str)] = &[
     (STEP, "action name"),
     (TRACK, "track|track n°|track no|track id|trajectory|particle"),
 ];
+
+const TENSILE_STORAGE: &str = "e'|e prime|tensile storage modulus|storage modulus e'";
+const TENSILE_LOSS: &str = "e''|e double prime|tensile loss modulus|loss modulus e''";
+/// Letters whose case tells their role, where a table has both.
+pub(super) const CASED: [(Role, &str); 3] = [(TIME, "t"), (FORCE, "F"), (FREQUENCY, "f")];
+/// Words in a heading for the two halves of a force curve.
+pub(super) const HALVES: [&str; 2] =
+    ["extend|approach|trace|loading|forward", "retract|retraction|withdraw|retrace|unloading|backward"];
 
 /// Clocks that start with each step.
 pub(crate) const STEP_CLOCKS: &str = "step time|interval time|time (action)|t_seg|abschnittszeit";
@@ -138,7 +167,7 @@ pub(crate) const NORMAL_FORCES: &str = "normal force|axial force|fn|normalkraft|
 
 /// Lines above a table that name it, from the outermost level in.
 pub(super) const TITLES: [&str; 3] = [
-    "test|name|versuch|essai|messung|nom|specimen label|sample name",
+    "test|name|versuch|essai|messung|nom|specimen label|sample name|label",
     "result|résultat|ergebnis|resultat",
     "interval|interval and data points|intervalle et points de données|abschnitt|abschnitt und datenpunkte|abschnitt \
      und messpunkte|intervall und datenpunkte|intervalle",
@@ -150,18 +179,28 @@ const SUMMARIES: &str = "total|totals|sum|mean|average|avg|median|sd|std|stdev|s
 
 /// A name without its case, spaces and punctuation. Accented letters are dropped, so that mangled ones still match.
 pub(crate) fn key(name: &str) -> String {
-    let mut key = String::new();
-    for character in name.chars().flat_map(char::to_lowercase) {
-        match character {
-            '\'' | '′' | '’' => key.push('p'),
-            '"' | '″' | '”' => key.push_str("pp"),
-            '*' => key.push_str("star"),
-            'µ' => key.push('μ'),
-            'a'..='z' | '0'..='9' | 'α'..='ω' | 'ɣ' | '\u{307}' => key.push(character),
-            _ => {}
-        }
-    }
-    key
+    key_characters(name).collect()
+}
+
+fn key_characters(name: &str) -> impl Iterator<Item = char> {
+    name.chars().flat_map(|written| {
+        let character = if written.is_ascii() {
+            written.to_ascii_lowercase()
+        } else {
+            written.to_lowercase().next().unwrap_or(written)
+        };
+        let spelt = match character {
+            '\'' | '′' | '’' => "p",
+            '"' | '″' | '”' => "pp",
+            '*' => "star",
+            'µ' => "μ",
+            _ => "",
+        };
+        Some(character)
+            .filter(|kept| matches!(kept, 'a'..='z' | '0'..='9' | 'α'..='ω' | 'ɣ' | '\u{307}'))
+            .into_iter()
+            .chain(spelt.chars())
+    })
 }
 
 static BY_KEY: LazyLock<HashMap<String, Vec<(Role, usize)>>> = LazyLock::new(|| {
@@ -197,9 +236,13 @@ pub(super) fn is_angular(name: &str) -> bool {
     first.is_some_and(|(_, names)| is_among(name, names))
 }
 
+pub(crate) fn is_tensile(name: &str) -> bool {
+    is_among(name, TENSILE_STORAGE) || is_among(name, TENSILE_LOSS)
+}
+
 pub(crate) fn is_among(name: &str, names: &str) -> bool {
     let wanted = key(name);
-    names.split('|').any(|name| key(name) == wanted)
+    names.split('|').any(|name| key_characters(name).eq(wanted.chars()))
 }
 
 pub(super) fn is_summary(text: &str) -> bool {

@@ -1,3 +1,4 @@
+use super::shared::probe::POISSON_RATIO;
 use super::shared::viscoelastic;
 use super::shared::viscoelastic::MODEL;
 use crate::kinds::prelude::*;
@@ -6,6 +7,12 @@ use crate::numerics::dual::DualNum;
 use nalgebra::Complex;
 
 const ROLES: &[role::Role] = &[role::FREQUENCY, role::STORAGE_MODULUS, role::LOSS_MODULUS];
+
+/// That of a rubber or a gel.
+const INCOMPRESSIBLE: f64 = 0.5;
+const TENSILE_RATIO: Opt<f64> =
+    quantity("poisson_ratio", "", "For E′ and E″, to turn them into shear; 0.5 if not given")
+        .within(POISSON_RATIO.spec.domain);
 
 pub(super) static KIND: Kind = Kind::reads_by(
     DECLARATION,
@@ -21,13 +28,39 @@ const DECLARATION: Declaration = Declaration {
     source: "linear viscoelasticity; Kelvin–Voigt as in Noel et al. 2017",
     method: "Springs and dashpots were fitted to the logarithms of the storage and loss moduli together.",
     limits: "",
-    options: &[&[MODEL.spec, PHASE.spec], READING, SELECTING, FITTING],
+    options: &[&[MODEL.spec, TENSILE_RATIO.spec, PHASE.spec], READING, SELECTING, FITTING],
     outputs: &[RMS_RESIDUAL],
     reads: Some(Reading::of(ROLES)),
 };
 
+/// G = E / (2 (1 + ν)), for an isotropic sample whose ν does not change with the frequency.
+fn in_shear(view: &TableView) -> Result<Observed> {
+    let (mut data, given) = (view.observe(view.channels(ROLES)?)?, view.args.optional(&TENSILE_RATIO));
+    let is_tensile = |role: &role::Role| {
+        view.roles().require(*role).is_ok_and(|chosen| role::is_tensile(&chosen.column.heading.name))
+    };
+    let (tensile, ratio): (Vec<_>, _) = (
+        [role::STORAGE_MODULUS, role::LOSS_MODULUS].into_iter().filter(is_tensile).collect(),
+        given.unwrap_or(INCOMPRESSIBLE),
+    );
+    tensile.iter().for_each(|role| data[role].iter_mut().for_each(|modulus| *modulus /= 2.0 * (1.0 + ratio)));
+    let finding = format!(
+        "the moduli are tensile, and are turned into shear with {} `poisson_ratio` of {ratio}",
+        if given.is_some() { "the given" } else { "an assumed" }
+    );
+    data.warnings.extend(tensile.first().map(|_| Warning::note(Code::Assumption, finding)));
+    if given.is_some() && tensile.is_empty() {
+        data.warnings.push(Warning::new(
+            Code::Conflict,
+            "`poisson_ratio` is not used, since the columns are not named E′ and E″",
+            "If they are tensile moduli, name them so.",
+        ));
+    }
+    Ok(data)
+}
+
 fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
-    view.records(view.portions(ROLES)?, |_, data| {
+    view.records(view.ranged(view.gather(in_shear)?), |_, data| {
         let mut data = data.complete(ROLES);
         data.keep("the frequency or a modulus is not positive", ROLES, |number| number > 0.0);
         data.at_least(2)?;

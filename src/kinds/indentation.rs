@@ -66,6 +66,7 @@ fn no_contact(view: &TableView) -> Error {
 
 fn loading_ramp(view: &TableView, load: &Phase, data: Observed) -> Result<Ramp> {
     let mut data = data.complete(ROLES);
+    data.keep_sound(&[role::DISPLACEMENT], &[role::FORCE]);
     data.at_least(5)?;
     let (displacement, force) = (&data[role::DISPLACEMENT], &data[role::FORCE]);
     let direction = load.travel(displacement);

@@ -63,7 +63,9 @@ fn no_oscillation(view: &TableView, channel: &str) -> Error {
 
 fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
     view.records(view.portions(ROLES)?, |excerpt, data| {
-        let (steady, angular_frequency) = steady_cycles(view, excerpt.first(), data.complete(ROLES))?;
+        let mut data = data.complete(ROLES);
+        data.keep_sound(&[role::TIME], &[role::DISPLACEMENT, role::FORCE]);
+        let (steady, angular_frequency) = steady_cycles(view, excerpt.first(), data)?;
         let found = task(view, steady, angular_frequency)
             .map_or_else(|error| FoundRecord::new(None, Err(error)), FoundRecord::fit);
         Ok(FoundRecord { name: Some(name(angular_frequency / TAU)), ..found })

@@ -53,7 +53,7 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
         figure.x_label(x_title.clone()).draw(name.clone(), Style::Points, "data")
     };
     let figures = data.channels.iter().zip(&titles).skip(1).map(figure).collect();
-    let (rows, places, series) = (data.rows(), data.places, Series::new(MAIN, data.lines.len()));
+    let (found, series) = (FoundRecord::done(Outcome::default()).resting_on(&data), Series::new(MAIN, data.rows()));
     let series = data
         .channels
         .into_iter()
@@ -64,5 +64,5 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
         series: vec![series],
         ..Outcome::with_warnings(data.warnings)
     };
-    Ok(vec![FoundRecord { rows, places, ..FoundRecord::done(outcome) }])
+    Ok(vec![FoundRecord { work: FoundRecord::done(outcome).work, ..found }])
 }

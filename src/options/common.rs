@@ -30,8 +30,31 @@ pub(crate) const ENCODING: Opt<String> = option(
 );
 pub(crate) const DECIMAL: Opt<String> =
     choice("decimal", &[".", ",", "point", "comma"], "The decimal mark, where the file does not show it");
-pub(crate) const READING: OptionSet =
-    &[FILES.spec, ORIGIN.spec, TABLE.spec, SPLIT_BY.spec, COLUMNS.spec, RANGE.spec, ENCODING.spec, DECIMAL.spec];
+const SEPARATOR: Opt<String> =
+    option("separator", Form::Text, "What sets cells apart: a character, tab, or space for any run of white space");
+const HEADER_ROW: Opt<usize> =
+    option("header_row", Form::Integer(0, u32::MAX as u64), "The line or sheet row of the names, from 1; 0 for none");
+const UNIT_ROW: Opt<usize> =
+    option("unit_row", Form::Integer(1, u32::MAX as u64), "The line or sheet row of the units");
+const FIRST_ROW: Opt<usize> =
+    option("first_row", Form::Integer(1, u32::MAX as u64), "The line or sheet row of the first numbers");
+/// What tells the reader about a file's layout.
+pub(crate) const DIALECT: OptionSet =
+    &[ENCODING.spec, DECIMAL.spec, SEPARATOR.spec, HEADER_ROW.spec, UNIT_ROW.spec, FIRST_ROW.spec];
+pub(crate) const READING: OptionSet = &[
+    FILES.spec,
+    ORIGIN.spec,
+    TABLE.spec,
+    SPLIT_BY.spec,
+    COLUMNS.spec,
+    RANGE.spec,
+    ENCODING.spec,
+    DECIMAL.spec,
+    SEPARATOR.spec,
+    HEADER_ROW.spec,
+    UNIT_ROW.spec,
+    FIRST_ROW.spec,
+];
 
 pub(crate) const RECORDS: Opt<Vec<String>> = option("records", Form::Texts, "Names of the records to keep");
 pub(crate) const SPECIMENS: Opt<String> = option(

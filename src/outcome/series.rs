@@ -125,6 +125,26 @@ impl Series {
         &self.fields[1..]
     }
 
+    /// At most this many of its rows, evenly chosen, with the first and the last.
+    pub(crate) fn thinned(&self, most: usize) -> Self {
+        let count = self.rows.min(most.max(2));
+        let rows = || (0..count).map(|index| index * (self.rows - 1) / (count - 1).max(1));
+        let field = |field: &Field| {
+            let cells = match &field.cells {
+                Cells::Numbers(number) => {
+                    let kept: Vec<f64> = rows().map(|row| number(row)).collect();
+                    Cells::Numbers(Arc::new(move |row| kept[row]))
+                }
+                Cells::Words(word) => {
+                    let kept: Vec<&str> = rows().map(|row| word(row)).collect();
+                    Cells::Words(Arc::new(move |row| kept[row]))
+                }
+            };
+            Field { cells, ..field.clone() }
+        };
+        Self { rows: count, fields: self.fields.iter().map(field).collect(), ..*self }
+    }
+
     /// The same rows of the named columns.
     pub(crate) fn only(&self, names: &[&str]) -> Self {
         Self { fields: names.iter().filter_map(|name| self.field(name)).cloned().collect(), ..*self }

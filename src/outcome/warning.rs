@@ -28,6 +28,7 @@ pub(crate) enum Code {
     RecordsDiffer,
     DrawsFailed,
     Specimens,
+    Duplicate,
     InSample,
     TimesAdjusted,
     Method,

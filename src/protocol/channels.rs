@@ -79,10 +79,8 @@ pub(super) fn marked_starts(roles: &Roles) -> Vec<usize> {
     // One mistyped time goes back too, but the next does not go on from it.
     let restarts = clock.map(|Signal { values, .. }| {
         let goes_on = |&row: &usize| {
-            row < 2
-                || values.get(row + 1).is_some_and(|next| {
-                    *next < values[row - 2] || values[row] < values[row - 2] && *next < values[row - 1]
-                })
+            values.get(row + 1).is_some_and(|next| *next < values[row - 1])
+                && (row < 2 || values[row] < values[row - 2])
         };
         changes(&values, |a, b| b < a).into_iter().filter(goes_on).collect()
     });

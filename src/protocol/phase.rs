@@ -110,6 +110,8 @@ pub(crate) struct Phase {
     pub(crate) ramp: Option<Ramp>,
     /// Of an oscillation: its steady cycles, as rows of its table.
     pub(crate) cycles: Option<Cycling>,
+    /// Whether its table has a time and a strain, and nothing that tells how the strain came about.
+    pub(crate) is_strain_alone: bool,
     /// Whether the channels leave no doubt, so that they outrank a title.
     pub(super) is_clear: bool,
 }
@@ -129,6 +131,7 @@ impl Phase {
             cycle: None,
             ramp: None,
             cycles: None,
+            is_strain_alone: false,
             is_clear: true,
         }
     }

@@ -1,5 +1,6 @@
 //! A test: the tables of one run of an instrument, and the phases that run through them.
 
+use super::PhaseKind::Hold;
 use super::axial::Sheet;
 use super::phase::Phase;
 use super::phase::PhaseKind::{AmplitudeSweep, Creep, FlowSweep, FrequencySweep, SteadyShear, TimeSweep};
@@ -87,6 +88,9 @@ enum Reading {
 fn read(roles: &Roles, index: usize, rheometer: Option<&Rheometer>, stress_scale: f64, has_sample: bool) -> Reading {
     let table = roles.table;
     let whole = |evidence: &str| Reading::Phases(vec![Phase::unknown(index, 0..table.rows(), evidence)]);
+    let by_column = |kind, evidence: &str| {
+        Reading::Phases(vec![Phase { kind, ..Phase::unknown(index, 0..table.rows(), evidence) }])
+    };
     let sheet = Sheet::new(roles, index);
     if (sheet.is_some() || rheometer.is_some()) && is_set_aside(table, has_sample) {
         return whole(&format!("its title is “{}”", titles::title(table)));
@@ -102,7 +106,16 @@ fn read(roles: &Roles, index: usize, rheometer: Option<&Rheometer>, stress_scale
         Some(sheet) if is_told || !is_sheared && (sheet.moves() || !has_torque && rheometer.is_none()) => {
             Reading::Axial(Box::new(sheet))
         }
-        _ if rheometer.is_none() && has_torque => whole("no channel says what was controlled"),
+        _ if rheometer.is_some() => Reading::Phases(in_shear),
+        _ if roles.has(role::COMPLIANCE) && roles.has(role::TIME) => by_column(Creep, "it gives a compliance"),
+        _ if roles.has(role::RELAXATION_MODULUS) && roles.has(role::TIME) => {
+            by_column(Hold, "it gives a relaxation modulus")
+        }
+        _ if roles.has(role::STRAIN) && roles.has(role::TIME) => Reading::Phases(vec![Phase {
+            is_strain_alone: true,
+            ..Phase::unknown(index, 0..table.rows(), "a strain alone does not say what was controlled")
+        }]),
+        _ if has_torque => whole("no channel says what was controlled"),
         _ => Reading::Phases(in_shear),
     }
 }

@@ -32,7 +32,14 @@ fn estimate(estimate: &Estimate) -> Value {
         ("low", estimate.interval.map(|interval| interval.low.into())),
         ("high", estimate.interval.map(|interval| interval.high.into())),
         ("std_error", estimate.interval.map(|interval| interval.std_error.into())),
-        ("note", estimate.note.as_ref().map(|note| json!(note))),
+        (
+            "note",
+            estimate
+                .note
+                .as_deref()
+                .or((!estimate.value.is_finite()).then_some("it is not a finite number"))
+                .map(|note| json!(note)),
+        ),
         (
             "sensitivity",
             unless_empty(estimate.sensitivity.iter().map(|(input, share)| json!({ "input": input, "share": share }))),

@@ -5,7 +5,7 @@ use crate::grouping::grouped;
 use crate::outcome::{Cells, Estimate, Field, MAIN, Outcome, Series};
 use crate::results::{Record, Step};
 use crate::text::label_key;
-use crate::units::{Quantity, to_si};
+use crate::units::to_si;
 use polars::functions::concat_df_diagonal;
 use polars::prelude::*;
 use rayon::prelude::*;
@@ -47,8 +47,12 @@ pub(super) fn of_step(step: &Step) -> Vec<(String, Table<'_>)> {
 
 /// A spreadsheet would run a cell that starts like a formula.
 fn as_text(text: &str) -> String {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@'])
-        && Quantity::parse(text).and_then(|quantity| to_si(&quantity.unit)).is_err();
+    // A sign, a number, a space and a unit, as a swept value is written, is nothing that can run.
+    let (number, unit) = text.split_once(' ').unwrap_or((text, ""));
+    let is_quantity = number.parse::<f64>().is_ok_and(f64::is_finite)
+        && !unit.starts_with(['/', '*', '-', '(', ' '])
+        && to_si(unit).is_ok();
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && !is_quantity;
     if is_formula { format!("'{text}") } else { text.into() }
 }
 

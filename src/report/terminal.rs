@@ -22,8 +22,13 @@ pub(crate) fn harmless(text: &str) -> String {
 }
 
 pub(crate) fn columns(rows: &[Vec<String>]) -> String {
+    const LONGEST_CELL: usize = 300;
     let width = |column: usize| {
-        rows.iter().filter(|row| column + 1 < row.len()).map(|row| row[column].chars().count()).max().unwrap_or(0)
+        rows.iter()
+            .filter(|row| column + 1 < row.len())
+            .map(|row| row[column].chars().take(LONGEST_CELL).count())
+            .max()
+            .unwrap_or(0)
     };
     let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
     let line = |row: &Vec<String>| {
@@ -31,7 +36,7 @@ pub(crate) fn columns(rows: &[Vec<String>]) -> String {
             "{}\n",
             row.iter()
                 .zip(&widths)
-                .map(|(cell, width)| format!("  {:width$}", clip(cell, 300)))
+                .map(|(cell, width)| format!("  {:width$}", clip(cell, LONGEST_CELL)))
                 .collect::<String>()
                 .trim_end()
         )

@@ -7,4 +7,5 @@ pub(crate) mod grid;
 pub(crate) mod legs;
 pub(crate) mod noise;
 pub(crate) mod quadratic;
+pub(crate) mod strays;
 pub(crate) mod tension;

@@ -22,8 +22,8 @@ impl Conversion {
 impl Unit {
     /// The unit as written or, if that is no unit, its one reading in another letter case.
     fn parse(text: &str) -> Result<Self> {
-        match parse::readings(text, false).first() {
-            Some(unit) => Ok(*unit),
+        match only(text, parse::readings(text, false))? {
+            Some(unit) => Ok(unit),
             None => only(text, parse::readings(text, true))?.ok_or_else(|| unknown(text)),
         }
     }
@@ -44,7 +44,12 @@ fn unknown(text: &str) -> Error {
 }
 
 fn only<T: PartialEq + Copy>(text: &str, readings: Vec<T>) -> Result<Option<T>> {
-    if readings.iter().any(|reading| *reading != readings[0]) {
+    let differ = readings.iter().any(|reading| *reading != readings[0]);
+    if differ && text.contains('\u{fffd}') {
+        let error =
+            Error::new(format!("the unit `{text}` has a character that is not UTF-8, and could be squared or cubed"));
+        return Err(error.remedy("Set `encoding`, often to \"windows-1252\"."));
+    } else if differ {
         let error = Error::new(format!("the unit `{text}` is ambiguous in this letter case"));
         return Err(error.remedy("Write it in its proper case: mPa is not MPa, and mN is not MN."));
     }

@@ -10,7 +10,7 @@ const LONGEST_UNIT: usize = 32;
 /// No real unit has a higher power.
 const HIGHEST_POWER: i32 = 9;
 
-/// Every unit that the text could stand for: at most one, unless letter case is ignored.
+/// Every unit that the text could stand for: at most one, unless letter case is ignored or a byte was not decoded.
 pub(super) fn readings(text: &str, any_case: bool) -> Vec<Unit> {
     let text = text.trim();
     if matches!(text, "" | "-") {
@@ -19,13 +19,17 @@ pub(super) fn readings(text: &str, any_case: bool) -> Vec<Unit> {
     if text.len() > LONGEST_UNIT {
         return Vec::new();
     }
-    let text = normalise(text);
-    let mut characters = text.chars().peekable();
-    let units = product(&mut characters, any_case).filter(|_| characters.peek().is_none());
-    units.into_iter().flatten().filter(|unit| unit.factor.is_normal()).collect()
+    // An undecoded superscript may be ² or ³, and only the dimension that is wanted can tell.
+    let mut spellings = ['2', '3'].map(|power| normalise(text, power)).to_vec();
+    spellings.dedup();
+    let units = spellings.iter().filter_map(|text| {
+        let mut characters = text.chars().peekable();
+        product(&mut characters, any_case).filter(|_| characters.peek().is_none())
+    });
+    units.flatten().filter(|unit| unit.factor.is_normal()).collect()
 }
 
-fn normalise(text: &str) -> String {
+fn normalise(text: &str, undecoded_power: char) -> String {
     // UTF-8 that was once read as Windows-1252 has a stray Â before µ, · and °. Mac Roman makes ∑ of ·.
     let characters: Vec<char> = text.chars().filter(|&character| character != 'Â').collect();
     let mut plain = String::new();
@@ -47,7 +51,7 @@ fn normalise(text: &str) -> String {
             // A Windows-1252 µ, ·, ° or superscript read as UTF-8. Its position tells which.
             '\u{fffd}' if plain.ends_with('-') => '1',
             '\u{fffd}' if after_letter && before_letter => ' ',
-            '\u{fffd}' if after_letter => '2',
+            '\u{fffd}' if after_letter => undecoded_power,
             '\u{fffd}' if matches!(next, None | Some('C' | 'c')) => '°',
             '\u{fffd}' => 'u',
             other => other,

@@ -38,6 +38,7 @@ const SYMBOLS: &[(&str, &str, f64, Dimension)] = &[
     ("oz", "", POUND / 16.0, MASS),
     ("s sec", "num", 1.0, TIME),
     ("secs second seconds sek", "", 1.0, TIME),
+    ("millisecond milliseconds", "", 1e-3, TIME),
     ("min mins minute minutes", "", 60.0, TIME),
     ("h hr hour hours", "", 3600.0, TIME),
     ("day days", "", 86400.0, TIME),

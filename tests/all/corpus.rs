@@ -293,3 +293,17 @@ fn real_protocols_are_cut_into_their_phases() {
         .step(&format!("flow-curve $CORPUS/rheometer/cement-ladder.xlsx --table 1 --model herschel-bulkley {columns}"));
     has(&ladder, &[("yield_stress", 7.54), ("consistency", 1.70), ("power_law_index", 0.670)], 0.01);
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_marker_file_and_a_force_curve_in_halves_are_read() {
+    let lab = Lab::new();
+    has(
+        &lab.step("track $CORPUS/tracking/opensim-walk.trc --point R.Heel"),
+        &[("peak_speed", 3.6996), ("duration", 1.22)],
+        0.005,
+    );
+    let pull = lab.step("pull-off $CORPUS/force/afm-extend-retract.csv");
+    all_near(&pull, "peak_force", &[8.968e-7], 0.05);
+    has(&pull, &[("work", 1.259e-12)], 0.1);
+}

@@ -6,13 +6,16 @@ mod corpus;
 #[path = "../../examples/coverage/cases.rs"]
 mod coverage;
 mod doubts;
+mod exports;
 mod faults;
 mod fits;
 mod imports;
 mod layers;
 mod layouts;
+mod losses;
 mod manual;
 mod predictions;
 mod protocols;
 mod released;
 mod support;
+mod writing;

@@ -145,7 +145,7 @@ fn a_ramp_is_not_spliced_and_a_contact_search_is_no_specimen() {
     );
     let step = lab.step("indentation $CASES/find-contact.txt --probe sphere --radius 1mm");
     all_near(&step, "youngs_modulus", &[29_700.0], 0.05);
-    assert_eq!(step["records"][0]["used"]["tables"], json!(["table 3"]));
+    assert_eq!(step["records"][0]["used"]["tables"], json!(["Stress Relaxation"]));
     let zeroed = lab.step("indentation $CASES/zeroed-curve.csv --probe sphere --radius 5um --fix contact_point=0");
     has(&zeroed, &[("youngs_modulus", 2500.0)], 0.02);
     assert!(!warns(&zeroed, "undetermined"));

@@ -1,7 +1,8 @@
 //! Gathers one table's rows, and judges whether a further row belongs to it.
 
 use super::growing::{Evidence, Growing};
-use super::header::Line;
+use super::line::Line;
+use super::titles;
 use crate::error::Error;
 use crate::ingest::cell::{Cell, Content, DecimalMark};
 use crate::ingest::heading::Heading;
@@ -24,19 +25,35 @@ pub(super) struct Builder {
     pub(super) found: Found,
     /// Whether a heading has a known name or a unit.
     pub(super) is_recognised: bool,
+    /// Whether the user has said where it starts.
+    pub(super) is_told: bool,
     columns: Vec<Growing>,
     named_width: usize,
     separator: Option<u8>,
     /// The first line whose cells cannot be matched with the header's.
     misaligned: Option<u32>,
+    /// The least and the greatest number of cells in a row.
+    widths: (usize, usize),
 }
 
 impl Builder {
     pub(super) fn new(found: Found, headings: Vec<Heading>, separator: Option<u8>) -> Self {
         let is_recognised = headings.iter().any(|heading| !heading.roles.is_empty() || heading.unit.is_some());
-        let named_width = headings.iter().rposition(|heading| !heading.written.is_empty()).map_or(0, |last| last + 1);
+        let named_width = headings
+            .iter()
+            .rposition(|heading| !heading.written.is_empty() || heading.unit.is_some())
+            .map_or(0, |last| last + 1);
         let columns = headings.into_iter().take(named_width).map(|heading| Growing::new(heading, 0)).collect();
-        Self { found, is_recognised, columns, named_width, separator, misaligned: None }
+        Self {
+            found,
+            is_recognised,
+            columns,
+            named_width,
+            separator,
+            misaligned: None,
+            is_told: false,
+            widths: (usize::MAX, 0),
+        }
     }
 
     pub(super) fn rows(&self) -> usize {
@@ -86,13 +103,22 @@ impl Builder {
         match words {
             0 => numbers + missing > 0 || (expected == 0 && !cells.iter().any(Cell::is_text)),
             // A mistyped number, which is reported if its column is used. A short `key, number` line is not one.
+            _ if numbers == 0 => self.has_known_labels(cells),
             _ => {
-                numbers > 0
-                    && (!cells[0].is_text()
-                        || !self.columns[0].is_numeric()
-                        || (numbers >= words && numbers + words + missing >= expected))
+                !cells[0].is_text()
+                    || !self.columns[0].is_numeric()
+                    || (numbers >= words && numbers + words + missing >= expected)
             }
         }
+    }
+
+    /// Whether each column of labels has one that it has had before, so that words in place of the numbers are no header.
+    fn has_known_labels(&self, cells: &[Cell]) -> bool {
+        let mut labels = self.columns.iter().filter(|column| !column.is_numeric() && column.text_cells > 0).peekable();
+        let is_known = |column: &Growing| {
+            cells.get(column.heading.position).is_some_and(|cell| column.words.contains_key(&*cell.text()))
+        };
+        self.is_recognised && labels.peek().is_some() && labels.all(is_known)
     }
 
     /// Whether the row's time comes after the last row's, if the table has times.
@@ -116,10 +142,17 @@ impl Builder {
             self.columns.push(Growing::new(Heading { position, ..Heading::default() }, rows));
         }
         // A separator that also occurs within cells shifts every later column.
-        let overflows =
-            self.named_width > 0 && width > self.named_width && cells[self.named_width..].iter().any(Cell::is_numeric);
+        let beyond = cells.get(self.named_width..width).filter(|_| self.named_width > 0).unwrap_or_default();
+        let overflows = beyond.iter().take_while(|cell| cell.content != Content::Empty).any(Cell::is_numeric);
+        self.widths = (self.widths.0.min(cells.len()), self.widths.1.max(cells.len()));
         let misaligned = match self.separator {
             Some(b',') => overflows,
+            // Tabs that were doubled to line the numbers up on the screen.
+            Some(b'\t') => {
+                beyond.iter().any(Cell::is_numeric)
+                    && cells.iter().filter(|cell| cell.content != Content::Empty).count() == self.named_width
+                    && (overflows || cells[self.named_width - 1].is_numeric())
+            }
             Some(b' ') => {
                 overflows
                     || (width != before
@@ -144,7 +177,7 @@ impl Builder {
             if line.is_comment {
                 self.found.comments.push((self.rows(), line.text()));
             }
-            if !line.is_comment && !is_repeated_header && self.is_as_wide(&line) {
+            if !line.is_comment && (!is_repeated_header && self.is_as_wide(&line) || line.starts_with_number()) {
                 self.found.table.skipped.push(line.number);
             } else {
                 self.found.table.interruptions.push(line.number);
@@ -152,16 +185,25 @@ impl Builder {
         }
     }
 
-    /// Notes a row of totals, or a damaged last row, directly under the table.
+    /// Notes the rows of totals, and the damaged rows, directly under the table.
     pub(super) fn note_trailing(&mut self, lines: &[Line]) {
-        let next = lines.first().filter(|line| Some(line.number - 1) == self.found.table.lines.last().copied());
-        let is_row = |line: &&Line| {
+        let has_labels = self.columns.iter().any(|column| !column.is_numeric() && column.text_cells > 0);
+        let width = self.columns.iter().filter(|column| column.numeric_cells + column.text_cells > 0).count();
+        let is_row = |line: &Line| {
+            let has_digit = line.filled().any(|cell| cell.starts_with(|first: char| first.is_ascii_digit()));
+            let is_alike = self.is_as_wide(line) && has_digit || has_labels && line.filled().count() == width;
             !line.is_comment
-                && self.is_as_wide(line)
-                && line.filled().any(|cell| cell.starts_with(|first: char| first.is_ascii_digit()))
-                && !line.cells[0].ends_with(':')
+                && !line.filled().next().is_some_and(titles::is_key)
+                && (is_alike || line.starts_with_number())
         };
-        self.found.table.skipped.extend(next.filter(is_row).map(|line| line.number));
+        let next = self.found.table.lines.last().map_or(0, |last| last.saturating_add(1));
+        let rows: Vec<u32> = lines
+            .iter()
+            .zip(next..=u32::MAX)
+            .take_while(|(line, next)| line.number == *next && is_row(line))
+            .map(|(line, _)| line.number)
+            .collect();
+        self.found.table.skipped.extend(rows);
     }
 
     fn is_as_wide(&self, line: &Line) -> bool {
@@ -181,7 +223,7 @@ impl Builder {
         let is_nameless =
             !self.is_recognised && (self.rows() < 2 || (self.leads_with_words() && self.named_width == 0));
         let is_one_list = numeric.len() == 1 && (has_keys || self.leads_with_words() && !self.is_recognised);
-        numeric.is_empty() || is_nameless || is_one_list || (has_keys && is_ragged)
+        numeric.is_empty() || !self.is_told && (is_nameless || is_one_list || (has_keys && is_ragged))
     }
 
     pub(super) fn evidence(&self) -> Evidence {
@@ -193,8 +235,7 @@ impl Builder {
         let in_table = self.evidence();
         let mut found = self.found;
         let misaligned = self.misaligned.map(|line| {
-            let remedy = "A cell holds the separator, such as a decimal comma, or a cell is missing. Quote such \
-                          cells, write NA for missing ones, or save with tabs.";
+            let remedy = "A cell holds the separator, such as a decimal comma, or a cell or a name is missing. Quote such cells and write NA for missing ones, or set `separator` or `header_row`, or give `columns` by number.";
             Error::new("this row's cells do not line up with the header's")
                 .remedy(remedy)
                 .at(&found.table.place_of_line(line, None))
@@ -203,7 +244,11 @@ impl Builder {
             let nearest =
                 [column.evidence, in_table, in_file].into_iter().find(|evidence| *evidence != Evidence::default());
             let mut column = column.finish(&found.table, decimal.or(nearest.and_then(Evidence::mark)), self.separator);
-            column.fault = misaligned.clone().or(column.fault);
+            if self.widths.0 == self.widths.1 {
+                column.misalignment = misaligned.clone();
+            } else {
+                column.fault = misaligned.clone().or(column.fault);
+            }
             column
         });
         found.table.columns = columns.collect();

@@ -4,6 +4,7 @@ use crate::error::Error;
 use crate::ingest::cell::{BOUND_SIGNS, Cell, Content, DecimalMark, Spelling, as_thousands, parse_number};
 use crate::ingest::clock::Clock;
 use crate::ingest::heading::Heading;
+use crate::ingest::table::Remark;
 use crate::ingest::{Column, Table};
 use crate::units::{Conversion, heading_conversion};
 use std::collections::HashMap;
@@ -42,6 +43,8 @@ pub(super) struct Growing {
     /// By decimal mark, the rows whose number can be read two ways.
     doubtful: [Vec<u32>; 2],
     has_clock: bool,
+    /// Whether a workbook shows some time as hours and minutes.
+    shows_hours: bool,
     /// How the heading says that a time such as `4:10` is to be read.
     clock: Option<Clock>,
 }
@@ -87,6 +90,11 @@ impl Growing {
             Spelling::Proves(mark) => self.evidence.0[mark as usize] = true,
             Spelling::Doubtful(mark) => self.doubtful[mark as usize].push(row as u32),
             Spelling::Clock => self.has_clock = true,
+            Spelling::HoursAndMinutes => (self.has_clock, self.shows_hours) = (true, true),
+            Spelling::Percentage => {
+                let to_own = self.heading.unit.as_deref().and_then(|unit| heading_conversion("", unit).ok());
+                self.numbers[row] = to_own.map_or(value, |conversion| conversion.apply(value));
+            }
         }
     }
 
@@ -144,6 +152,17 @@ impl Growing {
                 _ => {}
             }
         }
+        // Typed minutes and seconds are stored as hours and minutes, and so have no seconds of their own.
+        let are_typed = self.shows_hours && self.numbers.iter().all(|time| time.is_nan() || time.round() % 60.0 == 0.0);
+        let mut remark = None;
+        if are_typed && matches!(self.clock, Some(Clock::MinutesAndSeconds)) {
+            self.numbers.iter_mut().for_each(|time| *time /= 60.0);
+            let finding = format!(
+                "the workbook holds `{}` as hours and minutes, but it is read as its heading says, with 2:30 as 150 s",
+                self.heading.title()
+            );
+            remark = Some(Remark::Conflict(finding));
+        }
         if self.has_clock {
             self.heading.unit = Some("s".into());
         }
@@ -161,6 +180,8 @@ impl Growing {
             words,
             fault,
             assumed_decimal,
+            remark,
+            misalignment: None,
         }
     }
 }

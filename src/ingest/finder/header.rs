@@ -1,68 +1,15 @@
 //! Reads the header out of the lines above a run of numbers: names, units and owners.
 
-use crate::ingest::cell::Cell;
-use crate::ingest::heading::{Heading, split_unit, unbracketed};
-use crate::ingest::vocabulary;
-use crate::ingest::vocabulary::is_among;
-use crate::units::is_unit;
+use super::alignment::{aligned, assign_owners, repeat_under_titles};
+use super::line::Line;
+use crate::error::{Error, Result};
+use crate::ingest::cell::{Cell, Content};
+use crate::ingest::dialect::ToldRows;
+use crate::ingest::heading::Heading;
+use crate::ingest::vocabulary::{FRAME, TIME};
 
 /// The names are at most this many lines above the numbers: past units, a qualifier and some comments.
 pub(super) const HEADER_REACH: usize = 8;
-
-/// A line that is not data.
-#[derive(Clone, Debug)]
-pub(super) struct Line {
-    pub(super) number: u32,
-    pub(super) cells: Vec<String>,
-    pub(super) is_comment: bool,
-    pub(super) numeric_cells: usize,
-}
-
-impl Line {
-    pub(super) fn new(number: u32, cells: &[Cell], spaced: bool) -> Self {
-        let is_comment = is_comment(cells);
-        let mut texts: Vec<String> = cells.iter().map(|cell| cell.text().into_owned()).collect();
-        if is_comment {
-            texts[0] = texts[0].trim_start_matches(['#', '%', '/', ' ']).into();
-            if spaced && texts[0].is_empty() {
-                texts.remove(0);
-            }
-        }
-        Self { number, cells: texts, is_comment, numeric_cells: cells.iter().filter(|cell| cell.is_numeric()).count() }
-    }
-
-    pub(super) fn filled(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
-    }
-
-    pub(super) fn text(&self) -> String {
-        self.filled().collect::<Vec<_>>().join(" ")
-    }
-
-    fn cell(&self, position: usize) -> &str {
-        self.cells.get(position).map_or("", String::as_str)
-    }
-
-    /// Whether, under a header, it is a row of data with text in a cell.
-    pub(super) fn is_damaged_row(&self) -> bool {
-        !self.is_comment && 2 * self.numeric_cells >= self.filled().count() && !self.holds_units()
-    }
-
-    fn holds_units(&self) -> bool {
-        let bracketed = |cell: &str| unbracketed(cell).len() < cell.len();
-        let units = self.filled().filter(|cell| bracketed(cell) || is_unit(cell)).count();
-        units > self.numeric_cells && 3 * units >= 2 * self.filled().count()
-    }
-}
-
-pub(super) fn is_comment(cells: &[Cell]) -> bool {
-    cells.first().filter(|cell| cell.is_text()).is_some_and(|first| {
-        let text = first.text();
-        // `#3` is a specimen's label and `% strain` a name, where a row of numbers follows in other cells.
-        let is_label = text.len() > 1 && text[text.ceil_char_boundary(1)..].bytes().all(|byte| byte.is_ascii_digit());
-        (text.starts_with('#') && !is_label) || text.starts_with("//") || text.starts_with("% ")
-    })
-}
 
 pub(super) struct Header {
     pub(super) headings: Vec<Heading>,
@@ -71,25 +18,45 @@ pub(super) struct Header {
 }
 
 impl Header {
+    /// How many headings have a unit, or name something that is measured.
     pub(super) fn known_names(&self) -> usize {
-        self.headings.iter().filter(|heading| !heading.roles.is_empty() || heading.unit.is_some()).count()
+        self.headings
+            .iter()
+            .filter(|heading| heading.roles.iter().any(|(role, _)| role.unit.is_some()) || heading.unit.is_some())
+            .count()
     }
 }
 
 /// The header of the data row `first`, if the lines above it hold one. Damaged rows may stand under a header that is
 /// plainly one.
-pub(super) fn find(lines: &[Line], first: &[Cell], spaced: bool) -> Option<Header> {
-    find_directly(lines, first, spaced).or_else(|| {
+pub(super) fn find(lines: &[Line], first: &[Cell], separator: Option<u8>) -> Option<Header> {
+    find_directly(lines, first, separator).or_else(|| {
         let damaged = lines.iter().rev().take(HEADER_REACH).take_while(|line| line.is_damaged_row()).count();
         if damaged == 0 {
             return None;
         }
-        find_directly(&lines[..lines.len() - damaged], first, spaced).filter(|header| header.known_names() > 0)
+        find_directly(&lines[..lines.len() - damaged], first, separator).filter(|header| header.known_names() > 0)
     })
 }
 
-fn find_directly(lines: &[Line], first: &[Cell], spaced: bool) -> Option<Header> {
-    let used: Vec<usize> = (0..first.len()).filter(|&position| !first[position].is_blank()).collect();
+fn find_directly(lines: &[Line], first: &[Cell], separator: Option<u8>) -> Option<Header> {
+    let has_values = first.iter().any(|cell| !cell.is_blank());
+    let is_used = |cell: &Cell| if has_values { !cell.is_blank() } else { cell.content == Content::Missing };
+    let used: Vec<usize> = (0..first.len()).filter(|&position| is_used(&first[position])).collect();
+    // The tests' titles may stand between the units and the numbers.
+    let (lines, titles) = match lines {
+        [.., units, titles]
+            if units.holds_units()
+                && !titles.holds_units()
+                && !titles.is_comment
+                && titles.numeric_cells == 0
+                && 2 * titles.filled().count() <= used.len()
+                && units.filled().count() > 1 =>
+        {
+            (&lines[..lines.len() - 1], Some(titles))
+        }
+        _ => (lines, None),
+    };
     let reach = lines.len().saturating_sub(HEADER_REACH);
     let units_at = (reach..lines.len())
         .rev()
@@ -98,25 +65,20 @@ fn find_directly(lines: &[Line], first: &[Cell], spaced: bool) -> Option<Header>
     let best_below = |end: usize, units: Option<&Line>| {
         let candidates = (reach..end).filter_map(|index| {
             let line = &lines[index];
-            let names = if spaced { regroup(&line.cells, first.len()) } else { line.cells.clone() };
-            let covered =
-                used.iter().filter(|&&position| names.get(position).is_some_and(|name| !name.is_empty())).count();
             let between =
                 lines[index + 1..end].iter().filter(|line| !line.is_comment && line.filled().count() > 1).count();
-            let unit_cells = units
-                .map(|units| if spaced { regroup(&units.cells, first.len()) } else { units.cells.clone() })
-                .unwrap_or_default();
-            let heading = |(position, name): (usize, &String)| {
-                Heading::new(name, unit_cells.get(position).map(String::as_str), position)
-            };
             // Only RheoCompass's qualifier row may stand between the names and the units.
             if between > usize::from(units.is_some()) || 2 * line.numeric_cells >= line.filled().count() {
                 return None;
             }
-            let header = Header { headings: names.iter().enumerate().map(heading).collect(), index };
+            let header = Header { headings: headings(Some(line), units, first, separator), index };
+            let is_named =
+                |position: usize| header.headings.get(position).is_some_and(|heading| !heading.written.is_empty());
+            let covered = used.iter().filter(|&&position| is_named(position)).count();
             let roles = header.headings.iter().filter(|heading| !heading.roles.is_empty()).count();
             let covers = 2 * covered > used.len() || (covered >= 2 && roles >= 2);
-            let is_prose = (line.is_comment || spaced) && roles == 0 && names.len() != first.len();
+            let is_prose =
+                (line.is_comment || separator == Some(b' ')) && roles == 0 && header.headings.len() != first.len();
             (covers && !is_prose && (line.numeric_cells == 0 || roles > 0 && !line.cell(0).ends_with(':')))
                 .then_some(((roles, covered), header))
         });
@@ -124,70 +86,58 @@ fn find_directly(lines: &[Line], first: &[Cell], spaced: bool) -> Option<Header>
     };
     let mut header =
         units_at.and_then(|index| best_below(index, Some(&lines[index]))).or_else(|| best_below(lines.len(), None))?;
-    assign_owners(&mut header.headings, &lines[..header.index]);
+    let above = &lines[..header.index];
+    assign_owners(&mut header.headings, above);
+    // A name that spans two rows of a header stands in the upper one.
+    let is_bare = |heading: &&mut Heading| heading.written.is_empty() && used.contains(&heading.position);
+    for heading in header.headings.iter_mut().filter(is_bare) {
+        let upper = above
+            .last()
+            .filter(|line| line.filled().count() > 1)
+            .map(|line| Heading::new(line.cell(heading.position), None, heading.position));
+        upper
+            .filter(|upper| upper.rank(TIME).or(upper.rank(FRAME)).is_some())
+            .into_iter()
+            .for_each(|upper| *heading = upper);
+    }
+    if let Some(titles) = titles.or(above.last()).filter(|_| used.last() >= Some(&lines[header.index].filled().count()))
+    {
+        repeat_under_titles(&mut header.headings, titles);
+    }
     Some(header)
 }
 
-/// Where names repeat (`x y x y`), the line above says whose they are. DeepLabCut has up to two such lines.
-fn assign_owners(headings: &mut [Heading], above: &[Line]) {
-    let deeplabcut: Vec<&Line> =
-        above.iter().rev().take(2).rev().filter(|line| is_among(line.cell(0), "individuals|bodyparts")).collect();
-    let mut seen = std::collections::HashSet::new();
-    let repeats = headings.iter().any(|heading| {
-        heading.owner.is_none()
-            && !heading.roles.is_empty()
-            && !seen.insert((heading.name.clone(), heading.unit.clone()))
-    });
-    if !deeplabcut.is_empty() {
-        for heading in headings.iter_mut().skip(1) {
-            heading.owner =
-                Some(deeplabcut.iter().map(|line| line.cell(heading.position)).collect::<Vec<_>>().join("/"));
-        }
-    } else if let Some(line) = above.last().filter(|line| repeats && line.filled().count() > 1) {
-        let mut owner = None;
-        for heading in headings {
-            owner = Some(line.cell(heading.position)).filter(|cell| !cell.is_empty()).or(owner);
-            heading.owner = owner.map(str::to_string);
-        }
-    }
+fn headings(names: Option<&Line>, units: Option<&Line>, first: &[Cell], separator: Option<u8>) -> Vec<Heading> {
+    let [mut names, units] =
+        [names, units].map(|line| line.map(|line| aligned(line, first, separator)).unwrap_or_default());
+    names.resize(if names.is_empty() { units.len() } else { names.len() }, String::new());
+    // A name that is merged down over the row of units is no unit.
+    let heading = |(position, name): (usize, &String)| {
+        Heading::new(name, units.get(position).filter(|unit| *unit != name).map(String::as_str), position)
+    };
+    names.iter().enumerate().map(heading).collect()
 }
 
-/// Rejoins the words of a header that spaces separate: `Shear rate (1/s) Viscosity (Pa s)` is two names.
-fn regroup(words: &[String], width: usize) -> Vec<String> {
-    /// No name in the vocabulary has more words.
-    const LONGEST_NAME: usize = 4;
-    if words.len() <= width {
-        return words.to_vec();
-    }
-    // A label before the names, as in `Data: y x`.
-    if words.len() == width + 1 && words[0].ends_with(':') {
-        return words[1..].to_vec();
-    }
-    let is_open = |name: &str| name.matches(['(', '[']).count() > name.matches([')', ']']).count();
-    let is_bracket = |word: &str| word.starts_with(['(', '[']);
-    let mut terms: Vec<String> = Vec::new();
-    for word in words {
-        match terms.last_mut() {
-            Some(last) if is_open(last) || (is_bracket(word) && !is_bracket(last)) => *last = format!("{last} {word}"),
-            _ => terms.push(word.clone()),
-        }
-    }
-    let by_brackets: Vec<String> =
-        terms.split_inclusive(|term| term.ends_with([')', ']'])).map(|words| words.join(" ")).collect();
-    if by_brackets.len() == width {
-        return by_brackets;
-    }
-    let mut names = Vec::new();
-    let mut rest = &terms[..];
-    while !rest.is_empty() {
-        let spare = (names.len() + rest.len()).saturating_sub(width);
-        let is_name = |length: &usize| {
-            !vocabulary::roles_of(split_unit(&rest[..*length].join(" ")).0).is_empty()
-                && !rest[length - 2].ends_with([')', ']'])
+/// The header where the user says that it is. What is not said is found.
+pub(super) fn told(rows: ToldRows, lines: &[Line], first: &[Cell], separator: Option<u8>) -> Result<Option<Header>> {
+    let index_of = |number: u32, option: &str| {
+        let absent = || {
+            Error::new(format!("`{option}` is {number}, but that line is empty or too far above the numbers"))
+                .remedy("Count from 1, as an editor does, with the empty lines.")
         };
-        let length = (2..=LONGEST_NAME.min(spare + 1).min(rest.len())).rev().find(is_name).unwrap_or(1);
-        names.push(rest[..length].join(" "));
-        rest = &rest[length..];
-    }
-    names
+        lines.iter().position(|line| line.number == number).ok_or_else(absent)
+    };
+    let units = rows.units.map(|number| index_of(number, "unit_row")).transpose()?;
+    let names = match (rows.header, units) {
+        (None, None) => return Ok(find(lines, first, separator)),
+        (Some(0), _) => None,
+        (Some(number), _) => Some(index_of(number, "header_row")?),
+        (None, Some(units)) => units.checked_sub(1),
+    };
+    let units =
+        units.or_else(|| names.map(|names| names + 1).filter(|&below| lines.get(below).is_some_and(Line::holds_units)));
+    let Some(index) = names.or(units) else { return Ok(None) };
+    let mut headings = headings(names.map(|index| &lines[index]), units.map(|index| &lines[index]), first, separator);
+    assign_owners(&mut headings, &lines[..index]);
+    Ok(Some(Header { headings, index }))
 }

@@ -1,10 +1,15 @@
 //! The table finder, which serves every format that is rows of cells.
 
+mod accounts;
+mod alignment;
 mod builder;
 mod growing;
 mod header;
 mod layouts;
+mod line;
+mod notes;
 mod scan;
+mod titles;
 
 use super::dialect::Dialect;
 use super::rows::RowSink;
@@ -19,7 +24,7 @@ pub(super) fn find(
     dialect: &Dialect,
     feed: impl FnOnce(&mut dyn RowSink) -> Result<()>,
 ) -> Result<Vec<Table>> {
-    let mut finder = Finder::new(file.clone());
+    let mut finder = Finder::new(file.clone(), dialect.rows);
     feed(&mut finder)?;
     layouts::arrange(finder.finish(dialect.decimal))
 }

@@ -1,19 +1,23 @@
 //! Goes through the rows for tables: a run of numeric rows, the names and units above it, and a title above those.
 
+use super::accounts::Accounts;
 use super::builder::{Builder, Found};
-use super::header;
-use super::header::{HEADER_REACH, Header, Line};
+use super::header::{HEADER_REACH, Header};
+use super::line::{Line, is_comment};
+use super::{accounts, header, notes, titles};
 use crate::error::Result;
 use crate::ingest::cell::{Cell, Content, DecimalMark};
+use crate::ingest::dialect::ToldRows;
 use crate::ingest::heading::Heading;
 use crate::ingest::rows::RowSink;
-use crate::ingest::vocabulary::TITLES;
 use crate::ingest::{Table, limits, vocabulary};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 /// No export has a longer preamble. Only the last lines of a longer one are kept.
 const MOST_PREAMBLE_LINES: usize = 1000;
 
+#[derive(Default)]
 pub(super) struct Finder {
     file: Arc<str>,
     sheet: Option<Arc<str>>,
@@ -30,12 +34,23 @@ pub(super) struct Finder {
     open: Option<Builder>,
     closed: Vec<Builder>,
     cells: usize,
+    told: ToldRows,
+    /// Whether a table of this sheet has begun.
+    has_begun: bool,
+    is_hidden: bool,
+    /// Hidden rows of numbers that no table has taken yet.
+    hidden: Vec<u32>,
+    /// The empty column past which notes stand.
+    edge: Option<usize>,
+    /// The lines of this sheet that hold anything.
+    filled: Vec<RangeInclusive<u32>>,
+    accounts: Accounts,
 }
 
 impl RowSink for Finder {
-    fn begin_sheet(&mut self, name: &str) {
-        self.close();
-        self.pending.clear();
+    fn begin_sheet(&mut self, name: &str, is_hidden: bool) {
+        self.end_sheet();
+        (self.is_hidden, self.has_begun, self.edge) = (is_hidden, false, None);
         self.preamble.clear();
         self.titles = Default::default();
         self.sheet = Some(name.into());
@@ -45,15 +60,35 @@ impl RowSink for Finder {
         self.separator = Some(separator);
     }
 
+    fn hidden_row(&mut self, line: u32, cells: &[Cell]) -> Result<()> {
+        if !cells.iter().any(Cell::is_numeric) {
+            return self.row(line, cells);
+        }
+        self.hidden.push(line);
+        Ok(())
+    }
+
     fn row(&mut self, line: u32, cells: &[Cell]) -> Result<()> {
+        let Some(first) = cells.iter().find(|cell| cell.content != Content::Empty) else { return Ok(()) };
+        accounts::extend(&mut self.filled, line);
+        if first.is_rule()
+            && cells.iter().all(|cell| cell.is_rule() || cell.content == Content::Empty)
+            && (!self.pending.is_empty() || cells.iter().any(Cell::is_text))
+        {
+            self.open.iter_mut().for_each(|table| table.found.table.interruptions.push(line));
+            return Ok(());
+        }
+        let cells = self.without_notes(cells);
         let marked = self.with_units(cells);
         let cells = marked.as_deref().unwrap_or(cells);
-        let Some(first) = cells.iter().find(|cell| cell.content != Content::Empty) else {
-            return Ok(());
+        let Some(first) = cells.iter().find(|cell| cell.content != Content::Empty) else { return Ok(()) };
+        let is_remark = first.is_text() && (is_comment(cells) || titles::is_key(&first.text()));
+        let is_data = match self.told.start().filter(|_| !self.has_begun) {
+            Some(start) => line >= start && !is_remark && self.place_as_told(line, cells)?,
+            None => !is_remark && self.place(line, cells, first)?,
         };
-        let is_remark = first.is_text() && (header::is_comment(cells) || first.text().ends_with(':'));
-        let is_data = !is_remark && self.place(line, cells)?;
         if is_data && let Some(table) = &mut self.open {
+            table.found.table.hidden.append(&mut self.hidden);
             self.cells += table.push(line, cells);
             limits::CELLS.check(self.cells)?;
         }
@@ -79,21 +114,39 @@ fn remember(lines: &mut Vec<Line>, line: Line, most: usize) {
 }
 
 impl Finder {
-    pub(super) fn new(file: Arc<str>) -> Self {
-        let (pending, preamble, closed) = Default::default();
-        Self {
-            file,
-            sheet: None,
-            separator: None,
-            pending,
-            preamble,
-            titles: Default::default(),
-            retitled: false,
-            has_steps: false,
-            open: None,
-            closed,
-            cells: 0,
+    pub(super) fn new(file: Arc<str>, told: ToldRows) -> Self {
+        Self { file, told, ..Self::default() }
+    }
+
+    fn end_sheet(&mut self) {
+        let pending = std::mem::take(&mut self.pending);
+        self.open.iter_mut().for_each(|table| table.found.table.hidden.append(&mut self.hidden));
+        self.close(&pending);
+        self.hidden.clear();
+        self.accounts.close(self.sheet.clone(), std::mem::take(&mut self.filled));
+    }
+
+    /// The row up to the empty column past which its header had notes.
+    fn without_notes<'a, 'b>(&mut self, cells: &'a [Cell<'b>]) -> &'a [Cell<'b>] {
+        let is_data = || self.pending.is_empty() && self.open.as_ref().is_some_and(|table| table.accepts(cells));
+        let found = (cells.iter().any(Cell::is_text) && !is_data()).then(|| notes::end_of_header(cells)).flatten();
+        self.edge =
+            found.or(self.edge).filter(|&edge| cells.get(edge).is_none_or(|cell| cell.content == Content::Empty));
+        &cells[..self.edge.unwrap_or(usize::MAX).min(cells.len())]
+    }
+
+    /// The first row with a number from where the user says is the first of a table.
+    fn place_as_told(&mut self, line: u32, cells: &[Cell]) -> Result<bool> {
+        let has_values = cells.iter().any(Cell::is_numeric) || !cells.iter().any(Cell::is_text);
+        if has_values {
+            let header = header::told(self.told, &self.pending, cells, self.separator)?;
+            self.start(header, false, line)?;
+            if let Some(table) = &mut self.open {
+                table.is_told = true;
+                table.found.table.skipped.retain(|skipped| Some(*skipped) >= self.told.start());
+            }
         }
+        Ok(has_values)
     }
 
     /// The row with its cells such as `22 mm` marked as numbers, if their headings allow that or it has no plain number.
@@ -116,28 +169,31 @@ impl Finder {
     }
 
     /// Decides whether the row is data, and if so leaves open the table that it belongs to.
-    fn place(&mut self, line: u32, cells: &[Cell]) -> Result<bool> {
+    fn place(&mut self, line: u32, cells: &[Cell], first: &Cell) -> Result<bool> {
+        let is_summary = first.is_text() && vocabulary::is_summary(&first.text());
         let continues = self.open.as_ref().is_some_and(|table| table.accepts(cells));
-        if continues && self.pending.is_empty() && !(cells[0].is_text() && vocabulary::is_summary(&cells[0].text())) {
+        if continues && self.pending.is_empty() && !is_summary {
             return Ok(true);
         }
         let numbers = cells.iter().filter(|cell| cell.is_numeric()).count();
         let words = cells.iter().filter(|cell| cell.is_text()).count();
         let all_missing = numbers + words == 0 && self.pending.last().is_some_and(|line| line.filled().count() > 1);
-        if (numbers == 0 && !all_missing) || (cells[0].is_text() && vocabulary::is_summary(&cells[0].text())) {
+        if (numbers == 0 && !all_missing) || is_summary {
             return Ok(false);
         }
-        let header = header::find(&self.pending, cells, self.separator == Some(b' '));
+        let header = header::find(&self.pending, cells, self.separator);
         if let Some(table) = self.open.as_mut().filter(|_| continues && !self.retitled) {
             let resumes = match &header {
                 None => true,
                 Some(header) if table.has_headings(&header.headings) => {
                     let titled = self.pending[..header.index].iter().any(|line| !table.had_above(line));
-                    table.time_goes_on(cells).unwrap_or(!titled)
+                    !titles::is_retitled(table.found.above.last(), self.pending[..header.index].last())
+                        && table.time_goes_on(cells).unwrap_or(!titled)
                 }
                 // Words across a row of a known table are a remark or damage, not the names of another table.
                 Some(header) => {
-                    header.known_names() == 0 && (table.is_recognised || self.pending[header.index].is_comment)
+                    header.known_names() == 0
+                        && (table.is_recognised || table.is_told || self.pending[header.index].is_comment)
                 }
             };
             if resumes {
@@ -172,8 +228,10 @@ impl Finder {
         // A new interval may come without its header.
         let inherited = self.open.as_ref().filter(|_| same_shape).map(Builder::headings);
         let headings = header.map(|header| header.headings).or(inherited).unwrap_or_default();
-        self.close();
+        self.close(above);
+        self.has_begun = true;
         let table = Table {
+            is_hidden: self.is_hidden,
             file: self.file.clone(),
             sheet: self.sheet.clone(),
             header_line,
@@ -199,9 +257,10 @@ impl Finder {
         limits::TABLES.check(self.closed.len() + 1)
     }
 
-    fn close(&mut self) {
+    /// `below` are the lines since its last row.
+    fn close(&mut self, below: &[Line]) {
         if let Some(mut table) = self.open.take() {
-            table.note_trailing(&self.pending);
+            table.note_trailing(below);
             if table.looks_like_preamble() && table.leads_with_words() && self.preamble.len() < MOST_PREAMBLE_LINES {
                 self.preamble.splice(0..0, std::mem::take(&mut table.found.preamble));
             }
@@ -211,20 +270,8 @@ impl Finder {
 
     /// Follows `Test:`, `Result:`, `Interval:` and TRIOS's `[step]`, which begin a new table.
     fn note_title(&mut self, line: &Line) {
-        let after_step =
-            self.preamble.last().is_some_and(|last| last.filled().eq(["[step]"]) || last.filled().eq(["[STEP]"]));
-        let mut cells = line.filled();
-        let first = cells.next().unwrap_or_default();
-        let (level, title) = if after_step {
-            (0, line.text())
-        } else if let Some((key, rest)) = first.split_once(':').filter(|_| !line.is_comment)
-            && let Some(level) = TITLES.iter().position(|names| vocabulary::is_among(key, names))
-            && let Some(title) = Some(rest.trim()).filter(|rest| !rest.is_empty()).or(cells.next())
-        {
-            (level, title.to_string())
-        } else {
-            return;
-        };
+        let after_step = self.preamble.last().is_some_and(titles::is_step_mark);
+        let Some((level, title)) = titles::title(line, after_step) else { return };
         self.titles[level..].fill(String::new());
         self.titles[level] = title;
         self.retitled = true;
@@ -232,11 +279,16 @@ impl Finder {
     }
 
     pub(super) fn finish(mut self, decimal: Option<DecimalMark>) -> Vec<Found> {
-        self.close();
+        self.end_sheet();
         if self.closed.iter().any(|table| !table.looks_like_preamble()) {
             self.closed.retain(|table| !table.looks_like_preamble());
         }
         let in_file = self.closed.iter().map(Builder::evidence).fold(Default::default(), std::ops::BitOr::bitor);
-        self.closed.into_iter().map(|table| table.finish(decimal, in_file)).collect()
+        let mut found: Vec<Found> = self.closed.into_iter().map(|table| table.finish(decimal, in_file)).collect();
+        let mut tables: Vec<Table> = found.iter_mut().map(|found| std::mem::take(&mut found.table)).collect();
+        tables.iter_mut().for_each(notes::remove);
+        self.accounts.settle(&mut tables);
+        found.iter_mut().zip(tables).for_each(|(found, table)| found.table = table);
+        found
     }
 }

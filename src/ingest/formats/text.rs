@@ -3,6 +3,7 @@
 use super::format::{Format, Input};
 use crate::error::{Error, Place, Result};
 use crate::ingest::cell::Cell;
+use crate::ingest::dialect::Dialect;
 use crate::ingest::limits;
 use crate::ingest::rows::RowSink;
 use encoding_rs::{Encoding, UTF_8};
@@ -21,12 +22,12 @@ impl Format for Text {
     }
 
     fn feed(&self, input: Input, sink: &mut dyn RowSink) -> Result<()> {
-        feed(input.bytes, input.name, input.dialect.encoding.as_deref(), sink)
+        feed(input.bytes, input.name, input.dialect, sink)
     }
 }
 
-fn feed(bytes: &[u8], file: &str, encoding: Option<&str>, sink: &mut dyn RowSink) -> Result<()> {
-    let encoding = encoding.map_or(Ok(UTF_8), |label| {
+fn feed(bytes: &[u8], file: &str, dialect: &Dialect, sink: &mut dyn RowSink) -> Result<()> {
+    let encoding = dialect.encoding.as_deref().map_or(Ok(UTF_8), |label| {
         Encoding::for_label(label.as_bytes()).ok_or_else(|| {
             Error::new(format!("`{label}` is not a known `encoding`")).remedy("Try windows-1252, utf-16le or utf-8.")
         })
@@ -36,7 +37,15 @@ fn feed(bytes: &[u8], file: &str, encoding: Option<&str>, sink: &mut dyn RowSink
         text.bytes().take(limits::ROW_BYTES.most + 1).take_while(|byte| !matches!(byte, b'\r' | b'\n')).count(),
     )?;
     refuse_binary(&text)?;
-    let separator = if sink.expects_numbers() { separator(&text) } else { label_separator(&text) };
+    let (text, separator) = match dialect.separator {
+        Some(told) if told.is_ascii() => (text, told as u8),
+        // The splitter takes one byte.
+        Some(told) => (Cow::Owned(text.replace(told, "\u{1f}")), 0x1f),
+        None => {
+            let found = if sink.expects_numbers() { separator(&text) } else { label_separator(&text) };
+            (text, found)
+        }
+    };
     let text = if separator == b' ' && text.contains('\t') { Cow::Owned(text.replace('\t', "  ")) } else { text };
     sink.separated_by(separator);
 

@@ -99,15 +99,17 @@ pub(crate) struct FoundRecord {
     pub(crate) rows: usize,
     /// Their numbers through the test, where its phases were sought.
     pub(crate) places: Vec<u32>,
+    /// The same for records of the same numbers, if those could not be the same by chance.
+    pub(crate) fingerprint: Option<u64>,
 }
 
 impl FoundRecord {
     pub(crate) fn new(name: Option<String>, work: Result<Work>) -> Self {
-        Self { name, work, labels: Vec::new(), rows: 0, places: Vec::new() }
+        Self { name, work, labels: Vec::new(), rows: 0, places: Vec::new(), fingerprint: None }
     }
 
     pub(crate) fn resting_on(self, data: &Observed) -> Self {
-        Self { rows: data.rows(), places: data.places.clone(), ..self }
+        Self { rows: data.rows(), places: data.places.clone(), fingerprint: data.fingerprint(), ..self }
     }
 
     pub(crate) fn done(outcome: Outcome) -> Self {
@@ -115,8 +117,8 @@ impl FoundRecord {
     }
 
     pub(crate) fn fit(task: FitTask) -> Self {
-        let (rows, places) = (task.data.rows(), task.data.places.clone());
-        Self { rows, places, ..Self::new(None, Ok(Work::Fit(Box::new(task)))) }
+        let found = Self::done(Outcome::default()).resting_on(&task.data);
+        Self { work: Ok(Work::Fit(Box::new(task))), ..found }
     }
 }
 

@@ -5,9 +5,10 @@ pub(crate) mod fitting;
 mod kind;
 mod observed;
 mod phased;
+mod remarks;
 mod view;
 
 pub(crate) use excerpt::{Asked, Excerpt, Phasing, offered};
 pub(crate) use kind::{Action, FoundRecord, Kind, Model, Reader, Request, Work};
-pub(crate) use observed::{Channel, Observed};
+pub(crate) use observed::{Channel, Observed, fingerprint};
 pub(crate) use view::{TableView, given_columns};

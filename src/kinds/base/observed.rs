@@ -3,7 +3,9 @@
 use crate::error::{Error, Place, Result};
 use crate::ingest::vocabulary::Role;
 use crate::outcome::{Code, Warning};
+use crate::signal::strays::{overflows, strays};
 use crate::text::counted;
+use std::collections::HashSet;
 use std::ops::{Index, IndexMut};
 
 /// One quantity in each row, in SI.
@@ -107,6 +109,19 @@ impl Observed {
         self.keep_marked(reason, &marks);
     }
 
+    /// Leaves out the rows with a stray reading in a channel that moves `steadily`, or an overflow in any of the `others`.
+    pub(crate) fn keep_sound(&mut self, steadily: &[Role], others: &[Role]) {
+        for role in steadily.iter().chain(others) {
+            let mut marks = vec![true; self.rows()];
+            let find = if steadily.contains(role) { strays } else { overflows };
+            find(&self[role]).into_iter().for_each(|row| marks[row] = false);
+            if let Some(warning) = self.keep_marked(&format!("the {} is far from those around it", role.name), &marks) {
+                (warning.code, warning.advice) =
+                    (Code::Outliers, "Check the file for a mistyped or overflowed cell.".into());
+            }
+        }
+    }
+
     /// For rows that the user or the method leaves out on purpose.
     pub(crate) fn keep_quietly(&mut self, reason: &str, marks: &[bool]) {
         self.keep_marked(reason, marks).into_iter().for_each(|warning| warning.is_note = true);
@@ -126,6 +141,10 @@ impl Observed {
         let mut order: Vec<usize> = (0..self.rows()).collect();
         order.sort_by(|&a, &b| keys[a].total_cmp(&keys[b]));
         self.pick(&order)
+    }
+
+    pub(crate) fn fingerprint(&self) -> Option<u64> {
+        fingerprint(self.channels.iter().map(|channel| &channel.numbers[..]))
     }
 
     /// What was left out, as sentences to add to an error about too few points.
@@ -149,4 +168,16 @@ pub(super) fn left_out(reason: &str, lines: &[u32], marks: &[bool]) -> Option<Wa
     let finding =
         format!("{} of {} left out: {reason} (the first on line {first})", counted(count, "row"), lines.len());
     Some(Warning { left_out: Some((count, reason.into())), ..Warning::new(Code::RowsDropped, finding, "") })
+}
+
+/// A hash of the channels, if they vary enough that no second measurement could give them again.
+pub(crate) fn fingerprint<'a>(channels: impl Iterator<Item = &'a [f64]> + Clone) -> Option<u64> {
+    /// A programme of set values, with a response that is flat, has fewer.
+    const LEAST_DISTINCT: usize = 6;
+    let varies = |numbers: &&[f64]| {
+        let mut seen = HashSet::new();
+        numbers.iter().any(|number| seen.insert(number.to_bits()) && seen.len() >= LEAST_DISTINCT)
+    };
+    let mixed = |hash: u64, number: &f64| (hash.rotate_left(23) ^ number.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (channels.clone().filter(varies).count() > 1).then(|| channels.flatten().fold(0, mixed))
 }

@@ -2,15 +2,14 @@
 
 use super::excerpt::{Excerpt, Phasing};
 use super::observed::{Channel, Observed};
+use super::remarks::reading_warnings;
 use crate::error::{Error, Result};
 use crate::ingest::Table;
 use crate::ingest::roles::Roles;
 use crate::ingest::vocabulary::Role;
 use crate::options::Args;
 use crate::options::common::{COLUMNS, RANGE};
-use crate::outcome::{Code, Warning};
 use crate::protocol::Test;
-use crate::text::counted;
 use std::collections::BTreeSet;
 
 /// Marks the channels that are read only for `range`.
@@ -105,7 +104,7 @@ impl<'a> TableView<'a> {
             channels,
             lines: self.table.lines.clone(),
             places: if self.test.phases.is_empty() { Vec::new() } else { places.collect() },
-            warnings: self.skipped_lines().into_iter().chain(self.assumed_decimal()).collect(),
+            warnings: reading_warnings(self.table),
         })
     }
 
@@ -127,25 +126,5 @@ impl<'a> TableView<'a> {
         data.channels.retain(|channel| !channel.name.starts_with(FOR_RANGE));
         data.keep_quietly("outside `range`", &inside);
         Ok(data)
-    }
-
-    fn skipped_lines(&self) -> Option<Warning> {
-        let (first, rows) = (self.table.skipped.first()?, counted(self.table.skipped.len(), "row"));
-        let finding = format!("{rows} left out: text where numbers belong (the first on line {first})");
-        Some(Warning::new(Code::RowsDropped, finding, "Check that no measurement stands there."))
-    }
-
-    fn assumed_decimal(&self) -> Option<Warning> {
-        let (column, number) = self.table.columns.iter().find_map(|column| Some((column, column.assumed_decimal?)))?;
-        let finding = format!(
-            "`{number:.3}` in `{}` is taken as a decimal, not as {:.0}",
-            column.heading.title(),
-            1000.0 * number
-        );
-        Some(Warning::new(
-            Code::AssumedUnit,
-            finding,
-            "Nothing in the file says which it is. Set `decimal` to \".\" or \",\".",
-        ))
     }
 }

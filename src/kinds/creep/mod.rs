@@ -1,3 +1,4 @@
+mod channels;
 mod origin;
 use super::shared::viscoelastic;
 use super::shared::viscoelastic::MODEL;
@@ -7,16 +8,15 @@ use crate::laws::viscoelastic::{Network, Response, ViscoelasticLaw};
 use crate::models::creep::{Loading, strains};
 use crate::protocol::{Phase, Test};
 use crate::statistics::largest_size;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 const ROLES: &[role::Role] = &[role::TIME, role::STRESS, role::STRAIN];
 /// A change of stress by this share of the largest is a step. Less is the controller's noise.
 const STEP: f64 = 0.05;
 
-pub(super) static KIND: Kind =
-    Kind::reads_by(DECLARATION, Reader::new(|view| view.needs(ROLES), read).of_phases(PHASING));
+pub(super) static KIND: Kind = Kind::reads_by(DECLARATION, Reader::new(channels::needs, read).of_phases(PHASING));
 const PHASING: Phasing =
-    Phasing { joins, ..Phasing::of(&[PhaseKind::Creep, PhaseKind::Recovery], "not in creep or its recovery") };
+    Phasing { joins, instead, ..Phasing::of(&[PhaseKind::Creep, PhaseKind::Recovery], "not in creep or its recovery") };
 
 const DECLARATION: Declaration = Declaration {
     name: "creep",
@@ -26,10 +26,15 @@ const DECLARATION: Declaration = Declaration {
     source: "linear viscoelasticity; Kelvin–Voigt as in Noel et al. 2017",
     method: "The response of springs and dashpots to the recorded steps of stress was fitted to the strain.",
     limits: "",
-    options: &[&[MODEL.spec, PHASE.spec], READING, SELECTING, FITTING],
+    options: &[&[MODEL.spec, channels::HELD_STRESS.spec, PHASE.spec], READING, SELECTING, FITTING],
     outputs: &[RMS_RESIDUAL],
-    reads: Some(Reading::of(ROLES)),
+    reads: Some(Reading::of(&[role::TIME, role::STRESS, role::STRAIN, role::COMPLIANCE])),
 };
+
+/// A strain alone shows no protocol. It has come this far only because its stress is given.
+fn instead(test: &Test, _: &Args) -> Option<&'static [PhaseKind]> {
+    test.phases.iter().all(|phase| phase.is_strain_alone).then_some(&[PhaseKind::Other])
+}
 
 /// Recovery, or a further step of stress, is often exported as an interval of its own.
 fn joins(test: &Test, earlier: &Phase, later: &Phase) -> bool {
@@ -43,9 +48,7 @@ fn joins(test: &Test, earlier: &Phase, later: &Phase) -> bool {
 }
 
 fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
-    let mut gathered = view.gather(|view| {
-        view.observe(vec![origin::clock(view)?, view.channel(role::STRESS)?, view.channel(role::STRAIN)?])
-    })?;
+    let mut gathered = view.gather(channels::of_table)?;
     let mut histories = HashMap::new();
     for (excerpt, data) in &mut gathered {
         let rested = origin::count_from_loading(view, excerpt, data);
@@ -71,10 +74,9 @@ fn task(view: &TableView, history: &Observed, rested: bool, mut data: Observed) 
             .error("there is no creep: the stress is zero or the strain does not change")
             .remedy("Check `columns` and `table`."));
     }
-    let is_fitted: Vec<bool> = lead()
-        .map(|_| false)
-        .chain(history.places.iter().map(|place| data.places.binary_search(place).is_ok()))
-        .collect();
+    let fitted: HashSet<u32> = data.places.iter().copied().collect();
+    let is_fitted: Vec<bool> =
+        lead().map(|_| false).chain(history.places.iter().map(|place| fitted.contains(place))).collect();
 
     // A step between two samples came just after the first or just at the second. The data decide which.
     let has_steps = stresses.windows(2).any(|pair| (pair[1] - pair[0]).abs() > STEP * largest);
@@ -91,11 +93,17 @@ fn task(view: &TableView, history: &Observed, rested: bool, mut data: Observed) 
         viscoelastic::chosen(&view.args)?.into_iter().flat_map(|law| timings().map(move |is_late| (law, is_late)));
     let candidates =
         laws.map(|(law, is_late)| candidate(law, history(is_late), is_fitted.clone(), &data[role::STRAIN])).collect();
-    Ok(FitTask::among(candidates, "", data, |fitted| {
+    let is_compliance = channels::is_compliance(view);
+    Ok(FitTask::among(candidates, if is_compliance { "1/Pa" } else { "" }, data, move |fitted| {
         let (mut outcome, data) = (Outcome::default(), fitted.data);
-        let series = fitted.series(data.channel(role::TIME), data.channel(role::STRAIN));
-        outcome.series.push(series.column("stress", "Pa", data[role::STRESS].clone()));
-        outcome.figures.push(Figure::fit("Creep and recovery", "time", "strain"));
+        let response = if is_compliance { role::COMPLIANCE } else { role::STRAIN };
+        let series = fitted.series(data.channel(role::TIME), &Channel::of(response, data[role::STRAIN].clone()));
+        outcome.series.push(if is_compliance {
+            series
+        } else {
+            series.column("stress", "Pa", data[role::STRESS].clone())
+        });
+        outcome.figures.push(Figure::fit("Creep and recovery", "time", response.name));
         Ok(outcome)
     }))
 }

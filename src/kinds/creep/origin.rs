@@ -3,6 +3,7 @@
 use crate::kinds::prelude::*;
 use crate::protocol::step_clock;
 use crate::signal::noise::noise;
+use crate::statistics::maximum;
 
 /// The clock that starts with the step, if the table has one.
 pub(super) fn clock(view: &TableView) -> Result<Channel> {
@@ -30,13 +31,9 @@ pub(super) fn count_from_loading(view: &TableView, excerpt: &Excerpt, data: &mut
     let carried = before(view, start, role::STRAIN)
         .filter(|carried| (first - carried).abs() < first.abs() && carried.abs() > 4.0 * noise);
     carried.into_iter().for_each(|carried| strains.iter_mut().for_each(|strain| *strain -= carried));
+    in_order(data);
     let times = &mut data[role::TIME];
-    let (mut carried, mut last) = (0.0, f64::NEG_INFINITY);
-    for time in times.iter_mut().filter(|time| time.is_finite()) {
-        carried = if *time + carried < last { last } else { carried };
-        *time += carried;
-        last = *time;
-    }
+    let last = maximum(times.iter().copied());
     let mut known = times.iter().copied().filter(|time| time.is_finite());
     let Some((first, second)) = known.next().zip(known.next()) else { return false };
     let previous =
@@ -60,4 +57,30 @@ pub(super) fn count_from_loading(view: &TableView, excerpt: &Excerpt, data: &mut
         data.warnings.push(Warning::note(Code::TimesAdjusted, finding));
     }
     previous.is_some() && excerpt.first().stretches[0].rows.start > 0
+}
+
+/// Carries on a clock that starts again with each interval, and sorts rows that have only changed places.
+fn in_order(data: &mut Observed) {
+    data.keep_sound(&[role::TIME], &[]);
+    let times = &mut data[role::TIME];
+    let known: Vec<usize> = (0..times.len()).filter(|&row| times[row].is_finite()).collect();
+    let starts_again = |rows: &[usize; 3]| {
+        let [before, own, after] = rows.map(|row| times[row]);
+        own < after && after < before
+    };
+    let mut restarts: Vec<(usize, f64)> =
+        known.array_windows().filter(|rows| starts_again(rows)).map(|&[before, row, _]| (row, times[before])).collect();
+    if 10 * restarts.len() > known.len() {
+        restarts.clear();
+    }
+    let (mut restarts, mut carried) = (restarts.into_iter().peekable(), 0.0);
+    for (row, time) in times.iter_mut().enumerate() {
+        carried += restarts.next_if(|(start, _)| *start == row).map_or(0.0, |(_, reached)| reached);
+        *time += carried;
+    }
+    if let Some(&[_, row]) = known.array_windows().find(|&&[before, row]| times[row] < times[before]) {
+        let finding = format!("the rows were out of time order from line {}, and have been sorted", data.lines[row]);
+        data.warnings.push(Warning::note(Code::TimesAdjusted, finding));
+        *data = std::mem::take(data).sorted_by(role::TIME);
+    }
 }

@@ -6,7 +6,10 @@ use crate::statistics::median;
 
 pub(super) fn needs(view: &TableView) -> Result<()> {
     view.needs(&[role::SHEAR_RATE])?;
-    view.needs(&[role::VISCOSITY]).or_else(|error| view.needs(&[role::STRESS]).map_err(|_| error))
+    view.needs(&[role::VISCOSITY]).or_else(|error| {
+        view.needs(&[role::STRESS])
+            .map_err(|of_stress| if view.roles().is_named(role::STRESS) { of_stress } else { error })
+    })
 }
 
 /// Shear rate and viscosity. The viscosity is preferred to a stress, which may be rounded.

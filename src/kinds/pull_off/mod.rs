@@ -57,6 +57,7 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
     let roles: Vec<_> = [role::DISPLACEMENT, role::FORCE].into_iter().chain(clock).collect();
     view.records(view.cycles(&roles, &CYCLE)?, |excerpt, data| {
         let mut data = data.complete(&roles);
+        data.keep_sound(&[role::DISPLACEMENT].into_iter().chain(clock).collect::<Vec<_>>(), &[role::FORCE]);
         data.at_least(5)?;
         let sign = retraction::tension_sign(view, excerpt.first(), &mut data)?;
         let pull = pull(&data[role::FORCE], sign, view.args.optional(&FORCE_OFFSET));

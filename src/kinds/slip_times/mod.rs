@@ -67,10 +67,15 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
     let (slipped, (area, error)) =
         (trials.iter().filter(|trial| trial.slipped).count(), survival::restricted_mean(&stairs));
     let reach = student(0.975, slipped as f64 - 1.0) * error;
+    let last = &stairs[stairs.len() - 1];
+    let longest = if last.survival > 0.0 { last.time } else { f64::INFINITY };
     let mean_time = outcome.set(&MEAN_TIME, area);
-    mean_time.interval =
-        reach.is_finite().then_some(Interval { low: (area - reach).max(0.0), high: area + reach, std_error: error });
-    if stairs[stairs.len() - 1].survival > 0.0 {
+    mean_time.interval = reach.is_finite().then_some(Interval {
+        low: (area - reach).max(0.0),
+        high: (area + reach).min(longest),
+        std_error: error,
+    });
+    if longest.is_finite() {
         mean_time.noted("up to the last time only, since not all had slipped");
     }
     outcome.set_or(

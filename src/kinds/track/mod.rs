@@ -1,5 +1,6 @@
 mod tables;
 
+use super::base::fingerprint;
 use super::shared::tracking;
 use super::shared::tracking::{Path, TRACKING, Track};
 use crate::kinds::prelude::*;
@@ -69,7 +70,11 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
     }
 
     let seen = (0..track.times.len()).filter(|&row| track.raw_displacement(row).is_finite());
-    Ok(vec![FoundRecord { rows: seen.count(), ..FoundRecord::done(outcome) }])
+    Ok(vec![FoundRecord {
+        rows: seen.count(),
+        fingerprint: fingerprint([&track.times].into_iter().chain(&track.path.raw).map(Vec::as_slice)),
+        ..FoundRecord::done(outcome)
+    }])
 }
 
 /// Notes a track that turns or comes back, whose `distance` is far less than the way that it went.

@@ -1,11 +1,11 @@
 //! The rows of several tables as one series of time, displacement and force.
 
 use super::dwells::jitter;
-use super::moves::despike;
 use crate::ingest::roles::Roles;
 use crate::ingest::vocabulary as role;
 use crate::protocol::channels::{Signal, cut, marked_starts};
 use crate::protocol::phase::Stretch;
+use crate::signal::strays::{mend, overflows, strays};
 use crate::statistics::{median, range};
 use std::ops::Range;
 
@@ -45,7 +45,8 @@ impl Sheet {
         {
             signal.values = rows.iter().map(|&row| signal.values[row]).collect();
         }
-        despike(&mut displacement.values);
+        mend(&mut displacement.values, strays);
+        mend(&mut force.values, overflows);
         displacement.name = if is_gap { "gap" } else { displacement.name };
         let starts = marked_starts(roles).into_iter().map(|start| rows.partition_point(|&row| row < start)).collect();
         let piezo = piezo.filter(|piezo| piezo.values.iter().all(|value| value.is_finite()));
@@ -174,7 +175,7 @@ impl<'a> Log<'a> {
 
 /// Carries a clock on over its restarts, its gaps and its mistyped readings.
 fn rising(mut times: Vec<f64>, usual: f64) -> Vec<f64> {
-    despike(&mut times);
+    mend(&mut times, strays);
     let (mut carried, mut last) = (0.0, times.iter().copied().find(|time| time.is_finite()).unwrap_or(0.0) - usual);
     for time in &mut times {
         if !time.is_finite() {

@@ -183,18 +183,3 @@ impl<'a> Drive<'a> {
         moves
     }
 }
-
-/// Replaces each lone reading that is far from both its neighbours, so that a mistyped one turns no ramp round.
-pub(super) fn despike(values: &mut [f64]) {
-    /// A real turn is no sharper than this many of the steps around it.
-    const SHARPEST: f64 = 20.0;
-    let typical = median(values.array_windows().map(|[a, b]| (b - a).abs()).filter(|step| *step > 0.0));
-    for row in 2..values.len().saturating_sub(2) {
-        let [first, before, own, after, last] = [row - 2, row - 1, row, row + 1, row + 2].map(|row| values[row]);
-        let around =
-            [before - first, after - before, last - after].into_iter().fold(typical, |most, step| most.max(step.abs()));
-        if (own - before).abs() > SHARPEST * around {
-            values[row] = 0.5 * (before + after);
-        }
-    }
-}

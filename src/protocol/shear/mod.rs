@@ -46,7 +46,10 @@ impl<'a> Rheometer<'a> {
                 values: products.map(|(rate, viscosity)| rate * viscosity).collect(),
             })
         };
-        let (stress, strain) = (signal(role::STRESS, STRESS).or_else(by_viscosity), signal(role::STRAIN, STRAIN));
+        let (stress, strain) = (
+            signal(role::STRESS, STRESS).or_else(by_viscosity),
+            signal(role::STRAIN, STRAIN).or_else(|| signal(role::COMPLIANCE, STRAIN)),
+        );
         let moduli: Vec<Signal> =
             [role::STORAGE_MODULUS, role::LOSS_MODULUS].into_iter().filter_map(|role| signal(role, "")).collect();
         // Whoever names a column as the shear rate means it so, as for the rule of Cox and Merz.

@@ -53,11 +53,7 @@ impl Canvas<'_> {
         } else {
             FontTransform::Rotate270
         });
-        let _ = self.0.draw(&Text::new(
-            clip(text, 60).replace(['\u{fffe}', '\u{ffff}'], " "),
-            fine(at),
-            font.color(&INK).pos(Pos::new(anchor, VPos::Center)),
-        ));
+        let _ = self.0.draw(&Text::new(clip(text, 60), fine(at), font.color(&INK).pos(Pos::new(anchor, VPos::Center))));
     }
 
     fn line(&self, points: &[Point], colour: RGBAColor, width: f64) {

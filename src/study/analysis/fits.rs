@@ -18,7 +18,9 @@ pub(crate) fn fit_all(scope: &Scope, queue: Vec<PendingRecord>) -> Vec<Record> {
     });
     let depth = if scope.shifted.is_some() { Depth::Values } else { scope.context.depth };
     let joint = scope.args().is_joint();
-    let sets = grouped(cases, |&(index, record, _)| if joint { (record.group.as_ref(), 0) } else { (None, index) });
+    let sets = grouped(cases, |&(index, record, _)| {
+        if joint && !queue[index].is_copy { (record.group.as_ref(), None) } else { (None, Some(index)) }
+    });
     scope.context.progress.begin(&format!("{}: fitting", scope.name), sets.len());
     let fit = |(_, set): (_, Vec<(usize, &Record, &FitTask)>)| {
         let members: Vec<Member> =

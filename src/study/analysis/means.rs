@@ -74,13 +74,13 @@ fn of_set(scope: &Scope, records: &[&Record], name: &str) -> Outcome {
         if outcomes.len() > 1 && (output.is_some_and(|output| output.per_record) || estimates.len() < outcomes.len()) {
             continue;
         }
-        let is_signed = output.map_or(!value.ends_with("_ratio"), |output| output.signed);
+        let is_signed = output.map_or(!(scope.kind.predicts() && value.ends_with("_ratio")), |output| output.signed);
         let values: Vec<f64> = estimates.iter().map(|estimate| estimate.value).collect();
         let mean = match &estimates[..] {
             _ if is_shared || estimates.len() == 1 => estimate.clone(),
             _ if *value == RMS_RESIDUAL.name => Estimate::new(root_mean_square(&values), estimate.unit.clone()),
             // How well each record is matched is a description, not an estimate.
-            _ if output.is_none() && is_measure(value) && !value.ends_with("_ratio") => {
+            _ if output.is_none() && scope.kind.predicts() && is_measure(value) && !value.ends_with("_ratio") => {
                 let note = estimates.iter().find_map(|estimate| estimate.note.clone());
                 Estimate { note, ..Estimate::new(mean(&values), estimate.unit.clone()) }
             }

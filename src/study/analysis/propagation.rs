@@ -108,6 +108,15 @@ fn values(best: &Outcome, drawn: &Outcome) -> Vec<f64> {
 fn propagate(prediction: &Prediction, count: usize, outcome: &mut Outcome) {
     /// More failed draws than this share could move a 95 % limit.
     const MOST_FAILURES: f64 = 0.01;
+    /// With fewer draws an interval comes out a tenth or more too narrow, or is off by as much.
+    const LEAST_DRAWS: usize = 100;
+    if count < LEAST_DRAWS {
+        outcome.warn(
+            Code::Method,
+            format!("{count} draws are too few for a 95 % interval"),
+            "Set `draws` to 1000, or to 0 for no intervals.",
+        );
+    }
     // The draws' curves are kept on a grid no finer than a figure needs.
     let grid = outcome.series(MAIN).filter(|series| series.rows > 1).map(band_grid).unwrap_or_default();
     let on_grid = |drawn: &Outcome| -> Vec<f32> {

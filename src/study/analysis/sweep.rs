@@ -4,6 +4,7 @@ use crate::error::{Error, Limit, Result};
 use crate::numerics::{log_spaced, spaced};
 use crate::options::common::SWEEP;
 use crate::options::{Args, Basis, Content, Declaration, Entry, Level, Number, Raw, Setting, Settings, Spec};
+use crate::outcome::{CURVE_POINTS, Code, Outcome, Warning};
 use crate::results::Swept;
 use crate::results::names::{are_distinct, make_distinct};
 use crate::statistics::extent;
@@ -127,4 +128,22 @@ pub(crate) fn expand(
     }
     make_distinct(queue.iter_mut().map(|pending| &mut pending.record.name));
     Ok(queue)
+}
+
+/// The rows that each record's curves may keep. A large sweep is read for its values, and its curves would fill a disk.
+pub(crate) fn rows_each(queue: &[PendingRecord]) -> usize {
+    /// About 40 MB as text. A sweep of 1,000 records keeps its curves whole.
+    const MOST_ROWS: usize = 1000 * CURVE_POINTS;
+    MOST_ROWS.checked_div(queue.iter().filter(|pending| !pending.record.swept.is_empty()).count()).unwrap_or(usize::MAX)
+}
+
+pub(crate) fn thinned(mut outcome: Outcome, most: usize) -> Outcome {
+    if outcome.series.iter().any(|series| series.rows > most) {
+        outcome.series = outcome.series.iter().map(|series| series.thinned(most)).collect();
+        outcome.warnings.push(Warning::note(
+            Code::Method,
+            format!("the sweep is large, so each curve is written at {most} points; the values rest on all"),
+        ));
+    }
+    outcome
 }

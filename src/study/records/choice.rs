@@ -12,7 +12,12 @@ use std::sync::Arc;
 
 /// By table, whether and how `table` asks for it.
 pub(super) fn asked_tables(args: &Args, tables: &[Arc<Table>]) -> Result<Vec<Option<Asked>>> {
-    let Some(wanted) = args.optional(&TABLE) else { return Ok(vec![Some(Asked::default()); tables.len()]) };
+    let Some(wanted) = args.optional(&TABLE) else {
+        if tables.iter().all(|table| table.is_hidden) {
+            return Err(Error::new("its only tables are on hidden sheets").remedy("Name one with `table`."));
+        }
+        return Ok(tables.iter().map(|table| (!table.is_hidden).then(Asked::default)).collect());
+    };
     let mut asked = vec![None; tables.len()];
     for (entry, wanted) in wanted.iter().enumerate() {
         let found = named(tables, wanted).map_err(|error| args.blame(TABLE.spec.name, error.about(&tables[0].file)))?;
@@ -29,13 +34,17 @@ fn named(tables: &[Arc<Table>], wanted: &str) -> Result<Vec<usize>> {
     let is_text = key.chars().any(char::is_alphabetic);
     type Pass<'a> = &'a dyn Fn(usize, &Table) -> bool;
     let passes: [Pass; 5] = [
-        &|_, table| label_key(&table.name) == key,
+        &|_, table| label_key(&table.name) == key || !key.is_empty() && label_key(&table.title) == key,
         &|_, table| {
             label_key(&table.test) == key || table.sheet.as_deref().is_some_and(|sheet| label_key(sheet) == key)
         },
-        &|index, _| (index + 1).to_string() == key,
-        &|_, table| is_text && [&table.name, &table.title].iter().any(|name| words(name).contains(&words(wanted))),
-        &|_, table| is_text && label_key(&table.name).contains(&key),
+        &|index, _| (index + 1).to_string() == key.trim_start_matches("table "),
+        &|_, table| {
+            is_text
+                && !table.is_hidden
+                && [&table.name, &table.title].iter().any(|name| words(name).contains(&words(wanted)))
+        },
+        &|_, table| is_text && !table.is_hidden && label_key(&table.name).contains(&key),
     ];
     let found = passes
         .iter()

@@ -5,7 +5,7 @@ use crate::ingest::limits::FILES_IN_STEP;
 use crate::ingest::paths::is_lock_file;
 use crate::ingest::{Dialect, Provider};
 use crate::options::Args;
-use crate::options::common::{DECIMAL, ENCODING, FILES};
+use crate::options::common::FILES;
 use crate::text::BACKSLASHES;
 use std::collections::HashSet;
 
@@ -30,6 +30,6 @@ pub(crate) fn named_inputs(provider: &dyn Provider, args: &Args) -> Result<Vec<S
     FILES_IN_STEP.check(paths.len()).map(|()| paths)
 }
 
-pub(crate) fn dialect(args: &Args) -> Dialect {
-    Dialect::new(args.optional(&ENCODING), args.optional(&DECIMAL))
+pub(crate) fn dialect(args: &Args) -> Result<Dialect> {
+    Dialect::new(|name| args.of_any_kind(name), |name| args.number(name).map(|row| row as u32))
 }

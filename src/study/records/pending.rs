@@ -18,11 +18,24 @@ pub(crate) struct PendingRecord {
     /// Its test, and the rows of it that it rests on.
     pub(crate) places: Option<(Arc<Test>, Vec<u32>)>,
     pub(crate) warnings: Vec<Warning>,
+    /// What it shares with a record of the same data: its numbers, or its place in a file of the same bytes.
+    pub(crate) fingerprints: Vec<String>,
+    /// Whether an earlier record of its group has the same data.
+    pub(crate) is_copy: bool,
 }
 
 impl PendingRecord {
     pub(crate) fn new(record: Record, work: Result<Work>) -> Self {
-        Self { record, work, measured: None, rows: Vec::new(), places: None, warnings: Vec::new() }
+        Self {
+            record,
+            work,
+            measured: None,
+            rows: Vec::new(),
+            places: None,
+            fingerprints: Vec::new(),
+            is_copy: false,
+            warnings: Vec::new(),
+        }
     }
 
     pub(crate) fn model(&self) -> Result<&Model> {
@@ -49,6 +62,7 @@ impl PendingRecord {
     pub(crate) fn finish(self, work_out: impl FnOnce(Work) -> Result<Outcome>) -> Record {
         let outcome = self.work.and_then(work_out).map(|mut outcome| {
             outcome.warnings.splice(0..0, self.warnings);
+            outcome.left_out |= self.is_copy;
             Arc::new(outcome)
         });
         Record { outcome, ..self.record }

@@ -8,11 +8,11 @@ use crate::ingest::vocabulary::{TIME, TORQUE};
 use crate::kinds::base::{Reader, given_columns};
 use crate::kinds::suited::likely_kinds;
 use crate::options::Args;
-use crate::options::common::PHASE;
+use crate::options::common::{PHASE, TABLE};
 use crate::outcome::{Code, Warning};
 use crate::protocol::{Phase, PhaseKind, Test, tests_of};
 use crate::text::{counted, in_series, list};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 pub(super) struct Refusal {
@@ -47,13 +47,44 @@ impl Refusal {
     }
 }
 
-pub(super) fn passed_over(args: &Args, refusals: &[Refusal]) -> Option<Warning> {
-    let near: Vec<&Refusal> = refusals.iter().filter(|refusal| refusal.promise(args) > 1).collect();
-    let (file, names) = (
-        &near.first()?.table.file,
-        list(near.iter().map(|refusal| refusal.label.as_ref().unwrap_or(&refusal.table.name))),
-    );
-    Some(Warning::note(Code::Method, format!("{file}: passed over as another kind of measurement: {names}")))
+/// What a file holds that went into no record: other measurements are a note, and lost rows a warning.
+pub(super) fn passed_over(args: &Args, tables: &[Arc<Table>], used: &[&Table], refusals: &[Refusal]) -> Vec<Warning> {
+    let names = |table: &Table| table.columns.iter().map(|column| column.heading.name.clone()).collect::<Vec<_>>();
+    let (file, headers) = (&tables[0].file, used.iter().map(|table| names(table)).collect::<HashSet<_>>());
+    let is_lost = |refusal: &&Refusal| {
+        refusal.fault.is_some()
+            && refusal.table.columns.iter().any(|column| column.is_text() || column.is_empty())
+            && (refusal.label.is_some()
+                || headers.contains(&names(&refusal.table))
+                    && refusal.table.columns.len() < 2 + args.kind.roles().len())
+    };
+    let (lost, mut others): (Vec<&Refusal>, Vec<&Refusal>) = refusals.iter().partition(is_lost);
+    let lost = lost.first().map(|first| {
+        let rows = counted(lost.iter().map(|refusal| refusal.table.rows()).sum(), "row");
+        let finding = format!(
+            "{file}: {rows} left out: no numbers where they belong (the first on line {})",
+            first.table.lines[0]
+        );
+        Warning::new(Code::RowsDropped, finding, "Check for a missing separator, or a word in place of a number.")
+    });
+    others.retain(|refusal| refusal.promise(args) > 1);
+    let others = others.first().map(|_| {
+        let names = list(others.iter().map(|refusal| refusal.label.as_ref().unwrap_or(&refusal.table.name)));
+        Warning::note(Code::Method, format!("{file}: passed over as another kind of measurement: {names}"))
+    });
+    let hidden: BTreeSet<&str> = tables
+        .iter()
+        .filter(|table| table.is_hidden && args.level(&TABLE).is_none())
+        .filter_map(|table| table.sheet.as_deref())
+        .collect();
+    let hidden = hidden.first().map(|_| {
+        Warning::new(
+            Code::RowsDropped,
+            format!("{file}: hidden sheets are left out: {}", list(&hidden)),
+            "To use one, name it with `table`.",
+        )
+    });
+    [lost, hidden, others].into_iter().flatten().collect()
 }
 
 /// The phases of the file, those that say most first.

@@ -68,6 +68,7 @@ pub(crate) fn selected(
         ));
     }
     group(&args, &mut queue)?;
+    mark_copies(&mut queue);
     Ok(queue)
 }
 
@@ -100,4 +101,29 @@ fn group(args: &Args, queue: &mut [PendingRecord]) -> Result<()> {
         Error::unknown("label", &wanted, first.record.labels.iter().map(|(name, _)| name))
             .hinting("A label is a column of `specimens` or of the data."),
     ))
+}
+
+/// Warns of each record whose data an earlier one has. Within one group it is the same specimen, and counts once.
+fn mark_copies(queue: &mut [PendingRecord]) {
+    let (mut originals, mut in_group) = (HashMap::new(), HashSet::new());
+    for index in 0..queue.len() {
+        let PendingRecord { fingerprints, record, work: Ok(_), .. } = &queue[index] else { continue };
+        let original = fingerprints.iter().find_map(|print| originals.get(print).copied()).unwrap_or(index);
+        fingerprints.iter().for_each(|print| _ = originals.entry(print.clone()).or_insert(original));
+        let is_copy = !in_group.insert((original, record.group.clone()));
+        // Parts of one table, such as its frequencies, may have one name.
+        if original != index && queue[original].record.identity != record.identity {
+            let finding = format!(
+                "it has the same data as `{}`{}",
+                queue[original].record.name,
+                if is_copy { ", so the two count once" } else { ", which is in another group" }
+            );
+            queue[index].is_copy = is_copy;
+            queue[index].warnings.push(Warning::new(
+                Code::Duplicate,
+                finding,
+                "Remove the copy, or export that test again.",
+            ));
+        }
+    }
 }

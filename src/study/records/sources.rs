@@ -40,13 +40,12 @@ impl Sources {
     pub(crate) fn find(scope: &Scope) -> Result<Self> {
         let Some(reader) = scope.kind.reader() else { return Ok(Self::default()) };
         let (args, provider) = (scope.args(), scope.context.provider);
-        let paths = named_inputs(provider, &args)?;
+        let (paths, dialect) = (named_inputs(provider, &args)?, dialect(&args)?);
         scope.context.progress.begin(&format!("{}: reading", scope.name), paths.len());
         let of_file = |(path, file): (&String, String)| {
             let labels_are_in_data = scope.specimens.paths.is_empty();
-            let found = provider
-                .tables(path, &dialect(&args))
-                .and_then(|tables| contents(&args, reader, &tables, labels_are_in_data));
+            let found =
+                provider.tables(path, &dialect).and_then(|tables| contents(&args, reader, &tables, labels_are_in_data));
             scope.context.progress.advance();
             let identity = provider.identity(path);
             let source = |subtable: Result<Subtable>| {
@@ -60,7 +59,9 @@ impl Sources {
                 Ok(Contents { subtables, tests, passed_over }) => {
                     (subtables.into_iter().map(Ok).map(source).collect(), (passed_over, (path.clone(), tests)))
                 }
-                Err(error) => (vec![source(Err(error.at(&Place::new(path))))], (None, (path.clone(), Vec::new()))),
+                Err(error) => {
+                    (vec![source(Err(error.at(&Place::new(path))))], (Vec::new(), (path.clone(), Vec::new())))
+                }
             }
         };
         let (sources, (warnings, tests)): (Vec<Vec<Source>>, (Vec<_>, Vec<_>)) =
@@ -99,7 +100,8 @@ impl Source {
 
     fn read(&self, scope: &Scope, reader: &Reader) -> Vec<Unnamed<'_>> {
         let names = [self.file.as_str()].into_iter().chain(self.table()).flat_map(|name| name.split('/'));
-        let name_parts: Vec<String> = names.chain(self.label()).map(str::to_string).collect();
+        let mut name_parts: Vec<String> = names.chain(self.label()).map(str::to_string).collect();
+        name_parts.splice(1..1, self.subtable.iter().filter_map(Subtable::table_number));
         let rows = scope.specimens.rows_for(&self.path, &name_parts);
         let mut record = Record {
             name_parts,
@@ -126,11 +128,18 @@ impl Source {
         let pending = |found: FoundRecord| {
             let subtable = self.subtable.as_ref().ok().filter(|_| found.work.is_ok());
             let used = subtable.map(|subtable| used(&self.path, subtable, &found));
-            let FoundRecord { name, work, mut labels, places, .. } = found;
+            let FoundRecord { name, work, mut labels, places, fingerprint, .. } = found;
+            let in_file = scope
+                .context
+                .provider
+                .sha256(&self.path)
+                .map(|hash| format!("{hash} {:?} {:?} {name:?}", self.table(), self.label()));
+            let fingerprints = fingerprint.map(|hash| hash.to_string()).into_iter().chain(in_file).collect();
             let places = subtable.filter(|_| !places.is_empty()).map(|subtable| (subtable.test.clone(), places));
             labels.retain(|(name, _)| record.labels.iter().all(|(own, _)| label_key(own) != *name));
             let record = Record { used, labels: [record.labels.clone(), labels].concat(), ..record.clone() };
-            let mut pending = PendingRecord { warnings: warnings.clone(), places, ..PendingRecord::new(record, work) };
+            let mut pending =
+                PendingRecord { warnings: warnings.clone(), places, fingerprints, ..PendingRecord::new(record, work) };
             pending.record.name_parts.extend(name.clone());
             pending.rows = scope.specimens.rows_for(&self.path, &pending.record.name_parts);
             if pending.rows.iter().any(|row| !rows.contains(row) && scope.specimens.row(*row).gives_options()) {

@@ -94,7 +94,7 @@ struct Column<'a> {
 }
 
 pub(crate) fn read(provider: &dyn Provider, path: &str, args: &Args) -> Result<(Vec<Specimen>, Vec<Warning>)> {
-    let dialect = Dialect::new(args.of_any_kind(ENCODING.spec.name), None);
+    let dialect = Dialect { encoding: args.of_any_kind(ENCODING.spec.name), ..Dialect::default() };
     let lines = provider.text_rows(path, &dialect)?;
     let place = |line: u32, column: usize| Place::new(format!("{path}, line {line}, column {}", column + 1));
     let is_header = |row: &TextRow| row.cells.iter().any(|cell| row_key(cell).is_some());

@@ -22,6 +22,8 @@ pub(crate) struct Subtable {
     pub(crate) test: Arc<Test>,
     /// Of the table in its test.
     index: usize,
+    /// Of the table in its file.
+    origin: usize,
     pub(crate) label: Option<String>,
     excerpts: Vec<Excerpt>,
     pub(crate) warnings: Vec<Warning>,
@@ -34,6 +36,11 @@ impl Subtable {
 
     pub(crate) fn table_name(&self) -> &str {
         &self.table().name
+    }
+
+    /// `table 3`, for a block that is named by its title, so that both name it.
+    pub(crate) fn table_number(&self) -> Option<String> {
+        (!self.table().title.is_empty()).then(|| format!("table {}", self.origin + 1))
     }
 
     /// The options that the file's header gives. They describe one set-up, so a kind takes all of them or none.
@@ -63,7 +70,7 @@ impl Subtable {
 pub(crate) struct Contents {
     pub(crate) subtables: Vec<Subtable>,
     pub(crate) tests: Vec<LabelledTest>,
-    pub(crate) passed_over: Option<Warning>,
+    pub(crate) passed_over: Vec<Warning>,
 }
 
 pub(crate) struct LabelledTest {
@@ -177,6 +184,7 @@ impl LabelledTest {
                 Ok(Subtable {
                     test: test.clone(),
                     index,
+                    origin: origin.table,
                     label: label.clone(),
                     excerpts,
                     warnings: origin.warnings.clone(),
@@ -230,6 +238,7 @@ pub(crate) fn contents(
     if subtables.is_empty() {
         return Err(refusal::of_file(args, reader, tables, &plain_tests, refusals));
     }
-    let passed_over = refusal::passed_over(args, &refusals);
+    let passed_over =
+        refusal::passed_over(args, tables, &subtables.iter().map(Subtable::table).collect::<Vec<_>>(), &refusals);
     Ok(Contents { subtables, tests, passed_over })
 }

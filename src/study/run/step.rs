@@ -72,9 +72,11 @@ fn predict_all(scope: &Scope, mut queue: Vec<PendingRecord>) -> Result<Vec<Recor
         scope.args().optional(&CALIBRATE).map(|options| calibration::calibrate(scope, &mut queue, &options));
     propagation::check_size(scope, &queue)?;
     scope.context.progress.begin(&format!("{}: predicting", scope.name), queue.len());
+    let rows_each = sweep::rows_each(&queue);
     let predict = |(index, pending): (usize, PendingRecord)| {
         let fit = calibrated.as_ref().map(|records| &records[index]);
-        let outcome = propagation::predict(scope, &pending).map(|outcome| calibration::joined(outcome, fit));
+        let outcome = propagation::predict(scope, &pending)
+            .map(|outcome| sweep::thinned(calibration::joined(outcome, fit), rows_each));
         scope.context.progress.advance();
         pending.finish(|_| outcome)
     };

@@ -1,5 +1,6 @@
 //! What the table finder cannot know: names, and the few layouts that need code of their own.
 
+mod dltdv;
 mod kinovea;
 mod mach1;
 mod names;
@@ -9,7 +10,7 @@ mod tracker;
 
 use super::builder::Found;
 use crate::error::Result;
-use crate::ingest::{Table, limits};
+use crate::ingest::{Table, counters, limits};
 use crate::text::label_key;
 use std::collections::HashMap;
 
@@ -20,11 +21,15 @@ pub(super) fn arrange(found: Vec<Found>) -> Result<Vec<Table>> {
         (found.table.test, found.table.name) = (test, name);
         optics11::adjust(&mut found);
         mach1::adjust(&mut found);
+        dltdv::adjust(&mut found)?;
         kinovea::adjust(&mut found)?;
         tracker::adjust(&mut found);
-        for table in sequences::side_by_side(found.table) {
+        let (surroundings, first) = (std::mem::take(&mut found.table.surroundings), tables.len());
+        for mut table in sequences::side_by_side(found.table).into_iter().flat_map(sequences::halves) {
+            counters::mark_tracks(&mut table);
             tables.extend(sequences::steps(table)?);
         }
+        tables.iter_mut().skip(first).take(1).for_each(|table: &mut Table| table.surroundings = surroundings.clone());
         limits::TABLES.check(tables.len())?;
     }
     let mut seen: HashMap<String, usize> = HashMap::new();

@@ -4,23 +4,20 @@ mod constraints;
 mod doubts;
 mod task;
 
-use crate::error::{Error, Limit, Result};
+use crate::error::{Error, Result};
 use crate::fit::joint::{Share, stack};
+use crate::fit::nested::{Nested, Part};
 use crate::fit::{Fit, Parameter, Problem};
 use crate::grouping::grouped;
 use crate::laws::{Derived, Law, Values};
 use crate::options::{Args, Declaration};
-use crate::outcome::{Drawing, Estimate, Name, Outcome, Output, Profile, RMS_RESIDUAL};
+use crate::outcome::{Drawing, Estimate, Lazy, Name, Outcome, Output, Profile, RMS_RESIDUAL};
 use crate::statistics::root_mean_square;
 pub(crate) use constraints::constrained;
 use constraints::unit_of;
 use doubts::{at_bound, diagnose, explain, warn_undetermined};
 use std::sync::Arc;
 pub(crate) use task::{Candidate, FitTask, Fitted, parameters_of};
-
-/// A joint fit's time grows as the fourth power of its records when each has parameters of its own.
-const JOINT_PARAMETERS: Limit =
-    Limit::new(250, "parameters in a joint fit", "Fit fewer records jointly, with `group_by`, or fit them one by one.");
 
 /// How far to take a fit.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,9 +38,9 @@ pub(crate) fn fit_together(members: &[Member], drawing: Drawing, depth: Depth) -
         members.iter().map(|(args, task)| constrained(args, task)).collect::<Result<_>>()?;
     let ((_, first), mut fits, mut failures) = (members[0], Vec::new(), Vec::new());
     for (index, &Candidate { law, .. }) in problems[0].iter().enumerate() {
-        let fit = stacked(&problems, index).and_then(|(problem, shares)| {
+        let fit = stacked(&problems, index).and_then(|(problem, layout)| {
             let fit = if depth == Depth::Guess { Fit::guessed(problem) } else { Fit::new(problem) };
-            Ok(Tried { law, fit: fit.map_err(|failure| explain(failure, first))?, shares })
+            Ok(Tried { law, fit: fit.map_err(|failure| explain(failure, first))?, layout })
         });
         match fit {
             Ok(fit) => fits.push(fit),
@@ -52,38 +49,64 @@ pub(crate) fn fit_together(members: &[Member], drawing: Drawing, depth: Depth) -
     }
     // Guesses would rank the laws at random.
     let ranking = if depth == Depth::Guess { Vec::new() } else { rank(&mut fits) };
-    let Some(Tried { law, fit, shares }) = fits.into_iter().next() else { return Err(failures.swap_remove(0)) };
+    let Some(Tried { law, fit, layout }) = fits.into_iter().next() else { return Err(failures.swap_remove(0)) };
     let fit = Arc::new(if depth == Depth::Profiles { fit.profiled() } else { fit });
     let source = fit.clone();
-    let draws = drawing.lazily(move |random| source.draw(random));
-    let finish = |((args, task), share): (&Member, Share)| {
-        let (data, values) = (&task.data, share.pick(&fit.values));
-        let fitted = Fitted { data, values, fit: fit.clone(), share, law, draws: draws.clone() };
-
+    let draws = drawing.clone().lazily(move |random| source.draw(random));
+    let finish = |(args, task): &Member, fit: Arc<Fit>, share: Share, draws| {
+        let fitted = Fitted { data: &task.data, values: share.pick(&fit.values), fit, share, law, draws };
         let outcome = Outcome { law, ranking: ranking.clone(), ..(task.describe)(&fitted)? };
         Ok(completed(args.kind, task, &fitted, outcome))
     };
-    Ok(members.iter().zip(shares).map(finish).collect())
+    let of_part = |(index, (member, part)): (usize, (&Member, Part))| {
+        let (fit, mut random) = (part.fit.clone(), drawing.of(&index.to_string()).random());
+        let share = Share { parameters: (0..fit.values.len()).collect(), rows: 0..fit.residuals.len() };
+        let own = draws
+            .clone()
+            .map(|shared| Lazy::new(move || shared.get().iter().map(|drawn| part.draw(drawn, &mut random)).collect()));
+        finish(member, fit, share, own)
+    };
+    Ok(match layout {
+        Layout::Stacked(shares) => members
+            .iter()
+            .zip(shares)
+            .map(|(member, share)| finish(member, fit.clone(), share, draws.clone()))
+            .collect(),
+        Layout::Nested(nested) => members.iter().zip(nested.parts(&fit)).enumerate().map(of_part).collect(),
+    })
 }
 
 /// One candidate of the first record, with its like from each other record. A law may stand in several variants.
-fn stacked(problems: &[Vec<Candidate>], index: usize) -> Result<(Problem, Vec<Share>)> {
+fn stacked(problems: &[Vec<Candidate>], index: usize) -> Result<(Problem, Layout)> {
+    /// Up to these, all parameters are fitted and profiled at once, at a cost that grows as the fourth power of the records.
+    const FEW_RECORDS: usize = 8;
+    const FEW_OWN_PARAMETERS: usize = 36;
     let is_alike = |candidate: &&Candidate| candidate.law == problems[0][index].law;
     let variants = problems[0][..=index].iter().filter(is_alike).count();
     let own =
         |candidates: &Vec<Candidate>| Some(candidates.iter().filter(is_alike).take(variants).last()?.problem.clone());
     let parts: Option<Vec<Problem>> = problems.iter().map(own).collect();
     let parts = parts.ok_or_else(|| Error::new("records with different models cannot be fitted jointly"))?;
-    JOINT_PARAMETERS
-        .check(parts.iter().flat_map(|problem| &problem.parameters).filter(|parameter| parameter.local).count())?;
-    Ok(stack(&parts))
+    let own = parts.iter().flat_map(|problem| &problem.parameters).filter(|parameter| parameter.local).count();
+    if parts.len() <= FEW_RECORDS && own <= FEW_OWN_PARAMETERS {
+        let (problem, shares) = stack(&parts);
+        return Ok((problem, Layout::Stacked(shares)));
+    }
+    let nested = Nested::new(parts);
+    Ok((nested.problem(), Layout::Nested(nested)))
 }
 
 /// One candidate's fit.
 struct Tried {
     law: Option<&'static Law>,
     fit: Fit,
-    shares: Vec<Share>,
+    layout: Layout,
+}
+
+/// How the records lie in a joint problem.
+enum Layout {
+    Stacked(Vec<Share>),
+    Nested(Nested),
 }
 
 /// Puts the best fit first. Returns each law's AICc above the best's, if there are several laws.

@@ -33,9 +33,11 @@ pub(super) fn by_frame(
         return Ok((data, (max_gap as f64 + 1.5) * usual));
     };
     let last = frames.len() - 1;
+
     limits::FRAMES
         .check(frames[last] as usize)
         .map_err(|error| error.at(&view.table.place_of_line(data.lines[last], None)))?;
+    check_filling(view, &data, &frames)?;
     if let Some(line) = grid::restored(&frames, times) {
         let finding = format!(
             "the times were rounded, and have been restored to an even grid of {} frames/s",
@@ -45,6 +47,27 @@ pub(super) fn by_frame(
         data[role::TIME] = frames.iter().map(|&frame| line.at(frame)).collect();
     }
     Ok((if frames[last] as usize == last { data } else { filled(data, &frames) }, f64::INFINITY))
+}
+
+/// Refuses a track that would be nearly all gap, as one mistyped frame number makes it.
+fn check_filling(view: &TableView, data: &Observed, frames: &[f64]) -> Result<()> {
+    /// A table may grow to this many rows, or this many for each in the file.
+    const ANY_SIZE: f64 = 20_000.0;
+    const MOST_GROWTH: f64 = 200.0;
+    let Some(row) = greatest(1..frames.len(), |row| frames[row] - frames[row - 1])
+        .filter(|_| frames[frames.len() - 1] > ANY_SIZE.max(MOST_GROWTH * frames.len() as f64))
+    else {
+        return Ok(());
+    };
+    let error = Error::new(format!(
+        "this row is {} frames from the nearest on one side, in a track of {} rows",
+        frames[row] - frames[row - 1],
+        frames.len()
+    ));
+    let line = data.lines[if 2 * row < frames.len() { row - 1 } else { row }];
+    Err(error
+        .remedy("Correct its frame number or time, or take one bout at a time with `range`.")
+        .at(&view.table.place_of_line(line, None)))
 }
 
 /// A track digitised on every nth frame lacks no frame.

@@ -1,6 +1,7 @@
 //! A track from a table: a row per frame, in seconds and metres, smoothed, with its axis.
 
 mod axis;
+mod clock;
 mod frames;
 mod gaps;
 mod options;
@@ -13,11 +14,12 @@ use crate::kinds::prelude::*;
 use crate::signal::quadratic;
 use crate::signal::quadratic::{POSITION, VELOCITY, Window};
 use axis::axis;
+use clock::clock;
 use gaps::{check_jumps, known_rows};
 use options::{FRAME_RATE, MAX_GAP, POINT, WINDOW};
 pub(crate) use options::{SCALE, TRACK, TRACKING};
 pub(crate) use path::Path;
-use positions::{all_faults, chosen_points, clock, coordinates};
+use positions::{all_faults, chosen_points, coordinates};
 use std::ops::RangeInclusive;
 
 pub(crate) const READS: Reading = Reading {

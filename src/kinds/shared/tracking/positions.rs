@@ -1,12 +1,12 @@
-//! A table's times and coordinates, in seconds and metres.
+//! A table's points, and their coordinates in metres.
 
-use super::options::{FRAME_RATE, MIN_LIKELIHOOD, POINT, SCALE, SECOND_POINT};
+use super::clock::clock;
+use super::options::{MIN_LIKELIHOOD, POINT, SCALE, SECOND_POINT};
 use crate::ingest::points::Point;
 use crate::ingest::roles::Chosen;
 use crate::ingest::vocabulary::Role;
 use crate::ingest::{Layout, points};
 use crate::kinds::prelude::*;
-use crate::statistics::median;
 use crate::units::conversion;
 
 pub(super) fn chosen_points<'a>(view: &'a TableView) -> Result<(Point<'a>, Option<Point<'a>>)> {
@@ -36,47 +36,6 @@ pub(super) fn chosen_points<'a>(view: &'a TableView) -> Result<(Point<'a>, Optio
         }
         _ => Ok((first, second)),
     }
-}
-
-/// Each row's time. With neither times nor frame numbers, every line is a frame, blank ones too.
-pub(super) fn clock(view: &TableView, warnings: &mut Vec<Warning>) -> Result<Vec<f64>> {
-    let (roles, table, rate) = (view.roles(), view.table, view.args.optional(&FRAME_RATE));
-    let by_frames = roles.given(role::TIME.name)?.is_none()
-        && (roles.given(role::FRAME.name)?.is_some() || rate.is_some() && roles.has(role::FRAME));
-    if !by_frames && let Some(times) = roles.optional_numbers(role::TIME)? {
-        warnings.extend(rate.and_then(|rate| unused_rate(&times, rate)));
-        return Ok(times);
-    }
-    let no_rate = || {
-        view.error("the file counts frames, and has no times").remedy(
-            "Give `frame_rate`, as in --frame-rate \"500 Hz\". If a column holds the times, name it in `columns`.",
-        )
-    };
-    let rate = rate.ok_or_else(no_rate)?;
-    let by_line = || {
-        table
-            .lines
-            .iter()
-            .map(|&line| {
-                f64::from(line - table.lines[0]) - table.interruptions.partition_point(|&other| other < line) as f64
-            })
-            .collect()
-    };
-    let frames: Vec<f64> = roles.optional_numbers(role::FRAME)?.unwrap_or_else(by_line);
-    Ok(frames.into_iter().map(|frame| frame / rate).collect())
-}
-
-fn unused_rate(times: &[f64], rate: f64) -> Option<Warning> {
-    /// Times rounded for export can put a typical step off by this share.
-    const ROUNDING: f64 = 0.15;
-    let own = 1.0 / median(times.windows(2).map(|pair| (pair[1] - pair[0]).abs()).filter(|step| *step > 0.0));
-    let finding = format!(
-        "the file's times, about {} to the second, are used, and `frame_rate` is not",
-        display::significant(own, 3)
-    );
-    let advice =
-        "If they are a slow-motion video's playback times, correct the rate in the tracker, or export frame numbers.";
-    ((own / rate - 1.0).abs() > ROUNDING).then(|| Warning::new(Code::Conflict, finding, advice))
 }
 
 /// In metres, with NaN where the point is missing or unlikely.

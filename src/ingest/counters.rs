@@ -1,0 +1,90 @@
+//! Columns that count frames or number tracks, whatever they are called.
+
+use super::points::point_and_role;
+use super::table::{Column, Table};
+use super::vocabulary::{FRAME, TIME, TRACK};
+use crate::error::{Error, Result};
+use crate::statistics::extent;
+use crate::text::list;
+use std::collections::HashSet;
+use std::sync::Arc;
+
+/// With fewer rows anything may count up.
+const LEAST_ROWS: usize = 4;
+
+pub(crate) fn is_whole(column: &Column) -> bool {
+    column.numbers.iter().all(|number| number.fract() == 0.0)
+}
+
+fn is_spare(column: &Column) -> bool {
+    column.heading.unit.is_none()
+        && column.heading.roles.iter().all(|(role, _)| role.unit.is_none())
+        && point_and_role(column).is_none()
+}
+
+/// The rows at which a column that counts up starts again. `None` if it does not count up.
+fn restarts(column: &Column) -> Option<Vec<usize>> {
+    let rows: Vec<usize> =
+        (1..column.numbers.len()).filter(|&row| column.numbers[row] <= column.numbers[row - 1]).collect();
+    (LEAST_ROWS * (rows.len() + 1) <= column.numbers.len()).then_some(rows)
+}
+
+/// Gives the role `track` to a column that holds while the frames start again.
+pub(super) fn mark_tracks(table: &mut Table) {
+    let has = |role| table.columns.iter().find(|column| column.heading.rank(role).is_some());
+    let has_point = table.columns.iter().filter(|column| point_and_role(column).is_some()).count() > 1;
+    let spare: Vec<usize> =
+        (0..table.columns.len()).filter(|&index| has_point && is_spare(&table.columns[index])).collect();
+    if spare.is_empty() || has(TRACK).is_some() {
+        return;
+    }
+    let counters = spare.iter().map(|&index| &table.columns[index]).filter(|column| is_whole(column));
+    let clocks: Vec<&Column> = has(FRAME).or(has(TIME)).map_or(counters.collect(), |clock| vec![clock]);
+    let Some(starts) = clocks.into_iter().filter_map(restarts).find(|starts| !starts.is_empty()) else { return };
+    let holds = |&index: &usize| {
+        let (column, mut seen) = (&table.columns[index], HashSet::new());
+        let changes = (1..table.rows()).filter(|&row| {
+            column.word(row) != column.word(row - 1) || column.number(row).to_bits() != column.number(row - 1).to_bits()
+        });
+        let changes: Vec<usize> = changes.collect();
+        // Many short runs are frames, within each of which the animals are counted.
+        let are_frames = changes.len() > table.rows() / (changes.len() + 1)
+            && has(FRAME).or(has(TIME)).is_none()
+            && table.rows() < 2 * LEAST_ROWS * changes.len();
+        !are_frames
+            && starts.iter().all(|start| changes.binary_search(start).is_ok())
+            && LEAST_ROWS * changes.len() < table.rows()
+            && [0].iter().chain(&changes).all(|&row| seen.insert(column.label(row)))
+    };
+    if let Some(index) = spare.into_iter().find(holds) {
+        Arc::make_mut(&mut table.columns[index].heading).roles.push((TRACK, 0));
+    }
+}
+
+/// The column of no known name that counts the frames, if there is one. `taken` are in other use.
+pub(crate) fn frame_counter<'a>(table: &'a Table, taken: &[&Column]) -> Result<Option<&'a Column>> {
+    let is_free = |column: &&Column| {
+        is_spare(column) && is_whole(column) && !taken.iter().any(|taken| std::ptr::eq(*taken, *column))
+    };
+    let counters: Vec<&Column> =
+        table.columns.iter().filter(is_free).filter(|column| restarts(column).is_some()).collect();
+    let Some(&first) = counters.first() else { return Ok(None) };
+    let steps = |column: &'a Column| column.numbers.array_windows().map(|[a, b]| b - a);
+    let (least, _) = extent(steps(first));
+    let doubt = if !counters.iter().all(|other| steps(other).eq(steps(first))) {
+        format!("{} all count up, and differ", list(counters.iter().map(|column| column.heading.title())))
+    } else if least <= 0.0 {
+        format!("`{}` counts up and starts again", first.heading.title())
+    } else if steps(first).any(|step| step % least != 0.0) {
+        format!("`{}` counts up in uneven steps, as a rounded time does", first.heading.title())
+    } else {
+        return Ok(Some(first));
+    };
+    let remedy = format!(
+        "Name the frames or the times, as in --columns \"frame={}\". Part several tracks with `split_by`.",
+        first.heading.title()
+    );
+    Err(Error::new(format!("it is not clear what counts the frames: {doubt}"))
+        .remedy(remedy)
+        .at(&table.place(Some(first))))
+}

@@ -1,0 +1,109 @@
+//! Puts each name of a header over its own column.
+
+use super::line::Line;
+use crate::ingest::cell::{Cell, Content};
+use crate::ingest::heading::{Heading, split_unit};
+use crate::ingest::vocabulary;
+use crate::ingest::vocabulary::is_among;
+
+/// The line's cells, by the columns of the data row `first`.
+pub(super) fn aligned(line: &Line, first: &[Cell], separator: Option<u8>) -> Vec<String> {
+    let Some(width) = first.iter().rposition(|cell| cell.content != Content::Empty).map(|last| last + 1) else {
+        return line.cells.clone();
+    };
+    // Tabs that were doubled to line the names up on the screen.
+    let is_padded = line.filled().count() == width
+        && line.cells.iter().skip(first.len()).any(|cell| !cell.is_empty())
+        && !line.cell(0).is_empty();
+    match separator {
+        Some(b' ') => regroup(&line.cells, first.len()),
+        Some(b'\t') if is_padded => line.filled().map(str::to_string).collect(),
+        _ => line.cells.clone(),
+    }
+}
+
+/// Where names are given once, and titles at even steps beyond them, each title is a test with the same columns.
+pub(super) fn repeat_under_titles(headings: &mut Vec<Heading>, titles: &Line) {
+    let named = headings.iter().rposition(|heading| !heading.written.is_empty()).map_or(0, |last| last + 1);
+    let starts: Vec<usize> = (0..titles.cells.len()).filter(|&position| !titles.cell(position).is_empty()).collect();
+    let [first, second, ..] = starts[..] else { return };
+    let step = second - first;
+    if named <= second && named > first + 1 && starts.array_windows().all(|[a, b]| b - a == step) {
+        let own = |position: usize| {
+            let model = position
+                .checked_sub(first)
+                .and_then(|offset| Some((headings.get(first + offset % step)?, first + offset / step * step)));
+            let titled = model.map(|(heading, start)| Heading {
+                position,
+                owner: Some(titles.cell(start).into()),
+                ..heading.clone()
+            });
+            titled.unwrap_or(Heading { position, ..Heading::default() })
+        };
+        *headings = (0..first + starts.len() * step).map(own).collect();
+    }
+}
+
+/// Where names repeat (`x y x y`), the line above says whose they are. DeepLabCut has up to two such lines.
+pub(super) fn assign_owners(headings: &mut [Heading], above: &[Line]) {
+    let deeplabcut: Vec<&Line> =
+        above.iter().rev().take(2).rev().filter(|line| is_among(line.cell(0), "individuals|bodyparts")).collect();
+    let mut seen = std::collections::HashSet::new();
+    let repeats = headings.iter().any(|heading| {
+        heading.owner.is_none()
+            && !heading.roles.is_empty()
+            && !seen.insert((heading.name.clone(), heading.unit.clone()))
+    });
+    if !deeplabcut.is_empty() {
+        for heading in headings.iter_mut().skip(1) {
+            heading.owner =
+                Some(deeplabcut.iter().map(|line| line.cell(heading.position)).collect::<Vec<_>>().join("/"));
+        }
+    } else if let Some(line) = above.last().filter(|line| repeats && line.filled().count() > 1) {
+        let mut owner = None;
+        for heading in headings {
+            owner = Some(line.cell(heading.position)).filter(|cell| !cell.is_empty()).or(owner);
+            heading.owner = owner.map(str::to_string);
+        }
+    }
+}
+
+/// Rejoins the words of a header that spaces separate: `Shear rate (1/s) Viscosity (Pa s)` is two names.
+fn regroup(words: &[String], width: usize) -> Vec<String> {
+    /// No name in the vocabulary has more words.
+    const LONGEST_NAME: usize = 4;
+    if words.len() <= width {
+        return words.to_vec();
+    }
+    // A label before the names, as in `Data: y x`.
+    if words.len() == width + 1 && words[0].ends_with(':') {
+        return words[1..].to_vec();
+    }
+    let is_open = |name: &str| name.matches(['(', '[']).count() > name.matches([')', ']']).count();
+    let is_bracket = |word: &str| word.starts_with(['(', '[']);
+    let mut terms: Vec<String> = Vec::new();
+    for word in words {
+        match terms.last_mut() {
+            Some(last) if is_open(last) || (is_bracket(word) && !is_bracket(last)) => *last = format!("{last} {word}"),
+            _ => terms.push(word.clone()),
+        }
+    }
+    let by_brackets: Vec<String> =
+        terms.split_inclusive(|term| term.ends_with([')', ']'])).map(|words| words.join(" ")).collect();
+    if by_brackets.len() == width {
+        return by_brackets;
+    }
+    let mut names = Vec::new();
+    let mut rest = &terms[..];
+    while !rest.is_empty() {
+        let spare = (names.len() + rest.len()).saturating_sub(width);
+        let is_name = |length: &usize| {
+            !vocabulary::roles_of(split_unit(&rest[..*length].join(" ")).0).is_empty()
+                && !rest[length - 2].ends_with([')', ']'])
+        };
+        let length = (2..=LONGEST_NAME.min(spare + 1).min(rest.len())).rev().find(is_name).unwrap_or(1);
+        names.push(rest[..length].join(" "));
+        rest = &rest[length..];
+    }
+    names
+}

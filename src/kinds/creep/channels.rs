@@ -1,0 +1,66 @@
+//! Time, stress and strain, from a table that may give a compliance, or a strain alone.
+
+use super::origin;
+use crate::kinds::prelude::*;
+use crate::options::common::SPECIMENS;
+use crate::statistics::{largest_size, median};
+
+pub(super) const HELD_STRESS: Opt<f64> =
+    quantity("stress", "Pa", "The held stress, for a file that has a strain and no stress").positive();
+
+pub(super) fn needs(view: &TableView) -> Result<()> {
+    view.needs(&[role::TIME])?;
+    if view.roles().has(role::COMPLIANCE) {
+        return Ok(());
+    }
+    view.needs(&[role::STRAIN])?;
+    let may_be_given = view.args.level(&HELD_STRESS).is_some()
+        || view.args.level(&SPECIMENS).is_some() && !view.roles().has(role::FORCE);
+    view.needs(&[role::STRESS]).or_else(|error| {
+        if may_be_given {
+            Ok(())
+        } else {
+            Err(error.hinting("If the stress was held throughout, give it as `stress`."))
+        }
+    })
+}
+
+/// Whether the record is the response to 1 Pa.
+pub(super) fn is_compliance(view: &TableView) -> bool {
+    let roles = view.roles();
+    let is_told = matches!(roles.given(role::COMPLIANCE.name), Ok(Some(_)));
+    roles.has(role::COMPLIANCE)
+        && !roles.has(role::STRESS)
+        && (is_told || !roles.has(role::STRAIN) || view.args.level(&HELD_STRESS).is_none())
+}
+
+pub(super) fn of_table(view: &TableView) -> Result<Observed> {
+    /// A held stress that is typed again may be rounded by this share.
+    const ROUNDING: f64 = 0.02;
+    let (roles, given) = (view.roles(), view.args.optional(&HELD_STRESS));
+    let held = |stress: f64| Channel::of(role::STRESS, vec![stress; view.table.rows()]);
+    let stress = match roles.has(role::STRESS) {
+        true => view.channel(role::STRESS)?,
+        false if is_compliance(view) => held(1.0),
+        false => held(view.args.get(&HELD_STRESS)?),
+    };
+    // A compliance is the strain over the stress that was held, in the recovery too.
+    let largest = largest_size(&stress.numbers);
+    let level = median(stress.numbers.iter().copied().filter(|stress| stress.abs() > 0.5 * largest));
+    let strain = match is_compliance(view) || !roles.has(role::STRAIN) {
+        true => {
+            Channel::of(role::STRAIN, roles.numbers(role::COMPLIANCE)?.into_iter().map(|compliance| compliance * level))
+        }
+        false => view.channel(role::STRAIN)?,
+    };
+    let mut data = view.observe(vec![origin::clock(view)?, stress, strain])?;
+    if roles.has(role::STRESS)
+        && given.is_some_and(|given| (level.abs() / given - 1.0).abs() > ROUNDING)
+        && level.abs() > ROUNDING * given.unwrap_or(0.0)
+    {
+        let finding =
+            format!("the file's own stress, {}, is used, and `stress` is not", display::quantity(level, "Pa"));
+        data.warnings.push(Warning::new(Code::Conflict, finding, "If its unit is wrong, correct that in `columns`."));
+    }
+    Ok(data)
+}

@@ -1,0 +1,65 @@
+//! Lone readings that no instrument made: a lost decimal point, or a mark for overflow.
+
+use crate::statistics::{extent, median};
+
+/// The rows, in order, of the readings of a clock or a travel that are far from both their neighbours.
+pub(crate) fn strays(values: &[f64]) -> Vec<usize> {
+    /// A real turn is no sharper than this many of the steps around it.
+    const SHARPEST: f64 = 20.0;
+    let step = |row: usize, other: usize| (values[row] - values[other]).abs();
+    let (count, mut typical) = (values.len(), None);
+    let mut stands_out = |row: usize| {
+        let (near, far) = (step(row, row - 1).min(step(row, row + 1)), step(row - 1, row + 1));
+        let around = [(row > 1).then(|| step(row - 1, row - 2)), (row + 2 < count).then(|| step(row + 1, row + 2))]
+            .into_iter()
+            .flatten()
+            .fold(far, f64::max);
+        let usual = || median(values.array_windows().map(|[a, b]| (b - a).abs()).filter(|step| *step > 0.0));
+        near > SHARPEST * around && near > SHARPEST * *typical.get_or_insert_with(usual)
+    };
+    let mut rows: Vec<usize> =
+        (1..count.saturating_sub(1)).filter(|&row| count >= LEAST_ROWS && stands_out(row)).collect();
+    // At an end a long step may be real, so it must dwarf all the rest.
+    rows.extend(overflows(values).into_iter().filter(|&row| row == 0 || row + 1 == count));
+    rows.sort_unstable();
+    rows
+}
+
+/// Fewer readings do not show what is usual.
+const LEAST_ROWS: usize = 8;
+
+/// The rows, in order, of the few lone readings that lie many times the range of all the others beyond them.
+pub(crate) fn overflows(values: &[f64]) -> Vec<usize> {
+    const BEYOND: f64 = 10.0;
+    /// The others are judged by the medians of three, which a lone reading does not move.
+    fn middle([a, b, c]: &[f64; 3]) -> f64 {
+        b.max(a.min(*c)).min(a.max(*c))
+    }
+    let (low, high) = extent(values.array_windows().map(middle));
+    let is_beyond = |row: &usize| (values[*row] - high).max(low - values[*row]) > BEYOND * (high - low);
+    if values.len() >= LEAST_ROWS && low < high { (0..values.len()).filter(is_beyond).collect() } else { Vec::new() }
+}
+
+/// Puts its neighbours' level in the place of each reading that `find` gives.
+pub(crate) fn mend(values: &mut [f64], find: fn(&[f64]) -> Vec<usize>) {
+    for row in find(values) {
+        let [before, after] = [row.checked_sub(1).unwrap_or(1), if row + 1 < values.len() { row + 1 } else { row - 1 }];
+        values[row] = 0.5 * (values[before] + values[after]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lost_decimal_point_is_found_anywhere_and_a_sharp_turn_is_not() {
+        let travel: Vec<f64> = (0..40).map(|row| 2.0 + 0.1 * f64::from(row.min(39 - row))).collect();
+        assert!(strays(&travel).is_empty() && overflows(&travel).is_empty());
+        for row in 0..travel.len() {
+            let mut typed = travel.clone();
+            typed[row] *= 100.0;
+            assert_eq!((strays(&typed), overflows(&typed)), (vec![row], vec![row]));
+        }
+    }
+}

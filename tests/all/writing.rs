@@ -1,0 +1,85 @@
+//! A run replaces only what a run wrote, and finds its inputs whatever they are called.
+
+use crate::support::*;
+
+fn lab() -> Lab {
+    let lab = Lab::new();
+    lab.table("saliva.csv", FLOW, saliva(0.01, 1));
+    lab
+}
+
+#[test]
+fn a_users_own_file_is_never_replaced() {
+    for (path, content) in
+        [("report.html", "mine"), ("results.json", r#"{"files": ["results.json"]}"#), ("tables/flow-curve.csv", "mine")]
+    {
+        let lab = lab();
+        lab.write(&format!("out/{path}"), content)
+            .fails("flow-curve saliva.csv --out out", &[path, "nothing was written"]);
+        assert_eq!(lab.read(&format!("out/{path}")), content);
+        assert_eq!(std::fs::read_dir(lab.path("out")).unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn an_earlier_result_is_spared_once_it_is_edited_or_read() {
+    let lab = lab();
+    lab.step("flow-curve saliva.csv --out out");
+    let table = lab.read("out/tables/flow-curve.csv");
+    lab.fails("flow-curve out/tables/flow-curve.csv --out out", &["an input of this run"]);
+    lab.write("out/figures/flow-curve.fit.svg", "retouched");
+    lab.fails("flow-curve saliva.csv --out out", &["flow-curve.fit.svg"]);
+    lab.step("series out/tables/flow-curve.csv --out out");
+    assert_eq!(
+        [lab.read("out/tables/flow-curve.csv"), lab.read("out/figures/flow-curve.fit.svg")],
+        [table, "retouched".into()]
+    );
+    assert!(!lab.path("out/tables/flow-curve.values.csv").exists());
+}
+
+#[test]
+fn runs_into_one_folder_take_turns() {
+    let lab = lab();
+    let start = |kind: &str| lab.command(&format!("{kind} saliva.csv --out out -q")).spawn().unwrap();
+    let runs: Vec<_> = ["flow-curve", "series", "power-law"].repeat(4).into_iter().map(start).collect();
+    runs.into_iter().for_each(|mut run| assert!(run.wait().unwrap().success()));
+    let results: serde_json::Value = serde_json::from_str(&lab.read("out/results.json")).unwrap();
+    let count = |folder: &str| std::fs::read_dir(lab.path(folder)).unwrap().count();
+    assert_eq!(
+        (count("out"), count("out/tables") + count("out/figures") + 2),
+        (4, results["files"].as_array().unwrap().len())
+    );
+}
+
+#[test]
+fn names_of_files_are_valid_on_windows() {
+    let lab = lab();
+    lab.study("[steps.aux]; kind = 'flow-curve'; files = 'saliva.csv'").steps();
+    assert!(lab.path("out/tables/_aux.values.csv").exists() && lab.path("out/figures/_aux.fit.svg").exists());
+}
+
+#[test]
+fn a_glob_takes_brackets_as_they_are_and_passes_over_lock_files() {
+    let lab = Lab::new();
+    lab.table("gel [2%]/deep/a.csv", FLOW, saliva(0.01, 1)).write("gel [2%]/deep/~$a.csv", "\x05owner");
+    for files in ["\"gel [2%]/deep/*.csv\"", "**/*.CSV", "\"gel [2%]/deep/a.csv\" \"gel [2%]/deep/~$a.csv\""] {
+        assert_eq!(records(&lab.step(&format!("flow-curve {files}"))).len(), 1);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_name_that_is_not_utf8_is_a_file_like_any_other() {
+    use std::os::unix::ffi::OsStrExt;
+    let (lab, names) = (Lab::new(), [b"gel\xe9.csv", b"gel\xe8.csv"].map(|name| std::ffi::OsStr::from_bytes(name)));
+    for (seed, name) in (1..).zip(names) {
+        lab.table("made", FLOW, saliva(0.01, seed));
+        std::fs::rename(lab.path("made"), lab.path("").join(name)).unwrap();
+    }
+    let step = lab.step("flow-curve *.csv");
+    assert!(
+        value(record(&step, "gel%E9"), "zero_shear_viscosity")
+            != value(record(&step, "gel%E8"), "zero_shear_viscosity")
+    );
+    assert!(lab.command("flow-curve -q").arg(names[0]).status().unwrap().success());
+}
