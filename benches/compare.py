@@ -16,6 +16,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 REPEATS = int(os.environ.get("REPEATS", "3"))
+FRACTIONAL = "fractional-kelvin-voigt"
 PEEL = """--fluid zero_shear_viscosity=70Pa.s --fluid infinite_shear_viscosity=1Pa.s --fluid critical_shear_rate=2/s
     --fluid transition_width=2 --fluid power_law_index=0.2 --youngs-modulus 1500+-150Pa --thickness 3.5mm
     --radius 5.5mm --film 0.5mm --speed 2mm/s"""
@@ -95,6 +96,32 @@ def write_curves(count: int) -> str:
         return file.name
 
 
+def write_sweeps(count: int) -> str:
+    with open(f"sweeps-{count}.csv", "w") as file:
+        file.write("id,omega (rad/s),G' (Pa),G'' (Pa)\n")
+        for sweep in range(count):
+            firmness, exponent = 10 ** random.uniform(1, 3), random.uniform(0.1, 0.4)
+            for omega in (10 ** (point / 9 - 1) for point in range(30)):
+                modulus = firmness * ((1j * omega) ** exponent + sweep % 2 * 0.05 * (1j * omega) ** 0.9)
+                storage, loss = (part * random.lognormvariate(0, 0.02) for part in (modulus.real, modulus.imag))
+                file.write(f"{sweep},{omega:.5g},{storage:.5g},{loss:.5g}\n")
+        return file.name
+
+
+def write_relaxation(rows: int) -> str:
+    """A ramp of 2 s and its hold, on a fractional Kelvin-Voigt solid."""
+
+    def ramp(now: float) -> float:
+        return float(sum(c * max(now, 0) ** (1 - a) / math.gamma(2 - a) for c, a in [(900, 0.1), (300, 0.6)]))
+
+    with open(f"relaxation-{rows}.csv", "w") as file:
+        file.write("time (s),strain [1],stress (Pa)\n")
+        for now in (100 * row / rows for row in range(rows)):
+            stress = 0.025 * (ramp(now) - ramp(now - 2)) + random.gauss(0, 0.1)
+            file.write(f"{now:.5f},{0.025 * min(now, 2) + random.gauss(0, 2e-6):.7f},{stress:.4f}\n")
+        return file.name
+
+
 def write_track(rows: int) -> str:
     with open(f"track-{rows}.csv", "w") as file:
         file.write("time (s),x (m),y (m)\n")
@@ -115,6 +142,10 @@ def main() -> None:
     sample.seconds = imports.seconds + (sample.seconds - imports.seconds) * 1000 / lmfit
     limits = [fit[2] for fit in json.loads(sample.output)]
     row(f"the same; lmfit, from {lmfit} curves", flow, sample, flow.values("zero_shear_viscosity", "high"), limits)
+    sweeps = f"{write_sweeps(100)} --split-by id"
+    best, laws = anura(f"frequency-sweep {sweeps} --model best"), peer(f"moduli_scipy {sweeps.split()[0]}")
+    misfits = anura(f"frequency-sweep {sweeps} --model power-law", 1).values("rms_residual")
+    row("100 frequency sweeps, every law; SciPy", best, laws, misfits, [fit[0] for fit in json.loads(laws.output)])
     for job, fresh in [("a track of 2,000,000 rows; polars", True), ("the same, over earlier output", False)]:
         long, polars = race_track(track, fresh)
         row(job, long, polars, long.values("peak_speed"), [json.loads(polars.output)])
@@ -130,6 +161,10 @@ def main() -> None:
         ("one flow curve, with its report", f"flow-curve {write_curves(1)} --out small"),
         ("one full pad", "pad --epsilon 0.1 --initial-fraction 0.6 --relaxed-fraction 0.4 --speed 1 --duration 1"),
         ("a track of 200,000 rows", f"track {write_track(200_000)} --out short"),
+        *(
+            (f"a fractional relaxation of {rows:,} rows", f"relaxation {write_relaxation(rows)} --model {FRACTIONAL}")
+            for rows in (100_000, 1_000_000)
+        ),
         *((f"the study `{path.stem}`", f"run {path}") for path in sorted(ROOT.glob("pipelines/*.toml"))),
         # Last, since this script's memory, which its output swells, counts into later commands'.
         ("10,000 flow curves", f"flow-curve {write_curves(10_000)} --split-by id"),

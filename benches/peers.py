@@ -73,6 +73,48 @@ def flow_lmfit(path: str, count: str) -> object:
     return [fit(*curve) for curve in list(curves(path))[: int(count)]]
 
 
+def moduli_scipy(path: str) -> object:
+    """Every law on every sweep, from one start each and with no intervals: the rms of the power law, and the least."""
+    from scipy.optimize import least_squares
+
+    def fit(omega: Array, logs: Array) -> list[float]:
+        s, level, middle = 1j * omega, logs[: len(omega)].mean(), -np.log(omega).mean()
+
+        def misfit(law: Callable[[Any], Any], start: list[float], exponents: int = 0) -> float:
+            def residuals(values: Array) -> Any:
+                count = len(values) - exponents
+                modulus = law([*np.exp(values[:count]), *values[count:]])
+                return np.log(np.concatenate([modulus.real, modulus.imag]) + 1e-300) - logs
+
+            free = len(start) - exponents
+            bounds = ([-50] * free + [0] * exponents, [50] * free + [1] * exponents)
+            return float(np.sqrt(2 * least_squares(residuals, start, bounds=bounds).cost / len(logs)))
+
+        def prony(values: Any) -> Any:
+            return values[0] + sum(g * s * t / (1 + s * t) for g, t in zip(values[1::2], values[2::2], strict=True))
+
+        pair = [level, level + middle]
+        found = [
+            misfit(lambda v: v[0] * s ** v[1], [level, 0.3], 1),
+            misfit(lambda v: v[0] + v[1] * s, pair),
+            misfit(lambda v: 1 / (1 / v[0] + 1 / (v[1] * s)), pair),
+            misfit(lambda v: 1 / (1 / (v[0] + v[1] * s) + 1 / v[2]), [*pair, level]),
+            misfit(lambda v: 1 / (1 / (v[0] + v[1] * s) + 1 / v[2] + 1 / (v[3] * s)), [*pair, *pair]),
+            misfit(lambda v: v[0] * s ** v[2] + v[1] * s ** v[3], [level, level - 2, 0.1, 0.8], 2),
+            misfit(lambda v: 1 / (1 / (v[0] * s ** v[2]) + 1 / (v[1] * s ** v[3])), [level, level + 2, 0.1, 0.8], 2),
+        ]
+        scores: list[float] = []
+        while len(scores) < 2 or (scores[-1] < scores[-2] and len(scores) < 12):
+            times = np.linspace(-np.log(omega.max()), -np.log(omega.min()), len(scores) + 3)[1:-1]
+            found.append(misfit(prony, [level - 1, *(value for time in times for value in (level - 1, time))]))
+            scores.append(2 * len(logs) * np.log(found[-1]) + (1 + 2 * len(times)) * np.log(len(logs)))
+        return [found[0], min(found)]
+
+    rows = np.loadtxt(path, delimiter=",", skiprows=1)
+    sweeps = np.split(rows, np.flatnonzero(np.diff(rows[:, 0])) + 1)
+    return [fit(sweep[:, 1], np.log(np.concatenate([sweep[:, 2], sweep[:, 3]]))) for sweep in sweeps]
+
+
 def track(path: str, out: str) -> object:
     """The same table without its standard errors, and no report."""
     import polars as pl

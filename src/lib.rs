@@ -36,7 +36,7 @@ mod text;
 mod units;
 
 #[doc(hidden)]
-pub use cli::main as command_line;
-pub use error::Error;
-pub use results::{Results, Value};
-pub use study::Study;
+pub use crate::cli::main as command_line;
+pub use crate::error::Error;
+pub use crate::results::{Results, Value};
+pub use crate::study::Study;

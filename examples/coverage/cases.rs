@@ -58,6 +58,15 @@ impl Trial {
         });
     }
 
+    /// A power law with c = 45 Pa s^α and α = 0.25.
+    fn gum(&mut self) {
+        self.table("sweep", "omega (rad/s),G' (Pa),G'' (Pa)", 21, 0.0, |row, [storage, loss]| {
+            let (omega, (sine, cosine)) = (10f64.powf(row / 7.0 - 1.0), (TAU / 16.0).sin_cos());
+            let size = 45.0 * omega.powf(0.25);
+            [omega, size * cosine * (0.03 * storage).exp(), size * sine * (0.03 * loss).exp()]
+        });
+    }
+
     fn indentation(&mut self, name: &str, force: impl Fn(f64) -> f64) {
         self.table(name, "displacement (m),force (N)", 240, CORRELATION, |row, [noise, _]| {
             [5e-6 * row, 2e-3 + force((5e-6 * row - 4.1e-4).max(0.0)) + 4e-5 * noise]
@@ -90,7 +99,11 @@ impl Trial {
 }
 
 fn step(name: &str, kind: &str, options: &str) -> String {
-    let files = if ["stefan", "peel"].contains(&kind) { String::new() } else { format!("files = \"{name}*.csv\"\n") };
+    let files = if ["stefan", "peel", "response"].contains(&kind) {
+        String::new()
+    } else {
+        format!("files = \"{name}*.csv\"\n")
+    };
     format!("[steps.{name}]\nkind = \"{kind}\"\n{files}{}\n", options.replace("; ", "\n").replace('\'', "\""))
 }
 
@@ -132,6 +145,68 @@ pub fn all() -> Vec<Case> {
             },
             vec![step("creep", "creep", "model = 'standard-solid'")],
             &[("creep.shear_modulus", 200.0), ("creep.viscosity", 1e4), ("creep.series_modulus", 500.0)],
+        ),
+        case(
+            "`relaxation`, flat punch, slow ramp",
+            |trial| {
+                // G = 1 kPa + 2 kPa exp(−t/2 s). The punch touches at 1 s, and stops at 4 s.
+                let ramp = |time: f64| 1e3 * time.max(0.0) + 4e3 * (1.0 - (-time.max(0.0) / 2.0).exp());
+                trial.table("hold", "time (s),displacement (m),force (N)", 500, CORRELATION, |row, [noise, _]| {
+                    let time = row / 25.0;
+                    [
+                        time,
+                        1e-4 * time.min(4.0),
+                        8.0 * 2e-3 * 1e-4 * (ramp(time - 1.0) - ramp(time - 4.0)) + 4e-5 * noise,
+                    ]
+                })
+            },
+            vec![step("hold", "relaxation", "probe = 'flat'; radius = '2 mm'")],
+            &[
+                ("hold.youngs_modulus", 3e3),
+                ("hold.instantaneous_youngs_modulus", 9e3),
+                ("hold.longest_relaxation_time", 2.0),
+            ],
+        ),
+        case(
+            "`relaxation`, Prony, 60 points, 1 %",
+            |trial| {
+                trial.table("hold", "time (s),relaxation modulus (Pa)", 60, 0.0, |row, [noise, _]| {
+                    let time = 10f64.powf(row / 15.0 - 1.5);
+                    [time, (300.0 + 900.0 * (-time / 0.5).exp() + 500.0 * (-time / 20.0).exp()) * (0.01 * noise).exp()]
+                })
+            },
+            vec![step("hold", "relaxation", "model = 'prony'; modes = 2")],
+            &[("hold.modulus_1", 900.0), ("hold.time_2", 20.0), ("hold.equilibrium_modulus", 300.0)],
+        ),
+        case(
+            "`amplitude-sweep`, 41 points, 0.5 %",
+            |trial| {
+                trial.table("sweep", "strain [1],G' (Pa),G'' (Pa)", 41, 0.0, |row, [storage, loss]| {
+                    let strain = 10f64.powf(row / 9.0 - 4.0);
+                    [
+                        strain,
+                        2400.0 / (1.0 + (strain / 0.2).powi(2)) * (0.005 * storage).exp(),
+                        240.0 * (0.005 * loss).exp(),
+                    ]
+                })
+            },
+            vec![step("sweep", "amplitude-sweep", "")],
+            &[("sweep.plateau_modulus", 2400.0), ("sweep.limit_strain", 0.045_883), ("sweep.flow_strain", 0.6)],
+        ),
+        case(
+            "power-law sweep to `response` in creep",
+            Trial::gum,
+            vec![
+                step("sweep", "frequency-sweep", "model = 'power-law'; at = '2 rad/s'"),
+                step("creep", "response", "material = 'sweep'; test = 'creep'; from = '1 s'; to = '16 s'"),
+            ],
+            // J = t^α / (c Γ(1 + α)).
+            &[
+                ("sweep.firmness", 45.0),
+                ("sweep.exponent", 0.25),
+                ("sweep.storage_modulus", 49.440_8),
+                ("creep.last_value", 2.0 / (45.0 * 0.906_402_5)),
+            ],
         ),
         case(
             "`indentation`, flat",

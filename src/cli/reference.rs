@@ -17,6 +17,7 @@ const SHARED: [(&str, OptionSet); 5] = [
 pub(super) fn takes(spec: &Spec) -> String {
     match spec.form {
         Form::Quantity("") => "number".into(),
+        Form::Law { plain: None, .. } => "step or table".into(),
         Form::Quantity(_) | Form::Evaluated(_) | Form::Law { .. } | Form::Curve { .. } => {
             spec.unit().unwrap_or_default().into()
         }

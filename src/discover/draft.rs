@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Place, Result};
 use crate::ingest::roles::{Chosen, Roles};
-use crate::ingest::vocabulary::{Role, TIME, row_key};
+use crate::ingest::vocabulary::{FORCE, Role, STRAIN, TIME, row_key};
 use crate::ingest::{Column, Dialect, Layout, Source, Table, points};
 use crate::kinds::suited::likely_kinds;
 use crate::protocol::tests_of;
@@ -80,13 +80,14 @@ fn options(kind: &'static str, table: &Table) -> Vec<String> {
     let splitting = splitting_column(table).filter(|_| kind != "slip-times");
     let mut lines: Vec<String> =
         splitting.map(|column| format!("split_by = {}", quoted(&column.heading.title()))).into_iter().collect();
+    lines.extend(["frequency-sweep", "creep", "relaxation"].contains(&kind).then(|| "model = \"best\"".into()));
     match kind {
-        "frequency-sweep" | "creep" => lines.push("model = \"best\"".into()),
-        "indentation" if table.options.is_empty() => {
-            lines.push("# If this is no indentation, try `pull-off` or `series`.".into());
+        "indentation" | "relaxation" | "creep"
+            if table.options.is_empty() && roles.has(FORCE) && (kind == "indentation" || !roles.has(STRAIN)) =>
+        {
             lines.push(fill_in(
                 "probe = \"flat\"\n# radius = \"1 mm\"",
-                "the probe, \"flat\" or \"sphere\", and its radius",
+                "the probe, \"flat\", \"sphere\", \"cone\" or \"plate\", and its size",
             ));
         }
         "oscillation" | "pull-off" => lines.push("# For a modulus, or values per area:\n# radius = \"1 mm\"".into()),

@@ -3,7 +3,7 @@
 use super::failure::Failure;
 use super::problem::Problem;
 use super::profile::Profile;
-use super::search::{ranked_starts, search};
+use super::search::{ranked_starts, scouted, search};
 use super::solution::Solution;
 use super::solver;
 use super::solver::{Effort, Minimum};
@@ -33,6 +33,13 @@ impl Fit {
         Ok(Self::at(problem, space, best))
     }
 
+    /// Near enough to the best to rank it among others.
+    pub(crate) fn roughly(problem: Problem) -> Result<Self, Failure> {
+        let space = Space::checked(&problem)?;
+        let best = scouted(&problem, &space)?;
+        Ok(Self::at(problem, space, best))
+    }
+
     /// No fit at all, but the most promising start in the shape of one.
     pub(crate) fn guessed(problem: Problem) -> Result<Self, Failure> {
         let space = Space::checked(&problem)?;
@@ -40,7 +47,18 @@ impl Fit {
         Ok(Self::at(problem, space, Minimum { point, cost, converged: false }))
     }
 
-    fn at(problem: Problem, space: Space, best: Minimum) -> Self {
+    fn at(problem: Problem, space: Space, mut best: Minimum) -> Self {
+        if let Some((count, order)) = problem.order {
+            let mut values = space.natural(&best.point);
+            order(&mut values[..count]);
+            // What the user holds or bounds may not allow it.
+            let ordered = space.fitted(&values);
+            if values != space.natural(&best.point)
+                && space.cost(&problem, &ordered) <= best.cost * (1.0 + 1e-9) + problem.rounding()
+            {
+                best.point = ordered;
+            }
+        }
         Self { profiles: space.free.iter().map(|_| None).collect(), solution: Solution::at(problem, space, best) }
     }
 

@@ -20,7 +20,6 @@ mod solution;
 mod solver;
 mod space;
 
-pub(crate) use derivatives::Rows;
 pub(crate) use failure::Failure;
 pub(crate) use intervals::Fit;
 pub(crate) use parameter::Parameter;

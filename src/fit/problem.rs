@@ -10,6 +10,8 @@ const ROUNDING: f64 = 1e-9;
 /// From all parameters, fills the residuals and their Jacobian, a row per residual.
 type Evaluate = dyn Fn(&[f64], &mut [f64], &mut [f64]) + Send + Sync;
 
+type Order = (usize, fn(&mut [f64]));
+
 #[derive(Clone)]
 pub(crate) struct Problem {
     pub(crate) parameters: Vec<Parameter>,
@@ -23,6 +25,8 @@ pub(crate) struct Problem {
     pub(crate) noise: Arc<dyn Noise>,
     /// The spread of the data in the residuals' scale: 1 for logarithms.
     pub(crate) scale: f64,
+    /// Puts the first so many parameters in their order, where terms can change places.
+    pub(crate) order: Option<Order>,
     /// How many more parameters `evaluate` fits by itself.
     pub(crate) eliminated: usize,
     pub(crate) evaluate: Arc<Evaluate>,
@@ -45,6 +49,7 @@ impl Problem {
             blocks: vec![count],
             noise: Arc::new(White),
             scale: 1.0,
+            order: None,
             eliminated: 0,
             evaluate: Arc::new(evaluate),
         }

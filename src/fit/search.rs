@@ -18,6 +18,11 @@ pub(super) fn ranked_starts(problem: &Problem, space: &Space) -> Vec<(f64, Vec<f
 
 /// Descends from the most promising starts, and polishes the best of them.
 pub(super) fn search(problem: &Problem, space: &Space) -> Result<Minimum, Failure> {
+    let best = solver::minimise(problem, space, &scouted(problem, space)?.point, &Effort::full(problem));
+    if best.converged { Ok(best) } else { Err(Failure::NotConverged) }
+}
+
+pub(super) fn scouted(problem: &Problem, space: &Space) -> Result<Minimum, Failure> {
     let starts = ranked_starts(problem, space);
     let efforts = Effort::scouting(problem);
     let descents = starts
@@ -25,11 +30,9 @@ pub(super) fn search(problem: &Problem, space: &Space) -> Result<Minimum, Failur
         .take(problem.descents)
         .flat_map(|(_, start)| efforts.iter().map(|effort| solver::minimise(problem, space, start, effort)));
     // A later descent must be clearly better, so that equal minima keep the order of parameters that the start had.
-    let scouted = descents
+    descents
         .reduce(|best, next| if next.cost < best.cost * (1.0 - 1e-6) - problem.rounding() { next } else { best })
-        .ok_or(Failure::NoStart)?;
-    let best = solver::minimise(problem, space, &scouted.point, &Effort::full(problem));
-    if best.converged { Ok(best) } else { Err(Failure::NotConverged) }
+        .ok_or(Failure::NoStart)
 }
 
 /// The best parameters alone, for a fit whose intervals nobody needs.

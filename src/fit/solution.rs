@@ -75,6 +75,11 @@ impl Solution {
         count * (self.best.cost.max(self.problem.rounding()) / self.problem.count() as f64).ln() + penalty
     }
 
+    /// Schwarz's criterion, which asks more of each parameter.
+    pub(crate) fn bic(&self, count: f64) -> f64 {
+        count * self.best.cost.max(self.problem.rounding()).ln() + self.space.free.len() as f64 * count.ln()
+    }
+
     /// The number of independent points that the residuals are worth.
     pub(crate) fn effective_count(&self) -> f64 {
         self.freedom + (self.covariance.rank + self.problem.eliminated) as f64

@@ -17,7 +17,7 @@ pub(crate) fn is_whole(column: &Column) -> bool {
 }
 
 fn is_spare(column: &Column) -> bool {
-    column.heading.unit.is_none()
+    column.heading.unit.as_deref().is_none_or(|unit| ["", "-", "–", "1", "#"].contains(&unit))
         && column.heading.roles.iter().all(|(role, _)| role.unit.is_none())
         && point_and_role(column).is_none()
 }

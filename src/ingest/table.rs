@@ -59,6 +59,8 @@ pub(crate) struct Table {
     pub(crate) layout: Layout,
     /// Options that the file's header gives, as they would be typed.
     pub(crate) options: Vec<(&'static str, String)>,
+    /// The Young's modulus that the instrument itself worked out, in Pa.
+    pub(crate) stated_modulus: Option<f64>,
     /// Lines within the table that were passed over as not data.
     pub(crate) skipped: Vec<u32>,
     /// Lines within the table that are comments or repeated headers, and so no frames.
@@ -193,6 +195,7 @@ impl Table {
             header_line: self.header_line,
             layout: self.layout,
             options: self.options.clone(),
+            stated_modulus: self.stated_modulus,
             is_hidden: self.is_hidden,
             remarks: self.remarks.clone(),
             ..Self::default()

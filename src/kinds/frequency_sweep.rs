@@ -1,18 +1,24 @@
+use super::shared::moduli::ROLES;
+use super::shared::nearby::pairs;
 use super::shared::probe::POISSON_RATIO;
-use super::shared::viscoelastic;
-use super::shared::viscoelastic::MODEL;
+use super::shared::viscoelastic::{MODEL, MODES};
+use super::shared::{moduli, nearby};
 use crate::kinds::prelude::*;
-use crate::laws::viscoelastic::{Network, Response, ViscoelasticLaw};
-use crate::numerics::dual::DualNum;
-use nalgebra::Complex;
-
-const ROLES: &[role::Role] = &[role::FREQUENCY, role::STORAGE_MODULUS, role::LOSS_MODULUS];
+use crate::signal::nearby::LogCurve;
+use std::f64::consts::TAU;
 
 /// That of a rubber or a gel.
 const INCOMPRESSIBLE: f64 = 0.5;
 const TENSILE_RATIO: Opt<f64> =
     quantity("poisson_ratio", "", "For E′ and E″, to turn them into shear; 0.5 if not given")
         .within(POISSON_RATIO.spec.domain);
+
+const AT: Opt<f64> =
+    quantity("at", "rad/s", "A frequency at which to read the measured moduli").positive().exact().for_step();
+const STORAGE: Output = output("storage_modulus", "Pa", "G′ at `at`, from the measured points").model_free();
+const LOSS: Output = output("loss_modulus", "Pa", "G″ there").model_free();
+const LOSS_TANGENT: Output = output("loss_tangent", "", "G″/G′ there").model_free();
+const CROSSOVER: Output = output("crossover_frequency", "Hz", "Where the measured G′ and G″ first cross").model_free();
 
 pub(super) static KIND: Kind = Kind::reads_by(
     DECLARATION,
@@ -22,14 +28,19 @@ pub(super) static KIND: Kind = Kind::reads_by(
 
 const DECLARATION: Declaration = Declaration {
     name: "frequency-sweep",
-    about: "Fit springs and dashpots to G′ and G″ against frequency",
+    about: "Fit a viscoelastic law to G′ and G″ against frequency",
     example: "gel.csv --model best",
     equation: "G′ + iG″ = G̃(iω)",
     source: "linear viscoelasticity; Kelvin–Voigt as in Noel et al. 2017",
-    method: "Springs and dashpots were fitted to the logarithms of the storage and loss moduli together.",
+    method: "The law was fitted to the logarithms of the storage and loss moduli together.",
     limits: "",
-    options: &[&[MODEL.spec, TENSILE_RATIO.spec, PHASE.spec], READING, SELECTING, FITTING],
-    outputs: &[RMS_RESIDUAL],
+    options: &[
+        &[MODEL.default("kelvin-voigt").spec, MODES.spec, AT.spec, TENSILE_RATIO.spec, PHASE.spec],
+        READING,
+        SELECTING,
+        FITTING,
+    ],
+    outputs: &[STORAGE, LOSS, LOSS_TANGENT, CROSSOVER, RMS_RESIDUAL],
     reads: Some(Reading::of(ROLES)),
 };
 
@@ -60,78 +71,22 @@ fn in_shear(view: &TableView) -> Result<Observed> {
 }
 
 fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    let at = view.args.optional(&AT);
     view.records(view.ranged(view.gather(in_shear)?), |_, data| {
-        let mut data = data.complete(ROLES);
-        data.keep("the frequency or a modulus is not positive", ROLES, |number| number > 0.0);
-        data.at_least(2)?;
-        let data = data.sorted_by(role::FREQUENCY);
-        let candidates = viscoelastic::chosen(&view.args)?.into_iter().map(|law| candidate(law, &data)).collect();
-        Ok(FoundRecord::fit(FitTask::among(candidates, "", data, |fitted| Ok(describe(fitted)))))
+        moduli::task(&view.args, data.complete(ROLES), move |data, outcome| read_off(data, at, outcome))
+            .map(FoundRecord::fit)
     })
 }
 
-/// The residuals are those of ln G′, and then those of ln G″.
-fn candidate(law: ViscoelasticLaw, data: &Observed) -> Candidate {
-    let (count, frequencies) = (data.rows(), &data[role::FREQUENCY]);
-    let moduli = data[role::STORAGE_MODULUS]
-        .iter()
-        .zip(&data[role::LOSS_MODULUS])
-        .map(|(storage, loss)| Complex::new(*storage, *loss));
-    let points: Vec<(f64, Complex<f64>)> = frequencies.iter().copied().zip(moduli).collect();
-    // Compliances relative to the measured one, real parts and then imaginary parts.
-    let of = |network: &Network<f64>| {
-        let ratios = points.iter().map(|(frequency, measured)| network.compliance(*frequency) * measured);
-        ratios.clone().map(|ratio| ratio.re).chain(ratios.map(|ratio| ratio.im)).collect()
-    };
-    let measured = &[vec![1.0; count], vec![0.0; count]].concat();
-    let response =
-        Response { measured, of: &of, shortest: 1.0 / frequencies[count - 1], longest: 1.0 / frequencies[0] };
-    let points = points.clone();
-    let mut candidate = viscoelastic::candidate(law, &response, move |network, rows| {
-        let moduli: Vec<_> =
-            points.iter().map(|(frequency, measured)| (network.modulus(*frequency), measured)).collect();
-        moduli.iter().for_each(|(modulus, measured)| rows.push((modulus.re / measured.re).ln()));
-        moduli.iter().for_each(|(modulus, measured)| rows.push((modulus.im / measured.im).ln()));
-    });
-    candidate.problem.blocks = vec![count; 2];
-    candidate
-}
-
-fn describe(fitted: &Fitted) -> Outcome {
-    let (mut outcome, data) = (Outcome::default(), fitted.data);
-    let mut series = Series::new(MAIN, data.rows()).column("angular_frequency", "rad/s", data[role::FREQUENCY].clone());
-    let (network, rates) = (
-        viscoelastic::fitted_network(fitted),
-        log_spaced(data[role::FREQUENCY][0], data[role::FREQUENCY][data.rows() - 1], 100),
-    );
-    let moduli = || rates.iter().map(|&rate| network.modulus(rate));
-    let law = Series::for_drawing("law", rates.len())
-        .column("angular_frequency", "rad/s", rates.clone())
-        .column("storage_modulus", "Pa", moduli().map(|modulus| modulus.re))
-        .column("loss_modulus", "Pa", moduli().map(|modulus| modulus.im));
-    let mut figure =
-        Figure::new("fit", "Storage and loss moduli", "angular_frequency", "Modulus").log(true, true).separate();
-    for (((name, symbol), measured), residuals) in [("storage", "G′"), ("loss", "G″")]
-        .into_iter()
-        .zip([&data[role::STORAGE_MODULUS], &data[role::LOSS_MODULUS]])
-        .zip(fitted.residuals().chunks(data.rows()))
-    {
-        let [modulus, curve, residual] =
-            [format!("{name}_modulus"), format!("fitted_{name}_modulus"), format!("{name}_residual")];
-        series = series
-            .column(modulus.clone(), "Pa", measured.clone())
-            .column(
-                curve,
-                "Pa",
-                measured.iter().zip(residuals).map(|(measured, residual)| measured * (-residual).exp()),
-            )
-            .column(residual.clone(), "", residuals.to_vec());
-        figure = figure
-            .draw(modulus.clone(), Style::Points, symbol)
-            .draw_from("law", modulus, Style::Line, symbol)
-            .residual(MAIN, residual);
+fn read_off(data: &Observed, at: Option<f64>, outcome: &mut Outcome) {
+    let [frequencies, storage, loss] =
+        [role::FREQUENCY, role::STORAGE_MODULUS, role::LOSS_MODULUS].map(|role| &data[role][..]);
+    let tangents: Vec<f64> = pairs(storage, loss).map(|(storage, loss)| loss / storage).collect();
+    for (output, values) in [(&STORAGE, storage), (&LOSS, loss), (&LOSS_TANGENT, &tangents)] {
+        nearby::put_at(outcome, output, pairs(frequencies, values), at);
     }
-    outcome.series = vec![series, law];
-    outcome.figures.push(figure);
-    outcome
+    let curve = LogCurve::new(pairs(frequencies, &tangents).map(|(frequency, tangent)| (frequency / TAU, tangent)));
+    // The instrument's inertia can make another at the highest frequencies.
+    let first = curve.sign_changes().first().map(|&row| curve.crossing(row, 0.0, 0.0));
+    nearby::put(outcome, &CROSSOVER, first, "G′ and G″ do not cross within the measurement");
 }

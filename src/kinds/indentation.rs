@@ -1,17 +1,22 @@
-use super::shared::probe::{POISSON_RATIO, RADIUS, YOUNGS_MODULUS, check_clipping};
+use super::shared::pressing::{CONTACT_POINT, no_contact};
+use super::shared::probe::{PROBE, THICKNESS_FACTOR, YOUNGS_MODULUS, check_clipping};
+use super::shared::{pressing, probe};
 use crate::kinds::prelude::*;
 use crate::models::contact::{Probe, Shape};
 use crate::options::common::FIX;
 use crate::protocol::Phase;
 use crate::signal::contact;
-use crate::signal::contact::Onset;
 use crate::signal::noise::noise;
 
 const ROLES: &[role::Role] = &[role::DISPLACEMENT, role::FORCE];
-const PROBE: Opt<String> =
-    choice("probe", &["flat", "sphere"], "The shape of the probe, unless the file gives it").telling();
 const MAX_DEPTH: Opt<f64> =
     quantity("max_depth", "m", "Fit only to this depth beyond the contact").positive().exact().telling();
+const MAX_STRAIN: Opt<f64> = quantity("max_strain", "", "Under a plate, fit only to this strain; 10 % if not given")
+    .positive()
+    .exact()
+    .telling();
+/// Most soft samples are linear up to this strain.
+const SMALL_STRAIN: f64 = 0.1;
 const CYCLE: Opt<usize> =
     option("cycle", Form::Ordinal, "Which loading ramp to fit at each site; preloads do not count").default("1");
 const BASELINE: Opt<String> =
@@ -19,11 +24,9 @@ const BASELINE: Opt<String> =
         .default("constant")
         .telling();
 
-const STIFFNESS: Output = output("stiffness", "N/m", "Force per depth, for a flat probe");
-const CONTACT_POINT: Output =
-    output("contact_point", "m", "The displacement at which the probe touches, as the file counts it")
-        .per_record()
-        .signed();
+const STIFFNESS: Output = output("stiffness", "N/m", "Force per depth, for a flat probe or a plate");
+const INSTRUMENT_MODULUS: Output =
+    output("instrument_modulus", "Pa", "The Young's modulus that the file itself states");
 
 /// The parameter for the force out of contact.
 const OFFSET: &str = "offset";
@@ -37,18 +40,19 @@ const DECLARATION: Declaration = Declaration {
     name: "indentation",
     about: "Fit Young's modulus to a loading ramp",
     example: "tongue-*.csv --probe flat --radius \"1 mm\"",
-    equation: "flat: F = 2 E r δ / (1 − ν²);   sphere: F = (4/3) E √r δ^(3/2) / (1 − ν²)",
-    source: "Hertz and the flat punch, as in Noel et al. 2017",
+    equation: "flat: F = 2 E r δ / (1 − ν²);   sphere: F = (4/3) E √r δ^(3/2) / (1 − ν²);   cone: F = (2/π) E tan θ δ² / (1 − ν²);   plate: F = E A δ / h",
+    source: "Hertz and Sneddon, as in Noel et al. 2017; a bonded layer by Hayes et al. 1972",
     method: "The elastic contact law of the probe was fitted to the loading ramp, holds excluded, with the contact \
              point and the baseline as parameters.",
-    limits: "The sample is taken as elastic, uniform and much thicker than the contact is wide.",
+    limits: "The sample is taken as elastic, uniform and, without `thickness`, much thicker than the contact is wide.",
     options: &[
-        &[PROBE.spec, RADIUS.spec, POISSON_RATIO.spec, MAX_DEPTH.spec, CYCLE.spec, BASELINE.spec, PHASE.spec],
+        PROBE,
+        &[MAX_DEPTH.spec, MAX_STRAIN.spec, CYCLE.spec, BASELINE.spec, PHASE.spec],
         READING,
         SELECTING,
         FITTING,
     ],
-    outputs: &[YOUNGS_MODULUS, STIFFNESS, CONTACT_POINT, RMS_RESIDUAL],
+    outputs: &[YOUNGS_MODULUS, STIFFNESS, CONTACT_POINT, THICKNESS_FACTOR, INSTRUMENT_MODULUS, RMS_RESIDUAL],
     reads: Some(Reading::of(&[role::DISPLACEMENT, role::FORCE, role::TIME])),
 };
 
@@ -57,11 +61,6 @@ struct Ramp {
     data: Observed,
     /// The file's displacement per unit of travel: 1 or −1.
     direction: f64,
-}
-
-fn no_contact(view: &TableView) -> Error {
-    view.error("there is no contact: the force never rises clear of its noise")
-        .remedy("Check that the probe reached the sample, and that `columns` names the right channel.")
 }
 
 fn loading_ramp(view: &TableView, load: &Phase, data: Observed) -> Result<Ramp> {
@@ -88,26 +87,35 @@ fn loading_ramp(view: &TableView, load: &Phase, data: Observed) -> Result<Ramp> 
 }
 
 fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
-    view.records(view.cycles(ROLES, &CYCLE)?, |excerpt, data| {
-        task(view, loading_ramp(view, excerpt.first(), data)?).map(FoundRecord::fit)
-    })
+    // Times are needed only to predict the ramp from a viscoelastic law.
+    let clock = view.roles().numbers(role::TIME).is_ok().then_some(role::TIME);
+    view.records(
+        view.cycles(view.gathered(&ROLES.iter().copied().chain(clock).collect::<Vec<_>>())?, &CYCLE),
+        |excerpt, data| task(view, loading_ramp(view, excerpt.first(), data)?).map(FoundRecord::fit),
+    )
 }
 
 fn task(view: &TableView, Ramp { mut data, direction }: Ramp) -> Result<FitTask> {
     let args = &view.args;
-    let shape = if args.get(&PROBE)? == "flat" { Shape::Flat } else { Shape::Sphere };
-    let probe = Probe { shape, radius: args.get(&RADIUS)?, poisson_ratio: args.get(&POISSON_RATIO)? };
-    let (mut onset, mut has_approach) = locate(&data, probe);
-    if let Some(depth) = args.optional(&MAX_DEPTH) {
+    let (probe, stated) = (probe::probe(args)?, view.table.stated_modulus);
+    let locate = |data: &Observed| pressing::locate(&data[role::DISPLACEMENT], &data[role::FORCE], &probe);
+    let (mut onset, mut has_approach) = locate(&data);
+    let strain = args.optional(&MAX_STRAIN).or(args.level(&MAX_DEPTH).is_none().then_some(SMALL_STRAIN));
+    let by_strain =
+        if let Shape::Plate { thickness, .. } = probe.shape { strain.map(|strain| strain * thickness) } else { None };
+    if let Some(depth) = args.optional(&MAX_DEPTH).into_iter().chain(by_strain).reduce(f64::min) {
         // The contact point moves as the deep part is cut away, so cut again from where it then lies.
         let (whole, (first, _)) = (data.clone(), extent(data[role::DISPLACEMENT].iter().copied()));
-        for _ in 0..4 {
+        for _ in 0..if by_strain.is_some() { 12 } else { 4 } {
             data = whole.clone();
             let deepest = onset.contact.max(first) + depth * (1.0 + 1e-3);
             let marks: Vec<bool> = data[role::DISPLACEMENT].iter().map(|travel| *travel <= deepest).collect();
-            data.keep_quietly("deeper than `max_depth`", &marks);
+            data.keep_quietly(
+                if by_strain == Some(depth) { "beyond `max_strain`" } else { "deeper than `max_depth`" },
+                &marks,
+            );
             data.at_least(5)?;
-            (onset, has_approach) = locate(&data, probe);
+            (onset, has_approach) = locate(&data);
         }
     }
     // A contact point that is given may lie anywhere.
@@ -126,6 +134,7 @@ fn task(view: &TableView, Ramp { mut data, direction }: Ramp) -> Result<FitTask>
     let parameters =
         [Parameter::positive(YOUNGS_MODULUS.name), contact_point, Parameter::nuisance(OFFSET, scale), drift];
     let start = [onset.gain, direction * onset.contact, onset.baseline, 0.0];
+    let pressed = probe.clone();
     let problem =
         Problem::by_row(parameters, vec![start], force.len(), move |[modulus, contact, offset, drift], row| {
             let mut depth = -contact * direction + travel[row];
@@ -133,10 +142,12 @@ fn task(view: &TableView, Ramp { mut data, direction }: Ramp) -> Result<FitTask>
                 // In contact throughout, the law must have no corner at the first sample.
                 depth.re = depth.re.max(f64::MIN_POSITIVE);
             }
-            modulus * probe.force_per_modulus(depth) + offset + drift * (travel[row] - first) - force[row]
+            modulus * pressed.force_per_modulus(depth) + offset + drift * (travel[row] - first) - force[row]
         });
     let task = FitTask::new(problem.serial(scale), "N", data, move |fitted| {
-        Ok(describe(fitted, direction, probe, has_approach, drifts))
+        let mut outcome = describe(fitted, direction, &probe, has_approach, drifts);
+        stated.into_iter().for_each(|modulus| _ = outcome.set(&INSTRUMENT_MODULUS, modulus));
+        Ok(outcome)
     });
     Ok(task.advising(|name| {
         if name == CONTACT_POINT.name {
@@ -147,35 +158,17 @@ fn task(view: &TableView, Ramp { mut data, direction }: Ramp) -> Result<FitTask>
     }))
 }
 
-fn locate(data: &Observed, probe: Probe) -> (Onset, bool) {
-    let (travel, force, shape) =
-        (&data[role::DISPLACEMENT], &data[role::FORCE], |depth: f64| probe.force_per_modulus(depth));
-    let (first, last) = extent(travel.iter().copied());
-    let found = contact::onset(travel, force, &shape, 0.0);
-    if contact::has_approach(travel, force, &shape, found) {
-        return (found, true);
-    }
-    // A flat punch's line says nothing of where it began, but a sphere's curvature does.
-    let earlier =
-        contact::onset(travel, force, &shape, if probe.shape == Shape::Flat { 0.0 } else { 2.0 * (last - first) });
-    (Onset::at(travel, force, &shape, earlier.contact.min(first)), false)
-}
-
-fn describe(fitted: &Fitted, direction: f64, probe: Probe, has_approach: bool, drifts: bool) -> Outcome {
+fn describe(fitted: &Fitted, direction: f64, probe: &Probe, has_approach: bool, drifts: bool) -> Outcome {
     /// A drift that would add this share to the force over the indentation is worth a warning.
     const NOTABLE_DRIFT: f64 = 0.02;
     let (travel, force, mut outcome) =
         (&fitted.data[role::DISPLACEMENT], &fitted.data[role::FORCE], Outcome::default());
     let ((first, last), contact) = (extent(travel.iter().copied()), direction * fitted.value(CONTACT_POINT.name));
-    if probe.shape == Shape::Flat {
-        fitted.derive(&mut outcome, &STIFFNESS, [YOUNGS_MODULUS.name], move |[modulus]| modulus * probe.factor());
-    } else if last - contact > probe.radius {
-        outcome.warn(
-            Code::Assumption,
-            "the sphere is pressed deeper than its radius, beyond Hertz's law",
-            "Limit the fit with `max_depth`.",
-        );
+    if probe.is_linear() {
+        let factor = probe.linear_stiffness();
+        fitted.derive(&mut outcome, &STIFFNESS, [YOUNGS_MODULUS.name], move |[modulus]| modulus * factor);
     }
+    probe::check_depth(probe, last - contact, &mut outcome);
     let mut contact_point = fitted.parameter(CONTACT_POINT.name, CONTACT_POINT.unit);
     if let Some(interval) = contact_point.interval.as_mut().filter(|_| !has_approach) {
         (interval.low, interval.high) =
@@ -197,6 +190,14 @@ fn describe(fitted: &Fitted, direction: f64, probe: Probe, has_approach: bool, d
     let offset = fitted.value(OFFSET);
     let series = fitted.series(&depths, &Channel::of(role::FORCE, force.iter().map(|force| force - offset)));
     outcome.series.push(series.column("displacement", "m", travel.iter().map(|travel| direction * travel)));
+    if fitted.data.has(role::TIME) && fitted.data[role::TIME].is_sorted() {
+        let (mut timed, at_first) = (
+            fitted.data.clone(),
+            offset + fitted.value(YOUNGS_MODULUS.name) * probe.force_per_modulus(travel[0] - contact),
+        );
+        timed[role::FORCE].iter_mut().for_each(|force| *force -= at_first);
+        pressing::offer_loading(timed, depths.numbers, probe.clone(), &mut outcome);
+    }
     outcome.figures.push(Figure::fit("Force against depth", "depth", "force"));
     outcome
 }

@@ -9,6 +9,7 @@ mod prelude;
 mod shared;
 pub(crate) mod suited;
 
+mod amplitude_sweep;
 mod creep;
 mod curve;
 mod drag;
@@ -22,6 +23,8 @@ mod pad_slip;
 mod peel;
 mod power_law;
 mod pull_off;
+mod relaxation;
+mod response;
 mod series;
 mod sinusoid;
 mod slip_times;
@@ -39,7 +42,9 @@ pub(crate) static ALL: &[&Kind] = &[
     &drag::KIND,
     &flow_curve::KIND,
     &frequency_sweep::KIND,
+    &amplitude_sweep::KIND,
     &creep::KIND,
+    &relaxation::KIND,
     &indentation::KIND,
     &oscillation::KIND,
     &pull_off::KIND,
@@ -47,6 +52,7 @@ pub(crate) static ALL: &[&Kind] = &[
     &slip_times::KIND,
     &curve::KIND,
     &series::KIND,
+    &response::KIND,
     &trajectory::KIND,
     &thrust::KIND,
     &stefan::KIND,

@@ -1,8 +1,10 @@
 use super::shared::film::{FILM, RADIUS, YOUNGS_MODULUS, check_thin};
-use super::shared::fluid;
 use super::shared::fluid::FLUID;
+use super::shared::material::MATERIAL;
+use super::shared::{fluid, material};
 use crate::kinds::prelude::*;
 use crate::laws::flow::properties::CRITICAL_RATE;
+use crate::laws::viscoelastic::Laplace;
 use crate::models::contact::{Probe, Shape};
 use crate::models::film::Film;
 use crate::models::strike::{Strike, peak};
@@ -13,7 +15,8 @@ const TONGUE_MASS: Opt<f64> =
     quantity("tongue_mass", "kg", "The moving mass of the tongue").not_negative().default("0 kg");
 const STIFFNESS: Opt<f64> =
     quantity("stiffness", "N/m", "k of the tissue; or give `youngs_modulus` with `radius`").positive();
-const DAMPING: Opt<f64> = quantity("damping", "N s/m", "c of the tissue").not_negative().required();
+const DAMPING: Opt<f64> =
+    quantity("damping", "N s/m", "c of the tissue; or give `material` with `radius` in place of both").not_negative();
 const AMPLITUDE: Opt<f64> = quantity("amplitude", "m", "A of the tongue's sinusoid").positive().required();
 const ANGULAR_FREQUENCY: Opt<f64> =
     quantity("angular_frequency", "rad/s", "ω of the tongue's sinusoid").positive().required();
@@ -50,6 +53,7 @@ const DECLARATION: Declaration = Declaration {
             YOUNGS_MODULUS.spec,
             RADIUS.spec,
             DAMPING.spec,
+            MATERIAL.spec,
             AMPLITUDE.spec,
             ANGULAR_FREQUENCY.spec,
             DURATION.spec,
@@ -73,25 +77,43 @@ const DECLARATION: Declaration = Declaration {
 };
 
 fn predict(args: &Args, _: &Request) -> Result<Outcome> {
-    let stiffness = if args.prefers(&YOUNGS_MODULUS, &STIFFNESS)? {
-        args.get(&YOUNGS_MODULUS)? * Probe::on_tissue(Shape::Flat, args.get(&RADIUS)?).factor()
-    } else {
-        args.get(&STIFFNESS)?
+    let (angular_frequency, material) = (args.get(&ANGULAR_FREQUENCY)?, material::optional_material(args)?);
+    let punch = || args.get(&RADIUS).map(|radius| Probe::on_tissue(Shape::Flat { radius }));
+    let geometry = material
+        .as_ref()
+        .map(|_| punch().map(|punch| punch.youngs_per_shear() * punch.linear_stiffness()))
+        .transpose()?;
+    let tissue = material.as_ref().zip(geometry);
+    let (stiffness, damping) = match tissue {
+        Some(_) if [&STIFFNESS, &YOUNGS_MODULUS, &DAMPING].iter().any(|option| args.level(option).is_some()) => {
+            return Err(args
+                .fault(&MATERIAL, "it takes the place of `stiffness`, `youngs_modulus` and `damping`")
+                .remedy("Leave those out."));
+        }
+        // Without damping it is a spring of its storage modulus at the tongue's frequency.
+        Some((material, geometry)) => (geometry * material.modulus(Laplace::at(angular_frequency)).re, 0.0),
+        None if args.prefers(&YOUNGS_MODULUS, &STIFFNESS)? => {
+            (args.get(&YOUNGS_MODULUS)? * punch()?.linear_stiffness(), args.get(&DAMPING)?)
+        }
+        None => (args.get(&STIFFNESS)?, args.get(&DAMPING)?),
     };
-    let angular_frequency = args.get(&ANGULAR_FREQUENCY)?;
     let duration = args.optional(&DURATION).unwrap_or(PI / angular_frequency);
     let strike = Strike {
         mass: args.get(&PREY_MASS)?,
         stiffness,
-        damping: args.get(&DAMPING)?,
+        damping,
         amplitude: args.get(&AMPLITUDE)?,
         angular_frequency,
         duration,
     };
-    let (damped, undamped, mut outcome) =
-        (strike.respond()?, Strike { damping: 0.0, ..strike }.respond()?, Outcome::default());
+    let (damped, undamped, mut outcome) = (
+        tissue.map_or_else(|| strike.respond(), |(material, geometry)| strike.respond_on(material, geometry))?,
+        Strike { damping: 0.0, ..strike }.respond()?,
+        Outcome::default(),
+    );
     let [force, undamped_force, stretch, undamped_stretch] =
         [&damped.force, &undamped.force, &damped.stretch, &undamped.stretch].map(|values| peak(values));
+    material::check_times(args, &mut outcome, (angular_frequency.recip(), angular_frequency.recip()));
     let applied = (strike.mass + args.get(&TONGUE_MASS)?) * strike.acceleration();
     outcome.set(&PEAK_FORCE, force.value);
     outcome.set(&UNDAMPED_PEAK_FORCE, undamped_force.value);

@@ -15,10 +15,9 @@ pub(crate) fn suited_kinds(test: &Test) -> Vec<Vec<&'static str>> {
     let of_table = |(index, phases): (usize, &Vec<(&Phase, _)>)| {
         let suits = |kind: &&'static Kind| {
             let Some(reader) = kind.reader() else { return false };
-            let has_phase = reader
-                .phasing
-                .as_ref()
-                .is_none_or(|phasing| phases.iter().any(|(phase, _)| phase.is_among(phasing.kinds)));
+            let has_phase = reader.phasing.as_ref().is_none_or(|phasing| {
+                phases.iter().any(|(phase, _)| phase.is_among(phasing.kinds) && (phasing.takes)(test, phase))
+            });
             has_phase && (reader.needs)(&TableView::new(test, index, Args::new(kind, &settings))).is_ok()
         };
         let mut names: Vec<&str> = kinds::ALL.iter().copied().filter(suits).map(|kind| kind.name).collect();
@@ -40,17 +39,31 @@ pub(crate) fn suited_kinds(test: &Test) -> Vec<Vec<&'static str>> {
 
 /// The measurements that the test was most likely run for, each with the first table that holds it.
 pub(crate) fn likely_kinds(test: &Test) -> Vec<(&'static str, &Table)> {
-    const MEASUREMENTS: [&str; 8] =
-        ["flow-curve", "frequency-sweep", "creep", "oscillation", "pull-off", "indentation", "track", "slip-times"];
+    const MEASUREMENTS: [&str; 10] = [
+        "flow-curve",
+        "frequency-sweep",
+        "amplitude-sweep",
+        "relaxation",
+        "creep",
+        "oscillation",
+        "pull-off",
+        "indentation",
+        "track",
+        "slip-times",
+    ];
     let oscillates = test.phases.iter().any(|phase| phase.kind == PhaseKind::Oscillation);
     let is_pulled =
         test.phases.iter().any(|phase| phase.kind == PhaseKind::Unload && phase.ramp.is_some_and(|ramp| ramp.is_pull));
+    let rows_in = |kind| test.phases.iter().filter(|phase| phase.kind == kind).map(Phase::rows).sum::<usize>();
+    let is_held = 3 * rows_in(PhaseKind::Hold) > rows_in(PhaseKind::Load);
     let is_likely = |kind: &str, table: &Table| {
         let roles = Roles { table, given: &[] };
         match kind {
+            // A brief pause at the end of a ramp is no test.
+            "relaxation" => !oscillates && !is_pulled && is_held,
             "pull-off" => is_pulled && !oscillates,
             // A load before a pull or an oscillation only makes the contact for it.
-            "indentation" => !oscillates && !is_pulled,
+            "indentation" => !oscillates && !is_pulled && rows_in(PhaseKind::Creep) == 0,
             // Without a clock a bare x and y are any curve, but a named point is a tracker's.
             "track" => {
                 let is_named = |point: &Point| point.name.len() > 1 && point.coordinates.len() > 1;

@@ -20,6 +20,13 @@ g = { kind = "trajectory", drag = "f", duration = "1 s" }
 h = { kind = "trajectory", drag = "f", duration = "1 s", net_weight = "1 N" }
 i = { kind = "thrust", files = "ROOT/data/tongue/tongue-tip.txt", drag = "f" }
 j = { kind = "thrust", files = "ROOT/data/tongue/tongue-tip.txt", drag = "f", net_weight = "0 N" }
+k = { kind = "relaxation", files = "ROOT/tests/cases/ramp-and-hold.CSV", probe = "plate", radius = "2 mm", thickness = "9 mm" }
+l = { kind = "creep", files = "ROOT/tests/cases/held-force.csv", probe = "plate", radius = "2 mm", thickness = "9 mm" }
+m = { kind = "amplitude-sweep", files = "ROOT/tests/cases/haake-gel.csv" }
+n = { kind = "response", material = "a", test = "creep", from = "1 s", to = "2 s" }
+o = { kind = "oscillation", files = "ROOT/tests/cases/sphere-sine.csv", probe = "sphere", radius = "3 mm" }
+q = { kind = "oscillation", files = "ROOT/tests/cases/four-sines.txt", radius = "2 mm", model = "maxwell" }
+p = { kind = "pull-off", files = "ROOT/data/tongue/plates-1.txt", adhesion = "jkr", probe_radius = "1 cm" }
 "#;
 
 #[test]

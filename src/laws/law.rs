@@ -60,12 +60,14 @@ impl Property {
     }
 }
 
-/// A value that follows from a law's parameters.
+/// A value that follows from a law's parameters. It is NaN where the law has none.
+#[derive(Clone, Copy)]
 pub(crate) struct Derived {
     pub(crate) property: Property,
     pub(crate) formula: fn(Values) -> f64,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Law {
     /// As `model` names it.
     pub(crate) name: &'static str,
@@ -75,6 +77,8 @@ pub(crate) struct Law {
     /// In the order in which its formula takes them.
     pub(crate) properties: &'static [Property],
     pub(crate) derived: &'static [Derived],
+    /// For a series, which can follow nearly any data: the law for each number of terms, from one.
+    pub(crate) variants: &'static [Law],
 }
 
 impl Law {
@@ -84,7 +88,7 @@ impl Law {
         equation: &'static str,
         properties: &'static [Property],
     ) -> Self {
-        Self { name, title, equation, properties, derived: &[] }
+        Self { name, title, equation, properties, derived: &[], variants: &[] }
     }
 
     pub(crate) const fn deriving(self, derived: &'static [Derived]) -> Self {
@@ -99,7 +103,7 @@ impl Law {
 
 impl PartialEq for Law {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name && self.equation == other.equation
+        (self.name, self.equation, self.properties.len()) == (other.name, other.equation, other.properties.len())
     }
 }
 
@@ -111,6 +115,12 @@ pub(crate) struct Values<'a> {
 }
 
 impl Values<'_> {
+    /// A parameter or a value that follows from them, or NaN.
+    pub(crate) fn any(self, wanted: Property) -> f64 {
+        let derived = self.law.derived.iter().find(|derived| derived.property.name == wanted.name);
+        derived.map_or(self[wanted], |derived| (derived.formula)(self))
+    }
+
     pub(crate) fn get(&self, wanted: Property) -> Option<&f64> {
         self.numbers.get(self.law.properties.iter().position(|property| property.name == wanted.name)?)
     }
@@ -140,6 +150,15 @@ impl Family {
         self.laws.iter().flat_map(|law| law.all_properties())
     }
 
+    /// Its laws, with a series once for each number of terms.
+    pub(crate) fn variants(&self) -> impl DoubleEndedIterator<Item = &'static Law> + use<> {
+        self.laws.iter().flat_map(|&law| if law.variants.is_empty() { std::slice::from_ref(law) } else { law.variants })
+    }
+
+    pub(crate) fn is_series(&self, law: &Law) -> bool {
+        self.laws.iter().any(|own| own.name == law.name && !own.variants.is_empty())
+    }
+
     pub(crate) fn property(&self, name: &str) -> Option<&'static Property> {
         self.properties().find(|property| property.name == name)
     }
@@ -151,11 +170,11 @@ impl Family {
 
 /// Declares each law's file, `LAWS` with their formulas, and `FAMILY`.
 macro_rules! family {
-    ($name:literal of $any:ident, $advice:expr; $($file:ident::$law:ident,)*) => {
+    ($name:literal of $any:ident, $advice:expr; $($file:ident::$law:ident,)* $(+ $series:expr)?) => {
         $(pub(crate) mod $file;)*
-        pub(crate) const LAWS: &[$any] = &[$($any::of::<$file::$law, _>()),*];
+        pub(crate) const LAWS: &[$any] = &[$($any::of::<$file::$law, _>(),)* $($series)?];
         pub(crate) const FAMILY: $crate::laws::Family =
-            $crate::laws::Family { name: $name, laws: &[$($any::of::<$file::$law, _>().law),*], advice: $advice };
+            $crate::laws::Family { name: $name, laws: &[$($any::of::<$file::$law, _>().law,)* $($series.law)?], advice: $advice };
     };
 }
 pub(super) use family;

@@ -2,9 +2,11 @@
 //! Sources and validity are in `docs/models.md`.
 
 pub(crate) mod contact;
+pub(crate) mod convolution;
 pub(crate) mod creep;
 pub(crate) mod drag;
 pub(crate) mod film;
+mod layer;
 
 mod ode;
 pub(crate) mod pad;

@@ -8,12 +8,15 @@
 //! exponential then steps the whole exactly: no damping or resonance is a special case.
 
 use super::Unsolved;
-use nalgebra::{Matrix4, Vector4};
+use super::convolution::{Node, contour};
+use crate::laws::viscoelastic::{Laplace, Material};
+use nalgebra::{Complex, Matrix4, Vector4};
 
 /// Steps in all, and per period of the fastest oscillation. Peaks and work then err by less than 10⁻⁵.
 const LEAST_STEPS: usize = 2000;
 const STEPS_PER_PERIOD: f64 = 200.0;
 const MOST_STEPS: f64 = 2e6;
+const TOO_LONG: &str = "the duration holds more than 10,000 oscillations; shorten `duration`";
 
 #[derive(Clone, Copy)]
 pub(crate) struct Strike {
@@ -44,9 +47,9 @@ impl Strike {
         let omega = self.angular_frequency;
         let (spring, dashpot) = (self.stiffness / (self.mass * omega * omega), self.damping / (self.mass * omega));
         if !(needed <= MOST_STEPS && (spring + dashpot).is_finite()) {
-            return Err(Unsolved("the duration holds more than 10,000 oscillations; shorten `duration`".into()));
+            return Err(Unsolved(TOO_LONG.into()));
         }
-        let steps = LEAST_STEPS * (needed / LEAST_STEPS as f64).ceil().max(1.0) as usize;
+        let steps = steps(needed);
         // The state is δ/A, δ̇/(Aω), sin ωt and cos ωt, against ωt.
         let system =
             Matrix4::new(0.0, 1.0, 0.0, 0.0, -spring, -dashpot, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, -1.0, 0.0);
@@ -59,11 +62,61 @@ impl Strike {
                 (self.amplitude * stretch, self.mass * self.acceleration() * (spring * stretch + dashpot * rate))
             })
             .unzip();
-        let mut work = vec![0.0];
+        Ok(Response::new(stretch, force))
+    }
+
+    /// The same on any material, where F = `geometry` ∫ G(t − u) dδ(u) takes the place of stiffness and damping.
+    ///
+    /// The trapezoid rule steps the momentum, with the force exact for a speed that runs straight over each step.
+    pub(crate) fn respond_on(&self, material: &Material, geometry: f64) -> Result<Response, Unsolved> {
+        let omega = self.angular_frequency;
+        let fastest = (0..8)
+            .fold(omega, |rate, _| (geometry * material.modulus(Laplace::at(rate)).re / self.mass).sqrt().max(omega));
+        let needed = STEPS_PER_PERIOD * fastest * self.duration / std::f64::consts::TAU;
+        if needed.is_nan() || needed > MOST_STEPS {
+            return Err(Unsolved(TOO_LONG.into()));
+        }
+        let steps = steps(needed);
+        let step = self.duration / steps as f64;
+        let node = |Node { at, weight }: Node| {
+            (weight * material.modulus(at) * geometry / (at.s * at.s), (at.s * step).exp(), (at.s * step).inv())
+        };
+        let nodes: Vec<_> = contour(step, self.duration).into_iter().map(node).collect();
+        let resistance: f64 = nodes.iter().map(|(coefficient, decay, ramp)| (coefficient * decay * ramp).re).sum();
+        let (mut states, mut speed) = (vec![Complex::from(0.0); nodes.len()], 0.0);
+        let (mut stretch, mut force) = (vec![0.0], vec![0.0]);
+        let drive = |index: usize| self.mass * self.acceleration() * (omega * step * index as f64).sin();
         for index in 0..steps {
+            let remembered: f64 = nodes
+                .iter()
+                .zip(&states)
+                .map(|((coefficient, decay, _), state)| (coefficient * decay * state).re)
+                .sum();
+            let gain =
+                (drive(index) + drive(index + 1) - force[index] - remembered) / (2.0 * self.mass / step + resistance);
+            nodes
+                .iter()
+                .zip(&mut states)
+                .for_each(|((_, decay, ramp), state)| *state = (*state + ramp * gain) * decay - ramp * gain);
+            stretch.push(stretch[index] + step * (speed + 0.5 * gain));
+            force.push(remembered + resistance * gain);
+            speed += gain;
+        }
+        Ok(Response::new(stretch, force))
+    }
+}
+
+fn steps(needed: f64) -> usize {
+    LEAST_STEPS * (needed / LEAST_STEPS as f64).ceil().max(1.0) as usize
+}
+
+impl Response {
+    fn new(stretch: Vec<f64>, force: Vec<f64>) -> Self {
+        let mut work = vec![0.0];
+        for index in 0..stretch.len() - 1 {
             work.push(work[index] + 0.5 * (force[index] + force[index + 1]) * (stretch[index + 1] - stretch[index]));
         }
-        Ok(Response { stretch, force, work })
+        Self { stretch, force, work }
     }
 }
 
@@ -111,6 +164,14 @@ mod tests {
             assert_close(peak(&response.force).value, force, 1e-5);
             assert_close(peak(&response.stretch).value, stretch, 1e-5);
         }
+    }
+
+    #[test]
+    fn a_kelvin_voigt_material_is_the_spring_and_the_dashpot() {
+        let material = Material::new(crate::laws::viscoelastic::LAWS[0], &[2200.0, 23.0]);
+        let response = FROG.respond_on(&material, 0.01).unwrap();
+        assert_close(peak(&response.force).value, 0.064_105_7, 1e-4);
+        assert_close(peak(&response.stretch).value, 2.35692e-3, 1e-4);
     }
 
     #[test]

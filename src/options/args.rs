@@ -106,21 +106,21 @@ impl<'a> Args<'a> {
     /// The law that an option gives, with its values in this draw.
     pub(crate) fn law(&self, option: &Opt<f64>) -> Result<Option<(&'static Law, Vec<f64>)>> {
         let Form::Law { family, plain } = option.spec.form else { return Ok(None) };
-        if let Some(number) = self.optional(option) {
+        if let Some((plain, number)) = plain.zip(self.optional(option)) {
             return Ok(Some((plain, vec![number])));
         }
-        let values = |law: &&'static Law| {
+        let values = |law: &'static Law| {
             let values = law.properties.iter().map(|property| self.number(&option.key(property.name)));
-            Some((*law, values.collect::<Option<Vec<f64>>>()?))
+            Some((law, values.collect::<Option<Vec<f64>>>()?))
         };
         // Calibrating a further property makes it the law that has that one too.
-        let fitted = self.link(option).and_then(|link| link.whole.law);
+        let fitted = self.link(option).and_then(|link| link.whole.model());
+        let typed: Option<String> = self.of_any_kind(option.spec.name);
         let fullest = family
-            .laws
-            .iter()
+            .variants()
             .rev()
             .filter_map(values)
-            .max_by_key(|(law, values)| (values.len(), Some(*law) == fitted));
+            .max_by_key(|(law, values)| (values.len(), Some(law.name) == fitted.or(typed.as_deref())));
         if fullest.is_none() && self.level(option).is_some() {
             let error = self.fault(option, format!("the step has no one {} law", family.name));
             return Err(error.remedy("Pick a record, as in \"STEP[trial-1]\", or fit with `joint = true`."));

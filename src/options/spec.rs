@@ -41,10 +41,10 @@ pub(crate) enum Form {
     /// A step of one of these kinds, which brings the options in these groups.
     Step(&'static [&'static str], &'static [OptionSet]),
     /// A material: a step that fitted a law of the family, the one value of the `plain` law, or a table of the values of
-    /// the family's first law. Its values are the settings `OPTION.PROPERTY`.
+    /// the law that its `model` names, by default the family's first. Its values are the settings `OPTION.PROPERTY`.
     Law {
         family: &'static Family,
-        plain: &'static Law,
+        plain: Option<&'static Law>,
     },
     /// A constant, or the curve of a step of one of these kinds, which is worked out again in each draw.
     Curve {
@@ -105,7 +105,7 @@ impl Spec {
         match self.form {
             Form::Quantity(unit) | Form::Curve { unit, .. } | Form::Evaluated(&Evaluation { unit, .. }) => Some(unit),
             Form::Scale => Some("m"),
-            Form::Law { plain, .. } => plain.properties.first().map(|property| property.unit),
+            Form::Law { plain, .. } => plain?.properties.first().map(|property| property.unit),
             _ => None,
         }
     }

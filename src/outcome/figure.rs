@@ -43,6 +43,8 @@ pub(crate) struct Figure {
     pub(crate) curves_by: Option<&'static str>,
     /// Whether each record needs a figure of its own.
     pub(crate) separate: bool,
+    /// The range of x that a prediction's law was measured over. The rest is shaded.
+    pub(crate) trusted: Option<(f64, f64)>,
 }
 
 impl Figure {
@@ -64,6 +66,7 @@ impl Figure {
             residuals: Vec::new(),
             curves_by: None,
             separate: false,
+            trusted: None,
         }
     }
 

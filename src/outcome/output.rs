@@ -11,10 +11,12 @@ pub(crate) struct Output {
     /// Whether it describes one record only, so that a mean would say nothing.
     pub(crate) per_record: bool,
     pub(crate) signed: bool,
+    /// Whether it comes from the measured points, so that records of different laws can share its mean.
+    pub(crate) is_model_free: bool,
 }
 
 pub(crate) const fn output(name: &'static str, unit: &'static str, help: &'static str) -> Output {
-    Output { name, unit, help, per_record: false, signed: false }
+    Output { name, unit, help, per_record: false, signed: false, is_model_free: false }
 }
 
 /// The unit of a value whose dimension follows the data's.
@@ -27,6 +29,11 @@ impl Output {
 
     pub(crate) const fn per_record(mut self) -> Self {
         self.per_record = true;
+        self
+    }
+
+    pub(crate) const fn model_free(mut self) -> Self {
+        self.is_model_free = true;
         self
     }
 

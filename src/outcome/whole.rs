@@ -7,6 +7,7 @@ use super::series::Series;
 use super::warning::{Code, Warning};
 use crate::error::Result;
 use crate::laws::Law;
+use crate::laws::viscoelastic::Material;
 use std::sync::Arc;
 
 /// A parameter's profile: its values, each with the rise in the sum of squares, which is 1 at the 95 % limits.
@@ -21,6 +22,10 @@ pub(crate) struct Profile {
 /// Runs a prediction again with the inputs of one draw.
 pub(crate) type Replay = Arc<dyn Fn(usize) -> Result<Outcome> + Send + Sync>;
 
+/// Puts any material through a test as it was run. It gives a main series to hold against `observed`, or values, with
+/// `span` as the times that the test asks of the material.
+pub(crate) type Loading = Arc<dyn Fn(&Material) -> Result<Outcome> + Send + Sync>;
+
 #[derive(Clone, Default)]
 pub(crate) struct Outcome {
     pub(crate) values: Vec<(Name, Estimate)>,
@@ -33,7 +38,7 @@ pub(crate) struct Outcome {
     pub(crate) ranking: Vec<(&'static str, f64)>,
     pub(crate) profiles: Vec<Profile>,
     pub(crate) correlations: Vec<(Name, Name, f64)>,
-    /// The range of the abscissa over which a law was fitted.
+    /// The range of the abscissa over which a law was fitted; for a viscoelastic one, of the times.
     pub(crate) span: Option<(f64, f64)>,
     /// The measured curve that a forward model is compared with, abscissa first.
     pub(crate) observed: Option<Series>,
@@ -46,6 +51,7 @@ pub(crate) struct Outcome {
     /// Whether a prediction's offset was fitted to the measurement, so that it can have no bias.
     pub(crate) is_aligned: bool,
     pub(crate) replay: Option<Replay>,
+    pub(crate) loading: Option<Loading>,
 }
 
 impl Outcome {

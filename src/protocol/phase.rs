@@ -157,6 +157,8 @@ impl Phase {
             PhaseKind::AmplitudeSweep | PhaseKind::TimeSweep => vec![role::STORAGE_MODULUS],
             _ if ["stress", "strain"].contains(&self.control.channel) => vec![role::STRESS, role::STRAIN],
             PhaseKind::Rest | PhaseKind::Other => Vec::new(),
+            PhaseKind::Creep if self.control.channel.is_empty() => vec![role::COMPLIANCE],
+            PhaseKind::Hold if self.control.channel.is_empty() => vec![role::RELAXATION_MODULUS],
             _ => vec![role::DISPLACEMENT, role::FORCE],
         }
     }

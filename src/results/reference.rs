@@ -111,6 +111,7 @@ impl Picked<'_> {
         if let Some((option, _)) = self.step.kind.family()
             && self.step.text(option.name).as_deref() == Some(BEST)
             && name != RMS_RESIDUAL.name
+            && !self.step.kind.output(name).is_some_and(|output| output.is_model_free)
         {
             return Err(Error::new(format!(
                 "`{}` has {} = \"{BEST}\", and not every candidate has `{name}`",

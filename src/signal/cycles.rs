@@ -109,6 +109,16 @@ impl Harmonic {
         self.cosine * cosine + self.sine * sine + self.offset + self.drift * time
     }
 
+    pub(crate) fn scaled(self, factor: f64) -> Self {
+        Self {
+            cosine: factor * self.cosine,
+            sine: factor * self.sine,
+            offset: factor * self.offset,
+            drift: factor * self.drift,
+            ..self
+        }
+    }
+
     pub(crate) fn amplitude(&self) -> f64 {
         self.cosine.hypot(self.sine)
     }

@@ -1,10 +1,12 @@
 //! Sampled series: smoothing, gaps, ramps, cycles and strokes. Plain numbers in, plain numbers out.
 
+pub(crate) mod bins;
 pub(crate) mod contact;
 pub(crate) mod cycles;
 pub(crate) mod faults;
 pub(crate) mod grid;
 pub(crate) mod legs;
+pub(crate) mod nearby;
 pub(crate) mod noise;
 pub(crate) mod quadratic;
 pub(crate) mod strays;

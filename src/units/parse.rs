@@ -57,8 +57,8 @@ fn normalise(text: &str, undecoded_power: char) -> String {
             other => other,
         });
     }
-    // The consistency of a power law is held in Pa s^n, whatever n is.
-    plain.replace("s^n", "s").replace("per ", "/").replace(['{', '}'], "")
+    // The consistency of a power law is held in Pa s^n, whatever n is, and a springpot's firmness likewise.
+    plain.replace("s^n", "s").replace("s^α", "s").replace("s^β", "s").replace("per ", "/").replace(['{', '}'], "")
 }
 
 /// Everything after a `/` divides, so that `kg/m s` and `kg/m/s` agree.

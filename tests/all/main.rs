@@ -14,6 +14,7 @@ mod layers;
 mod layouts;
 mod losses;
 mod manual;
+mod materials;
 mod predictions;
 mod protocols;
 mod released;

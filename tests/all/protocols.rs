@@ -201,7 +201,7 @@ fn init_drafts_a_step_for_each_test() {
         let study = Lab::new().run(&format!("init $CASES/{file}")).out;
         study.lines().filter_map(|line| Some(line.strip_prefix("kind = ")?.trim_matches('"').into())).collect()
     };
-    assert_eq!(kinds("injectable-gel.csv"), ["frequency-sweep", "flow-curve"]);
+    assert_eq!(kinds("injectable-gel.csv"), ["frequency-sweep", "amplitude-sweep", "flow-curve"]);
     assert_eq!(kinds("tack-preload.csv"), ["pull-off"]);
     assert_eq!(kinds("approach-then-sines.csv"), ["oscillation"]);
 }

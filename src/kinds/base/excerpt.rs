@@ -16,7 +16,11 @@ pub(crate) struct Phasing {
     /// What it reads in their place where an option overrules the protocol.
     pub(crate) instead: fn(&Test, &Args) -> Option<&'static [PhaseKind]>,
     /// Whether the second phase goes into the record of the first.
-    pub(crate) joins: fn(&Test, &Phase, &Phase) -> bool,
+    pub(crate) joins: fn(&Test, &Phase, &Phase, &Args) -> bool,
+    /// Whether a phase of its kinds is one to read.
+    pub(crate) takes: fn(&Test, &Phase) -> bool,
+    /// Whether a phase comes with the ramps that led to it, and the wait before those.
+    pub(crate) has_lead: bool,
 }
 
 /// How `table` asks for a table.
@@ -49,7 +53,7 @@ impl Excerpt {
     }
 
     pub(crate) fn site(&self) -> Option<usize> {
-        self.first().ramp.map(|ramp| ramp.site)
+        self.phases.iter().find_map(|phase| phase.ramp).map(|ramp| ramp.site)
     }
 
     pub(crate) fn stretches(&self) -> impl Iterator<Item = &Stretch> {
@@ -101,9 +105,26 @@ pub(crate) fn offered(test: &Test, asked: &[Option<Asked>], picked: impl Fn(&Pha
     phases
 }
 
+/// The loads just before a phase, with any wait before them.
+fn lead<'a>(test: &'a Test, phase: &Phase) -> &'a [Phase] {
+    let before = &test.phases[..phase.number - 1];
+    let site = before.last().and_then(|last| last.ramp).map(|ramp| ramp.site);
+    let loads = before
+        .iter()
+        .rev()
+        .take_while(|load| load.kind == PhaseKind::Load && load.ramp.map(|ramp| ramp.site) == site)
+        .count();
+    let first = before.len() - loads;
+    let waits = loads > 0
+        && first > 0
+        && matches!(before[first - 1].kind, PhaseKind::Rest | PhaseKind::Hold)
+        && before[first - 1].table() == before[first].table();
+    &before[first - usize::from(waits)..]
+}
+
 impl Phasing {
     pub(crate) const fn of(kinds: &'static [PhaseKind], elsewhere: &'static str) -> Self {
-        Self { kinds, elsewhere, instead: |_, _| None, joins: |_, _, _| false }
+        Self { kinds, elsewhere, instead: |_, _| None, joins: |_, _, _, _| false, takes: |_, _| true, has_lead: false }
     }
 
     pub(crate) fn wanted(&self, test: &Test, args: &Args) -> &'static [PhaseKind] {
@@ -126,17 +147,25 @@ impl Phasing {
                 excerpts.push(Excerpt::forced(own, self.kinds[0]));
                 continue;
             }
-            for phase in own.iter().filter(|phase| phase.is_among(wanted)) {
-                match excerpts.last_mut().filter(|last| (self.joins)(test, &last.phases[last.phases.len() - 1], phase))
+            for phase in own.iter().filter(|phase| phase.is_among(wanted) && (are_picked || (self.takes)(test, phase)))
+            {
+                let lead = if self.has_lead { lead(test, phase) } else { &[] };
+                match excerpts
+                    .last_mut()
+                    .filter(|last| (self.joins)(test, &last.phases[last.phases.len() - 1], phase, args))
                 {
-                    Some(last) => last.phases.push(phase.clone()),
-                    None => excerpts.push(Excerpt::new(vec![phase.clone()], are_picked)),
+                    Some(last) => {
+                        let reached = last.phases[last.phases.len() - 1].number;
+                        last.phases.extend(lead.iter().filter(|phase| phase.number > reached).chain([phase]).cloned());
+                    }
+                    None => excerpts.push(Excerpt::new(lead.iter().chain([phase]).cloned().collect(), are_picked)),
                 }
             }
         }
         for (_, mut at_site) in grouped(&mut excerpts, |excerpt| (excerpt.site(), asked(excerpt.first()).entry)) {
             at_site.iter_mut().for_each(|excerpt| excerpt.warnings.extend(excerpt.doubts()));
-            let counts = |excerpt: &&mut Excerpt| excerpt.is_picked || excerpt.first().cycle.is_some();
+            let counts =
+                |excerpt: &&mut Excerpt| excerpt.is_picked || excerpt.phases.iter().any(|phase| phase.cycle.is_some());
             if at_site.iter().any(counts) {
                 at_site.retain(counts);
             }

@@ -4,6 +4,7 @@ use crate::error::{Error, Place, Result};
 use crate::ingest::vocabulary::Role;
 use crate::outcome::{Code, Warning};
 use crate::signal::strays::{overflows, strays};
+use crate::statistics::mean;
 use crate::text::counted;
 use std::collections::HashSet;
 use std::ops::{Index, IndexMut};
@@ -66,6 +67,10 @@ impl Observed {
         &self.channels[self.position(name.as_ref())]
     }
 
+    pub(crate) fn has(&self, role: Role) -> bool {
+        self.channels.iter().any(|channel| channel.name == role.name)
+    }
+
     pub(crate) fn rows(&self) -> usize {
         self.lines.len()
     }
@@ -79,6 +84,16 @@ impl Observed {
             places: rows.iter().filter_map(|&row| self.places.get(row).copied()).collect(),
             warnings: self.warnings.clone(),
         }
+    }
+
+    /// The mean of each run of rows, on the run's first line.
+    pub(crate) fn averaged(&self, runs: &[std::ops::Range<usize>]) -> Self {
+        let channels = self
+            .channels
+            .iter()
+            .map(|channel| channel.with_numbers(runs.iter().map(|rows| mean(&channel.numbers[rows.clone()]))))
+            .collect();
+        Self { channels, ..self.pick(&runs.iter().map(|rows| rows.start).collect::<Vec<_>>()) }
     }
 
     /// With the rows of `later`, which has the same channels.

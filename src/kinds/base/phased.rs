@@ -9,6 +9,7 @@ use crate::grouping::grouped;
 use crate::ingest::vocabulary::Role;
 use crate::options::{Level, Opt};
 use crate::outcome::{Code, Warning};
+use crate::protocol::Phase;
 use crate::text::{counted, list};
 use std::collections::HashMap;
 
@@ -45,17 +46,24 @@ impl<'a> TableView<'a> {
         portions
     }
 
-    /// Each excerpt's rows of the roles, within `range`.
-    pub(crate) fn portions(&self, roles: &[Role]) -> Result<Vec<Portion<'a>>> {
-        Ok(self.ranged(self.gather(|view| view.observe(view.channels(roles)?))?))
+    /// Each excerpt's rows of the roles, before `range`.
+    pub(crate) fn gathered(&self, roles: &[Role]) -> Result<Vec<(&'a Excerpt, Observed)>> {
+        self.gather(|view| view.observe(view.channels(roles)?))
     }
 
-    /// The portions that the option `cycle` asks for: at each site one, or all that count.
-    pub(crate) fn cycles(&self, roles: &[Role], option: &Opt<usize>) -> Result<Vec<Portion<'a>>> {
+    /// The rows of any phase of the test, whatever `range` says.
+    pub(crate) fn rows_of(&self, phase: &Phase, roles: &[Role]) -> Result<Observed> {
+        let excerpts = [Excerpt::new(vec![phase.clone()], false)];
+        let view = TableView::new(self.test, self.index, self.args).offering(&excerpts, None);
+        let (_, data) = view.gather(|view| view.observe(view.channels(roles)?))?.swap_remove(0);
+        Ok(data.complete(roles))
+    }
+
+    /// Those of the gathered excerpts that the option `cycle` asks for: at each site one, or all that count.
+    pub(crate) fn cycles(&self, mut gathered: Vec<(&'a Excerpt, Observed)>, option: &Opt<usize>) -> Vec<Portion<'a>> {
         /// Fewer rows within `range` are the edge of a ramp that it was meant to leave out.
         const LEAST_ROWS: usize = 5;
         let (wanted, is_default) = (self.args.optional(option), self.args.level(option) <= Some(Level::Default));
-        let mut gathered = self.gather(|view| view.observe(view.channels(roles)?))?;
         gathered.retain(|(excerpt, _)| excerpt.cycle.is_some());
         let mut chosen = Vec::new();
         for (_, at_site) in grouped(gathered, |(excerpt, _)| excerpt.site()) {
@@ -84,7 +92,7 @@ impl<'a> TableView<'a> {
                 chosen.push((excerpt, data));
             }
         }
-        Ok(chosen)
+        chosen
     }
 
     /// A record for each portion, named by what tells it from the others.

@@ -1,7 +1,7 @@
 //! Time, stress and strain, from a table that may give a compliance, or a strain alone.
 
-use super::origin;
 use crate::kinds::prelude::*;
+use crate::kinds::shared::origin;
 use crate::options::common::SPECIMENS;
 use crate::statistics::{largest_size, median};
 
@@ -64,3 +64,10 @@ pub(super) fn of_table(view: &TableView) -> Result<Observed> {
     }
     Ok(data)
 }
+
+pub(super) const AT: Opt<f64> =
+    quantity("at", "s", "A time under the first load at which to read the measured compliance")
+        .positive()
+        .exact()
+        .for_step();
+pub(super) const COMPLIANCE: Output = output("compliance", "1/Pa", "J at `at`, from the measured points").model_free();

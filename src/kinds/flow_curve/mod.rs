@@ -1,5 +1,7 @@
 mod points;
 
+use super::shared::nearby;
+use super::shared::nearby::pairs;
 use crate::kinds::prelude::*;
 use crate::laws::flow::properties::{INFINITE_SHEAR, ZERO_SHEAR};
 use crate::laws::flow::{Curve, FAMILY, FlowLaw, Fluid, LAWS, Rate};
@@ -10,6 +12,11 @@ const MODEL: Opt<String> =
 const CURVE: &[role::Role] = &[role::SHEAR_RATE, role::VISCOSITY];
 const MIN_TORQUE: Opt<f64> =
     quantity("min_torque", "N m", "Points with less torque are dropped").not_negative().exact().telling();
+
+const AT: Opt<f64> =
+    quantity("at", "1/s", "A shear rate at which to read the measured viscosity").positive().exact().for_step();
+const VISCOSITY_AT: Output =
+    output("viscosity_at", "Pa s", "The viscosity at `at`, from the measured points").model_free();
 
 pub(super) static KIND: Kind = Kind::reads_by(
     DECLARATION,
@@ -24,12 +31,14 @@ const DECLARATION: Declaration = Declaration {
     source: "the usual flow laws; Carreau–Yasuda as in Noel et al. 2017",
     method: "Flow curves were fitted by least squares on the logarithm of the viscosity.",
     limits: "",
-    options: &[&[MODEL.spec, MIN_TORQUE.spec, PHASE.spec], READING, SELECTING, FITTING],
-    outputs: &[RMS_RESIDUAL],
+    options: &[&[MODEL.spec, MIN_TORQUE.spec, AT.spec, PHASE.spec], READING, SELECTING, FITTING],
+    outputs: &[VISCOSITY_AT, RMS_RESIDUAL],
     reads: Some(Reading::of(&[role::SHEAR_RATE, role::VISCOSITY, role::STRESS, role::TORQUE, role::TIME])),
 };
 
 fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    /// A law that misses the viscosities by this share still describes them.
+    const SLIGHT: f64 = 0.05;
     let laws = view.args.chosen_laws(&MODEL, LAWS, |formula| formula.law)?;
     let min_torque = view.args.optional(&MIN_TORQUE);
     if min_torque.is_some() {
@@ -48,7 +57,13 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
         check_artefacts(&mut data);
         let data = data.sorted_by(role::SHEAR_RATE);
         let candidates = laws.iter().map(|&law| candidate(law, &data)).collect();
-        let task = FitTask::among(candidates, "", data, |fitted| Ok(describe(fitted)));
+        let (at, own) = (view.args.optional(&AT), (laws.len() == 1).then(|| data.clone()));
+        let rivals = own.map(|data| Box::new(move || LAWS.iter().map(|&law| candidate(law, &data)).collect()) as _);
+        let task = FitTask {
+            rivals,
+            slight: SLIGHT,
+            ..FitTask::among(candidates, "", data, move |fitted| Ok(describe(fitted, at)))
+        };
         Ok(FoundRecord { rows: places.len(), places, ..FoundRecord::fit(task) })
     })
 }
@@ -107,7 +122,7 @@ fn check_artefacts(data: &mut Observed) {
     }
 }
 
-fn describe(fitted: &Fitted) -> Outcome {
+fn describe(fitted: &Fitted, at: Option<f64>) -> Outcome {
     /// A plateau was measured if the curve comes within this factor of it.
     const NEAR_PLATEAU: f64 = 1.25;
     let rates = &fitted.data[role::SHEAR_RATE];
@@ -137,11 +152,16 @@ fn describe(fitted: &Fitted) -> Outcome {
         }
     }
     let rate = move |row: usize| lowest * (highest / lowest).powf(row as f64 / 99.0);
+    nearby::put_at(&mut outcome, &VISCOSITY_AT, pairs(rates, &fitted.data[role::VISCOSITY]), at);
+    let stresses = pairs(rates, &fitted.data[role::VISCOSITY]).map(|(rate, viscosity)| rate * viscosity);
     outcome.series = vec![
-        fitted.log_series(fitted.data.channel(role::SHEAR_RATE), fitted.data.channel(role::VISCOSITY)),
+        fitted
+            .log_series(fitted.data.channel(role::SHEAR_RATE), fitted.data.channel(role::VISCOSITY))
+            .column("stress", "Pa", stresses),
         Series::for_drawing("law", 100)
             .computed("shear_rate", "1/s", rate)
-            .computed("viscosity", "Pa s", move |row| fluid.viscosity(rate(row))),
+            .computed("viscosity", "Pa s", move |row| fluid.viscosity(rate(row)))
+            .computed("stress", "Pa", move |row| rate(row) * fluid.viscosity(rate(row))),
     ];
     let figure = Figure::new("fit", "Flow curve", "shear_rate", "Viscosity").log(true, true);
     outcome.figures.push(
@@ -150,5 +170,7 @@ fn describe(fitted: &Fitted) -> Outcome {
             .draw_from("law", "viscosity", Style::Line, "fit")
             .residual(MAIN, "residual"),
     );
+    let figure = Figure::new("stress", "Stress against rate", "shear_rate", "Stress").log(true, true);
+    outcome.figures.push(figure.draw("stress", Style::Points, "data").draw_from("law", "stress", Style::Line, "fit"));
     outcome
 }

@@ -14,6 +14,11 @@ const RADIUS: Opt<f64> = quantity("radius", "m", "The initial contact radius, fo
 const AREA: Opt<f64> = quantity("area", "m^2", "The initial contact area, in place of `radius`").positive();
 const FORCE_OFFSET: Opt<f64> =
     quantity("force_offset", "N", "What the sensor reads under no load; by default the force after detachment");
+const ADHESION: Opt<String> =
+    choice("adhesion", &["jkr", "dmt"], "For a sphere: the theory that turns its peak force into an energy")
+        .for_step()
+        .telling();
+const PROBE_RADIUS: Opt<f64> = quantity("probe_radius", "m", "The sphere's radius, for `adhesion`").positive();
 const CYCLE: Opt<usize> =
     option("cycle", Form::Ordinal, "Which retraction to use at each site").default("1").for_step();
 const AVERAGE: Opt<bool> =
@@ -22,6 +27,7 @@ const AVERAGE: Opt<bool> =
 const PEAK_FORCE: Output = output("peak_force", "N", "The greatest tension");
 const WORK_OF_ADHESION: Output = output("work_of_adhesion", "J/m^2", "The work per initial area");
 const ADHESIVE_STRENGTH: Output = output("adhesive_strength", "Pa", "The peak force per initial area");
+const ADHESION_ENERGY: Output = output("adhesion_energy", "J/m^2", "The peak force over 1.5 π R (JKR) or 2 π R (DMT)");
 const WORK: Output = output("work", "J", "The area under tension against displacement");
 const DETACHMENT_STRETCH: Output =
     output("detachment_stretch", "m", "The displacement from the start of tension to detachment");
@@ -44,18 +50,28 @@ const DECLARATION: Declaration = Declaration {
     method: "The tensile force, less the sensor's offset, was integrated over the retraction up to detachment.",
     limits: "",
     options: &[
-        &[RADIUS.spec, AREA.spec, FORCE_OFFSET.spec, TENSION.spec, CYCLE.spec, AVERAGE.spec, PHASE.spec],
+        &[
+            RADIUS.spec,
+            AREA.spec,
+            FORCE_OFFSET.spec,
+            TENSION.spec,
+            CYCLE.spec,
+            ADHESION.spec,
+            PROBE_RADIUS.spec,
+            AVERAGE.spec,
+            PHASE.spec,
+        ],
         READING,
         SELECTING,
     ],
-    outputs: &[PEAK_FORCE, WORK_OF_ADHESION, ADHESIVE_STRENGTH, WORK, DETACHMENT_STRETCH, SPEED],
+    outputs: &[PEAK_FORCE, WORK_OF_ADHESION, ADHESIVE_STRENGTH, ADHESION_ENERGY, WORK, DETACHMENT_STRETCH, SPEED],
     reads: Some(Reading::of(&[role::DISPLACEMENT, role::FORCE, role::TIME])),
 };
 
 fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
     let clock = view.roles().has(role::TIME).then_some(role::TIME);
     let roles: Vec<_> = [role::DISPLACEMENT, role::FORCE].into_iter().chain(clock).collect();
-    view.records(view.cycles(&roles, &CYCLE)?, |excerpt, data| {
+    view.records(view.cycles(view.gathered(&roles)?, &CYCLE), |excerpt, data| {
         let mut data = data.complete(&roles);
         data.keep_sound(&[role::DISPLACEMENT].into_iter().chain(clock).collect::<Vec<_>>(), &[role::FORCE]);
         data.at_least(5)?;
@@ -83,6 +99,15 @@ fn measure(args: &Args, data: &Observed, pull: &Pull, travel: &[f64], has_times:
         without_tension(&mut outcome, pull, travel, area);
     } else {
         with_tension(&mut outcome, data, pull, travel, area, offset);
+    }
+    if let Some((theory, peak)) = args.optional(&ADHESION).zip(outcome.value(PEAK_FORCE.name).cloned()) {
+        let length = PI * args.get(&PROBE_RADIUS)? * if theory == "jkr" { 1.5 } else { 2.0 };
+        let scaled = |Interval { low, high, std_error }| Interval {
+            low: low / length,
+            high: high / length,
+            std_error: std_error / length,
+        };
+        outcome.set(&ADHESION_ENERGY, peak.value / length).interval = peak.interval.map(scaled);
     }
     let shown = pull.attached.start..travel.len();
     let start = if pull.attached.is_empty() {

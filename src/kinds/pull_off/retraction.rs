@@ -27,7 +27,7 @@ fn instead(test: &Test, args: &Args) -> Option<&'static [PhaseKind]> {
 }
 
 /// A retraction that pauses is still one pull, whose work is that of all its ramps.
-fn joins(_: &Test, earlier: &Phase, later: &Phase) -> bool {
+fn joins(_: &Test, earlier: &Phase, later: &Phase, _: &Args) -> bool {
     let cycle =
         |phase: &Phase| phase.ramp.filter(|_| phase.kind == PhaseKind::Unload).map(|ramp| ramp.site).zip(phase.cycle);
     cycle(earlier).is_some() && cycle(earlier) == cycle(later)

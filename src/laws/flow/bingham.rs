@@ -1,14 +1,10 @@
 //! Bingham: a constant plastic viscosity above a yield stress. It says nothing of the solid below that stress.
 
-use super::properties::YIELD_STRESS;
+use super::properties::{PLASTIC_VISCOSITY, YIELD_STRESS};
 use super::{Curve, Flow, Rate};
-use crate::laws::{Law, Property};
+use crate::laws::Law;
 use crate::numerics::dual::Scalar;
 use crate::statistics::mean;
-
-const PLASTIC_VISCOSITY: Property =
-    Property::positive("plastic_viscosity", "Pa s", "μ_p, the viscosity far above yield")
-        .settled_by("The stress hardly rises above its yield value. Measure higher rates");
 
 pub(crate) struct Bingham;
 

@@ -19,6 +19,7 @@ family! {
     power_law::PowerLaw,
     herschel_bulkley::HerschelBulkley,
     bingham::Bingham,
+    casson::Casson,
     newtonian::Newtonian,
 }
 

@@ -22,3 +22,6 @@ pub(crate) const THINNING_INDEX: Property = INDEX.within(0.0, 1.0);
 pub(crate) const CONSISTENCY: Property = Property::positive("consistency", "Pa s^n", "K");
 pub(crate) const YIELD_STRESS: Property =
     Property::not_negative("yield_stress", "Pa", "τ_y, the stress at which flow begins").settled_by(LOWER_RATES);
+pub(crate) const PLASTIC_VISCOSITY: Property =
+    Property::positive("plastic_viscosity", "Pa s", "μ_p, the viscosity far above yield")
+        .settled_by("The stress hardly rises above its yield value. Measure higher rates");

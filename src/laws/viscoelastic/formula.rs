@@ -1,24 +1,81 @@
-//! What a viscoelastic law is.
+//! What a viscoelastic law is: its shear modulus G̃(s). G′ + iG″ = G̃(iω), and G(t) and J(t) are the inverse Laplace
+//! transforms of G̃/s and 1/(s G̃).
 
 use super::network::Network;
 use super::response::Response;
-use crate::laws::law::Law;
+use crate::laws::Law;
 use crate::numerics::dual::{Dual, Scalar, arguments};
+use nalgebra::Complex;
+
+/// The variable s, in 1/s, with its logarithm ready.
+#[derive(Clone, Copy)]
+pub(crate) struct Laplace {
+    pub(crate) s: Complex<f64>,
+    log: Complex<f64>,
+}
+
+impl Laplace {
+    pub(crate) fn new(s: Complex<f64>) -> Self {
+        Self { s, log: Complex::new(s.re.hypot(s.im).ln(), s.im.atan2(s.re)) }
+    }
+
+    pub(crate) fn at(angular_frequency: f64) -> Self {
+        Self::new(Complex::new(0.0, angular_frequency))
+    }
+
+    /// c s^α, the modulus of a springpot.
+    pub(super) fn springpot<N: Scalar>(self, firmness: N, exponent: N) -> Complex<N> {
+        let (size, (sine, cosine)) = (firmness * (exponent * self.log.re).exp(), (exponent * self.log.im).sin_cos());
+        Complex::new(size * cosine, size * sine)
+    }
+}
 
 /// A viscoelastic law of `P` parameters.
 pub(crate) trait Viscoelastic<const P: usize> {
+    const LAW: &Law;
+    const NETWORK: Option<NetworkOf> = None;
+    fn modulus<N: Scalar>(values: [N; P], s: Laplace) -> Complex<N>;
+    fn starts(response: &Response) -> Vec<[f64; P]>;
+    /// Puts terms that can change places in their order.
+    fn order(_values: &mut [f64]) {}
+    /// Whether two terms have become one.
+    fn coincides(_values: &[f64]) -> bool {
+        false
+    }
+}
+
+/// A law of a few springs and dashpots, whose creep has a closed form.
+pub(crate) trait Springs<const P: usize> {
     const LAW: &Law;
     fn network<N: Scalar>(values: [N; P]) -> Network<N>;
     fn starts(response: &Response) -> Vec<[f64; P]>;
 }
 
-/// Any viscoelastic law.
+type NetworkOf = fn(&[Dual]) -> Network<Dual>;
+
+impl<L: Springs<P>, const P: usize> Viscoelastic<P> for L {
+    const LAW: &Law = <L as Springs<P>>::LAW;
+    const NETWORK: Option<NetworkOf> = Some(|values| L::network(arguments(values)));
+
+    fn modulus<N: Scalar>(values: [N; P], s: Laplace) -> Complex<N> {
+        L::network(values).compliance(s.s).inv()
+    }
+
+    fn starts(response: &Response) -> Vec<[f64; P]> {
+        <L as Springs<P>>::starts(response)
+    }
+}
+
+/// Any viscoelastic law. Its functions take just its own values.
 #[derive(Clone, Copy)]
 pub(crate) struct ViscoelasticLaw {
     pub(crate) law: &'static Law,
-    pub(crate) network: fn(&[f64]) -> Network<f64>,
-    pub(crate) with_derivatives: fn(&[Dual]) -> Network<Dual>,
-    pub(crate) starts: fn(&Response) -> Vec<Vec<f64>>,
+    pub(crate) modulus: fn(&[f64], Laplace) -> Complex<f64>,
+    pub(crate) with_derivatives: fn(&[Dual], Laplace) -> Complex<Dual>,
+    pub(crate) network: Option<NetworkOf>,
+    pub(crate) starts: fn(&Law, &Response) -> Vec<Vec<f64>>,
+    pub(crate) order: fn(&mut [f64]),
+    pub(crate) coincides: fn(&[f64]) -> bool,
 }
 
 impl ViscoelasticLaw {
@@ -26,9 +83,34 @@ impl ViscoelasticLaw {
         assert!(L::LAW.properties.len() == P);
         Self {
             law: L::LAW,
-            network: |values| L::network(arguments(values)),
-            with_derivatives: |values| L::network(arguments(values)),
-            starts: |response| L::starts(response).into_iter().map(Vec::from).collect(),
+            modulus: |values, s| L::modulus(arguments(values), s),
+            with_derivatives: |values, s| L::modulus(arguments(values), s),
+            network: L::NETWORK,
+            starts: |_, response| L::starts(response).into_iter().map(Vec::from).collect(),
+            order: L::order,
+            coincides: L::coincides,
         }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.law.properties.len()
+    }
+}
+
+/// A law with its values.
+#[derive(Clone)]
+pub(crate) struct Material {
+    pub(crate) formula: ViscoelasticLaw,
+    pub(crate) values: Vec<f64>,
+}
+
+impl Material {
+    /// The law's own values come first in `values`.
+    pub(crate) fn new(formula: ViscoelasticLaw, values: &[f64]) -> Self {
+        Self { formula, values: values[..formula.count()].to_vec() }
+    }
+
+    pub(crate) fn modulus(&self, s: Laplace) -> Complex<f64> {
+        (self.formula.modulus)(&self.values, s)
     }
 }

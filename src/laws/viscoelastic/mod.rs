@@ -2,7 +2,8 @@
 
 mod formula;
 mod network;
-mod properties;
+pub(crate) mod prony;
+pub(crate) mod properties;
 mod response;
 
 use super::law::family;
@@ -12,9 +13,20 @@ pub(crate) use response::Response;
 
 family! {
     "viscoelastic" of ViscoelasticLaw,
-    "The retardation time lies outside the measurement. Widen its range of times or frequencies";
+    "A time of the law lies outside the measurement. Widen its range of times or frequencies";
     kelvin_voigt::KelvinVoigt,
     maxwell::Maxwell,
     standard_solid::StandardSolid,
     burgers::Burgers,
+    power_law::PowerLaw,
+    fractional_kelvin_voigt::FractionalKelvinVoigt,
+    fractional_maxwell::FractionalMaxwell,
+    + prony::PRONY
+}
+
+pub(crate) use formula::{Laplace, Material};
+
+/// The formula of one of the family's variants.
+pub(crate) fn formula_of(law: &'static crate::laws::Law) -> ViscoelasticLaw {
+    ViscoelasticLaw { law, ..*LAWS.iter().find(|formula| formula.law.name == law.name).expect("it is of this family") }
 }

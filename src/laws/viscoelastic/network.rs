@@ -38,21 +38,15 @@ impl<N: Scalar> Network<N> {
         Self { dashpot: Some(viscosity), ..self }
     }
 
-    /// J′ − iJ″.
-    pub(crate) fn compliance(&self, angular_frequency: f64) -> Complex<N> {
-        let zero = N::zero();
+    /// 1/G̃(s).
+    pub(crate) fn compliance(&self, s: Complex<f64>) -> Complex<N> {
+        let dashpot = |viscosity: N| Complex::new(viscosity * s.re, viscosity * s.im);
         let elements = [
-            self.delayed
-                .map(|Delayed { modulus, viscosity }| Complex::new(modulus, viscosity * angular_frequency).inv()),
-            self.spring.map(|modulus| Complex::new(modulus.recip(), zero)),
-            self.dashpot.map(|viscosity| Complex::new(zero, -(viscosity * angular_frequency).recip())),
+            self.delayed.map(|Delayed { modulus, viscosity }| (dashpot(viscosity) + modulus).inv()),
+            self.spring.map(|modulus| Complex::new(modulus.recip(), N::zero())),
+            self.dashpot.map(|viscosity| dashpot(viscosity).inv()),
         ];
         elements.into_iter().flatten().sum()
-    }
-
-    /// G′ + iG″.
-    pub(crate) fn modulus(&self, angular_frequency: f64) -> Complex<N> {
-        self.compliance(angular_frequency).inv()
     }
 }
 
@@ -63,10 +57,10 @@ mod tests {
 
     #[test]
     fn moduli_match_the_textbook() {
-        let maxwell = Network::EMPTY.with_spring(5.0).with_dashpot(10.0).modulus(1.5);
+        let maxwell = Network::EMPTY.with_spring(5.0).with_dashpot(10.0).compliance(Complex::new(0.0, 1.5)).inv();
         assert_close(maxwell.re, 5.0 * 9.0 / 10.0, 1e-13);
         assert_close(maxwell.im, 5.0 * 3.0 / 10.0, 1e-13);
-        let kelvin_voigt = Network::EMPTY.with_delayed(2.0, 6.0).modulus(1.5);
+        let kelvin_voigt = Network::EMPTY.with_delayed(2.0, 6.0).compliance(Complex::new(0.0, 1.5)).inv();
         assert_close(kelvin_voigt.re, 2.0, 1e-13);
         assert_close(kelvin_voigt.im, 9.0, 1e-13);
     }

@@ -1,22 +1,29 @@
 //! The standard linear solid: Kelvin–Voigt in series with a spring, which gives it an instant response.
 
-use super::formula::Viscoelastic;
+use super::formula::Springs;
 use super::network::Network;
-use super::properties::{RETARDATION_TIME, SERIES_MODULUS, SHEAR_MODULUS, VISCOSITY};
+use super::properties::{
+    EQUILIBRIUM, INSTANTANEOUS, LONGEST_TIME, RETARDATION_TIME, SERIES_MODULUS, SHEAR_MODULUS, VISCOSITY, derived,
+};
 use super::response::{Element, Response};
 use crate::laws::law::Law;
 use crate::numerics::dual::Scalar;
 
 pub(crate) struct StandardSolid;
 
-impl Viscoelastic<3> for StandardSolid {
+impl Springs<3> for StandardSolid {
     const LAW: &Law = &Law::new(
         "standard-solid",
         "standard solid",
         "1/G̃ = 1/(G + sη) + 1/G_s",
         &[SHEAR_MODULUS, VISCOSITY, SERIES_MODULUS],
     )
-    .deriving(&[RETARDATION_TIME]);
+    .deriving(&[
+        RETARDATION_TIME,
+        derived(INSTANTANEOUS, |law| law[SERIES_MODULUS]),
+        derived(EQUILIBRIUM, |law| (law[SHEAR_MODULUS].recip() + law[SERIES_MODULUS].recip()).recip()),
+        derived(LONGEST_TIME, |law| law[VISCOSITY] / (law[SHEAR_MODULUS] + law[SERIES_MODULUS])),
+    ]);
 
     fn network<N: Scalar>([modulus, viscosity, spring]: [N; 3]) -> Network<N> {
         Network::EMPTY.with_delayed(modulus, viscosity).with_spring(spring)

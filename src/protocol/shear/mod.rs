@@ -13,7 +13,7 @@ use super::phase::{Control, Phase, PhaseKind, Stretch};
 use super::{channels, titles};
 use crate::ingest::roles::Roles;
 use crate::ingest::vocabulary as role;
-use crate::statistics::{extent, median};
+use crate::statistics::{Line, extent, median};
 use spans::{Candidate, Candidates, Course, Span};
 use std::ops::Range;
 
@@ -182,7 +182,40 @@ impl<'a> Rheometer<'a> {
             };
             self.phase(kind, (span, control))
         };
-        self.spans(rows, &signals).into_iter().map(phase).collect()
+        let mut spans = self.spans(rows, &signals);
+        if !flows {
+            spans = self.with_whole_ramps(spans);
+        }
+        spans.into_iter().map(phase).collect()
+    }
+
+    /// Under a steady ramp of strain that is sampled densely, the stress is level by chance again and again.
+    fn with_whole_ramps(&self, spans: Vec<(Span, Control)>) -> Vec<(Span, Control)> {
+        /// The strain's scatter about a line, as a share of its change.
+        const STRAIGHT: f64 = 0.01;
+        let may_be_ramp = |(span, control): &(Span, Control)| {
+            span.course == Course::Unclear || span.course == Course::Held && control.channel == STRESS
+        };
+        let joined = |run: &[(Span, Control)]| {
+            let (strain, rows) = (self.strain.as_ref()?, run[0].0.rows.start..run[run.len() - 1].0.rows.end);
+            let is_chance =
+                |(span, _): &(Span, Control)| span.course == Course::Unclear || 3 * span.rows.len() < rows.len();
+            let line = Line::through(
+                rows.clone().map(|row| (row as f64, strain.values[row])).filter(|(_, value)| value.is_finite()),
+            );
+            let is_straight =
+                (line.squared_residuals / rows.len() as f64).sqrt() < STRAIGHT * line.slope.abs() * rows.len() as f64;
+            (run.len() > 1 && is_straight && run.iter().all(is_chance)).then(|| {
+                vec![(
+                    Span { rows: rows.clone(), channel: 0, course: Course::Unclear, is_clear: false },
+                    Control::default(),
+                )]
+            })
+        };
+        spans
+            .chunk_by(|a, b| may_be_ramp(a) && may_be_ramp(b))
+            .flat_map(|run| joined(run).unwrap_or_else(|| run.to_vec()))
+            .collect()
     }
 
     /// A strain that only grows or only falls, as in a tensile test.

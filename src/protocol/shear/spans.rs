@@ -23,6 +23,7 @@ pub(super) enum Course {
     Unclear,
 }
 
+#[derive(Clone)]
 pub(super) struct Span {
     pub(super) rows: Range<usize>,
     pub(super) channel: usize,

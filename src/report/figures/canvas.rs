@@ -63,6 +63,10 @@ impl Canvas<'_> {
         ));
     }
 
+    pub(super) fn shade(&self, from: Point, to: Point) {
+        let _ = self.0.draw(&plotters::element::Rectangle::new([fine(from), fine(to)], INK.mix(0.09).filled()));
+    }
+
     /// `size` is the radius of a point.
     pub(super) fn stroke(&self, points: &[Point], style: Style, colour: usize, size: f64) {
         let ink = COLOURS[colour % COLOURS.len()];

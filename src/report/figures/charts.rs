@@ -81,7 +81,9 @@ pub(super) fn of_step(step: &Step) -> Vec<Plot> {
             continue;
         }
         plots.extend(batches.iter().enumerate().filter_map(|(index, batch)| {
-            let plot = Plot { caption: caption.clone(), ..plot(&figure.name, batch)? };
+            let shading =
+                if figure.trusted.is_some() { " Any grey part lies beyond the times that fixed the law." } else { "" };
+            let plot = Plot { caption: format!("{caption}{shading}").trim().into(), ..plot(&figure.name, batch)? };
             let name = if index == 0 { plot.name.clone() } else { format!("{}-{}", plot.name, index + 1) };
             let part = if batches.len() > 1 { format!(" ({} of {})", index + 1, batches.len()) } else { String::new() };
             Some(Plot { name, title: format!("{}{part}", plot.title), ..plot })
@@ -109,6 +111,7 @@ fn frame(figure: &Figure, outcome: &Outcome) -> Plot {
     Plot {
         name: figure.name.to_string(),
         title: figure.title.to_string(),
+        trusted: figure.trusted,
         x: quantity(&figure.x.label, &figure.layers, Some(&figure.x.column), figure.x.log),
         y: quantity(&figure.y_label, &figure.layers, None, figure.y_log),
         residual: quantity(if figure.y_log { "ln(data/fit)" } else { "Residual" }, &figure.residuals, None, false),

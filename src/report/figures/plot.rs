@@ -22,6 +22,8 @@ pub(crate) struct Plot {
     pub(super) residuals: Vec<Trace>,
     pub(super) legend: Vec<(String, Style, usize)>,
     pub(super) simulated: bool,
+    /// Outside this range of x it is shaded.
+    pub(super) trusted: Option<(f64, f64)>,
 }
 
 impl Plot {
@@ -90,6 +92,14 @@ impl Plot {
                 };
                 canvas.stroke(&sample, *style, *colour, 3.0);
                 canvas.text(&clip(label, 48), (across + 24.0, level), HPos::Left, true);
+            }
+            for (from, to) in self
+                .trusted
+                .into_iter()
+                .flat_map(|(low, high)| [(0.0, x.share_within(low)), (x.share_within(high), 1.0)])
+                .filter(|(from, to)| from < to)
+            {
+                canvas.shade((left + from * (RIGHT - left), top), (left + to * (RIGHT - left), bottom));
             }
             if self.residuals.is_empty() {
                 canvas.panel(&self.traces, (&x, &y), left, (top, bottom));

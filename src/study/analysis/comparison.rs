@@ -125,12 +125,13 @@ fn check_agreement(outcome: &Outcome, ratios: &[(String, Estimate)]) -> Option<W
         .values
         .iter()
         .filter(|(name, estimate)| name.ends_with("r_squared") && estimate.value < LEAST_R_SQUARED);
-    let values = ratios.iter().filter(|(_, ratio)| {
+    let own =
+        outcome.values.iter().filter(|(name, _)| name.ends_with("median_ratio")).map(|(name, ratio)| (&**name, ratio));
+    let values = ratios.iter().map(|(name, ratio)| (name.as_str(), ratio)).chain(own).filter(|(_, ratio)| {
         let is_far = ratio.value > MOST_RATIO || ratio.value < 1.0 / MOST_RATIO;
         is_far && ratio.interval.is_none_or(|interval| !(interval.low..=interval.high).contains(&1.0))
     });
-    let misses =
-        curves.map(|(name, estimate)| (&**name, estimate)).chain(values.map(|(name, ratio)| (name.as_str(), ratio)));
+    let misses = curves.map(|(name, estimate)| (&**name, estimate)).chain(values);
     let misses: Vec<String> =
         misses.map(|(name, estimate)| format!("{name} = {}", display::significant(estimate.value, 2))).collect();
     let finding = format!("the prediction misses the measurement ({})", misses.join(", "));
@@ -192,6 +193,18 @@ fn compare_curve(
         .draw_from(COMPARISON, measured_name.clone(), Style::Points, "measured")
         .draw(name.clone(), Style::Line, "predicted")
         .residual(COMPARISON, residual_name.clone());
+    let own = outcome.figures.iter().find(|own| own.name == *name && own.trusted.is_some());
+    let figure =
+        own.iter().fold(figure, |figure, own| Figure { trusted: own.trusted, ..figure.log(own.x.log, own.y_log) });
+    // On a logarithmic axis the residuals are ratios.
+    let figure = if figure.y_log {
+        Figure { residuals: Vec::new(), ..figure }.residual(COMPARISON, format!("{prefix}log_ratio"))
+    } else {
+        figure
+    };
+    let log_ratios: Option<Vec<f64>> = figure
+        .y_log
+        .then(|| measured.iter().zip(&predicted).map(|(measured, predicted)| (measured / predicted).ln()).collect());
     outcome.figures.retain(|own| own.name != *name);
     outcome.figures.insert(0, figure);
     let residuals: Vec<f64> =
@@ -200,7 +213,8 @@ fn compare_curve(
         table.column(measured_name, unit.clone(), measured).column(predicted_name.clone(), unit.clone(), predicted);
     let table =
         band.into_iter().fold(table, |table, (low, high)| table.band(&predicted_name, low.into_iter().zip(high)));
-    Ok(table.column(residual_name, unit.clone(), residuals))
+    let table = table.column(residual_name, unit.clone(), residuals);
+    Ok(log_ratios.into_iter().fold(table, |table, ratios| table.column(format!("{prefix}log_ratio"), "", ratios)))
 }
 
 /// The [`MEASURES`] over the rows that both sides have.

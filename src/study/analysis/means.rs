@@ -58,19 +58,20 @@ fn of_set(scope: &Scope, records: &[&Record], name: &str) -> Outcome {
         whole.values.extend(first.values.iter().filter(|(value, _)| joint && is_calibrated(value)).cloned());
         return whole;
     }
-    if outcomes.iter().any(|outcome| outcome.law != first.law) {
-        whole.warn(
-            Code::RecordsDiffer,
-            "the records chose different models, so they have no mean",
-            "Name one `model`, or fit with `joint`.",
-        );
-        return whole;
+    let are_alike = outcomes.iter().all(|outcome| outcome.law == first.law);
+    if !are_alike {
+        let advice = "Name one `model` and, for a Prony series, its `modes`, or fit with `joint`.";
+        whole.warn(Code::RecordsDiffer, "the records chose different models, so their parameters have no mean", advice);
     }
     whole.warnings.extend(check_labels(records).filter(|_| reader.is_some()));
-    for (value, estimate) in &first.values {
+    let is_model_free = |value: &str| scope.kind.output(value).is_some_and(|output| output.is_model_free);
+    for (value, estimate) in first.values.iter().filter(|(value, _)| are_alike || is_model_free(value)) {
         let (output, estimates) =
             (scope.kind.output(value), outcomes.iter().filter_map(|outcome| outcome.value(value)).collect::<Vec<_>>());
-        let is_shared = joint && *value != RMS_RESIDUAL.name && (scope.kind.fits() || is_calibrated(value));
+        let is_shared = joint
+            && !is_model_free(value)
+            && *value != RMS_RESIDUAL.name
+            && (scope.kind.fits() || is_calibrated(value));
         if outcomes.len() > 1 && (output.is_some_and(|output| output.per_record) || estimates.len() < outcomes.len()) {
             continue;
         }
@@ -96,7 +97,7 @@ fn of_set(scope: &Scope, records: &[&Record], name: &str) -> Outcome {
         }
         whole.put(value.clone(), mean);
     }
-    whole.law = first.law;
+    whole.law = first.law.filter(|_| are_alike);
     if joint || outcomes.len() == 1 {
         (whole.ranking, whole.correlations) = (first.ranking.clone(), first.correlations.clone());
     }

@@ -92,7 +92,10 @@ impl<'a> Resolver<'a> {
                 let fitting = ALL.iter().filter(|kind| kind.family().is_some_and(|(_, own)| own == family));
                 self.step(spec, &reference, raw, &fitting.map(|kind| kind.name).collect::<Vec<_>>(), &[])
             }
-            (Form::Law { family, .. }, None) if raw.entries().is_ok() => self.typed_law(spec, family.laws[0], raw),
+            (Form::Law { family, .. }, None) if raw.entries().is_ok() => self.typed_law(spec, family, raw),
+            (Form::Law { plain: None, .. }, None) => {
+                Err(Error::new("expected a step that fitted a law, or a table of `model` and its values"))
+            }
             (Form::Scale, _) => whole(self.scale(spec, raw)?),
             (Form::Quantity(_) | Form::Evaluated(_) | Form::Law { .. } | Form::Curve { .. } | Form::AnyQuantity, _) => {
                 whole(self.quantity(spec, raw)?)

@@ -2,12 +2,12 @@
 
 use super::{Entries, Resolver, setting, without_draws};
 use crate::error::{Error, Result};
-use crate::laws::Law;
+use crate::laws::{Family, Law};
 use crate::options::{Basis, Content, Domain, Number, Raw, Setting, Spec};
 use crate::outcome::{Drawing, Draws, Estimate, Lazy, UNIT_OF_DATA};
 use crate::results::{Picked, Reference};
 use crate::statistics::distributions::normal;
-use crate::text::{list, shorten};
+use crate::text::{label_key, list, shorten};
 use crate::units;
 use crate::units::Quantity;
 use std::collections::HashMap;
@@ -133,9 +133,14 @@ impl Resolver<'_> {
     }
 
     /// A table of a law's values.
-    pub(super) fn typed_law(&mut self, spec: &Spec, law: &Law, raw: &Raw) -> Result<Entries> {
+    pub(super) fn typed_law(&mut self, spec: &Spec, family: &Family, raw: &Raw) -> Result<Entries> {
+        let model = raw.get("model").map_or(Ok(family.laws[0].name.into()), |model| model.text().map(label_key))?;
+        let lacks = |law: &&Law| law.properties.iter().filter(|property| raw.get(property.name).is_none()).count();
+        // Of a series, the longest whose values are all there.
+        let named = family.variants().filter(|law| law.name == model).rev().min_by_key(lacks);
+        let law = named.ok_or_else(|| Error::unknown("model", &model, family.laws.iter().map(|law| law.name)))?;
         let names: Vec<&str> = law.properties.iter().map(|property| property.name).collect();
-        raw.known_entries(&names)?;
+        raw.known_entries(&[&names[..], &["model"]].concat())?;
         let name = setting(Content::Text(law.name.into()), Basis::Choice, &Raw::from_text(law.name, &raw.place));
         let (mut entries, mut numbers) = (vec![(spec.name.to_string(), name)], HashMap::new());
         for property in law.properties {

@@ -21,6 +21,15 @@ pub(super) fn adjust(found: &mut Found) {
     table.columns.push(tip);
 
     for line in &found.preamble {
+        // `E[eff]` is the reduced modulus.
+        if let [name, modulus] = line.filled().collect::<Vec<_>>()[..]
+            && let (name, Some(unit)) = split_unit(name)
+            && name.to_lowercase().starts_with("e[v=")
+        {
+            let in_pascals = heading_conversion(unit, "Pa").ok().zip(modulus.replace(',', ".").parse().ok());
+            table.stated_modulus =
+                in_pascals.map(|(conversion, modulus)| conversion.apply(modulus)).filter(|modulus| *modulus > 0.0);
+        }
         if let [name, radius] = line.filled().collect::<Vec<_>>()[..]
             && let (name, Some(unit)) = split_unit(name)
             && key(name) == "tipradius"

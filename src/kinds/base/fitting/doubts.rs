@@ -1,13 +1,16 @@
 //! Puts into words why a fit failed, or what it leaves in doubt.
 
-use super::task::{FitTask, Fitted};
+use super::task::{Candidate, FitTask, Fitted};
 use crate::error::Error;
 use crate::fit::noise::Misfit;
-use crate::fit::{Failure, Parameter};
+use crate::fit::{Failure, Fit, Parameter};
 use crate::options::Declaration;
 use crate::outcome::{Code, Name, Outcome, Warning};
+use crate::statistics::{extent, root_mean_square};
 use crate::text::{counted, list};
 use crate::units::display;
+
+const UNSUITED: &str = "the model does not suit the data";
 
 pub(crate) fn explain(failure: Failure, task: &FitTask) -> Error {
     let dropped = task.data.dropped();
@@ -66,7 +69,14 @@ pub(crate) fn diagnose(task: &FitTask, fitted: &Fitted, outcome: &mut Outcome) {
     let mut rows: Vec<usize> = diagnosis.outliers.iter().filter(|_| count > 0).map(|row| row % count).collect();
     rows.sort_unstable();
     rows.dedup();
-    outcome.warnings.extend(diagnosis.misfit.map(|misfit| in_words(misfit, &task.data.lines)));
+    let miss = root_mean_square(&fitted.residuals());
+    outcome.warnings.extend(diagnosis.misfit.map(|misfit| match misfit {
+        Misfit::Patterned(_) if miss < task.slight => Warning::note(
+            Code::Pattern,
+            format!("the law misses the data by a little, {}, but by more than their noise", size_of_miss(task, miss)),
+        ),
+        misfit => in_words(misfit, &task.data.lines),
+    }));
     if !rows.is_empty() {
         let lines: Vec<String> = rows.iter().take(8).map(|&row| task.data.lines[row].to_string()).collect();
         let finding = format!(
@@ -97,8 +107,8 @@ fn in_words(misfit: Misfit, lines: &[u32]) -> Warning {
                 "The values may move beyond their intervals with another `range` or model.",
             );
         }
-        Misfit::Patterned(ratio) => format!("the model does not suit the data: {}", pattern(ratio)),
-        Misfit::Gross => "the model does not suit the data: it leaves most of their variation unexplained".into(),
+        Misfit::Patterned(ratio) => format!("{UNSUITED}: {}", pattern(ratio)),
+        Misfit::Gross => format!("{UNSUITED}: it leaves most of their variation unexplained"),
         Misfit::Dominated(row) => {
             let line = lines.get(row % lines.len().max(1)).map(|line| format!(", on line {line}"));
             format!("one point dominates the fit{}", line.unwrap_or_default())
@@ -119,4 +129,34 @@ pub(crate) fn at_bound(task: &FitTask, fitted: &Fitted, own: usize, parameter: &
     let is_at_bound =
         parameter.fixed.is_none() && parameter.bounds.into_iter().zip(unbounded.parameters[own].bounds).any(is_held);
     is_at_bound.then(|| Warning::new(Code::AtBound, finding, advice))
+}
+
+fn size_of_miss(task: &FitTask, miss: f64) -> String {
+    let scale = task.candidates[0].problem.scale;
+    format!("{} %{}", display::significant(100.0 * miss / scale, 2), if scale == 1.0 { "" } else { " of their spread" })
+}
+
+/// Adds to a warning of a poor fit the size of the miss, and the law that does better.
+pub(super) fn name_better_law(task: &FitTask, fitted: &Fitted, outcome: &mut Outcome) {
+    /// A law is worth naming if it leaves at most this share of the miss.
+    const BETTER: f64 = 0.7;
+    /// One of fewer parameters is named before one that does this little better.
+    const NO_BETTER: f64 = 0.8;
+    let is_of_law = |warning: &&mut Warning| warning.code == Code::PoorFit && warning.finding.starts_with(UNSUITED);
+    let (Some(warning), Some(rivals)) = (outcome.warnings.iter_mut().find(is_of_law), &task.rivals) else { return };
+    let miss = root_mean_square(&fitted.residuals());
+    let tried = rivals()
+        .into_iter()
+        .filter_map(|Candidate { law, problem }| Some((law?, root_mean_square(&Fit::new(problem).ok()?.residuals))));
+    let mut tried: Vec<_> = tried.filter(|(_, own)| *own < BETTER * miss).collect();
+    tried.sort_by_key(|(law, _)| law.properties.len());
+    let (least, _) = extent(tried.iter().map(|(_, miss)| *miss));
+    warning.finding += &format!(" (a miss of {})", size_of_miss(task, miss));
+    if let Some((law, own)) = tried.iter().find(|(_, own)| NO_BETTER * own <= least) {
+        warning.advice = format!(
+            "The values and their intervals may mislead. With model = \"{}\" the miss is {}.",
+            law.name,
+            size_of_miss(task, *own)
+        );
+    }
 }

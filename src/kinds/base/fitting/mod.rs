@@ -9,13 +9,13 @@ use crate::fit::joint::{Share, stack};
 use crate::fit::nested::{Nested, Part};
 use crate::fit::{Fit, Parameter, Problem};
 use crate::grouping::grouped;
-use crate::laws::{Derived, Law, Values};
+use crate::laws::{Derived, Family, Law, Values};
 use crate::options::{Args, Declaration};
 use crate::outcome::{Drawing, Estimate, Lazy, Name, Outcome, Output, Profile, RMS_RESIDUAL};
 use crate::statistics::root_mean_square;
 pub(crate) use constraints::constrained;
 use constraints::unit_of;
-use doubts::{at_bound, diagnose, explain, warn_undetermined};
+use doubts::{at_bound, diagnose, name_better_law, warn_undetermined};
 use std::sync::Arc;
 pub(crate) use task::{Candidate, FitTask, Fitted, parameters_of};
 
@@ -36,7 +36,7 @@ pub(crate) type Member<'a> = (Args<'a>, &'a FitTask);
 pub(crate) fn fit_together(members: &[Member], drawing: Drawing, depth: Depth) -> Result<Vec<Result<Outcome>>> {
     let problems: Vec<Vec<Candidate>> =
         members.iter().map(|(args, task)| constrained(args, task)).collect::<Result<_>>()?;
-    let ((_, first), mut fits, mut failures) = (members[0], Vec::new(), Vec::new());
+    let ((first_args, first), mut fits, mut failures) = (members[0], Vec::new(), Vec::new());
     for (index, &Candidate { law, .. }) in problems[0].iter().enumerate() {
         let fit = stacked(&problems, index).and_then(|(problem, layout)| {
             let fit = if depth == Depth::Guess { Fit::guessed(problem) } else { Fit::new(problem) };
@@ -48,7 +48,11 @@ pub(crate) fn fit_together(members: &[Member], drawing: Drawing, depth: Depth) -
         }
     }
     // Guesses would rank the laws at random.
-    let ranking = if depth == Depth::Guess { Vec::new() } else { rank(&mut fits) };
+    let ranking = if depth == Depth::Guess {
+        Vec::new()
+    } else {
+        rank(&mut fits, first_args.kind.family().map(|(_, family)| family))
+    };
     let Some(Tried { law, fit, layout }) = fits.into_iter().next() else { return Err(failures.swap_remove(0)) };
     let fit = Arc::new(if depth == Depth::Profiles { fit.profiled() } else { fit });
     let source = fit.clone();
@@ -56,7 +60,11 @@ pub(crate) fn fit_together(members: &[Member], drawing: Drawing, depth: Depth) -
     let finish = |(args, task): &Member, fit: Arc<Fit>, share: Share, draws| {
         let fitted = Fitted { data: &task.data, values: share.pick(&fit.values), fit, share, law, draws };
         let outcome = Outcome { law, ranking: ranking.clone(), ..(task.describe)(&fitted)? };
-        Ok(completed(args.kind, task, &fitted, outcome))
+        let mut outcome = completed(args.kind, task, &fitted, outcome);
+        if depth == Depth::Profiles && members.len() == 1 {
+            name_better_law(task, &fitted, &mut outcome);
+        }
+        Ok(outcome)
     };
     let of_part = |(index, (member, part)): (usize, (&Member, Part))| {
         let (fit, mut random) = (part.fit.clone(), drawing.of(&index.to_string()).random());
@@ -110,10 +118,19 @@ enum Layout {
 }
 
 /// Puts the best fit first. Returns each law's AICc above the best's, if there are several laws.
-fn rank(fits: &mut [Tried]) -> Vec<(&'static str, f64)> {
+fn rank(fits: &mut [Tried], family: Option<&Family>) -> Vec<(&'static str, f64)> {
+    /// A series follows anything, so it is taken only if its AICc is lower by this much.
+    const CLEAR_WIN: f64 = 10.0;
+    const POINTS_PER_PARAMETER: usize = 3;
     // One count of independent points for all, from the fit whose residuals are nearest to noise.
     let count = fits.iter().map(|tried| tried.fit.effective_count()).fold(0.0, f64::max);
-    fits.sort_by(|a, b| a.fit.aicc(count).total_cmp(&b.fit.aicc(count)));
+    // Smooth residuals are worth few points, but that must rule out no law.
+    let most = fits.iter().map(|tried| tried.fit.problem.parameters.len()).max().unwrap_or(0);
+    let count = count
+        .max((POINTS_PER_PARAMETER * (most + 1)).min(fits.first().map_or(0, |tried| tried.fit.residuals.len())) as f64);
+    let is_series = |tried: &Tried| tried.law.zip(family).is_some_and(|(law, family)| family.is_series(law));
+    let score = |tried: &Tried| tried.fit.aicc(count) + if is_series(tried) { CLEAR_WIN } else { 0.0 };
+    fits.sort_by(|a, b| score(a).total_cmp(&score(b)));
     let laws = grouped(fits.iter(), |tried| tried.law.map_or("", |law| law.name));
     let excess =
         |(name, variants): &(&'static str, Vec<&Tried>)| (*name, variants[0].fit.aicc(count) - fits[0].fit.aicc(count));
@@ -159,7 +176,9 @@ fn completed(kind: &Declaration, task: &FitTask, fitted: &Fitted, mut outcome: O
         }
     }
     let order = kind.values();
-    outcome.values.sort_by_key(|(name, _)| order.iter().position(|output| output.name == name));
+    outcome
+        .values
+        .sort_by_key(|(name, estimate)| (estimate.value.is_nan(), order.iter().position(|output| output.name == name)));
     let undetermined: Vec<&Name> = named
         .iter()
         .filter(|(_, joint, parameter)| {
@@ -172,3 +191,4 @@ fn completed(kind: &Declaration, task: &FitTask, fitted: &Fitted, mut outcome: O
     diagnose(task, fitted, &mut outcome);
     outcome
 }
+pub(crate) use doubts::explain;

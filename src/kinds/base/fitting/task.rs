@@ -37,6 +37,10 @@ pub(crate) struct FitTask {
     pub(crate) describe: Describe,
     /// What measurement would settle a parameter that is undetermined, if it is of no family's law.
     pub(crate) advice: fn(&str) -> &'static str,
+    /// The family's other laws, which are tried only to name a better one after a poor fit.
+    pub(crate) rivals: Option<Box<dyn Fn() -> Vec<Candidate> + Send + Sync>>,
+    /// A miss of the law up to this root mean square does not matter.
+    pub(crate) slight: f64,
 }
 
 impl FitTask {
@@ -56,7 +60,15 @@ impl FitTask {
         describe: impl Fn(&Fitted) -> Result<Outcome> + Send + Sync + 'static,
     ) -> Self {
         let advice = |_: &str| "Measure over a wider range, or with less noise";
-        Self { candidates, residual_unit: residual_unit.into(), data, describe: Box::new(describe), advice }
+        Self {
+            candidates,
+            residual_unit: residual_unit.into(),
+            data,
+            describe: Box::new(describe),
+            advice,
+            rivals: None,
+            slight: 0.0,
+        }
     }
 
     pub(crate) fn advising(self, advice: fn(&str) -> &'static str) -> Self {
@@ -145,17 +157,42 @@ impl Fitted<'_> {
         self.derive_from_all(outcome, output, move |values| quantity(positions.map(|position| values[position])))
     }
 
-    pub(super) fn derive_from_all<'a>(
+    pub(crate) fn derive_from_all<'a>(
         &self,
         outcome: &'a mut Outcome,
         output: &Output,
         quantity: impl Fn(&[f64]) -> f64 + Send + 'static,
     ) -> &'a mut Estimate {
         let estimate = outcome.set(output, quantity(&self.values));
-        estimate.interval =
-            self.fit.derived(&|all| quantity(&self.share.pick(all)), !output.signed && estimate.value > 0.0);
+        if !estimate.value.is_finite() {
+            return estimate.noted("the law has none");
+        }
+        let interval = self.fit.derived(&|all| quantity(&self.share.pick(all)), !output.signed && estimate.value > 0.0);
+        estimate.interval = interval.filter(|interval| !interval.low.is_nan() && !interval.high.is_nan());
         estimate.draws = estimate.interval.and_then(|_| self.draws_of(quantity));
         estimate
+    }
+
+    /// Adds the column `name` with its 95 % band, which is worked out only if it is drawn. `law` is a positive formula of
+    /// the record's values and the row.
+    pub(crate) fn banded(
+        &self,
+        series: Series,
+        name: &'static str,
+        unit: &'static str,
+        law: impl Fn(&[f64], usize) -> f64 + Send + Sync + 'static,
+    ) -> Series {
+        let (law, values) = (Arc::new(law), self.values.clone());
+        let limit = |side: usize| {
+            let (law, fit, share) = (law.clone(), self.fit.clone(), self.share.clone());
+            move |row: usize| {
+                fit.derived(&|all| law(&share.pick(all), row), true)
+                    .map_or(f64::NAN, |interval| [interval.low, interval.high][side])
+            }
+        };
+        let series =
+            series.computed(format!("{name}_low"), unit, limit(0)).computed(format!("{name}_high"), unit, limit(1));
+        series.computed(name, unit, move |row| law(&values, row))
     }
 
     /// The 95 % band of a positive formula of the law's values, at each abscissa.

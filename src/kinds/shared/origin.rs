@@ -1,4 +1,4 @@
-//! Where time and strain count from: the moment at which the stress came on.
+//! Where time and strain count from: the moment at which the load came on.
 
 use crate::kinds::prelude::*;
 use crate::protocol::step_clock;
@@ -6,7 +6,7 @@ use crate::signal::noise::noise;
 use crate::statistics::maximum;
 
 /// The clock that starts with the step, if the table has one.
-pub(super) fn clock(view: &TableView) -> Result<Channel> {
+pub(crate) fn clock(view: &TableView) -> Result<Channel> {
     step_clock(&view.roles())
         .map_or_else(|| view.channel(role::TIME), |chosen| Ok(Channel::of(role::TIME, chosen.in_si(role::TIME)?)))
 }
@@ -21,7 +21,7 @@ fn before(view: &TableView, place: usize, role: role::Role) -> Option<f64> {
 }
 
 /// Counts time and strain from the start of the excerpt. Returns whether the sample rested until the row before it.
-pub(super) fn count_from_loading(view: &TableView, excerpt: &Excerpt, data: &mut Observed) -> bool {
+pub(crate) fn count_from_loading(view: &TableView, excerpt: &Excerpt, data: &mut Observed) -> bool {
     /// A clock that is this many samples on at the first of them did not start with the stress.
     const LATE: f64 = 20.0;
     let start = view.test.places(excerpt.first()).start;
@@ -43,7 +43,7 @@ pub(super) fn count_from_loading(view: &TableView, excerpt: &Excerpt, data: &mut
     times.iter_mut().for_each(|time| *time -= origin);
     if is_late && previous.is_none() {
         let finding = format!(
-            "the record starts late, at {}, so the stress is assumed to start one sample before",
+            "the record starts late, at {}, so the load is assumed to start one sample before",
             display::quantity(first, "s")
         );
         data.warnings.push(Warning::new(
@@ -53,14 +53,14 @@ pub(super) fn count_from_loading(view: &TableView, excerpt: &Excerpt, data: &mut
         ));
     } else if origin != 0.0 {
         let finding =
-            format!("time counts from the start of the creep, at {} in the file", display::quantity(origin, "s"));
+            format!("time counts from the start of the loading, at {} in the file", display::quantity(origin, "s"));
         data.warnings.push(Warning::note(Code::TimesAdjusted, finding));
     }
     previous.is_some() && excerpt.first().stretches[0].rows.start > 0
 }
 
 /// Carries on a clock that starts again with each interval, and sorts rows that have only changed places.
-fn in_order(data: &mut Observed) {
+pub(crate) fn in_order(data: &mut Observed) {
     data.keep_sound(&[role::TIME], &[]);
     let times = &mut data[role::TIME];
     let known: Vec<usize> = (0..times.len()).filter(|&row| times[row].is_finite()).collect();

@@ -1,79 +1,45 @@
-use super::shared::probe::{POISSON_RATIO, RADIUS, YOUNGS_MODULUS, check_clipping};
+//! One frequency: sinusoids fitted to the displacement and the force.
+
 use crate::kinds::prelude::*;
-use crate::models::contact::{Probe, Shape};
+use crate::kinds::shared::nearby::pairs;
+use crate::kinds::shared::probe::{YOUNGS_MODULUS, check_clipping};
+use crate::laws::viscoelastic::Laplace;
 use crate::numerics::dual::{DualNum, Scalar};
 use crate::protocol::Phase;
 use crate::signal::cycles::{Cycling, Harmonic, cycling};
-use crate::statistics::root_mean_square;
+use crate::statistics::{range, root_mean_square};
 use nalgebra::Complex;
 use std::f64::consts::TAU;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-const ROLES: &[role::Role] = &[role::TIME, role::DISPLACEMENT, role::FORCE];
-const MOVING_MASS: Opt<f64> = quantity("moving_mass", "kg", "The mass that moves between the load cell and the sample")
-    .not_negative()
-    .default("0 kg");
-const MIN_FREQUENCY: Opt<f64> =
-    quantity("min_frequency", "Hz", "The lowest frequency behind the step's values").not_negative().exact().telling();
-const MAX_FREQUENCY: Opt<f64> =
-    quantity("max_frequency", "Hz", "The highest frequency behind the step's values").positive().exact().telling();
+pub(super) const MOVING_MASS: Opt<f64> =
+    quantity("moving_mass", "kg", "The mass that moves between the load cell and the sample")
+        .not_negative()
+        .default("0 kg");
 
-const STIFFNESS: Output = output("stiffness", "N/m", "k");
-const DAMPING: Output = output("damping", "N s/m", "c");
-const FREQUENCY: Output = output("frequency", "Hz", "The true frequency, as fitted").per_record();
-const PHASE_ANGLE: Output = output("phase", "rad", "The force's lead over the displacement").per_record().signed();
-const DYNAMIC_STIFFNESS: Output = output("dynamic_stiffness", "N/m", "F₀/x₀").per_record();
-/// An actuator runs within this share of its nominal frequency.
-const NOMINAL: f64 = 0.012;
+pub(super) const STIFFNESS: Output = output("stiffness", "N/m", "k");
 
-pub(super) static KIND: Kind = Kind::reads_by(
-    DECLARATION,
-    Reader {
-        summarise: Some(check_chosen),
-        ..Reader::new(|view| view.needs(ROLES), read)
-            .of_phases(Phasing::of(&[PhaseKind::Oscillation], "not in an oscillation"))
-    },
-);
+pub(super) const DAMPING: Output = output("damping", "N s/m", "c");
 
-const DECLARATION: Declaration = Declaration {
-    name: "oscillation",
-    about: "Fit Kelvin–Voigt stiffness and damping at each frequency",
-    example: "dma.csv --radius \"1 mm\" --moving-mass \"0.8 g\"",
-    equation: "m ẍ + c ẋ + k x = F:   k = (F₀/x₀) cos φ + m ω²,   c = (F₀/x₀) sin φ / ω",
-    source: "linear viscoelasticity, as in Noel et al. 2017",
-    method: "Sinusoids of one fitted frequency, with offsets and drifts, were fitted to displacement and force over \
-             each cycling part.",
-    limits: "A delay between the instrument's two channels reads as damping.",
-    options: &[
-        &[MOVING_MASS.spec, RADIUS.spec, POISSON_RATIO.spec, MIN_FREQUENCY.spec, MAX_FREQUENCY.spec, PHASE.spec],
-        READING,
-        SELECTING,
-        FITTING,
-    ],
-    outputs: &[STIFFNESS, DAMPING, YOUNGS_MODULUS, FREQUENCY, PHASE_ANGLE, DYNAMIC_STIFFNESS, RMS_RESIDUAL],
-    reads: Some(Reading {
-        trends: Some(("frequency", &["stiffness", "damping", "youngs_modulus"])),
-        ..Reading::of(ROLES)
-    }),
-};
+pub(super) const FREQUENCY: Output = output("frequency", "Hz", "The true frequency, as fitted").per_record();
+
+pub(super) const PHASE_ANGLE: Output =
+    output("phase", "rad", "The force's lead over the displacement").per_record().signed();
+
+pub(super) const DYNAMIC_STIFFNESS: Output = output("dynamic_stiffness", "N/m", "F₀/x₀").per_record();
+
+pub(super) const LOSS_MODULUS: Output =
+    output("loss_youngs_modulus", "Pa", "With a probe, E″; `youngs_modulus` is E′").per_record().signed();
+pub(super) const LOSS_TANGENT: Output = output("loss_tangent", "", "cω/k").per_record().signed();
 
 fn no_oscillation(view: &TableView, channel: &str) -> Error {
     view.error(format!("there is no oscillation in the {channel}"))
         .remedy("Record at least two cycles in contact, and check that `columns` names the right channel.")
 }
 
-fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
-    view.records(view.portions(ROLES)?, |excerpt, data| {
-        let mut data = data.complete(ROLES);
-        data.keep_sound(&[role::TIME], &[role::DISPLACEMENT, role::FORCE]);
-        let (steady, angular_frequency) = steady_cycles(view, excerpt.first(), data)?;
-        let found = task(view, steady, angular_frequency)
-            .map_or_else(|error| FoundRecord::new(None, Err(error)), FoundRecord::fit);
-        Ok(FoundRecord { name: Some(name(angular_frequency / TAU)), ..found })
-    })
-}
-
 /// Without the swings that start from rest or run into the next frequency.
-fn steady_cycles(view: &TableView, phase: &Phase, data: Observed) -> Result<(Observed, f64)> {
+pub(super) fn steady_cycles(view: &TableView, phase: &Phase, data: Observed) -> Result<(Observed, f64)> {
     data.at_least(8)?;
     let times = &data[role::TIME];
     let known = phase.cycles.as_ref().map(|cycles| {
@@ -96,19 +62,14 @@ fn steady_cycles(view: &TableView, phase: &Phase, data: Observed) -> Result<(Obs
     Ok((data.pick(&found.rows.collect::<Vec<_>>()), found.angular_frequency))
 }
 
-/// The roundest frequency that the true one could stand for.
-fn name(frequency: f64) -> String {
-    let rounded = (1..=3).map(|digits| display::significant(frequency, digits));
-    format!(
-        "{} Hz",
-        rounded
-            .into_iter()
-            .find(|text| text.parse().is_ok_and(|round: f64| (round / frequency - 1.0).abs() < NOMINAL))
-            .unwrap_or_default()
-    )
-}
-
-fn task(view: &TableView, mut data: Observed, angular_frequency: f64) -> Result<FitTask> {
+/// `geometry` is the stiffness per Young's modulus, with E/G.
+pub(super) fn task(
+    view: &TableView,
+    mut data: Observed,
+    angular_frequency: f64,
+    geometry: Option<(f64, f64)>,
+    wanted: RangeInclusive<f64>,
+) -> Result<FitTask> {
     let args = &view.args;
     data.at_least(8)?;
     let (mass, count, centre) = (args.get(&MOVING_MASS)?, data.rows(), mean(&data[role::TIME]));
@@ -132,7 +93,11 @@ fn task(view: &TableView, mut data: Observed, angular_frequency: f64) -> Result<
     data.warnings
         .extend(check_clipping(&data[role::FORCE], &data.lines).or_else(|| check_clipping(&opposite, &data.lines)));
 
-    let [motion_noise, force_noise] = [motion, load].map(|fit| fit.rms_residual.max(1e-7 * fit.amplitude()));
+    let [motion_noise, force_noise] =
+        [(role::DISPLACEMENT, motion, 1.0), (role::FORCE, load, sign)].map(|(role, fit, sign)| {
+            let noise = remove_harmonics(&times, &mut data, role, &fit.scaled(sign), angular_frequency);
+            noise.max(1e-7 * fit.amplitude())
+        });
     let unknowns = [
         (Parameter::linear(STIFFNESS.name, ratio.norm()), sign * ratio.re + inertia),
         (Parameter::linear(DAMPING.name, ratio.norm() / angular_frequency), sign * ratio.im / angular_frequency),
@@ -145,21 +110,53 @@ fn task(view: &TableView, mut data: Observed, angular_frequency: f64) -> Result<
         (Parameter::nuisance("force_drift", load.amplitude()), sign * load.drift),
     ];
     let problem = problem(unknowns, times, &data, mass, [motion_noise, force_noise]);
-    let probe = args
-        .optional(&RADIUS)
-        .map(|radius| args.get(&POISSON_RATIO).map(|poisson_ratio| Probe { shape: Shape::Flat, radius, poisson_ratio }))
-        .transpose()?;
-    let wanted = args.optional(&MIN_FREQUENCY).unwrap_or(0.0) * (1.0 - NOMINAL)
-        ..=args.optional(&MAX_FREQUENCY).unwrap_or(f64::INFINITY) * (1.0 + NOMINAL);
+
     let describe = move |fitted: &Fitted| {
         Ok(Outcome {
             left_out: !wanted.contains(&fitted.value(FREQUENCY.name)),
-            ..describe(fitted, mass, probe, force_noise)
+            ..describe(fitted, mass, geometry, force_noise)
         })
     };
     // The harmonics of a real tissue are no misfit, so the residuals are judged against the whole swing.
     let swing = (motion.amplitude() / motion_noise).min(load.amplitude() / force_noise);
     Ok(FitTask::new(problem.serial(10.0 * swing), "N", data, describe))
+}
+
+/// Takes the overtones of a nonlinear sample out of a channel, where they would pass for its noise. Returns that noise.
+fn remove_harmonics(
+    times: &[f64],
+    data: &mut Observed,
+    role: role::Role,
+    fundamental: &Harmonic,
+    angular_frequency: f64,
+) -> f64 {
+    const HIGHEST: u32 = 7;
+    /// They are taken out if that leaves less than this share of the scatter.
+    const WORTH: f64 = 0.7;
+    /// A force whose overtones are this share of it is far from linear.
+    const STRONG: f64 = 0.2;
+    let mut left: Vec<f64> =
+        pairs(times, &data[role]).map(|(time, value)| value - fundamental.at(time, angular_frequency)).collect();
+    let (before, step) = (left.clone(), range(times) / times.len() as f64);
+    for omega in
+        (2..=HIGHEST).map(|order| f64::from(order) * angular_frequency).filter(|omega| omega * step < 0.4 * TAU)
+    {
+        let Some(overtone) = Harmonic::fit(times, &left, omega, false) else { continue };
+        left.iter_mut().zip(times).for_each(|(value, time)| *value -= overtone.at(*time, omega) - overtone.offset);
+    }
+    let noise = root_mean_square(&left);
+    if noise >= WORTH * fundamental.rms_residual {
+        return fundamental.rms_residual;
+    }
+    data[role].iter_mut().zip(pairs(&before, &left)).for_each(|(value, (before, left))| *value -= before - left);
+    let share = (2.0 * (fundamental.rms_residual.powi(2) - noise.powi(2))).sqrt() / fundamental.amplitude();
+    let warning = Warning::new(
+        Code::Assumption,
+        format!("the {} has overtones of {:.0} % of its amplitude, which are left out", role.name, 100.0 * share),
+        "The response is not linear. Check that the probe stays in contact, or oscillate less.",
+    );
+    data.warnings.push(if share > STRONG { warning } else { Warning::note(Code::Method, warning.finding) });
+    noise
 }
 
 /// The complex force per displacement.
@@ -196,13 +193,26 @@ fn problem(
     Problem { blocks: vec![count; 2], ..problem }
 }
 
-fn describe(fitted: &Fitted, mass: f64, probe: Option<Probe>, force_noise: f64) -> Outcome {
+fn describe(fitted: &Fitted, mass: f64, geometry: Option<(f64, f64)>, force_noise: f64) -> Outcome {
     let (mut outcome, data) = (Outcome::default(), fitted.data);
     let names = [STIFFNESS.name, DAMPING.name, FREQUENCY.name];
     fitted.derive(&mut outcome, &PHASE_ANGLE, names, move |values| impedance(values, mass).arg());
     fitted.derive(&mut outcome, &DYNAMIC_STIFFNESS, names, move |values| impedance(values, mass).norm());
-    if let Some(probe) = probe {
-        fitted.derive(&mut outcome, &YOUNGS_MODULUS, [STIFFNESS.name], move |[stiffness]| stiffness / probe.factor());
+    let loss = move |[_, damping, frequency]: [f64; 3]| damping * TAU * frequency;
+    fitted.derive(&mut outcome, &LOSS_TANGENT, names, move |values @ [stiffness, ..]| loss(values) / stiffness);
+    if let Some((geometry, youngs_per_shear)) = geometry {
+        fitted.derive(&mut outcome, &YOUNGS_MODULUS, [STIFFNESS.name], move |[stiffness]| stiffness / geometry);
+        fitted.derive(&mut outcome, &LOSS_MODULUS, names, move |values| loss(values) / geometry);
+        let omega = TAU * fitted.value(FREQUENCY.name);
+        outcome.loading = Some(Arc::new(move |material| {
+            let (modulus, mut outcome) = (
+                material.modulus(Laplace::at(omega)) * youngs_per_shear,
+                Outcome { span: Some((omega.recip(), omega.recip())), ..Outcome::default() },
+            );
+            outcome.set(&YOUNGS_MODULUS, modulus.re);
+            outcome.set(&LOSS_MODULUS, modulus.im);
+            Ok(outcome)
+        }));
     }
     if [STIFFNESS, DAMPING]
         .iter()
@@ -248,10 +258,4 @@ fn describe(fitted: &Fitted, mass: f64, probe: Option<Probe>, force_noise: f64) 
         .draw_from("loop", "force", Style::Line, "fit");
     outcome.figures.push(loops.residual(MAIN, "residual"));
     outcome
-}
-
-fn check_chosen(chosen: &[&Outcome], _: &Args) -> Outcome {
-    let finding = "no record lies within the chosen frequencies, so there is no mean";
-    let warning = Warning::new(Code::Method, finding, "Check `min_frequency` and `max_frequency`.");
-    Outcome::with_warnings(chosen.is_empty().then_some(warning).into_iter().collect())
 }

@@ -1,0 +1,126 @@
+//! Creep under a probe's force: f(δ(t)) = ∫ J(t − u) dF(u) / (2 (1 + ν)), with f the elastic force per unit E.
+
+use super::channels;
+use crate::kinds::prelude::*;
+use crate::kinds::shared::history::Timeline;
+use crate::kinds::shared::viscoelastic::Experiment;
+use crate::kinds::shared::{history, nearby, pressing, probe, viscoelastic};
+use crate::laws::viscoelastic::{Response, ViscoelasticLaw};
+use crate::models::contact::Probe;
+use crate::models::convolution::{Imposed, ramps};
+use crate::statistics::{largest_size, maximum, range};
+use std::sync::Arc;
+
+pub(super) const ROLES: &[role::Role] = &[role::TIME, role::DISPLACEMENT, role::FORCE];
+const DEPTH: role::Role = role::Role { name: "depth", unit: Some("m") };
+
+pub(super) fn is_meant(view: &TableView) -> bool {
+    let roles = view.roles();
+    roles.has(role::FORCE) && roles.has(role::DISPLACEMENT) && !roles.has(role::STRAIN) && !roles.has(role::COMPLIANCE)
+}
+
+pub(super) fn task(view: &TableView, excerpt: &Excerpt, history: Observed, kept: &Observed) -> Result<FitTask> {
+    /// Below this share of the greatest force the probe may not be touching.
+    const TOUCHING: f64 = 0.03;
+    /// With fewer rows on the ramp, the instant compliance cannot be told from the contact point.
+    const LEAST_ON_RAMP: usize = 3;
+    let (args, probe, mut history) = (&view.args, probe::probe(&view.args)?, history.complete(ROLES));
+    history.at_least(8)?;
+    let starts = history::phase_starts(view, excerpt, &history);
+    let hold = excerpt
+        .phases
+        .iter()
+        .position(|phase| phase.kind == PhaseKind::Creep)
+        .filter(|&hold| hold > 0)
+        .map(|hold| starts[hold - 1].min(history.rows() - 1));
+    let hold = hold.ok_or_else(|| {
+        view.error("the record starts under load, so it is not known when or where the creep began")
+            .remedy("Record the ramp of the force too.")
+    })?;
+    let (before, last) =
+        (if excerpt.first().kind == PhaseKind::Load { 1 } else { starts[0].max(1) }, history.rows() - 1);
+    let [direction, _] = [role::DISPLACEMENT, role::FORCE].map(|role| {
+        let (zero, sign) = (mean(&history[role][..before]), (history[role][last] - history[role][0]).signum());
+        history[role]
+            .iter_mut()
+            .for_each(|number| *number = sign * (*number - if role == role::FORCE { zero } else { 0.0 }));
+        sign
+    });
+    let (largest, times) = (largest_size(&history[role::FORCE]), &history[role::TIME]);
+    let touch = history[role::FORCE][..=hold].iter().rposition(|force| *force < TOUCHING * largest).unwrap_or(0);
+    let (touching, onset, middle) =
+        (history[role::DISPLACEMENT][touch], times[touch], 0.5 * (times[touch] + times[hold]));
+    let span = (pressing::RESOLVED * (times[hold] - onset), times[last] - onset);
+    let timeline = Timeline::new(history, &starts);
+    let mut points = timeline.among(kept);
+    points.retain(|&point| timeline.runs[point].start > touch);
+    let (mut data, target) = (timeline.data_at(&points, kept), timeline.target(&points, role::DISPLACEMENT, false));
+    data.at_least(5)?;
+    let convolution = timeline.convolution(Imposed::Stress, &points);
+    let basis = convolution.basis(&ramps(
+        &timeline.data[role::FORCE].iter().map(|force| force / probe.youngs_per_shear()).collect::<Vec<_>>(),
+    ));
+    let compliances = move |data: &Observed, probe: &Probe, contact: f64| {
+        let held = (0..data.rows()).filter(move |&row| data[role::TIME][row] > 2.0 * middle - onset);
+        held.map(|row| {
+            (
+                data[role::TIME][row] - middle,
+                probe.youngs_per_shear() * probe.force_per_modulus(data[role::DISPLACEMENT][row] - contact)
+                    / data[role::FORCE][row],
+            )
+        })
+        .collect::<Vec<_>>()
+    };
+    let response = Response::outlined(
+        compliances(&data, &probe, touching).into_iter().map(|(time, compliance)| (time, compliance.recip())),
+    );
+    let mut response = response.ok_or_else(|| pressing::no_contact(view))?;
+    (response.shortest, response.longest) = span;
+    let is_sudden = hold - touch <= LEAST_ON_RAMP;
+    data.warnings.extend(is_sudden.then(|| {
+        Warning::note(
+            Code::Assumption,
+            "the force comes on at once, so the probe is assumed to touch in the row before",
+        )
+    }));
+    let contact = Parameter {
+        fixed: is_sudden.then_some(direction * touching),
+        ..Parameter::linear(pressing::CONTACT_POINT.name, range(&target.measured)).local()
+    };
+    let shared = Arc::new((convolution, basis, probe, target));
+    let (own, at) = (shared.clone(), args.optional(&channels::AT));
+    let problems = move |formula: ViscoelasticLaw, mut starts: Vec<Vec<f64>>| {
+        let (parameters, (.., target), shared) =
+            ([viscoelastic::parameters(formula, &starts), vec![contact.clone()]].concat(), &*own, own.clone());
+        starts.iter_mut().for_each(|start| start.push(direction * touching));
+        vec![target.problem(parameters, starts, move |values| {
+            let (convolution, basis, probe, _) = &*shared;
+            let mut columns =
+                convolution.with_slopes(formula, values, basis).insert_row(1 + formula.count(), direction);
+            for mut column in columns.column_iter_mut() {
+                let depth = probe.depth_at(column[0]);
+                column.rows_mut(1, formula.count()).scale_mut(probe.stiffness_per_modulus(depth).recip());
+                column[0] = depth + direction * values[formula.count()];
+            }
+            columns
+        })]
+    };
+    Experiment { response, problems: Box::new(problems) }.task(args, "m", data, move |fitted, _| {
+        let ((.., probe, target), mut outcome, contact) =
+            (&*shared, Outcome::default(), direction * fitted.value(pressing::CONTACT_POINT.name));
+        outcome.series.push(target.series(fitted, DEPTH, contact).column(
+            "force",
+            "N",
+            fitted.data[role::FORCE].clone(),
+        ));
+        outcome.figures.push(Figure::fit("Creep under the probe", "time", DEPTH.name));
+        nearby::put_at(&mut outcome, &channels::COMPLIANCE, compliances(fitted.data, probe, contact).into_iter(), at);
+        probe::check_depth(probe, maximum(target.measured.iter().copied()) - contact, &mut outcome);
+        let shared = shared.clone();
+        history::offer(&mut outcome, DEPTH, span, false, move |material| {
+            let (convolution, basis, probe, _) = &*shared;
+            convolution.response(material, basis).into_iter().map(|pressed| probe.depth_at(pressed)).collect()
+        });
+        outcome
+    })
+}

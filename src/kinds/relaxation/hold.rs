@@ -1,0 +1,56 @@
+//! What the first hold says by itself, with no law.
+
+use crate::kinds::prelude::*;
+use crate::kinds::shared::{history, nearby};
+use crate::outcome::Estimate;
+use crate::protocol::Phase;
+use crate::signal::noise::noise;
+use crate::statistics::maximum;
+use std::ops::Range;
+
+pub(super) const AT: Opt<f64> =
+    quantity("at", "s", "A time in the first hold, from the middle of its ramp, at which to read the measured modulus")
+        .positive()
+        .exact();
+pub(super) const MODULUS_AT: Output =
+    output("relaxation_modulus", "Pa", "G at `at`, from the measured points").model_free();
+pub(super) const RELAXED_SHARE: Output =
+    output("relaxed_share", "", "The share of the first hold's peak that is lost by its end").model_free().signed();
+
+/// The rows of `data` in each hold of the excerpt.
+pub(super) fn holds(view: &TableView, excerpt: &Excerpt, data: &Observed) -> Vec<Range<usize>> {
+    let is_hold = |(index, phase): &(usize, &Phase)| {
+        phase.kind == PhaseKind::Hold
+            && (*index > 0 || excerpt.first().ramp.is_none() && !phase.roles().contains(&role::FORCE))
+            || excerpt.phases.len() == 1
+    };
+    let places = excerpt.phases.iter().enumerate().filter(is_hold).map(|(_, phase)| view.test.places(phase));
+    places
+        .map(|places| history::row_of(places.start, data)..history::row_of(places.end, data))
+        .filter(|rows| !rows.is_empty())
+        .collect()
+}
+
+/// `loads` run from the peak's neighbourhood to the end of the hold, above the load before the ramp.
+pub(super) fn relaxed_share(times: &[f64], loads: &[f64]) -> Estimate {
+    /// The end is the mean over this last share of the time.
+    const END: f64 = 0.02;
+    let last = times[times.len() - 1];
+    let end = &loads[times.partition_point(|time| *time < last - END * (last - times[0]))..];
+    let (peak, left, noise) =
+        (maximum(loads[..loads.len().div_ceil(10)].iter().copied()), mean(end), noise(&loads[loads.len() / 2..]));
+    let mut share = Estimate::new(1.0 - left / peak, "");
+    share.with_error(noise / peak * (left / peak).hypot((end.len() as f64).sqrt().recip()));
+    share
+}
+
+/// `moduli` are the load over the loading, against the time since the middle of the ramp.
+pub(super) fn describe(
+    share: &Estimate,
+    moduli: impl Iterator<Item = (f64, f64)>,
+    at: Option<f64>,
+    outcome: &mut Outcome,
+) {
+    outcome.put(RELAXED_SHARE.name, share.clone());
+    nearby::put_at(outcome, &MODULUS_AT, moduli, at);
+}

@@ -1,0 +1,161 @@
+//! Relaxation under a probe, with its contact point and the force's baseline as parameters.
+
+use super::hold;
+use crate::kinds::prelude::*;
+use crate::kinds::shared::history::Timeline;
+use crate::kinds::shared::pressing::CONTACT_POINT;
+use crate::kinds::shared::viscoelastic::Experiment;
+use crate::kinds::shared::{history, pressing, probe, viscoelastic};
+use crate::laws::Values;
+use crate::laws::viscoelastic::properties::{EQUILIBRIUM, INSTANTANEOUS};
+use crate::laws::viscoelastic::{Material, Response, ViscoelasticLaw};
+use crate::models::contact::Probe;
+use crate::models::convolution::{Basis, Convolution, Imposed, ramps};
+use crate::statistics::{maximum, range};
+use std::sync::Arc;
+
+pub(super) const ROLES: &[role::Role] = &[role::TIME, role::DISPLACEMENT, role::FORCE];
+pub(super) const AT_REST: Output = output("youngs_modulus", "Pa", "Under a probe, 2 (1 + ν) G(∞)");
+pub(super) const AT_ONCE: Output = output("instantaneous_youngs_modulus", "Pa", "Under a probe, 2 (1 + ν) G(0)");
+const OFFSET: &str = "offset";
+
+/// The probe's travel, counted positive into the sample.
+struct Travel {
+    convolution: Convolution,
+    levels: Vec<f64>,
+    probe: Probe,
+}
+
+impl Travel {
+    fn basis(&self, contact: f64) -> Basis {
+        self.convolution.basis(&pressing::changes(&self.probe, self.levels.iter().map(|level| level - contact)))
+    }
+
+    /// Of the slope of the force by the contact point.
+    fn contact_basis(&self, contact: f64) -> Basis {
+        let slope = |level: &f64| -self.probe.youngs_per_shear() * self.probe.stiffness_per_modulus(level - contact);
+        self.convolution.basis(&ramps(&self.levels.iter().map(slope).collect::<Vec<_>>()))
+    }
+}
+
+pub(super) fn task(view: &TableView, excerpt: &Excerpt, history: Observed, kept: &mut Observed) -> Result<FitTask> {
+    let (args, probe, mut history) = (&view.args, probe::probe(&view.args)?, history.complete(ROLES));
+    history.keep_sound(&[role::DISPLACEMENT], &[role::FORCE]);
+    history.at_least(8)?;
+    let holds = hold::holds(view, excerpt, &history);
+    let no_ramp = || {
+        view.error("the record has no ramp before its hold, so the depth is not known")
+            .remedy("Record the probe's way into the sample too.")
+    };
+    let first = holds.first().filter(|rows| rows.start > 0).cloned().ok_or_else(no_ramp)?;
+    let top = holds[holds.len() - 1].start;
+    let [direction, _] = [role::DISPLACEMENT, role::FORCE].map(|role| {
+        let sign = (history[role][top] - history[role][0]).signum();
+        history[role].iter_mut().for_each(|number| *number *= sign);
+        sign
+    });
+    let (times, travel, force) = (&history[role::TIME], &history[role::DISPLACEMENT], &history[role::FORCE]);
+    let ramp = 0..first.start + 1;
+    let (onset, has_approach) = pressing::locate(&travel[ramp.clone()], &force[ramp.clone()], &probe);
+    let (touch, start) = if has_approach { (onset.contact, onset.baseline) } else { (travel[0], force[0]) };
+    let touched = times[travel[ramp].iter().rposition(|level| *level <= touch).unwrap_or(0).min(first.start - 1)];
+    let (arrived, peak) =
+        (times[first.start - 1].max(0.5 * (touched + times[first.start])), first.start - 1..first.end);
+    let (halfway, span) =
+        (0.5 * (touched + arrived), (pressing::RESOLVED * (arrived - touched), times[first.end - 1] - touched));
+    let share =
+        hold::relaxed_share(&times[peak.clone()], &force[peak].iter().map(|force| force - start).collect::<Vec<_>>());
+    let (held_until, starts) = (times[first.end - 1], history::phase_starts(view, excerpt, &history));
+    let timeline = Timeline::new(history, &starts);
+    let points: Vec<usize> = timeline.among(kept).into_iter().filter(|&point| point > 0).collect();
+    let (data, target) = (timeline.data_at(&points, kept), timeline.target(&points, role::FORCE, false));
+    data.at_least(6)?;
+    let travel = Arc::new(Travel {
+        convolution: timeline.convolution(Imposed::Strain, &points),
+        levels: timeline.data[role::DISPLACEMENT].clone(),
+        probe,
+    });
+    let (own, whole, lowest) = (travel.clone(), timeline.data, travel.levels[0]);
+    let moduli = move |contact: f64, offset: f64| {
+        let pressed = |level: f64| own.probe.youngs_per_shear() * own.probe.force_per_modulus(level - contact);
+        let rows =
+            (0..whole.rows()).filter(|&row| whole[role::TIME][row] > arrived && whole[role::TIME][row] <= held_until);
+        rows.map(|row| {
+            (
+                whole[role::TIME][row] - halfway,
+                (whole[role::FORCE][row] - offset) / (pressed(own.levels[row]) - pressed(lowest)),
+            )
+        })
+        .collect::<Vec<_>>()
+    };
+    let guess = if has_approach || !travel.probe.is_linear() { onset.contact } else { lowest };
+    let mut response =
+        Response::outlined(moduli(guess, start).into_iter()).ok_or_else(|| pressing::no_contact(view))?;
+    (response.shortest, response.longest) = span;
+    let mut contact = Parameter::linear(CONTACT_POINT.name, range(&travel.levels)).local();
+    // In contact throughout, a flat probe feels only how far it moves.
+    let is_blind = !has_approach && travel.probe.is_linear();
+    contact.is_reported = !is_blind;
+    contact.fixed = is_blind.then(|| direction * (lowest - range(&travel.levels)));
+    let extra = [(contact, direction * guess), (Parameter::nuisance(OFFSET, spread(&target.measured)), start)];
+    let (own, own_target) = (travel.clone(), target.clone());
+    let problems = move |formula: ViscoelasticLaw, mut starts: Vec<Vec<f64>>| {
+        let (parameters, travel, count) = (
+            viscoelastic::parameters(formula, &starts)
+                .into_iter()
+                .chain(extra.iter().map(|(parameter, _)| parameter.clone()))
+                .collect(),
+            own.clone(),
+            formula.count(),
+        );
+        starts.iter_mut().for_each(|start| start.extend(extra.iter().map(|(_, value)| *value)));
+        vec![own_target.problem(parameters, starts, move |values| {
+            let (contact, offset) = (direction * values[count], values[count + 1]);
+            let mut columns =
+                travel.convolution.with_slopes(formula, values, &travel.basis(contact)).insert_rows(1 + count, 2, 1.0);
+            let slopes = if is_blind {
+                vec![0.0; columns.ncols()]
+            } else {
+                travel.convolution.response(&Material::new(formula, values), &travel.contact_basis(contact))
+            };
+            columns.column_iter_mut().zip(slopes).for_each(|(mut column, slope)| {
+                (column[0], column[1 + count]) = (column[0] + offset, direction * slope)
+            });
+            columns
+        })]
+    };
+    let at = args.optional(&hold::AT);
+    Experiment { response, problems: Box::new(problems) }.task(args, "N", data, move |fitted, material| {
+        let (mut outcome, contact, offset) =
+            (Outcome::default(), direction * fitted.value(CONTACT_POINT.name), fitted.value(OFFSET));
+        let (law, ratio, surface) =
+            (material.formula.law, travel.probe.youngs_per_shear(), if is_blind { lowest } else { contact });
+        for (output, limit) in [(&AT_REST, EQUILIBRIUM), (&AT_ONCE, INSTANTANEOUS)] {
+            fitted.derive_from_all(&mut outcome, output, move |numbers| ratio * Values { law, numbers }.any(limit));
+        }
+        let series = target.series(fitted, role::FORCE, offset).column(
+            "depth",
+            "m",
+            fitted.data[role::DISPLACEMENT].iter().map(|level| level - surface),
+        );
+        outcome.series.push(
+            series.column(
+                "time_held",
+                "s",
+                fitted.data[role::TIME]
+                    .iter()
+                    .map(|&time| if time > arrived && time <= held_until { time - arrived } else { f64::NAN }),
+            ),
+        );
+        let held =
+            Figure { name: "hold".into(), ..Figure::fit("The first hold", "time_held", "force").log(true, false) };
+        outcome.figures = vec![Figure::fit("Ramp and relaxation", "time", "force"), held];
+        hold::describe(&share, moduli(contact, offset).into_iter(), at, &mut outcome);
+        probe::check_depth(&travel.probe, maximum(travel.levels.iter().copied()) - surface, &mut outcome);
+        let (travel, basis) = (travel.clone(), std::sync::OnceLock::new());
+        history::offer(&mut outcome, role::FORCE, span, false, move |material| {
+            travel.convolution.response(material, basis.get_or_init(|| travel.basis(contact)))
+        });
+        outcome
+    })
+}

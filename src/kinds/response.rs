@@ -1,0 +1,118 @@
+use super::shared::material::MATERIAL;
+use super::shared::nearby::pairs;
+use super::shared::{history, material, moduli};
+use crate::kinds::prelude::*;
+use crate::laws::viscoelastic::Material;
+use crate::models::convolution::{Imposed, after_step};
+use crate::statistics::{largest_size, median};
+
+const TEST: Opt<String> =
+    choice("test", &["frequency-sweep", "creep", "relaxation"], "The test to predict, in place of `measured`");
+const FROM: Opt<f64> = option("from", Form::AnyQuantity, "Its first frequency or time").positive().exact();
+const TO: Opt<f64> = option("to", Form::AnyQuantity, "Its last").positive().exact();
+const MEDIAN_RATIO: Output = output("median_ratio", "", "The median of predicted over measured");
+const FIRST: Output = output("first_value", UNIT_OF_DATA, "With `test`: G′, J or G at `from`");
+const LAST: Output = output("last_value", UNIT_OF_DATA, "The same at `to`");
+
+pub(super) static KIND: Kind = Kind::predicts_by(DECLARATION, predict);
+
+const DECLARATION: Declaration = Declaration {
+    name: "response",
+    about: "Predict a test from a viscoelastic law that was fitted to another",
+    example: "--material model=power-law --material \"firmness=45 Pa s^α\" --material exponent=0.2 --test creep --from \"1 s\" --to \"100 s\"",
+    equation: "G′ + iG″ = G̃(iω);   G(t) and J(t) are the inverse Laplace transforms of G̃/s and 1/(s G̃)",
+    source: "linear viscoelasticity",
+    method: "The law was put through the other test's own loading and geometry, with nothing refitted.",
+    limits: "Both tests are taken as within the linear range, on the same material in the same state.",
+    options: &[&[MATERIAL.required().spec, TEST.spec, FROM.spec, TO.spec], PREDICTING, SELECTING],
+    outputs: &[MEDIAN_RATIO, FIRST, LAST],
+    reads: None,
+};
+
+fn predict(args: &Args, request: &Request) -> Result<Outcome> {
+    let material = material::optional_material(args)?.ok_or_else(|| crate::options::missing(&MATERIAL.spec))?;
+    let mut outcome = match request.measured.map(|measured| &*measured.outcome) {
+        Some(measured) => against(args, &material, measured)?,
+        None => by_itself(args, &material)?,
+    };
+    let asked = outcome.span.unwrap_or_default();
+    let (low, high) = material::check_times(args, &mut outcome, asked).unwrap_or((0.0, f64::INFINITY));
+    let (_, longest) = asked;
+    let end = outcome.series(MAIN).map_or(0.0, |series| series.abscissa().at(series.rows - 1));
+    for figure in &mut outcome.figures {
+        // A record's clock need not start with its loading.
+        let start = (end - longest).max(0.0);
+        figure.trusted = Some(if figure.x.column == "time" {
+            (if figure.x.log { start + low } else { f64::MIN }, start + high)
+        } else {
+            (high.recip(), low.recip())
+        });
+    }
+    Ok(outcome)
+}
+
+fn against(args: &Args, material: &Material, measured: &Outcome) -> Result<Outcome> {
+    /// A ratio to less than this share of the greatest measurement is mostly noise. On logarithmic axes all count.
+    const LEAST_SHARE: f64 = 0.05;
+    if args.optional(&TEST).is_some() {
+        return Err(args.fault(&TEST, "it cannot be given together with `measured`").remedy("Keep one of them."));
+    }
+    let unsuited = || {
+        let error = Error::new("`measured` has no loading that a material could be put through");
+        error.remedy("Name a frequency-sweep, creep or relaxation step, an oscillation with a probe, or an indentation with times.")
+    };
+    let mut outcome = measured.loading.as_ref().ok_or_else(unsuited)?(material)?;
+    let mut ratios: Vec<f64> = outcome
+        .values
+        .iter()
+        .filter_map(|(name, predicted)| Some(predicted.value / measured.value(name)?.value))
+        .collect();
+    if let Some((predicted, observed)) = outcome.series(MAIN).zip(measured.observed.as_ref()) {
+        for field in observed.ordinates() {
+            let (values, is_log) = (observed.numbers(field), outcome.figures.iter().any(|figure| figure.y_log));
+            let least = if is_log { 0.0 } else { LEAST_SHARE * largest_size(&values) };
+            ratios.extend(
+                pairs(&predicted.numbers_of(&field.name), &values)
+                    .filter(|(_, measured)| measured.abs() > least)
+                    .map(|(predicted, measured)| predicted / measured),
+            );
+        }
+    }
+    outcome.set(&MEDIAN_RATIO, median(ratios));
+    Ok(outcome)
+}
+
+fn by_itself(args: &Args, material: &Material) -> Result<Outcome> {
+    const POINTS: usize = 101;
+    let test = args.get(&TEST).map_err(|error| error.hinting("Or name a step as `measured`."))?;
+    let unit = if test == "frequency-sweep" { "rad/s" } else { "s" };
+    let [from, to] =
+        [&FROM, &TO].map(|option| args.quantity_in(option, unit)?.ok_or_else(|| crate::options::missing(&option.spec)));
+    let (from, to) = (from?, to?);
+    if from >= to {
+        return Err(args.fault(&TO, "it must be above `from`"));
+    }
+    let grid = log_spaced(from, to, POINTS);
+    let mut outcome = if test == "frequency-sweep" {
+        moduli::predicted(material, &grid)
+    } else {
+        let (imposed, role) = if test == "creep" {
+            (Imposed::Stress, role::COMPLIANCE)
+        } else {
+            (Imposed::Strain, role::RELAXATION_MODULUS)
+        };
+        let (convolution, basis) = after_step(imposed, &grid);
+        history::predicted(
+            &Series::new(MAIN, POINTS).column("time", "s", grid),
+            role,
+            convolution.response(material, &basis),
+            (from, to),
+            true,
+        )
+    };
+    let curve = outcome.series[0].ordinates()[0].clone();
+    for (output, row) in [(&FIRST, 0), (&LAST, POINTS - 1)] {
+        outcome.set(output, curve.at(row)).unit = curve.unit.clone();
+    }
+    Ok(outcome)
+}

@@ -1,0 +1,115 @@
+//! Any viscoelastic law against storage and loss moduli, fitted on their logarithms.
+
+use super::viscoelastic;
+use super::viscoelastic::Experiment;
+use crate::kinds::prelude::*;
+use crate::laws::viscoelastic::{Laplace, Material, Network, Response, ViscoelasticLaw};
+use nalgebra::{Complex, ComplexField};
+use std::sync::Arc;
+
+pub(crate) const ROLES: &[role::Role] = &[role::FREQUENCY, role::STORAGE_MODULUS, role::LOSS_MODULUS];
+const ABSCISSA: &str = "angular_frequency";
+
+/// `describe` adds what is the kind's own.
+pub(crate) fn task(
+    args: &Args,
+    mut data: Observed,
+    describe: impl Fn(&Observed, &mut Outcome) + Send + Sync + 'static,
+) -> Result<FitTask> {
+    data.keep("the frequency or a modulus is not positive", ROLES, |number| number > 0.0);
+    data.at_least(2)?;
+    let data = data.sorted_by(role::FREQUENCY);
+    let moduli = data[role::STORAGE_MODULUS]
+        .iter()
+        .zip(&data[role::LOSS_MODULUS])
+        .map(|(storage, loss)| Complex::new(*storage, *loss));
+    let points: Arc<[(Laplace, Complex<f64>)]> =
+        data[role::FREQUENCY].iter().copied().map(Laplace::at).zip(moduli).collect();
+    let (count, own) = (points.len(), points.clone());
+    // Compliances relative to the measured one, real parts and then imaginary parts.
+    let of = move |network: &Network<f64>| {
+        let ratios = own.iter().map(|(at, measured)| network.compliance(at.s) * measured);
+        ratios.clone().map(|ratio| ratio.re).chain(ratios.map(|ratio| ratio.im)).collect()
+    };
+    let outline = Response::outlined(points.iter().map(|(at, measured)| (at.s.im.recip(), measured.modulus())));
+    let response = outline
+        .ok_or_else(|| Error::new("the moduli are not finite").at(&data.place))?
+        .with_linear([vec![1.0; count], vec![0.0; count]].concat(), of);
+    let problems = move |formula: ViscoelasticLaw, starts: Vec<Vec<f64>>| {
+        let points = points.clone();
+        let problem = Problem::differentiated(
+            viscoelastic::parameters(formula, &starts),
+            starts,
+            2 * count,
+            move |values, rows| {
+                let moduli: Vec<_> =
+                    points.iter().map(|(at, measured)| ((formula.with_derivatives)(values, *at), measured)).collect();
+                moduli.iter().for_each(|(modulus, measured)| rows.push((modulus.re / measured.re).ln()));
+                moduli.iter().for_each(|(modulus, measured)| rows.push((modulus.im / measured.im).ln()));
+            },
+        );
+        vec![Problem { blocks: vec![count; 2], ..problem }]
+    };
+    Experiment { response, problems: Box::new(problems) }.task(args, "", data, move |fitted, material| {
+        let mut outcome = drawn(fitted, material.formula);
+        describe(fitted.data, &mut outcome);
+        outcome
+    })
+}
+
+/// What a material gives at these angular frequencies, in rising order.
+pub(crate) fn predicted(material: &Material, frequencies: &[f64]) -> Outcome {
+    let moduli: Vec<_> = frequencies.iter().map(|&frequency| material.modulus(Laplace::at(frequency))).collect();
+    let series = Series::new(MAIN, moduli.len()).column(ABSCISSA, "rad/s", frequencies.to_vec());
+    let series = series.column("storage_modulus", "Pa", moduli.iter().map(|modulus| modulus.re)).column(
+        "loss_modulus",
+        "Pa",
+        moduli.iter().map(|modulus| modulus.im),
+    );
+    let figures = ["storage_modulus", "loss_modulus"].map(|name| Figure::curve(name, ABSCISSA).log(true, true)).into();
+    Outcome {
+        series: vec![series],
+        figures,
+        span: Some(extent(frequencies.iter().map(|frequency| frequency.recip()))),
+        ..Outcome::default()
+    }
+}
+
+fn drawn(fitted: &Fitted, formula: ViscoelasticLaw) -> Outcome {
+    const POINTS: usize = 60;
+    let (mut outcome, data) = (Outcome::default(), fitted.data);
+    let frequencies = data[role::FREQUENCY].clone();
+    let mut series = Series::new(MAIN, data.rows()).column(ABSCISSA, "rad/s", frequencies.clone());
+    let (lowest, highest) = extent(frequencies.iter().copied());
+    let frequency = move |row: usize| lowest * (highest / lowest).powf(row as f64 / (POINTS - 1) as f64);
+    let mut law = Series::for_drawing("law", POINTS).computed(ABSCISSA, "rad/s", frequency);
+    let mut figure = Figure::new("fit", "Storage and loss moduli, with the law's 95 % band", ABSCISSA, "Modulus")
+        .log(true, true)
+        .separate();
+    for ((role, part, symbol), residuals) in
+        [(role::STORAGE_MODULUS, "storage", "G′"), (role::LOSS_MODULUS, "loss", "G″")]
+            .into_iter()
+            .zip(fitted.residuals().chunks(data.rows()))
+    {
+        let (curve, residual) = (
+            data[role].iter().zip(residuals).map(|(measured, residual)| measured * (-residual).exp()),
+            format!("{part}_residual"),
+        );
+        series = series
+            .column(role.name, "Pa", data[role].clone())
+            .column(format!("fitted_{}", role.name), "Pa", curve)
+            .column(residual.clone(), "", residuals.to_vec());
+        law = fitted.banded(law, role.name, "Pa", move |values, row| {
+            let modulus = (formula.modulus)(&values[..formula.count()], Laplace::at(frequency(row)));
+            if role == role::STORAGE_MODULUS { modulus.re } else { modulus.im }
+        });
+        figure = figure
+            .draw(role.name, Style::Points, symbol)
+            .draw_from("law", role.name, Style::Line, symbol)
+            .residual(MAIN, residual);
+    }
+    outcome.observed = Some(series.only(&[ABSCISSA, role::STORAGE_MODULUS.name, role::LOSS_MODULUS.name]));
+    outcome.loading = Some(Arc::new(move |material| Ok(predicted(material, &frequencies))));
+    (outcome.series, outcome.figures) = (vec![series, law], vec![figure]);
+    outcome
+}

@@ -1,0 +1,67 @@
+//! A probe on its way into a sample: where it touches, and the force that any material would put on it.
+
+use super::history::{Timeline, predicted};
+use crate::kinds::prelude::*;
+use crate::models::contact::Probe;
+use crate::models::convolution::{Change, Imposed, ramps};
+use crate::signal::contact;
+use crate::signal::contact::Onset;
+use std::sync::{Arc, OnceLock};
+
+pub(crate) const CONTACT_POINT: Output =
+    output("contact_point", "m", "The displacement at which the probe touches, as the file counts it")
+        .per_record()
+        .signed();
+
+pub(crate) fn no_contact(view: &TableView) -> Error {
+    view.error("there is no contact: the force never rises clear of its noise")
+        .remedy("Check that the probe reached the sample, and that `columns` names the right channel.")
+}
+
+/// The elastic contact that suits a ramp best, and whether the ramp starts clear of the sample. Travel and force count
+/// positive into the sample.
+pub(crate) fn locate(travel: &[f64], force: &[f64], probe: &Probe) -> (Onset, bool) {
+    let (shape, (first, last)) = (|depth: f64| probe.force_per_modulus(depth), extent(travel.iter().copied()));
+    let found = contact::onset(travel, force, &shape, 0.0);
+    if contact::has_approach(travel, force, &shape, found) {
+        return (found, true);
+    }
+    // A flat punch's line says nothing of where it began, but a sphere's curvature does.
+    let earlier = contact::onset(travel, force, &shape, if probe.is_linear() { 0.0 } else { 2.0 * (last - first) });
+    (Onset::at(travel, force, &shape, earlier.contact.min(first)), false)
+}
+
+/// F = 2 (1 + ν) ∫ G(t − u) df(δ(u)), with f the elastic force per unit E (Lee and Radok). It holds while the contact does
+/// not shrink. The sample is at rest at the first depth.
+pub(crate) fn changes(probe: &Probe, depths: impl Iterator<Item = f64>) -> Vec<Change> {
+    ramps(&depths.map(|depth| probe.youngs_per_shear() * probe.force_per_modulus(depth)).collect::<Vec<_>>())
+}
+
+/// Gives the outcome of a ramp what `response` needs. `data` has time, and force above its level at the first depth.
+pub(crate) fn offer_loading(data: Observed, depths: Vec<f64>, probe: Probe, outcome: &mut Outcome) {
+    let (mut data, ready) = (data, OnceLock::new());
+    data[role::DISPLACEMENT] = depths;
+    let timeline = Timeline::new(data, &[]);
+    if timeline.data.rows() < 2 {
+        return;
+    }
+    let later: Vec<usize> = (1..timeline.data.rows()).collect();
+    let observed = timeline.data.pick(&later);
+    let series = Series::new(MAIN, later.len()).column("time", "s", observed[role::TIME].clone());
+    outcome.observed = Some(series.clone().column("force", "N", observed[role::FORCE].clone()));
+    outcome.loading = Some(Arc::new(move |material| {
+        let (convolution, basis, span) = ready.get_or_init(|| {
+            let (convolution, depths) =
+                (timeline.convolution(Imposed::Strain, &later), &timeline.data[role::DISPLACEMENT]);
+            let (basis, times) =
+                (convolution.basis(&changes(&probe, depths.iter().copied())), &timeline.data[role::TIME]);
+            let duration = times[times.len() - 1]
+                - times[depths.iter().rposition(|depth| *depth <= 0.0).unwrap_or(0).min(times.len() - 2)];
+            (convolution, basis, (RESOLVED * duration, duration))
+        });
+        Ok(predicted(&series, role::FORCE, convolution.response(material, basis), *span, false))
+    }));
+}
+
+/// A ramp says next to nothing of times shorter than this share of it.
+pub(crate) const RESOLVED: f64 = 0.1;
