@@ -174,8 +174,13 @@ pub(super) const TITLES: [&str; 3] = [
 ];
 
 /// Words that begin a row of totals under a table.
-const SUMMARIES: &str = "total|totals|sum|mean|average|avg|median|sd|std|stdev|std dev|standard \
-                         deviation|min|max|minimum|maximum|mittelwert|summe|moyenne";
+const SUMMARIES: &str = "totals|sum|mean|avg|median|sd|std|stdev|std dev|standard deviation|standard error|std error|std \
+                         err|sem|variance|subtotal|mean sd|mean sem|min|max|minimum|maximum|mittelwert|summe|gesamt|\
+                         standardabweichung|stabw|moyenne|somme|écart type|médiane";
+/// What a spreadsheet's subtotals put after a group's name, or after `Grand`.
+const SUBTOTALS: &str = "total|average|gesamtergebnis";
+/// These begin such a row only under another, since they are labels too.
+const FURTHER_SUMMARIES: &str = "n|count|se|cv|range|var|anzahl";
 
 /// A name without its case, spaces and punctuation. Accented letters are dropped, so that mangled ones still match.
 pub(crate) fn key(name: &str) -> String {
@@ -246,7 +251,13 @@ pub(crate) fn is_among(name: &str, names: &str) -> bool {
 }
 
 pub(super) fn is_summary(text: &str) -> bool {
-    SUMMARIES.split('|').any(|word| text.trim_end_matches(':').eq_ignore_ascii_case(word))
+    static KEYS: LazyLock<Vec<String>> = LazyLock::new(|| SUMMARIES.split('|').map(key).collect());
+    let last = text.trim_end_matches(':').rsplit(' ').next().unwrap_or_default();
+    KEYS.contains(&key(text)) || SUBTOTALS.split('|').any(|word| last.eq_ignore_ascii_case(word))
+}
+
+pub(super) fn is_further_summary(text: &str) -> bool {
+    is_among(text, FURTHER_SUMMARIES)
 }
 
 /// What a table of specimens names its rows by.

@@ -121,3 +121,59 @@ fn labels_stay_text() {
             .contains('\u{ffff}'))
     );
 }
+
+#[test]
+fn rows_of_statistics_under_a_table_are_no_trials() {
+    for foot in [
+        "Avg.,20\nSt. dev.,10\nn,3",
+        "Grand Total,60",
+        "wet Total,60",
+        "Mean:,20\nSEM,5.8\nCV %,50",
+        "Mittelwert,20\nStabw,10",
+    ] {
+        let lab = Lab::new();
+        let step = lab.write("a.csv", format!("frog,time (s)\na,10\nb,20\nn,30\n{foot}\n")).step("slip-times a.csv");
+        assert_eq!(value(&step, "count"), 3.0, "{foot}");
+    }
+}
+
+#[test]
+fn a_time_of_day_is_not_taken_for_a_duration() {
+    let lab = Lab::new();
+    lab.write("a.csv", "Time,Duration (s)\n10:02:11,10\n10:09:40,20\n10:15:02,30\n")
+        .fails("slip-times a.csv", &["`Duration`"]);
+    has(&lab.step("slip-times a.csv --columns time=Duration"), &[("slip_time", 20.0)], 0.0);
+}
+
+#[test]
+fn a_counter_without_a_unit_may_say_so() {
+    let rows = || (0..30).map(|row| [2.0 * f64::from(row), f64::from(row), 0.0]);
+    let lab = Lab::new();
+    lab.table("a.csv", "image [-],x (mm),y (mm)", rows());
+    has(&lab.step("track a.csv --frame-rate 100Hz"), &[("peak_speed", 0.05)], 1e-9);
+}
+
+#[test]
+fn a_pull_that_ends_attached_says_so() {
+    for (last, is_attached) in [(0.4, true), (0.0, false)] {
+        let (lab, mut noise) = (Lab::new(), noise(1));
+        let rows = (0..600).map(f64::from).map(|row| {
+            let depth = if row < 200.0 { row - 100.0 } else { 300.0 - row };
+            let pulled = if depth > -100.0 { -0.01 * depth } else { last };
+            [
+                0.01 * row,
+                0.01 * depth,
+                0.002 * noise()
+                    + if depth > 0.0 {
+                        -0.02 * depth
+                    } else if row < 200.0 {
+                        0.0
+                    } else {
+                        pulled
+                    },
+            ]
+        });
+        let step = lab.table("a.csv", "time (s),displacement (mm),force (N)", rows).step("pull-off a.csv");
+        assert_eq!(really_warns(&step, "not-detached"), is_attached);
+    }
+}

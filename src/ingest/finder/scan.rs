@@ -170,7 +170,14 @@ impl Finder {
 
     /// Decides whether the row is data, and if so leaves open the table that it belongs to.
     fn place(&mut self, line: u32, cells: &[Cell], first: &Cell) -> Result<bool> {
-        let is_summary = first.is_text() && vocabulary::is_summary(&first.text());
+        let follows_summary = || {
+            self.pending
+                .iter()
+                .any(|line| line.numeric_cells > 0 && line.filled().next().is_some_and(vocabulary::is_summary))
+        };
+        let is_summary = first.is_text()
+            && (vocabulary::is_summary(&first.text())
+                || follows_summary() && vocabulary::is_further_summary(&first.text()));
         let continues = self.open.as_ref().is_some_and(|table| table.accepts(cells));
         if continues && self.pending.is_empty() && !is_summary {
             return Ok(true);

@@ -84,6 +84,12 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
             let error = view.error("the tension lasts to the end of the record, so the sensor's offset is not known");
             return Err(error.remedy("Pull until the sample lets go, or give `force_offset`."));
         }
+        if let Some(load) =
+            retraction::first_load(view.test, excerpt.first()).filter(|_| view.args.optional(&FORCE_OFFSET).is_none())
+        {
+            let load = view.rows_of(load, &[role::FORCE])?.complete(&[role::FORCE]);
+            data.warnings.extend(artefacts::still_attached(&pull, sign, &load[role::FORCE]));
+        }
         let direction = excerpt.first().travel(&data[role::DISPLACEMENT]);
         let travel: Vec<f64> = data[role::DISPLACEMENT].iter().map(|displacement| direction * displacement).collect();
         Ok(FoundRecord::done(measure(&view.args, &data, &pull, &travel, clock.is_some())?).resting_on(&data))

@@ -44,3 +44,13 @@ pub(super) fn tension_sign(view: &TableView, retraction: &Phase, data: &mut Obse
         error.remedy("Set `tension` to \"positive\" or \"negative\", as the file counts it.")
     })
 }
+
+/// The ramp that first brought the probe to the retraction's site.
+pub(super) fn first_load<'a>(test: &'a Test, retraction: &Phase) -> Option<&'a Phase> {
+    let site = retraction.ramp?.site;
+    let at_site = test.phases[..retraction.number - 1]
+        .iter()
+        .rev()
+        .take_while(|phase| phase.ramp.is_none_or(|ramp| ramp.site == site));
+    at_site.filter(|phase| phase.kind == PhaseKind::Load).last()
+}

@@ -16,6 +16,7 @@ const HELD: &str = "held|censored|stopped|no slip|did not slip|not slipped|never
 pub(super) fn read(view: &TableView) -> Result<Observed> {
     let (chosen, flags) = (view.roles().require(role::TIME)?, flags(view)?);
     chosen.sound()?;
+    check_duration(view, &chosen)?;
     let conversion = chosen.conversion(role::TIME)?;
     let trial = |row: usize| {
         let (time, is_bound) = time(&chosen, row)?;
@@ -34,6 +35,19 @@ pub(super) fn read(view: &TableView) -> Result<Observed> {
         data.warnings.extend(unseen_censoring(view, chosen.column, &data[role::TIME]));
     }
     Ok(data)
+}
+
+/// Beside a duration, a column called `Time` is often the time of day.
+fn check_duration(view: &TableView, chosen: &Chosen) -> Result<()> {
+    let is_duration =
+        |column: &&Column| is_among(&column.heading.name, "duration|latency|dauer|durée") && !column.is_empty();
+    let is_vague =
+        is_among(&chosen.column.heading.name, "time|t|zeit|temps") && view.roles().given(role::TIME.name)?.is_none();
+    view.table.columns.iter().find(is_duration).filter(|_| is_vague).map_or(Ok(()), |other| {
+        let [own, other] = [chosen.column, other].map(|column| column.heading.title());
+        let error = view.error(format!("the time to slip could be `{own}` or `{other}`"));
+        Err(error.remedy(format!("Choose one, as in --columns \"time={other}\".")))
+    })
 }
 
 /// The column that says how trials ended, and whether a yes in it means a slip.
