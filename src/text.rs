@@ -90,3 +90,12 @@ pub(crate) fn path_text(name: &std::ffi::OsStr) -> String {
     };
     name.as_encoded_bytes().utf8_chunks().map(escaped).collect()
 }
+
+/// Sorts `trial-2` before `trial-10`.
+pub(crate) fn natural_key(name: &str) -> (Vec<(usize, Vec<u8>)>, String) {
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    (
+        runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { 0 }, run.to_ascii_lowercase())).collect(),
+        name.into(),
+    )
+}

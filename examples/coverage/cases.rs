@@ -80,6 +80,23 @@ impl Trial {
         }
     }
 
+    /// Five oils about this viscosity, 15 % apart, each with two to six sweeps that are 5 % apart.
+    fn oils(&mut self, group: &str, typical: f64) {
+        for oil in 0..5 {
+            let own = typical * (1.0 + 0.15 * self.normal());
+            for sweep in 0..oil + 2 {
+                let viscosity = own * (1.0 + 0.05 * self.normal());
+                self.table(
+                    &format!("oil-{group}-{oil}-{sweep}"),
+                    "rate (1/s),viscosity (Pa s)",
+                    10,
+                    0.0,
+                    |row, [noise, _]| [row + 1.0, viscosity * (1.0 + 0.02 * noise)],
+                );
+            }
+        }
+    }
+
     /// A coast under dU/dt = −k U^(2 + b), in closed form.
     fn coast(&mut self, name: &str, start: f64, coefficient: f64, exponent: f64) {
         let (rate, power) =
@@ -108,6 +125,7 @@ fn step(name: &str, kind: &str, options: &str) -> String {
 }
 
 pub fn all() -> Vec<Case> {
+    let oils = "model = 'newtonian'; labels = 'oil-{group}-{oil}-*'; specimen_by = 'oil'";
     let (flow, flat) =
         (step("flow", "flow-curve", ""), step("tissue", "indentation", "probe = 'flat'; radius = '1 mm'"));
     let body = "mass = '0.6 g'; area = '5 cm2'; length = '2 cm'";
@@ -338,6 +356,27 @@ pub fn all() -> Vec<Case> {
             |trial| trial.specimens(6),
             vec![flat],
             &[("tissue.youngs_modulus", 1500.0)],
+        ),
+        case(
+            "mean of 20 trials of 5 specimens",
+            |trial| trial.oils("a", 1.0),
+            vec![step("oil", "flow-curve", oils)],
+            &[("oil.viscosity", 1.0)],
+        ),
+        case(
+            "`joint` fit of the same",
+            |trial| trial.oils("a", 1.0),
+            vec![step("oil", "flow-curve", &format!("{oils}; joint = true"))],
+            &[("oil.viscosity", 1.0)],
+        ),
+        case(
+            "contrast of two such groups",
+            |trial| {
+                trial.oils("a", 1.0);
+                trial.oils("b", 1.5)
+            },
+            vec![step("oil", "flow-curve", &format!("{oils}; group_by = 'group'"))],
+            &[("oil[b vs a].viscosity_difference", 0.5), ("oil[b vs a].viscosity_ratio", 1.5)],
         ),
     ]
 }

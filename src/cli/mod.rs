@@ -12,11 +12,12 @@ mod run;
 
 use crate::discover::{starter, survey};
 use crate::error::Result;
-use crate::ingest::Dialect;
+use crate::ingest::{Dialect, Folder, Provider};
 use clap::ArgMatches;
 use flags::texts;
 use output::{Status, finish_writing, print, reported, say};
 use run::one_step;
+use std::path::Path;
 use std::process::ExitCode;
 
 /// Runs the `anura` command on the process's own arguments.
@@ -54,7 +55,11 @@ fn dialect(matches: &ArgMatches) -> Result<Dialect> {
 }
 
 fn init(matches: &ArgMatches) -> Result<()> {
-    let (study, faults) = starter::starter(&texts(matches, "file"), &dialect(matches)?);
+    // Not every shell expands a glob.
+    let folder = Folder::new(Path::new(""));
+    let paths: Vec<Vec<String>> =
+        texts(matches, "file").iter().map(|pattern| folder.expand(pattern)).collect::<Result<_>>()?;
+    let (study, faults) = starter::starter(&paths.concat(), &dialect(matches)?);
     print(&study.unwrap_or_default()).and(faults)
 }
 

@@ -4,6 +4,7 @@ use super::draft::{drafts, quoted};
 use crate::error::{Error, Result};
 use crate::grouping::grouped;
 use crate::ingest::Dialect;
+use crate::ingest::naming::{SPECIMEN, repeats};
 use crate::ingest::paths::is_lock_file;
 use crate::kinds;
 
@@ -61,14 +62,20 @@ pub(crate) fn starter(paths: &[String], dialect: &Dialect) -> (Option<String>, R
     let steps = grouped(found, |(draft, _)| draft.clone());
     let mut text = String::from(HEAD);
     for (index, ((kind, lines), files)) in steps.iter().enumerate() {
-        let repeats = steps[..index].iter().filter(|((other, _), _)| other == kind).count();
-        let name = if repeats == 0 { kind.to_string() } else { format!("{kind}-{}", repeats + 1) };
+        let earlier = steps[..index].iter().filter(|((other, _), _)| other == kind).count();
+        let name = if earlier == 0 { kind.to_string() } else { format!("{kind}-{}", earlier + 1) };
+        let pattern = repeats(files.iter().map(|(_, path)| path.as_str()));
         let files: Vec<String> = files.iter().map(|(_, path)| quoted(path)).collect();
         let files = if files.len() == 1 { files.concat() } else { format!("[\n  {},\n]", files.join(",\n  ")) };
         let about = kinds::named(kind).map_or("", |kind| kind.about);
         text +=
             &format!("\n# {about}. See `anura {kind} --help`.\n[steps.{name}]\nkind = \"{kind}\"\nfiles = {files}\n");
         text.extend(lines.iter().map(|line| format!("{line}\n")));
+        text.extend(pattern.map(|pattern| {
+            let comment =
+                "# The names look like repeats. If each file is a specimen of its own, remove these two lines.";
+            format!("{comment}\nlabels = {}\nspecimen_by = \"{SPECIMEN}\"\n", quoted(&pattern.text))
+        }));
     }
     for (_, sequel) in SEQUELS.iter().filter(|(kind, _)| steps.iter().any(|((drafted, _), _)| drafted == kind)) {
         text.extend(["\n".into()].into_iter().chain(sequel.lines().map(|line| format!("# {line}\n"))));

@@ -34,7 +34,7 @@ impl Fit {
         if used.is_empty() {
             return None;
         }
-        let error = (self.variance * self.covariance.variance(&gradient)).sqrt();
+        let mut error = (self.variance * self.covariance.variance(&gradient)).sqrt();
         // A function of one parameter has exactly that parameter's limits.
         let sole = used.first().filter(|&&free| used.len() == 1 && self.profiles[free].is_some());
         let reach = if sole.is_some() { 0.0 } else { self.critical * error };
@@ -56,6 +56,14 @@ impl Fit {
                 };
                 (low, high) = (low.min(reached), high.max(reached));
             }
+        }
+        if let Some(spread) = &self.spread {
+            let wider = spread.factor.tr_mul(&gradient).norm();
+            (low, high, error) = (
+                low.min(centre - spread.critical * wider),
+                high.max(centre + spread.critical * wider),
+                error.max(wider),
+            );
         }
         if !is_positive {
             return Some(Interval { low, high, std_error: error });

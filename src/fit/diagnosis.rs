@@ -1,5 +1,6 @@
 //! What the residuals say about a fit: lack of fit, and outlying points.
 
+use super::covariance::Covariance;
 use super::noise::{Evidence, Misfit, Pattern};
 use super::search::search;
 use super::solution::Solution;
@@ -41,6 +42,18 @@ impl Solution {
         outliers.retain(|row| dominates(row) || excess.is_none() && noise.is_stray(residuals, *row));
         let dominant = outliers.iter().copied().find(dominates);
         Diagnosis { misfit: noise.misfit(&Evidence { rms, scale, negligible, pattern, excess, dominant }), outliers }
+    }
+
+    /// Whether a record of a joint fit would leave only noise if it had the parameters to itself, by one Gauss–Newton step.
+    pub(crate) fn fits_alone(&self, rows: Range<usize>, scale: f64) -> bool {
+        let (mut residuals, jacobian) = self.space.linearised(&self.problem, &self.best.point);
+        let slopes = jacobian.rows(rows.start, rows.len()).into_owned();
+        let basis = &slopes * Covariance::new(slopes.clone()).factor;
+        let explained = &basis * basis.tr_mul(&DVector::from_column_slice(&residuals[rows.clone()]));
+        residuals[rows.clone()].iter_mut().zip(&explained).for_each(|(residual, part)| *residual -= part);
+        let noise = &self.problem.noise;
+        root_mean_square(&residuals[rows.clone()]) <= scale * noise.negligible()
+            || Pattern::of(&residuals, &self.problem.blocks, rows).and_then(|pattern| noise.excess(pattern)).is_none()
     }
 
     /// A point that the fit bends to, so that its residual is small, and that the fit to the others misses by far.

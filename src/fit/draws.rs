@@ -1,31 +1,33 @@
 //! Joint draws of the parameters that keep their correlation and their bounds.
 
 use super::Fit;
+use super::solution::Spread;
 use super::solver::{Effort, minimise};
 use crate::statistics::distributions::{Random, normal, student_scale};
 use nalgebra::DVector;
 use rand::RngExt;
 
 impl Fit {
-    /// One draw of all parameters.
-    ///
+    /// One draw of all parameters. A few specimens span only a few directions, so their spread is added to the noise's.
+    pub(crate) fn draw(&self, random: &mut Random) -> Vec<f64> {
+        let values = self.draw_from_noise(random);
+        let Some(Spread { factor, freedom, .. }) = &self.spread else { return values };
+        let scale = student_scale(random, *freedom);
+        self.space.moved(
+            &self.space.fitted(&values),
+            &(factor * DVector::from_fn(factor.ncols(), |_, _| scale * normal(random))),
+        )
+    }
+
     /// Where every profile agrees with the covariance, it comes from the multivariate t distribution. Otherwise the
     /// model is refitted to the data plus fresh noise, which follows bounds and curved valleys. A refit has no reason to
     /// move along a flat valley, so in half of them one undetermined parameter is pinned somewhere in its interval.
-    pub(crate) fn draw(&self, random: &mut Random) -> Vec<f64> {
+    fn draw_from_noise(&self, random: &mut Random) -> Vec<f64> {
         let spread = self.variance.sqrt() * student_scale(random, self.freedom);
         if self.is_near_linear() {
             let shift =
                 &self.covariance.factor * DVector::from_fn(self.covariance.rank, |_, _| spread * normal(random));
-            let point: Vec<f64> = self
-                .best
-                .point
-                .iter()
-                .zip(&shift)
-                .zip(&self.space.axes)
-                .map(|((centre, shift), axis)| axis.clamp(centre + shift))
-                .collect();
-            return self.space.natural(&point);
+            return self.space.moved(&self.best.point, &shift);
         }
         let noise: Vec<f64> = self.residuals.iter().map(|_| spread * normal(random)).collect();
         let undetermined: Vec<usize> =

@@ -94,10 +94,14 @@ impl Fit {
         let linear = [-1.0, 1.0]
             .map(|side| Some(axis.clamp(centre + side * self.critical * error)).filter(|_| error.is_finite()));
         let [low, high] = self.profiles[free].as_ref().map_or(linear, |profile| profile.limits);
+        let (wider, reach) = self.spread.as_ref().map_or((0.0, 0.0), |spread| {
+            let error = spread.factor.row(free).norm();
+            (error, spread.critical * error)
+        });
         Some(Interval {
-            low: low.map_or(f64::NEG_INFINITY, |low| axis.natural(low)),
-            high: high.map_or(f64::INFINITY, |high| axis.natural(high)),
-            std_error: error * axis.stretch(centre),
+            low: low.map_or(f64::NEG_INFINITY, |low| axis.natural(low.min(axis.clamp(centre - reach)))),
+            high: high.map_or(f64::INFINITY, |high| axis.natural(high.max(axis.clamp(centre + reach)))),
+            std_error: error.max(wider) * axis.stretch(centre),
         })
     }
 

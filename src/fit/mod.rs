@@ -1,6 +1,7 @@
 //! Least squares on argmin, with noise models, profile intervals and joint draws. The method is in
 //! `docs/uncertainty.md`.
 
+pub(crate) mod between;
 mod covariance;
 mod derivatives;
 mod derived;

@@ -10,13 +10,14 @@ use super::intervals::Fit;
 use super::problem::Problem;
 use super::profile::Profile;
 use super::search::best_values;
-use super::solution::Solution;
+use super::solution::{Solution, Spread};
 use super::solver::{Effort, Minimum, minimise};
 use super::space::Space;
 use crate::statistics::distributions::{Random, normal};
 use crate::statistics::maximum;
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// Records of the same shape, each started at its own best fit. There is at least one.
@@ -119,6 +120,11 @@ impl Nested {
         joint
     }
 
+    /// Each record's rows in the whole problem.
+    pub(crate) fn rows(&self) -> Vec<Range<usize>> {
+        self.0.iter().scan(0, |end, record| Some(std::mem::replace(end, *end + record.count())..*end)).collect()
+    }
+
     /// `whole` is the fit of [`Self::problem`].
     pub(crate) fn parts(&self, whole: &Fit) -> Vec<Part> {
         let (_, jacobian) = whole.space.linearised(&whole.problem, &whole.best.point);
@@ -173,6 +179,7 @@ impl Part {
             freedom,
             critical,
             is_part: true,
+            spread: whole.spread.as_ref().map(|spread| Spread { factor: &following * &spread.factor, ..*spread }),
         };
         Self { fit: Arc::new(Fit { solution, profiles }), shared, following, scatter }
     }
@@ -186,14 +193,6 @@ impl Part {
         }
         let shift = &self.following * moved
             + &self.scatter * DVector::from_fn(self.scatter.ncols(), |_, _| variance.sqrt() * normal(random));
-        space.natural(
-            &best
-                .point
-                .iter()
-                .zip(&shift)
-                .zip(&space.axes)
-                .map(|((centre, shift), axis)| axis.clamp(centre + shift))
-                .collect::<Vec<_>>(),
-        )
+        space.moved(&best.point, &shift)
     }
 }

@@ -6,6 +6,7 @@ use super::problem::Problem;
 use super::solver::Minimum;
 use super::space::Space;
 use crate::statistics::distributions::student;
+use nalgebra::DMatrix;
 
 pub(crate) struct Solution {
     pub(crate) problem: Problem,
@@ -23,6 +24,23 @@ pub(crate) struct Solution {
     pub(super) critical: f64,
     /// Whether it is one record's part of a joint fit, whose shared parameters rest on other rows too.
     pub(super) is_part: bool,
+    /// Set if it is a joint fit whose specimens differ.
+    pub(super) spread: Option<Spread>,
+}
+
+/// The uncertainty that the differences between specimens give the free parameters.
+#[derive(Clone)]
+pub(super) struct Spread {
+    /// L, with L Lᵀ the covariance.
+    pub(super) factor: DMatrix<f64>,
+    pub(super) freedom: f64,
+    pub(super) critical: f64,
+}
+
+impl Spread {
+    pub(super) fn new(factor: DMatrix<f64>, freedom: f64) -> Self {
+        Self { factor, freedom, critical: student(0.975, freedom) }
+    }
 }
 
 impl Solution {
@@ -39,6 +57,7 @@ impl Solution {
         Self {
             critical: student(0.975, freedom),
             is_part: false,
+            spread: None,
             problem,
             values,
             residuals,

@@ -96,6 +96,18 @@ impl Space {
         values
     }
 
+    /// All parameters at a point that is shifted, but kept within the walls.
+    pub(super) fn moved<'a>(&self, point: &[f64], shifts: impl IntoIterator<Item = &'a f64>) -> Vec<f64> {
+        self.natural(
+            &point
+                .iter()
+                .zip(shifts)
+                .zip(&self.axes)
+                .map(|((centre, shift), axis)| axis.clamp(centre + shift))
+                .collect::<Vec<_>>(),
+        )
+    }
+
     pub(super) fn cost(&self, problem: &Problem, point: &[f64]) -> f64 {
         Evaluation::new(problem).update(problem, self, point, None)
     }

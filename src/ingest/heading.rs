@@ -12,6 +12,8 @@ pub(crate) struct Heading {
     pub(crate) written: String,
     pub(crate) name: String,
     pub(crate) unit: Option<String>,
+    /// Whether the unit was typed after each number, and not in the heading.
+    pub(crate) is_unit_in_cells: bool,
     /// Set if its name and the row of units disagree.
     pub(super) conflict: Option<Error>,
     /// The point, specimen or run that the column belongs to.
@@ -56,11 +58,25 @@ impl Heading {
             written: written.clone(),
             name: name.into(),
             unit: unit.map(str::to_string),
+            is_unit_in_cells: false,
             conflict,
             owner,
             position,
             roles,
         }
+    }
+
+    /// Whether its name is that of a measured quantity.
+    pub(crate) fn is_measurement(&self) -> bool {
+        self.roles.iter().any(|(role, _)| role.unit.is_some())
+    }
+
+    /// Its name, with the unit that its labels lack.
+    pub(crate) fn title_with_unit(&self) -> String {
+        self.unit
+            .as_ref()
+            .filter(|_| !self.is_unit_in_cells)
+            .map_or(self.title(), |unit| format!("{} [{unit}]", self.title()))
     }
 
     /// How messages name the column.

@@ -9,6 +9,7 @@ mod folder;
 mod formats;
 mod heading;
 pub(crate) mod limits;
+pub(crate) mod naming;
 pub(crate) mod paths;
 pub(crate) mod points;
 mod provider;
@@ -20,6 +21,7 @@ pub(crate) mod vocabulary;
 
 pub(crate) use cell::{BOUND_SIGNS, DecimalMark, parse_number};
 pub(crate) use dialect::Dialect;
+pub(crate) use finder::of_cells;
 pub(crate) use folder::Folder;
 pub(crate) use heading::{split_unit, unbracketed, units_agree};
 pub(crate) use provider::Provider;

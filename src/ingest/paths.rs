@@ -1,9 +1,31 @@
 //! Paths as text, and the files that a glob matches.
 
 use super::limits::FILES_IN_STEP;
+use super::naming::without_extension;
 use crate::error::{Error, Result};
-use crate::text::path_text;
+use crate::text::{natural_key, path_text};
 use std::path::{Component, Path, PathBuf};
+
+/// Instruments write `.CSV` as readily as `.csv`.
+const MATCHING: glob::MatchOptions =
+    glob::MatchOptions { case_sensitive: false, require_literal_separator: true, require_literal_leading_dot: true };
+
+/// A glob for the end of a path, with or without its extension.
+pub(crate) struct Glob(glob::Pattern);
+
+impl Glob {
+    pub(crate) fn new(text: &str) -> Option<Self> {
+        glob::Pattern::new(text.trim().replace('\\', "/").trim_start_matches("./")).ok().map(Self)
+    }
+
+    pub(crate) fn ends(&self, path: &str) -> bool {
+        let (Self(pattern), path) = (self, path.replace('\\', "/"));
+        let starts = path.match_indices('/').map(|(slash, _)| slash + 1).chain([0]);
+        starts
+            .flat_map(|start| [&path[start..], without_extension(&path[start..])])
+            .any(|end| pattern.matches_with(end, MATCHING))
+    }
+}
 
 fn entries(folder: &Path) -> impl Iterator<Item = std::fs::DirEntry> + use<> {
     std::fs::read_dir(if folder.as_os_str().is_empty() { Path::new(".") } else { folder })
@@ -30,12 +52,6 @@ pub(crate) fn is_lock_file(path: &str) -> bool {
 
 /// The files that match, as seen from `base`, in their natural order. A part of the pattern that exists is taken as it is.
 pub(super) fn matching(base: &Path, pattern: &str) -> Result<Vec<String>> {
-    // Instruments write `.CSV` as readily as `.csv`.
-    let options = glob::MatchOptions {
-        case_sensitive: false,
-        require_literal_separator: true,
-        require_literal_leading_dot: true,
-    };
     let (base, mut found) = (located(base), vec![PathBuf::new()]);
     let parts: Vec<Component> = Path::new(pattern).components().filter(|part| *part != Component::CurDir).collect();
     for (index, part) in parts.iter().enumerate() {
@@ -50,7 +66,7 @@ pub(super) fn matching(base: &Path, pattern: &str) -> Result<Vec<String>> {
                     .map_err(|error| Error::new(format!("`{pattern}` is not a valid glob: {}", error.msg)))?;
                 let names = entries(&base.join(&folder)).map(|entry| entry.file_name());
                 next.extend(
-                    names.filter(|name| own.matches_with(&path_text(name), options)).map(|name| folder.join(name)),
+                    names.filter(|name| own.matches_with(&path_text(name), MATCHING)).map(|name| folder.join(name)),
                 );
             }
             FILES_IN_STEP.check(next.len())?;
@@ -81,13 +97,4 @@ fn with_subfolders(base: &Path, folder: PathBuf) -> Result<Vec<PathBuf>> {
         done += 1;
     }
     Ok(folders)
-}
-
-/// Sorts `trial-2` before `trial-10`.
-fn natural_key(path: &str) -> (Vec<(usize, Vec<u8>)>, String) {
-    let runs = path.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    (
-        runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { 0 }, run.to_ascii_lowercase())).collect(),
-        path.into(),
-    )
 }

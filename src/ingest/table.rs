@@ -47,6 +47,8 @@ pub(crate) struct Table {
     pub(crate) name: String,
     /// Shared by the intervals of one test.
     pub(crate) test: String,
+    /// The name of its test, sheet or run, without that of a result within it.
+    pub(crate) sample: String,
     /// Whether it is one step of a procedure, whose steps are one test though each has its own name.
     pub(crate) is_step: bool,
     /// What the instrument calls it, where that is not its name.
@@ -85,9 +87,24 @@ impl Column {
     }
 
     pub(crate) fn label(&self, row: usize) -> Option<String> {
-        self.word(row)
-            .map(str::to_string)
-            .or_else(|| self.numbers[row].is_finite().then(|| self.numbers[row].to_string()))
+        self.word(row).map(str::to_string).or_else(|| {
+            self.numbers[row].is_finite().then(|| match &self.heading.unit {
+                Some(unit) if self.heading.is_unit_in_cells => format!("{} {unit}", self.numbers[row]),
+                _ => self.numbers[row].to_string(),
+            })
+        })
+    }
+
+    /// The label that all its filled cells have.
+    pub(crate) fn only_label(&self) -> Option<String> {
+        let mut filled =
+            (0..self.numbers.len()).filter(|&row| self.word(row).is_some() || self.numbers[row].is_finite());
+        let first = filled.next()?;
+        let is_alike = |row: usize| match (self.word(row), self.word(first)) {
+            (Some(own), Some(first)) => own == first || label_key(own) == label_key(first),
+            _ => self.numbers[row] == self.numbers[first],
+        };
+        self.label(first).filter(|_| filled.all(is_alike))
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -188,6 +205,7 @@ impl Table {
         Self {
             name: self.name.clone(),
             test: self.test.clone(),
+            sample: self.sample.clone(),
             is_step: self.is_step,
             title: self.title.clone(),
             file: self.file.clone(),

@@ -31,7 +31,7 @@ const DECLARATION: Declaration = Declaration {
     source: "the user's own",
     method: "The formula was fitted by least squares, with exact derivatives.",
     limits: "",
-    options: &[&[FORMULA.spec, PHASE.spec], READING, SELECTING, FITTING],
+    options: &[&[FORMULA.spec, DATA.spec, PHASE.spec], READING, SELECTING, FITTING],
     outputs: &[RMS_RESIDUAL],
     reads: Some(Reading { any_roles: true, ..Reading::of(&[]) }),
 };

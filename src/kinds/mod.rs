@@ -34,6 +34,7 @@ mod strike;
 mod thrust;
 mod track;
 mod trajectory;
+mod trials;
 
 /// In the order in which help and the reference list them.
 pub(crate) static ALL: &[&Kind] = &[
@@ -52,6 +53,7 @@ pub(crate) static ALL: &[&Kind] = &[
     &slip_times::KIND,
     &curve::KIND,
     &series::KIND,
+    &trials::KIND,
     &response::KIND,
     &trajectory::KIND,
     &thrust::KIND,

@@ -19,7 +19,7 @@ const DECLARATION: Declaration = Declaration {
     source: "allometry as in Gal & Blake 1988",
     method: "A power law was fitted by least squares on log–log axes.",
     limits: "The band is that of the line. Single specimens scatter more widely.",
-    options: &[&[AT.spec, PHASE.spec], READING, SELECTING, FITTING],
+    options: &[&[AT.spec, DATA.spec, PHASE.spec], READING, SELECTING, FITTING],
     outputs: &[Output::of(&EXPONENT), Output::of(&COEFFICIENT), PREDICTION, RMS_RESIDUAL],
     reads: Some(Reading::of(&[role::X, role::Y])),
 };

@@ -8,7 +8,7 @@ pub(super) use crate::error::{Error, Result};
 pub(super) use crate::fit::{Parameter, Problem};
 pub(super) use crate::ingest::vocabulary as role;
 pub(super) use crate::numerics::{log_spaced, spaced};
-pub(super) use crate::options::common::{FITTING, PHASE, PREDICTING, READING, SELECTING};
+pub(super) use crate::options::common::{DATA, FITTING, PHASE, PREDICTING, READING, SELECTING};
 pub(super) use crate::options::{Args, Declaration, Domain, Form, Opt, OptionSet, Reading, choice, option, quantity};
 pub(super) use crate::outcome::{
     CURVE_POINTS, Code, Figure, MAIN, Outcome, Output, RMS_RESIDUAL, Series, Style, UNIT_OF_DATA, Warning, output,

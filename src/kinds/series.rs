@@ -12,7 +12,7 @@ const DECLARATION: Declaration = Declaration {
     source: "",
     method: "Measured curves were used without processing.",
     limits: "",
-    options: &[&[PHASE.spec], READING, SELECTING],
+    options: &[&[DATA.spec, PHASE.spec], READING, SELECTING],
     outputs: &[],
     reads: Some(Reading { any_roles: true, ..Reading::of(&[]) }),
 };

@@ -28,7 +28,7 @@ pub(crate) fn suited_kinds(test: &Test) -> Vec<Vec<&'static str>> {
             .any(|role| roles.has(role));
         let is_sampled = is_instrument || names.contains(&"track");
         names.retain(|&name| match name {
-            "slip-times" => !is_sampled,
+            "slip-times" | "trials" => !is_sampled,
             "track" | "sinusoid" | "drag" | "thrust" => !is_instrument,
             _ => true,
         });

@@ -26,6 +26,7 @@ m = { kind = "amplitude-sweep", files = "ROOT/tests/cases/haake-gel.csv" }
 n = { kind = "response", material = "a", test = "creep", from = "1 s", to = "2 s" }
 o = { kind = "oscillation", files = "ROOT/tests/cases/sphere-sine.csv", probe = "sphere", radius = "3 mm" }
 q = { kind = "oscillation", files = "ROOT/tests/cases/four-sines.txt", radius = "2 mm", model = "maxwell" }
+r = { kind = "trials", files = "moduli.csv" }
 p = { kind = "pull-off", files = "ROOT/data/tongue/plates-1.txt", adhesion = "jkr", probe_radius = "1 cm" }
 "#;
 

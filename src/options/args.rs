@@ -1,6 +1,6 @@
 //! How a kind reads its options.
 
-use super::common::JOINT;
+use super::common::{JOINT, PAIRED};
 use super::raw::Raw;
 use super::settings::{Content, Level, Link, Settings};
 use super::{BEST, Declaration, Domain, Form, Opt, Spec};
@@ -35,6 +35,16 @@ impl Readable for usize {
     }
 }
 
+impl Readable for Vec<String> {
+    fn read(args: &Args, key: &str) -> Option<Self> {
+        match &args.settings.get(key)?.value {
+            Content::Texts(texts) => Some(texts.clone()),
+            Content::Text(text) => Some(vec![text.clone()]),
+            _ => None,
+        }
+    }
+}
+
 macro_rules! readable {
     ($($variant:ident: $type:ty),*) => {$(
         impl Readable for $type {
@@ -45,7 +55,7 @@ macro_rules! readable {
     )*};
 }
 
-readable!(Text: String, Texts: Vec<String>, Numbers: Vec<f64>, Flag: bool, Link: Arc<Link>);
+readable!(Text: String,  Numbers: Vec<f64>, Flag: bool, Link: Arc<Link>);
 
 impl<'a> Args<'a> {
     pub(crate) fn new(kind: &'static Declaration, settings: &'a Settings) -> Self {
@@ -90,6 +100,10 @@ impl<'a> Args<'a> {
     /// Whether the step's records share one fit, per group if there are groups.
     pub(crate) fn is_joint(&self) -> bool {
         self.of_any_kind(JOINT.spec.name) == Some(true)
+    }
+
+    pub(crate) fn is_paired(&self) -> bool {
+        self.of_any_kind(PAIRED.spec.name) == Some(true)
     }
 
     /// The laws that `model` asks for, out of a family's formulas.

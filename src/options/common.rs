@@ -60,14 +60,39 @@ pub(crate) const RECORDS: Opt<Vec<String>> = option("records", Form::Texts, "Nam
 pub(crate) const SPECIMENS: Opt<String> = option(
     "specimens",
     Form::Text,
-    "A table with a row per `file` or `record`, whose other columns give options or labels",
+    "A table with a row per `file`, `record` or label, whose other columns give options or labels",
 );
-pub(crate) const GROUP_BY: Opt<String> = option(
-    "group_by",
+pub(crate) const LABELS: Opt<String> = option(
+    "labels",
     Form::Text,
-    "A label, from `specimens` or a column of the data, by which records are summarised",
+    "Labels from the end of each path, or else of each record's name: \"{treatment}/{frog}_trial*\"",
 );
-pub(crate) const SELECTING: OptionSet = &[RECORDS.spec, SPECIMENS.spec, GROUP_BY.spec];
+pub(crate) const SPECIMEN_BY: Opt<String> = option(
+    "specimen_by",
+    Form::Text,
+    "The label that names the animal or sample; by default each file, split value or named test is one",
+);
+pub(crate) const GROUP_BY: Opt<Vec<String>> =
+    option("group_by", Form::Texts, "One or more labels, from `labels`, `specimens` or the data, that make the groups");
+pub(crate) const CONTROL: Opt<String> =
+    option("control", Form::Text, "The group that the others are held against; by default every pair is compared");
+pub(crate) const PAIRED: Opt<bool> =
+    option("paired", Form::Flag, "A specimen's label means the same specimen in every group");
+pub(crate) const EXCLUDE: Opt<Vec<String>> =
+    option("exclude", Form::Texts, "Records to leave out, by name or by a glob on names or paths");
+pub(crate) const SELECTING: OptionSet = &[
+    RECORDS.spec,
+    SPECIMENS.spec,
+    LABELS.spec,
+    SPECIMEN_BY.spec,
+    GROUP_BY.spec,
+    CONTROL.spec,
+    PAIRED.spec,
+    EXCLUDE.spec,
+];
+
+pub(crate) const DATA: Opt<()> =
+    option("data", Form::Step(&[], &[]), "A step whose specimens are the rows, in place of `files`");
 
 pub(crate) const FIX: Opt<()> = option("fix", Form::QuantityTable, "Parameters to hold at a value");
 pub(crate) const BOUNDS: Opt<()> = option("bounds", Form::ListTable, "Parameters to keep between two values");

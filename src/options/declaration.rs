@@ -39,6 +39,8 @@ pub(crate) struct Reading {
     pub(crate) noise: &'static str,
     /// Whether its records are repeats, whose values have a mean.
     pub(crate) replicates: bool,
+    /// Whether each row is a record, with the other columns as its labels.
+    pub(crate) is_by_row: bool,
     /// A value against which to draw others, record by record.
     pub(crate) trends: Option<(&'static str, &'static [&'static str])>,
 }
@@ -52,6 +54,7 @@ impl Reading {
             picked_by: None,
             noise: "measurement noise",
             replicates: true,
+            is_by_row: false,
             trends: None,
         }
     }

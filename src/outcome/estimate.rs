@@ -20,6 +20,36 @@ pub(crate) struct Estimate {
     pub(crate) shares_errors: bool,
     /// Each input's share of its variance, largest first.
     pub(crate) sensitivity: Vec<(String, f64)>,
+    /// Whether the data leave it free, though its bounds may close its interval.
+    pub(crate) is_free: bool,
+    /// Of a joint fit's value, what it would be without this record's specimen.
+    pub(crate) without_specimen: Option<f64>,
+    pub(crate) scatter: Scatter,
+    /// Of a contrast.
+    pub(crate) chances: Option<Chances>,
+}
+
+/// How the records behind a mean scatter.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Scatter {
+    /// The standard deviation of the specimens' means, and the pooled one of their repeats.
+    pub(crate) between: Option<f64>,
+    pub(crate) within: Option<f64>,
+    /// The records in which the value is undetermined.
+    pub(crate) undetermined: usize,
+}
+
+/// A p-value, by itself and after Holm's adjustment.
+#[derive(Clone, Copy)]
+pub(crate) struct Chances {
+    pub(crate) own: f64,
+    pub(crate) adjusted: f64,
+}
+
+impl Chances {
+    pub(crate) fn new(own: f64) -> Self {
+        Self { own, adjusted: own }
+    }
 }
 
 impl Estimate {
@@ -32,6 +62,10 @@ impl Estimate {
             note: None,
             shares_errors: false,
             sensitivity: Vec::new(),
+            is_free: false,
+            without_specimen: None,
+            scatter: Scatter::default(),
+            chances: None,
         }
     }
 
@@ -81,6 +115,10 @@ impl Estimate {
 
     pub(crate) fn is_open(&self) -> bool {
         self.interval.is_some_and(|interval| interval.low.is_infinite() || interval.high.is_infinite())
+    }
+
+    pub(crate) fn is_undetermined(&self) -> bool {
+        self.value.is_finite() && (self.is_free || self.is_open())
     }
 
     pub(crate) fn shown_interval(&self) -> String {

@@ -7,11 +7,20 @@ use crate::text::label;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Style {
     Points,
+    /// For repeats, and for the specimens that they are of.
+    SmallPoints,
+    LargePoints,
     Line,
     Dashed,
     /// A faint line, for raw data behind a result.
     Faint,
     Stairs,
+}
+
+impl Style {
+    pub(crate) fn is_points(self) -> bool {
+        matches!(self, Self::Points | Self::SmallPoints | Self::LargePoints)
+    }
 }
 
 #[derive(Clone)]

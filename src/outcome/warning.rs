@@ -26,6 +26,7 @@ pub(crate) enum Code {
     AssumedUnit,
     Encoding,
     RecordsDiffer,
+    OneSpecimen,
     DrawsFailed,
     Specimens,
     Duplicate,

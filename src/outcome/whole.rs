@@ -26,12 +26,22 @@ pub(crate) type Replay = Arc<dyn Fn(usize) -> Result<Outcome> + Send + Sync>;
 /// `span` as the times that the test asks of the material.
 pub(crate) type Loading = Arc<dyn Fn(&Material) -> Result<Outcome> + Send + Sync>;
 
+/// What a mean rests on.
+#[derive(Clone, Copy)]
+pub(crate) struct Counts {
+    pub(crate) specimens: usize,
+    pub(crate) records: usize,
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Outcome {
     pub(crate) values: Vec<(Name, Estimate)>,
     pub(crate) series: Vec<Series>,
     pub(crate) figures: Vec<Figure>,
     pub(crate) warnings: Vec<Warning>,
+    /// Those of its joint fit, which its step or group gives once.
+    pub(crate) joint_warnings: Vec<Warning>,
+    pub(crate) counts: Option<Counts>,
     /// The law that was fitted, where the kind has several.
     pub(crate) law: Option<&'static Law>,
     /// The laws that were tried, each with its AICc above the best's.

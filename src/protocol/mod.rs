@@ -11,6 +11,7 @@ mod titles;
 pub(crate) use channels::{step_clock, temperatures};
 pub(crate) use phase::{LABELS, Phase, PhaseKind, Stretch, TEMPERATURE};
 pub(crate) use test::{Test, tests_of};
+pub(crate) use titles::is_step;
 
 #[cfg(test)]
 mod tests;

@@ -46,7 +46,7 @@ pub(super) fn is_aside(table: &Table) -> bool {
 }
 
 /// TRIOS saves a sheet per step, named as `Flow sweep - 2`.
-pub(super) fn is_step(table: &Table) -> bool {
+pub(crate) fn is_step(table: &Table) -> bool {
     let is_numbered = table.name.rsplit_once(" - ").is_some_and(|(_, number)| number.parse::<u32>().is_ok());
     table.is_step || is_numbered && table.sheet.is_some() && !named_phases(table).is_empty()
 }

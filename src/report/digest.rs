@@ -2,9 +2,10 @@
 
 use crate::grouping::grouped;
 use crate::options::{Basis, Prominence, Setting};
-use crate::outcome::{Code, Estimate, Name, Outcome, Warning};
-use crate::results::{Record, Results, Step};
-use crate::text::clip;
+use crate::outcome::{Chances, Code, Counts, Estimate, Name, Outcome, Warning};
+use crate::results::{DIFFERENCE, RATIO, Record, Results, Step};
+use crate::text::{clip, counted};
+use crate::units::display;
 
 /// A warning with the record that it concerns, and how many more like it were folded into it.
 pub(super) struct Folded<'a> {
@@ -59,6 +60,7 @@ fn gist(warning: &Warning, is_of_record: bool) -> String {
     let finding = warning.finding.as_str();
     let subject = match warning.code {
         // Its first word is the value's name, however short.
+        Code::Undetermined if finding.starts_with("the mean of") => return "mean".into(),
         Code::Undetermined => return finding.split(' ').next().unwrap_or_default().into(),
         Code::Specimens if !is_of_record => return finding.into(),
         Code::Method if !is_of_record => finding.rsplit(": ").nth(1).unwrap_or(finding),
@@ -117,7 +119,19 @@ pub(super) fn value_names<'a>(outcomes: impl Iterator<Item = &'a Outcome>) -> Ve
 /// A value with its interval, or with its note.
 pub(super) fn in_words(estimate: &Estimate) -> (String, String) {
     let (value, interval) = estimate.shown();
-    (value, interval.into_iter().chain(estimate.note.as_deref().map(str::to_string)).collect::<Vec<_>>().join("; "))
+    let chances = estimate.chances.map(|Chances { own, adjusted }| match [own, adjusted].map(display::chance) {
+        [own, adjusted] if own == adjusted => own,
+        [own, adjusted] => format!("{own}, adjusted {adjusted}"),
+    });
+    (
+        value,
+        interval
+            .into_iter()
+            .chain(chances)
+            .chain(estimate.note.as_deref().map(str::to_string))
+            .collect::<Vec<_>>()
+            .join("; "),
+    )
 }
 
 /// The inputs that matter to a value, with their shares of its variance.
@@ -133,7 +147,13 @@ pub(super) fn nature(step: &Step) -> String {
         _ if count <= 1 => String::new(),
         Some(reading) if !reading.replicates => format!("over {count} groups"),
         _ if step.is_joint() && step.kind.fits() => format!("one fit to {count} records"),
-        _ => format!("mean of {count} records"),
+        _ => match step.whole.counts {
+            Some(Counts { specimens: 1, .. }) => format!("mean of {count} records of one specimen"),
+            Some(Counts { specimens, .. }) if specimens < count => {
+                format!("mean of {specimens} specimens, {count} records")
+            }
+            _ => format!("mean of {count} records"),
+        },
     }
 }
 
@@ -175,4 +195,36 @@ pub(super) fn ranking(outcome: &Outcome) -> String {
 
 pub(super) fn prominence(step: &Step, key: &str) -> Prominence {
     step.kind.option(key).map_or(Prominence::Quiet, |spec| spec.prominence)
+}
+
+/// "4 specimens, 11 records", for a group.
+pub(super) fn counts(outcome: &Outcome) -> Option<String> {
+    let Counts { specimens, records } = outcome.counts?;
+    Some(
+        counted(specimens, "specimen")
+            + &if records > specimens { format!(", {records} records") } else { String::new() },
+    )
+}
+
+/// The values that a contrast compares, each with its difference and its ratio. A kind's own measure is a ratio alone.
+pub(super) fn compared(outcome: &Outcome) -> Vec<(&str, [Option<&Estimate>; 2])> {
+    let has_difference = |name: &str| {
+        name.strip_suffix(RATIO).is_some_and(|value| outcome.value(&format!("{value}{DIFFERENCE}")).is_some())
+    };
+    let mut rows = Vec::new();
+    for (name, estimate) in outcome.values.iter().filter(|(name, _)| !has_difference(name)) {
+        rows.push(name.strip_suffix(DIFFERENCE).map_or((&**name, [None, Some(estimate)]), |value| {
+            (value, [Some(estimate), outcome.value(&format!("{value}{RATIO}"))])
+        }));
+    }
+    rows
+}
+
+/// The records that were left out, by reason.
+pub(super) fn exclusions(step: &Step) -> Vec<(&str, Vec<&str>)> {
+    let by_reason = grouped(&step.excluded, |excluded| excluded.reason.as_str());
+    by_reason
+        .into_iter()
+        .map(|(reason, records)| (reason, records.into_iter().map(|excluded| excluded.name.as_str()).collect()))
+        .collect()
 }

@@ -32,6 +32,11 @@ fn estimate(estimate: &Estimate) -> Value {
         ("low", estimate.interval.map(|interval| interval.low.into())),
         ("high", estimate.interval.map(|interval| interval.high.into())),
         ("std_error", estimate.interval.map(|interval| interval.std_error.into())),
+        ("between_sd", estimate.scatter.between.map(Value::from)),
+        ("within_sd", estimate.scatter.within.map(Value::from)),
+        ("undetermined", Some(estimate.scatter.undetermined).filter(|count| *count > 0).map(Value::from)),
+        ("p", estimate.chances.map(|chances| chances.own.into())),
+        ("p_adjusted", estimate.chances.map(|chances| chances.adjusted.into())),
         (
             "note",
             estimate
@@ -113,9 +118,13 @@ fn record(results: &Results, step: &Step, record: &Record) -> Value {
     let labels: Map<String, Value> = record.labels.iter().map(|(name, label)| (name.clone(), json!(label))).collect();
     let warnings =
         record.outcome.iter().flat_map(|outcome| &outcome.warnings).map(|found| warning(found, found.message()));
+    let counts = record.outcome.as_ref().ok().and_then(|outcome| outcome.counts);
     let head = object([
         ("name", Some(json!(record.name))),
         ("group", record.group.as_ref().map(|group| json!(group))),
+        ("specimen", record.specimen_name.as_ref().filter(|_| record.is_replicate).map(|specimen| json!(specimen))),
+        ("specimens", counts.map(|counts| counts.specimens.into())),
+        ("records", counts.map(|counts| counts.records.into())),
         ("labels", (!labels.is_empty()).then_some(labels.into())),
         ("used", record.used.as_ref().map(|used| json!(used))),
         ("options", (!options.is_empty()).then_some(options.into())),
@@ -138,7 +147,15 @@ fn step(results: &Results, step: &Step) -> Value {
     let tail = object([
         ("error", step.error.as_ref().map(|error| error.to_string().into())),
         ("warnings", Some(warnings.collect())),
+        ("specimens", step.specimen_count().map(Value::from)),
         ("groups", unless_empty(step.groups.iter().map(|group| record(results, step, group)))),
+        ("contrasts", unless_empty(step.contrasts.iter().map(|contrast| record(results, step, &contrast.record)))),
+        (
+            "excluded",
+            unless_empty(
+                step.excluded.iter().map(|excluded| json!({ "name": excluded.name, "reason": excluded.reason })),
+            ),
+        ),
         ("records", Some(step.records.par_iter().map(|found| record(results, step, found)).collect::<Vec<_>>().into())),
         (
             "options",

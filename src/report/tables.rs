@@ -2,7 +2,8 @@
 
 use super::digest;
 use crate::grouping::grouped;
-use crate::outcome::{Cells, Estimate, Field, MAIN, Outcome, Series};
+use crate::options::common::SPECIMEN_BY;
+use crate::outcome::{Cells, Counts, Estimate, Field, MAIN, Outcome, Series};
 use crate::results::{Record, Step};
 use crate::text::label_key;
 use crate::units::to_si;
@@ -25,8 +26,8 @@ struct Stretch<'a> {
 pub(super) enum Table<'a> {
     /// One series of every record or group that has it, stacked.
     Series(Vec<(&'a str, &'a Series)>),
-    /// A row per record or group.
-    Values(&'a Step, &'a [Record]),
+    /// A row per record, specimen, group or contrast.
+    Values(&'a Step, Vec<&'a Record>),
 }
 
 /// The step's tables, by file stem.
@@ -37,7 +38,15 @@ pub(super) fn of_step(step: &Step) -> Vec<(String, Table<'_>)> {
     let stacks = grouped(series.filter(|(_, series)| series.exported), |(_, series)| series.name);
     let stem = |name: &str| if name == MAIN { step.name.clone() } else { format!("{}.{name}", step.name) };
     // A kind without a curve has its values as its main table.
-    let values = [(MAIN, &step.records), ("values", &step.records), ("groups", &step.groups)]
+    let has_specimens = step.has_repeats() || step.text(SPECIMEN_BY.spec.name).is_some();
+    let values: [(&str, Vec<&Record>); 5] = [
+        (MAIN, step.records.iter().collect()),
+        ("values", step.records.iter().collect()),
+        ("specimens", step.specimens.iter().filter(|_| has_specimens && step.specimen_count().is_some()).collect()),
+        ("groups", step.groups.iter().collect()),
+        ("contrasts", step.contrasts.iter().map(|contrast| &contrast.record).collect()),
+    ];
+    let values = values
         .into_iter()
         .filter(|(name, records)| !records.is_empty() && stacks.iter().all(|(stacked, _)| stacked != name));
     let values: Vec<(String, Table)> =
@@ -178,8 +187,7 @@ fn write_series(stack: &[(&str, &Series)], out: &mut (dyn Write + Send)) -> std:
 }
 
 /// Each record's labels, joined with its values. Failed records have an `error` in their place.
-fn values(step: &Step, records: &[Record]) -> PolarsResult<DataFrame> {
-    let all: Vec<&Record> = records.iter().collect();
+fn values(step: &Step, all: &[&Record]) -> PolarsResult<DataFrame> {
     let (good, failed): (Vec<&Record>, Vec<&Record>) = all.iter().partition(|record| record.outcome.is_ok());
     let mut results = vec![frame(result_columns(&good))?];
     if !failed.is_empty() {
@@ -188,12 +196,21 @@ fn values(step: &Step, records: &[Record]) -> PolarsResult<DataFrame> {
         results.push(frame(vec![names(&failed), texts("error".into(), errors)])?);
     }
     let order = JoinArgs { maintain_order: MaintainOrderJoin::Left, ..JoinArgs::new(JoinType::Left) };
-    frame(label_columns(step, &all))?.join(&concat_df_diagonal(&results)?, ["record"], ["record"], order, None)
+    frame(label_columns(step, all))?.join(&concat_df_diagonal(&results)?, ["record"], ["record"], order, None)
 }
 
 fn names(records: &[&Record]) -> Column {
     texts("record".into(), records.iter().map(|record| Some(as_text(&record.name))))
 }
+
+/// What means and contrasts add to a value: the end of its heading, whether it has the value's unit, and the number.
+type Further = (&'static str, bool, fn(&Estimate) -> Option<f64>);
+const FURTHER: [Further; 4] = [
+    ("_between_sd", true, |estimate| estimate.scatter.between),
+    ("_within_sd", true, |estimate| estimate.scatter.within),
+    ("_p", false, |estimate| Some(estimate.chances?.own)),
+    ("_p_adjusted", false, |estimate| Some(estimate.chances?.adjusted)),
+];
 
 fn result_columns(records: &[&Record]) -> Vec<Column> {
     let outcomes: Vec<&Outcome> = records.iter().filter_map(|record| record.outcome.as_deref().ok()).collect();
@@ -210,6 +227,12 @@ fn result_columns(records: &[&Record]) -> Vec<Column> {
             columns.push(column("_high", |estimate| Some(estimate.interval?.high)));
             columns.push(column("_std_error", |estimate| Some(estimate.interval?.std_error)));
         }
+        for (suffix, has_unit, pick) in
+            FURTHER.into_iter().filter(|(.., pick)| estimates().flatten().any(|estimate| pick(estimate).is_some()))
+        {
+            let values = estimates().map(|estimate| estimate.and_then(pick).unwrap_or(f64::NAN));
+            columns.push(numbers(heading(&format!("{name}{suffix}"), if has_unit { unit } else { "" }), values, false));
+        }
         if estimates().flatten().any(|estimate| estimate.note.is_some()) {
             let notes = estimates().map(|estimate| estimate?.note.as_deref());
             columns.push(texts(heading(&format!("{name}_note"), ""), notes));
@@ -223,6 +246,16 @@ fn result_columns(records: &[&Record]) -> Vec<Column> {
         Some(Vec::from_iter(codes).join(" "))
     };
     columns.push(texts("warnings".into(), outcomes.iter().map(codes)));
+    if outcomes.iter().any(|outcome| outcome.counts.is_some()) {
+        let count = |name: &str, pick: fn(Counts) -> usize| {
+            UInt32Chunked::from_iter_options(
+                name.into(),
+                outcomes.iter().map(|outcome| Some(pick(outcome.counts?) as u32)),
+            )
+            .into_column()
+        };
+        columns.extend([count("specimens", |counts| counts.specimens), count("records", |counts| counts.records)]);
+    }
     columns
 }
 

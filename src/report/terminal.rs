@@ -85,6 +85,7 @@ fn records(heading: &str, records: &[(&Record, &Outcome)]) -> String {
             .into_iter()
             .chain(names.iter().enumerate().map(cell))
             .chain(outcome.model().filter(|_| !outcome.ranking.is_empty()).map(str::to_string))
+            .chain(digest::counts(outcome))
             .collect()
     };
     let is_ranked = records.iter().any(|(_, outcome)| !outcome.ranking.is_empty());
@@ -98,6 +99,36 @@ fn records(heading: &str, records: &[(&Record, &Outcome)]) -> String {
     } else {
         columns(&[header].into_iter().chain(records.iter().map(row)).collect::<Vec<_>>())
     }
+}
+
+/// A line for each contrast and value, of as many values as leave it short.
+fn contrasts(step: &Step) -> String {
+    const MOST_LINES: usize = 30;
+    const MOST_VALUES: usize = 5;
+    let most = if step.kind.reading().is_by_row { MOST_LINES } else { MOST_VALUES };
+    let (each, mut rows) = ((MOST_LINES / step.contrasts.len().max(1)).clamp(1, most), Vec::new());
+    for (contrast, outcome) in step.contrast_outcomes().take(MOST_LINES) {
+        for (index, (value, estimates)) in digest::compared(outcome).into_iter().take(each).enumerate() {
+            let [difference, ratio] = estimates.map(|estimate| {
+                estimate.map(in_words).map(|(value, detail)| format!("{value} ({detail})")).unwrap_or_default()
+            });
+            rows.push(vec![
+                if index == 0 { clip(&contrast.name, 48) } else { String::new() },
+                value.into(),
+                difference,
+                ratio,
+            ]);
+        }
+    }
+    let has_differences = rows.iter().any(|row| !row[2].is_empty());
+    let header =
+        ["contrast", "value", if has_differences { "difference" } else { "" }, "ratio"].map(str::to_string).to_vec();
+    let more = step
+        .contrasts
+        .len()
+        .checked_sub(MOST_LINES + 1)
+        .map(|more| format!("  The tables and --json have {} more.\n", more + 1));
+    if rows.is_empty() { String::new() } else { columns(&[vec![header], rows].concat()) + &more.unwrap_or_default() }
 }
 
 fn step_summary(step: &Step) -> String {
@@ -138,6 +169,11 @@ fn step_summary(step: &Step) -> String {
             digest::selection(step, MOST_RECORDS)
                 .map(|chosen| format!("  {chosen}. The tables and --json have all.\n")),
         );
+    }
+    text += &contrasts(step);
+    for (reason, names) in digest::exclusions(step).into_iter().take(MOST_RECORDS) {
+        text += &harmless(&format!("  left out ({}): {}", clip(reason, 100), list(names)));
+        text.push('\n');
     }
     let lost = step.records.iter().filter(|record| record.outcome.is_err()).map(|record| &record.name);
     text + &if failed > 0 { format!("  failed: {}\n", list(lost)) } else { String::new() }

@@ -20,3 +20,13 @@ pub(crate) fn unlike_mean(low: f64, high: f64, unit: &str) -> Option<String> {
     (low < high && (low * high < 0.0 || (high / low).max(low / high) > MOST_RATIO))
         .then(|| format!("a mean over records that differ more than twofold, from {from} to {to}"))
 }
+
+/// What stands between the groups in a contrast's name, and after a value's name in its own values.
+pub(crate) const VERSUS: &str = " vs ";
+pub(crate) const DIFFERENCE: &str = "_difference";
+pub(crate) const RATIO: &str = "_ratio";
+
+/// The value of the groups that a contrast's value compares.
+pub(crate) fn compared_value(name: &str) -> Option<&str> {
+    name.strip_suffix(DIFFERENCE).or(name.strip_suffix(RATIO))
+}

@@ -1,6 +1,6 @@
 //! References between steps: `step`, `step[record]`, `step.value` and `step[record].value`.
 
-use super::measures::{is_measure, unlike_mean};
+use super::measures::{RATIO, VERSUS, compared_value, is_measure, unlike_mean};
 use super::names;
 use super::step::{Record, Step};
 use crate::error::{Error, Result};
@@ -75,13 +75,20 @@ impl Reference {
                 &group.outcome.clone()?,
             ));
         }
+        if let Some(contrast) = step.contrasts.iter().map(|contrast| &contrast.record).find(is_named) {
+            return Ok(of(Vec::new(), &contrast.outcome.clone()?));
+        }
         let found =
             names::matching(step.records.iter().map(|record| (record.name.as_str(), &record.name_parts[..])), wanted);
         match found.iter().map(|&index| &step.records[index]).collect::<Vec<_>>() {
             records if records.is_empty() => Err(Error::unknown(
                 &format!("record or group of `{}`", step.name),
                 wanted,
-                step.groups.iter().chain(&step.records).map(|record| &record.name),
+                step.groups
+                    .iter()
+                    .chain(step.contrasts.iter().map(|contrast| &contrast.record))
+                    .chain(&step.records)
+                    .map(|record| &record.name),
             )),
             records if records.len() > 1 => Ok(of(records, &Arc::default())),
             records => records[0]
@@ -108,10 +115,11 @@ impl Reference {
 impl Picked<'_> {
     fn value(&self, name: &str) -> Result<Estimate> {
         let what = format!("value of `{}`", self.name);
+        let compared = compared_value(name).filter(|_| self.name.contains(VERSUS));
         if let Some((option, _)) = self.step.kind.family()
             && self.step.text(option.name).as_deref() == Some(BEST)
             && name != RMS_RESIDUAL.name
-            && !self.step.kind.output(name).is_some_and(|output| output.is_model_free)
+            && !self.step.kind.output(compared.unwrap_or(name)).is_some_and(|output| output.is_model_free)
         {
             return Err(Error::new(format!(
                 "`{}` has {} = \"{BEST}\", and not every candidate has `{name}`",
@@ -122,6 +130,7 @@ impl Picked<'_> {
         if self.step.is_rehearsal {
             return self
                 .declared_unit(name)
+                .or_else(|| self.declared_unit(compared?).map(|unit| if name.ends_with(RATIO) { "" } else { unit }))
                 .map(|unit| Estimate::new(f64::NAN, unit))
                 .ok_or_else(|| Error::unknown(&what, name, self.step.kind.values().iter().map(|output| output.name)));
         }
@@ -149,6 +158,7 @@ impl Picked<'_> {
                     .iter()
                     .take(1)
                     .flat_map(|record| &record.outcome)
+                    .chain(compared.map(|_| &self.whole))
                     .flat_map(|outcome| &outcome.values)
                     .map(|(name, _)| name),
             )),
@@ -165,7 +175,7 @@ impl Picked<'_> {
             .optional(&CALIBRATE)
             .filter(|options| options.iter().any(|option| option == name))
             .map(|_| UNIT_OF_DATA);
-        let is_own_name = kind.fits() && kind.reading().any_roles;
+        let is_own_name = (kind.fits() || kind.reading().is_by_row) && kind.reading().any_roles;
         kind.output(name)
             .map(|output| output.unit)
             .or(calibrated)

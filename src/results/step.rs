@@ -4,6 +4,7 @@ use super::used::{Overview, Used};
 use crate::error::{Error, Result};
 use crate::options::{Args, Basis, Declaration, Settings};
 use crate::outcome::{Estimate, Outcome, Warning};
+use crate::text::label_key;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -15,6 +16,10 @@ pub(crate) struct Step {
     pub(crate) whole: Arc<Outcome>,
     pub(crate) records: Vec<Record>,
     pub(crate) groups: Vec<Record>,
+    /// Each specimen once in each of its groups, with the means of its records.
+    pub(crate) specimens: Vec<Record>,
+    pub(crate) contrasts: Vec<Contrast>,
+    pub(crate) excluded: Vec<Excluded>,
     /// The first few of the tests that were used only in part, and how many there are.
     pub(crate) overviews: (Vec<Overview>, usize),
     /// Those that concern no single record.
@@ -28,6 +33,19 @@ pub(crate) struct Step {
     pub(crate) fed_by: BTreeSet<Arc<str>>,
     /// Whether it only stands in for a step that has not run, so that references to it can be checked.
     pub(crate) is_rehearsal: bool,
+}
+
+/// One group against another.
+pub(crate) struct Contrast {
+    /// The group that is compared with, and then the other.
+    pub(crate) groups: [String; 2],
+    pub(crate) record: Record,
+}
+
+/// A record that the user has left out.
+pub(crate) struct Excluded {
+    pub(crate) name: String,
+    pub(crate) reason: String,
 }
 
 /// One swept option's value in a record.
@@ -47,6 +65,12 @@ pub(crate) struct Record {
     /// File, table, split value and its own name: any run of them may name it.
     pub(crate) name_parts: Vec<String>,
     pub(crate) labels: Vec<(String, String)>,
+    /// What else a split table or `specimens` holds for it, with units, for a step that takes this one as `data`.
+    pub(crate) columns: Vec<(String, String)>,
+    /// The file that it was read from, if any.
+    pub(crate) path: Arc<str>,
+    /// See [`Record::specimen`].
+    pub(crate) specimen_name: Option<String>,
     pub(crate) used: Option<Used>,
     pub(crate) group: Option<String>,
     pub(crate) swept: Vec<Swept>,
@@ -64,6 +88,9 @@ impl Record {
             name: name.into(),
             name_parts: vec![name.into()],
             labels: Vec::new(),
+            columns: Vec::new(),
+            path: "".into(),
+            specimen_name: None,
             used: None,
             group: None,
             swept: Vec::new(),
@@ -73,6 +100,21 @@ impl Record {
             in_sample: false,
             is_replicate: true,
         }
+    }
+
+    /// A record that is no repeat of others is a specimen of its own.
+    pub(crate) fn specimen(&self) -> &str {
+        self.specimen_name.as_deref().filter(|_| self.is_replicate).unwrap_or(&self.name)
+    }
+
+    /// The same for all records of one specimen in one group.
+    pub(crate) fn specimen_key(&self) -> (Option<&str>, String) {
+        (self.group.as_deref(), label_key(self.specimen()))
+    }
+
+    /// Its outcome, unless it failed or is kept out of means.
+    pub(crate) fn counted(&self) -> Option<&Outcome> {
+        self.outcome.as_deref().ok().filter(|outcome| !outcome.left_out)
     }
 
     pub(crate) fn value(&self, name: &str) -> Option<&Estimate> {
@@ -92,6 +134,9 @@ impl Step {
             groups,
             warnings,
             overviews: Default::default(),
+            specimens: Vec::new(),
+            contrasts: Vec::new(),
+            excluded: Vec::new(),
             error: None,
             simulated: false,
             needs,
@@ -115,7 +160,7 @@ impl Step {
 
     /// Whether its values are SI numbers of a dimension that only the user knows.
     pub(crate) fn has_bare_values(&self) -> bool {
-        self.kind.reading().any_roles
+        self.kind.reading().any_roles && self.kind.fits()
     }
 
     /// What another step's input rests on when it comes from this one.
@@ -142,6 +187,24 @@ impl Step {
 
     pub(crate) fn group_outcomes(&self) -> impl Iterator<Item = (&Record, &Outcome)> {
         self.groups.iter().filter_map(|group| Some((group, group.outcome.as_deref().ok()?)))
+    }
+
+    pub(crate) fn contrast_outcomes(&self) -> impl Iterator<Item = (&Record, &Outcome)> {
+        self.contrasts.iter().filter_map(|Contrast { record, .. }| Some((record, record.outcome.as_deref().ok()?)))
+    }
+
+    /// Whether any specimen has several records.
+    pub(crate) fn has_repeats(&self) -> bool {
+        self.specimens.iter().filter_map(|specimen| specimen.counted()?.counts).any(|counts| counts.records > 1)
+    }
+
+    /// `None` for a step that has no measurement behind it, or whose records are whole groups.
+    pub(crate) fn specimen_count(&self) -> Option<usize> {
+        let is_paired = self.args().is_paired();
+        let keys =
+            self.specimens.iter().map(Record::specimen_key).map(|(group, name)| (group.filter(|_| !is_paired), name));
+        let is_measured = self.records.iter().any(|record| record.is_replicate && !record.path.is_empty());
+        is_measured.then(|| keys.collect::<BTreeSet<_>>().len())
     }
 
     pub(crate) fn outcomes(&self) -> impl Iterator<Item = (&Record, &Outcome)> + Clone {

@@ -3,7 +3,7 @@
 use rand::SeedableRng;
 use rand_distr::{ChiSquared, Distribution, StandardNormal};
 use sha2::{Digest, Sha256};
-use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+use statrs::distribution::{ContinuousCDF, FisherSnedecor, Normal, StudentsT};
 
 pub(crate) type Random = rand_chacha::ChaCha8Rng;
 
@@ -36,4 +36,17 @@ pub(crate) fn student(probability: f64, freedom: f64) -> f64 {
         return normal + (normal.powi(3) + normal) / (4.0 * freedom);
     }
     StudentsT::new(0.0, 1.0, freedom).map_or(f64::INFINITY, |student| student.inverse_cdf(probability))
+}
+
+/// The chance of a Student's t at least this far from zero.
+pub(crate) fn two_sided(statistic: f64, freedom: f64) -> f64 {
+    2.0 * StudentsT::new(0.0, 1.0, freedom).map_or(f64::NAN, |student| student.sf(statistic.abs()))
+}
+
+/// The chance of a ratio of variances at least this large.
+pub(crate) fn fisher_tail(ratio: f64, above: f64, below: f64) -> f64 {
+    FisherSnedecor::new(above, below.min(100.0 * MANY_DEGREES))
+        .ok()
+        .filter(|_| ratio.is_finite())
+        .map_or(f64::NAN, |fisher| fisher.sf(ratio))
 }

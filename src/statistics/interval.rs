@@ -7,3 +7,10 @@ pub(crate) struct Interval {
     pub(crate) high: f64,
     pub(crate) std_error: f64,
 }
+
+impl Interval {
+    /// From that of a logarithm with this value.
+    pub(crate) fn exponential(self, log: f64) -> Self {
+        Self { low: self.low.exp(), high: self.high.exp(), std_error: self.std_error * log.exp() }
+    }
+}

@@ -1,6 +1,8 @@
 //! Statistics of plain numbers: summaries, distributions, intervals and survival.
 
+pub(crate) mod comparison;
 pub(crate) mod distributions;
+pub(crate) mod hazard;
 mod interval;
 mod line;
 mod summary;

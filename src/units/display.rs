@@ -111,6 +111,12 @@ pub(crate) fn with_interval(value: f64, (low, high): (f64, f64), unit: &str) -> 
     (with_unit(show(value), unit), with_unit(format!("{} to {}", show(low), show(high)), unit))
 }
 
+/// A p-value as papers give it.
+pub(crate) fn chance(chance: f64) -> String {
+    const LEAST: f64 = 1e-4;
+    if chance < LEAST { format!("p < {LEAST}") } else { format!("p = {}", significant(chance, 2)) }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

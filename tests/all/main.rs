@@ -9,6 +9,7 @@ mod doubts;
 mod exports;
 mod faults;
 mod fits;
+mod groups;
 mod imports;
 mod layers;
 mod layouts;

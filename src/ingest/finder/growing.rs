@@ -110,7 +110,7 @@ impl Growing {
             return Some(format!("{bound}{seconds:e}"));
         };
         if self.heading.unit.is_none() && self.numeric_cells == 0 {
-            self.heading.unit = Some(unit.into());
+            (self.heading.unit, self.heading.is_unit_in_cells) = (Some(unit.into()), true);
         }
         let conversion = heading_conversion(unit, self.heading.unit.as_deref()?).ok()?;
         if conversion == Conversion::NONE {

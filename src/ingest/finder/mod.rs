@@ -11,10 +11,13 @@ mod notes;
 mod scan;
 mod titles;
 
+use super::cell::{Cell, DecimalMark};
 use super::dialect::Dialect;
+use super::heading::Heading;
 use super::rows::RowSink;
 use super::table::Table;
 use crate::error::Result;
+use builder::{Builder, Found};
 use scan::Finder;
 use std::sync::Arc;
 
@@ -27,4 +30,15 @@ pub(super) fn find(
     let mut finder = Finder::new(file.clone(), dialect.rows);
     feed(&mut finder)?;
     layouts::arrange(finder.finish(dialect.decimal))
+}
+
+/// A table that is no file's, from headings and rows of cells as they would be typed. Its rows count from 1.
+pub(crate) fn of_cells(name: &str, headings: &[String], rows: impl Iterator<Item = Vec<String>>) -> Table {
+    let table = Table { name: name.into(), file: name.into(), ..Table::default() };
+    let headings = headings.iter().enumerate().map(|(position, text)| Heading::new(text, None, position)).collect();
+    let mut builder = Builder::new(Found { table, ..Found::default() }, headings, None);
+    for (row, line) in rows.zip(1..) {
+        builder.push(line, &row.iter().map(|text| Cell::read(text)).collect::<Vec<_>>());
+    }
+    builder.finish(Some(DecimalMark::Point), Default::default()).table
 }

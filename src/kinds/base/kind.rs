@@ -46,6 +46,11 @@ pub(crate) enum Action {
 
 type Summarise = fn(&[&Outcome], &Args) -> Outcome;
 
+/// A group's records, each with its specimen.
+pub(crate) type Side<'a> = Vec<(&'a str, &'a Outcome)>;
+/// The second side against the first.
+type Contrast = fn(&[Side; 2], &Args) -> Outcome;
+
 /// How a kind gets records out of tables.
 pub(crate) struct Reader {
     /// Fails, with the reason, for a table that lacks the columns.
@@ -55,6 +60,8 @@ pub(crate) struct Reader {
     pub(crate) phasing: Option<Phasing>,
     /// What it adds to a step or a group, from all of its records.
     pub(crate) summarise: Option<Summarise>,
+    /// Its own way to compare, in place of a difference of means. Without groups it compares its records.
+    pub(crate) contrast: Option<Contrast>,
 }
 
 impl Reader {
@@ -62,7 +69,7 @@ impl Reader {
         needs: fn(&TableView) -> Result<()>,
         read: fn(&TableView) -> Result<Vec<FoundRecord>>,
     ) -> Self {
-        Self { needs, read, phasing: None, summarise: None }
+        Self { needs, read, phasing: None, summarise: None, contrast: None }
     }
 
     pub(crate) const fn of_phases(self, phasing: Phasing) -> Self {
@@ -93,7 +100,7 @@ pub(crate) struct FoundRecord {
     /// What tells it from the table's other records.
     pub(crate) name: Option<String>,
     pub(crate) work: Result<Work>,
-    /// Those of its phase.
+    /// Those of its phase or its row.
     pub(crate) labels: Vec<(String, String)>,
     /// How many rows it rests on.
     pub(crate) rows: usize,

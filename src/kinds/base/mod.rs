@@ -9,6 +9,6 @@ mod remarks;
 mod view;
 
 pub(crate) use excerpt::{Asked, Excerpt, Phasing, offered};
-pub(crate) use kind::{Action, FoundRecord, Kind, Model, Reader, Request, Work};
+pub(crate) use kind::{Action, FoundRecord, Kind, Model, Reader, Request, Side, Work};
 pub(crate) use observed::{Channel, Observed, fingerprint};
 pub(crate) use view::{TableView, given_columns};

@@ -96,6 +96,7 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
     view.records(view.ranged(view.gathered(ROLES)?), |excerpt, data| {
         if args.optional(&MODEL).is_none() {
             let (frequency, _, task) = at_one_frequency(excerpt.first(), data)?;
+            let task = task.map(|task| FitTask { is_apart: !wanted.contains(&frequency), ..task });
             return Ok(FoundRecord {
                 name: Some(name(frequency)),
                 ..task.map_or_else(|error| FoundRecord::new(None, Err(error)), FoundRecord::fit)

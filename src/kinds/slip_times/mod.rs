@@ -1,9 +1,11 @@
+mod hazard;
 mod trials;
 
 use crate::kinds::prelude::*;
 use crate::statistics::distributions::{NORMAL_95, student};
 use crate::statistics::survival::{Stair, Trial};
 use crate::statistics::{Interval, survival};
+use trials::as_trials;
 
 const SLIP_TIME: Output = output("slip_time", "s", "The Kaplan–Meier median");
 const COUNT: Output = output("count", "", "The number of trials");
@@ -12,8 +14,10 @@ const TIME_SD: Output = output("time_sd", "s", "The standard deviation, if all s
 const LOG_RANK_CHI2: Output = output("log_rank_chi2", "", "The log-rank statistic over all groups");
 const LOG_RANK_P: Output = output("log_rank_p", "", "Its p-value");
 
-pub(super) static KIND: Kind =
-    Kind::reads_by(DECLARATION, Reader { summarise: Some(log_rank), ..Reader::new(needs, read) });
+pub(super) static KIND: Kind = Kind::reads_by(
+    DECLARATION,
+    Reader { summarise: Some(log_rank), contrast: Some(hazard::contrast), ..Reader::new(needs, read) },
+);
 
 const DECLARATION: Declaration = Declaration {
     name: "slip-times",
@@ -25,7 +29,7 @@ const DECLARATION: Declaration = Declaration {
              log-rank test.",
     limits: "",
     options: &[READING, SELECTING],
-    outputs: &[SLIP_TIME, COUNT, MEAN_TIME, TIME_SD, LOG_RANK_CHI2, LOG_RANK_P],
+    outputs: &[SLIP_TIME, COUNT, MEAN_TIME, TIME_SD, LOG_RANK_CHI2, LOG_RANK_P, hazard::HAZARD_RATIO],
     reads: Some(Reading {
         splits_by: Some(role::GROUP),
         replicates: false,
@@ -35,10 +39,6 @@ const DECLARATION: Declaration = Declaration {
 
 fn needs(view: &TableView) -> Result<()> {
     view.needs(&[role::TIME])
-}
-
-fn as_trials(times: &[f64], slipped: &[f64]) -> Vec<Trial> {
-    times.iter().zip(slipped).map(|(&time, &slipped)| Trial { time, slipped: slipped == 1.0 }).collect()
 }
 
 fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
@@ -105,6 +105,7 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
         .column("time", "s", stopped.iter().map(|stair| stair.time))
         .column("survival", "", stopped.iter().map(|stair| stair.survival));
     outcome.series = vec![curve, listed.column("slipped", "", data[role::SLIPPED].clone()), stopped];
+    outcome.series.extend(hazard::specimens(view, &data));
     let figure = Figure::new("survival", "Kaplan–Meier curves with their 95 % limits", "time", "Share still holding");
     outcome.figures.push(figure.draw("survival", Style::Stairs, "").draw_from(
         "stopped",

@@ -4,6 +4,7 @@ use crate::ingest::roles::Chosen;
 use crate::ingest::vocabulary::is_among;
 use crate::ingest::{BOUND_SIGNS, Column, parse_number};
 use crate::kinds::prelude::*;
+use crate::statistics::survival::Trial;
 use crate::text::shorten;
 
 const YES: &str = "1|yes|y|true|ja|oui|wahr|vrai";
@@ -119,4 +120,8 @@ fn unseen_censoring(view: &TableView, own: &Column, times: &[f64]) -> Option<War
     let advice =
         "Write the time of a trial that held as >300, or name a column as `slipped` or `censored` in `columns`.";
     Some(Warning::new(Code::Censoring, format!("every trial is taken as slipped, but {sign}"), advice))
+}
+
+pub(super) fn as_trials(times: &[f64], slipped: &[f64]) -> Vec<Trial> {
+    times.iter().zip(slipped).map(|(&time, &slipped)| Trial { time, slipped: slipped == 1.0 }).collect()
 }

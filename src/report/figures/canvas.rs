@@ -71,6 +71,12 @@ impl Canvas<'_> {
     pub(super) fn stroke(&self, points: &[Point], style: Style, colour: usize, size: f64) {
         let ink = COLOURS[colour % COLOURS.len()];
         match style {
+            Style::SmallPoints => points
+                .iter()
+                .for_each(|&point| drop(self.0.draw(&Circle::new(fine(point), 1.6 * FINE, ink.mix(0.55).filled())))),
+            Style::LargePoints => points.iter().for_each(|&point| {
+                drop(self.0.draw(&Circle::new(fine(point), (size + 1.75) * FINE, ink.mix(0.75).filled())))
+            }),
             Style::Points => points.iter().for_each(|&point| {
                 drop(self.0.draw(&Circle::new(
                     fine(point),
@@ -85,11 +91,18 @@ impl Canvas<'_> {
         }
     }
 
-    pub(super) fn panel(&self, traces: &[Trace], (x, y): (&Axis, &Axis), left: f64, (top, bottom): Point) {
-        let (across, up) = (|share: f64| left + share * (RIGHT - left), |share: f64| bottom - share * (bottom - top));
+    /// The title of y stands at `outer`, and its axis at `left`.
+    pub(super) fn panel(
+        &self,
+        traces: &[Trace],
+        (x, y): (&Axis, &Axis),
+        [outer, left, right]: [f64; 3],
+        (top, bottom): Point,
+    ) {
+        let (across, up) = (|share: f64| left + share * (right - left), |share: f64| bottom - share * (bottom - top));
         for (tick, text) in &y.ticks {
             let level = up(y.share(*tick));
-            self.line(&[(left, level), (RIGHT, level)], INK.mix(if *tick == 0.0 { 0.35 } else { 0.08 }), 0.75);
+            self.line(&[(left, level), (right, level)], INK.mix(if *tick == 0.0 { 0.35 } else { 0.08 }), 0.75);
             self.text(text, (left - 6.0, level), HPos::Right, true);
         }
         x.ticks.iter().for_each(|(tick, _)| {
@@ -97,7 +110,7 @@ impl Canvas<'_> {
         });
         self.text(
             &clip(&y.title, ((bottom - top + 40.0) / (0.85 * LETTER)) as usize),
-            (11.0, 0.5 * (top + bottom)),
+            (outer + 11.0, 0.5 * (top + bottom)),
             HPos::Center,
             false,
         );
@@ -106,12 +119,11 @@ impl Canvas<'_> {
             x.share(point.x).is_finite() && ![point.low, point.high].iter().any(|limit| y.share_within(*limit).is_nan())
         };
         let place = |point: &Mark, level: f64| (across(x.share_within(point.x)), up(y.share_within(level)));
-        let crowd: usize =
-            traces.iter().filter(|trace| trace.style == Style::Points).map(|trace| trace.points.len()).sum();
+        let crowd: usize = traces.iter().filter(|trace| trace.style.is_points()).map(|trace| trace.points.len()).sum();
         for trace in traces {
             let colour = COLOURS[trace.colour % COLOURS.len()];
             for run in trace.points.split(|point| !has_limits(point)).filter(|run| !run.is_empty()) {
-                if trace.style == Style::Points {
+                if trace.style.is_points() {
                     run.iter().for_each(|point| {
                         self.line(&[place(point, point.low), place(point, point.high)], colour.into(), 1.25)
                     });
@@ -126,7 +138,7 @@ impl Canvas<'_> {
             }
         }
         // Lines go over points, so that a fit shows through dense data.
-        let (dots, lines): (Vec<&Trace>, Vec<&Trace>) = traces.iter().partition(|trace| trace.style == Style::Points);
+        let (dots, lines): (Vec<&Trace>, Vec<&Trace>) = traces.iter().partition(|trace| trace.style.is_points());
         for trace in dots.into_iter().chain(lines) {
             for run in trace.points.split(|point| !is_shown(point)).filter(|run| !run.is_empty()) {
                 self.stroke(
@@ -137,7 +149,7 @@ impl Canvas<'_> {
                 );
             }
         }
-        self.line(&[(left, top), (left, bottom), (RIGHT, bottom)], INK.into(), 1.0);
+        self.line(&[(left, top), (left, bottom), (right, bottom)], INK.into(), 1.0);
     }
 }
 

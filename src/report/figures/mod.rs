@@ -3,6 +3,7 @@
 mod axis;
 mod canvas;
 mod charts;
+mod groups;
 mod overviews;
 mod plot;
 mod profiles;
@@ -24,7 +25,8 @@ pub(super) struct Drawn<'a> {
 
 pub(super) fn draw(step: &Step) -> Drawn<'_> {
     let (profiled, profiles) = profiles::profiles(step);
-    let figures = [sweeps::of_sweep(step), charts::of_step(step), overviews::of_values(step)].concat();
+    let figures =
+        [groups::of_step(step), sweeps::of_sweep(step), charts::of_step(step), overviews::of_values(step)].concat();
     let figures = rendered(step, figures).into_iter().chain(used::used(step)).collect();
     Drawn { figures, profiles: rendered(step, profiles), profiled }
 }

@@ -1,7 +1,7 @@
-//! Plots of values, with a point per record: sweeps, groups, trends, comparisons, distributions and profiles.
+//! Plots of values, with a point per record: sweeps, trends, comparisons, distributions and profiles.
 
 use super::axis::Quantity;
-use super::canvas::{COLOURS, NEUTRAL};
+use super::canvas::COLOURS;
 use super::plot::Plot;
 use super::thinning::thinned;
 use super::trace::{Mark, Trace, dot};
@@ -13,7 +13,7 @@ use crate::text::label;
 
 /// More points than this are thinned, and more names than that do not fit along an axis.
 pub(super) const MOST_POINTS: usize = 600;
-const MOST_CATEGORIES: usize = 24;
+pub(super) const MOST_CATEGORIES: usize = 24;
 
 pub(super) fn point(x: f64, estimate: &Estimate) -> Mark {
     let (low, high) = estimate.interval.map_or((f64::NAN, f64::NAN), |interval| (interval.low, interval.high));
@@ -60,15 +60,10 @@ pub(super) fn of_values(step: &Step) -> Vec<Plot> {
     if let Some((along, names)) = step.kind.reading().trends.filter(|_| step.records.len() > 1) {
         plots.extend(names.iter().map(|name| trend(step, along, name)));
     }
-    if (1..=MOST_CATEGORIES).contains(&step.groups.len()) {
-        plots.extend(
-            varying(step, 2)
-                .into_iter()
-                .filter(|name| step.groups.iter().any(|group| group.value(name).is_some()))
-                .take(if step.kind.fits() { 1 } else { 2 })
-                .map(|name| groups(step, name)),
-        );
-    } else if step.records.len() > COLOURS.len() && step.records[0].swept.is_empty() {
+    if !(1..=MOST_CATEGORIES).contains(&step.groups.len())
+        && step.records.len() > COLOURS.len()
+        && step.records[0].swept.is_empty()
+    {
         plots.extend(
             varying(step, 2)
                 .into_iter()
@@ -105,44 +100,6 @@ fn trend(step: &Step, along: &str, name: &str) -> Plot {
         y: quantity(step, name),
         traces,
         ..Plot::default()
-    }
-}
-
-fn groups(step: &Step, name: &str) -> Plot {
-    let mut plot = Plot {
-        name: format!("groups-{name}"),
-        title: format!("{} by group", label(name)),
-        y: quantity(step, name),
-        ..Plot::default()
-    };
-    for (index, group) in step.groups.iter().enumerate() {
-        let members: Vec<&Estimate> = step
-            .records
-            .iter()
-            .filter(|record| record.group.as_ref() == Some(&group.name))
-            .filter_map(|record| record.value(name))
-            .collect();
-        let points = members.iter().enumerate().map(|(place, estimate)| {
-            dot(index as f64 - 0.3 + 0.25 * (place as f64 + 0.5) / members.len() as f64, estimate.value)
-        });
-        plot.traces.push(Trace {
-            style: Style::Points,
-            colour: 0,
-            points: thin(points.collect(), MOST_POINTS / step.groups.len()),
-        });
-        plot.traces.push(Trace {
-            style: Style::Points,
-            colour: NEUTRAL,
-            points: group.value(name).map(|estimate| point(index as f64 + 0.1, estimate)).into_iter().collect(),
-        });
-        plot.x.categories.push(group.name.clone());
-    }
-    Plot {
-        legend: vec![
-            ("specimen".into(), Style::Points, 0),
-            ("group, with its 95 % interval".into(), Style::Points, NEUTRAL),
-        ],
-        ..plot
     }
 }
 

@@ -5,7 +5,7 @@ use super::canvas;
 use super::canvas::{HPos, LETTER, Point, RIGHT, WIDTH};
 use super::trace::Trace;
 use crate::outcome::Style;
-use crate::statistics::extent;
+use crate::statistics::{extent, maximum};
 use crate::text::clip;
 
 const LINE_HEIGHT: f64 = 18.0;
@@ -24,6 +24,8 @@ pub(crate) struct Plot {
     pub(super) simulated: bool,
     /// Outside this range of x it is shaded.
     pub(super) trusted: Option<(f64, f64)>,
+    /// A narrow panel to its right, whose x is categories.
+    pub(super) beside: Option<Box<Plot>>,
 }
 
 impl Plot {
@@ -69,7 +71,18 @@ impl Plot {
         let longest =
             |axis: &Axis| axis.ticks.iter().map(|(_, text)| text.chars().count().min(24)).max().unwrap_or(1) as f64;
         let left = 32.0 + LETTER * longest(&y).max(if self.residuals.is_empty() { 0.0 } else { longest(&residual) });
-        let is_crowded = |axis: &Axis| (longest(axis) + 1.0) * LETTER * axis.ticks.len() as f64 > RIGHT - left;
+        let beside = self.beside.as_ref().map(|plot| {
+            let y = Axis::new(
+                &plot.y,
+                plot.traces.iter().flat_map(|trace| &trace.points).flat_map(|point| [point.y, point.low, point.high]),
+                4.0,
+            );
+            let left = RIGHT - (56.0 + 14.0 * plot.x.categories.len() as f64).min(140.0);
+            (plot, [left - 32.0 - LETTER * longest(&y), left, RIGHT], Axis::new(&plot.x, [].into_iter(), 1.0), y)
+        });
+        let right = beside.as_ref().map_or(RIGHT, |(_, [outer, ..], ..)| outer - 6.0);
+        let crowds = |axis: &Axis, width: f64| (longest(axis) + 1.0) * LETTER * axis.ticks.len() as f64 > width;
+        let is_crowded = |axis: &Axis| crowds(axis, right - left);
         let x = [5.0, 3.0]
             .map(|wanted| Axis::new(&self.x, xs(), wanted))
             .into_iter()
@@ -78,14 +91,18 @@ impl Plot {
         let places = self.legend_places();
         let top = places.last().map_or(if self.simulated { 24.0 } else { 12.0 }, |(_, level)| level + 16.0);
         let bottom = top + if self.residuals.is_empty() { 260.0 } else { 330.0 };
-        let height = bottom + if is_crowded(&x) { 16.0 + LETTER * longest(&x) } else { 46.0 };
+        let feet = [(&x, [0.0, left, right])].into_iter().chain(beside.iter().map(|(_, edges, x, _)| (x, *edges)));
+        let foot = |(axis, [_, left, right]): (&Axis, [f64; 3])| {
+            if crowds(axis, right - left) { 16.0 + LETTER * longest(axis) } else { 46.0 }
+        };
+        let height = bottom + maximum(feet.clone().map(foot));
 
         canvas::svg(&self.title, height, |canvas| {
             if self.simulated {
                 canvas.text("simulated data", (RIGHT, 10.0), HPos::Right, true);
             }
             for ((label, style, colour), (across, level)) in self.legend.iter().zip(places) {
-                let sample = if *style == Style::Points {
+                let sample = if style.is_points() {
                     vec![(across + 12.0, level)]
                 } else {
                     vec![(across, level), (across + 20.0, level)]
@@ -99,17 +116,22 @@ impl Plot {
                 .flat_map(|(low, high)| [(0.0, x.share_within(low)), (x.share_within(high), 1.0)])
                 .filter(|(from, to)| from < to)
             {
-                canvas.shade((left + from * (RIGHT - left), top), (left + to * (RIGHT - left), bottom));
+                canvas.shade((left + from * (right - left), top), (left + to * (right - left), bottom));
             }
             if self.residuals.is_empty() {
-                canvas.panel(&self.traces, (&x, &y), left, (top, bottom));
+                canvas.panel(&self.traces, (&x, &y), [0.0, left, right], (top, bottom));
             } else {
-                canvas.panel(&self.traces, (&x, &y), left, (top, bottom - 105.0));
-                canvas.panel(&self.residuals, (&x, &residual), left, (bottom - 82.0, bottom));
+                canvas.panel(&self.traces, (&x, &y), [0.0, left, right], (top, bottom - 105.0));
+                canvas.panel(&self.residuals, (&x, &residual), [0.0, left, right], (bottom - 82.0, bottom));
             }
-            for (tick, text) in &x.ticks {
-                let across = left + x.share(*tick) * (RIGHT - left);
-                if is_crowded(&x) {
+            if let Some((plot, edges, x, y)) = &beside {
+                canvas.panel(&plot.traces, (x, y), *edges, (top, bottom));
+            }
+            for (x, [_, left, right], (tick, text)) in
+                feet.flat_map(|(x, edges)| x.ticks.iter().map(move |tick| (x, edges, tick)))
+            {
+                let across = left + x.share(*tick) * (right - left);
+                if crowds(x, right - left) {
                     canvas.text(&clip(text, 24), (across, bottom + 8.0), HPos::Right, false);
                 } else {
                     canvas.text(
@@ -120,7 +142,7 @@ impl Plot {
                     );
                 }
             }
-            canvas.text(&x.title, (0.5 * (left + RIGHT), height - 12.0), HPos::Center, true);
+            canvas.text(&x.title, (0.5 * (left + right), height - 12.0), HPos::Center, true);
         })
     }
 }

@@ -135,7 +135,7 @@ impl<'a> Panel<'a> {
                 canvas.stroke(&[(to, level), (to, level + STRIP)], Style::Faint, GREY, 0.0);
             }
             let (axis, traces) = strip(self.overview, channel, &self.positions);
-            canvas.panel(&traces, (&Self::axis(), &axis), LEFT, (level, level + STRIP));
+            canvas.panel(&traces, (&Self::axis(), &axis), [0.0, LEFT, RIGHT], (level, level + STRIP));
             level += STRIP + BETWEEN;
         }
         for (number, name, from, to) in self.spans() {

@@ -47,6 +47,14 @@ fn apart(step: &Step) -> Vec<Row> {
     )]
 }
 
+/// Each contrast's first value, if there are few.
+fn contrasts(step: &Step) -> impl Iterator<Item = Row> {
+    step.contrast_outcomes().filter(|_| step.contrasts.len() <= MOST_LISTED).filter_map(|(contrast, outcome)| {
+        let (name, estimate) = outcome.values.first()?;
+        Some(row(format!("{}, {}", label(name), contrast.name), estimate))
+    })
+}
+
 /// The step's leading values and, of a comparison, how near it came.
 fn rows(step: &Step) -> Vec<Row> {
     let has_no_mean = step.whole.values.is_empty() || !step.kind.reading().replicates;
@@ -62,7 +70,7 @@ fn rows(step: &Step) -> Vec<Row> {
         };
         row([Some(name), nature.clone()].into_iter().flatten().collect::<Vec<_>>().join(", "), estimate)
     });
-    if has_no_mean { apart(step) } else { Vec::new() }.into_iter().chain(own).collect()
+    if has_no_mean { apart(step) } else { Vec::new() }.into_iter().chain(contrasts(step)).chain(own).collect()
 }
 
 pub(super) fn key_values(results: &Results) -> Markup {

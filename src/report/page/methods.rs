@@ -1,5 +1,6 @@
 //! The methods, as paragraphs for a paper, from what really ran.
 
+use super::design::design;
 use crate::grouping::grouped;
 use crate::options::common::CALIBRATE;
 use crate::options::{Basis, Content, Declaration, Level, Prominence, Setting};
@@ -85,6 +86,7 @@ fn details(results: &Results, step: &Step, of_kind: &[&Step]) -> Vec<String> {
     if let Some(options) = step.args().optional(&CALIBRATE) {
         sentences.push(format!("It calibrated {} on the measurement.", in_series(&options, "and").replace('_', " ")));
     }
+    sentences.extend(design(step));
     let left_out =
         step.outcomes().flat_map(|(_, outcome)| &outcome.warnings).filter_map(|warning| warning.left_out.as_ref());
     let reason = |(reason, counts): (&String, Vec<&(usize, String)>)| {
@@ -155,7 +157,7 @@ fn general(results: &Results, ran: &[&Step]) -> String {
                 .into(),
         ),
         (any(&|outcome| !outcome.ranking.is_empty()), "Candidate models were ranked by AICc.".into()),
-        (ran.iter().any(has_mean), "Means over specimens carry Student's t intervals.".into()),
+        (ran.iter().any(has_mean), "Means are over specimens, with Student's 95 % intervals.".into()),
         (
             any(&|outcome| outcome.replay.is_some()),
             format!(

@@ -1,5 +1,6 @@
 //! The report: one page that needs no network and no script. The template escapes all text.
 
+mod design;
 mod diagram;
 mod key_values;
 mod methods;

@@ -8,7 +8,7 @@ use crate::report::digest::in_words;
 use crate::report::figures::{Drawn, Plot};
 use crate::report::folder::portable;
 use crate::results::{Record, Results, Step};
-use crate::text::{clip, label};
+use crate::text::{clip, label, list};
 use crate::units::display;
 use maud::{Markup, PreEscaped, html};
 
@@ -99,7 +99,9 @@ pub(super) fn section(results: &Results, step: &Step, drawn: &Drawn, room: &mut 
         (warnings(step, false))
         div.figures { (figures(step, &drawn.figures, room)) }
         (own_values(step))
+        (contrasts(step))
         (records("Groups", &step.group_outcomes().take(MOST_ROWS).collect::<Vec<_>>()))
+        (exclusions(step))
         @if step.records.len() > 1 {
             (records(heading.as_deref().unwrap_or("Records"), &digest::worst_first(step, most)))
         }
@@ -152,6 +154,39 @@ fn own_values(step: &Step) -> Markup {
     } }
 }
 
+fn contrasts(step: &Step) -> Markup {
+    let rows = step.contrast_outcomes().flat_map(|(contrast, outcome)| {
+        digest::compared(outcome).into_iter().enumerate().map(move |row| (contrast, row))
+    });
+    let each = (2 * MOST_ROWS / step.contrasts.len().max(1)).max(1);
+    let (shown, hidden): (Vec<_>, Vec<_>) = rows.partition(|(_, (index, _))| *index < each);
+    let has_differences = shown.iter().any(|(_, (_, (_, [difference, _])))| difference.is_some());
+    html! { @if !shown.is_empty() {
+        h3 {
+            "Contrasts "
+            @if !hidden.is_empty() || shown.len() > 2 * MOST_ROWS { small { "All are in tables/" (step.name) ".contrasts.csv" } }
+        }
+        div.scroll { table.wide {
+            thead { tr { th {} th { "Value" } @if has_differences { th { "Difference" } } th { "Ratio" } } }
+            tbody { @for (contrast, (index, (value, [difference, ratio]))) in shown.into_iter().take(2 * MOST_ROWS) {
+                tr {
+                    th { @if index == 0 { (contrast.name) } } td { (label(value)) }
+                    @if has_differences { (cell(difference)) } (cell(ratio))
+                }
+            } }
+        } }
+    } }
+}
+
+fn exclusions(step: &Step) -> Markup {
+    html! { @if !step.excluded.is_empty() {
+        h3 { "Left out" }
+        table.wide { @for (reason, names) in digest::exclusions(step).into_iter().take(MOST_ROWS) {
+            tr { td { (with_code(&list(names))) } td.soft { (reason) } }
+        } }
+    } }
+}
+
 fn records(heading: &str, records: &[(&Record, &Outcome)]) -> Markup {
     let names = digest::value_names(records.iter().map(|(_, outcome)| *outcome));
     html! { @if !names.is_empty() {
@@ -162,6 +197,7 @@ fn records(heading: &str, records: &[(&Record, &Outcome)]) -> Markup {
                 tbody { @for (record, outcome) in records { tr {
                     th {
                         (record.name) (tag(record.in_sample, "in-sample"))
+                        @if let Some(counts) = digest::counts(outcome) { " " small { (counts) } }
                         @if let Some((model, _)) = outcome.ranking.first() {
                             " " small title=(digest::ranking(outcome)) { (model) }
                         }

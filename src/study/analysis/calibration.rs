@@ -60,6 +60,7 @@ pub(crate) fn joined(mut outcome: Outcome, calibrated: Option<&Record>) -> Outco
         outcome.values.retain(|(name, _)| fit.value(name).is_none());
         outcome.values.splice(0..0, fit.values.iter().filter(|(name, _)| name != RMS_RESIDUAL.name).cloned());
         outcome.warnings.extend(fit.warnings.iter().filter(|warning| warning.code != Code::Outliers).cloned());
+        outcome.joint_warnings = fit.joint_warnings.clone();
         (outcome.profiles, outcome.correlations) = (fit.profiles.clone(), fit.correlations.clone());
     }
     outcome

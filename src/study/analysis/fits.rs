@@ -18,13 +18,23 @@ pub(crate) fn fit_all(scope: &Scope, queue: Vec<PendingRecord>) -> Vec<Record> {
     });
     let depth = if scope.shifted.is_some() { Depth::Values } else { scope.context.depth };
     let joint = scope.args().is_joint();
-    let sets = grouped(cases, |&(index, record, _)| {
-        if joint && !queue[index].is_copy { (record.group.as_ref(), None) } else { (None, Some(index)) }
+    let sets = grouped(cases, |&(index, record, task)| {
+        if joint && !queue[index].is_copy && !task.is_apart {
+            (record.group.as_ref(), None)
+        } else {
+            (None, Some(index))
+        }
     });
     scope.context.progress.begin(&format!("{}: fitting", scope.name), sets.len());
     let fit = |(_, set): (_, Vec<(usize, &Record, &FitTask)>)| {
-        let members: Vec<Member> =
-            set.iter().map(|(_, record, task)| (Args::new(scope.kind, &record.settings), *task)).collect();
+        let members: Vec<Member> = set
+            .iter()
+            .map(|(_, record, task)| Member {
+                args: Args::new(scope.kind, &record.settings),
+                task,
+                specimen: record.specimen(),
+            })
+            .collect();
         let (_, first, _) = set[0];
         let outcomes = fit_together(&members, scope.drawing(&first.name), depth);
         scope.context.progress.advance();

@@ -1,14 +1,14 @@
-//! The values of a step or a group: its one record's, its joint fit's, or the mean over replicates.
+//! The values of a step or a group: its one record's, its joint fit's, or the mean over its specimens.
 
+use super::likeness::{check_alike, check_labels};
+use super::specimens::{Replicates, Specimen, is_shared, specimens_of, value_names};
 use crate::error::Error;
 use crate::grouping::grouped;
-use crate::options::common::CALIBRATE;
-use crate::outcome::{Code, Estimate, Outcome, RMS_RESIDUAL, Warning, replicate_mean};
-use crate::protocol::{LABELS, TEMPERATURE};
-use crate::results::{LEADING_VALUES, Record, is_measure, unlike_mean};
-use crate::statistics::{extent, mean, root_mean_square};
+use crate::options::common::{CALIBRATE, SPECIMEN_BY};
+use crate::outcome::{Code, Counts, Estimate, Outcome, RMS_RESIDUAL, Warning};
+use crate::results::{LEADING_VALUES, Record, is_measure};
+use crate::statistics::{mean, root_mean_square};
 use crate::study::records::{Scope, near_twins};
-use crate::text::{in_series, list};
 use std::sync::Arc;
 
 /// The groups, and the step's own outcome.
@@ -32,7 +32,12 @@ pub(crate) fn summarise(scope: &Scope, records: &[Record], warnings: &mut Vec<Wa
         [only] if records.iter().all(|record| record.group.is_some()) => only
             .outcome
             .as_deref()
-            .map(|outcome| Outcome { values: outcome.values.clone(), law: outcome.law, ..Outcome::default() })
+            .map(|outcome| Outcome {
+                values: outcome.values.clone(),
+                law: outcome.law,
+                counts: outcome.counts,
+                ..Outcome::default()
+            })
             .unwrap_or_default(),
         [] => of_set(scope, &all, "step"),
         _ if !scope.kind.reading().replicates => of_set(scope, &all, "step"),
@@ -43,99 +48,91 @@ pub(crate) fn summarise(scope: &Scope, records: &[Record], warnings: &mut Vec<Wa
 }
 
 fn of_set(scope: &Scope, records: &[&Record], name: &str) -> Outcome {
-    let succeeded: Vec<&Outcome> = records.iter().filter_map(|record| record.outcome.as_deref().ok()).collect();
-    let outcomes: Vec<&Outcome> = succeeded.iter().copied().filter(|outcome| !outcome.left_out).collect();
-    let reader = scope.kind.reader();
+    let (outcomes, specimens): (Vec<&Outcome>, _) =
+        (records.iter().filter_map(|record| record.counted()).collect(), specimens_of(records));
+    let (args, reader) = (scope.args(), scope.kind.reader());
     let mut whole = reader
         .and_then(|reader| reader.summarise)
-        .filter(|_| !succeeded.is_empty())
-        .map(|summarise| summarise(&outcomes, &scope.args()))
+        .filter(|_| records.iter().any(|record| record.outcome.is_ok()))
+        .map(|summarise| summarise(&outcomes, &args))
         .unwrap_or_default();
     let Some(first) = outcomes.first() else { return whole };
-    let (joint, calibrated) = (scope.args().is_joint(), scope.args().optional(&CALIBRATE));
-    let is_calibrated = |value: &str| calibrated.iter().flatten().any(|option| option == value);
     if records.len() > 1 && !records[0].is_replicate {
-        whole.values.extend(first.values.iter().filter(|(value, _)| joint && is_calibrated(value)).cloned());
+        let calibrated = args.optional(&CALIBRATE).filter(|_| args.is_joint()).unwrap_or_default();
+        whole
+            .values
+            .extend(first.values.iter().filter(|(value, _)| calibrated.iter().any(|option| option == value)).cloned());
+        whole.warnings.extend(first.joint_warnings.clone());
         return whole;
     }
+    whole.counts =
+        scope.kind.reading().replicates.then_some(Counts { specimens: specimens.len(), records: outcomes.len() });
     let are_alike = outcomes.iter().all(|outcome| outcome.law == first.law);
     if !are_alike {
         let advice = "Name one `model` and, for a Prony series, its `modes`, or fit with `joint`.";
         whole.warn(Code::RecordsDiffer, "the records chose different models, so their parameters have no mean", advice);
     }
     whole.warnings.extend(check_labels(records).filter(|_| reader.is_some()));
-    let is_model_free = |value: &str| scope.kind.output(value).is_some_and(|output| output.is_model_free);
-    for (value, estimate) in first.values.iter().filter(|(value, _)| are_alike || is_model_free(value)) {
+    let (mut has_warned, mut undetermined) = (!whole.warnings.is_empty(), Vec::new());
+    for value in value_names(scope, &outcomes) {
         let (output, estimates) =
             (scope.kind.output(value), outcomes.iter().filter_map(|outcome| outcome.value(value)).collect::<Vec<_>>());
-        let is_shared = joint
-            && !is_model_free(value)
-            && *value != RMS_RESIDUAL.name
-            && (scope.kind.fits() || is_calibrated(value));
-        if outcomes.len() > 1 && (output.is_some_and(|output| output.per_record) || estimates.len() < outcomes.len()) {
+        let is_incomplete = estimates.len() < outcomes.len() && !scope.kind.reading().is_by_row;
+        if !are_alike && !output.is_some_and(|output| output.is_model_free)
+            || outcomes.len() > 1 && (output.is_some_and(|output| output.per_record) || is_incomplete)
+        {
             continue;
         }
-        let is_signed = output.map_or(!(scope.kind.predicts() && value.ends_with("_ratio")), |output| output.signed);
-        let values: Vec<f64> = estimates.iter().map(|estimate| estimate.value).collect();
-        let mean = match &estimates[..] {
-            _ if is_shared || estimates.len() == 1 => estimate.clone(),
-            _ if *value == RMS_RESIDUAL.name => Estimate::new(root_mean_square(&values), estimate.unit.clone()),
-            // How well each record is matched is a description, not an estimate.
-            _ if output.is_none() && scope.kind.predicts() && is_measure(value) && !value.ends_with("_ratio") => {
-                let note = estimates.iter().find_map(|estimate| estimate.note.clone());
-                Estimate { note, ..Estimate::new(mean(&values), estimate.unit.clone()) }
-            }
-            _ => replicate_mean(&estimates, is_signed, scope.context.drawing.of(scope.name).of(name)),
-        };
-        if !is_shared
-            && (reader.is_some() || is_calibrated(value))
-            && whole.warnings.is_empty()
+        if estimates.len() == 1 || is_shared(scope, value, &estimates) {
+            whole.put(value.clone(), estimates[0].clone());
+            continue;
+        }
+        let is_measured = reader.is_some() || args.optional(&CALIBRATE).iter().flatten().any(|option| option == value);
+        if is_measured
+            && !has_warned
             && whole.values.len() < LEADING_VALUES
             && *value != RMS_RESIDUAL.name
+            && !args.is_joint()
         {
-            whole.warnings.extend(check_alike(value, &estimates));
+            // Who has named the specimens expects them to differ.
+            let is_note = args.optional(&SPECIMEN_BY).is_some() || scope.kind.reading().is_by_row;
+            let determined: Vec<&Estimate> =
+                estimates.iter().copied().filter(|estimate| !estimate.is_undetermined()).collect();
+            let warning = check_alike(value, &determined).map(|warning| Warning { is_note, ..warning });
+            has_warned = warning.is_some();
+            whole.warnings.extend(warning);
         }
+        let (mean, warning) = averaged(scope, &specimens, value, &estimates, name);
+        undetermined.extend(warning);
         whole.put(value.clone(), mean);
     }
+    whole.warnings.extend(undetermined.into_iter().chain(first.joint_warnings.clone()));
     whole.law = first.law.filter(|_| are_alike);
-    if joint || outcomes.len() == 1 {
+    if args.is_joint() || outcomes.len() == 1 {
         (whole.ranking, whole.correlations) = (first.ranking.clone(), first.correlations.clone());
     }
     whole
 }
 
-/// Warns of a mean over records that differ more than twofold, and by far more than their own errors.
-fn check_alike(name: &str, estimates: &[&Estimate]) -> Option<Warning> {
-    let by_value = |a: &&&Estimate, b: &&&Estimate| a.value.total_cmp(&b.value);
-    let (least, most) = (estimates.iter().min_by(by_value)?, estimates.iter().max_by(by_value)?);
-    let are_apart = least.value + 2.0 * least.reaches()[1] < most.value - 2.0 * most.reaches()[0];
-    let finding = format!("{name} is {}", unlike_mean(least.value, most.value, &least.unit).filter(|_| are_apart)?);
-    Some(Warning::new(
-        Code::RecordsDiffer,
-        finding,
-        "If they are not repeats of one thing, read each record's own, or use `group_by`.",
-    ))
-}
-
-/// Warns of a mean over records whose phases differ in temperature, direction or cycle.
-fn check_labels(records: &[&Record]) -> Option<Warning> {
-    /// In kelvin. Closer temperatures are one set point, or one room.
-    const LEAST_APART: f64 = 1.0;
-    let differing = LABELS.into_iter().filter_map(|name| {
-        let sound = records.iter().filter(|record| record.outcome.as_ref().is_ok_and(|outcome| !outcome.left_out));
-        let labels = sound.filter_map(|record| record.used.as_ref()?.labels.iter().find(|(own, _)| own == name));
-        let labels: Vec<&str> =
-            grouped(labels, |(_, label)| label.as_str()).into_iter().map(|(label, _)| label).collect();
-        let (least, most) = extent(labels.iter().filter_map(|label| label.strip_suffix(" °C")?.parse().ok()));
-        (labels.len() > 1 && (name != TEMPERATURE || most - least >= LEAST_APART)).then(|| (name, list(labels)))
-    });
-    let (names, described): (Vec<&str>, Vec<String>) =
-        differing.map(|(name, labels)| (name, format!("{name} ({labels})"))).unzip();
-    let advice =
-        format!("They are no repeats. Set group_by = \"{}\", or pick some with `phase` or `records`.", names.first()?);
-    Some(Warning::new(
-        Code::RecordsDiffer,
-        format!("the mean is over records that differ in {}", in_series(&described, "and")),
-        advice,
-    ))
+/// `estimates` are those of all the records, and `set` names their step or group.
+fn averaged(
+    scope: &Scope,
+    specimens: &[Specimen],
+    value: &str,
+    estimates: &[&Estimate],
+    set: &str,
+) -> (Estimate, Option<Warning>) {
+    let (output, values) =
+        (scope.kind.output(value), estimates.iter().map(|estimate| estimate.value).collect::<Vec<f64>>());
+    let (is_predicted, unit) = (output.is_none() && scope.kind.predicts(), estimates[0].unit.clone());
+    if value == RMS_RESIDUAL.name {
+        return (Estimate::new(root_mean_square(&values), unit), None);
+    } else if is_predicted && is_measure(value) && !value.ends_with("_ratio") {
+        // How well each record is matched is a description, not an estimate.
+        let note = estimates.iter().find_map(|estimate| estimate.note.clone());
+        return (Estimate { note, ..Estimate::new(mean(&values), unit) }, None);
+    }
+    let is_signed = output.map_or(!(is_predicted && value.ends_with("_ratio")), |output| output.signed);
+    let replicates = Replicates::new(specimens, value);
+    (replicates.mean(is_signed, scope.context.drawing.of(scope.name).of(set)), replicates.warning(value))
 }

@@ -26,6 +26,8 @@ pub(crate) fn against_measured(
         pending.record.name_parts.extend(measured.name_parts.iter().cloned());
         (pending.record.labels, pending.record.group) = (measured.labels.clone(), measured.group.clone());
         pending.record.is_replicate = measured.is_replicate;
+        (pending.record.path, pending.record.columns) = (measured.path.clone(), measured.columns.clone());
+        pending.record.specimen_name = measured.specimen_name.clone();
         pending.record.in_sample = resolver.fed_by.contains(&measured.identity);
         let settings = Arc::make_mut(&mut pending.record.settings);
         for (name, value) in pending.measured.iter().flat_map(|measured| &measured.outcome.conditions) {

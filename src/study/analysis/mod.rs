@@ -1,12 +1,16 @@
-//! What is done with records, whatever their kind: fits, sweeps, draws, calibration, comparison, means and checks.
+//! What is done with records, whatever their kind: fits, sweeps, draws, calibration, comparison, means, contrasts and checks.
 
 mod bands;
 pub(super) mod calibration;
 pub(super) mod checks;
 mod comparison;
+pub(super) mod contrasts;
+mod differences;
 pub(super) mod fits;
+mod likeness;
 pub(super) mod means;
 pub(super) mod measured;
 pub(super) mod propagation;
+pub(super) mod specimens;
 pub(super) mod sweep;
 pub(super) mod systematic;

@@ -79,7 +79,7 @@ fn collect_needs(raw: &Raw, only_values: bool, needs: &mut Vec<(String, Place)>)
     match (raw.text(), raw.entries()) {
         (Ok(text), _) => needs.extend(
             Reference::parse(text)
-                .filter(|reference| !only_values || reference.value.is_some())
+                .filter(|reference| !only_values || reference.value.is_some() || reference.pick.is_some())
                 .map(|reference| (reference.step, raw.place.clone())),
         ),
         (_, Ok(entries)) => entries.iter().for_each(|entry| collect_needs(&entry.raw, only_values, needs)),

@@ -2,7 +2,10 @@
 
 mod choice;
 mod context;
+mod derived;
+mod exclusion;
 mod inputs;
+mod labels;
 mod overview;
 mod pending;
 mod refusal;
@@ -16,6 +19,7 @@ mod subtables;
 mod usage;
 
 pub(crate) use context::{Context, Progress};
+pub(crate) use labels::label_by_name;
 pub(crate) use overview::overviews;
 pub(crate) use pending::PendingRecord;
 pub(crate) use scope::Scope;

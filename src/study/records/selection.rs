@@ -1,62 +1,49 @@
-//! Which of a step's records are kept, and their labels and groups.
+//! Which of a step's records are kept.
 
 use super::pending::PendingRecord;
 use super::scope::Scope;
-use super::specimen_table::is_heading;
+use super::{exclusion, labels};
 use crate::error::{Error, Result};
-use crate::options::common::{GROUP_BY, RECORDS};
-use crate::options::{Args, Level};
+use crate::options::Args;
+use crate::options::common::{EXCLUDE, RECORDS};
 use crate::outcome::{Code, Warning};
-use crate::results::names;
-use crate::text::label_key;
+use crate::results::{Excluded, names};
 use std::collections::{HashMap, HashSet};
 
-/// The records that `records` keeps, each with its labels and its group.
+/// The records that `records` and `exclude` keep, each with its labels, its group and its specimen.
 pub(crate) fn selected(
     scope: &Scope,
-    mut queue: Vec<PendingRecord>,
+    mut all: Vec<PendingRecord>,
     warnings: &mut Vec<Warning>,
-) -> Result<Vec<PendingRecord>> {
+) -> Result<(Vec<PendingRecord>, Vec<Excluded>)> {
     let args = scope.args();
-    let used: HashSet<usize> = queue.iter().flat_map(|pending| pending.rows.iter().copied()).collect();
-    if let Some(wanted) = args.optional(&RECORDS) {
-        let mut kept = vec![false; queue.len()];
-        for wanted in &wanted {
-            let found = names::matching(
-                queue.iter().map(|pending| (pending.record.name.as_str(), &pending.record.name_parts[..])),
-                wanted,
-            );
-            if found.is_empty() {
-                // A file that could not be read may be why the record is missing.
-                let unknown = args.blame(
-                    RECORDS.spec.name,
-                    Error::unknown("record", wanted, queue.iter().map(|pending| &pending.record.name)),
-                );
-                return Error::gather(
-                    queue.iter().filter_map(|pending| pending.work.as_ref().err()).take(1).cloned().chain([unknown]),
-                )
-                .map(|()| queue);
-            }
-            found.into_iter().for_each(|index| kept[index] = true);
-        }
-        queue = queue.into_iter().zip(kept).filter(|(_, kept)| *kept).map(|(pending, _)| pending).collect();
+    let used: HashSet<usize> = all.iter().flat_map(|pending| pending.rows.iter().copied()).collect();
+    for pending in &mut all {
+        labels::add(
+            &mut pending.record.labels,
+            pending.rows.iter().flat_map(|&row| scope.specimens.row(row).labels.clone()),
+        );
+        labels::add(
+            &mut pending.record.columns,
+            pending.rows.iter().flat_map(|&row| scope.specimens.row(row).quantities.clone()),
+        );
     }
-    warnings.extend(
-        scope.specimens.mismatches(
-            &used,
-            &queue
-                .iter()
-                .filter(|pending| pending.rows.is_empty())
-                .map(|pending| pending.record.name.as_str())
-                .collect::<Vec<_>>(),
-        ),
-    );
-    for pending in &mut queue {
-        for (name, label) in pending.rows.iter().flat_map(|&row| &scope.specimens.row(row).labels) {
-            pending.record.labels.retain(|(known, _)| label_key(known) != label_key(name));
-            pending.record.labels.push((name.clone(), label.clone()));
+    let (is_wanted, reasons) = (wanted(&args, &all)?, exclusion::reasons(&args, &all)?);
+    let (mut queue, mut excluded) = (Vec::new(), Vec::new());
+    for ((pending, reason), _) in all.into_iter().zip(reasons).zip(is_wanted).filter(|(_, is_wanted)| *is_wanted) {
+        match reason {
+            Some(reason) => excluded.push(Excluded { name: pending.record.name, reason }),
+            None => queue.push(pending),
         }
     }
+    if queue.is_empty() && !excluded.is_empty() {
+        return Err(args
+            .fault(&EXCLUDE, "every record is left out")
+            .remedy("Leave the cells of those that stay empty."));
+    }
+    let without_row =
+        queue.iter().filter(|pending| pending.rows.is_empty()).map(|pending| pending.record.name.as_str());
+    warnings.extend(scope.specimens.mismatches(&used, &without_row.collect::<Vec<_>>()));
     if queue.iter().any(|pending| {
         pending.record.name.contains('\u{fffd}')
             || pending.record.labels.iter().any(|(_, label)| label.contains('\u{fffd}'))
@@ -67,40 +54,31 @@ pub(crate) fn selected(
             "Set `encoding`, often to \"windows-1252\".",
         ));
     }
-    group(&args, &mut queue)?;
+    labels::require_match(&args, &mut queue)?;
+    labels::assign(&args, &mut queue)?;
+    warnings.extend(labels::unnamed_repeats(&args, &queue));
     mark_copies(&mut queue);
-    Ok(queue)
+    Ok((queue, excluded))
 }
 
-/// Gives each record its group, spelt as its first member spells it. An option that `specimens` or a sweep sets can be the label too.
-fn group(args: &Args, queue: &mut [PendingRecord]) -> Result<()> {
-    let Some(wanted) = args.optional(&GROUP_BY) else { return Ok(()) };
-
-    let mut spellings: HashMap<String, String> = HashMap::new();
-    for record in queue.iter_mut().map(|pending| &mut pending.record) {
-        let option = record
-            .settings
-            .get(&wanted)
-            .filter(|setting| setting.level >= Level::Specimens)
-            .map(|setting| &setting.shown);
-        let label = record.labels.iter().find(|(name, _)| is_heading(name, &wanted)).map(|(_, label)| label).or(option);
-        record.group = label.map(|label| spellings.entry(label_key(label)).or_insert(label.trim().into()).clone());
-    }
-    let Some(first) = queue.iter().find(|pending| pending.work.is_ok()).filter(|_| spellings.is_empty()) else {
-        for pending in queue.iter_mut().filter(|pending| pending.record.group.is_none()) {
-            pending.warnings.push(Warning::new(
-                Code::Specimens,
-                format!("it has no `{wanted}`, and is in no group"),
-                "Give it one in `specimens`.",
-            ));
+/// By record, whether `records` keeps it.
+fn wanted(args: &Args, queue: &[PendingRecord]) -> Result<Vec<bool>> {
+    let wanted = args.optional(&RECORDS);
+    let mut kept = vec![wanted.is_none(); queue.len()];
+    for wanted in wanted.iter().flatten() {
+        let found = names::matching(
+            queue.iter().map(|pending| (pending.record.name.as_str(), &pending.record.name_parts[..])),
+            wanted,
+        );
+        if found.is_empty() {
+            // A file that could not be read may be why the record is missing.
+            let unknown = Error::unknown("record", wanted, queue.iter().map(|pending| &pending.record.name));
+            let unread = queue.iter().filter_map(|pending| pending.work.as_ref().err()).take(1).cloned();
+            return Err(Error::joined(unread.chain([args.blame(RECORDS.spec.name, unknown)])));
         }
-        return Ok(());
-    };
-    Err(args.blame(
-        GROUP_BY.spec.name,
-        Error::unknown("label", &wanted, first.record.labels.iter().map(|(name, _)| name))
-            .hinting("A label is a column of `specimens` or of the data."),
-    ))
+        found.into_iter().for_each(|index| kept[index] = true);
+    }
+    Ok(kept)
 }
 
 /// Warns of each record whose data an earlier one has. Within one group it is the same specimen, and counts once.

@@ -1,9 +1,10 @@
 //! Reads a table of specimens into options and labels, row by row.
 
 use crate::error::{Error, Place, Result};
+use crate::ingest::naming::Pattern;
 use crate::ingest::vocabulary::{RowKey, row_key};
 use crate::ingest::{DecimalMark, Dialect, Provider, TextRow, parse_number, split_unit, unbracketed, units_agree};
-use crate::options::common::{ENCODING, FITTING, PREDICTING, RANGE, READING, SELECTING};
+use crate::options::common::{ENCODING, FITTING, LABELS, PREDICTING, RANGE, READING, SELECTING, SPECIMEN_BY, SPLIT_BY};
 use crate::options::{Args, Entry, Form, Raw, Shape, Spec};
 use crate::outcome::{Code, Warning};
 use crate::text::{label_key, list, shorten};
@@ -14,6 +15,8 @@ enum Meaning {
     Key(RowKey),
     /// The first or the last time to keep.
     Limit(usize),
+    /// A label that says whose row it is, in a table without `file` or `record`.
+    KeyLabel,
     Option(&'static Spec),
     Label,
 }
@@ -76,14 +79,19 @@ fn with_unit(cell: &str, unit: Option<&str>, mark: Option<DecimalMark>) -> Strin
 pub(crate) struct Specimen {
     pub(crate) file: String,
     pub(crate) record: String,
+    /// The labels that it is keyed by, in place of those.
+    pub(crate) keys: Vec<(String, String)>,
     pub(crate) place: Place,
     pub(crate) options: Vec<(&'static Spec, Raw)>,
     pub(crate) labels: Vec<(String, String)>,
+    /// The labels whose columns have a unit, with it.
+    pub(crate) quantities: Vec<(String, String)>,
 }
 
 impl Specimen {
     pub(crate) fn name(&self) -> String {
-        format!("{}/{}", self.file, self.record).trim_matches('/').into()
+        let parts = [&self.file, &self.record].into_iter().chain(self.keys.iter().map(|(_, label)| label));
+        parts.filter(|part| !part.is_empty()).cloned().collect::<Vec<_>>().join("/")
     }
 }
 
@@ -97,17 +105,23 @@ pub(crate) fn read(provider: &dyn Provider, path: &str, args: &Args) -> Result<(
     let dialect = Dialect { encoding: args.of_any_kind(ENCODING.spec.name), ..Dialect::default() };
     let lines = provider.text_rows(path, &dialect)?;
     let place = |line: u32, column: usize| Place::new(format!("{path}, line {line}, column {}", column + 1));
-    let is_header = |row: &TextRow| row.cells.iter().any(|cell| row_key(cell).is_some());
+    let keys = key_labels(args, &lines)?;
+    let is_key_label = |cell: &str| keys.iter().any(|key| is_heading(cell, key));
+    let is_header = |row: &TextRow| row.cells.iter().any(|cell| row_key(cell).is_some() || is_key_label(cell));
     let start = lines.iter().position(is_header).ok_or_else(|| {
-        Error::new("a table of specimens needs a column `file` or `record`")
-            .remedy("Add one, with each row's file name or record name.")
+        Error::new("a table of specimens needs a column `file` or `record`, or one named as a label")
+            .remedy("Add one, with each row's file name, record name, or label from `labels` or `split_by`.")
             .at(&Place::new(path))
     })?;
     let (TextRow { line: header_line, cells: header }, mut body) = (&lines[start], &lines[start + 1..]);
     let mut columns = Vec::new();
     for (position, heading) in header.iter().enumerate() {
         let (meaning, unit) = meaning(args, heading).map_err(|error| error.at(&place(*header_line, position)))?;
-        columns.push(Column { heading, meaning, unit });
+        columns.push(Column {
+            heading,
+            meaning: if is_key_label(heading) { Meaning::KeyLabel } else { meaning },
+            unit,
+        });
     }
     if let Some((TextRow { line, cells: units }, rest)) =
         body.split_first().filter(|(row, _)| are_units(&row.cells, &columns))
@@ -153,6 +167,26 @@ pub(crate) fn read(provider: &dyn Provider, path: &str, args: &Args) -> Result<(
     Ok((specimens, warnings))
 }
 
+/// The labels that records have before the table gives them any, if it has neither `file` nor `record`.
+fn key_labels(args: &Args, lines: &[TextRow]) -> Result<Vec<String>> {
+    let has = |is_wanted: &dyn Fn(&str) -> bool| lines.iter().flat_map(|row| &row.cells).any(|cell| is_wanted(cell));
+    if has(&|cell| row_key(cell).is_some()) {
+        return Ok(Vec::new());
+    }
+    let pattern = args
+        .optional(&LABELS)
+        .map(|text| Pattern::parse(&text).map_err(|error| args.blame(LABELS.spec.name, error)))
+        .transpose()?;
+    let mut keys: Vec<String> = pattern
+        .iter()
+        .flat_map(Pattern::names)
+        .map(str::to_string)
+        .chain(args.of_any_kind(SPLIT_BY.spec.name))
+        .collect();
+    keys.retain(|key| has(&|cell| is_heading(cell, key)));
+    Ok(if keys.is_empty() { args.optional(&SPECIMEN_BY).into_iter().collect() } else { keys })
+}
+
 /// Warns of a column that looks like an option but sets none, and of an option that only some rows give.
 fn doubt(args: &Args, column: &Column, columns: &[Column], specimens: &[Specimen]) -> Option<Warning> {
     let (finding, advice) = match column.meaning {
@@ -190,7 +224,7 @@ fn doubt(args: &Args, column: &Column, columns: &[Column], specimens: &[Specimen
 }
 
 fn are_units(cells: &[String], columns: &[Column]) -> bool {
-    let is_key = |column: &Column| matches!(column.meaning, Meaning::Key(_));
+    let is_key = |column: &Column| matches!(column.meaning, Meaning::Key(_) | Meaning::KeyLabel);
     cells.iter().zip(columns).all(|(cell, column)| cell.is_empty() || !is_key(column) && is_unit(unbracketed(cell)))
 }
 
@@ -205,16 +239,20 @@ fn specimen(
             .remedy("Quote cells that hold the separator, such as a decimal comma.")
             .at(&place(columns.len())));
     }
-    let (file, record, options, labels) = Default::default();
+    let (file, record, keys, options, labels, quantities) = Default::default();
     let (mut specimen, mut limits) =
-        (Specimen { file, record, place: place(0), options, labels }, <[String; 2]>::default());
+        (Specimen { file, record, keys, place: place(0), options, labels, quantities }, <[String; 2]>::default());
     for (position, (cell, column)) in cells.iter().zip(columns).enumerate().filter(|(_, (cell, _))| !cell.is_empty()) {
         let typed = |text: &str| with_unit(text, column.unit, mark);
         match column.meaning {
             Meaning::Key(RowKey::File) => specimen.file = cell.replace('\\', "/"),
             Meaning::Key(RowKey::Record) => specimen.record = cell.clone(),
+            Meaning::KeyLabel => specimen.keys.push((column.heading.into(), cell.clone())),
             Meaning::Limit(side) => limits[side] = typed(cell),
-            Meaning::Label => specimen.labels.push((column.heading.into(), cell.clone())),
+            Meaning::Label => {
+                specimen.labels.push((column.heading.into(), cell.clone()));
+                specimen.quantities.extend(column.unit.map(|_| (split_unit(column.heading).0.into(), typed(cell))));
+            }
             Meaning::Option(spec) => {
                 let text = match spec.form {
                     Form::Text => cell.clone(),

@@ -1,22 +1,27 @@
 //! The rows of `specimens`, with their options resolved, and which of them belong to a record.
 
 use super::specimen_table;
-use super::specimen_table::Specimen;
-use crate::error::{Error, Result};
+use super::specimen_table::{Specimen, is_heading};
+use crate::error::{Error, Limit, Result};
 use crate::ingest::Provider;
+use crate::ingest::paths::Glob;
 use crate::options::common::{INHERITED_SPECIMENS, SPECIMENS};
 use crate::options::{Args, Level, Settings};
 use crate::outcome::{Code, Warning};
-use crate::results::names;
+use crate::results::{Record, names};
 use crate::study::resolve::Resolver;
 use crate::text::{counted, list};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+
+/// Each is tried on every record.
+const GLOBS: Limit = Limit::new(2000, "globs in a table of specimens", "Key its rows by a label from `labels`.");
 
 pub(crate) struct Row {
     name: String,
     /// The options that it gives, already resolved.
     pub(crate) settings: Result<Settings>,
     pub(crate) labels: Vec<(String, String)>,
+    pub(crate) quantities: Vec<(String, String)>,
 }
 
 impl Row {
@@ -31,6 +36,10 @@ pub(crate) struct Specimens {
     rows: Vec<Row>,
     /// By file and record, either of which may be empty.
     index: HashMap<(String, String), Vec<usize>>,
+    /// The rows whose `file` is a glob, each with its `record`.
+    globs: Vec<(Glob, String, usize)>,
+    /// By the names of the labels that key them, and then by those labels.
+    keyed: BTreeMap<Vec<String>, HashMap<Vec<String>, Vec<usize>>>,
 }
 
 impl Specimens {
@@ -52,8 +61,18 @@ impl Specimens {
         let (first, drawing) = (self.rows.len(), resolver.drawing.clone());
         for specimen in table {
             let name = specimen.name();
-            let Specimen { file, record, place, options, labels } = specimen;
-            let same = self.index.entry((names::key(&file), names::key(&record))).or_default();
+            let Specimen { file, record, keys, place, options, labels, quantities } = specimen;
+            if let Some(glob) = Glob::new(&file).filter(|_| file.contains(['*', '?', '['])) {
+                GLOBS.check(self.globs.len() + 1).map_err(|error| error.at(&place))?;
+                self.globs.push((glob, names::key(&record), self.rows.len()));
+            }
+            let (headings, keys): (Vec<String>, Vec<String>) =
+                keys.into_iter().map(|(heading, label)| (heading, names::key(&label))).unzip();
+            let same = if keys.is_empty() {
+                self.index.entry((names::key(&file), names::key(&record))).or_default()
+            } else {
+                self.keyed.entry(headings).or_default().entry(keys).or_default()
+            };
             let refuse =
                 |message: &str| Err(Error::new(message).remedy("Give each file or record one row.").at(&place));
             if name.is_empty() {
@@ -68,14 +87,15 @@ impl Specimens {
                 .iter()
                 .filter_map(|(spec, raw)| resolver.apply(&mut settings, spec, raw, Level::Specimens).err());
             let applied = Error::gather(faults);
-            self.rows.push(Row { name, settings: applied.map(|()| settings), labels });
+            self.rows.push(Row { name, settings: applied.map(|()| settings), labels, quantities });
         }
         resolver.drawing = drawing;
         Ok(())
     }
 
     /// The indices of the rows for a record, the more particular last. A file may be named by its stem or its path.
-    pub(crate) fn rows_for(&self, path: &str, parts: &[String]) -> Vec<usize> {
+    pub(crate) fn rows_for(&self, record: &Record) -> Vec<usize> {
+        let (path, parts) = (&*record.path, &record.name_parts[..]);
         if self.rows.is_empty() {
             return Vec::new();
         }
@@ -92,7 +112,25 @@ impl Specimens {
             .into_iter()
             .chain(names::runs(parts))
             .flat_map(|record| files.iter().map(move |file| (names::key(file), names::key(&record))));
-        let mut rows: Vec<usize> = keys.filter_map(|key| self.index.get(&key)).flatten().copied().collect();
+        let label = |heading: &String| {
+            let mut known = record.labels.iter().chain(&record.columns);
+            known
+                .find(|(name, _)| is_heading(heading, name) || is_heading(name, heading))
+                .map(|(_, label)| names::key(label))
+        };
+        let by_labels = self
+            .keyed
+            .iter()
+            .filter_map(|(headings, rows)| rows.get(&headings.iter().map(label).collect::<Option<Vec<_>>>()?));
+        let is_own = |wanted: &String| wanted.is_empty() || names::runs(parts).any(|run| names::key(&run) == *wanted);
+        let by_globs =
+            self.globs.iter().filter(|(glob, wanted, _)| glob.ends(path) && is_own(wanted)).map(|(.., row)| row);
+        let mut rows: Vec<usize> = by_labels
+            .flatten()
+            .chain(by_globs)
+            .chain(keys.filter_map(|key| self.index.get(&key)).flatten())
+            .copied()
+            .collect();
         rows.dedup();
         rows
     }

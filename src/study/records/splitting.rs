@@ -1,11 +1,13 @@
 //! Splits a table by the labels in a column.
 
-use crate::error::Result;
+use super::labels;
+use crate::error::{Error, Result};
+use crate::ingest::naming::Pattern;
 use crate::ingest::roles::Roles;
 use crate::ingest::{Column, Table};
 use crate::kinds::base::given_columns;
 use crate::options::Args;
-use crate::options::common::{GROUP_BY, PHASE, SPLIT_BY};
+use crate::options::common::{GROUP_BY, PHASE, SPECIMEN_BY, SPLIT_BY};
 use crate::outcome::{Code, Warning};
 use crate::protocol::{LABELS, TEMPERATURE, temperatures};
 use crate::text::{counted, label_key};
@@ -22,50 +24,94 @@ pub(super) struct Split {
     pub(super) warnings: Vec<Warning>,
 }
 
-/// The column that `group_by` names, unless it means a label that phases give.
-pub(super) fn grouping_column<'a>(args: &Args, table: &'a Table) -> Option<Result<&'a Column>> {
-    let name = args.optional(&GROUP_BY)?;
-    let column = table.column(&name);
-    let is_of_phases = args.kind.option(PHASE.spec.name).is_some() && LABELS.contains(&label_key(&name).as_str());
+/// The labels of `group_by` and `specimen_by` that no pattern gives, each with its option.
+pub(super) fn wanted_labels(args: &Args) -> Vec<(&'static str, String)> {
+    let groups = args.optional(&GROUP_BY).into_iter().flatten().map(|name| (GROUP_BY.spec.name, name));
+    let (specimen, pattern) =
+        (args.optional(&SPECIMEN_BY).map(|name| (SPECIMEN_BY.spec.name, name)), labels::pattern(args).ok().flatten());
+    let is_patterned =
+        |name: &str| pattern.iter().flat_map(Pattern::names).any(|own| label_key(own) == label_key(name));
+    groups.chain(specimen).filter(|(_, name)| !is_patterned(name)).collect()
+}
+
+/// The column of a label, unless the name means a label that phases give or that every record has.
+pub(super) fn label_column<'a>(args: &Args, table: &'a Table, name: &str) -> Option<Result<&'a Column>> {
+    let column = table.column(name);
+    let is_of_phases = args.kind.option(PHASE.spec.name).is_some() && LABELS.contains(&label_key(name).as_str());
     let is_meant = match &column {
         // A bath's readings wobble, and only a column of set points that is named just so can be the label itself.
-        Ok(column) if is_of_phases && label_key(&name) == TEMPERATURE && temperatures(table).is_some() => {
+        Ok(column) if is_of_phases && label_key(name) == TEMPERATURE && temperatures(table).is_some() => {
             let is_one_run = |rows: &[usize]| rows.len() > 1 && rows[rows.len() - 1] - rows[0] + 1 == rows.len();
             column.heading.name == name && table.rows_by_label(column).iter().all(|(_, rows)| is_one_run(rows))
         }
         Ok(_) => true,
-        Err(_) => !is_of_phases,
+        Err(_) => !is_of_phases && ![labels::FILE, labels::RECORD].contains(&name),
     };
     is_meant.then_some(column)
 }
 
-/// Splits by `split_by`, or else by the kind's own role, or else by a `group_by` column that varies.
+/// The column that `split_by` names, or else that of the kind's own role.
+pub(super) fn splitting_column<'a>(args: &Args, table: &'a Table) -> Result<Option<&'a Column>> {
+    if let Some(name) = args.optional(&SPLIT_BY) {
+        return table.column(&name).map(Some).map_err(|error| error.about("`split_by`"));
+    }
+    let own = args.kind.reading().splits_by.map(|role| {
+        Roles { table, given: &given_columns(args) }.find(role).map(|chosen| Some(chosen?.column.heading.position))
+    });
+    let position = own.transpose()?.flatten();
+    Ok(table.columns.iter().find(|column| Some(column.heading.position) == position))
+}
+
+/// Splits by that column, and then by each column of labels that still varies.
 pub(super) fn split(args: &Args, table: &Arc<Table>, labels_are_in_data: bool) -> Result<Vec<Split>> {
-    let given = given_columns(args);
-    let asked = args
-        .optional(&SPLIT_BY)
-        .map(|name| table.column(&name).map_err(|error| error.about("`split_by`")))
-        .transpose()?;
-    let grouping = match grouping_column(args, table) {
-        Some(Err(error)) if labels_are_in_data => return Err(error.about("`group_by`")),
-        column => column.and_then(Result::ok),
-    };
-    let own = args
-        .kind
-        .reading()
-        .splits_by
-        .map(|role| Roles { table, given: &given }.find(role))
-        .transpose()?
-        .flatten()
-        .map(|chosen| chosen.column);
-    let whole = || Ok(vec![Split { table: table.clone(), label: None, warnings: Vec::new() }]);
-    let Some(column) = asked.or(own).or(grouping) else { return whole() };
+    let (reading, whole) = (args.kind.reading(), Split { table: table.clone(), label: None, warnings: Vec::new() });
+    if reading.is_by_row {
+        return Ok(vec![whole]);
+    }
+    let first = splitting_column(args, table)?;
+    let mut parts = first
+        .and_then(|column| by_column(args, table, column, args.optional(&SPLIT_BY).is_some()))
+        .unwrap_or(vec![whole]);
+    for (option, name) in wanted_labels(args) {
+        let column = match label_column(args, table, &name) {
+            Some(Err(error)) if labels_are_in_data => return Err(error.about(&format!("`{option}`"))),
+            // Where a record is a whole group, its specimens are within it.
+            Some(Ok(column)) if reading.replicates || option == GROUP_BY.spec.name => column,
+            _ => continue,
+        };
+        let position = column.heading.position;
+        let further = |part: Split| {
+            let column = part.table.columns.iter().find(|column| column.heading.position == position);
+            let varying = column.filter(|column| part.label.is_none() || column.only_label().is_none());
+            let Some(inner) = varying.and_then(|column| by_column(args, &part.table, column, false)) else {
+                return Ok(vec![part]);
+            };
+            let Some(outer) = &part.label else { return Ok(inner) };
+            if reading.replicates && inner.iter().all(|split| split.table.rows() == 1) {
+                let error = Error::new(format!("`{name}` changes within the record, from row to row"))
+                    .remedy("Name a column of labels.");
+                return Err(error.about(&format!("`{option}`")).at(&table.place(column)));
+            }
+            let within = |split: Split| Split {
+                label: split.label.map(|label| format!("{outer}/{label}")),
+                warnings: [&part.warnings[..], &split.warnings].concat(),
+                ..split
+            };
+            Ok(inner.into_iter().map(within).collect())
+        };
+        parts = parts.into_iter().map(further).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    }
+    Ok(parts)
+}
+
+/// `None` if it leaves the table whole.
+fn by_column(args: &Args, table: &Table, column: &Column, is_asked: bool) -> Option<Vec<Split>> {
     let (mut labelled, unlabelled): (Vec<_>, Vec<_>) =
         table.rows_by_label(column).into_iter().partition(|(label, _)| label.is_some());
     if labelled.is_empty()
-        || (asked.is_none() && args.kind.reading().replicates && labelled.len() == 1 && unlabelled.is_empty())
+        || (!is_asked && args.kind.reading().replicates && labelled.len() == 1 && unlabelled.is_empty())
     {
-        return whole();
+        return None;
     }
     let mut warnings: Vec<Warning> =
         near_twins(labelled.iter().filter_map(|(label, _)| label.as_ref())).into_iter().collect();
@@ -85,15 +131,17 @@ pub(super) fn split(args: &Args, table: &Arc<Table>, labels_are_in_data: bool) -
         }
     }
     let picked =
-        args.kind.reading().picked_by.filter(|_| asked.is_none()).and_then(|option| args.of_any_kind::<String>(option));
+        args.kind.reading().picked_by.filter(|_| !is_asked).and_then(|option| args.of_any_kind::<String>(option));
     let is_picked = |label: &Option<String>| label.as_deref().map(label_key) == picked.as_deref().map(label_key);
     if labelled.iter().any(|(label, _)| is_picked(label)) {
         labelled.retain(|(label, _)| is_picked(label));
     }
-    Ok(labelled
-        .into_par_iter()
-        .map(|(label, rows)| Split { table: Arc::new(table.subset(&rows)), label, warnings: warnings.clone() })
-        .collect())
+    Some(
+        labelled
+            .into_par_iter()
+            .map(|(label, rows)| Split { table: Arc::new(table.subset(&rows)), label, warnings: warnings.clone() })
+            .collect(),
+    )
 }
 
 /// Labels that differ only in punctuation or accents are kept apart, but are often one label mistyped.

@@ -3,15 +3,16 @@
 use super::choice::{PhaseChoice, asked_tables};
 use super::refusal;
 use super::refusal::Refusal;
-use super::splitting::{Split, grouping_column, split};
+use super::splitting::{Split, label_column, split, splitting_column, wanted_labels};
 use crate::error::{Error, Result};
 use crate::grouping::grouped;
-use crate::ingest::Table;
+use crate::ingest::naming::Labels;
+use crate::ingest::{Column, Table};
 use crate::kinds::base::{Asked, Excerpt, FoundRecord, Phasing, Reader, TableView, given_columns, offered};
 use crate::options::common::{PHASE, TABLE};
 use crate::options::{Args, Declaration, Raw, Spec};
 use crate::outcome::Warning;
-use crate::protocol::{Test, tests_of};
+use crate::protocol::{Test, is_step, tests_of};
 use crate::text::label_key;
 use rayon::prelude::*;
 use std::collections::HashSet;
@@ -50,15 +51,35 @@ impl Subtable {
         self.table().options.iter().map(option).collect::<Option<_>>().unwrap_or_default()
     }
 
-    /// Its label in the column that `group_by` names, if it has that column.
-    pub(crate) fn group_label(&self, args: &Args) -> Result<Option<String>> {
-        let Some(Ok(column)) = grouping_column(args, self.table()) else { return Ok(None) };
-        match &self.table().rows_by_label(column)[..] {
-            [(label, _)] => Ok(label.clone()),
-            _ => Err(Error::new(format!("`{}` changes within the record", column.heading.title()))
-                .remedy("Split by that column too.")
-                .at(&self.table().place(Some(column)))),
-        }
+    /// Its labels in the columns that `group_by` and `specimen_by` name. Splitting has left one, unless it is a whole group.
+    pub(crate) fn labels(&self, args: &Args) -> Labels {
+        let label = |(_, name): (_, String)| {
+            let column = label_column(args, self.table(), &name)?.ok()?;
+            let all = || {
+                self.table()
+                    .rows_by_label(column)
+                    .into_iter()
+                    .filter_map(|(label, _)| label)
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            };
+            Some((name, column.only_label().unwrap_or_else(all))).filter(|(_, label)| !label.is_empty())
+        };
+        wanted_labels(args).into_iter().filter(|_| !args.kind.reading().is_by_row).filter_map(label).collect()
+    }
+
+    /// Of a split table, the columns that hold one value here and are no measurement.
+    pub(crate) fn constant_columns(&self) -> Labels {
+        let columns =
+            self.table().columns.iter().filter(|column| self.label.is_some() && !column.heading.is_measurement());
+        columns.filter_map(|column| Some((column.heading.title_with_unit(), column.only_label()?))).collect()
+    }
+
+    /// What tells its specimen from others in the file: the name of its test, and its value in the column that splits.
+    pub(crate) fn specimen(&self, args: &Args) -> [String; 2] {
+        let table = self.table();
+        let split = splitting_column(args, table).ok().flatten().and_then(Column::only_label);
+        [if is_step(table) { String::new() } else { table.sample.clone() }, split.unwrap_or_default()]
     }
 
     pub(crate) fn read(&self, reader: &Reader, args: Args) -> Result<Vec<FoundRecord>> {

@@ -1,7 +1,7 @@
 //! Tries a plan's options and checks on stand-ins for the steps, without opening a data file.
 
 use crate::error::Error;
-use crate::options::common::{CALIBRATE, FILES, MEASURED, SPECIMENS, START, SWEEP};
+use crate::options::common::{CALIBRATE, DATA, FILES, MEASURED, SPECIMENS, START, SWEEP};
 use crate::options::{Form, Raw, Settings, missing};
 use crate::outcome::Drawing;
 use crate::results::Step;
@@ -52,6 +52,9 @@ fn combination_faults(step: &PlannedStep, settings: &Settings, is_ready: bool) -
             Error::new("`calibrate` needs `measured`").remedy("Name the step to fit to.").at(&calibrate.key_place),
         );
     }
+    if let Some((_, data)) = given(FILES.spec.name).zip(given(DATA.spec.name)) {
+        faults.push(Error::new("`data` takes the place of `files`").remedy("Keep one of them.").at(&data.key_place));
+    }
     let has_records = [SPECIMENS.spec.name, MEASURED.spec.name].iter().any(|source| settings.get(source).is_some());
     // A named step may have it record by record.
     let is_brought = |name: &str| {
@@ -62,6 +65,7 @@ fn combination_faults(step: &PlannedStep, settings: &Settings, is_ready: bool) -
     };
     let may_come_later = |name: &str| {
         ((has_records || is_brought(name)) && name != FILES.spec.name)
+            || name == FILES.spec.name && given(DATA.spec.name).is_some()
             || !is_ready
             || sweep::is_swept(settings, name)
             || settings.get(&START.key(name)).is_some()

@@ -1,15 +1,15 @@
-//! Runs one step: records from files, a measurement or a sweep; then fits or predictions; then groups and means.
+//! Runs one step: records from files, a measurement or a sweep; then fits or predictions; then means and contrasts.
 
 use crate::error::{Error, Result};
 use crate::kinds::base::{Action, Work};
 use crate::options::common::{CALIBRATE, ORIGIN};
 use crate::outcome::Warning;
-use crate::results::{Record, Step};
+use crate::results::{Excluded, Record, Step};
 use crate::study::analysis::fits::fit_all;
 use crate::study::analysis::measured::against_measured;
-use crate::study::analysis::{calibration, means, propagation, sweep, systematic};
+use crate::study::analysis::{calibration, contrasts, means, propagation, specimens, sweep, systematic};
 use crate::study::file::{Plan, PlannedStep};
-use crate::study::records::{Context, PendingRecord, Scope, Sources, Specimens, overviews, selected};
+use crate::study::records::{Context, PendingRecord, Scope, Sources, Specimens, label_by_name, overviews, selected};
 use crate::study::resolve::Resolver;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -47,7 +47,7 @@ fn work(
 ) -> Result<()> {
     let specimens = Specimens::load(&step.args(), context.provider, resolver)?;
     let scope = Scope::new(planned, step.settings.clone(), &specimens, context);
-    let sources = Sources::find(&scope)?;
+    let sources = Sources::find(&scope, earlier)?;
     step.inputs = sources
         .paths
         .iter()
@@ -55,15 +55,20 @@ fn work(
         .filter_map(|path| Some((path.clone(), context.provider.sha256(path)?)))
         .collect();
     step.warnings = sources.warnings.clone();
-    let found = queue(&scope, &sources, earlier, resolver, &mut step.warnings)?;
+    let (found, excluded) = queue(&scope, &sources, earlier, resolver, &mut step.warnings)?;
+    step.excluded = excluded;
     step.overviews = overviews(&scope.args(), &sources, &found);
     step.records = if scope.kind.predicts() { predict_all(&scope, found)? } else { fit_all(&scope, found) };
     (step.groups, step.whole) = means::summarise(&scope, &step.records, &mut step.warnings);
+    step.specimens = specimens::as_records(&scope, &step.records);
+    if !step.has_failed() {
+        contrasts::add_to_step(&scope, step)?;
+    }
     if scope.kind.predicts() {
         return Ok(());
     }
     systematic::add_to_step(&scope, step, |scope| {
-        Ok(fit_all(scope, queue(scope, &sources, earlier, resolver, &mut Vec::new())?))
+        queue(scope, &sources, earlier, resolver, &mut Vec::new()).map(|(queue, _)| fit_all(scope, queue))
     })
 }
 
@@ -83,14 +88,14 @@ fn predict_all(scope: &Scope, mut queue: Vec<PendingRecord>) -> Result<Vec<Recor
     Ok(queue.into_par_iter().enumerate().map(predict).collect())
 }
 
-/// A record for each record that the step keeps.
+/// The records that the step keeps, and those that it leaves out.
 pub(crate) fn queue(
     scope: &Scope,
     sources: &Sources,
     earlier: &[Step],
     resolver: &mut Resolver,
     warnings: &mut Vec<Warning>,
-) -> Result<Vec<PendingRecord>> {
+) -> Result<(Vec<PendingRecord>, Vec<Excluded>)> {
     let mut queue = match &scope.kind.action {
         Action::Read(reader) => sources.queue(scope, reader),
         Action::Predict(model) => {
@@ -100,11 +105,14 @@ pub(crate) fn queue(
     };
     if scope.kind.predicts() {
         queue = sweep::expand(scope, against_measured(scope, queue, earlier, resolver)?, resolver)?;
+        if scope.kind.reads.is_none() {
+            label_by_name(&scope.args(), &mut queue)?;
+        }
         for pending in &mut queue {
             if pending.record.name.is_empty() {
                 pending.record = Record::new(scope.name, &pending.record.settings);
             }
-            let mut rows = scope.specimens.rows_for("", &pending.record.name_parts);
+            let mut rows = scope.specimens.rows_for(&pending.record);
             rows.retain(|row| !pending.rows.contains(row));
             pending.rows.extend(rows);
             scope.resettle(pending);

@@ -5,11 +5,11 @@ use crate::error::{Error, Result};
 use crate::grouping::grouped;
 use crate::kinds::base::Work;
 use crate::kinds::base::fitting::constrained;
-use crate::options::common::{MEASURED, START};
+use crate::options::common::{DATA, MEASURED, START};
 use crate::options::{Args, Raw, missing};
 use crate::outcome::Outcome;
 use crate::results::{Record, Reference, Step};
-use crate::study::analysis::checks;
+use crate::study::analysis::{checks, contrasts};
 use crate::study::file::{Plan, PlannedStep};
 use crate::study::records::{Context, PendingRecord, Scope, Sources, Specimens};
 use crate::study::resolve::Resolver;
@@ -45,19 +45,23 @@ fn texts(raw: &Raw) -> Vec<&Raw> {
 fn try_out(planned: &PlannedStep, step: &mut Step, earlier: &[Step], context: &Context) -> Result<()> {
     let measured = step.args().link(&MEASURED).and_then(|link| Reference::parse(&link.reference));
     // The fault is then the measured step's, or the reference's, and is reported there.
-    if measured.is_some_and(|measured| !measured.pick(earlier).is_ok_and(|picked| !picked.records.is_empty())) {
+    // Nor has `data` any values yet.
+    if step.args().link(&DATA).is_some()
+        || measured.is_some_and(|measured| !measured.pick(earlier).is_ok_and(|picked| !picked.records.is_empty()))
+    {
         return Ok(());
     }
     let mut resolver = Resolver::new(step.kind, &planned.name, earlier, &context.drawing);
     let specimens = Specimens::load(&step.args(), context.provider, &mut resolver)?;
     let scope = Scope::new(planned, step.settings.clone(), &specimens, context);
-    let queue = step::queue(&scope, &Sources::find(&scope)?, earlier, &mut resolver, &mut Vec::new())?;
+    let (queue, _) = step::queue(&scope, &Sources::find(&scope, earlier)?, earlier, &mut resolver, &mut Vec::new())?;
     let faults = queue.iter().filter_map(|pending| Some((Some(&pending.record), fault(&scope, pending).err()?)));
     named(&planned.name, queue.len(), faults)?;
     let outcome = |work| Ok(if let Work::Done(outcome) = work { *outcome } else { Outcome::default() });
     step.records = queue.into_iter().map(|pending| pending.finish(outcome)).collect();
     let groups = grouped(step.records.iter().filter_map(|record| record.group.as_ref()), |group| *group);
     step.groups = groups.into_iter().map(|(name, _)| Record::new(name, &scope.settings)).collect();
+    step.contrasts = contrasts::planned(&scope, step, &mut Vec::new())?;
     Ok(())
 }
 

@@ -17,8 +17,8 @@ use std::collections::HashMap;
 pub(super) fn arrange(found: Vec<Found>) -> Result<Vec<Table>> {
     let mut tables = Vec::new();
     let names = names::names(&found);
-    for (mut found, (test, name)) in found.into_iter().zip(names) {
-        (found.table.test, found.table.name) = (test, name);
+    for (mut found, names) in found.into_iter().zip(names) {
+        (found.table.sample, found.table.test, found.table.name) = (names.sample, names.test, names.table);
         optics11::adjust(&mut found);
         mach1::adjust(&mut found);
         dltdv::adjust(&mut found)?;

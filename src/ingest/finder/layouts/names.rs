@@ -3,8 +3,15 @@
 use crate::ingest::finder::builder::Found;
 use std::collections::{HashMap, HashSet};
 
-/// Each table's test, and its name: the test, with the result and the interval where a test has several.
-pub(super) fn names(found: &[Found]) -> Vec<(String, String)> {
+pub(super) struct Names {
+    pub(super) sample: String,
+    /// The sample, with the result where it has several.
+    pub(super) test: String,
+    /// The test, with the interval where it has several.
+    pub(super) table: String,
+}
+
+pub(super) fn names(found: &[Found]) -> Vec<Names> {
     let mut children: HashMap<&[String], HashSet<&str>> = HashMap::new();
     let mut on_sheet: HashMap<Option<&str>, usize> = HashMap::new();
     for found in found {
@@ -21,6 +28,7 @@ pub(super) fn names(found: &[Found]) -> Vec<(String, String)> {
         let alone = on_sheet[&found.table.sheet.as_deref()] == 1;
         let test = Some(found.titles[0].clone()).filter(|test| !test.is_empty());
         let mut test = if alone { sheet.or(test).or(title) } else { test.or(title).or(sheet) }.unwrap_or_default();
+        let sample = test.clone();
         let varies = |level: usize| children[&found.titles[..level]].len() > 1;
         if varies(1) {
             test = joined(&test, &found.titles[1]);
@@ -28,7 +36,8 @@ pub(super) fn names(found: &[Found]) -> Vec<(String, String)> {
         let name = if varies(2) { joined(&test, &found.titles[2]) } else { test.clone() };
         // What stands above an interval's header is a line of its settings.
         let is_bare_interval = matches!(&found.titles, [test, result, interval] if test.is_empty() && result.is_empty() && !interval.is_empty());
-        (if is_bare_interval { String::new() } else { test }, name)
+        let (sample, test) = if is_bare_interval { Default::default() } else { (sample, test) };
+        Names { sample, test, table: name }
     };
     found.iter().map(name).collect()
 }

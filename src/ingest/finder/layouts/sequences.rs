@@ -26,6 +26,7 @@ pub(super) fn side_by_side(mut table: Table) -> Vec<Table> {
         let part = Table {
             name: run[0].heading.owner.clone().unwrap_or_default(),
             test: run[0].heading.owner.clone().unwrap_or_default(),
+            sample: joined(&table.sample, run[0].heading.owner.as_deref().unwrap_or_default()),
             columns: run.to_vec(),
             lines: table.lines.clone(),
             skipped: table.skipped.clone(),

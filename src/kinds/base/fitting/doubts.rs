@@ -93,6 +93,16 @@ pub(crate) fn diagnose(task: &FitTask, fitted: &Fitted, outcome: &mut Outcome) {
     }
 }
 
+/// Where a joint fit's specimens differ, that has its own warning, and is no fault of the law.
+pub(super) fn acquit_law(task: &FitTask, fitted: &Fitted, outcome: &mut Outcome) {
+    let blames_law = |warning: &Warning| warning.code == Code::PoorFit && warning.finding.starts_with(UNSUITED);
+    if outcome.warnings.iter().any(blames_law)
+        && fitted.fit.fits_alone(fitted.share.rows.clone(), task.candidates[0].problem.scale)
+    {
+        outcome.warnings.retain(|warning| !blames_law(warning));
+    }
+}
+
 fn in_words(misfit: Misfit, lines: &[u32]) -> Warning {
     let pattern = |ratio: f64| {
         let size = if ratio < 1e3 { format!("{} times", display::significant(ratio, 2)) } else { "far above".into() };

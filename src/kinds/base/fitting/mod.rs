@@ -2,6 +2,7 @@
 
 mod constraints;
 mod doubts;
+mod jackknife;
 mod task;
 
 use crate::error::{Error, Result};
@@ -15,7 +16,10 @@ use crate::outcome::{Drawing, Estimate, Lazy, Name, Outcome, Output, Profile, RM
 use crate::statistics::root_mean_square;
 pub(crate) use constraints::constrained;
 use constraints::unit_of;
-use doubts::{at_bound, diagnose, name_better_law, warn_undetermined};
+pub(crate) use doubts::explain;
+use doubts::{acquit_law, at_bound, diagnose, name_better_law, warn_undetermined};
+use jackknife::Jackknife;
+use std::ops::Range;
 use std::sync::Arc;
 pub(crate) use task::{Candidate, FitTask, Fitted, parameters_of};
 
@@ -29,14 +33,19 @@ pub(crate) enum Depth {
     Profiles,
 }
 
-/// A record's case, with its options.
-pub(crate) type Member<'a> = (Args<'a>, &'a FitTask);
+/// A record in a fit.
+#[derive(Clone, Copy)]
+pub(crate) struct Member<'a> {
+    pub(crate) args: Args<'a>,
+    pub(crate) task: &'a FitTask,
+    pub(crate) specimen: &'a str,
+}
 
 /// Fits the members together with each candidate that they all have, and describes each by the best.
 pub(crate) fn fit_together(members: &[Member], drawing: Drawing, depth: Depth) -> Result<Vec<Result<Outcome>>> {
     let problems: Vec<Vec<Candidate>> =
-        members.iter().map(|(args, task)| constrained(args, task)).collect::<Result<_>>()?;
-    let ((first_args, first), mut fits, mut failures) = (members[0], Vec::new(), Vec::new());
+        members.iter().map(|member| constrained(&member.args, member.task)).collect::<Result<_>>()?;
+    let (Member { args: first_args, task: first, .. }, mut fits, mut failures) = (members[0], Vec::new(), Vec::new());
     for (index, &Candidate { law, .. }) in problems[0].iter().enumerate() {
         let fit = stacked(&problems, index).and_then(|(problem, layout)| {
             let fit = if depth == Depth::Guess { Fit::guessed(problem) } else { Fit::new(problem) };
@@ -54,33 +63,50 @@ pub(crate) fn fit_together(members: &[Member], drawing: Drawing, depth: Depth) -
         rank(&mut fits, first_args.kind.family().map(|(_, family)| family))
     };
     let Some(Tried { law, fit, layout }) = fits.into_iter().next() else { return Err(failures.swap_remove(0)) };
-    let fit = Arc::new(if depth == Depth::Profiles { fit.profiled() } else { fit });
+    let mut fit = if depth == Depth::Profiles { fit.profiled() } else { fit };
+    let records = || members.iter().map(|member| member.specimen).zip(layout.rows());
+    let jackknife = (depth == Depth::Profiles && members.len() > 1).then(|| Jackknife::new(&fit, records())).flatten();
+    if let Some(jackknife) = &jackknife {
+        fit = jackknife.widen(fit);
+    }
+    let fit = Arc::new(fit);
+    let whole = &*fit;
     let source = fit.clone();
     let draws = drawing.clone().lazily(move |random| source.draw(random));
-    let finish = |(args, task): &Member, fit: Arc<Fit>, share: Share, draws| {
-        let fitted = Fitted { data: &task.data, values: share.pick(&fit.values), fit, share, law, draws };
+    let finish = |index: usize, fit: Arc<Fit>, share: Share, draws| {
+        let (Member { args, task, .. }, values) = (members[index], share.pick(&fit.values));
+        // The shared parameters have the same places in every record and in the whole.
+        let without_specimen = jackknife.as_ref().map(|jackknife| {
+            let shared = jackknife.without(whole, index).into_iter().zip(&whole.problem.parameters);
+            shared.zip(&values).map(|((moved, parameter), own)| if parameter.local { *own } else { moved }).collect()
+        });
+        let fitted = Fitted { data: &task.data, values, fit, share, law, draws, without_specimen };
         let outcome = Outcome { law, ranking: ranking.clone(), ..(task.describe)(&fitted)? };
         let mut outcome = completed(args.kind, task, &fitted, outcome);
+        outcome.joint_warnings.extend(jackknife.as_ref().and_then(Jackknife::warning));
+        if jackknife.as_ref().is_some_and(Jackknife::finds_difference) {
+            acquit_law(task, &fitted, &mut outcome);
+        }
         if depth == Depth::Profiles && members.len() == 1 {
             name_better_law(task, &fitted, &mut outcome);
         }
         Ok(outcome)
     };
-    let of_part = |(index, (member, part)): (usize, (&Member, Part))| {
+    let of_part = |(index, part): (usize, Part)| {
         let (fit, mut random) = (part.fit.clone(), drawing.of(&index.to_string()).random());
         let share = Share { parameters: (0..fit.values.len()).collect(), rows: 0..fit.residuals.len() };
         let own = draws
             .clone()
             .map(|shared| Lazy::new(move || shared.get().iter().map(|drawn| part.draw(drawn, &mut random)).collect()));
-        finish(member, fit, share, own)
+        finish(index, fit, share, own)
     };
     Ok(match layout {
-        Layout::Stacked(shares) => members
-            .iter()
-            .zip(shares)
-            .map(|(member, share)| finish(member, fit.clone(), share, draws.clone()))
+        Layout::Stacked(shares) => shares
+            .into_iter()
+            .enumerate()
+            .map(|(index, share)| finish(index, fit.clone(), share, draws.clone()))
             .collect(),
-        Layout::Nested(nested) => members.iter().zip(nested.parts(&fit)).enumerate().map(of_part).collect(),
+        Layout::Nested(nested) => nested.parts(&fit).into_iter().enumerate().map(of_part).collect(),
     })
 }
 
@@ -115,6 +141,15 @@ struct Tried {
 enum Layout {
     Stacked(Vec<Share>),
     Nested(Nested),
+}
+
+impl Layout {
+    fn rows(&self) -> Vec<Range<usize>> {
+        match self {
+            Self::Stacked(shares) => shares.iter().map(|share| share.rows.clone()).collect(),
+            Self::Nested(nested) => nested.rows(),
+        }
+    }
 }
 
 /// Puts the best fit first. Returns each law's AICc above the best's, if there are several laws.
@@ -187,8 +222,12 @@ fn completed(kind: &Declaration, task: &FitTask, fitted: &Fitted, mut outcome: O
         .map(|(.., parameter)| &parameter.name)
         .collect();
     warn_undetermined(kind, task, &undetermined, &mut outcome);
+    outcome
+        .values
+        .iter_mut()
+        .filter(|(name, _)| undetermined.contains(&name))
+        .for_each(|(_, estimate)| estimate.is_free = true);
     outcome.warnings.extend(named.iter().filter_map(|&(own, _, parameter)| at_bound(task, fitted, own, parameter)));
     diagnose(task, fitted, &mut outcome);
     outcome
 }
-pub(crate) use doubts::explain;

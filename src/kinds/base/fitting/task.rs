@@ -41,6 +41,8 @@ pub(crate) struct FitTask {
     pub(crate) rivals: Option<Box<dyn Fn() -> Vec<Candidate> + Send + Sync>>,
     /// A miss of the law up to this root mean square does not matter.
     pub(crate) slight: f64,
+    /// Whether it stays out of a joint fit.
+    pub(crate) is_apart: bool,
 }
 
 impl FitTask {
@@ -68,6 +70,7 @@ impl FitTask {
             advice,
             rivals: None,
             slight: 0.0,
+            is_apart: false,
         }
     }
 
@@ -85,6 +88,8 @@ pub(crate) struct Fitted<'a> {
     /// The record's own parameters, in its problem's order.
     pub(crate) values: Vec<f64>,
     pub(crate) draws: Option<Lazy<Vec<Vec<f64>>>>,
+    /// In a joint fit, the same without the record's specimen.
+    pub(crate) without_specimen: Option<Vec<f64>>,
 }
 
 impl Fitted<'_> {
@@ -141,6 +146,7 @@ impl Fitted<'_> {
             interval,
             draws,
             note: interval.is_none().then_some("fixed".into()),
+            without_specimen: self.without_specimen.as_ref().map(|values| values[index]),
             ..Estimate::new(self.values[index], unit)
         }
     }
@@ -169,6 +175,7 @@ impl Fitted<'_> {
         }
         let interval = self.fit.derived(&|all| quantity(&self.share.pick(all)), !output.signed && estimate.value > 0.0);
         estimate.interval = interval.filter(|interval| !interval.low.is_nan() && !interval.high.is_nan());
+        estimate.without_specimen = self.without_specimen.as_deref().map(&quantity);
         estimate.draws = estimate.interval.and_then(|_| self.draws_of(quantity));
         estimate
     }

@@ -1,0 +1,80 @@
+//! What the specimens of a joint fit say of each other: whether they differ, and where the fit would be without each.
+//!
+//! Both come from one Gauss–Newton step from the joint fit, so their cost grows only with the rows. In coordinates in which
+//! the whole fit's JᵀJ is 1, a specimen with JᵀJ = H and Jᵀr = g moves by −H⁻¹g on its own, and the rest by (1 − H)⁻¹g.
+
+use super::covariance::Covariance;
+use super::intervals::Fit;
+use super::noise::{Residuals, Scatter};
+use super::solution::Spread;
+use crate::statistics::distributions::fisher_tail;
+use nalgebra::{DMatrix, DVector};
+use std::ops::Range;
+
+/// A specimen's share of a direction that is this near 0 or 1 is that.
+const ROUNDING: f64 = 1e-9;
+
+pub(crate) struct Between {
+    /// The F test's p, of one fit against a fit for each specimen.
+    pub(crate) chance: f64,
+    /// How the free parameters move without each specimen, a column for each.
+    shifts: DMatrix<f64>,
+}
+
+impl Fit {
+    /// `specimens` are the rows of each. `None` if there are too few rows or specimens to tell.
+    pub(crate) fn between(&self, specimens: &[Vec<Range<usize>>]) -> Option<Between> {
+        let (mut residuals, mut jacobian) = self.space.linearised(&self.problem, &self.best.point);
+        for (free, axis) in self.space.axes.iter().enumerate() {
+            if axis.walls.contains(&self.best.point[free]) {
+                jacobian.column_mut(free).fill(0.0);
+            }
+        }
+        let whole = Covariance::new(jacobian.clone());
+        if whole.rank == 0 || specimens.len() < 2 {
+            return None;
+        }
+        let (slopes, mut fitted) = (jacobian * &whole.factor, 0);
+        let mut shifts = DMatrix::zeros(self.space.free.len(), specimens.len());
+        for (index, ranges) in specimens.iter().enumerate() {
+            let rows: Vec<usize> = ranges.iter().cloned().flatten().collect();
+            let own = slopes.select_rows(&rows);
+            let gradient = own.tr_mul(&DVector::from_iterator(rows.len(), rows.iter().map(|&row| residuals[row])));
+            let eigen = own.tr_mul(&own).try_symmetric_eigen(f64::EPSILON, 100_000)?;
+            let step = |weight: fn(f64) -> f64| {
+                let along = eigen.eigenvectors.tr_mul(&gradient);
+                &eigen.eigenvectors
+                    * along.zip_map(&eigen.eigenvalues, |pull, share| {
+                        if weight(share) > ROUNDING { pull / weight(share) } else { 0.0 }
+                    })
+            };
+            shifts.set_column(index, &(&whole.factor * step(|share| 1.0 - share)));
+            rows.iter().zip(&(own * step(|share| share))).for_each(|(&row, change)| residuals[row] -= change);
+            fitted += eigen.eigenvalues.iter().filter(|share| **share > ROUNDING).count();
+        }
+        let (further, fitted) = (fitted.saturating_sub(whole.rank) as f64, fitted + self.problem.eliminated);
+        let squares = residuals.iter().map(|residual| residual * residual).sum::<f64>().max(self.problem.rounding());
+        let apart = Some(Residuals { values: &residuals, blocks: &self.problem.blocks, squares, fitted })
+            .filter(|_| fitted < residuals.len());
+        let chance = apart.map_or(f64::NAN, |apart| {
+            let Scatter { variance, freedom } = self.problem.noise.scatter(&apart);
+            fisher_tail((self.best.cost - squares).max(0.0) / further / variance, further, freedom)
+        });
+        Some(Between { chance, shifts })
+    }
+
+    /// All parameters as they would be without one specimen.
+    pub(crate) fn without(&self, between: &Between, specimen: usize) -> Vec<f64> {
+        self.space.moved(&self.best.point, between.shifts.column(specimen).iter())
+    }
+
+    /// Widens its intervals and draws to the jackknife's.
+    pub(crate) fn spread_as(mut self, Between { shifts, .. }: &Between) -> Self {
+        let (count, centre) = (shifts.ncols() as f64, shifts.column_mean());
+        let deviations = DMatrix::from_fn(shifts.ncols(), shifts.nrows(), |specimen, free| {
+            (shifts[(free, specimen)] - centre[free]) * (1.0 - 1.0 / count).sqrt()
+        });
+        self.solution.spread = Some(Spread::new(deviations.qr().unpack_r().transpose(), count - 1.0));
+        self
+    }
+}

@@ -1,0 +1,164 @@
+//! A value by group: each record, each specimen and each mean, and beside them the contrasts.
+
+use super::axis::Quantity;
+use super::canvas::{COLOURS, NEUTRAL};
+use super::overviews::{MOST_CATEGORIES, MOST_POINTS, point, quantity, thin, varying};
+use super::plot::Plot;
+use super::trace::{Mark, Trace, dot};
+use crate::grouping::grouped;
+use crate::outcome::Style;
+use crate::report::digest;
+use crate::results::names::sort_naturally;
+use crate::results::{DIFFERENCE, RATIO, Record, Step};
+use crate::text::{clip, label, label_key};
+use crate::units::display;
+use std::collections::HashMap;
+
+/// More contrasts than this do not fit beside the groups.
+const MOST_CONTRASTS: usize = 7;
+const GREY: usize = COLOURS.len() - 1;
+
+pub(super) fn of_step(step: &Step) -> Vec<Plot> {
+    /// Of a table of results, each column is the user's own choice.
+    const MOST_OWN_VALUES: usize = 12;
+    let names = varying(step, if step.kind.reading().is_by_row { MOST_OWN_VALUES } else { 2 });
+
+    let names = names.into_iter().filter(|name| {
+        step.groups.len() <= MOST_CATEGORIES && step.groups.iter().any(|group| group.value(name).is_some())
+    });
+    names.take(if step.kind.fits() { 1 } else { MOST_OWN_VALUES }).map(|name| plot(step, name)).collect()
+}
+
+fn plot(step: &Step, name: &str) -> Plot {
+    let mut groups: Vec<&Record> = step.groups.iter().collect();
+    sort_naturally(&mut groups, |group| &group.name);
+    groups.sort_by_key(|group| step.contrasts.first().is_none_or(|contrast| contrast.groups[0] != group.name));
+    let (is_paired, shows_records) = (step.args().is_paired(), step.has_repeats() && !step.is_joint());
+    // A specimen and its records stand in one column, which is the same in each group if they are paired.
+    let mut places = HashMap::new();
+    for (_, together) in grouped(&step.specimens, |specimen| specimen.group.as_ref().filter(|_| !is_paired)) {
+        let columns = grouped(together, |specimen| label_key(specimen.specimen()));
+        for (column, (_, specimens)) in columns.iter().enumerate() {
+            let offset = 0.52 * (column as f64 + 0.5) / columns.len() as f64 - 0.38;
+            let index =
+                |specimen: &Record| groups.iter().position(|group| Some(&group.name) == specimen.group.as_ref());
+            places.extend(
+                specimens
+                    .iter()
+                    .filter_map(|specimen| Some((specimen.specimen_key(), index(specimen)? as f64 + offset))),
+            );
+        }
+    }
+    let mark = |record: &Record| {
+        Some(dot(
+            *places.get(&record.specimen_key())?,
+            record.counted()?.value(name).filter(|estimate| !estimate.is_undetermined())?.value,
+        ))
+    };
+    let mut plot = Plot {
+        name: format!("groups-{name}"),
+        title: format!("{} by group", label(name)),
+        y: quantity(step, name),
+        ..Plot::default()
+    };
+    for (_, specimens) in grouped(&step.specimens, |specimen| label_key(specimen.specimen()))
+        .into_iter()
+        .filter(|_| is_paired)
+        .take(MOST_POINTS)
+    {
+        let mut points: Vec<Mark> = specimens.into_iter().filter_map(mark).collect();
+        points.sort_by(|a, b| a.x.total_cmp(&b.x));
+        plot.traces.extend((points.len() > 1).then_some(Trace { style: Style::Faint, colour: GREY, points }));
+    }
+    for (index, group) in groups.iter().enumerate() {
+        let marks = |records: &[Record]| {
+            thin(
+                records.iter().filter(|record| record.group.as_ref() == Some(&group.name)).filter_map(mark).collect(),
+                MOST_POINTS / groups.len(),
+            )
+        };
+        let colour = index % NEUTRAL;
+        plot.traces.extend(shows_records.then(|| Trace {
+            style: Style::SmallPoints,
+            colour,
+            points: marks(&step.records),
+        }));
+        plot.traces.push(Trace { style: Style::LargePoints, colour, points: marks(&step.specimens) });
+        plot.traces.push(Trace {
+            style: Style::Points,
+            colour: NEUTRAL,
+            points: group.value(name).map(|estimate| point(index as f64 + 0.3, estimate)).into_iter().collect(),
+        });
+        plot.x.categories.push(group.name.clone());
+    }
+    plot.legend.extend(shows_records.then(|| ("record".into(), Style::SmallPoints, GREY)));
+    plot.legend.extend([
+        ("specimen".into(), Style::LargePoints, GREY),
+        ("estimate, 95 % interval".into(), Style::Points, NEUTRAL),
+    ]);
+    let value = format!("{name}{}", if plot.y.log { RATIO } else { DIFFERENCE });
+    Plot { caption: caption(step, &groups, &value), beside: contrasts(step, &value, plot.y.log).map(Box::new), ..plot }
+}
+
+fn contrasts(step: &Step, value: &str, is_ratio: bool) -> Option<Plot> {
+    let found: Vec<_> =
+        step.contrasts.iter().filter_map(|contrast| Some((contrast, contrast.record.value(value)?))).collect();
+    let (first, estimate) = found.first().filter(|_| found.len() <= MOST_CONTRASTS)?;
+    let has_one_base = found.iter().all(|(contrast, _)| contrast.groups[0] == first.groups[0]);
+    let title = match (is_ratio, has_one_base) {
+        (false, true) => format!("Difference from {}", clip(&first.groups[0], 16)),
+        (true, true) => format!("Ratio to {}", clip(&first.groups[0], 16)),
+        (false, false) => "Difference".into(),
+        (true, false) => "Ratio".into(),
+    };
+    let categories = found.iter().map(|(contrast, _)| {
+        if found.len() == 1 {
+            String::new()
+        } else if has_one_base {
+            contrast.groups[1].clone()
+        } else {
+            contrast.record.name.clone()
+        }
+    });
+    let (none, points) = (
+        f64::from(is_ratio),
+        found.iter().enumerate().map(|(index, (_, estimate))| point(index as f64, estimate)).collect(),
+    );
+    Some(Plot {
+        x: Quantity { categories: categories.collect(), ..Quantity::default() },
+        y: Quantity { label: title, unit: estimate.unit.to_string(), log: is_ratio, categories: Vec::new() },
+        traces: vec![
+            Trace {
+                style: Style::Dashed,
+                colour: GREY,
+                points: vec![dot(-0.49, none), dot(found.len() as f64 - 0.51, none)],
+            },
+            Trace { style: Style::Points, colour: NEUTRAL, points },
+        ],
+        ..Plot::default()
+    })
+}
+
+fn caption(step: &Step, groups: &[&Record], value: &str) -> String {
+    /// A caption with more than this is a table.
+    const MOST_LISTED: usize = 4;
+    let size = |group: &&Record| Some(format!("{}: {}", clip(&group.name, 24), digest::counts(group.counted()?)?));
+    let sizes: Vec<String> = groups
+        .iter()
+        .filter(|_| groups.len() <= MOST_LISTED && step.specimen_count().is_some())
+        .filter_map(size)
+        .collect();
+    let chance = |contrast: &Record| {
+        Some(format!("{}: {}", clip(&contrast.name, 48), display::chance(contrast.value(value)?.chances?.adjusted)))
+    };
+    let chances: Vec<String> = step
+        .contrasts
+        .iter()
+        .filter(|_| step.contrasts.len() <= MOST_LISTED)
+        .filter_map(|contrast| chance(&contrast.record))
+        .collect();
+    let adjusted = if chances.len() > 1 { " (Holm)" } else { "" };
+    let joint = if step.is_joint() { "Specimens are shown by their pull on the joint fit" } else { "" };
+    let parts = [sizes.join("; "), chances.join("; ") + adjusted, joint.into()];
+    parts.iter().filter(|part| !part.is_empty()).map(|part| format!("{part}.")).collect::<Vec<_>>().join(" ")
+}

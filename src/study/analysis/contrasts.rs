@@ -1,0 +1,161 @@
+//! Which groups are held against which, and what is said of their specimens.
+
+use super::differences::{Compared, compare};
+use crate::error::{Error, Result};
+use crate::grouping::grouped;
+use crate::options::common::{CONTROL, SPECIMEN_BY};
+use crate::options::{Args, Level};
+use crate::outcome::{Chances, Code, Outcome, Warning};
+use crate::results::names::{is_same_quantity, key, sort_naturally};
+use crate::results::{Contrast, Record, Step, VERSUS};
+use crate::statistics::comparison::holm;
+use crate::study::records::Scope;
+use crate::text::{label_key, list};
+use rayon::prelude::*;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+/// Every pair of more groups than this is over a thousand contrasts, which nobody reads.
+const MOST_GROUPS: usize = 45;
+
+/// The groups, or the records of a kind whose records are whole groups.
+fn sides<'a>(scope: &Scope, step: &'a Step) -> &'a [Record] {
+    let has_own_way = scope.kind.reader().is_some_and(|reader| reader.contrast.is_some());
+    if step.groups.is_empty() && has_own_way { &step.records } else { &step.groups }
+}
+
+/// The step's contrasts, with no values yet.
+pub(crate) fn planned(scope: &Scope, step: &Step, warnings: &mut Vec<Warning>) -> Result<Vec<Contrast>> {
+    let (args, mut names) = (scope.args(), sides(scope, step).iter().map(|side| &side.name).collect::<Vec<_>>());
+    sort_naturally(&mut names, |name| name);
+    let pairs: Vec<[&String; 2]> = match control(&args, &names)? {
+        Some(control) => names.iter().filter(|name| **name != control).map(|name| [control, name]).collect(),
+        None if names.len() > MOST_GROUPS => {
+            let finding = format!("{} groups are too many to compare every pair", names.len());
+            warnings.push(Warning { is_note: true, ..Warning::new(Code::Method, finding, "Name one as `control`.") });
+            Vec::new()
+        }
+        None => (0..names.len())
+            .flat_map(|first| names[first + 1..].iter().map(|later| [names[first], *later]).collect::<Vec<_>>())
+            .collect(),
+    };
+    let contrast = |[earlier, later]: [&String; 2]| Contrast {
+        groups: [earlier.clone(), later.clone()],
+        record: Record::new(&format!("{later}{VERSUS}{earlier}"), &scope.settings),
+    };
+    Ok(pairs.into_iter().map(contrast).collect())
+}
+
+fn control<'a>(args: &Args, names: &[&'a String]) -> Result<Option<&'a String>> {
+    let Some(wanted) = args.optional(&CONTROL) else { return Ok(None) };
+    let found = names
+        .iter()
+        .find(|name| key(name) == key(&wanted))
+        .or_else(|| names.iter().find(|name| is_same_quantity(name, &wanted)));
+    match found {
+        // What a named step brings may be about groups that this one does not have.
+        None if args.level(&CONTROL) == Some(Level::Step) => Ok(None),
+        None if names.is_empty() => Err(args.fault(&CONTROL, "there are no groups").remedy("Set `group_by`.")),
+        None => Err(args.blame(CONTROL.spec.name, Error::unknown("group", &wanted, names))),
+        Some(found) => Ok(Some(found)),
+    }
+}
+
+pub(crate) fn add_to_step(scope: &Scope, step: &mut Step) -> Result<()> {
+    let mut warnings = Vec::new();
+    let mut contrasts = planned(scope, step, &mut warnings)?;
+    let by_group = |records| {
+        grouped(records, |record: &&Record| record.group.as_deref().unwrap_or(&record.name))
+            .into_iter()
+            .collect::<HashMap<_, _>>()
+    };
+    let (records, specimens) = (by_group(&step.records), by_group(&step.specimens));
+    let groups: HashMap<&str, &Record> = sides(scope, step).iter().map(|group| (&*group.name, group)).collect();
+    let outcome = |Contrast { groups: names, record }: &Contrast| {
+        let names = names.each_ref().map(String::as_str);
+        match scope.kind.reader().and_then(|reader| reader.contrast) {
+            Some(contrast) => {
+                let side = |name| {
+                    records[name]
+                        .iter()
+                        .filter_map(|record| Some((record.specimen_name.as_deref()?, record.counted()?)))
+                        .collect()
+                };
+                contrast(&names.map(side), &scope.args())
+            }
+            None => {
+                let side =
+                    |name| Compared { group: groups[name], specimens: specimens.get(name).map_or(&[][..], |own| own) };
+                compare(scope, names.map(side), &record.name)
+            }
+        }
+    };
+    let mut outcomes: Vec<Outcome> = contrasts.par_iter().map(outcome).collect();
+    adjust(&mut outcomes);
+    contrasts.iter_mut().zip(outcomes).for_each(|(contrast, outcome)| contrast.record.outcome = Ok(Arc::new(outcome)));
+    if scope.kind.reads.is_some_and(|reading| reading.replicates) {
+        warnings.extend(check_pairing(&scope.args(), step));
+        warn_of_lone_specimens(step);
+    }
+    step.contrasts = contrasts;
+    step.warnings.append(&mut warnings);
+    Ok(())
+}
+
+/// Holm's adjustment, over the contrasts of each value.
+fn adjust(outcomes: &mut [Outcome]) {
+    let all = outcomes.iter_mut().flat_map(|outcome| &mut outcome.values);
+    let tested = all.filter_map(|(name, estimate)| Some((name.clone(), estimate.chances.as_mut()?)));
+    for (_, mut family) in grouped(tested, |(name, _): &(_, &mut Chances)| name.clone()) {
+        let adjusted = holm(&family.iter().map(|(_, chances)| chances.own).collect::<Vec<_>>());
+        family.iter_mut().zip(adjusted).for_each(|((_, chances), adjusted)| chances.adjusted = adjusted);
+    }
+}
+
+/// Says where the labels and `paired` do not go together.
+fn check_pairing(args: &Args, step: &Step) -> Option<Warning> {
+    let groups = grouped(step.specimens.iter().filter(|specimen| specimen.group.is_some()), |specimen| &specimen.group);
+    let labels = |(_, own): &(_, Vec<&Record>)| {
+        own.iter().map(|specimen| label_key(specimen.specimen())).collect::<BTreeSet<_>>()
+    };
+    let first = labels(groups.first().filter(|_| groups.len() > 1)?);
+    if !args.is_paired() {
+        let (finding, advice) = (
+            "the groups have the same labels for their specimens, which are taken as different specimens",
+            "If each was measured in every group, set `paired`.",
+        );
+        return (first.len() > 1 && groups.iter().all(|group| labels(group) == first))
+            .then(|| Warning { is_note: true, ..Warning::new(Code::Specimens, finding, advice) });
+    }
+    let specimens = grouped(groups.iter().flat_map(|(_, own)| own), |specimen| label_key(specimen.specimen()));
+    let unmatched: Vec<&str> =
+        specimens.iter().filter(|(_, own)| own.len() < groups.len()).map(|(_, own)| own[0].specimen()).collect();
+    if specimens.iter().all(|(_, own)| own.len() == 1) {
+        let advice = if args.optional(&SPECIMEN_BY).is_some() {
+            "Spell each specimen's label alike in all groups."
+        } else {
+            "Say which label names the specimen, with `specimen_by`."
+        };
+        return Some(Warning::new(
+            Code::Specimens,
+            "no specimen is in two groups, so `paired` has nothing to compare",
+            advice,
+        ));
+    }
+    let finding = format!(
+        "a paired contrast takes only the specimens that are in both groups, and not every group has {}",
+        list(&unmatched)
+    );
+    (!unmatched.is_empty()).then(|| Warning::note(Code::Specimens, finding))
+}
+
+/// Where every group is one specimen, single samples are what the user compares, and it is only a note.
+fn warn_of_lone_specimens(step: &mut Step) {
+    let is_lone = |outcome: &Outcome| outcome.counts.is_some_and(|counts| counts.specimens == 1);
+    let is_note = step.group_outcomes().all(|(_, outcome)| is_lone(outcome));
+    for outcome in step.groups.iter_mut().flat_map(|group| &mut group.outcome).filter(|outcome| is_lone(outcome)) {
+        let finding = "the group has one specimen, so its intervals say nothing of how specimens differ, and its contrasts have none";
+        let advice = "Measure more or, if its records are different specimens, say so with `specimen_by`.";
+        Arc::make_mut(outcome).warnings.push(Warning { is_note, ..Warning::new(Code::OneSpecimen, finding, advice) });
+    }
+}

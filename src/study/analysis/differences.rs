@@ -1,0 +1,131 @@
+//! One group's values against another's, as differences and ratios on their specimens.
+
+use crate::outcome::{Chances, Drawing, Estimate, Outcome, RMS_RESIDUAL, percentiles};
+use crate::results::{DIFFERENCE, RATIO, Record, is_measure};
+use crate::statistics::comparison::Variance;
+use crate::statistics::distributions::{NORMAL_95, normal, student_scale};
+use crate::statistics::mean;
+use crate::study::records::Scope;
+use crate::text::label_key;
+use std::collections::HashMap;
+
+pub(super) struct Compared<'a> {
+    pub(super) group: &'a Record,
+    pub(super) specimens: &'a [&'a Record],
+}
+
+/// The second against the first.
+pub(super) fn compare(scope: &Scope, sides: [Compared; 2], name: &str) -> Outcome {
+    let (mut outcome, drawing) = (Outcome::default(), scope.context.drawing.of(scope.name).of(name));
+    for (value, first) in sides[0].group.counted().iter().flat_map(|outcome| &outcome.values) {
+        let output = scope.kind.output(value);
+        let is_description = *value == RMS_RESIDUAL.name
+            || output.map_or(scope.kind.predicts() && is_measure(value) && !value.ends_with(RATIO), |output| {
+                output.per_record
+            });
+        let Some(second) = sides[1]
+            .group
+            .value(value)
+            .filter(|second| !is_description && second.unit == first.unit && (first.value + second.value).is_finite())
+        else {
+            continue;
+        };
+        let all = sides.each_ref().map(|side| {
+            side.specimens
+                .iter()
+                .filter_map(|specimen| Some((label_key(specimen.specimen()), specimen.value(value)?)))
+                .collect::<Vec<_>>()
+        });
+        let Some(specimens) = Specimens::new(&all, scope.args().is_paired()) else { continue };
+        // A forward model's uncertainty is in its inputs, which its records share.
+        let draws = if scope.kind.reads.is_none() { drawing.count } else { 0 };
+        // It is zero unless the groups' values are joint fits.
+        let offset = |whole: &Estimate, own: &[(String, &Estimate)]| {
+            whole.value - mean(&own.iter().map(|(_, own)| own.value).collect::<Vec<_>>())
+        };
+        let is_positive = all.iter().flatten().all(|(_, estimate)| estimate.value > 0.0);
+        for is_ratio in [false, true].into_iter().filter(|is_ratio| is_positive || !is_ratio) {
+            let (centre, variance) =
+                specimens.difference(if is_ratio { f64::ln } else { std::convert::identity }, draws);
+            let centre = if is_ratio { centre } else { centre + offset(second, &all[1]) - offset(first, &all[0]) };
+            let variance = if first.is_undetermined() || second.is_undetermined() {
+                Err("a group's own value is undetermined")
+            } else {
+                variance
+            };
+            let mut estimate = estimate(centre, variance, is_ratio, drawing.clone());
+            estimate.unit = if is_ratio { "".into() } else { first.unit.clone() };
+            outcome.put(format!("{value}{}", if is_ratio { RATIO } else { DIFFERENCE }), estimate);
+        }
+    }
+    outcome
+}
+
+/// With `is_ratio`, the centre and the variance are those of its logarithm.
+fn estimate(centre: f64, variance: Result<Variance, &'static str>, is_ratio: bool, drawing: Drawing) -> Estimate {
+    let natural = move |number: f64| if is_ratio { number.exp() } else { number };
+    let mut estimate = Estimate::new(natural(centre), "");
+    match variance {
+        Ok(variance) => {
+            let interval = variance.interval(centre);
+            estimate.interval = Some(if is_ratio { interval.exponential(centre) } else { interval });
+            estimate.chances = Some(Chances::new(variance.chance(centre)));
+            estimate.draws = drawing.lazily(move |random| {
+                natural(centre + interval.std_error * student_scale(random, variance.freedom) * normal(random))
+            });
+        }
+        Err(reason) => _ = estimate.noted(reason),
+    }
+    estimate
+}
+
+/// The specimens that a contrast rests on. Paired ones stand in the same order on both sides.
+struct Specimens<'a> {
+    sides: [Vec<&'a Estimate>; 2],
+    are_paired: bool,
+}
+
+impl<'a> Specimens<'a> {
+    fn new([first, second]: &[Vec<(String, &'a Estimate)>; 2], are_paired: bool) -> Option<Self> {
+        let sides = if are_paired {
+            let partners: HashMap<&String, &Estimate> =
+                second.iter().map(|(label, estimate)| (label, *estimate)).collect();
+            first
+                .iter()
+                .filter_map(|(label, estimate)| Some((*estimate, *partners.get(label)?)))
+                .unzip::<_, _, Vec<_>, Vec<_>>()
+                .into()
+        } else {
+            [first, second].map(|side| side.iter().map(|(_, estimate)| *estimate).collect::<Vec<_>>())
+        };
+        sides.iter().all(|side| !side.is_empty()).then_some(Self { sides, are_paired })
+    }
+
+    /// The difference of the means in this scale, and its variance or the reason why it has none.
+    fn difference(&self, scale: fn(f64) -> f64, draws: usize) -> (f64, Result<Variance, &'static str>) {
+        let numbers = |number: &dyn Fn(&Estimate) -> f64| {
+            self.sides.each_ref().map(|side| side.iter().map(|estimate| scale(number(estimate))).collect::<Vec<f64>>())
+        };
+        let [first, second] = numbers(&|estimate| estimate.value);
+        let spreads = if self.are_paired {
+            vec![Variance::of_mean(
+                &second.iter().zip(&first).map(|(second, first)| second - first).collect::<Vec<_>>(),
+            )]
+        } else {
+            vec![Variance::of_mean(&first), Variance::of_mean(&second)]
+        };
+        let [low, high] = percentiles((0..draws).map(|draw| {
+            let [first, second] = numbers(&|estimate| estimate.drawn(draw));
+            mean(&second) - mean(&first)
+        }));
+        let of_inputs = Some(Variance { size: (0.5 * (high - low) / NORMAL_95).powi(2), freedom: f64::INFINITY })
+            .filter(|variance| variance.size > 0.0);
+        let variance = if of_inputs.is_none() && spreads.iter().any(Option::is_none) {
+            Err("one specimen shows no spread")
+        } else {
+            Variance::of_sum(&spreads.into_iter().chain([of_inputs]).flatten().collect::<Vec<_>>())
+                .ok_or("the specimens do not vary")
+        };
+        (mean(&second) - mean(&first), variance)
+    }
+}

@@ -1,0 +1,189 @@
+//! The specimens behind a step's records. They, and not their repeats, are what a mean or a contrast counts.
+
+use crate::grouping::grouped;
+use crate::options::common::CALIBRATE;
+use crate::outcome::{
+    Code, Counts, Drawing, Estimate, Name, Outcome, RMS_RESIDUAL, Scatter, Warning, pooled, replicate_mean,
+};
+use crate::results::Record;
+use crate::results::names::make_distinct;
+use crate::statistics::{mean, spread};
+use crate::study::records::Scope;
+use std::sync::Arc;
+
+/// The records of one specimen that count, within one group. There is at least one.
+pub(super) type Specimen<'a> = Vec<&'a Record>;
+
+pub(super) fn specimens_of<'a>(records: &[&'a Record]) -> Vec<Specimen<'a>> {
+    let counted = records.iter().copied().filter(|record| record.counted().is_some());
+    grouped(counted, |record| record.specimen_key()).into_iter().map(|(_, records)| records).collect()
+}
+
+/// Those of the first outcome, or of all where each is a row that may have empty cells.
+pub(super) fn value_names<'a>(scope: &Scope, outcomes: &[&'a Outcome]) -> Vec<&'a Name> {
+    let holders = outcomes.iter().take(if scope.kind.reading().is_by_row { usize::MAX } else { 1 });
+    let mut names: Vec<&Name> = Vec::new();
+    for (name, _) in holders.flat_map(|outcome| &outcome.values) {
+        names.extend((!names.contains(&name)).then_some(name));
+    }
+    names
+}
+
+/// Whether the value is a joint fit's, and so the same in all its records.
+pub(super) fn is_shared(scope: &Scope, value: &str, estimates: &[&Estimate]) -> bool {
+    let (args, first) = (scope.args(), estimates[0].value);
+    args.is_joint()
+        && value != RMS_RESIDUAL.name
+        && (scope.kind.fits() || args.optional(&CALIBRATE).iter().flatten().any(|option| option == value))
+        && estimates.iter().all(|estimate| {
+            (estimate.value - first).abs() <= 1e-9 * first.abs() || estimate.value.to_bits() == first.to_bits()
+        })
+}
+
+/// One value in the records of each specimen, without those that a mean leaves out.
+pub(super) struct Replicates<'a> {
+    /// By specimen and record.
+    estimates: Vec<Vec<Option<&'a Estimate>>>,
+    undetermined: Vec<&'a Estimate>,
+    records: usize,
+}
+
+impl<'a> Replicates<'a> {
+    /// At least one record has the value.
+    pub(super) fn new(specimens: &[Specimen<'a>], value: &str) -> Self {
+        let estimates: Vec<Vec<Option<&Estimate>>> =
+            specimens.iter().map(|records| records.iter().map(|record| record.value(value)).collect()).collect();
+        let all = || estimates.iter().flatten().flatten().copied();
+        let (undetermined, records) = (all().filter(|estimate| estimate.is_undetermined()).collect(), all().count());
+        let mut replicates = Self { estimates, undetermined, records };
+        if !replicates.are_undetermined() {
+            replicates
+                .estimates
+                .iter_mut()
+                .flatten()
+                .for_each(|estimate| _ = estimate.take_if(|estimate| estimate.is_undetermined()));
+        }
+        replicates
+    }
+
+    /// Without more than a third of the records, the rest say too little of the whole.
+    fn are_undetermined(&self) -> bool {
+        3 * self.undetermined.len() > self.records
+    }
+
+    fn kept(&self) -> impl Iterator<Item = Vec<&'a Estimate>> {
+        self.estimates.iter().map(|own| own.iter().flatten().copied().collect())
+    }
+
+    fn by_specimen(&self) -> Vec<Option<Estimate>> {
+        self.kept().map(|own| (!own.is_empty()).then(|| pooled(&own))).collect()
+    }
+
+    /// Of one specimen, it is the mean of its records, and says nothing of other specimens.
+    pub(super) fn mean(&self, is_signed: bool, drawing: Drawing) -> Estimate {
+        let specimens = self.by_specimen();
+        let mut estimate = match &self.estimates[..] {
+            [records] => replicate_mean(records, is_signed, drawing),
+            _ => replicate_mean(&specimens.iter().map(Option::as_ref).collect::<Vec<_>>(), is_signed, drawing),
+        };
+        let means: Vec<f64> = specimens.iter().flatten().map(|estimate| estimate.value).collect();
+        let (squares, freedom) = self.kept().filter(|own| own.len() > 1).fold((0.0, 0.0), |(squares, freedom), own| {
+            let (values, more) =
+                (own.iter().map(|estimate| estimate.value).collect::<Vec<_>>(), (own.len() - 1) as f64);
+            (squares + more * spread(&values).powi(2), freedom + more)
+        });
+        estimate.scatter = Scatter {
+            between: Some(spread(&means)).filter(|size| means.len() > 1 && size.is_finite()),
+            within: Some(f64::sqrt(squares / freedom)).filter(|size| size.is_finite()),
+            undetermined: self.undetermined.len(),
+        };
+        if !self.undetermined.is_empty() {
+            estimate.is_free = self.are_undetermined();
+            estimate.noted(format!("undetermined in {} of {} records", self.undetermined.len(), self.records));
+        }
+        estimate
+    }
+
+    /// Says which way leaving out undetermined records may move the mean.
+    pub(super) fn warning(&self, value: &str) -> Option<Warning> {
+        if self.undetermined.is_empty() || self.are_undetermined() {
+            return None;
+        }
+        let is_open = |side: usize| self.undetermined.iter().any(|estimate| estimate.reaches()[side].is_infinite());
+        let advice = match [0, 1].map(is_open) {
+            [false, true] => "They have no upper limit, so the mean may be too low.",
+            [true, false] => "They have no lower limit, so the mean may be too high.",
+            _ => "That may bias the mean either way.",
+        };
+        let finding = format!(
+            "the mean of {value} leaves out the {} of {} records in which it is undetermined",
+            self.undetermined.len(),
+            self.records
+        );
+        Some(Warning::new(Code::Undetermined, finding, advice))
+    }
+}
+
+/// What each specimen says of a joint fit's value: Tukey's pseudo-values, which scatter as the specimens' own would.
+fn pseudo_values(specimens: &[Specimen], value: &str, whole: &Estimate) -> Vec<Option<Estimate>> {
+    let without: Option<Vec<f64>> = specimens.iter().map(|records| records[0].value(value)?.without_specimen).collect();
+    let Some(without) = without.filter(|without| without.iter().all(|number| number.is_finite())) else {
+        return vec![(specimens.len() == 1).then(|| whole.clone()); specimens.len()];
+    };
+    let is_positive = whole.value > 0.0
+        && whole.interval.is_some_and(|interval| interval.low > 0.0)
+        && without.iter().all(|number| *number > 0.0);
+    let scaled: Vec<f64> = without.iter().map(|&number| if is_positive { number.ln() } else { number }).collect();
+    let (centre, others) = (mean(&scaled), (specimens.len() - 1) as f64);
+    let own = |scaled: &f64| {
+        let shift = others * (centre - scaled);
+        Some(Estimate::new(
+            if is_positive { whole.value * shift.exp() } else { whole.value + shift },
+            whole.unit.clone(),
+        ))
+    };
+    scaled.iter().map(own).collect()
+}
+
+/// Each specimen once in each of its groups, with its values and the labels that its records share.
+pub(crate) fn as_records(scope: &Scope, records: &[Record]) -> Vec<Record> {
+    let mut all = Vec::new();
+    for (group, records) in grouped(records, |record| record.group.as_ref()) {
+        let specimens = specimens_of(&records);
+        let counted: Vec<&Outcome> = records.iter().filter_map(|record| record.counted()).collect();
+        let begun = |records: &Specimen| Outcome {
+            counts: Some(Counts { specimens: 1, records: records.len() }),
+            ..Outcome::default()
+        };
+        let mut outcomes: Vec<Outcome> = specimens.iter().map(begun).collect();
+        for value in value_names(scope, &counted) {
+            let estimates: Vec<&Estimate> = counted.iter().filter_map(|outcome| outcome.value(value)).collect();
+            let own = if is_shared(scope, value, &estimates) {
+                pseudo_values(&specimens, value, estimates[0])
+            } else {
+                Replicates::new(&specimens, value).by_specimen()
+            };
+            outcomes
+                .iter_mut()
+                .zip(own)
+                .for_each(|(outcome, own)| outcome.values.extend(own.map(|own| (value.clone(), own))));
+        }
+        for (records, outcome) in specimens.iter().zip(outcomes) {
+            let (first, name) = (records[0], records[0].specimen());
+            all.push(Record {
+                group: group.cloned(),
+                specimen_name: Some(name.into()),
+                labels: first
+                    .labels
+                    .iter()
+                    .filter(|label| records.iter().all(|record| record.labels.contains(label)))
+                    .cloned()
+                    .collect(),
+                outcome: Ok(Arc::new(outcome)),
+                ..Record::new(&group.map_or(name.into(), |group| format!("{group}/{name}")), &scope.settings)
+            });
+        }
+    }
+    make_distinct(all.iter_mut().map(|specimen| &mut specimen.name));
+    all
+}

@@ -1,0 +1,97 @@
+//! Another step's values as a table, with a row for each of its specimens.
+
+use crate::error::{Error, Result};
+use crate::grouping::grouped;
+use crate::ingest::{Table, of_cells, split_unit};
+use crate::kinds::base::given_columns;
+use crate::options::common::DATA;
+use crate::options::{Args, Level};
+use crate::outcome::{Code, Outcome, Warning};
+use crate::results::{Picked, Record, Reference, Step};
+use crate::statistics::mean;
+use crate::text::label_key;
+use crate::units::{Quantity, to_si};
+use std::collections::HashMap;
+
+/// The table that `data` names, and a warning for each column in use that lacks undetermined values.
+pub(super) fn table(args: &Args, earlier: &[Step]) -> Result<Option<(Table, Vec<Warning>)>> {
+    let Some(reference) = args.link(&DATA).and_then(|link| Reference::parse(&link.reference)) else { return Ok(None) };
+    let picked = reference.pick(earlier)?;
+    let (rows, name) = (rows(&picked), format!("step {}", picked.name()));
+    if rows.is_empty() {
+        return Err(args.blame(
+            DATA.spec.name,
+            Error::new(format!("the {name} has no specimens")).remedy("Name a step, or one of its groups."),
+        ));
+    }
+    let cells: Vec<Vec<(String, String)>> = rows.iter().map(|(records, outcome)| cells(records, outcome)).collect();
+    let key = |heading: &str| {
+        let (name, _) = split_unit(heading);
+        label_key(name)
+    };
+    let columns = grouped(cells.iter().flatten().map(|(heading, _)| heading), |heading| key(heading));
+    let headings: Vec<String> = columns.iter().map(|(_, alike)| alike[0].clone()).collect();
+    let row = |cells: &Vec<(String, String)>| {
+        let cell = |heading: &String| cells.iter().find(|(own, _)| own == heading).map(|(_, cell)| cell.clone());
+        headings.iter().map(|heading| cell(heading).unwrap_or_default()).collect()
+    };
+    let undetermined = |(_, name): (String, String)| {
+        let count = rows
+            .iter()
+            .filter(|(_, outcome)| outcome.value(&name).is_some_and(|estimate| estimate.is_undetermined()))
+            .count();
+        let finding = format!("{name} is undetermined in {count} of the {} specimens, which are left out", rows.len());
+        (count > 0).then(|| Warning::new(Code::Undetermined, finding, "That may bias the fit."))
+    };
+    let warnings = given_columns(args).into_iter().filter_map(undetermined).collect();
+    Ok(Some((of_cells(&name, &headings, cells.iter().map(row)), warnings)))
+}
+
+/// Each row's records and values. A joint fit has one set of values for a whole group.
+fn rows<'a>(picked: &'a Picked) -> Vec<(Vec<&'a Record>, &'a Outcome)> {
+    let (step, counted) = (picked.step, picked.records.iter().copied().filter(|record| record.counted().is_some()));
+    if step.is_joint() && step.kind.fits() {
+        let values = |(group, records): (Option<&String>, _)| {
+            let own = step.groups.iter().find(|other| Some(&other.name) == group).and_then(Record::counted);
+            (records, own.unwrap_or(&*picked.whole))
+        };
+        return grouped(counted, |record| record.group.as_ref()).into_iter().map(values).collect();
+    }
+    let specimens: HashMap<_, &Record> =
+        step.specimens.iter().map(|specimen| (specimen.specimen_key(), specimen)).collect();
+    let values = |(key, records)| Some((records, specimens.get(&key)?.counted()?));
+    grouped(counted, |record| record.specimen_key()).into_iter().filter_map(values).collect()
+}
+
+/// Heading and text: the values, then the labels that all the records share, then the means of their options.
+fn cells(records: &[&Record], outcome: &Outcome) -> Vec<(String, String)> {
+    let (first, mut cells) = (records[0], Vec::new());
+    let number = |name: &str, unit: &str, value: f64| {
+        let heading = if unit.is_empty() || to_si(unit).is_err() { name.into() } else { format!("{name} [{unit}]") };
+        (heading, if value.is_finite() { format!("{value:e}") } else { String::new() })
+    };
+    for (name, estimate) in &outcome.values {
+        cells.push(number(name, &estimate.unit, if estimate.is_undetermined() { f64::NAN } else { estimate.value }));
+    }
+    let has =
+        |record: &Record, label: &(String, String)| record.columns.contains(label) || record.labels.contains(label);
+    let labels = first.columns.iter().chain(&first.labels);
+    let as_quantity = |(name, label): &(String, String)| {
+        let quantity = Quantity::parse(label).ok().filter(|quantity| !quantity.unit.is_empty())?;
+        let (unit, conversion) = to_si(&quantity.unit).ok()?;
+        Some(number(name, &unit, conversion.apply(quantity.value)))
+    };
+    let shared = labels.filter(|label| records.iter().all(|record| has(record, label)));
+    cells.extend(shared.map(|label| as_quantity(label).unwrap_or(label.clone())));
+    for (name, own) in first
+        .settings
+        .numbers()
+        .filter(|(name, _)| first.settings.get(name).is_some_and(|setting| setting.level > Level::Default))
+    {
+        let values: Vec<f64> = records.iter().filter_map(|record| Some(record.settings.number(name)?.value)).collect();
+        cells.push(number(name, &own.unit, mean(&values)));
+    }
+    cells.push(("specimen".into(), first.specimen().into()));
+    cells.extend(first.group.clone().map(|group| ("group".into(), group)));
+    cells
+}
