@@ -382,8 +382,8 @@ pub fn all() -> Vec<Case> {
 }
 
 impl Case {
-    /// Whether each interval holds its truth, then whether there was a `poor-fit` and an `outliers` warning.
-    fn run(&self, seed: u64) -> Result<Vec<bool>, Failure> {
+    /// 1 for each interval that holds its truth, then the shares of the records with a `poor-fit` and an `outliers` warning.
+    fn run(&self, seed: u64) -> Result<Vec<f64>, Failure> {
         let (folder, mut trial) =
             (tempfile::tempdir()?, Trial { random: rand_chacha::ChaCha8Rng::seed_from_u64(seed), files: Vec::new() });
         (self.simulate)(&mut trial);
@@ -393,19 +393,22 @@ impl Case {
         trial.files.iter().try_for_each(|(name, text)| std::fs::write(folder.path().join(name), text))?;
         let results = anura::Study::load(folder.path().join("study.toml"))?.run()?;
         let covers = |(name, truth): &(&str, f64)| {
-            Ok(results.value(name)?.interval.is_some_and(|(low, high)| (low..=high).contains(truth)))
+            Ok(f64::from(results.value(name)?.interval.is_some_and(|(low, high)| (low..=high).contains(truth))))
         };
-        let json = results.to_json();
-        self.truths
-            .iter()
-            .map(covers)
-            .chain(["\"poor-fit\"", "\"outliers\""].map(|code| Ok(json.contains(code))))
-            .collect()
+        let json: serde_json::Value = serde_json::from_str(&results.to_json())?;
+        let steps = json["steps"].as_object().into_iter().flat_map(|steps| steps.values());
+        let warnings: Vec<String> = steps
+            .flat_map(|step| step["records"].as_array().into_iter().flatten())
+            .map(|record| record["warnings"].to_string())
+            .collect();
+        let share =
+            |code: &str| warnings.iter().filter(|own| own.contains(code)).count() as f64 / warnings.len() as f64;
+        self.truths.iter().map(covers).chain(["\"poor-fit\"", "\"outliers\""].map(|code| Ok(share(code)))).collect()
     }
 
     pub fn tally(&self, trials: u64) -> Result<Tally, Failure> {
-        let runs: Vec<Vec<bool>> = (0..trials).into_par_iter().map(|seed| self.run(seed)).collect::<Result<_, _>>()?;
-        let share = |index: usize| runs.iter().filter(|run| run[index]).count() as f64 / trials as f64;
+        let runs: Vec<Vec<f64>> = (0..trials).into_par_iter().map(|seed| self.run(seed)).collect::<Result<_, _>>()?;
+        let share = |index: usize| runs.iter().map(|run| run[index]).sum::<f64>() / trials as f64;
         let coverage = self
             .truths
             .iter()
