@@ -37,7 +37,7 @@ fn argument(spec: &'static Spec) -> Arg {
         Form::ListTable if spec.name != SWEEP.spec.name => ("NAME=LOW..HIGH".into(), " (repeat it)".into()),
         _ if is_table(spec) => ("NAME=VALUE".into(), " (repeat it)".into()),
         _ if let Some(choices) = spec.choices() => ("CHOICE".into(), format!(": {}", choices.join(", "))),
-        Form::Texts => ("NAME".into(), " (repeat it)".into()),
+        Form::Texts | Form::Names => ("NAME".into(), " (repeat it)".into()),
         Form::Quantity(_) | Form::Evaluated(_) if let Some(unit) = spec.unit().filter(|unit| !unit.is_empty()) => {
             ("QUANTITY".into(), format!(" ({}in {unit} or any such unit)", if spec.required { "needed; " } else { "" }))
         }
@@ -45,7 +45,8 @@ fn argument(spec: &'static Spec) -> Arg {
         _ => (takes(spec).to_uppercase(), if spec.required { " (needed)".into() } else { String::new() }),
     };
     let default = spec.default.map(|default| format!(" [default: {default}]")).unwrap_or_default();
-    let repeats = is_table(spec) || matches!(spec.form, Form::Texts | Form::Quantities(_) | Form::Law { .. });
+    let repeats =
+        is_table(spec) || matches!(spec.form, Form::Texts | Form::Names | Form::Quantities(_) | Form::Law { .. });
     let action = if repeats { ArgAction::Append } else { ArgAction::Set };
     argument.allow_hyphen_values(true).value_name(value).help(format!("{}{detail}{default}", spec.help)).action(action)
 }
@@ -80,7 +81,12 @@ pub(super) fn study(kind: &Declaration, matches: &ArgMatches) -> Result<Study> {
         let (texts, is_files) = (texts(matches, spec.name), spec.name == FILES.spec.name);
         let place = if is_files { Place::default() } else { Place::new(format!("--{}", spec.name.replace('_', "-"))) };
         let value = |text: &String| {
-            if is_files || matches!(spec.form, Form::Text) { Raw::from_text(text, &place) } else { typed(text, &place) }
+            let is_name = matches!(spec.form, Form::Names) && !text.starts_with('[');
+            if is_files || is_name || matches!(spec.form, Form::Text) {
+                Raw::from_text(text, &place)
+            } else {
+                typed(text, &place)
+            }
         };
         let shape = match &texts[..] {
             [] => continue,

@@ -29,6 +29,7 @@ pub(super) fn takes(spec: &Spec) -> String {
         Form::Flag => "true or false".into(),
         Form::Text => "text".into(),
         Form::Texts => "list".into(),
+        Form::Names => "text or list".into(),
         Form::TextTable | Form::QuantityTable | Form::ListTable => "table".into(),
         Form::Step(..) => "step".into(),
     }

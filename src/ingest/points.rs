@@ -17,6 +17,13 @@ pub(crate) struct Point<'a> {
     pub(crate) likelihood: Option<Chosen<'a>>,
 }
 
+impl Point<'_> {
+    /// Of its coordinates.
+    pub(crate) fn names(&self) -> Vec<&'static str> {
+        self.coordinates.iter().map(|(role, _)| role.name).collect()
+    }
+}
+
 /// The point and the role in a heading such as `x` under an owner, `snout.x`, `pt1_cam1_X`, `x_snout` or `X 2`.
 pub(crate) fn point_and_role(column: &Column) -> Option<(String, Role)> {
     const SEPARATORS: [char; 5] = ['.', '_', ' ', '/', '-'];

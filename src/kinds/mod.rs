@@ -10,6 +10,7 @@ mod shared;
 pub(crate) mod suited;
 
 mod amplitude_sweep;
+mod angle;
 mod creep;
 mod curve;
 mod drag;
@@ -39,6 +40,7 @@ mod trials;
 /// In the order in which help and the reference list them.
 pub(crate) static ALL: &[&Kind] = &[
     &track::KIND,
+    &angle::KIND,
     &sinusoid::KIND,
     &drag::KIND,
     &flow_curve::KIND,

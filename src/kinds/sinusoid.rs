@@ -1,5 +1,5 @@
 use super::shared::tracking;
-use super::shared::tracking::{TRACK, TRACKING, Track};
+use super::shared::tracking::{AIMING, TRACK, TRACKING, Track};
 use crate::kinds::prelude::*;
 use crate::numerics::dual::DualNum;
 use crate::signal::cycles::{Harmonic, cycling};
@@ -10,7 +10,7 @@ const AMPLITUDE: Output = output("amplitude", "m", "A");
 const ANGULAR_FREQUENCY: Output = output("angular_frequency", "rad/s", "ω");
 const PEAK_ACCELERATION: Output = output("peak_acceleration", "m/s^2", "A ω²");
 
-pub(super) static KIND: Kind = Kind::reads_by(DECLARATION, tracking::reader(read));
+pub(super) static KIND: Kind = Kind::reads_by(DECLARATION, tracking::reader(|view| tracking::each_point(view, read)));
 
 const DECLARATION: Declaration = Declaration {
     name: "sinusoid",
@@ -20,13 +20,12 @@ const DECLARATION: Declaration = Declaration {
     source: "Noel et al. 2017",
     method: "A sinusoid with free amplitude, frequency, phase and offset was fitted to the raw displacement.",
     limits: "",
-    options: &[&[TRACK.spec], TRACKING, READING, SELECTING, FITTING],
+    options: &[&[TRACK.spec], AIMING, TRACKING, READING, SELECTING, FITTING],
     outputs: &[AMPLITUDE, ANGULAR_FREQUENCY, PEAK_ACCELERATION, RMS_RESIDUAL],
     reads: Some(tracking::READS),
 };
 
-fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
-    let track = Track::read(view)?;
+fn read(view: &TableView, track: Track) -> Result<Vec<FoundRecord>> {
     let (data, _) = track.seen();
     let (centre, displacement) = (mean(&data[role::TIME]), data[role::DISPLACEMENT].clone());
     let times: Vec<f64> = data[role::TIME].iter().map(|time| time - centre).collect();
@@ -77,7 +76,7 @@ fn check_axis(view: &TableView, track: &Track, times: &[f64], displacement: &[f6
             track.times.iter().zip(*raw).filter(|(_, value)| value.is_finite()).unzip();
         !cycling(&times, &values).is_empty()
     };
-    match track.path.names.iter().zip(&track.path.raw).filter(|_| is_straight).find(cycles) {
+    match track.names.iter().zip(&track.path.raw).filter(|_| is_straight).find(cycles) {
         Some((name, _)) => Err(view
             .error(format!("the point travels steadily along the axis, and oscillates in {name}"))
             .remedy(format!("Set `axis` to \"{name}\"."))),

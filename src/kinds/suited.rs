@@ -29,7 +29,7 @@ pub(crate) fn suited_kinds(test: &Test) -> Vec<Vec<&'static str>> {
         let is_sampled = is_instrument || names.contains(&"track");
         names.retain(|&name| match name {
             "slip-times" | "trials" => !is_sampled,
-            "track" | "sinusoid" | "drag" | "thrust" => !is_instrument,
+            "track" | "angle" | "sinusoid" | "drag" | "thrust" => !is_instrument,
             _ => true,
         });
         names

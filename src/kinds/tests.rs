@@ -26,6 +26,7 @@ m = { kind = "amplitude-sweep", files = "ROOT/tests/cases/haake-gel.csv" }
 n = { kind = "response", material = "a", test = "creep", from = "1 s", to = "2 s" }
 o = { kind = "oscillation", files = "ROOT/tests/cases/sphere-sine.csv", probe = "sphere", radius = "3 mm" }
 q = { kind = "oscillation", files = "ROOT/tests/cases/four-sines.txt", radius = "2 mm", model = "maxwell" }
+s = { kind = "trajectory", drag = "f", gravity = "-y", initial_speed = "1 mm/s", launch_angle = "9 deg" }
 r = { kind = "trials", files = "moduli.csv" }
 p = { kind = "pull-off", files = "ROOT/data/tongue/plates-1.txt", adhesion = "jkr", probe_radius = "1 cm" }
 "#;
@@ -71,6 +72,8 @@ fn the_kinds_own_jacobians_are_exact() {
         ("radius", number(1e-3)),
         ("poisson_ratio", number(0.5)),
         ("moving_mass", number(1e-3)),
+        ("smoother", Content::Text("quadratic".into())),
+        ("jumps", Content::Text("drop".into())),
         ("probe", Content::Text("sphere".into())),
         ("baseline", Content::Text("drifting".into())),
     ];

@@ -73,7 +73,7 @@ pub(crate) const SPECIMEN_BY: Opt<String> = option(
     "The label that names the animal or sample; by default each file, split value or named test is one",
 );
 pub(crate) const GROUP_BY: Opt<Vec<String>> =
-    option("group_by", Form::Texts, "One or more labels, from `labels`, `specimens` or the data, that make the groups");
+    option("group_by", Form::Names, "One or more labels, from `labels`, `specimens` or the data, that make the groups");
 pub(crate) const CONTROL: Opt<String> =
     option("control", Form::Text, "The group that the others are held against; by default every pair is compared");
 pub(crate) const PAIRED: Opt<bool> =

@@ -33,7 +33,7 @@ pub(crate) struct Reading {
     pub(crate) any_roles: bool,
     /// A role whose column splits a table even without `split_by`.
     pub(crate) splits_by: Option<Role>,
-    /// An option that may pick one of the parts of that split.
+    /// An option that may pick some of the parts of that split. Its records may have a label of its name.
     pub(crate) picked_by: Option<&'static str>,
     /// What the noise in its data is called among the inputs of a prediction.
     pub(crate) noise: &'static str,

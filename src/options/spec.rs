@@ -32,6 +32,8 @@ pub(crate) enum Form {
     },
     Text,
     Texts,
+    /// One name or several. The results give one as text, and not as a list.
+    Names,
     /// Name to text.
     TextTable,
     /// Name to quantity.
@@ -84,6 +86,8 @@ pub(crate) struct Spec {
     /// Whether it holds for the whole step, so that a column of its name in `specimens` is a label.
     pub(crate) is_for_step: bool,
     pub(crate) prominence: Prominence,
+    /// The kinds of step that it may name, in place of what its form holds.
+    pub(crate) or_step: &'static [&'static str],
 }
 
 /// How much a report makes of an option that is a choice, and no measurement.
@@ -154,6 +158,7 @@ pub(crate) const fn option<T>(name: &'static str, form: Form, help: &'static str
             sweepable: false,
             is_for_step: false,
             prominence: Prominence::Quiet,
+            or_step: &[],
         },
         read_as: PhantomData,
     }
@@ -208,6 +213,11 @@ impl<T> Opt<T> {
 
     pub(crate) const fn always_shown(mut self) -> Self {
         self.spec.prominence = Prominence::Always;
+        self
+    }
+
+    pub(crate) const fn or_step(mut self, kinds: &'static [&'static str]) -> Self {
+        self.spec.or_step = kinds;
         self
     }
 

@@ -76,13 +76,18 @@ impl Estimate {
 
     /// Gives it a normal interval, if the standard error is known.
     pub(crate) fn with_error(&mut self, std_error: f64) -> &mut Self {
-        let reach = NORMAL_95 * std_error;
+        self.with_reach(std_error, NORMAL_95)
+    }
+
+    /// The same with Student's t, or any other number of standard errors to each side.
+    pub(crate) fn with_reach(&mut self, std_error: f64, errors: f64) -> &mut Self {
+        let reach = errors * std_error;
         self.interval =
             reach.is_finite().then_some(Interval { low: self.value - reach, high: self.value + reach, std_error });
         self
     }
 
-    /// The same for the greatest of several noisy `readings`. The more of them come near it, the more of it may be noise.
+    /// An interval for the greatest of several noisy `readings`. The more of them come near it, the more of it may be noise.
     pub(crate) fn with_peak_error(&mut self, std_error: f64, readings: impl Iterator<Item = f64>) -> &mut Self {
         /// A reading within this many standard errors of the greatest could have been it.
         const NEAR: f64 = 5.0;

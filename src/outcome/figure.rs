@@ -15,6 +15,10 @@ pub(crate) enum Style {
     /// A faint line, for raw data behind a result.
     Faint,
     Stairs,
+    /// A grey line behind a result, which runs off the plot where it would flatten that.
+    Backdrop,
+    /// A line in a plane, with its start and its direction.
+    Path,
 }
 
 impl Style {
@@ -52,6 +56,8 @@ pub(crate) struct Figure {
     pub(crate) curves_by: Option<&'static str>,
     /// Whether each record needs a figure of its own.
     pub(crate) separate: bool,
+    /// Whether its axes are two lengths, to be drawn at one scale.
+    pub(crate) is_plane: bool,
     /// The range of x that a prediction's law was measured over. The rest is shaded.
     pub(crate) trusted: Option<(f64, f64)>,
 }
@@ -75,6 +81,7 @@ impl Figure {
             residuals: Vec::new(),
             curves_by: None,
             separate: false,
+            is_plane: false,
             trusted: None,
         }
     }
@@ -86,6 +93,11 @@ impl Figure {
             Style::Line,
             "predicted",
         )
+    }
+
+    /// Two coordinates against each other.
+    pub(crate) fn plane(title: &'static str, [across, up]: [&'static str; 2]) -> Self {
+        Self { is_plane: true, ..Self::new("path", title, across, up).x_label(across) }
     }
 
     /// The columns `measured`, `fitted` and `residual` of the main series.

@@ -22,6 +22,7 @@ pub(crate) enum Code {
     Drift,
     NotDetached,
     NoisyPeak,
+    SmoothingBias,
     Gaps,
     AssumedUnit,
     Encoding,

@@ -1,38 +1,8 @@
-//! Signs that a sensor or a tracker failed for a moment.
+//! Signs that a sensor failed for a moment.
 
 use super::noise::{noise, resolution};
-use crate::statistics::{extent, median};
+use crate::statistics::extent;
 use std::ops::Range;
-
-/// The rows at which a point arrives by a jump, each with its length. A row with a NaN is passed over.
-///
-/// A jump is a step several times faster than the track's typical one, and than all but one of the six around it. The
-/// exception is the jump back.
-pub(crate) fn jumps(times: &[f64], coordinates: &[Vec<f64>]) -> Vec<(usize, f64)> {
-    /// A step of white noise is almost never this many times the typical one.
-    const OVER_TYPICAL: f64 = 7.0;
-    /// Nor does a real motion gain this factor in speed for one frame and lose it again.
-    const OVER_NEIGHBOURS: f64 = 4.0;
-    /// This many steps, evenly chosen, give the typical one.
-    const SAMPLE: usize = 5000;
-    let seen: Vec<usize> =
-        (0..times.len()).filter(|&row| coordinates.iter().all(|values| values[row].is_finite())).collect();
-    let steps = seen.len().saturating_sub(1);
-    let length = |step: usize| {
-        coordinates.iter().map(|values| (values[seen[step + 1]] - values[seen[step]]).powi(2)).sum::<f64>().sqrt()
-    };
-    let speed = |step: usize| length(step) / (times[seen[step + 1]] - times[seen[step]]);
-    let typical = median((0..steps).step_by(steps / SAMPLE + 1).map(speed).filter(|speed| *speed > 0.0));
-    let stands_out = |&step: &usize| {
-        let around = step.saturating_sub(3)..steps.min(step + 4);
-        around.filter(|&other| other != step && OVER_NEIGHBOURS * speed(other) > speed(step)).count() <= 1
-    };
-    (0..steps)
-        .filter(|&step| speed(step) > OVER_TYPICAL * typical)
-        .filter(stands_out)
-        .map(|step| (seen[step + 1], length(step)))
-        .collect()
-}
 
 /// The longest run of readings that stand at the greatest one, if it is too flat for a rounded peak.
 pub(crate) fn clipped(values: &[f64]) -> Option<Range<usize>> {
@@ -78,17 +48,6 @@ mod tests {
         let noise =
             rand_distr::Normal::new(0.0, size).unwrap().sample_iter(rand_chacha::ChaCha8Rng::seed_from_u64(seed));
         noise.take(2000).enumerate().map(|(row, noise)| truth(row as f64) + noise).collect()
-    }
-
-    #[test]
-    fn a_sudden_start_is_no_jump_but_lost_frames_are() {
-        let times: Vec<f64> = (0..2000).map(f64::from).collect();
-        for seed in 0..20 {
-            let mut track = [noisy(seed, 0.1, |time| 30.0 * (time - 1900.0).max(0.0))];
-            assert_eq!(jumps(&times, &track), []);
-            track[0][500..502].fill(-50.0);
-            assert_eq!(jumps(&times, &track).iter().map(|(row, _)| *row).collect::<Vec<_>>(), [500, 502]);
-        }
     }
 
     #[test]

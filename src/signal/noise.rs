@@ -11,6 +11,9 @@ pub(crate) fn noise(values: &[f64]) -> f64 {
     (median(differences) / MEDIAN_FOURTH_DIFFERENCE).max(0.0)
 }
 
+/// A reading within this many standard errors of the greatest could have been it.
+pub(crate) const NEAR_PEAK: f64 = 5.0;
+
 /// The greatest of N normal draws is about √(2 ln N) standard deviations.
 pub(crate) fn noise_peak(deviation: f64, draws: usize) -> f64 {
     deviation * (2.0 * (draws as f64).ln()).sqrt()

@@ -213,8 +213,10 @@ fn a_stroke_after_a_rest_starts_with_the_kick_and_its_doubts_are_reported() {
     };
     let straight = thrust(1e-3, 2e-6, "");
     assert!((value(&straight, "stroke_start") - 0.1).abs() < 0.005 && codes(&straight).is_empty(), "{straight}");
-    assert_eq!(codes(&thrust(120.0, 2e-6, "")), ["assumption"]);
-    assert_eq!(codes(&thrust(1e-3, 2e-6, "--window 31 --stroke 0.1s..0.16s")), ["assumption"]);
+    let turning = thrust(120.0, 2e-6, "");
+    assert!(codes(&turning).is_empty());
+    near(value(&turning, "impulse"), value(&straight, "impulse"), 0.03);
+    assert_eq!(codes(&thrust(1e-3, 2e-6, "--window 31 --stroke 0.1s..0.16s")), ["smoothing-bias"]);
     assert_eq!(codes(&thrust(1e-3, 3e-5, "--stroke 0.1s..0.16s")), ["noisy-peak"]);
 }
 

@@ -20,4 +20,5 @@ mod predictions;
 mod protocols;
 mod released;
 mod support;
+mod tracks;
 mod writing;

@@ -21,6 +21,8 @@ pub(crate) struct TableView<'a> {
     pub(super) index: usize,
     pub(crate) table: &'a Table,
     pub(crate) args: Args<'a>,
+    /// Names the table, whatever step reads it, as a [`Linked`](crate::options::Linked) record's does.
+    pub(crate) identity: &'a str,
     /// Those that start in the table. A kind that reads no phases of its own has one only if `phase` is given.
     pub(super) excerpts: &'a [Excerpt],
     /// Why rows outside them are left out.
@@ -40,6 +42,7 @@ impl<'a> TableView<'a> {
             index,
             table: &test.tables[index],
             args,
+            identity: "",
             excerpts: &[],
             elsewhere: "not in `phase`",
             given: given_columns(&args),

@@ -4,7 +4,7 @@ mod retraction;
 use crate::kinds::prelude::*;
 use crate::numerics::{integral, interpolate};
 use crate::signal::noise::{Baseline, resolution};
-use crate::signal::quadratic::{POSITION, Window, smooth};
+use crate::signal::smoothing::moving_quadratic;
 use crate::signal::tension::{Pull, pull};
 use crate::statistics::{Interval, Line, maximum};
 use retraction::{PHASING, TENSION};
@@ -240,14 +240,7 @@ fn attached_points(pull: &Pull, travel: &[f64]) -> Vec<(f64, f64)> {
 fn peak(pull: &Pull) -> f64 {
     let tension = pull.tension[pull.attached.clone()].to_vec();
     let (count, (_, raw)) = (tension.len(), extent(tension.iter().copied()));
-    let smoothed = |size: usize| {
-        let smoothed = smooth(
-            &spaced(0.0, 1.0, count),
-            std::slice::from_ref(&tension),
-            Window { size, max_gap: 0, longest_step: f64::INFINITY },
-        );
-        maximum(smoothed.values[0][POSITION].iter().copied())
-    };
+    let smoothed = |size: usize| maximum(moving_quadratic(&tension, size));
     [(count / 10).clamp(7, 101) | 1, 7]
         .into_iter()
         .map(smoothed)

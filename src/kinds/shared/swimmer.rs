@@ -29,14 +29,20 @@ const FLUID_VISCOSITY: Opt<f64> =
     quantity("fluid_viscosity", "Pa s", "The fluid's viscosity; by default water's at 20 °C")
         .positive()
         .default("1.002 mPa s");
-pub(crate) const DIRECTION: Opt<String> =
-    choice("gravity", &["none", "along", "against"], "How gravity acts on the travel")
-        .default("none")
-        .sweepable()
-        .telling();
+pub(crate) const DIRECTION: Opt<String> = choice(
+    "gravity",
+    &["none", "along", "against", "-x", "+x", "-y", "+y", "-z", "+z"],
+    "How gravity acts on a straight travel, or its direction in the file's axes (\"+y\" in most images)",
+)
+.default("none")
+.sweepable()
+.telling();
 const BODY_DENSITY: Opt<f64> = quantity("body_density", "kg/m^3", "The body's density, for its buoyancy").positive();
-pub(crate) const NET_WEIGHT: Opt<f64> =
-    quantity("net_weight", "N", "Weight less buoyancy along the travel, in place of `gravity`");
+pub(crate) const NET_WEIGHT: Opt<f64> = quantity(
+    "net_weight",
+    "N",
+    "Weight less buoyancy: along the travel, in place of `gravity`, or in the direction that `gravity` gives",
+);
 const ADDED_MASS: Opt<f64> =
     quantity("added_mass", "", "C_a, the added mass as a share of the body's").not_negative().default("0");
 pub(crate) const BODY: OptionSet = &[
@@ -59,6 +65,11 @@ const DRAG: Opt<()> =
     option("drag", Form::Step(&["drag"], &[BODY, LAW]), "A `drag` step, which brings its body, fluid and law");
 pub(crate) const DRAG_LAW: OptionSet = &[DRAG.spec, DRAG_COEFFICIENT.spec, COEFFICIENT.spec, EXPONENT.spec];
 
+/// Whether `gravity` is a direction in the file's axes, so that the motion is a vector.
+pub(crate) fn is_in_space(args: &Args) -> bool {
+    args.optional(&DIRECTION).is_some_and(|direction| direction.starts_with(['+', '-']))
+}
+
 /// The body, with a C_D of 1.
 pub(crate) fn body(args: &Args, warnings: &mut Vec<Warning>) -> Result<Body> {
     /// In a fluid denser than this, buoyancy cannot be neglected for any body. Gases are far below it.
@@ -67,6 +78,7 @@ pub(crate) fn body(args: &Args, warnings: &mut Vec<Warning>) -> Result<Body> {
     let direction = args.get(&DIRECTION)?;
     let net_weight = if args.level(&NET_WEIGHT).is_some()
         && (direction == "none" && args.level(&DIRECTION) <= args.level(&NET_WEIGHT)
+            || is_in_space(args) && args.level(&NET_WEIGHT) >= args.level(&DIRECTION)
             || args.prefers(&NET_WEIGHT, &DIRECTION)?)
     {
         args.get(&NET_WEIGHT)?
@@ -89,7 +101,7 @@ pub(crate) fn body(args: &Args, warnings: &mut Vec<Warning>) -> Result<Body> {
                 "Give `body_density` or `net_weight`, or for air `fluid_density`.",
             ));
         }
-        mass * GRAVITY * (1.0 - buoyed.unwrap_or(0.0)) * if direction == "along" { 1.0 } else { -1.0 }
+        mass * GRAVITY * (1.0 - buoyed.unwrap_or(0.0)) * if direction == "against" { -1.0 } else { 1.0 }
     };
     let length = args.optional(&LENGTH);
     if length.is_some() && fluid_density < LIQUID_DENSITY && args.level(&FLUID_VISCOSITY) == Some(Level::Default) {

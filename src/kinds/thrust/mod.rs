@@ -1,22 +1,19 @@
+mod extremes;
+mod spans;
 mod stroke;
 
 use super::shared::swimmer::{BODY, DIRECTION, DRAG_LAW, NET_WEIGHT};
-use super::shared::tracking::{TRACK, TRACKING, Track};
+use super::shared::tracking::{AIMING, TRACK, TRACKING, Track, direction};
 use super::shared::{swimmer, tracking};
 use crate::kinds::prelude::*;
 use crate::laws::drag::Drag;
 use crate::models::GRAVITY;
-use crate::models::drag::Body;
 use crate::options::Level;
-use crate::signal::noise::noise_peak;
+use extremes::Extremes;
+use spans::STROKE;
 use std::sync::Arc;
-use stroke::Stroke;
+use stroke::{Balance, Instant, Stroke};
 
-const STROKE: Opt<Vec<f64>> = option(
-    "stroke",
-    Form::Quantities("s"),
-    "A stroke's first and last time, or a list of such pairs; by default strokes are found",
-);
 const BUOYANCY: Opt<f64> =
     quantity("buoyancy", "", "For the bounds: the net weight either way, as a share of the weight in air")
         .not_negative()
@@ -37,14 +34,16 @@ const PEAK_POWER: Output = output("peak_power", "W", "The greatest T U").signed(
 const PEAK_REYNOLDS: Output = output("peak_reynolds", "", "Re at the greatest speed");
 const STROKE_START: Output = output("stroke_start", "s", "When the stroke begins").per_record().signed();
 const STROKE_END: Output = output("stroke_end", "s", "When it ends").per_record().signed();
+const PEAK_LATERAL_FORCE: Output =
+    output("peak_lateral_force", "N", "The greatest force across the path in the stroke");
 
-pub(super) static KIND: Kind = Kind::reads_by(DECLARATION, tracking::reader(read));
+pub(super) static KIND: Kind = Kind::reads_by(DECLARATION, tracking::reader(|view| tracking::each_point(view, read)));
 
 const DECLARATION: Declaration = Declaration {
     name: "thrust",
     about: "Work out a swimmer's thrust from its track and its drag",
     example: "frog.txt --mass \"0.6 g\" --area \"5 cm2\" --drag-coefficient 0.2 --stroke \"0.02 s..0.08 s\"",
-    equation: "T = m (1 + C_a) a + ½ ρ S C_D U |U| − W",
+    equation: "T = m (1 + C_a) a + ½ ρ S C_D U |U| − W,   along the velocity",
     source: "Gal & Blake 1988",
     method: "Thrust was obtained from the force balance on the smoothed track, and averaged over each stroke.",
     limits: "The bounds are an envelope over assumptions (point, added mass, buoyancy, streamlining), not a \
@@ -53,6 +52,7 @@ const DECLARATION: Declaration = Declaration {
         &[TRACK.spec, STROKE.spec, BUOYANCY.spec, ADDED_MASS_BOUND.spec, STREAMLINED.spec],
         DRAG_LAW,
         BODY,
+        AIMING,
         TRACKING,
         READING,
         SELECTING,
@@ -70,32 +70,24 @@ const DECLARATION: Declaration = Declaration {
         PEAK_REYNOLDS,
         STROKE_START,
         STROKE_END,
+        PEAK_LATERAL_FORCE,
     ],
     reads: Some(tracking::READS),
 };
 
-fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
-    let (args, mut track) = (&view.args, Track::read(view)?);
-    let spans = match args.optional(&STROKE) {
-        Some(times) if times.len() % 2 == 0 && times.chunks(2).all(|pair| pair[0] < pair[1]) => {
-            times.chunks(2).map(|pair| [pair[0], pair[1]]).collect()
-        }
-        Some(_) => return Err(args.fault(&STROKE, "each stroke needs two times, the earlier first")),
-        None => stroke::found_strokes(view, &mut track)?,
-    };
-    let row_at = |index: usize| {
-        if index == 0 {
-            0
-        } else {
-            spans.get(index).map_or(track.times.len(), |span| track.times.partition_point(|&time| time < span[0]))
-        }
-    };
+fn read(view: &TableView, mut track: Track) -> Result<Vec<FoundRecord>> {
+    let is_bent = track.bend(track.main_rows()).is_some();
+    let spans = spans::spans(view, &mut track, is_bent)?;
+    let own = |time: f64| track.times.partition_point(|&known| known < time);
+    let within = |span: &[f64; 2]| own(span[0])..(own(span[1]) + 1).min(track.times.len());
+    let is_bent = is_bent || spans.iter().any(|span| track.bend(within(span)).is_some());
+    let headings = track.headings(is_bent);
+    let row_at =
+        |index: usize| if index == 0 { 0 } else { spans.get(index).map_or(track.times.len(), |span| own(span[0])) };
     let record = |(index, &span): (usize, &[f64; 2])| {
-        let own = |time: f64| track.times.partition_point(|&known| known < time);
-        let rows = row_at(index).min(own(span[0])).saturating_sub(1)
-            ..row_at(index + 1).max(own(span[1]) + 1).min(track.times.len());
+        let rows = row_at(index).min(own(span[0])).saturating_sub(1)..row_at(index + 1).max(within(&span).end);
         let count = rows.len();
-        let work = stroke::cut(view, &track, span, rows).map(|stroke| {
+        let work = Stroke::new(view, &track, (&headings, track.follows(is_bent)), span, rows).map(|stroke| {
             Work::Predict(Arc::new(move |args: &Args, request: &Request| predict(&stroke, args, request)))
         });
         FoundRecord {
@@ -106,45 +98,50 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
     Ok(spans.iter().enumerate().map(record).collect())
 }
 
+fn balance(stroke: &Stroke, args: &Args, warnings: &mut Vec<Warning>) -> Result<Balance> {
+    let body = swimmer::body_with_law(args, warnings)?;
+    let down = swimmer::is_in_space(args).then(|| direction(args, &DIRECTION, &stroke.names)).transpose()?;
+    if body.net_weight != 0.0 && args.level(&DIRECTION).max(args.level(&NET_WEIGHT)) == Some(Level::Step) {
+        let way = if down.is_some() { format!("towards {}", args.get(&DIRECTION)?) } else { "along the travel".into() };
+        let finding =
+            format!("a net weight of {} {way} comes from the drag step", display::quantity(body.net_weight, "N"));
+        warnings.push(Warning::new(Code::Assumption, finding, "For level swimming set `gravity` to \"none\"."));
+    }
+    warnings.extend(
+        stroke.bend.as_ref().filter(|_| body.net_weight != 0.0 && down.is_none()).map(|bend| bend.against_weight()),
+    );
+    Ok(Balance { body, down })
+}
+
 fn predict(stroke: &Stroke, args: &Args, request: &Request) -> Result<Outcome> {
     let mut outcome = Outcome::with_warnings(stroke.warnings.clone());
-    let body = swimmer::body_with_law(args, &mut outcome.warnings)?;
-    if body.net_weight != 0.0 && args.level(&DIRECTION).max(args.level(&NET_WEIGHT)) == Some(Level::Step) {
-        let finding = format!(
-            "a net weight of {} along the travel comes from the drag step",
-            display::quantity(body.net_weight, "N")
-        );
-        outcome.warn(Code::Assumption, finding, "For level swimming set `gravity` to \"none\".");
-    }
-    let motions = stroke.motions(args, request.noise);
-    let ([speeds, accelerations], rows) = (&motions[0], 0..stroke.times.len());
-    let thrusts: Vec<f64> = rows.clone().map(|row| body.thrust(speeds[row], accelerations[row])).collect();
-    let powers: Vec<f64> = rows.clone().map(|row| thrusts[row] * speeds[row]).collect();
-    let (lower, upper) = bounds(args, &body, &motions)?;
-
-    // A peak is read at the instant at which the record has it. The peak of each noisy draw would be biased upwards.
-    let [speed, acceleration] = &stroke.motions[0];
-    let instant =
-        |value: &dyn Fn(usize) -> f64| greatest(stroke.rows(), value).unwrap_or(stroke.rows().start.min(rows.end - 1));
-    let recorded = |row: usize| body.thrust(speed[row], acceleration[row]);
-    let (duration, fastest) = (stroke.span[1] - stroke.span[0], speeds[instant(&|row| speed[row].abs())]);
+    let balance = balance(stroke, args, &mut outcome.warnings)?;
+    let (motions, body) = (stroke.motions(args, request.noise), &balance.body);
+    let (motion, rows) = (&motions[0], 0..stroke.times.len());
+    let thrusts: Vec<f64> = motion.iter().map(|instant| balance.thrust(instant)).collect();
+    let powers: Vec<f64> = motion.iter().zip(&thrusts).map(|(instant, thrust)| thrust * instant.speed()).collect();
+    let (lower, upper) = bounds(args, &balance, &motions)?;
+    let (duration, extremes) =
+        (stroke.span[1] - stroke.span[0], Extremes::new(stroke, &balance, motion, request.noise));
     outcome.set(&MEAN_THRUST, stroke.integral(&thrusts) / duration);
-    outcome.set(&PEAK_THRUST, thrusts[instant(&recorded)]);
-    outcome.set(&MIN_THRUST, thrusts[instant(&|row| -recorded(row))]);
+    outcome.set(&PEAK_THRUST, extremes.peak_thrust);
+    outcome.set(&MIN_THRUST, extremes.least_thrust);
     outcome.set(&MEAN_LOWER, stroke.integral(&lower) / duration);
     outcome.set(&MEAN_UPPER, stroke.integral(&upper) / duration);
     outcome.set(&IMPULSE, stroke.integral(&thrusts));
     outcome.set(&WORK, stroke.integral(&powers));
-    outcome.set(&PEAK_POWER, powers[instant(&|row| recorded(row) * speed[row])]);
-    outcome.set_or(
-        &PEAK_REYNOLDS,
-        Some(body.reynolds(fastest)).filter(|reynolds| reynolds.is_finite()),
-        "it needs `length`",
-    );
+    outcome.set(&PEAK_POWER, extremes.peak_power);
+    let reynolds = Some(body.reynolds(extremes.fastest)).filter(|reynolds| reynolds.is_finite());
+    outcome.set_or(&PEAK_REYNOLDS, reynolds, "it needs `length`");
     outcome.set(&STROKE_START, stroke.span[0]);
     outcome.set(&STROKE_END, stroke.span[1]);
-    swimmer::check_reynolds(args, &mut outcome, &body, fastest);
-    outcome.warnings.extend(check_noise(stroke, &body, thrusts[instant(&recorded)]));
+    let lateral = Some(extremes.peak_lateral).filter(|_| stroke.names.len() > 1);
+    let lateral = outcome.set_or(&PEAK_LATERAL_FORCE, lateral, "the track has one coordinate");
+    if stroke.names.len() > 1 && extremes.is_lateral_noise {
+        lateral.noted("no more than tracking noise gives");
+    }
+    swimmer::check_reynolds(args, &mut outcome, body, extremes.fastest);
+    outcome.warnings.extend(extremes.warnings(stroke, &PEAK_THRUST));
 
     let within = stroke.rows();
     let in_stroke = |values: Vec<f64>| {
@@ -157,9 +154,9 @@ fn predict(stroke: &Stroke, args: &Args, request: &Request) -> Result<Outcome> {
     let series = Series::new(MAIN, rows.len())
         .column("time", "s", stroke.times.clone())
         .column("thrust", "N", thrusts)
-        .column("drag", "N", speeds.iter().map(|&speed| body.drag(speed)))
-        .column("inertial_force", "N", accelerations.iter().map(|acceleration| body.inertia() * acceleration))
-        .column("velocity", "m/s", speeds.clone())
+        .column("drag", "N", motion.iter().map(|instant| body.drag(instant.speed())))
+        .column("inertial_force", "N", motion.iter().map(|instant| body.inertia() * instant.gain()))
+        .column("velocity", "m/s", motion.iter().map(Instant::speed))
         .column("power", "W", powers);
     let envelope = Series::for_drawing("bounds", rows.len())
         .column("time", "s", stroke.times.clone())
@@ -172,7 +169,8 @@ fn predict(stroke: &Stroke, args: &Args, request: &Request) -> Result<Outcome> {
             .unbanded()
             .column("thrust_upper", "N", upper)
             .unbanded()
-            .words("phase", move |row| if phase.contains(&row) { "stroke" } else { "" }),
+            .words("phase", move |row| if phase.contains(&row) { "stroke" } else { "" })
+            .column("lateral_force", "N", motion.iter().map(|instant| balance.lateral(instant).norm())),
         envelope,
     ];
     outcome.figures = figures();
@@ -194,30 +192,21 @@ fn figures() -> Vec<Figure> {
     ]
 }
 
-fn check_noise(stroke: &Stroke, body: &Body, peak: f64) -> Option<Warning> {
-    /// Noise that alone peaks at this share of the greatest thrust pushes the extremes beyond their intervals.
-    const NOTABLE: f64 = 0.25;
-    let from_noise = noise_peak(body.inertia() * stroke.acceleration_error, stroke.rows().len());
-    let finding = format!(
-        "noise pushes peak_thrust up and min_thrust down, by as much as {}",
-        display::quantity_to_digits(from_noise, "N", 2)
-    );
-    let advice = "The means are not affected. A wider `window` lowers the noise, but blunts sharp peaks.";
-    (from_noise > NOTABLE * peak.abs()).then(|| Warning::new(Code::NoisyPeak, finding, advice))
-}
-
 /// At each instant, the least and the greatest thrust over the paper's alternative assumptions.
-fn bounds(args: &Args, body: &Body, motions: &[[Vec<f64>; 2]]) -> Result<(Vec<f64>, Vec<f64>)> {
+fn bounds(args: &Args, balance: &Balance, motions: &[Vec<Instant>]) -> Result<(Vec<f64>, Vec<f64>)> {
+    let body = balance.body;
     let (weight, added_masses) =
         (args.get(&BUOYANCY)? * body.mass * GRAVITY, [0.0, args.get(&ADDED_MASS_BOUND)?, body.added_mass]);
-    let streamlined = args.optional(&STREAMLINED).map_or(*body, |coefficient| body.under(Drag::Constant(coefficient)));
+    let laws = [body.law, args.optional(&STREAMLINED).map_or(body.law, Drag::Constant)];
     let at = |row: usize| {
-        let (low, high) = extent(motions.iter().flat_map(|[speeds, accelerations]| {
-            [body, &streamlined].map(|law| law.thrust(speeds[row], 0.0)).into_iter().flat_map(move |steady| {
-                added_masses.map(|added| steady + body.mass * (1.0 + added) * accelerations[row])
-            })
+        let steady = |instant: &Instant| {
+            laws.map(|law| body.under(law).drag(instant.speed()) - balance.weight(instant).dot(&instant.heading))
+        };
+        let (low, high) = extent(motions.iter().map(|motion| &motion[row]).flat_map(|instant| {
+            let inertial = added_masses.map(|added| body.mass * (1.0 + added) * instant.gain());
+            steady(instant).into_iter().flat_map(move |steady| inertial.map(|force| steady + force))
         }));
         if low <= high { (low - weight, high + weight) } else { (f64::NAN, f64::NAN) }
     };
-    Ok((0..motions[0][0].len()).map(at).unzip())
+    Ok((0..motions[0].len()).map(at).unzip())
 }

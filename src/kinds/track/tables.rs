@@ -1,9 +1,23 @@
 //! A track's tables. Their columns are worked out as they are written, so a long track takes no more memory.
 
 use crate::kinds::prelude::*;
-use crate::kinds::shared::tracking::Track;
-use crate::signal::quadratic::{Flag, POSITION, VELOCITY};
+use crate::kinds::shared::tracking::{Track, axis_series};
+use crate::signal::smoothing::{ACCELERATION, POSITION, Reading, VELOCITY};
+use crate::statistics::distributions::NORMAL_95;
 use std::sync::Arc;
+
+pub(super) const RAW: &str = "raw";
+pub(super) const BANDS: &str = "bands";
+pub(super) const SIZE_OF_ACCELERATION: &str = "size_of_acceleration";
+
+pub(super) fn all(track: &Arc<Track>) -> Vec<Series> {
+    vec![table(track), differences(track), errors(track), bands(track), axis_series(&track.axis)]
+}
+
+/// What a prediction is held against.
+pub(super) fn observed(track: &Arc<Track>) -> Series {
+    differences(track).only(&[&["time", "displacement"], &track.names[..]].concat())
+}
 
 /// A column that is worked out from the track when it is read.
 fn of(
@@ -26,32 +40,58 @@ fn per_coordinate(track: &Track) -> impl Iterator<Item = (String, &'static str, 
             .enumerate()
             .map(move |(derivative, (prefix, _, unit))| (format!("{prefix}{name}"), unit, index, derivative))
     };
-    track.path.names.iter().enumerate().flat_map(of_coordinate)
+    track.names.iter().enumerate().flat_map(of_coordinate)
 }
 
-/// Each coordinate's standard errors. They change only at ends and gaps, so each row holds until the next.
-pub(super) fn errors(track: &Track) -> Series {
-    let smoothed = &track.path.smoothed;
-    let changes = |row: usize| {
-        smoothed.gains[row]
-            .iter()
-            .zip(smoothed.gains[row - 1])
-            .any(|(now, before)| now.is_nan() != before.is_nan() || (now - before).abs() > 1e-4 * before)
+/// Each coordinate's standard errors. The quadratic's change only at ends and gaps, so each row holds until the next.
+fn errors(track: &Track) -> Series {
+    let coordinates = &track.path.coordinates;
+    let differ = |row: usize, kept: usize| {
+        coordinates.iter().any(|own| {
+            [POSITION, VELOCITY, ACCELERATION].into_iter().any(|derivative| {
+                let (now, before) = (own.error(derivative, row), own.error(derivative, kept));
+                now.is_nan() != before.is_nan() || (now - before).abs() > 1e-4 * before
+            })
+        })
     };
-    let rows: Vec<usize> = (0..track.times.len()).filter(|&row| row == 0 || changes(row)).collect();
+    let mut rows = vec![0];
+    (1..track.times.len()).for_each(|row| rows.extend(differ(row, rows[rows.len() - 1]).then_some(row)));
     let times = Series::new("errors", rows.len()).column("time", "s", rows.iter().map(|&row| track.times[row]));
     per_coordinate(track).fold(times, |series, (name, unit, index, derivative)| {
         series
-            .column(
-                format!("{name}_error"),
-                unit,
-                rows.iter().map(|&row| smoothed.noise[index] * f64::from(smoothed.gains[row][derivative])),
-            )
+            .column(format!("{name}_error"), unit, rows.iter().map(|&row| coordinates[index].error(derivative, row)))
             .coarse()
     })
 }
 
-pub(super) fn table(track: &Arc<Track>) -> Series {
+/// The smoothed motion with its 95 % bands.
+fn bands(track: &Arc<Track>) -> Series {
+    let curves = [
+        ("velocity", VELOCITY, false),
+        ("acceleration", ACCELERATION, false),
+        ("speed", VELOCITY, true),
+        (SIZE_OF_ACCELERATION, ACCELERATION, true),
+    ];
+    let mut series =
+        Series::for_drawing(BANDS, track.times.len()).computed("time", "s", of(track, |track, row| track.times[row]));
+    for (name, derivative, is_size) in curves {
+        let ((.., unit), size) = (DERIVATIVES[derivative], Reading::Size(derivative));
+        let value =
+            move |track: &Track, row| if is_size { size.value(&track.path, row) } else { track.along(derivative, row) };
+        series = series.computed(name, unit, of(track, value));
+        for (side, errors) in [("low", -NORMAL_95), ("high", NORMAL_95)] {
+            let limit = move |track: &Track, row| {
+                let error = if is_size { size.error(&track.path, row) } else { track.error(derivative, row) };
+                let limit = value(track, row) + errors * error;
+                if is_size && limit < 0.0 { 0.0 } else { limit }
+            };
+            series = series.computed(format!("{name}_{side}"), unit, of(track, limit));
+        }
+    }
+    series
+}
+
+fn table(track: &Arc<Track>) -> Series {
     let derivatives = || DERIVATIVES.into_iter().enumerate();
     let mut series =
         Series::new(MAIN, track.times.len()).computed("time", "s", of(track, |track, row| track.times[row]));
@@ -59,10 +99,10 @@ pub(super) fn table(track: &Arc<Track>) -> Series {
         series = series.computed(
             name,
             unit,
-            of(track, move |track, row| track.path.smoothed.values[index][derivative][row]),
+            of(track, move |track, row| track.path.coordinates[index].values[derivative][row]),
         );
     }
-    series = series.computed("speed", "m/s", of(track, |track, row| track.path.magnitude(VELOCITY, row)));
+    series = series.computed("speed", "m/s", of(track, |track, row| track.path.vector(VELOCITY, row).norm()));
     for (derivative, (_, name, unit)) in derivatives() {
         series = series.computed(name, unit, of(track, move |track, row| track.along(derivative, row)));
     }
@@ -75,15 +115,11 @@ pub(super) fn table(track: &Arc<Track>) -> Series {
             .coarse();
     }
     let track = track.clone();
-    series.words("flag", move |row| match track.path.smoothed.flags[row] {
-        Flag::End => "end",
-        Flag::Gap => "gap",
-        Flag::Centred | Flag::Unknown => "",
-    })
+    series.words("flag", move |row| track.path.flags[row].word())
 }
 
-/// The raw displacement and its plain differences, to show what the smoothing does.
-pub(super) fn differences(track: &Arc<Track>) -> Series {
+/// The raw positions, and their plain differences, to show what the smoothing does.
+fn differences(track: &Arc<Track>) -> Series {
     let slopes = |track: &Track, row: usize| {
         let slope = |from: usize| {
             (track.raw_displacement(from + 1) - track.raw_displacement(from))
@@ -95,7 +131,7 @@ pub(super) fn differences(track: &Arc<Track>) -> Series {
             [slope(row - 1), slope(row), track.times[row + 1] - track.times[row - 1]]
         }
     };
-    Series::for_drawing("raw", track.times.len())
+    let series = Series::for_drawing(RAW, track.times.len())
         .computed("time", "s", of(track, |track, row| track.times[row]))
         .computed("displacement", "m", of(track, Track::raw_displacement))
         .computed("residual", "m", of(track, |track, row| track.raw_displacement(row) - track.along(POSITION, row)))
@@ -107,5 +143,9 @@ pub(super) fn differences(track: &Arc<Track>) -> Series {
                 let [before, after, span] = slopes(track, row);
                 2.0 * (after - before) / span
             }),
-        )
+        );
+    let raw = |series: Series, (index, name): (usize, &&'static str)| {
+        series.computed(*name, "m", of(track, move |track, row| track.path.raw[index][row]))
+    };
+    track.names.iter().enumerate().fold(series, raw)
 }

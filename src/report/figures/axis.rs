@@ -42,6 +42,16 @@ fn round_numbers(low: f64, high: f64, wanted: f64) -> Vec<f64> {
 impl Axis {
     /// Spans the values that can be shown on it, with about `wanted` ticks.
     pub(super) fn new(quantity: &Quantity, values: impl Iterator<Item = f64>, wanted: f64) -> Self {
+        Self::sized(quantity, values, wanted, None)
+    }
+
+    /// With its unit chosen for `size`, if that is given, in place of its own values.
+    pub(super) fn sized(
+        quantity: &Quantity,
+        values: impl Iterator<Item = f64>,
+        wanted: f64,
+        size: Option<f64>,
+    ) -> Self {
         /// The data keep this share of the range clear of each edge.
         const MARGIN: f64 = 0.05;
         let log = quantity.log;
@@ -66,7 +76,7 @@ impl Axis {
                 ends: (-0.5, quantity.categories.len() as f64 - 0.5),
             };
         }
-        let size = if log { 10f64.powf(0.5 * (low + high)) } else { 0.3 * low.abs().max(high.abs()) };
+        let size = if log { 10f64.powf(0.5 * (low + high)) } else { 0.3 * size.unwrap_or(low.abs().max(high.abs())) };
         let (unit, scale) = display::readable(&quantity.unit, size);
         let title = if unit.is_empty() { quantity.label.clone() } else { format!("{} ({unit})", quantity.label) };
         let ticks = if log {

@@ -67,6 +67,28 @@ impl Canvas<'_> {
         let _ = self.0.draw(&plotters::element::Rectangle::new([fine(from), fine(to)], INK.mix(0.09).filled()));
     }
 
+    /// Along a line, each pointing the way that it goes over a stretch of its own length.
+    fn arrowheads(&self, points: &[Point], ink: RGBColor) {
+        const LENGTH: f64 = 9.0;
+        const LEAST_APART: f64 = 130.0;
+        const MOST: f64 = 6.0;
+        let apart = |(a, b): Point, (c, d): Point| (c - a).hypot(d - b);
+        let mut corners: Vec<Point> = points.to_vec();
+        corners.dedup_by(|later, kept| apart(*kept, *later) < LENGTH);
+        let whole: f64 = corners.array_windows().map(|&[from, to]| apart(from, to)).sum();
+        let every = whole / (whole / LEAST_APART).round().clamp(1.0, MOST);
+        let mut gone = 0.5 * every;
+        for &[from, to @ (x, y)] in corners.array_windows() {
+            gone += apart(from, to);
+            if gone >= every {
+                gone -= every;
+                let [across, down] = [x - from.0, y - from.1].map(|part| LENGTH * part / apart(from, to));
+                let barb = |side: f64| (x - across + side * down, y - down - side * across);
+                let _ = self.0.draw(&Polygon::new([to, barb(0.45), barb(-0.45)].map(fine), ink.filled()));
+            }
+        }
+    }
+
     /// `size` is the radius of a point.
     pub(super) fn stroke(&self, points: &[Point], style: Style, colour: usize, size: f64) {
         let ink = COLOURS[colour % COLOURS.len()];
@@ -86,6 +108,11 @@ impl Canvas<'_> {
             }),
             _ if points.len() == 1 => self.stroke(points, Style::Points, colour, 2.5),
             Style::Faint => self.line(points, ink.mix(0.5), 1.0),
+            Style::Backdrop => self.line(points, INK.mix(0.22), 0.75),
+            Style::Path => {
+                self.line(points, ink.into(), 1.75);
+                self.arrowheads(points, ink);
+            }
             Style::Dashed => self.line(points, ink.into(), DASHED),
             Style::Line | Style::Stairs => self.line(points, ink.into(), 1.75),
         }
@@ -138,8 +165,14 @@ impl Canvas<'_> {
             }
         }
         // Lines go over points, so that a fit shows through dense data.
-        let (dots, lines): (Vec<&Trace>, Vec<&Trace>) = traces.iter().partition(|trace| trace.style.is_points());
-        for trace in dots.into_iter().chain(lines) {
+        let mut traces: Vec<&Trace> = traces.iter().collect();
+        traces.sort_by_key(|trace| (trace.style != Style::Backdrop, !trace.style.is_points()));
+        for trace in traces {
+            if let Some(start) =
+                trace.points.iter().find(|point| is_shown(point)).filter(|_| trace.style == Style::Path)
+            {
+                self.stroke(&[place(start, start.y)], Style::LargePoints, trace.colour, 3.0);
+            }
             for run in trace.points.split(|point| !is_shown(point)).filter(|run| !run.is_empty()) {
                 self.stroke(
                     &run.iter().map(|point| place(point, point.y)).collect::<Vec<_>>(),

@@ -10,6 +10,7 @@ use crate::outcome::{Figure, Layer, Outcome, Style};
 use crate::report::digest;
 use crate::results::{Record, Step};
 use crate::units::display;
+use std::collections::BTreeSet;
 
 /// Records that each need figures of their own get them up to this many.
 const MOST_SEPARATE: usize = 4;
@@ -105,13 +106,14 @@ fn frame(figure: &Figure, outcome: &Outcome) -> Plot {
             label: label.into(),
             unit: field.map(|field| field.unit.to_string()).unwrap_or_default(),
             log,
-            categories: Vec::new(),
+            ..Quantity::default()
         }
     };
     Plot {
         name: figure.name.to_string(),
         title: figure.title.to_string(),
         trusted: figure.trusted,
+        is_plane: figure.is_plane,
         x: quantity(&figure.x.label, &figure.layers, Some(&figure.x.column), figure.x.log),
         y: quantity(&figure.y_label, &figure.layers, None, figure.y_log),
         residual: quantity(if figure.y_log { "ln(data/fit)" } else { "Residual" }, &figure.residuals, None, false),
@@ -183,7 +185,13 @@ fn curves(outcome: &Outcome, figure: &Figure, layer: &Layer, records: usize) -> 
         };
         return rows.chunk_by(|&a, &b| by.at(a) == by.at(b)).take(COLOURS.len()).map(curve).collect();
     }
-    let rows = if layer.style == Style::Points {
+    let rows = if layer.style == Style::Path {
+        let most = MOST_VERTICES / records;
+        let extremes = [x, y].into_iter().flat_map(|field| thinned(series.rows, most / 4, |row| field.at(row)));
+        let rows: BTreeSet<usize> =
+            (0..series.rows).step_by(series.rows.div_ceil(most).max(1)).chain(extremes).collect();
+        rows.into_iter().collect()
+    } else if layer.style == Style::Points {
         // Mostly an even sample, which keeps the look of the scatter, and the extremes.
         let most = MOST_DOTS / records;
         let mut rows: Vec<usize> = (0..series.rows)
@@ -195,7 +203,8 @@ fn curves(outcome: &Outcome, figure: &Figure, layer: &Layer, records: usize) -> 
         rows
     } else {
         // What is only a backdrop need not keep every peak of a long record.
-        let stride = if layer.style == Style::Faint { series.rows / MOST_SCANNED + 1 } else { 1 };
+        let stride =
+            if matches!(layer.style, Style::Faint | Style::Backdrop) { series.rows / MOST_SCANNED + 1 } else { 1 };
         let kept = thinned(series.rows.div_ceil(stride), MOST_VERTICES / records, |index| y.at(index * stride));
         kept.into_iter().map(|index| index * stride).collect()
     };

@@ -5,10 +5,13 @@ use super::canvas;
 use super::canvas::{HPos, LETTER, Point, RIGHT, WIDTH};
 use super::trace::Trace;
 use crate::outcome::Style;
-use crate::statistics::{extent, maximum};
+use crate::statistics::{extent, largest_size, maximum};
 use crate::text::clip;
 
 const LINE_HEIGHT: f64 = 18.0;
+const PANEL_HEIGHT: f64 = 260.0;
+/// A backdrop may widen the range by this share on each side.
+const BACKDROP_ROOM: f64 = 0.25;
 
 #[derive(Clone, Default)]
 pub(crate) struct Plot {
@@ -22,6 +25,8 @@ pub(crate) struct Plot {
     pub(super) residuals: Vec<Trace>,
     pub(super) legend: Vec<(String, Style, usize)>,
     pub(super) simulated: bool,
+    /// Whether both axes have one scale.
+    pub(super) is_plane: bool,
     /// Outside this range of x it is shaded.
     pub(super) trusted: Option<(f64, f64)>,
     /// A narrow panel to its right, whose x is categories.
@@ -32,12 +37,20 @@ impl Plot {
     /// The y values that set the range. A band may stretch it only so far, or it would flatten the data.
     fn heights(traces: &[Trace], log: bool) -> Vec<f64> {
         let scaled = |value: f64| if log { value.ln() } else { value };
-        let points = || traces.iter().flat_map(|trace| &trace.points).filter(|point| point.x.is_finite());
+        let drawn = |is_backdrop: bool| {
+            let traces = traces.iter().filter(move |trace| (trace.style == Style::Backdrop) == is_backdrop);
+            traces.flat_map(|trace| &trace.points).filter(|point| point.x.is_finite())
+        };
+        let points = || drawn(false);
         let (low, high) = extent(points().map(|point| scaled(point.y)).filter(|value| value.is_finite()));
+        let spare = BACKDROP_ROOM * (high - low);
+        let behind =
+            drawn(true).filter(|point| point.y.is_finite()).map(|point| point.y.max(low - spare).min(high + spare));
         let reach = if log { (high - low).max(2.0) } else { (high - low).max(high.abs()).max(low.abs()) };
         points()
             .flat_map(|point| [point.y, point.low, point.high])
             .filter(|value| (low - reach..=high + reach).contains(&scaled(*value)))
+            .chain(behind)
             .collect()
     }
 
@@ -53,8 +66,24 @@ impl Plot {
         self.legend.iter().map(place).collect()
     }
 
+    /// The ranges of x and y that give a plane one scale, in a panel of this width.
+    fn plane(&self, width: f64) -> [[f64; 2]; 2] {
+        let points =
+            || self.traces.iter().flat_map(|trace| &trace.points).filter(|point| (point.x + point.y).is_finite());
+        let ranges =
+            [(extent(points().map(|point| point.x)), width), (extent(points().map(|point| point.y)), PANEL_HEIGHT)];
+        let scale = maximum(ranges.map(|((low, high), room)| (high - low) / room));
+        ranges.map(|((low, high), room)| [-0.5, 0.5].map(|side| 0.5 * (low + high) + side * scale * room))
+    }
+
     pub(super) fn svg(&self) -> String {
-        let y = Axis::new(&self.y, Self::heights(&self.traces, self.y.log).into_iter(), 5.0);
+        /// A plane's frame starts here whatever its labels, since its ranges depend on its width.
+        const PLANE_LEFT: f64 = 32.0 + 6.0 * LETTER;
+        let plane = self.is_plane.then(|| self.plane(RIGHT - PLANE_LEFT));
+        let heights = plane.map_or_else(|| Self::heights(&self.traces, self.y.log), |[_, up]| up.into());
+        // Both of a plane's axes get the unit that suits the larger.
+        let size = plane.map(|ends| largest_size(ends.as_flattened()));
+        let y = Axis::sized(&self.y, heights.into_iter(), 5.0, size);
         let residual = Axis::new(
             &self.residual,
             Self::heights(&self.residuals, false).into_iter().flat_map(|height| [height, -height]),
@@ -67,10 +96,13 @@ impl Plot {
                 .flat_map(|trace| &trace.points)
                 .filter(|point| y.share(point.y).is_finite())
                 .map(|point| point.x)
+                .chain(plane.into_iter().flat_map(|[across, _]| across))
         };
+
         let longest =
             |axis: &Axis| axis.ticks.iter().map(|(_, text)| text.chars().count().min(24)).max().unwrap_or(1) as f64;
         let left = 32.0 + LETTER * longest(&y).max(if self.residuals.is_empty() { 0.0 } else { longest(&residual) });
+        let left = if self.is_plane { PLANE_LEFT } else { left };
         let beside = self.beside.as_ref().map(|plot| {
             let y = Axis::new(
                 &plot.y,
@@ -84,13 +116,13 @@ impl Plot {
         let crowds = |axis: &Axis, width: f64| (longest(axis) + 1.0) * LETTER * axis.ticks.len() as f64 > width;
         let is_crowded = |axis: &Axis| crowds(axis, right - left);
         let x = [5.0, 3.0]
-            .map(|wanted| Axis::new(&self.x, xs(), wanted))
+            .map(|wanted| Axis::sized(&self.x, xs(), wanted, size))
             .into_iter()
             .find(|axis| !is_crowded(axis))
-            .unwrap_or_else(|| Axis::new(&self.x, xs(), 2.0));
+            .unwrap_or_else(|| Axis::sized(&self.x, xs(), 2.0, size));
         let places = self.legend_places();
         let top = places.last().map_or(if self.simulated { 24.0 } else { 12.0 }, |(_, level)| level + 16.0);
-        let bottom = top + if self.residuals.is_empty() { 260.0 } else { 330.0 };
+        let bottom = top + if self.residuals.is_empty() { PANEL_HEIGHT } else { 330.0 };
         let feet = [(&x, [0.0, left, right])].into_iter().chain(beside.iter().map(|(_, edges, x, _)| (x, *edges)));
         let foot = |(axis, [_, left, right]): (&Axis, [f64; 3])| {
             if crowds(axis, right - left) { 16.0 + LETTER * longest(axis) } else { 46.0 }

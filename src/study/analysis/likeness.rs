@@ -20,6 +20,15 @@ pub(super) fn check_alike(name: &str, estimates: &[&Estimate]) -> Option<Warning
     ))
 }
 
+/// Notes a mean over several of what an option picks, such as points, which may be landmarks of one body or animals.
+pub(super) fn check_picked(records: &[&Record], option: &str) -> Option<Warning> {
+    let labels = records.iter().filter_map(|record| record.labels.iter().find(|(own, _)| own == option));
+    let labels: Vec<&str> = grouped(labels, |(_, label)| label.as_str()).into_iter().map(|(label, _)| label).collect();
+    let finding = format!("the mean is over each {option} ({})", list(&labels));
+    let advice = format!("To keep them apart set group_by = \"{option}\"; if each is an animal, set specimen_by.");
+    (labels.len() > 1).then(|| Warning { is_note: true, ..Warning::new(Code::RecordsDiffer, finding, advice) })
+}
+
 /// Warns of a mean over records whose phases differ in temperature, direction or cycle.
 pub(super) fn check_labels(records: &[&Record]) -> Option<Warning> {
     /// In kelvin. Closer temperatures are one set point, or one room.

@@ -1,6 +1,6 @@
 //! The values of a step or a group: its one record's, its joint fit's, or the mean over its specimens.
 
-use super::likeness::{check_alike, check_labels};
+use super::likeness::{check_alike, check_labels, check_picked};
 use super::specimens::{Replicates, Specimen, is_shared, specimens_of, value_names};
 use crate::error::Error;
 use crate::grouping::grouped;
@@ -73,6 +73,8 @@ fn of_set(scope: &Scope, records: &[&Record], name: &str) -> Outcome {
         whole.warn(Code::RecordsDiffer, "the records chose different models, so their parameters have no mean", advice);
     }
     whole.warnings.extend(check_labels(records).filter(|_| reader.is_some()));
+    let picker = scope.kind.reading().picked_by.filter(|_| args.optional(&SPECIMEN_BY).is_none());
+    whole.warnings.extend(picker.and_then(|option| check_picked(records, option)));
     let (mut has_warned, mut undetermined) = (!whole.warnings.is_empty(), Vec::new());
     for value in value_names(scope, &outcomes) {
         let (output, estimates) =

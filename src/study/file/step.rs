@@ -63,6 +63,7 @@ pub(crate) fn planned(overridden: &[String], entry: &Entry, faults: &mut Vec<Err
             continue;
         };
         if spec.unit().is_some()
+            || !spec.or_step.is_empty()
             || matches!(spec.form, Form::Step(..) | Form::AnyQuantity | Form::QuantityTable)
             || spec.name == SWEEP.spec.name
         {

@@ -151,7 +151,7 @@ impl Source {
             warnings.extend(overruled(&header, &record.settings));
             warnings.splice(0..0, subtable.warnings.iter().cloned());
 
-            subtable.read(reader, Args::new(scope.kind, &record.settings))
+            subtable.read(reader, Args::new(scope.kind, &record.settings), &self.identity)
         });
         let pending = |found: FoundRecord| {
             let subtable = subtable.filter(|_| found.work.is_ok());

@@ -255,7 +255,7 @@ fn specimen(
             }
             Meaning::Option(spec) => {
                 let text = match spec.form {
-                    Form::Text => cell.clone(),
+                    Form::Text | Form::Names => cell.clone(),
                     Form::Quantities(_) => {
                         let parts = Raw::from_text(cell, &place(position)).quantities();
                         parts.iter().map(|part| typed(&part.shown())).collect::<Vec<_>>().join("; ")

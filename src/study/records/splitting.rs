@@ -45,7 +45,11 @@ pub(super) fn label_column<'a>(args: &Args, table: &'a Table, name: &str) -> Opt
             column.heading.name == name && table.rows_by_label(column).iter().all(|(_, rows)| is_one_run(rows))
         }
         Ok(_) => true,
-        Err(_) => !is_of_phases && ![labels::FILE, labels::RECORD].contains(&name),
+        Err(_) => {
+            !is_of_phases
+                && ![labels::FILE, labels::RECORD].contains(&name)
+                && args.kind.reading().picked_by != Some(name)
+        }
     };
     is_meant.then_some(column)
 }
@@ -130,9 +134,10 @@ fn by_column(args: &Args, table: &Table, column: &Column, is_asked: bool) -> Opt
             warnings.push(Warning::new(Code::RowsDropped, finding, "Fill in the label."));
         }
     }
-    let picked =
-        args.kind.reading().picked_by.filter(|_| !is_asked).and_then(|option| args.of_any_kind::<String>(option));
-    let is_picked = |label: &Option<String>| label.as_deref().map(label_key) == picked.as_deref().map(label_key);
+    let picker = args.kind.reading().picked_by.filter(|_| !is_asked);
+    let picked: Vec<String> = picker.and_then(|option| args.of_any_kind(option)).unwrap_or_default();
+    let is_picked =
+        |label: &Option<String>| picked.iter().any(|name| label.as_deref().map(label_key) == Some(label_key(name)));
     if labelled.iter().any(|(label, _)| is_picked(label)) {
         labelled.retain(|(label, _)| is_picked(label));
     }

@@ -82,8 +82,10 @@ impl Subtable {
         [if is_step(table) { String::new() } else { table.sample.clone() }, split.unwrap_or_default()]
     }
 
-    pub(crate) fn read(&self, reader: &Reader, args: Args) -> Result<Vec<FoundRecord>> {
-        (reader.read)(&TableView::new(&self.test, self.index, args).offering(&self.excerpts, reader.phasing.as_ref()))
+    pub(crate) fn read(&self, reader: &Reader, args: Args, identity: &str) -> Result<Vec<FoundRecord>> {
+        let mut view = TableView::new(&self.test, self.index, args).offering(&self.excerpts, reader.phasing.as_ref());
+        view.identity = identity;
+        (reader.read)(&view)
     }
 }
 

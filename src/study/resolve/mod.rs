@@ -7,7 +7,7 @@ pub(super) mod shifts;
 use super::file::PlannedStep;
 use crate::error::{Error, Result};
 use crate::kinds::ALL;
-use crate::options::common::{BASIS, CALIBRATE, FIX, GROUP_BY, SWEEP};
+use crate::options::common::{BASIS, CALIBRATE, FIX, SWEEP};
 use crate::options::{
     Basis, Content, Declaration, Domain, Entry, Evaluation, Form, Level, Number, Raw, Setting, Settings, Spec,
 };
@@ -84,6 +84,7 @@ impl<'a> Resolver<'a> {
         let key = |entry: &Entry| format!("{name}.{}", entry.key);
         match (spec.form, reference.filter(|reference| reference.value.is_none())) {
             (Form::Step(kinds, brings), Some(reference)) => self.step(spec, &reference, raw, kinds, brings),
+            (_, Some(reference)) if !spec.or_step.is_empty() => self.step(spec, &reference, raw, spec.or_step, &[]),
             (Form::Step(..), None) => Err(Error::new("expected the name of a step")),
             (Form::Evaluated(&Evaluation { kinds, .. }) | Form::Curve { kinds, .. }, Some(reference)) => {
                 self.step(spec, &reference, raw, kinds, &[])
@@ -127,14 +128,8 @@ impl<'a> Resolver<'a> {
                 }
             }
             (Form::Text, _) => chosen(Content::Text(raw.text()?.into())),
-            // Scripts read one label back from the results as text.
-            (Form::Texts, _)
-                if spec.name == GROUP_BY.spec.name
-                    && let Ok(text) = raw.text() =>
-            {
-                chosen(Content::Text(text.into()))
-            }
-            (Form::Texts, _) => chosen(Content::Texts(self.texts(spec, raw)?)),
+            (Form::Names, _) if let Ok(text) = raw.text() => chosen(Content::Text(text.into())),
+            (Form::Texts | Form::Names, _) => chosen(Content::Texts(self.texts(spec, raw)?)),
             (Form::TextTable, _) => self.check_columns(raw).and_then(|()| chosen(Content::Raw(raw.clone()))),
             (Form::ListTable, _) if [SWEEP.spec.name, BASIS.spec.name].contains(&spec.name) => {
                 raw.entries().and_then(|_| chosen(Content::Raw(raw.clone())))

@@ -6,13 +6,14 @@ use crate::grouping::grouped;
 use crate::kinds::base::Work;
 use crate::kinds::base::fitting::constrained;
 use crate::options::common::{DATA, MEASURED, START};
-use crate::options::{Args, Raw, missing};
+use crate::options::{Args, Link, Raw, Spec, missing};
 use crate::outcome::Outcome;
 use crate::results::{Record, Reference, Step};
 use crate::study::analysis::{checks, contrasts};
 use crate::study::file::{Plan, PlannedStep};
 use crate::study::records::{Context, PendingRecord, Scope, Sources, Specimens};
 use crate::study::resolve::Resolver;
+use std::sync::Arc;
 
 /// Tries each step on its own, so that no fault hides another. Values that other steps will give are still unknown.
 pub(crate) fn faults(plan: &Plan, context: &Context) -> Vec<Error> {
@@ -45,8 +46,10 @@ fn texts(raw: &Raw) -> Vec<&Raw> {
 fn try_out(planned: &PlannedStep, step: &mut Step, earlier: &[Step], context: &Context) -> Result<()> {
     let measured = step.args().link(&MEASURED).and_then(|link| Reference::parse(&link.reference));
     // The fault is then the measured step's, or the reference's, and is reported there.
-    // Nor has `data` any values yet.
+    // Nor has `data` any values yet, or a step that stands in for numbers.
+    let stands_in = |spec: &Spec| !spec.or_step.is_empty() && step.args().of_any_kind::<Arc<Link>>(spec.name).is_some();
     if step.args().link(&DATA).is_some()
+        || step.kind.specs().any(stands_in)
         || measured.is_some_and(|measured| !measured.pick(earlier).is_ok_and(|picked| !picked.records.is_empty()))
     {
         return Ok(());

@@ -1,9 +1,10 @@
 //! Says where the tracker lost the point: in gaps, or by jumping to something else.
 
 use super::path::Path;
+use super::positions::Units;
 use crate::kinds::prelude::*;
-use crate::signal::faults;
-use crate::signal::quadratic::{Flag, Window};
+use crate::signal::jumps::Jumps;
+use crate::signal::smoothing::{Flag, Window};
 use crate::text::counted;
 use std::ops::RangeInclusive;
 
@@ -13,8 +14,8 @@ pub(super) fn known_rows(
     window: Window,
     warnings: &mut Vec<Warning>,
 ) -> Result<RangeInclusive<usize>> {
-    let flags = &path.smoothed.flags;
-    let is_seen = |row: &usize| path.raw.iter().all(|raw| raw[*row].is_finite());
+    let flags = &path.flags;
+    let is_seen = |row: &usize| path.is_seen(*row);
     let seen = (0..flags.len()).filter(is_seen).count();
     let stranded = (0..flags.len()).filter(is_seen).filter(|&row| flags[row] == Flag::Unknown).count();
     let is_known = |flag: &Flag| *flag != Flag::Unknown;
@@ -38,15 +39,19 @@ pub(super) fn known_rows(
         flags.iter().filter(|flag| **flag == Flag::Gap).count(),
         flags.len() - flags.iter().filter(|flag| is_known(flag)).count(),
     );
+    let is_split = stranded > 0 || flags[first..last].contains(&Flag::Unknown);
     if seen < flags.len() {
         let finding = format!(
-            "{} of {} frames are missing or below `min_likelihood`; the window bridges {bridged} of them",
+            "{} of {} frames are missing, below `min_likelihood` or dropped; the window bridges {bridged} of them",
             flags.len() - seen,
             flags.len()
         );
-        warnings.push(Warning { is_note: unknown == 0, ..Warning::new(Code::RowsDropped, finding, "") });
+        // A track that starts late or ends early may lack its peak, once that is more than this share of it.
+        const SLIGHT: f64 = 0.2;
+        let is_note = is_split || unknown as f64 <= SLIGHT * flags.len() as f64;
+        warnings.push(Warning { is_note, ..Warning::new(Code::RowsDropped, finding, "") });
     }
-    if stranded > 0 || flags[first..last].contains(&Flag::Unknown) {
+    if is_split {
         let most = if 2 * stranded > seen || 2 * unknown > flags.len() {
             "most of the track is lost to gaps"
         } else {
@@ -65,16 +70,38 @@ pub(super) fn known_rows(
     Ok(first..=last)
 }
 
-pub(super) fn check_jumps(times: &[f64], path: &Path, lines: &[u32]) -> Option<Warning> {
-    let jumps = faults::jumps(times, &path.raw);
-    let (row, length) = *jumps.iter().max_by(|(_, a), (_, b)| a.total_cmp(b))?;
+/// `name` tells the point from others.
+pub(super) fn check_jumps(
+    jumps: &Jumps,
+    name: Option<&str>,
+    lines: &[u32],
+    units: Units,
+    are_dropped: bool,
+) -> Option<Warning> {
+    let ((row, length), Jumps { slips, leaps, .. }) = (jumps.longest?, jumps);
+    let frames = counted(slips.iter().map(|rows| rows.len()).sum(), "frame");
+    let parts = [
+        (slips.len(), "slip", if are_dropped { format!("{frames} left out") } else { frames }),
+        (leaps.len(), "leap", if are_dropped { "the track is split there" } else { "not coming back" }.into()),
+    ];
+    let parts = parts.into_iter().filter(|(count, ..)| *count > 0);
+    let parts: Vec<String> =
+        parts.map(|(count, noun, result)| format!("{} ({result})", counted(count, noun))).collect();
     let finding = format!(
-        "the point makes {}, the longest of {} on line {}",
-        counted(jumps.len(), "sudden jump"),
-        display::quantity_to_digits(length, "m", 2),
+        "{} makes {}; the longest jump{} is on line {}",
+        name.map_or("the point".into(), |name| format!("`{name}`")),
+        parts.join(" and "),
+        if units == Units::Metres {
+            format!(", of {},", display::quantity_to_digits(length, "m", 2))
+        } else {
+            String::new()
+        },
         lines[row]
     );
-    let advice = "The tracker probably lost it there, which inflates speeds and accelerations. Blank those cells, or \
-                  raise `min_likelihood`.";
+    let advice = if are_dropped {
+        "The tracker probably lost it there. If the motion is real, set `jumps` to \"keep\"."
+    } else {
+        "If the tracker lost it there, speeds and accelerations are inflated. Set `jumps` to \"drop\"."
+    };
     Some(Warning::new(Code::Outliers, finding, advice))
 }

@@ -2,8 +2,11 @@
 
 use crate::kinds::prelude::*;
 
-pub(crate) const POINT: Opt<String> =
-    option("point", Form::Text, "The tracked point to follow, where the file has several");
+pub(crate) const POINT: Opt<Vec<String>> = option(
+    "point",
+    Form::Names,
+    "The tracked point to follow, where the file has several; a list, or \"all\", gives a record for each",
+);
 pub(crate) const SECOND_POINT: Opt<String> =
     option("second_point", Form::Text, "Another point on the body, such as the snout");
 pub(super) const FRAME_RATE: Opt<f64> =
@@ -11,8 +14,22 @@ pub(super) const FRAME_RATE: Opt<f64> =
 pub(crate) const SCALE: Opt<f64> =
     option("scale", Form::Scale, "Pixels per length (\"45 px/mm\"), or the length of the file's unit (\"1 cm\")")
         .positive();
-pub(super) const WINDOW: Opt<usize> =
+pub(crate) const WINDOW: Opt<usize> =
     option("window", Form::Integer(3, 1001), "Samples in the moving quadratic; odd").default("7").always_shown();
+pub(super) const SMOOTHER: Opt<String> = choice(
+    "smoother",
+    &["quadratic", "adaptive"],
+    "The moving quadratic, or a smoother that picks its strength from the data and needs no `window`",
+)
+.default("quadratic")
+.telling();
+pub(super) const JUMPS: Opt<String> = choice(
+    "jumps",
+    &["drop", "keep"],
+    "Whether a tracker's slip becomes a gap, and a leap that stays splits the track",
+)
+.default("drop")
+.telling();
 pub(super) const MIN_LIKELIHOOD: Opt<f64> = quantity("min_likelihood", "", "A point with a lower likelihood is a gap")
     .within(Domain::between(0.0, 1.0).with_low().with_high())
     .default("0.6")
@@ -25,18 +42,12 @@ pub(super) const AXIS: Opt<String> = choice(
     &["x", "y", "z", "-x", "-y", "-z", "+x", "+y", "+z"],
     "The direction of travel; by default the main direction of motion, away from the start",
 );
-pub(crate) const TRACKING: OptionSet = &[
-    POINT.spec,
-    SECOND_POINT.spec,
-    FRAME_RATE.spec,
-    SCALE.spec,
-    WINDOW.spec,
-    MIN_LIKELIHOOD.spec,
-    MAX_GAP.spec,
-    AXIS.spec,
-];
+/// What is followed, and along what.
+pub(crate) const AIMING: OptionSet = &[POINT.spec, SECOND_POINT.spec, AXIS.spec];
+pub(crate) const TRACKING: OptionSet =
+    &[FRAME_RATE.spec, SCALE.spec, SMOOTHER.spec, WINDOW.spec, JUMPS.spec, MIN_LIKELIHOOD.spec, MAX_GAP.spec];
 pub(crate) const TRACK: Opt<()> = option(
     "track",
-    Form::Step(&["track"], &[READING, SELECTING, TRACKING]),
+    Form::Step(&["track"], &[READING, SELECTING, AIMING, TRACKING]),
     "A `track` step, in place of its files and options",
 );

@@ -1,28 +1,35 @@
 //! One point's coordinates, as read and as smoothed.
 
-use crate::signal::quadratic::Smoothed;
+use crate::signal::smoothing::{Flag, Smoothed, Vector};
+use std::ops::Deref;
 
 pub(crate) struct Path {
-    pub(crate) names: Vec<&'static str>,
+    /// NaN where the point was not seen, or had slipped.
     pub(crate) raw: Vec<Vec<f64>>,
+    /// The first row after each leap of the tracker.
+    pub(crate) leaps: Vec<usize>,
     pub(crate) smoothed: Smoothed,
 }
 
+impl Deref for Path {
+    type Target = Smoothed;
+
+    fn deref(&self) -> &Smoothed {
+        &self.smoothed
+    }
+}
+
 impl Path {
-    pub(crate) fn along(&self, axis: &[f64], derivative: usize, row: usize) -> f64 {
-        self.smoothed.values.iter().zip(axis).map(|(values, share)| share * values[derivative][row]).sum()
+    #[inline]
+    pub(crate) fn raw_position(&self, row: usize) -> Vector {
+        Vector::from_fn(|index, _| self.raw.get(index).map_or(0.0, |raw| raw[row]))
     }
 
-    pub(crate) fn magnitude(&self, derivative: usize, row: usize) -> f64 {
-        self.smoothed.values.iter().map(|values| values[derivative][row].powi(2)).sum::<f64>().sqrt()
+    pub(crate) fn is_centred(&self, row: usize) -> bool {
+        matches!(self.flags[row], Flag::Centred | Flag::Gap)
     }
 
-    /// The tracking noise along a direction.
-    pub(crate) fn noise(&self, direction: &[f64]) -> f64 {
-        self.smoothed.noise.iter().zip(direction).map(|(noise, share)| (noise * share).powi(2)).sum::<f64>().sqrt()
-    }
-
-    pub(crate) fn error(&self, direction: &[f64], derivative: usize, row: usize) -> f64 {
-        self.noise(direction) * f64::from(self.smoothed.gains[row][derivative])
+    pub(crate) fn is_seen(&self, row: usize) -> bool {
+        self.raw.iter().all(|raw| raw[row].is_finite())
     }
 }

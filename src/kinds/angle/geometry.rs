@@ -1,0 +1,99 @@
+//! An angle in each frame, from the places of two or three points.
+
+use crate::kinds::prelude::*;
+use crate::signal::noise::noise;
+use crate::signal::smoothing::Vector;
+use crate::statistics::{quantile, range};
+use std::f64::consts::{PI, TAU};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Measure {
+    /// At the middle point, from 0 to π.
+    Inner,
+    /// From straight, counter-clockwise.
+    Bend,
+    /// From the first point to the second, counter-clockwise from +x.
+    Direction,
+}
+
+/// Each point's coordinates, by frame.
+type Places<'a> = [&'a [Vec<f64>]];
+
+/// From one point to the next, in the chosen coordinates. NaN where they coincide, and so have no direction.
+fn limb(places: &Places, axes: &[usize], from: usize, row: usize) -> Vector {
+    let part = |axis: &usize| places[from + 1][*axis][row] - places[from][*axis][row];
+    Vector::from_fn(|index, _| axes.get(index).map_or(0.0, part)).normalize()
+}
+
+impl Measure {
+    pub(super) fn title(self) -> &'static str {
+        match self {
+            Self::Inner => "The inner angle",
+            Self::Bend => "The bend from straight",
+            Self::Direction => "The direction from +x",
+        }
+    }
+
+    pub(super) fn confine(self, angle: f64) -> f64 {
+        if self == Self::Inner { angle.clamp(0.0, PI) } else { angle }
+    }
+
+    pub(super) fn angles(self, places: &Places, warnings: &mut Vec<Warning>) -> Result<Vec<f64>> {
+        let (count, rows) = (places[0].len(), 0..places[0][0].len());
+        // Trackers in a plane often write a third coordinate that never changes.
+        let is_flat = |axis: &usize| {
+            range(&places.iter().flat_map(|point| point[*axis].iter().copied()).collect::<Vec<_>>()) == 0.0
+        };
+        let flat = (0..count).rev().find(is_flat).filter(|_| count > 2);
+        let axes: Vec<usize> = (0..count).filter(|axis| Some(*axis) != flat).collect();
+        let limbs = |row: usize| [0, 1].map(|from| limb(places, &axes, from, row));
+        let bends = || rows.clone().map(limbs).map(|[first, second]| first.cross(&second).z.atan2(first.dot(&second)));
+        match (self, axes.len()) {
+            (Self::Inner, dimensions) => {
+                warnings.extend((dimensions == 2).then(|| check_fold(bends())).flatten());
+                Ok(rows
+                    .clone()
+                    .map(limbs)
+                    .map(|[first, second]| first.cross(&second).norm().atan2(-first.dot(&second)))
+                    .collect())
+            }
+            (Self::Bend, 2) => Ok(unwrapped(bends())),
+            (Self::Bend, _) => Err(Error::new("the points move in three dimensions, where a bend has no side")
+                .remedy("Leave it out, for the inner angle.")),
+            (Self::Direction, dimensions) => {
+                let finding = "the points move in three dimensions, and the direction is that in the plane of x and y";
+                warnings.extend((dimensions > 2).then(|| Warning::note(Code::Method, finding)));
+                Ok(unwrapped(rows.clone().map(|row| limb(places, &axes[..2], 0, row)).map(|limb| limb.y.atan2(limb.x))))
+            }
+        }
+    }
+}
+
+/// Each within half a turn of the last that is known.
+fn unwrapped(angles: impl Iterator<Item = f64>) -> Vec<f64> {
+    let next = |last: &mut f64, angle: f64| {
+        let own = angle + TAU * ((*last - angle) / TAU).round();
+        *last = if own.is_finite() { own } else { *last };
+        Some(own)
+    };
+    angles.scan(0.0, next).collect()
+}
+
+/// Warns where a joint bends both ways, since its inner angle then turns back at straight.
+fn check_fold(bends: impl Iterator<Item = f64>) -> Option<Warning> {
+    /// A bend to the lesser side matters beyond this many times its noise, and this share of that to the other side, if
+    /// it lasts for some frames.
+    const OVER_NOISE: f64 = 4.0;
+    const LEAST_SHARE: f64 = 0.1;
+    const FRAMES: f64 = 2.0;
+    let mut bends: Vec<f64> = bends.filter(|bend| bend.is_finite()).collect();
+    let (noise, share) = (noise(&bends), (FRAMES / bends.len() as f64).min(0.5));
+    let (lesser, greater) = extent([-quantile(&mut bends, share), quantile(&mut bends, 1.0 - share)]);
+    let finding = format!(
+        "the points bend both ways, by {:.0} and {:.0} degrees, so the inner angle folds at straight",
+        greater.to_degrees(),
+        lesser.to_degrees()
+    );
+    let advice = "That shrinks its range and can double its frequency. Set `signed` to true.";
+    (lesser > (OVER_NOISE * noise).max(LEAST_SHARE * greater)).then(|| Warning::new(Code::Assumption, finding, advice))
+}

@@ -1,0 +1,190 @@
+mod geometry;
+
+use super::base::fingerprint;
+use super::shared::tracking;
+use super::shared::tracking::{EXTENSIONS, Footage, Path, TRACKING, Units, set_peak};
+use crate::ingest::points;
+use crate::ingest::points::Point;
+use crate::kinds::prelude::*;
+use crate::signal::smoothing::{POSITION, Reading as Peak, VELOCITY, Vector};
+use crate::signal::swings::Swings;
+use crate::statistics::distributions::{NORMAL_95, student};
+use crate::statistics::{Interval, median};
+use crate::text::label;
+use geometry::Measure;
+use std::sync::Arc;
+
+const POINTS: Opt<Vec<String>> = option(
+    "points",
+    Form::Names,
+    "Three points, for the angle at the middle one, or two, for the direction from the first to the second",
+)
+.required()
+.telling();
+const SIGNED: Opt<bool> =
+    option("signed", Form::Flag, "In a plane, the bend from straight, counter-clockwise, in place of the inner angle")
+        .telling();
+const TRACK: Opt<()> = option(
+    "track",
+    Form::Step(&["track"], &[READING, SELECTING, TRACKING]),
+    "A `track` step, in place of its files and options",
+);
+
+const MEAN_ANGLE: Output = output("mean_angle", "rad", "The mean over the frames").signed();
+const MIN_ANGLE: Output = output("min_angle", "rad", "The least angle").signed();
+const MAX_ANGLE: Output = output("max_angle", "rad", "The greatest angle").signed();
+const ANGLE_RANGE: Output = output("angle_range", "rad", "From the least to the greatest");
+const PEAK_ANGULAR_SPEED: Output = output("peak_angular_speed", "rad/s", "The greatest rate of change, either way");
+const FREQUENCY: Output = output("frequency", "Hz", "One over the median cycle, with two cycles or more");
+const AMPLITUDE: Output = output("amplitude", "rad", "Half the median cycle's range");
+
+pub(super) static KIND: Kind = Kind::reads_by(DECLARATION, Reader::new(needs, read));
+
+const DECLARATION: Declaration = Declaration {
+    name: "angle",
+    about: "Smooth a joint's angle or a body's heading, and find its beat",
+    example: "kicks.csv --points hip,knee,ankle --frame-rate \"250 Hz\"",
+    equation: "cos θ = (a − b)·(c − b) / (|a − b| |c − b|)   for the points a, b and c",
+    source: "",
+    method: "Angles were computed in each frame, and then smoothed and differentiated, unless stated with a moving \
+             least-squares quadratic.",
+    limits: "From one camera an angle is true only while its points move in the plane of the picture. A direction is \
+             taken to turn by less than half a turn across a gap.",
+    options: &[&[POINTS.spec, SIGNED.spec, TRACK.spec], TRACKING, READING, SELECTING],
+    outputs: &[MEAN_ANGLE, MIN_ANGLE, MAX_ANGLE, ANGLE_RANGE, PEAK_ANGULAR_SPEED, FREQUENCY, AMPLITUDE],
+    reads: Some(Reading { picked_by: None, ..tracking::READS }),
+};
+
+fn needs(view: &TableView) -> Result<()> {
+    let error = || view.error("an angle needs two or more tracked points side by side, each with its own x and y");
+    (points::points(&view.roles())?.iter().filter(|point| point.coordinates.len() > 1).count() > 1)
+        .then_some(())
+        .ok_or_else(error)
+}
+
+fn chosen<'a>(view: &'a TableView) -> Result<Vec<Point<'a>>> {
+    let choose = |name: &String| points::choose(&view.roles(), Some(name), POINTS.spec.name);
+    let points: Vec<Point> = tracking::names_in(view, &POINTS).iter().map(choose).collect::<Result<_>>()?;
+    let is_repeated = |index: usize| points[..index].iter().any(|other| other.name == points[index].name);
+    let fault = if !(2..=3).contains(&points.len()) || (0..points.len()).any(is_repeated) {
+        "it takes two or three different points"
+    } else if points.iter().any(|point| point.coordinates.len() < 2 || point.names() != points[0].names()) {
+        "the points must have the same two or three coordinates"
+    } else {
+        return Ok(points);
+    };
+    Err(view.args.fault(&POINTS, fault))
+}
+
+fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    let points = tracking::all_faults(view, chosen(view), Units::Any)?;
+    let measure = match (points.len(), view.args.optional(&SIGNED) == Some(true)) {
+        (2, _) => Measure::Direction,
+        (_, true) => Measure::Bend,
+        (_, false) => Measure::Inner,
+    };
+    let (mut footage, sightings) = Footage::read(view, &points, Units::Any)?;
+    let places: Vec<&[Vec<f64>]> = sightings.iter().map(|seen| &seen.coordinates[..]).collect();
+    let angles =
+        measure.angles(&places, &mut footage.warnings).map_err(|error| view.args.blame(SIGNED.spec.name, error))?;
+    let mut leaps: Vec<usize> = sightings.iter().flat_map(|seen| seen.leaps.clone()).collect();
+    leaps.sort_unstable();
+    let path = Arc::new(footage.smooth(vec![angles], leaps));
+    footage.known_rows(view, &path)?;
+    let mut outcome = Outcome::with_warnings(footage.warnings);
+    set_values(&mut outcome, &path, measure);
+    let swings = Swings::new(&path);
+    set_beat(&mut outcome, &footage.times, &path, &swings);
+    outcome.series = tables(&footage.times, &path, &swings);
+    outcome.observed = outcome.series("raw").map(|raw| raw.only(&["time", "angle"]));
+    let against_time =
+        |name: &'static str, title: &'static str| Figure::new(name, title, "time", label(name)).separate();
+    outcome.figures = vec![
+        against_time("angle", measure.title())
+            .draw_from("raw", "angle", Style::Points, "tracked")
+            .draw("angle", Style::Line, "smoothed")
+            .residual("raw", "residual"),
+        against_time("angular_velocity", "Angular velocity, with its 95 % band").draw(
+            "angular_velocity",
+            Style::Line,
+            "smoothed",
+        ),
+    ];
+    Ok(vec![FoundRecord {
+        rows: (0..path.rows()).filter(|&row| path.is_seen(row)).count(),
+        fingerprint: fingerprint([&footage.times[..], &path.raw[0]].into_iter()),
+        ..FoundRecord::done(outcome)
+    }])
+}
+
+fn set_values(outcome: &mut Outcome, path: &Path, measure: Measure) {
+    let known: Vec<f64> = path.sampling.spans().flatten().map(|row| path.vector(POSITION, row).x).collect();
+    outcome.set(&MEAN_ANGLE, mean(&known)).with_reach(path.error_of_mean(&Vector::x(), known.len()), path.reach());
+    let [least, most] = [(&MIN_ANGLE, -1.0), (&MAX_ANGLE, 1.0)].map(|(output, sign)| {
+        set_peak(outcome, path, output, Peak::Extreme(sign));
+        let mut estimate = outcome.value(output.name).cloned().expect("it has just been set");
+        // A parabola can overshoot what is possible.
+        estimate.value = measure.confine(estimate.value);
+        estimate.interval = estimate.interval.map(|own| Interval {
+            low: measure.confine(own.low),
+            high: measure.confine(own.high),
+            ..own
+        });
+        outcome.put(output.name, estimate).clone()
+    });
+    let (range, [least_below, least_above], [most_below, most_above]) =
+        (most.value - least.value, least.reaches(), most.reaches());
+    outcome.set(&ANGLE_RANGE, range).interval = least.interval.zip(most.interval).map(|(least, most)| Interval {
+        low: (range - most_below.hypot(least_above)).max(0.0),
+        high: range + most_above.hypot(least_below),
+        std_error: least.std_error.hypot(most.std_error),
+    });
+    set_peak(outcome, path, &PEAK_ANGULAR_SPEED, Peak::Size(VELOCITY));
+}
+
+/// The intervals hold how the cycles differ, and so their noise too.
+fn set_beat(outcome: &mut Outcome, times: &[f64], path: &Path, swings: &Swings) {
+    /// The standard error of a median, over that of a mean.
+    const OF_MEDIAN: f64 = 1.25;
+    let frequencies: Vec<f64> = swings.periods(times, path).into_iter().map(f64::recip).collect();
+    let amplitudes: Vec<f64> =
+        swings.whole().filter(|_| !frequencies.is_empty()).map(|swing| 0.5 * swing.size).collect();
+    for (output, each) in [(&FREQUENCY, frequencies), (&AMPLITUDE, amplitudes)] {
+        let middle = each.first().map(|_| median(each.iter().copied()));
+        let estimate = outcome.set_or(output, middle, "there are not two cycles of like length");
+        // Neighbouring swings share their extremes, so two count as one.
+        let count = (0.5 * (each.len() + 1) as f64).max(1.0);
+        estimate.with_reach(OF_MEDIAN * spread(&each) / count.sqrt(), student(0.975, each.len() as f64 - 1.0));
+        estimate.interval = estimate.interval.map(|own| Interval { low: own.low.max(0.0), ..own });
+    }
+}
+
+fn tables(times: &Arc<Vec<f64>>, path: &Arc<Path>, swings: &Swings) -> Vec<Series> {
+    const COLUMNS: [(&str, &str); 3] =
+        [("angle", "rad"), ("angular_velocity", "rad/s"), ("angular_acceleration", "rad/s^2")];
+    let timed = |series: Series| series.column("time", "s", times.iter().copied());
+    let (mut table, rows) = (timed(Series::new(MAIN, times.len())), 0..times.len());
+    for (derivative, (name, unit)) in COLUMNS.into_iter().enumerate() {
+        let path = path.clone();
+        table = table.computed(name, unit, move |row| path.vector(derivative, row).x);
+    }
+    for (derivative, (name, unit)) in COLUMNS.into_iter().enumerate() {
+        for (side, errors) in [("low", -NORMAL_95), ("high", NORMAL_95)] {
+            let path = path.clone();
+            let limit = move |row| path.vector(derivative, row).x + errors * path.error(&Vector::x(), derivative, row);
+            table = table.computed(format!("{name}_{side}"), unit, limit);
+        }
+    }
+    let raw = timed(Series::for_drawing("raw", times.len())).column("angle", "rad", path.raw[0].clone()).column(
+        "residual",
+        "rad",
+        rows.map(|row| path.raw[0][row] - path.vector(POSITION, row).x),
+    );
+    let rises: Vec<_> = swings.whole().filter(|swing| swing.leg.direction > 0.0).collect();
+    let extensions = Series::new(EXTENSIONS, rises.len())
+        .column("start", "s", rises.iter().map(|swing| times[swing.leg.start]))
+        .column("end", "s", rises.iter().map(|swing| times[swing.leg.end]))
+        .column("range", "rad", rises.iter().map(|swing| swing.size));
+    let path = path.clone();
+    vec![table.words("flag", move |row| path.flags[row].word()), raw, extensions]
+}

@@ -1,0 +1,93 @@
+//! Some points of a table on one clock, with a row for every frame, and without their tracker's slips.
+
+use super::clock::clock;
+use super::frames::by_frame;
+use super::gaps::{check_jumps, known_rows};
+use super::options::{FRAME_RATE, JUMPS, MAX_GAP, SMOOTHER, WINDOW};
+use super::path::Path;
+pub(crate) use super::positions::Units;
+use super::positions::coordinates;
+use crate::error::Place;
+use crate::ingest::points::Point;
+use crate::kinds::prelude::*;
+use crate::options::Level;
+use crate::signal::jumps::jumps;
+use crate::signal::smoothing::{Sampling, Smoothed, Smoother, Window};
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+pub(crate) struct Footage {
+    pub(crate) place: Place,
+    pub(crate) times: Arc<Vec<f64>>,
+    /// 0 for a frame that the file lacks.
+    pub(crate) lines: Vec<u32>,
+    pub(crate) warnings: Vec<Warning>,
+    window: Window,
+    smoother: Smoother,
+}
+
+/// A point's coordinates, with NaN where it is not known, and the first row after each leap.
+pub(crate) struct Sighting {
+    pub(crate) coordinates: Vec<Vec<f64>>,
+    pub(crate) leaps: Vec<usize>,
+}
+
+impl Footage {
+    /// The points have the same coordinates.
+    pub(crate) fn read(view: &TableView, points: &[Point], units: Units) -> Result<(Self, Vec<Sighting>)> {
+        let (args, mut warnings) = (&view.args, Vec::new());
+        let (smoother, size) = smoothing(args, &mut warnings)?;
+        let mut channels = vec![Channel::of(role::TIME, clock(view, &mut warnings)?)];
+        for point in points {
+            channels.extend(coordinates(view, point, units, &mut warnings)?);
+        }
+        let mut data = view.select(channels)?.complete(&[role::TIME]);
+        data.warnings.splice(0..0, warnings);
+        let max_gap = args.get(&MAX_GAP)?;
+        let (Observed { place, channels, lines, warnings, .. }, longest_step) =
+            by_frame(view, data, args.optional(&FRAME_RATE), max_gap)?;
+        let mut numbers = channels.into_iter().map(|channel| channel.numbers);
+        let times = Arc::new(numbers.next().unwrap_or_default());
+        let mut footage =
+            Self { place, times, lines, warnings, window: Window { size, max_gap, longest_step }, smoother };
+        let drops = args.get(&JUMPS)? == "drop";
+        let sighting = |point: &Point| {
+            let mut coordinates: Vec<Vec<f64>> = numbers.by_ref().take(point.coordinates.len()).collect();
+            let found = jumps(&footage.times, &coordinates, footage.window);
+            let name = (points.len() > 1).then_some(point.name.as_str());
+            footage.warnings.extend(check_jumps(&found, name, &footage.lines, units, drops));
+            for rows in found.slips.into_iter().filter(|_| drops) {
+                coordinates.iter_mut().for_each(|values| values[rows.clone()].fill(f64::NAN));
+            }
+            Sighting { coordinates, leaps: if drops { found.leaps } else { Vec::new() } }
+        };
+        let sightings = points.iter().map(sighting).collect();
+        Ok((footage, sightings))
+    }
+
+    pub(crate) fn smooth(&self, raw: Vec<Vec<f64>>, leaps: Vec<usize>) -> Path {
+        let sampling = Sampling::new(self.times.clone(), &raw, self.window, &leaps);
+        Path { smoothed: Smoothed::new(sampling, &raw, self.smoother), raw, leaps }
+    }
+
+    /// The first and the last row at which a path is known. It warns of what is lost.
+    pub(crate) fn known_rows(&mut self, view: &TableView, path: &Path) -> Result<RangeInclusive<usize>> {
+        known_rows(view, path, self.window, &mut self.warnings)
+    }
+}
+
+/// The smoother, and the fewest samples that it takes.
+fn smoothing(args: &Args, warnings: &mut Vec<Warning>) -> Result<(Smoother, usize)> {
+    /// Fewer leave it next to nothing to tell noise from motion by.
+    const LEAST_FOR_ADAPTIVE: usize = 7;
+    let size = args.get(&WINDOW)?;
+    if args.get(&SMOOTHER)? == "adaptive" {
+        let finding = "`window` has no effect, since the adaptive smoother picks its own strength";
+        warnings.extend((args.level(&WINDOW) > Some(Level::Step)).then(|| Warning::note(Code::Method, finding)));
+        Ok((Smoother::Adaptive, LEAST_FOR_ADAPTIVE))
+    } else if size % 2 == 0 {
+        Err(args.fault(&WINDOW, "it must be odd, so that it has a middle"))
+    } else {
+        Ok((Smoother::Quadratic, size))
+    }
+}

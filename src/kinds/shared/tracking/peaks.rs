@@ -1,0 +1,56 @@
+//! A peak as a value, and what there is to say against it.
+
+use super::path::Path;
+use crate::kinds::prelude::*;
+use crate::signal::smoothing::{Flag, POSITION, Peak, Reading, Smoother};
+use crate::statistics::{Interval, maximum, range};
+
+/// For a peak of this value that the quadratic has lowered by `loss`.
+pub(crate) fn flattening(output: &Output, value: f64, loss: f64) -> Warning {
+    let [lost, whole] = [(loss.abs(), 2), (value + loss, 3)]
+        .map(|(size, digits)| display::quantity_to_digits(size, output.unit, digits));
+    let finding = format!("the moving quadratic flattens {} by about {lost}, from {whole}", output.name);
+    let advice = "Its interval allows for that. Set `smoother` to \"adaptive\", lower `window`, or film faster.";
+    Warning::new(Code::SmoothingBias, finding, advice)
+}
+
+pub(crate) fn set_peak(outcome: &mut Outcome, path: &Path, output: &Output, reading: Reading) -> Peak {
+    let (peak, name) = (Peak::new(path, &path.raw, reading), output.name);
+    let (sign, floor) = if let Reading::Extreme(sign) = reading { (sign, f64::NEG_INFINITY) } else { (1.0, 0.0) };
+    outcome.set(output, sign * peak.value).interval = peak.interval.map(|Interval { low, high, std_error }| {
+        let (low, high) = extent([sign * low.max(floor), sign * high]);
+        Interval { low, high, std_error }
+    });
+    outcome.warnings.extend(peak.loss.map(|loss| flattening(output, sign * peak.value, sign * loss)));
+    let shown = |value: f64| display::quantity_to_digits(value, output.unit, 2);
+    let is_rounding = maximum(path.raw.iter().map(|raw| range(raw))) * 1e-12 >= path.greatest_error(POSITION, peak.row);
+    if is_rounding {
+        return peak;
+    }
+    // The adaptive smoother's error is mostly room for its bias, and makes no peaks.
+    let most_from_noise = if path.smoother == Smoother::Quadratic { 0.5 } else { 0.8 };
+    let is_size = matches!(reading, Reading::Size(_));
+    if is_size && peak.from_noise > most_from_noise * peak.value {
+        let finding =
+            format!("{name} is mostly noise: tracking noise alone would peak near {}", shown(peak.from_noise));
+        let advice = match path.smoother {
+            Smoother::Quadratic => "Set `smoother` to \"adaptive\", or widen `window`, which blunts sharp peaks.",
+            Smoother::Adaptive => "Film closer, or track with less noise.",
+        };
+        outcome.warn(Code::NoisyPeak, finding, advice);
+    } else if let Some(other) = peak.without_end {
+        let finding = format!(
+            "{name} is made by the off-centre window at an end of the track; without that it is about {}",
+            shown(sign * other)
+        );
+        outcome.warn(Code::NoisyPeak, finding, "Set `smoother` to \"adaptive\", or track a few more frames.");
+    } else if let Some(other) = peak.without_frame {
+        let finding = format!("{name} rests on one frame, without which it is about {}", shown(other));
+        let advice = "Check the tracking there, and blank that frame if it is off. If it is right, film faster.";
+        outcome.warn(Code::NoisyPeak, finding, advice);
+    } else if is_size && path.flags[peak.row] == Flag::End {
+        let finding = format!("{name} lies at an end of the track, so the motion may peak beyond it");
+        outcome.warnings.push(Warning::note(Code::Method, finding));
+    }
+    peak
+}

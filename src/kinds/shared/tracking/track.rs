@@ -1,0 +1,190 @@
+//! One point's track, with its axis.
+
+use super::axis::{between_leaps, main_stretch, principal};
+use super::course::{Bend, direction};
+use super::footage::{Footage, Units};
+use super::options::{AXIS, POINT};
+use super::path::Path;
+use super::positions::{all_faults, chosen_points, with_second};
+use crate::error::Place;
+use crate::ingest::points;
+use crate::ingest::points::Point;
+use crate::kinds::prelude::*;
+use crate::signal::smoothing::{POSITION, VELOCITY, Vector};
+use crate::signal::way::{Course, headings};
+use rayon::prelude::*;
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
+
+pub(crate) const READS: Reading = Reading {
+    splits_by: Some(role::TRACK),
+    picked_by: Some(POINT.spec.name),
+    noise: "tracking noise",
+    ..Reading::of(&[role::TIME, role::FRAME, role::X, role::Y, role::Z, role::LIKELIHOOD])
+};
+
+pub(crate) const fn reader(read: fn(&TableView) -> Result<Vec<FoundRecord>>) -> Reader {
+    Reader::new(needs, read)
+}
+
+fn needs(view: &TableView) -> Result<()> {
+    let roles = view.roles();
+    if points::given_point(&roles)?.is_none() && points::points(&roles)?.is_empty() {
+        Err(roles.missing(role::X))
+    } else {
+        Ok(())
+    }
+}
+
+/// The records that `read` makes of each point that is asked for. Where those are several, they are named and labelled by it.
+pub(crate) fn each_point(
+    view: &TableView,
+    read: fn(&TableView, Track) -> Result<Vec<FoundRecord>>,
+) -> Result<Vec<FoundRecord>> {
+    let chosen = chosen_points(view);
+    let are_named = matches!(chosen, Ok((_, true)));
+    let points = all_faults(view, chosen.map(|(points, _)| points), Units::Metres)?;
+    let records = |point: &Point| read(view, Track::read(view, point)?);
+    let named = |point: &Point| {
+        let mut found = records(point).unwrap_or_else(|error| vec![FoundRecord::new(None, Err(error))]);
+        for record in &mut found {
+            record.name = Some([&point.name].into_iter().chain(&record.name).cloned().collect::<Vec<_>>().join("/"));
+            record.labels.push((POINT.spec.name.into(), point.name.clone()));
+        }
+        found
+    };
+    if are_named { Ok(points.par_iter().flat_map_iter(named).collect()) } else { records(&points[0]) }
+}
+
+/// The channel of [`Track::seen`] that holds the smoothed velocity.
+pub(crate) const SMOOTHED_VELOCITY: &str = "velocity";
+
+pub(crate) struct Track {
+    place: Place,
+    pub(crate) times: Arc<Vec<f64>>,
+    lines: Vec<u32>,
+    /// Of the coordinates.
+    pub(crate) names: Vec<&'static str>,
+    pub(crate) path: Path,
+    pub(crate) second: Option<Path>,
+    /// A unit vector: the one that `axis` gives, or else `line`.
+    pub(crate) axis: Vector,
+    /// The path's own main direction.
+    line: Vector,
+    is_aimed: bool,
+    /// The first and the last row at which the motion is known.
+    pub(crate) known: RangeInclusive<usize>,
+    /// The same between the tracker's leaps, and the one of those that is taken for the animal.
+    pub(crate) stretches: Vec<RangeInclusive<usize>>,
+    pub(crate) main: RangeInclusive<usize>,
+    /// Where the first known position is along the axis.
+    origin: f64,
+    pub(crate) warnings: Vec<Warning>,
+}
+
+impl Track {
+    fn read(view: &TableView, point: &Point) -> Result<Self> {
+        let (mut footage, sightings) = Footage::read(view, &with_second(view, point)?, Units::Metres)?;
+        let mut paths: Vec<Path> =
+            sightings.into_iter().map(|seen| footage.smooth(seen.coordinates, seen.leaps)).collect();
+        let (path, second, names) = (paths.remove(0), paths.pop(), point.names());
+        let (known, stretches) = (footage.known_rows(view, &path)?, between_leaps(&path));
+        let main = main_stretch(&path, &stretches);
+        let (line, is_aimed) = (principal(&path, main.clone())?, view.args.optional(&AXIS).is_some());
+        let axis = if is_aimed { direction(&view.args, &AXIS, &names)? } else { line };
+        let Footage { place, times, lines, warnings, .. } = footage;
+        let origin = axis.dot(&path.vector(POSITION, *known.start()));
+        Ok(Self {
+            place,
+            times,
+            lines,
+            names,
+            path,
+            second,
+            axis,
+            line,
+            is_aimed,
+            known,
+            stretches,
+            main,
+            origin,
+            warnings,
+        })
+    }
+
+    /// The smoothed displacement, velocity or acceleration along the axis.
+    #[inline]
+    pub(crate) fn along(&self, derivative: usize, row: usize) -> f64 {
+        self.axis.dot(&self.path.vector(derivative, row)) - if derivative == POSITION { self.origin } else { 0.0 }
+    }
+
+    pub(crate) fn error(&self, derivative: usize, row: usize) -> f64 {
+        self.path.error(&self.axis, derivative, row)
+    }
+
+    /// The distance to the second point.
+    pub(crate) fn separation(&self, row: usize) -> f64 {
+        let apart = |second: &Path| (self.path.vector(POSITION, row) - second.vector(POSITION, row)).norm();
+        self.second.as_ref().map_or(f64::NAN, apart)
+    }
+
+    pub(crate) fn raw_displacement(&self, row: usize) -> f64 {
+        self.axis.dot(&self.path.raw_position(row)) - self.origin
+    }
+
+    /// The rows of the main stretch.
+    pub(crate) fn main_rows(&self) -> Range<usize> {
+        *self.main.start()..*self.main.end() + 1
+    }
+
+    /// `None` if these rows keep to the path's line, but for their noise and an angle that changes no force by a part in a thousand.
+    pub(crate) fn bend(&self, rows: Range<usize>) -> Option<Bend> {
+        const STRAIGHT: f64 = 2f64.to_radians();
+        let angle = Course::new(&self.path, rows.clone()).greatest_angle(&self.line);
+        (angle > STRAIGHT).then(|| Bend::new(&self.path, &self.names, rows, angle))
+    }
+
+    /// In each row, the direction that forces are taken along: the path's if it is to be followed and `axis` is not given.
+    pub(crate) fn headings(&self, follows: bool) -> Vec<Vector> {
+        if self.follows(follows) { headings(&self.path, self.axis) } else { vec![self.axis; self.times.len()] }
+    }
+
+    pub(crate) fn follows(&self, is_bent: bool) -> bool {
+        is_bent && !self.is_aimed
+    }
+
+    /// Warns if the body heads off the `axis` that was given, since the forces are taken along it.
+    pub(crate) fn check_heading(&self, rows: Range<usize>) -> Option<Warning> {
+        /// At this angle a quadratic drag along the axis is a tenth too low.
+        const WIDEST: f64 = 18f64.to_radians();
+        let angle = self.is_aimed.then(|| Course::new(&self.path, rows).mean_angle(&self.axis))?;
+        let finding = format!(
+            "the body heads about {:.0} degrees off `axis`, and only the motion along that is used",
+            angle.to_degrees()
+        );
+        let advice = "The forces are then too low. Leave `axis` out, so that they are taken along the path.";
+        (angle > WIDEST).then(|| Warning::new(Code::Assumption, finding, advice))
+    }
+
+    /// Time, raw displacement and smoothed velocity, and the row of each, for the frames in which the point was seen. Where
+    /// the tracker leaps, they are those of the main stretch.
+    pub(crate) fn seen(&self) -> (Observed, Vec<usize>) {
+        let rows: Vec<usize> = (0..self.times.len()).filter(|&row| self.path.is_seen(row)).collect();
+        let channels = vec![
+            Channel::of(role::TIME, rows.iter().map(|&row| self.times[row])),
+            Channel::of(role::DISPLACEMENT, rows.iter().map(|&row| self.raw_displacement(row))),
+            Channel::new(SMOOTHED_VELOCITY, "m/s", rows.iter().map(|&row| self.along(VELOCITY, row))),
+        ];
+        let lines = rows.iter().map(|&row| self.lines[row]).collect();
+        let mut data = Observed {
+            places: Vec::new(),
+            place: self.place.clone(),
+            channels,
+            lines,
+            warnings: self.warnings.clone(),
+        };
+        let is_main = |row: &usize| self.path.leaps.is_empty() || self.main.contains(row);
+        data.keep_quietly("beyond a leap of the tracker", &rows.iter().map(is_main).collect::<Vec<_>>());
+        (data, rows.into_iter().filter(is_main).collect())
+    }
+}

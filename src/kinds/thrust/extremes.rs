@@ -1,0 +1,70 @@
+//! A stroke's extremes. Each is read at the instant at which the record has it, since a noisy draw's own would be too great.
+
+use super::stroke::{Balance, Instant, Stroke};
+use crate::kinds::prelude::*;
+use crate::kinds::shared::tracking::flattening;
+use crate::signal::noise::{NEAR_PEAK, noise_peak};
+use crate::signal::smoothing::{Peak, Smoother, Vector};
+
+pub(super) struct Extremes {
+    pub(super) peak_thrust: f64,
+    pub(super) least_thrust: f64,
+    pub(super) peak_power: f64,
+    pub(super) peak_lateral: f64,
+    pub(super) fastest: f64,
+    pub(super) is_lateral_noise: bool,
+    /// The record's own greatest thrust, what the quadratic has taken off it, and its standard error.
+    recorded: f64,
+    loss: f64,
+    error: f64,
+}
+
+impl Extremes {
+    /// `motion` is the record's, or that of the draw with this `seed`. Every other draw undoes the bias that a peak may have,
+    /// so that its interval reaches from the value to what it would be without.
+    pub(super) fn new(stroke: &Stroke, balance: &Balance, motion: &[Instant], seed: Option<u64>) -> Self {
+        let (record, rows, undoes) =
+            (&stroke.motions[0], stroke.rows(), f64::from(seed.is_some_and(|seed| seed % 2 == 0)));
+        let when = |value: &dyn Fn(&Instant) -> f64| {
+            greatest(rows.clone(), |row| value(&record[row])).unwrap_or(rows.start.min(record.len() - 1))
+        };
+        let (thrust, power) = (|at: &Instant| balance.thrust(at), |at: &Instant| balance.thrust(at) * at.speed());
+        let (strongest, turning) = (when(&thrust), when(&|at| balance.lateral(at).norm()));
+        let sharpest = greatest(0..stroke.reference.len(), |index| thrust(&stroke.reference[index][0]));
+        let loss = sharpest
+            .map(|index| &stroke.reference[index])
+            .map_or(0.0, |[sharp, blunt]| (thrust(sharp) - thrust(blunt)).max(0.0));
+        let (lateral, across) = (balance.lateral(&record[turning]), balance.body.inertia() * stroke.error_across);
+        let is_rival = |row: &usize| balance.lateral(&record[*row]).norm() >= lateral.norm() - NEAR_PEAK * across;
+        let push = noise_peak(across, rows.clone().filter(is_rival).count().max(1));
+        let drawn = balance.lateral(&motion[turning]).dot(&lateral.try_normalize(0.0).unwrap_or(Vector::x()));
+        Self {
+            peak_thrust: thrust(&motion[strongest]) + undoes * loss,
+            least_thrust: thrust(&motion[when(&|at| -thrust(at))]),
+            peak_power: power(&motion[when(&power)]),
+            peak_lateral: (drawn - undoes * push).max(0.0),
+            fastest: motion[when(&|at| at.speed().abs())].speed(),
+            is_lateral_noise: lateral.norm() < noise_peak(across, rows.len()) + 2.0 * across,
+            recorded: thrust(&record[strongest]),
+            loss,
+            error: balance.body.inertia() * stroke.error_along,
+        }
+    }
+
+    pub(super) fn warnings(&self, stroke: &Stroke, peak: &Output) -> impl Iterator<Item = Warning> + use<> {
+        /// Noise that alone peaks at this share of the greatest thrust pushes the extremes beyond their intervals.
+        const NOTABLE: f64 = 0.25;
+        let from_noise = noise_peak(self.error, stroke.rows().len());
+        let noisy = (from_noise > NOTABLE * self.recorded.abs()).then(|| {
+            let size = display::quantity_to_digits(from_noise, "N", 2);
+            let remedy = match stroke.smoother {
+                Smoother::Quadratic => " Set `smoother` to \"adaptive\", or widen `window`, which blunts sharp peaks.",
+                Smoother::Adaptive => "",
+            };
+            let finding = format!("noise pushes peak_thrust up and min_thrust down, by as much as {size}");
+            Warning::new(Code::NoisyPeak, finding, format!("The means are not affected.{remedy}"))
+        });
+        let is_flattened = self.loss > self.error.max(Peak::NEGLIGIBLE * self.recorded.abs());
+        noisy.into_iter().chain(is_flattened.then(|| flattening(peak, self.recorded, self.loss)))
+    }
+}

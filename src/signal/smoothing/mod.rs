@@ -1,0 +1,18 @@
+//! Position, velocity and acceleration from noisy positions, with their errors.
+
+mod banded;
+mod jitter;
+mod peak;
+mod sampling;
+mod smoothed;
+mod stencil;
+#[cfg(test)]
+mod tests;
+mod tuning;
+mod whittaker;
+
+pub(crate) use jitter::Jitter;
+pub(crate) use peak::{Peak, Reading, Reference};
+pub(crate) use sampling::{Sampling, Window};
+pub(crate) use smoothed::{Smoothed, Smoother, Vector, moving_quadratic};
+pub(crate) use stencil::{ACCELERATION, Flag, POSITION, VELOCITY};

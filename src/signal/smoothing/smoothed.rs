@@ -1,0 +1,187 @@
+//! A smoothed track, by the moving quadratic or by the smoother that picks its own strength.
+
+use super::sampling::{Sampling, Window};
+use super::stencil::{Flag, Polynomial};
+use super::tuning::Tuning;
+use super::whittaker::Whittaker;
+use crate::statistics::distributions::student;
+use crate::statistics::maximum;
+use nalgebra::Vector3;
+use rayon::prelude::*;
+use std::sync::Arc;
+
+/// By coordinate, in the track's order. Those that it lacks are 0.
+pub(crate) type Vector = Vector3<f64>;
+
+/// The quadratic's noise is taken from all of a track of up to this many samples, which fix it to a few percent, and
+/// otherwise from so many stretches that come to as much.
+pub(super) const SHORT: usize = 2000;
+const STRETCHES: usize = 8;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Smoother {
+    Quadratic,
+    Adaptive,
+}
+
+pub(crate) struct Smoothed {
+    pub(crate) coordinates: Vec<Coordinate>,
+    pub(crate) flags: Vec<Flag>,
+    pub(crate) sampling: Sampling,
+    pub(crate) smoother: Smoother,
+}
+
+pub(crate) struct Coordinate {
+    /// By derivative. NaN where nothing is known.
+    pub(crate) values: [Vec<f64>; 3],
+    /// By row and derivative, the standard error per unit of noise.
+    gains: Vec<[f32; 3]>,
+    pub(super) tuning: Tuning,
+    /// The adaptive smoother's λ, by the first row of each difference.
+    pub(super) strengths: Vec<f64>,
+}
+
+impl Coordinate {
+    pub(crate) fn error(&self, derivative: usize, row: usize) -> f64 {
+        self.tuning.deviation * f64::from(self.gains[row][derivative])
+    }
+
+    fn quadratic(sampling: &Sampling, raw: &[f64], tuning: Tuning) -> Self {
+        let (mut gains, mut own) = (vec![[f32::NAN; 3]; raw.len()], [f32::NAN; 3]);
+        let values = Polynomial::Quadratic.derivatives(
+            sampling,
+            |sample| raw[sampling.rows[sample]],
+            |row, stencil| {
+                if stencil.is_new {
+                    own = roots(stencil.variances_under(sampling, tuning.correlation));
+                }
+                gains[row] = own;
+            },
+        );
+        Self { values, gains, tuning, strengths: Vec::new() }
+    }
+
+    /// The variance of a derivative gᵀf is σ² gᵀA⁻¹g, which holds the smoother's bias as well as the noise.
+    fn adaptive(sampling: &Sampling, whittaker: &Whittaker, raw: &[f64], tuning: Option<Tuning>) -> Self {
+        let mut curve = sampling.gather(raw);
+        let steps = steps(whittaker, &curve);
+        let tuning = tuning.unwrap_or_else(|| Tuning::new(whittaker, &steps));
+        let local = tuning.local_strengths(whittaker, &steps);
+        let covariance = whittaker.solve(&steps, |index| local[index], tuning.correlation).map(|solution| {
+            curve.iter_mut().zip(solution.noise).for_each(|(value, noise)| *value -= noise);
+            solution.factor.inverse()
+        });
+        let (mut gains, mut strengths) = (vec![[f32::NAN; 3]; raw.len()], vec![tuning.strength; raw.len()]);
+        let values = Polynomial::Quartic.derivatives(
+            sampling,
+            |sample| curve[sample],
+            |row, stencil| {
+                if let Some(covariance) = &covariance {
+                    gains[row] =
+                        roots(stencil.variances(|a, b| covariance.at(a, b)) * (1.0 - tuning.correlation.powi(2)));
+                }
+            },
+        );
+        for (difference, strength) in whittaker.differences.iter().zip(local) {
+            strengths[sampling.rows[difference.first]] = strength;
+        }
+        Self { values, gains, tuning, strengths }
+    }
+}
+
+fn roots(variances: Vector3<f64>) -> [f32; 3] {
+    variances.map(|variance| variance.abs().sqrt() as f32).into()
+}
+
+fn steps(whittaker: &Whittaker, values: &[f64]) -> Vec<f64> {
+    whittaker.differences.iter().map(|difference| difference.of(values)).collect()
+}
+
+impl Smoothed {
+    pub(crate) fn new(sampling: Sampling, raw: &[Vec<f64>], smoother: Smoother) -> Self {
+        if smoother == Smoother::Adaptive {
+            return Self::adaptive(sampling, raw, &[]);
+        }
+        let stretches = (sampling.rows.len() > SHORT).then(|| sampling.stretches(STRETCHES, SHORT / STRETCHES));
+        let sample = stretches.as_ref().unwrap_or(&sampling);
+        let whittaker = Whittaker::new(sample);
+        let tuning = |raw: &Vec<f64>| Tuning::new(&whittaker, &steps(&whittaker, &sample.gather(raw)));
+        let tunings: Vec<Tuning> = raw.par_iter().map(tuning).collect();
+        Self::quadratic(sampling, raw, &tunings)
+    }
+
+    pub(super) fn quadratic(sampling: Sampling, raw: &[Vec<f64>], tunings: &[Tuning]) -> Self {
+        let each = || {
+            raw.par_iter().zip(tunings).map(|(raw, tuning)| Coordinate::quadratic(&sampling, raw, *tuning)).collect()
+        };
+        let (coordinates, flags) = rayon::join(each, || Polynomial::Quadratic.flags(&sampling));
+        Self { coordinates, flags, sampling, smoother: Smoother::Quadratic }
+    }
+
+    /// It finds the tunings that are not given.
+    pub(super) fn adaptive(sampling: Sampling, raw: &[Vec<f64>], tunings: &[Tuning]) -> Self {
+        let whittaker = Whittaker::new(&sampling);
+        let own = |(index, raw): (usize, &Vec<f64>)| {
+            Coordinate::adaptive(&sampling, &whittaker, raw, tunings.get(index).copied())
+        };
+        let coordinates = raw.par_iter().enumerate().map(own).collect();
+        Self { coordinates, flags: Polynomial::Quartic.flags(&sampling), sampling, smoother: Smoother::Adaptive }
+    }
+
+    pub(super) fn tunings(&self) -> Vec<Tuning> {
+        self.coordinates.iter().map(|coordinate| coordinate.tuning).collect()
+    }
+
+    pub(crate) fn rows(&self) -> usize {
+        self.flags.len()
+    }
+
+    #[inline]
+    fn by_coordinate(&self, value: impl Fn(&Coordinate) -> f64) -> Vector {
+        let at = |index: usize| self.coordinates.get(index).map_or(0.0, &value);
+        Vector::new(at(0), at(1), at(2))
+    }
+
+    #[inline]
+    pub(crate) fn vector(&self, derivative: usize, row: usize) -> Vector {
+        self.by_coordinate(|coordinate| coordinate.values[derivative][row])
+    }
+
+    /// The standard error along a unit vector.
+    pub(crate) fn error(&self, direction: &Vector, derivative: usize, row: usize) -> f64 {
+        self.by_coordinate(|coordinate| coordinate.error(derivative, row)).component_mul(direction).norm()
+    }
+
+    /// The same in the direction in which it is greatest. It is 0 if the noise is unknown.
+    pub(crate) fn greatest_error(&self, derivative: usize, row: usize) -> f64 {
+        maximum(self.coordinates.iter().map(|coordinate| coordinate.error(derivative, row))).max(0.0)
+    }
+
+    /// The standard error of a mean over so many frames, along a unit vector.
+    pub(crate) fn error_of_mean(&self, direction: &Vector, frames: usize) -> f64 {
+        let own = |&Coordinate { tuning: Tuning { deviation, correlation, .. }, .. }: &Coordinate| {
+            deviation * ((1.0 + correlation) / (1.0 - correlation) / frames as f64).min(1.0).sqrt()
+        };
+        self.by_coordinate(own).component_mul(direction).norm()
+    }
+
+    /// The degrees of freedom of the noise's size.
+    pub(super) fn freedom(&self) -> f64 {
+        self.sampling.rows.len().saturating_sub(4 * self.sampling.pieces.len()) as f64
+    }
+
+    /// How many standard errors a 95 % interval reaches to each side.
+    pub(crate) fn reach(&self) -> f64 {
+        student(0.975, self.freedom())
+    }
+}
+
+/// Evenly spaced values, each by the parabola over the `size` nearest.
+pub(crate) fn moving_quadratic(values: &[f64], size: usize) -> Vec<f64> {
+    let times = Arc::new((0..values.len()).map(|row| row as f64).collect());
+    let window = Window { size, max_gap: 0, longest_step: f64::INFINITY };
+    let sampling = Sampling::new(times, &[values.to_vec()], window, &[]);
+    let [smoothed, ..] =
+        Polynomial::Quadratic.derivatives(&sampling, |sample| values[sampling.rows[sample]], |_, _| ());
+    smoothed
+}

@@ -1,0 +1,164 @@
+//! The way that a smoothed point goes: its length, and where it heads.
+//!
+//! Noise makes every step too long, and points it anywhere. So the way is taken in chords, each of as few frames as stand
+//! clear of the noise. A fast point's chords are its steps, and one at rest has none.
+
+use super::smoothing::{POSITION, Smoothed, VELOCITY, Vector};
+use crate::statistics::Interval;
+use std::ops::Range;
+
+/// The rows at which the chords of one piece meet, each chord of at least so many of its standard errors.
+fn corners(smoothed: &Smoothed, rows: Range<usize>, errors: impl Fn(usize) -> f64) -> Vec<usize> {
+    let at = |row: usize| (smoothed.vector(POSITION, row), smoothed.greatest_error(POSITION, row).powi(2));
+    let (mut corners, (mut from, mut variance)) = (vec![rows.start], at(rows.start));
+    for row in rows.start + 1..rows.end {
+        let (to, own) = at(row);
+        if (to - from).norm_squared() > errors(row).powi(2) * (variance + own) {
+            corners.push(row);
+            (from, variance) = (to, own);
+        }
+    }
+    corners.truncate((corners.len() - 1).max(1));
+    corners.push(rows.end - 1);
+    corners
+}
+
+fn chord(smoothed: &Smoothed, [from, to]: [usize; 2]) -> Vector {
+    smoothed.vector(POSITION, to) - smoothed.vector(POSITION, from)
+}
+
+/// For each of a piece's rows, whether the speed around it stands clear of its noise.
+fn moving(smoothed: &Smoothed, rows: Range<usize>) -> Vec<bool> {
+    /// By the number of coordinates, the mean square in standard errors, over so many frames on each side, that one frame in
+    /// three hundred has at rest.
+    const REACH: usize = 4;
+    const BY_CHANCE: [f32; 3] = [5.0, 6.5, 8.0];
+    let score = |row: usize| {
+        (smoothed.vector(VELOCITY, row).norm_squared() / smoothed.greatest_error(VELOCITY, row).powi(2)) as f32
+    };
+    let scores: Vec<f32> = rows.map(score).collect();
+    let is_moving = |index: usize| {
+        let around = &scores[index.saturating_sub(REACH)..scores.len().min(index + REACH + 1)];
+        around.iter().sum::<f32>() > BY_CHANCE[smoothed.coordinates.len() - 1] * around.len() as f32
+    };
+    (0..scores.len()).map(is_moving).collect()
+}
+
+pub(crate) struct Way {
+    pub(crate) length: f64,
+    /// The standard error, what noise may add to the length, and what the chords may cut off it.
+    error: f64,
+    added: f64,
+    cut: f64,
+}
+
+impl Way {
+    /// Over all pieces, with nothing between them.
+    pub(crate) fn new(smoothed: &Smoothed) -> Self {
+        /// At rest, noise makes a chord of this many standard errors a few times in a million frames. On the move, shorter ones
+        /// keep a small wiggle in the way.
+        const AT_REST: f64 = 5.0;
+        const MOVING: f64 = 1.0;
+        let (mut way, mut variance) = (Self { length: 0.0, error: 0.0, added: 0.0, cut: 0.0 }, 0.0);
+        let crosswise = (smoothed.coordinates.len() - 1) as f64;
+        for rows in smoothed.sampling.spans() {
+            let mut before: Option<(Vector, f64)> = None;
+            let moves = moving(smoothed, rows.clone());
+            let errors = |row: usize| if moves[row - rows.start] { MOVING } else { AT_REST };
+            for &ends @ [from, _] in corners(smoothed, rows.clone(), errors).array_windows() {
+                let (step, error) = (chord(smoothed, ends), smoothed.greatest_error(POSITION, from));
+                let (length, heading) = (step.norm(), step.try_normalize(0.0).unwrap_or_default());
+                let turn = before.map_or(1.0, |(last, _)| (heading - last).norm_squared());
+                way.length += length;
+                way.added += (crosswise * error * error / length).min(length);
+                // A chord is short of its arc by θ²/24, and by up to its own length where the point turns back.
+                way.cut += before.map_or(0.0, |(_, last)| last.min(length) * turn * (1.0 + turn) / 24.0);
+                variance += turn * error * error;
+                before = Some((heading, length));
+            }
+            variance += smoothed.greatest_error(POSITION, rows.end - 1).powi(2);
+        }
+        Self { error: variance.sqrt(), ..way }
+    }
+
+    pub(crate) fn interval(&self, reach: f64) -> Interval {
+        let Self { length, error, added, cut } = *self;
+        Interval {
+            low: (length - reach * error - added).max(0.0),
+            high: length + reach * error + cut,
+            std_error: error,
+        }
+    }
+}
+
+/// A chord of this many standard errors gives its direction to three degrees, which costs a part in a thousand.
+const CLEAR: f64 = 20.0;
+/// A velocity of this many costs under one in a hundred, and follows a wiggle that such chords would cut.
+const CLEAR_VELOCITY: f64 = 8.0;
+
+pub(crate) fn has_clear_velocity(smoothed: &Smoothed, row: usize) -> bool {
+    smoothed.vector(VELOCITY, row).norm() > CLEAR_VELOCITY * smoothed.greatest_error(VELOCITY, row)
+}
+
+/// For each row, the unit vector along the way: the velocity's where that is clear, and otherwise its chord's.
+pub(crate) fn headings(smoothed: &Smoothed, at_rest: Vector) -> Vec<Vector> {
+    let mut headings = vec![at_rest; smoothed.rows()];
+    for rows in smoothed.sampling.spans() {
+        for &ends @ [from, to] in corners(smoothed, rows, |_| CLEAR).array_windows() {
+            for (row, heading) in (from..).zip(&mut headings[from..=to]) {
+                let along = if has_clear_velocity(smoothed, row) {
+                    smoothed.vector(VELOCITY, row)
+                } else {
+                    chord(smoothed, ends)
+                };
+                *heading = along.try_normalize(0.0).unwrap_or(at_rest);
+            }
+        }
+    }
+    headings
+}
+
+/// The way over some rows in a few chords of like length, which keep a swimmer's wobble out of its course.
+pub(crate) struct Course(Vec<(Vector, f64)>);
+
+impl Course {
+    pub(crate) fn new(smoothed: &Smoothed, rows: Range<usize>) -> Self {
+        const CHORDS: f64 = 6.0;
+        let within = smoothed.sampling.spans().map(|span| span.start.max(rows.start)..span.end.min(rows.end));
+        let pieces: Vec<Vec<usize>> =
+            within.filter(|rows| rows.len() > 1).map(|rows| corners(smoothed, rows, |_| CLEAR)).collect();
+        let length = |ends: &[usize; 2]| chord(smoothed, *ends).norm();
+        let share = pieces.iter().flat_map(|corners| corners.array_windows()).map(length).sum::<f64>() / CHORDS;
+        let mut chords = Vec::new();
+        for corners in &pieces {
+            let (mut from, mut gone) = (corners[0], 0.0);
+            for ends @ &[_, to] in corners.array_windows() {
+                gone += length(ends);
+                if gone >= share || Some(&to) == corners.last() && 2.0 * gone >= share {
+                    let error = smoothed.greatest_error(POSITION, from).hypot(smoothed.greatest_error(POSITION, to));
+                    chords.push((chord(smoothed, [from, to]), error));
+                    (from, gone) = (to, 0.0);
+                }
+            }
+        }
+        Self(chords)
+    }
+
+    fn clear(&self) -> impl Iterator<Item = &(Vector, f64)> {
+        self.0.iter().filter(|(chord, error)| chord.norm() > CLEAR * error)
+    }
+
+    /// The greatest angle between the course and a line, less what noise explains.
+    pub(crate) fn greatest_angle(&self, line: &Vector) -> f64 {
+        const ERRORS: f64 = 4.0;
+        let angle =
+            |(chord, error): &(Vector, f64)| (chord.cross(line).norm() - ERRORS * error).atan2(chord.dot(line).abs());
+        self.clear().map(angle).fold(0.0, f64::max)
+    }
+
+    /// The angle whose cosine is the share of the way that lies along a line.
+    pub(crate) fn mean_angle(&self, line: &Vector) -> f64 {
+        let total = |size: &dyn Fn(&Vector) -> f64| self.clear().map(|(chord, _)| size(chord)).sum::<f64>();
+        (total(&|chord| chord.dot(line).abs()) / total(&|chord| chord.norm())).min(1.0).acos()
+    }
+}
