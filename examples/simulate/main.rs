@@ -32,6 +32,6 @@ fn main() -> std::io::Result<()> {
     let lab =
         |name: &str, seed: u64| Lab { folder: root.join(name), random: rand_chacha::ChaCha8Rng::seed_from_u64(seed) };
     tongue::write(&mut lab("tongue", 1))?;
-    swimming::write(&mut lab("swimming", 2))?;
+    swimming::write(&mut lab("swimming", 2), &mut lab("swimming", 4))?;
     toe_pad::write(&mut lab("toe-pad", 3))
 }

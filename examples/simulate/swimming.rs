@@ -31,7 +31,16 @@ fn positions(mass: f64, length: f64, mut speed: f64, frames: usize, force: impl 
     all
 }
 
-pub fn write(lab: &mut Lab) -> Result<()> {
+/// The knee and the ankle, ahead of the vent and to its side, in body lengths. The knee opens from 45° to 160° between 20 and 70 ms.
+fn leg(time: f64) -> [[f64; 2]; 2] {
+    const SEGMENT: f64 = 0.35;
+    let opened = (0.5 * PI * ((time - 0.02) / 0.05).clamp(0.0, 1.0)).sin().powi(2);
+    let (back, out) = (0.5 * (45.0 + 115.0 * opened).to_radians()).sin_cos();
+    [[-SEGMENT * back, SEGMENT * out], [-2.0 * SEGMENT * back, 0.0]]
+}
+
+/// The legs' noise comes from `legs`.
+pub fn write(lab: &mut Lab, legs: &mut Lab) -> Result<()> {
     let mut frogs = String::from("# simulated animals\nfile,frog,length [mm]\n");
     for (number, frog, length, frames, start_speed, peak) in [
         (1, "A", 0.02, 125, 0.03, 2.3e-3),
@@ -41,14 +50,20 @@ pub fn write(lab: &mut Lab) -> Result<()> {
     ] {
         // Thrust rises in the first 20 ms, holds through the extension, and falls in 20 ms more.
         let thrust = |time: f64| peak * (0.5 * PI * (time.min(0.09 - time) / 0.02).clamp(0.0, 1.0)).sin().powi(2);
-        let mut text = String::from("#multi: simulated\n,vent,,snout,\nt,x,y,x,y\n");
+        let mut text = String::from("#multi: simulated\n,vent,,snout,,knee,,ankle,\nt,x,y,x,y,x,y,x,y\n");
         for (frame, travel) in positions(mass(length), length, start_speed, frames, thrust).into_iter().enumerate() {
             let time = FRAME * frame as f64;
             let mut point = |along: f64| {
                 format!("{:.4},{:.4}", 1.0 + 96.0 * along + lab.noise(NOISE), 2.0 + 28.0 * along + lab.noise(NOISE))
             };
             let (vent, snout) = (point(travel), point(travel + length * (1.0 - 0.1 * (TAU * time / 0.25).cos())));
-            text += &format!("{time:.3},{},{snout}\n", if frame == 20 + 7 * number { "," } else { &vent });
+            let [knee, ankle] = leg(time).map(|[ahead, aside]| {
+                let (along, aside) = (travel + length * ahead, length * aside);
+                let [x, y] = [1.0 + 96.0 * along - 28.0 * aside, 2.0 + 28.0 * along + 96.0 * aside];
+                format!("{:.4},{:.4}", x + legs.noise(NOISE), y + legs.noise(NOISE))
+            });
+            text +=
+                &format!("{time:.3},{},{snout},{knee},{ankle}\n", if frame == 20 + 7 * number { "," } else { &vent });
         }
         lab.save(&format!("sequence-{number}.txt"), &text)?;
         frogs += &format!("sequence-{number},{frog},{}\n", 1e3 * length);
