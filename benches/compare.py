@@ -131,6 +131,17 @@ def write_track(rows: int) -> str:
         return file.name
 
 
+def write_darts(count: int, frames: int) -> str:
+    with open(f"darts-{count}-{frames}.csv", "w") as file:
+        file.write("id,time (s),x (m),y (m)\n")
+        for dart in range(count):
+            for frame in range(frames):
+                way = 0.005 * (frame // 500 * 2 + math.tanh((frame % 500 - 250) / 20))
+                x, y = (share * way + random.gauss(0, 1e-5) for share in (0.8, 0.6))
+                file.write(f"{dart},{frame / 500:.3f},{x:.7f},{y:.7f}\n")
+        return file.name
+
+
 def main() -> None:
     random.seed(1)
     print("| job | anura | peer | times faster | answers differ by |\n|---|---|---|---|---|")
@@ -149,6 +160,9 @@ def main() -> None:
     for job, fresh in [("a track of 2,000,000 rows; polars", True), ("the same, over earlier output", False)]:
         long, polars = race_track(track, fresh)
         row(job, long, polars, long.values("peak_speed"), [json.loads(polars.output)])
+    darts = write_darts(50, 500)
+    adaptive, splines = anura(f"track {darts} --split-by id --smoother adaptive"), peer(f"splines {darts}")
+    row("50 adaptive tracks; SciPy", adaptive, splines, adaptive.values("peak_speed"), json.loads(splines.output))
     sweep = 'slope={from="50deg",to="180deg",count=91}'
     for job, ours, theirs, value in [
         ("`peel`, 1,000 draws", anura(f"peel {PEEL}"), peer("peel"), "work_of_adhesion"),
@@ -161,6 +175,10 @@ def main() -> None:
         ("one flow curve, with its report", f"flow-curve {write_curves(1)} --out small"),
         ("one full pad", "pad --epsilon 0.1 --initial-fraction 0.6 --relaxed-fraction 0.4 --speed 1 --duration 1"),
         ("a track of 200,000 rows", f"track {write_track(200_000)} --out short"),
+        *(
+            (f"an adaptive track of {rows:,} rows", f"track {write_darts(1, rows)} --smoother adaptive")
+            for rows in (100_000, 1_000_000)
+        ),
         *(
             (f"a fractional relaxation of {rows:,} rows", f"relaxation {write_relaxation(rows)} --model {FRACTIONAL}")
             for rows in (100_000, 1_000_000)

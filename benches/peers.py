@@ -186,5 +186,18 @@ def pad() -> object:
     return [slip(angle) for angle in np.radians(np.linspace(50, 180, 91))]
 
 
+def splines(path: str) -> object:
+    """Each track's peak speed, by a spline per coordinate that picks its strength by cross-validation."""
+    from scipy.interpolate import make_smoothing_spline
+
+    rows, peaks = np.loadtxt(path, delimiter=",", skiprows=1), []
+    for own in np.split(rows, np.flatnonzero(np.diff(rows[:, 0])) + 1):
+        # In frames, since its search for the strength fails on a fine scale of time.
+        frames = np.arange(len(own), dtype=float)
+        speeds = [make_smoothing_spline(frames, own[:, column]).derivative()(frames) for column in (2, 3)]
+        peaks.append(float(np.hypot(*speeds).max() / (own[1, 1] - own[0, 1])))
+    return peaks
+
+
 if __name__ == "__main__":
     print(json.dumps(globals()[sys.argv[1]](*sys.argv[2:])))
