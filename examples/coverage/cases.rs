@@ -51,6 +51,52 @@ impl Trial {
         self.files.push((format!("{name}.csv"), text));
     }
 
+    /// Noise of unit size behind a low-pass filter at about a twelfth of the sampling rate.
+    fn filtered(&mut self, rows: usize) -> Vec<f64> {
+        let bell: Vec<f64> = (-6..=6).map(|offset| (-f64::from(offset * offset) / 8.0).exp()).collect();
+        let (size, white) =
+            (bell.iter().map(|weight| weight * weight).sum::<f64>().sqrt(), (0..rows + 12).map(|_| self.normal()));
+        white
+            .collect::<Vec<_>>()
+            .windows(13)
+            .map(|near| near.iter().zip(&bell).map(|(own, weight)| own * weight / size).sum())
+            .collect()
+    }
+
+    /// White noise of unit size, and a random walk that has strayed by twice that at the end.
+    fn drifting(&mut self, rows: usize) -> Vec<f64> {
+        let mut level = 0.0;
+        let next = |_| {
+            level += 2.0 * self.normal() / (rows as f64).sqrt();
+            level + self.normal()
+        };
+        (0..rows).map(next).collect()
+    }
+
+    /// A standard solid, over 300 s.
+    fn creep(&mut self, noise: Vec<f64>) {
+        self.table("creep", "time (s),stress (Pa),strain [1]", noise.len() as u32, 0.0, |row, _| {
+            let time = 300.0 * (row + 1.0) / noise.len() as f64;
+            [time, 10.0, 0.02 + 0.05 * (1.0 - (-time / 50.0).exp()) + 3e-4 * noise[row as usize]]
+        });
+    }
+
+    fn drifting_indentation(&mut self) {
+        let noise = self.drifting(600);
+        self.table("tissue", "displacement (m),force (N)", 600, 0.0, |row, _| {
+            [2e-6 * row, 2e-3 + 4.0 * (2e-6 * row - 4.1e-4).max(0.0) + 4e-5 * noise[row as usize]]
+        });
+    }
+
+    /// 10 mm in 50 frames, with a bell of speed that peaks at 0.2 m/s, between rests.
+    fn kick(&mut self) {
+        let delay = self.normal();
+        self.table("kick", "time (s),x (m)", 80, CORRELATION, |row, [noise, _]| {
+            let phase = ((row - 15.0 - delay) / 50.0).clamp(0.0, 1.0);
+            [row / 500.0, 0.01 * (phase - (TAU * phase).sin() / TAU) + 1e-5 * noise]
+        });
+    }
+
     fn flow_curve(&mut self) {
         self.table("flow", "rate (1/s),viscosity (Pa s)", 41, 0.0, |row, [noise, _]| {
             let rate = 10f64.powf(row / 7.0 - 2.5);
@@ -129,6 +175,8 @@ pub fn all() -> Vec<Case> {
     let (flow, flat) =
         (step("flow", "flow-curve", ""), step("tissue", "indentation", "probe = 'flat'; radius = '1 mm'"));
     let body = "mass = '0.6 g'; area = '5 cm2'; length = '2 cm'";
+    let solid = step("creep", "creep", "model = 'standard-solid'");
+    const SOLID: &[(&str, f64)] = &[("creep.shear_modulus", 200.0), ("creep.viscosity", 1e4)];
     let case = |name, simulate, steps, truths| Case { name, simulate, steps, truths };
     vec![
         case(
@@ -354,7 +402,7 @@ pub fn all() -> Vec<Case> {
         case(
             "mean of 6 specimens, 15 % apart",
             |trial| trial.specimens(6),
-            vec![flat],
+            vec![flat.clone()],
             &[("tissue.youngs_modulus", 1500.0)],
         ),
         case(
@@ -377,6 +425,81 @@ pub fn all() -> Vec<Case> {
             },
             vec![step("oil", "flow-curve", &format!("{oils}; group_by = 'group'"))],
             &[("oil[b vs a].viscosity_difference", 0.5), ("oil[b vs a].viscosity_ratio", 1.5)],
+        ),
+        case(
+            "`track`, adaptive, a kick of 50 frames",
+            Trial::kick,
+            vec![step("kick", "track", "smoother = 'adaptive'")],
+            &[("kick.peak_speed", 0.2), ("kick.distance", 0.01)],
+        ),
+        case(
+            "`creep`, filtered",
+            |trial| {
+                let noise = trial.filtered(600);
+                trial.creep(noise)
+            },
+            vec![solid.clone()],
+            SOLID,
+        ),
+        case(
+            "`creep`, drifting",
+            |trial| {
+                let noise = trial.drifting(600);
+                trial.creep(noise)
+            },
+            vec![solid.clone()],
+            SOLID,
+        ),
+        case(
+            "`creep`, drifting, 3,000 rows",
+            |trial| {
+                let noise = trial.drifting(3000);
+                trial.creep(noise)
+            },
+            vec![solid],
+            SOLID,
+        ),
+        case(
+            "`indentation`, drifting",
+            Trial::drifting_indentation,
+            vec![flat.clone()],
+            &[("tissue.youngs_modulus", 1500.0)],
+        ),
+        case(
+            "`pull-off`, filtered",
+            |trial| {
+                let noise = trial.filtered(500);
+                trial.table("pull", "displacement (m),force (N)", 500, 0.0, |row, _| {
+                    [8e-6 * row, 0.01 + 0.05 * (0.5 * TAU * (row / 250.0).min(1.0)).sin() + 5e-4 * noise[row as usize]]
+                })
+            },
+            vec![step("pull", "pull-off", "")],
+            &[("pull.work", 4e-4 / TAU)],
+        ),
+        case(
+            "`oscillation`, filtered, with harmonics",
+            |trial| {
+                let noise = trial.filtered(640);
+                trial.table("dma", "time (s),displacement (m),force (N)", 640, 0.0, |row, [own, _]| {
+                    let angle = TAU * row / 80.0;
+                    let force = 4.0 * angle.sin() + 0.23 * 2.0 * TAU * angle.cos() + 0.5 * (2.0 * angle + 1.0).sin();
+                    [row / 160.0, 1e-3 * angle.sin() + 2e-6 * own, 1e-3 * force + 1e-4 * noise[row as usize]]
+                })
+            },
+            vec![step("dma", "oscillation", "")],
+            &[("dma.stiffness", 4.0), ("dma.damping", 0.23)],
+        ),
+        case(
+            "`flow-curve`, torque floor",
+            |trial| {
+                trial.table("flow", "rate (1/s),viscosity (Pa s)", 41, 0.0, |row, [noise, _]| {
+                    let rate = 10f64.powf(row / 7.0 - 2.5);
+                    let viscosity = 1.0 + 69.0 * (1.0 + rate * rate / 4.0).powf(-0.4);
+                    [rate, viscosity * ((0.04 / (rate * viscosity)).hypot(0.01) * noise).exp()]
+                })
+            },
+            vec![step("flow", "flow-curve", "model = 'carreau'")],
+            &[("flow.zero_shear_viscosity", 70.0), ("flow.power_law_index", 0.2)],
         ),
     ]
 }

@@ -5,7 +5,7 @@
 
 use super::covariance::Covariance;
 use super::intervals::Fit;
-use super::noise::{Residuals, Scatter};
+use super::noise::Scatter;
 use super::solution::Spread;
 use crate::statistics::distributions::fisher_tail;
 use nalgebra::{DMatrix, DVector};
@@ -53,13 +53,10 @@ impl Fit {
             fitted += eigen.eigenvalues.iter().filter(|share| **share > ROUNDING).count();
         }
         let (further, fitted) = (fitted.saturating_sub(whole.rank) as f64, fitted + self.problem.eliminated);
-        let squares = residuals.iter().map(|residual| residual * residual).sum::<f64>().max(self.problem.rounding());
-        let apart = Some(Residuals { values: &residuals, blocks: &self.problem.blocks, squares, fitted })
-            .filter(|_| fitted < residuals.len());
-        let chance = apart.map_or(f64::NAN, |apart| {
-            let Scatter { variance, freedom } = self.problem.noise.scatter(&apart);
-            fisher_tail((self.best.cost - squares).max(0.0) / further / variance, further, freedom)
-        });
+        let apart = self.problem.residuals(&residuals, fitted);
+        let Scatter { variance, freedom } = self.problem.noise.scatter(&apart);
+        let gain = (self.best.cost - apart.squares).max(0.0) / further / variance;
+        let chance = if fitted < residuals.len() { fisher_tail(gain, further, freedom) } else { f64::NAN };
         Some(Between { chance, shifts })
     }
 

@@ -34,10 +34,11 @@ impl Fit {
         if used.is_empty() {
             return None;
         }
-        let mut error = (self.variance * self.covariance.variance(&gradient)).sqrt();
+        let width = self.width(&gradient);
+        let mut error = (self.variance * width.inflation * self.covariance.variance(&gradient)).sqrt();
         // A function of one parameter has exactly that parameter's limits.
         let sole = used.first().filter(|&&free| used.len() == 1 && self.profiles[free].is_some());
-        let reach = if sole.is_some() { 0.0 } else { self.critical * error };
+        let reach = if sole.is_some() { 0.0 } else { width.critical * error };
         let (mut low, mut high) = (centre - reach, centre + reach);
         for profile in self
             .profiles

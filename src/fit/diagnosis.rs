@@ -1,7 +1,7 @@
 //! What the residuals say about a fit: lack of fit, and outlying points.
 
 use super::covariance::Covariance;
-use super::noise::{Evidence, Misfit, Pattern};
+use super::noise::{Evidence, Misfit, floor};
 use super::search::search;
 use super::solution::Solution;
 use crate::statistics::distributions::student;
@@ -17,6 +17,8 @@ pub(crate) struct Diagnosis {
     pub(crate) misfit: Option<Misfit>,
     /// Indices among the diagnosed rows, in order.
     pub(crate) outliers: Vec<usize>,
+    /// The most that they move a reported parameter, in its standard errors.
+    pub(crate) pull: f64,
 }
 
 impl Solution {
@@ -24,7 +26,7 @@ impl Solution {
     pub(crate) fn diagnose(&self, rows: Range<usize>, scale: f64) -> Diagnosis {
         let (noise, residuals) = (&self.problem.noise, &self.residuals[rows.clone()]);
         let (negligible, rms) = (scale * noise.negligible(), root_mean_square(residuals));
-        let pattern = Pattern::of(&self.residuals, &self.problem.blocks, rows.clone());
+        let pattern = self.problem.pattern(&self.residuals, rows.clone());
         let excess = pattern.and_then(|pattern| noise.excess(pattern));
 
         // The far end of a pattern is no stray point, though one gross point may cause a pattern by its pull.
@@ -32,16 +34,55 @@ impl Solution {
         // The hat matrix is this times its transpose.
         let influence = jacobian.rows(rows.start, rows.len()) * &self.covariance.factor;
         if let Some(row) = self.lever(&influence, negligible).filter(|_| rows.len() == self.residuals.len()) {
-            return Diagnosis { misfit: Some(Misfit::Dominated(row)), outliers: vec![row] };
+            return Diagnosis { misfit: Some(Misfit::Dominated(row)), outliers: vec![row], pull: f64::INFINITY };
         }
-        let mut outliers = self.outliers(rows, influence, negligible);
+        let mut outliers = self.outliers(rows, influence.clone(), negligible);
         let dominates = |row: &usize| {
             2.0 * residuals[*row].powi(2) > rms * rms * residuals.len() as f64
                 && residuals[*row].abs() > Evidence::GLARING * negligible
         };
         outliers.retain(|row| dominates(row) || excess.is_none() && noise.is_stray(residuals, *row));
         let dominant = outliers.iter().copied().find(dominates);
-        Diagnosis { misfit: noise.misfit(&Evidence { rms, scale, negligible, pattern, excess, dominant }), outliers }
+        let misfit = noise.misfit(&Evidence { rms, scale, negligible, pattern, excess, dominant });
+        Diagnosis { misfit, pull: self.pull(&influence, residuals, &outliers), outliers }
+    }
+
+    /// How far the linearised fit would move without these rows.
+    fn pull(&self, influence: &DMatrix<f64>, residuals: &[f64], rows: &[usize]) -> f64 {
+        if rows.is_empty() {
+            return 0.0;
+        }
+        let own = influence.select_rows(rows);
+        let rest = DMatrix::identity(own.ncols(), own.ncols()) - own.tr_mul(&own);
+        let gradient = own.tr_mul(&DVector::from_iterator(rows.len(), rows.iter().map(|&row| residuals[row])));
+        let Some(shift) = rest.cholesky().map(|rest| &self.covariance.factor * rest.solve(&gradient)) else {
+            return f64::INFINITY;
+        };
+        let reported = (0..shift.len()).filter(|&free| self.problem.parameters[self.space.free[free]].is_reported);
+        reported.map(|free| shift[free].abs() / self.fitted_error(free)).fold(0.0, f64::max)
+    }
+
+    /// Each residual's spread under a sensor's floor, if there is one. `signals` are what the sensor read, in order.
+    pub(crate) fn floor(&self, signals: &[f64]) -> Option<Vec<f64>> {
+        let (_, jacobian) = self.space.linearised(&self.problem, &self.best.point);
+        floor::spreads(&self.residuals, &(jacobian * &self.covariance.factor), signals)
+    }
+
+    /// The coefficient that a further term would get in a linearised fit to these rows alone, and its standard error.
+    pub(crate) fn further_term(&self, rows: Range<usize>, term: &[f64]) -> (f64, f64) {
+        let (_, jacobian) = self.space.linearised(&self.problem, &self.best.point);
+        let mut slopes = jacobian.rows(rows.start, rows.len()).into_owned();
+        // A parameter that a bound holds cannot give way.
+        let held = self.space.axes.iter().zip(&self.best.point).map(|(axis, at)| axis.walls.contains(at));
+        slopes.column_iter_mut().zip(held).filter(|(_, is_held)| *is_held).for_each(|(mut column, _)| column.fill(0.0));
+        let basis = &slopes * Covariance::new(slopes.clone()).factor;
+        let [residuals, term] = [&self.residuals[rows.clone()], term].map(|values| {
+            let values = DVector::from_column_slice(values);
+            &values - &basis * basis.tr_mul(&values)
+        });
+        let coefficient = -residuals.dot(&term) / term.norm_squared();
+        let freedom = rows.len() as f64 - basis.ncols() as f64 - 1.0;
+        (coefficient, (residuals + &term * coefficient).norm() / freedom.sqrt() / term.norm())
     }
 
     /// Whether a record of a joint fit would leave only noise if it had the parameters to itself, by one Gauss–Newton step.
@@ -53,7 +94,7 @@ impl Solution {
         residuals[rows.clone()].iter_mut().zip(&explained).for_each(|(residual, part)| *residual -= part);
         let noise = &self.problem.noise;
         root_mean_square(&residuals[rows.clone()]) <= scale * noise.negligible()
-            || Pattern::of(&residuals, &self.problem.blocks, rows).and_then(|pattern| noise.excess(pattern)).is_none()
+            || self.problem.pattern(&residuals, rows).and_then(|pattern| noise.excess(pattern)).is_none()
     }
 
     /// A point that the fit bends to, so that its residual is small, and that the fit to the others misses by far.

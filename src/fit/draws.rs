@@ -1,6 +1,7 @@
 //! Joint draws of the parameters that keep their correlation and their bounds.
 
 use super::Fit;
+use super::noise::ranges;
 use super::solution::Spread;
 use super::solver::{Effort, minimise};
 use crate::statistics::distributions::{Random, normal, student_scale};
@@ -23,13 +24,18 @@ impl Fit {
     /// model is refitted to the data plus fresh noise, which follows bounds and curved valleys. A refit has no reason to
     /// move along a flat valley, so in half of them one undetermined parameter is pinned somewhere in its interval.
     fn draw_from_noise(&self, random: &mut Random) -> Vec<f64> {
-        let spread = self.variance.sqrt() * student_scale(random, self.freedom);
+        let spread = self.variance.sqrt() * student_scale(random, self.freedom_of_draws());
         if self.is_near_linear() {
-            let shift =
-                &self.covariance.factor * DVector::from_fn(self.covariance.rank, |_, _| spread * normal(random));
-            return self.space.moved(&self.best.point, &shift);
+            let mut deviates = DVector::from_fn(self.covariance.rank, |_, _| normal(random));
+            self.walk.iter().for_each(|walk| deviates += walk.shift(random));
+            return self.space.moved(&self.best.point, &(&self.covariance.factor * (deviates * spread)));
         }
-        let noise: Vec<f64> = self.residuals.iter().map(|_| spread * normal(random)).collect();
+        let mut noise: Vec<f64> = self.residuals.iter().map(|_| spread * normal(random)).collect();
+        for (walk, rows) in self.walk.iter().flat_map(|walk| ranges(&self.problem.blocks).map(move |rows| (walk, rows)))
+        {
+            let widths = rows.clone().map(|row| self.problem.widths.get(row).copied().unwrap_or(1.0));
+            noise[rows].iter_mut().zip(walk.path(widths, random)).for_each(|(noise, level)| *noise += spread * level);
+        }
         let undetermined: Vec<usize> =
             (0..self.space.free.len()).filter(|&free| self.is_undetermined(self.space.free[free])).collect();
         let pinned = (!undetermined.is_empty() && random.random::<bool>())
@@ -66,7 +72,7 @@ impl Fit {
         /// A limit this near the linear one changes the coverage of its side by under one point.
         const MOST_DISAGREEMENT: f64 = 0.08;
         self.profiles.iter().enumerate().all(|(free, profile)| {
-            let expected = self.critical * self.fitted_error(free);
+            let expected = self.reach(free);
             let agrees = |limit: &Option<f64>| {
                 limit.is_some_and(|limit| {
                     ((limit - self.best.point[free]).abs() / expected - 1.0).abs() <= MOST_DISAGREEMENT

@@ -91,8 +91,8 @@ impl Fit {
     pub(crate) fn interval(&self, parameter: usize) -> Option<Interval> {
         let free = self.free_index(parameter)?;
         let (axis, centre, error) = (&self.space.axes[free], self.best.point[free], self.fitted_error(free));
-        let linear = [-1.0, 1.0]
-            .map(|side| Some(axis.clamp(centre + side * self.critical * error)).filter(|_| error.is_finite()));
+        let linear =
+            [-1.0, 1.0].map(|side| Some(axis.clamp(centre + side * self.reach(free))).filter(|_| error.is_finite()));
         let [low, high] = self.profiles[free].as_ref().map_or(linear, |profile| profile.limits);
         let (wider, reach) = self.spread.as_ref().map_or((0.0, 0.0), |spread| {
             let error = spread.factor.row(free).norm();
@@ -118,7 +118,7 @@ impl Fit {
                 profile
                     .points
                     .iter()
-                    .filter(|point| point.cost - self.best.cost < rise * self.allowance())
+                    .filter(|point| point.cost - self.best.cost < rise * self.allowance_of(free))
                     .map(|point| point.point[free]),
             );
             let has_partner = (0..self.space.free.len()).any(|other| {
@@ -139,7 +139,7 @@ impl Fit {
         let pair = |point: &Minimum| {
             (
                 self.space.axes[free].natural(point.point[free]),
-                ((point.cost - self.best.cost) / self.allowance()).max(0.0),
+                ((point.cost - self.best.cost) / self.allowance_of(free)).max(0.0),
             )
         };
         profile.points.iter().map(pair).collect()

@@ -10,7 +10,7 @@ use super::intervals::Fit;
 use super::problem::Problem;
 use super::profile::Profile;
 use super::search::best_values;
-use super::solution::{Solution, Spread};
+use super::solution::{Solution, Spread, Width};
 use super::solver::{Effort, Minimum, minimise};
 use super::space::Space;
 use crate::statistics::distributions::{Random, normal};
@@ -95,6 +95,7 @@ impl Nested {
             .for_each(|parameter| parameter.fixed = Some(0.0));
         joint.starts = records.iter().take(STARTING_RECORDS).flat_map(|record| record.starts.clone()).collect();
         joint.blocks = records.iter().flat_map(|record| record.blocks.clone()).collect();
+        joint.widths = Problem::all_widths(&records);
         joint.scale = maximum(records.iter().map(|record| record.scale));
         joint.eliminated = records
             .iter()
@@ -167,7 +168,11 @@ impl Part {
             Some(Profile { limits: *limits, ends: ends.each_ref().map(|end| follow(end)), points })
         };
         let (profiles, best) = (shared.iter().map(profile).collect(), Minimum { point: point.clone(), ..whole.best });
-        let Solution { variance, freedom, critical, .. } = whole.solution;
+        let Solution { variance, freedom, critical, independent, .. } = whole.solution;
+        let widths = shared
+            .iter()
+            .map(|shared| shared.map_or(Width { inflation: 1.0, critical }, |free| whole.widths[free]))
+            .collect();
         let solution = Solution {
             problem: record.clone(),
             values,
@@ -178,6 +183,9 @@ impl Part {
             variance,
             freedom,
             critical,
+            independent,
+            widths,
+            walk: None,
             is_part: true,
             spread: whole.spread.as_ref().map(|spread| Spread { factor: &following * &spread.factor, ..*spread }),
         };

@@ -1,7 +1,8 @@
 //! What is to be fitted: parameters, starting points, and residuals with their exact Jacobian.
 
-use super::noise::{Filtered, Noise, White};
+use super::noise::{Filtered, Noise, Pattern, Residuals, White};
 use super::parameter::Parameter;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// Residuals below this share of the data's own scale are rounding. It keeps the intervals of exact data finite.
@@ -22,6 +23,8 @@ pub(crate) struct Problem {
     pub(crate) far_start: bool,
     /// The lengths of the series that the residuals form, each in the order of its abscissa.
     pub(crate) blocks: Vec<usize>,
+    /// How many readings each residual is a mean of. Empty if none is a mean.
+    pub(crate) widths: Vec<f64>,
     pub(crate) noise: Arc<dyn Noise>,
     /// The spread of the data in the residuals' scale: 1 for logarithms.
     pub(crate) scale: f64,
@@ -47,6 +50,7 @@ impl Problem {
             descents: DESCENTS,
             far_start: false,
             blocks: vec![count],
+            widths: Vec::new(),
             noise: Arc::new(White),
             scale: 1.0,
             order: None,
@@ -81,6 +85,51 @@ impl Problem {
     /// Marks the residuals as a time series of data with this spread.
     pub(crate) fn serial(self, scale: f64) -> Self {
         Self { noise: Arc::new(Filtered), scale, ..self }
+    }
+
+    /// With each residual over its own spread.
+    pub(crate) fn weighted(self, spreads: Arc<Vec<f64>>) -> Self {
+        let evaluate = self.evaluate.clone();
+        let weighted = move |values: &[f64], residuals: &mut [f64], jacobian: &mut [f64]| {
+            evaluate(values, residuals, jacobian);
+            for ((residual, slopes), spread) in
+                residuals.iter_mut().zip(jacobian.chunks_exact_mut(values.len())).zip(&*spreads)
+            {
+                [residual].into_iter().chain(slopes).for_each(|number| *number /= spread);
+            }
+        };
+        Self { evaluate: Arc::new(weighted), ..self }
+    }
+
+    /// As its noise model takes them.
+    pub(super) fn residuals<'a>(&'a self, values: &'a [f64], fitted: usize) -> Residuals<'a> {
+        let (squares, rounding) = (values.iter().map(|value| value * value).sum::<f64>(), self.rounding());
+        Residuals {
+            values,
+            blocks: &self.blocks,
+            squares: squares.max(rounding),
+            rounding,
+            fitted,
+            widths: &self.widths,
+        }
+    }
+
+    /// Of one record's rows.
+    pub(super) fn pattern(&self, residuals: &[f64], rows: Range<usize>) -> Option<Pattern> {
+        let is_averaged = self.widths.get(rows.clone()).is_some_and(|widths| widths.iter().any(|width| *width > 1.0));
+        Pattern::of(residuals, &self.blocks, rows, |length| if is_averaged { 1 } else { self.noise.lag(length) })
+    }
+
+    /// Those of several problems, one after another.
+    pub(super) fn all_widths(problems: &[Self]) -> Vec<f64> {
+        let own = |problem: &Self| {
+            if problem.widths.is_empty() { vec![1.0; problem.count()] } else { problem.widths.clone() }
+        };
+        if problems.iter().all(|problem| problem.widths.is_empty()) {
+            Vec::new()
+        } else {
+            problems.iter().flat_map(own).collect()
+        }
     }
 
     pub(crate) fn count(&self) -> usize {

@@ -84,7 +84,7 @@ impl Side<'_> {
         const SUSPECT_RISE: f64 = 2.0;
         let fit = self.fit;
         let effort = Effort {
-            absolute: 5e-4 * fit.allowance(),
+            absolute: 5e-4 * fit.allowance_of(self.free),
             relative: 0.0,
             finishes: false,
             iterations: 200,
@@ -96,7 +96,7 @@ impl Side<'_> {
             start[self.free] = self.coordinate(distance);
             minimise(&fit.problem, &fit.space, &start, &effort)
         };
-        let rise = |minimum: &Minimum| ((minimum.cost - fit.best.cost).max(0.0) / fit.allowance()).sqrt();
+        let rise = |minimum: &Minimum| ((minimum.cost - fit.best.cost).max(0.0) / fit.allowance_of(self.free)).sqrt();
         let is_new = guess != safe.point;
         let mut minimum = refit(guess);
         if is_new && rise(&minimum) > SUSPECT_RISE {
@@ -111,7 +111,7 @@ impl Side<'_> {
     fn first_guess(&self, farthest: f64) -> (f64, Vec<f64>) {
         let (fit, free) = (self.fit, self.free);
         let (axis, centre) = (&fit.space.axes[free], fit.best.point[free]);
-        let expected = fit.critical * fit.fitted_error(free);
+        let expected = fit.reach(free);
         let longest = if axis.log { 0.5 * LONGEST_LOG_STEP } else { 0.5 * centre.abs().max(axis.typical) };
         let distance = expected.max(1e-14 * centre.abs()).min(longest).min(farthest);
         let shift = if expected <= longest {

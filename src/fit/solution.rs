@@ -1,12 +1,12 @@
 //! The best parameters of a problem, with what follows from the curvature there.
 
 use super::covariance::Covariance;
-use super::noise::{Residuals, Scatter};
+use super::noise::{Scatter, Slow, Walk};
 use super::problem::Problem;
 use super::solver::Minimum;
 use super::space::Space;
 use crate::statistics::distributions::student;
-use nalgebra::DMatrix;
+use nalgebra::{DMatrix, DVector};
 
 pub(crate) struct Solution {
     pub(crate) problem: Problem,
@@ -22,10 +22,22 @@ pub(crate) struct Solution {
     pub(super) freedom: f64,
     /// Student's t for 95 % at those degrees of freedom.
     pub(super) critical: f64,
+    /// How many independent points the residuals are worth, beyond the parameters.
+    pub(super) independent: f64,
+    /// What a drift adds to that noise, and so each free parameter's width.
+    pub(super) walk: Option<Walk>,
+    pub(super) widths: Vec<Width>,
     /// Whether it is one record's part of a joint fit, whose shared parameters rest on other rows too.
     pub(super) is_part: bool,
     /// Set if it is a joint fit whose specimens differ.
     pub(super) spread: Option<Spread>,
+}
+
+/// A quantity's variance over that under the white noise alone, and Student's t for it.
+#[derive(Clone, Copy)]
+pub(super) struct Width {
+    pub(super) inflation: f64,
+    pub(super) critical: f64,
 }
 
 /// The uncertainty that the differences between specimens give the free parameters.
@@ -47,17 +59,17 @@ impl Solution {
     pub(super) fn at(problem: Problem, space: Space, best: Minimum) -> Self {
         let values = space.natural(&best.point);
         let (residuals, jacobian) = space.linearised(&problem, &best.point);
-        let covariance = Covariance::new(jacobian);
-        let Scatter { variance, freedom } = problem.noise.scatter(&Residuals {
-            values: &residuals,
-            blocks: &problem.blocks,
-            squares: best.cost.max(problem.rounding()),
-            fitted: covariance.rank + problem.eliminated,
-        });
-        Self {
+        let covariance = Covariance::new(jacobian.clone());
+        let left = problem.residuals(&residuals, covariance.rank + problem.eliminated);
+        let Scatter { variance, freedom: independent } = problem.noise.scatter(&left);
+        let slow =
+            (covariance.rank > 0).then(|| problem.noise.slow(&left, &|| &jacobian * &covariance.factor)).flatten();
+        let Slow { variance, freedom, walk } = slow.unwrap_or(Slow { variance, freedom: independent, walk: None });
+        let mut solution = Self {
             critical: student(0.975, freedom),
             is_part: false,
             spread: None,
+            widths: Vec::new(),
             problem,
             values,
             residuals,
@@ -66,12 +78,51 @@ impl Solution {
             covariance,
             variance,
             freedom,
-        }
+            independent,
+            walk,
+        };
+        let count = solution.space.free.len();
+        solution.widths = (0..count)
+            .map(|free| solution.width(&DVector::from_fn(count, |other, _| f64::from(other == free))))
+            .collect();
+        solution
     }
 
-    /// How far the sum of squares may rise within the 95 % interval: S₀ F₀.₉₅(1, ν)/ν.
+    fn widening(&self, gradient: &DVector<f64>) -> Option<(f64, f64)> {
+        self.walk.as_ref()?.widening(&self.covariance.factor.tr_mul(gradient))
+    }
+
+    /// Of a quantity with this gradient.
+    pub(super) fn width(&self, gradient: &DVector<f64>) -> Width {
+        let widened =
+            |(inflation, freedom): (f64, f64)| Width { inflation, critical: student(0.975, freedom.min(self.freedom)) };
+        self.widening(gradient).map_or(Width { inflation: 1.0, critical: self.critical }, widened)
+    }
+
+    /// One for all parameters: the least that a reported one has.
+    pub(super) fn freedom_of_draws(&self) -> f64 {
+        let count = self.space.free.len();
+        let reported = (0..count)
+            .filter(|&free| self.walk.is_some() && self.problem.parameters[self.space.free[free]].is_reported);
+        let widenings =
+            reported.filter_map(|free| self.widening(&DVector::from_fn(count, |other, _| f64::from(other == free))));
+        widenings.fold(self.freedom, |least, (_, freedom)| least.min(freedom))
+    }
+
+    /// How far the sum of squares may rise within a 95 % interval under the white noise alone: S₀ F₀.₉₅(1, ν)/ν.
     pub(super) fn allowance(&self) -> f64 {
         self.variance * self.critical.powi(2)
+    }
+
+    /// The same for one parameter, with any drift.
+    pub(super) fn allowance_of(&self, free: usize) -> f64 {
+        let Width { inflation, critical } = self.widths[free];
+        self.variance * inflation * critical.powi(2)
+    }
+
+    /// From a parameter to its linearised limits, in the fitted scale.
+    pub(super) fn reach(&self, free: usize) -> f64 {
+        self.widths[free].critical * self.fitted_error(free)
     }
 
     pub(super) fn free_index(&self, parameter: usize) -> Option<usize> {
@@ -80,7 +131,7 @@ impl Solution {
 
     /// In the fitted scale. Infinite along a direction that the data do not fix.
     pub(super) fn fitted_error(&self, free: usize) -> f64 {
-        (self.variance * self.covariance.variance_of(free)).sqrt()
+        (self.variance * self.widths[free].inflation * self.covariance.variance_of(free)).sqrt()
     }
 
     pub(crate) fn correlation(&self, first: usize, second: usize) -> Option<f64> {
@@ -101,6 +152,6 @@ impl Solution {
 
     /// The number of independent points that the residuals are worth.
     pub(crate) fn effective_count(&self) -> f64 {
-        self.freedom + (self.covariance.rank + self.problem.eliminated) as f64
+        self.independent + (self.covariance.rank + self.problem.eliminated) as f64
     }
 }

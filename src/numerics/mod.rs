@@ -1,5 +1,6 @@
 //! Numerical methods that know nothing of measurements.
 
+pub(crate) mod cosines;
 pub(crate) mod dual;
 mod grids;
 pub(crate) mod quadrature;

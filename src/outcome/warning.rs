@@ -17,6 +17,7 @@ pub(crate) enum Code {
     ModelLimit,
     RowsDropped,
     LowTorque,
+    Inertia,
     Transient,
     Clipped,
     Drift,

@@ -4,10 +4,16 @@ use crate::statistics::{Line, extent, median, root_mean_square, serial_inflation
 
 /// The standard deviation of white noise on a smooth signal, from the median size of fourth differences.
 pub(crate) fn noise(values: &[f64]) -> f64 {
+    noise_between(values, 1)
+}
+
+/// The same from rows this far apart, which sees through a sensor's filter.
+pub(crate) fn noise_between(values: &[f64], lag: usize) -> f64 {
     /// The median of |z| for a standard normal z, times √(1 + 16 + 36 + 16 + 1).
     const MEDIAN_FOURTH_DIFFERENCE: f64 = 0.674_49 * 8.366_6;
-    let differences =
-        values.windows(5).map(|five| (five[0] - 4.0 * five[1] + 6.0 * five[2] - 4.0 * five[3] + five[4]).abs());
+    let differences = values
+        .windows(4 * lag + 1)
+        .map(|rows| (rows[0] - 4.0 * rows[lag] + 6.0 * rows[2 * lag] - 4.0 * rows[3 * lag] + rows[4 * lag]).abs());
     (median(differences) / MEDIAN_FOURTH_DIFFERENCE).max(0.0)
 }
 

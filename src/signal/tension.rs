@@ -1,6 +1,6 @@
 //! The tensile part of a retraction, whatever the sensor's offset.
 
-use super::noise::noise;
+use super::noise::{Baseline, noise, noise_between};
 use crate::statistics::{maximum, mean, range};
 use std::ops::Range;
 
@@ -28,11 +28,26 @@ pub(crate) struct Pull {
     pub(crate) settled: bool,
 }
 
+/// A filter makes neighbouring readings alike. The noise behind it shows both in readings further apart and in the last ones,
+/// at rest, while a curve's own bends and a late detachment each show in only one of those.
+fn sensor_noise(forces: &[f64], tail: usize) -> f64 {
+    /// Readings this share of the record apart, but at most so many, are beyond a filter's reach.
+    const APART: usize = 40;
+    const FARTHEST: usize = 25;
+    /// White noise does not look this much larger that way.
+    const FILTERED: f64 = 2.0;
+    let (plain, last) = (noise(forces), forces[forces.len() - tail..].iter().enumerate());
+    let at_rest = Baseline::new(last.map(|(row, force)| (row as f64, *force))).scatter;
+    let slow = noise_between(forces, (forces.len() / APART).clamp(1, FARTHEST)).min(FILTERED * at_rest);
+    if slow > FILTERED * plain { slow } else { plain }
+}
+
 /// `sign` is that of the forces in tension. There is at least one force.
 pub(crate) fn pull(forces: &[f64], sign: f64, given_offset: Option<f64>) -> Pull {
     /// The offset is read on this last share of the retraction.
     const TAIL: f64 = 0.1;
-    let (count, noise, last) = (forces.len(), noise(forces), forces[forces.len() - 1]);
+    let (count, noise, last) =
+        (forces.len(), sensor_noise(forces, (TAIL * forces.len() as f64) as usize), forces[forces.len() - 1]);
     // A preload may be a hundred times the pull, and must not set the scale.
     let pulled = maximum(forces.iter().map(|force| sign * (force - last)));
     let span = if pulled > 2.0 * SIGNIFICANT * noise { range(forces).min(2.0 * pulled) } else { range(forces) };

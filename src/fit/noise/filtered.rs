@@ -1,11 +1,13 @@
 //! The noise of a time series, whose neighbours are correlated, as a sensor's filter makes them.
 //!
 //! With ρ the residuals' lag-one correlation, n of them are worth n (1 − ρ)/(1 + ρ) independent ones. That holds for
-//! first-order autoregressive noise, and not for a slow drift.
+//! first-order autoregressive noise. A long series shows its slow noise itself, drift included.
 
 use super::model::{Evidence, Misfit, Noise, Scatter};
 use super::residuals::{Pattern, Residuals, ranges};
+use super::slow::{LONG, Slow};
 use crate::statistics::{median, serial_inflation};
+use nalgebra::DMatrix;
 
 /// Residuals this many times their point-to-point noise follow a pattern. Noise with ρ = 0.9 reaches about 4.
 const PATTERNED: f64 = 5.0;
@@ -24,6 +26,17 @@ impl Noise for Filtered {
             ranges(residuals.blocks).map(|block| block.len() as f64 * serial_inflation(&residuals.values[block]));
         let freedom = (count.powi(2) / inflated.sum::<f64>()).max(fitted + 2.0).min(count) - fitted;
         Scatter { variance: residuals.squares / freedom, freedom }
+    }
+
+    fn slow(&self, residuals: &Residuals, basis: &dyn Fn() -> DMatrix<f64>) -> Option<Slow> {
+        ranges(residuals.blocks).all(|rows| residuals.length(rows) >= LONG).then(|| Slow::new(residuals, &basis()))?
+    }
+
+    fn lag(&self, rows: usize) -> usize {
+        /// Beyond the reach of a filter, but short beside the misfit of a law.
+        const SHARE: usize = 50;
+        const MOST: usize = 20;
+        if rows as f64 >= LONG { rows.div_ceil(SHARE).min(MOST) } else { 1 }
     }
 
     /// The spread of a time series is mostly a trend that any model follows, so less of it counts.

@@ -1,6 +1,8 @@
 //! What every noise model answers.
 
 use super::residuals::{Pattern, Residuals};
+use super::slow::Slow;
+use nalgebra::DMatrix;
 
 pub(crate) trait Noise: Send + Sync {
     /// How many more points than parameters it needs to find its own level.
@@ -9,6 +11,16 @@ pub(crate) trait Noise: Send + Sync {
     }
 
     fn scatter(&self, residuals: &Residuals) -> Scatter;
+
+    /// What takes the place of that in the intervals, if anything. `basis` makes an orthonormal one of the Jacobian.
+    fn slow(&self, _residuals: &Residuals, _basis: &dyn Fn() -> DMatrix<f64>) -> Option<Slow> {
+        None
+    }
+
+    /// How far apart the rows of a series this long must be for their noise to differ.
+    fn lag(&self, _rows: usize) -> usize {
+        1
+    }
 
     /// Residuals below this share of the data's spread are no cause for a warning, whatever their shape.
     fn negligible(&self) -> f64;

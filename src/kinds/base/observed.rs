@@ -121,7 +121,13 @@ impl Observed {
         for name in names {
             marks.iter_mut().zip(&self[name]).for_each(|(mark, number)| *mark &= passes(*number));
         }
-        self.keep_marked(reason, &marks);
+        /// Up to this share of the rows, their loss widens no interval by more than a fortieth.
+        const FEW: f64 = 0.05;
+        let is_note = marks.iter().filter(|mark| !**mark).count() as f64 <= FEW * marks.len() as f64;
+        if let Some(warning) = self.keep_marked(reason, &marks) {
+            let advice = "The values rest on the rest. Check those lines, or leave that part out with `range`.";
+            (warning.is_note, warning.advice) = (is_note, if is_note { String::new() } else { advice.into() });
+        }
     }
 
     /// Leaves out the rows with a stray reading in a channel that moves `steadily`, or an overflow in any of the `others`.

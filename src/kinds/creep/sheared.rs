@@ -90,7 +90,7 @@ impl Steps {
                     .for_each(|(strain, (measured, weight))| rows.push((strain - *measured) * *weight));
             },
         );
-        problem.serial(spread(&target.measured))
+        target.serial(problem)
     }
 }
 

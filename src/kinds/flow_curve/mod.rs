@@ -5,6 +5,7 @@ use super::shared::nearby::pairs;
 use crate::kinds::prelude::*;
 use crate::laws::flow::properties::{INFINITE_SHEAR, ZERO_SHEAR};
 use crate::laws::flow::{Curve, FAMILY, FlowLaw, Fluid, LAWS, Rate};
+use crate::statistics::root_mean_square;
 
 const MODEL: Opt<String> =
     option("model", Form::Model { family: &FAMILY, ranks: true }, "The law to fit; \"best\" ranks all by AICc")
@@ -29,7 +30,8 @@ const DECLARATION: Declaration = Declaration {
     example: "saliva-*.csv --model carreau --min-torque \"1 uN m\"",
     equation: "",
     source: "the usual flow laws; Carreau–Yasuda as in Noel et al. 2017",
-    method: "Flow curves were fitted by least squares on the logarithm of the viscosity.",
+    method: "Flow curves were fitted by least squares on the logarithm of the viscosity, with less weight for points of low stress where \
+             those scattered more.",
     limits: "",
     options: &[&[MODEL.spec, MIN_TORQUE.spec, AT.spec, PHASE.spec], READING, SELECTING, FITTING],
     outputs: &[VISCOSITY_AT, RMS_RESIDUAL],
@@ -50,7 +52,8 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
         data.keep("the rate or the viscosity is not positive", CURVE, |number| number > 0.0);
         let mut data = data.complete(CURVE);
         if let Some(least) = min_torque {
-            data.keep("the torque is below `min_torque`", &[role::TORQUE], |torque| torque.abs() >= least);
+            let marks: Vec<bool> = data[role::TORQUE].iter().map(|torque| torque.abs() >= least).collect();
+            data.keep_quietly("the torque is below `min_torque`", &marks);
         }
         let (mut data, places) = points::settled(view, excerpt.first(), data);
         data.at_least(2)?;
@@ -59,9 +62,14 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
         let candidates = laws.iter().map(|&law| candidate(law, &data)).collect();
         let (at, own) = (view.args.optional(&AT), (laws.len() == 1).then(|| data.clone()));
         let rivals = own.map(|data| Box::new(move || LAWS.iter().map(|&law| candidate(law, &data)).collect()) as _);
+        // A flow that has not settled also strays at low stress, but that is no noise.
+        let stresses = Some(
+            pairs(&data[role::SHEAR_RATE], &data[role::VISCOSITY]).map(|(rate, viscosity)| rate * viscosity).collect(),
+        );
         let task = FitTask {
             rivals,
             slight: SLIGHT,
+            signals: stresses.filter(|_| data.warnings.iter().all(|warning| warning.code != Code::Transient)),
             ..FitTask::among(candidates, "", data, move |fitted| Ok(describe(fitted, at)))
         };
         Ok(FoundRecord { rows: places.len(), places, ..FoundRecord::fit(task) })
@@ -90,14 +98,25 @@ fn check_artefacts(data: &mut Observed) {
     const LOW_TORQUE: f64 = 1e-6;
     /// A viscosity that first climbs by this factor had not reached steady flow.
     const TRANSIENT_RISE: f64 = 1.15;
+    /// If that is also this many times the scatter that a torque's floor could give the first point, going by the next few,
+    /// over the number of steps that it rises in.
+    const OVER_SCATTER: f64 = 10.0;
+    const NEXT: usize = 4;
     let is_weak = |row: usize| data[role::TORQUE][row].abs() < LOW_TORQUE;
     let weak = (0..data.rows()).filter(|&row| is_weak(row)).count();
     let (rates, viscosities) = (&data[role::SHEAR_RATE], &data[role::VISCOSITY]);
     let top = greatest(0..data.rows(), |row| viscosities[row]).unwrap_or(0);
+    let stress = |row: usize| rates[row] * viscosities[row];
+    let bend = |row: usize| {
+        let [a, b, c, d] = [0, 1, 2, 3].map(|step| viscosities[row + step].ln());
+        (a - 3.0 * b + 3.0 * c - d) / 20f64.sqrt() * stress(row + 1) / (rates[0] * viscosities[top])
+    };
+    let scatter: Vec<f64> = (top..data.rows().saturating_sub(3)).take(NEXT).map(bend).collect();
     let starts_low = rates[0] < rates[top]
         && !is_weak(0)
         && viscosities[..=top].is_sorted()
-        && viscosities[top] > TRANSIENT_RISE * viscosities[0];
+        && viscosities[top]
+            > TRANSIENT_RISE.max((OVER_SCATTER / top as f64 * root_mean_square(&scatter)).exp()) * viscosities[0];
     if starts_low && 3 * top < data.rows() && 2.0 * viscosities[data.rows() - 1] < viscosities[top] {
         let finding = format!(
             "the viscosity rises over the first {} points before it falls, which can pass for a plateau",
@@ -122,6 +141,33 @@ fn check_artefacts(data: &mut Observed) {
     }
 }
 
+fn note_floor(fitted: &Fitted) -> Option<Warning> {
+    let spreads = fitted.spreads.as_ref()?;
+    let (least, most) = extent(spreads.iter().copied());
+    let finding = format!(
+        "the points at low stress scatter up to {} times as much as the rest, as near a torque's floor, and have less weight",
+        display::significant(most / least, 2)
+    );
+    Some(Warning::note(Code::LowTorque, finding))
+}
+
+/// Secondary flow adds a torque that grows as the square of the rate.
+fn check_upturn(fitted: &Fitted) -> Option<Warning> {
+    /// An upturn counts from this share of the viscosity, and this many standard errors.
+    const NOTABLE: f64 = 0.05;
+    const ERRORS: f64 = 3.0;
+    let rates = &fitted.data[role::SHEAR_RATE];
+    let highest = rates[rates.len() - 1];
+    let (upturn, error) = fitted.further_term(rates.iter().map(|rate| (rate / highest).powi(2)));
+    let finding =
+        format!("the viscosity turns up from the law at the highest rates, by {:.0} %", 100.0 * upturn.exp_m1());
+    let advice = format!(
+        "Inertia does that, and so can a wrong law. Fit only the rates below about {} 1/s with `range`, or try another `model`.",
+        display::significant(highest * (0.2 * NOTABLE / upturn).sqrt(), 2)
+    );
+    (upturn > NOTABLE && upturn > ERRORS * error).then(|| Warning::new(Code::Inertia, finding, advice))
+}
+
 fn describe(fitted: &Fitted, at: Option<f64>) -> Outcome {
     /// A plateau was measured if the curve comes within this factor of it.
     const NEAR_PLATEAU: f64 = 1.25;
@@ -138,11 +184,10 @@ fn describe(fitted: &Fitted, at: Option<f64>) -> Outcome {
                 "the low-rate plateau was not measured: the viscosity is still rising at the lowest rate, {} 1/s",
                 display::significant(lowest, 3)
             );
-            outcome.warn(
-                Code::Extrapolation,
-                finding,
-                "zero_shear_viscosity rests on the law's form. Measure lower rates.",
-            );
+            let advice = "zero_shear_viscosity rests on the law's form. Measure lower rates.";
+            // One that is undetermined has its own warning.
+            let is_note = fitted.parameter(ZERO_SHEAR.name, ZERO_SHEAR.unit).is_open();
+            outcome.warnings.push(Warning { is_note, ..Warning::new(Code::Extrapolation, finding, advice) });
         }
         if fluid.viscosity(highest) > NEAR_PLATEAU * infinite {
             outcome.warnings.push(Warning::note(
@@ -151,6 +196,7 @@ fn describe(fitted: &Fitted, at: Option<f64>) -> Outcome {
             ));
         }
     }
+    outcome.warnings.extend(note_floor(fitted).into_iter().chain(check_upturn(fitted)));
     let rate = move |row: usize| lowest * (highest / lowest).powf(row as f64 / 99.0);
     nearby::put_at(&mut outcome, &VISCOSITY_AT, pairs(rates, &fitted.data[role::VISCOSITY]), at);
     let stresses = pairs(rates, &fitted.data[role::VISCOSITY]).map(|(rate, viscosity)| rate * viscosity);

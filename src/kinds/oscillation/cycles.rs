@@ -1,5 +1,7 @@
 //! One frequency: sinusoids fitted to the displacement and the force.
 
+use super::noise;
+use crate::fit::noise::Tonal;
 use crate::kinds::prelude::*;
 use crate::kinds::shared::nearby::pairs;
 use crate::kinds::shared::probe::{YOUNGS_MODULUS, check_clipping};
@@ -93,11 +95,16 @@ pub(super) fn task(
     data.warnings
         .extend(check_clipping(&data[role::FORCE], &data.lines).or_else(|| check_clipping(&opposite, &data.lines)));
 
-    let [motion_noise, force_noise] =
-        [(role::DISPLACEMENT, motion, 1.0), (role::FORCE, load, sign)].map(|(role, fit, sign)| {
-            let noise = remove_harmonics(&times, &mut data, role, &fit.scaled(sign), angular_frequency);
-            noise.max(1e-7 * fit.amplitude())
-        });
+    let channels = [(role::DISPLACEMENT, motion), (role::FORCE, load.scaled(sign))];
+    let scatters = channels.map(|(role, fit)| remove_harmonics(&times, &mut data, role, &fit, angular_frequency));
+    let left = channels.map(|(role, fit)| {
+        pairs(&times, &data[role]).map(|(time, value)| value - fit.at(time, angular_frequency)).collect()
+    });
+    let factor = noise::near_drive(&times, &left, angular_frequency, ratio * sign);
+    let [motion_noise, force_noise] = std::array::from_fn(|index| {
+        let (_, fit) = channels[index];
+        (factor * scatters[index]).max(1e-7 * fit.amplitude())
+    });
     let unknowns = [
         (Parameter::linear(STIFFNESS.name, ratio.norm()), sign * ratio.re + inertia),
         (Parameter::linear(DAMPING.name, ratio.norm() / angular_frequency), sign * ratio.im / angular_frequency),
@@ -119,7 +126,7 @@ pub(super) fn task(
     };
     // The harmonics of a real tissue are no misfit, so the residuals are judged against the whole swing.
     let swing = (motion.amplitude() / motion_noise).min(load.amplitude() / force_noise);
-    Ok(FitTask::new(problem.serial(10.0 * swing), "N", data, describe))
+    Ok(FitTask::new(Problem { noise: Arc::new(Tonal), scale: 10.0 * swing, ..problem }, "N", data, describe))
 }
 
 /// Takes the overtones of a nonlinear sample out of a channel, where they would pass for its noise. Returns that noise.
@@ -166,7 +173,7 @@ fn impedance<N: Scalar>([stiffness, damping, frequency]: [N; 3], mass: f64) -> C
 }
 
 /// The displacement is a cos ωt + b sin ωt, and the force follows from it. Each has an offset and a drift, and its
-/// residuals are in units of its own scatter.
+/// residuals are in units of its noise.
 fn problem(
     unknowns: [(Parameter, f64); 9],
     times: Vec<f64>,

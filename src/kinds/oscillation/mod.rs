@@ -1,5 +1,6 @@
 mod contact;
 mod cycles;
+mod noise;
 
 use super::base::fitting::explain;
 use super::shared::history::row_of;

@@ -2,10 +2,12 @@ mod artefacts;
 mod retraction;
 
 use crate::kinds::prelude::*;
+use crate::numerics::cosines::slow_variance;
 use crate::numerics::{integral, interpolate};
 use crate::signal::noise::{Baseline, resolution};
 use crate::signal::smoothing::moving_quadratic;
 use crate::signal::tension::{Pull, pull};
+use crate::statistics::distributions::{NORMAL_95, student};
 use crate::statistics::{Interval, Line, maximum};
 use retraction::{PHASING, TENSION};
 use std::f64::consts::PI;
@@ -186,28 +188,39 @@ fn with_tension(
     let ((start, _), (end, _)) = (attached[0], attached[attached.len() - 1]);
 
     let (peak, work, rest) = (peak(pull), integral(attached.iter().copied()), at_rest(pull, travel));
-    let (noise, inflation) =
-        rest.as_ref().map_or((pull.noise, 1.0), |rest| (pull.noise.max(rest.scatter), rest.inflation));
+    let noise = rest.as_ref().map_or(pull.noise, |rest| pull.noise.max(rest.scatter));
+    let (slow, reach) =
+        slow_noise(pull).unwrap_or((noise * rest.as_ref().map_or(1.0, |rest| rest.inflation.sqrt()), NORMAL_95));
     // A sensor that rounds more coarsely than its noise reads its offset wrong every time, so that does not average out.
     let rounding =
         Some(resolution(&pull.tension)).filter(|step| *step > 2.0 * noise).map_or(0.0, |step| step / 12f64.sqrt());
-    let mean_error = |count: usize| noise * (inflation / count as f64).min(1.0).sqrt();
+    let mean_error = |count: usize| (slow / (count as f64).sqrt()).min(noise);
     let offset_error = if offset.is_some() { 0.0 } else { mean_error(pull.offset_rows).hypot(rounding) };
     let (peak_error, work_error) =
         (noise.hypot(rounding).hypot(offset_error), (end - start) * mean_error(attached.len()).hypot(offset_error));
     outcome.warnings.extend(artefacts::check(pull, data, travel, work, rest.as_ref().filter(|_| offset.is_none())));
     outcome.set(&PEAK_FORCE, peak).with_peak_error(peak_error, pull.tension.iter().copied());
     if let Some(area) = area {
-        outcome.set(&WORK_OF_ADHESION, work / area).with_error(work_error / area);
+        outcome.set(&WORK_OF_ADHESION, work / area).with_reach(work_error / area, reach);
         outcome
             .set(&ADHESIVE_STRENGTH, peak / area)
             .with_peak_error(peak_error / area, pull.tension.iter().map(|force| force / area));
     }
-    outcome.set(&WORK, work).with_error(work_error);
+    outcome.set(&WORK, work).with_reach(work_error, reach);
     // Noise hides the last of the tension, so detachment is known only to lie near where that happens.
     let hidden = end - travel[pull.last_clear].min(end);
     outcome.set(&DETACHMENT_STRETCH, end - start).interval =
         Some(Interval { low: end - start - hidden, high: end - start + hidden, std_error: 0.5 * hidden });
+}
+
+/// The size of the white noise that would average out as slowly as the readings after detachment, and Student's t for it.
+fn slow_noise(pull: &Pull) -> Option<(f64, f64)> {
+    /// So many slow cosines are read, if there are this many readings for each.
+    const ORDERS: usize = 8;
+    const READINGS: usize = 5;
+    let free =
+        Some(&pull.tension[pull.attached.end..]).filter(|free| pull.settled && free.len() >= READINGS * ORDERS)?;
+    Some((slow_variance(free, ORDERS).sqrt(), student(0.975, ORDERS as f64)))
 }
 
 /// The readings after detachment, if there are enough to tell the sensor's noise and drift.

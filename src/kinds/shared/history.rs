@@ -74,6 +74,7 @@ impl Timeline {
         Target {
             measured: points.iter().map(|&point| self.data[role][point]).collect(),
             weights: counts.iter().map(|count| (count / usual).sqrt()).collect(),
+            counts,
             is_log,
         }
     }
@@ -92,7 +93,8 @@ pub(crate) fn row_of(place: usize, data: &Observed) -> usize {
 #[derive(Clone)]
 pub(crate) struct Target {
     pub(crate) measured: Vec<f64>,
-    /// The root of how many rows each is a mean of, over the usual.
+    /// How many rows each is a mean of, and the root of that over the usual.
+    pub(crate) counts: Vec<f64>,
     pub(crate) weights: Vec<f64>,
     pub(crate) is_log: bool,
 }
@@ -105,7 +107,7 @@ impl Target {
         starts: Vec<Vec<f64>>,
         model: impl Fn(&[f64]) -> DMatrix<f64> + Send + Sync + 'static,
     ) -> Problem {
-        let Self { measured, weights, is_log } = self.clone();
+        let Self { measured, weights, is_log, .. } = self.clone();
         let problem = Problem::new(parameters, starts, measured.len(), move |values, residuals, jacobian| {
             let columns = model(values);
             for (point, (column, slopes)) in columns
@@ -124,7 +126,15 @@ impl Target {
                 slopes.iter_mut().zip(&column[1..]).for_each(|(slope, own)| *slope = weight * stretch * own);
             }
         });
-        problem.serial(if self.is_log { 1.0 } else { spread(&self.measured) })
+        self.serial(problem)
+    }
+
+    /// Marks a problem's residuals as this record's.
+    pub(crate) fn serial(&self, problem: Problem) -> Problem {
+        Problem {
+            widths: self.counts.clone(),
+            ..problem.serial(if self.is_log { 1.0 } else { spread(&self.measured) })
+        }
     }
 
     /// For a law with no parameters beside its own, under one loading.

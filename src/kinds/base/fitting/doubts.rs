@@ -75,22 +75,46 @@ pub(crate) fn diagnose(task: &FitTask, fitted: &Fitted, outcome: &mut Outcome) {
             Code::Pattern,
             format!("the law misses the data by a little, {}, but by more than their noise", size_of_miss(task, miss)),
         ),
-        misfit => in_words(misfit, &task.data.lines),
+        Misfit::Dominated(_) => in_words(misfit, &task.data.lines),
+        // Two channels that are each weighted by their own noise have no one size.
+        _ if task.rivals.is_none() && fitted.share.rows.len() != count => in_words(misfit, &task.data.lines),
+        _ => {
+            let warning = in_words(misfit, &task.data.lines);
+            Warning { finding: format!("{} (a miss of {})", warning.finding, size_of_miss(task, miss)), ..warning }
+        }
     }));
     if !rows.is_empty() {
-        let lines: Vec<String> = rows.iter().take(8).map(|&row| task.data.lines[row].to_string()).collect();
-        let finding = format!(
-            "{} far from the fit, on line {}{}",
-            counted(rows.len(), "point"),
-            lines.join(", "),
-            if rows.len() > lines.len() { " and more" } else { "" }
-        );
-        outcome.warn(Code::Outliers, finding, "They stay in the fit. Check them in the file.");
+        outcome.warnings.push(strays(&rows, &task.data.lines, diagnosis.pull));
     }
     if let Some(series) = outcome.series.first_mut().filter(|series| series.rows == count) {
         *series =
             series.clone().words("flag", move |row| if rows.binary_search(&row).is_ok() { "outlier" } else { "" });
     }
+}
+
+/// `pull` is the most that they move a parameter, in its standard errors.
+fn strays(rows: &[usize], lines: &[u32], pull: f64) -> Warning {
+    /// A shift of fewer standard errors leaves the value well within its interval.
+    const SLIGHT: f64 = 0.7;
+    const LISTED: usize = 8;
+    let mut lines: Vec<u32> = rows.iter().map(|&row| lines[row]).collect();
+    lines.sort_unstable();
+    let listed: Vec<String> = lines.iter().take(LISTED).map(u32::to_string).collect();
+    let more = if lines.len() > LISTED { " and more" } else { "" };
+    let finding = format!("{} far from the fit, on line {}{more}", counted(rows.len(), "point"), listed.join(", "));
+    if pull < SLIGHT {
+        return Warning::note(Code::Outliers, format!("{finding}, but with little effect on the values"));
+    }
+    let effect = if pull.is_finite() {
+        format!(", and move a value by {} standard errors", display::significant(pull, 2))
+    } else {
+        String::new()
+    };
+    Warning::new(
+        Code::Outliers,
+        finding,
+        format!("They stay in the fit{effect}. Blank them if they are wrong, or narrow `range`."),
+    )
 }
 
 /// Where a joint fit's specimens differ, that has its own warning, and is no fault of the law.
@@ -146,7 +170,7 @@ fn size_of_miss(task: &FitTask, miss: f64) -> String {
     format!("{} %{}", display::significant(100.0 * miss / scale, 2), if scale == 1.0 { "" } else { " of their spread" })
 }
 
-/// Adds to a warning of a poor fit the size of the miss, and the law that does better.
+/// Adds to a warning of a poor fit the law that does better.
 pub(super) fn name_better_law(task: &FitTask, fitted: &Fitted, outcome: &mut Outcome) {
     /// A law is worth naming if it leaves at most this share of the miss.
     const BETTER: f64 = 0.7;
@@ -161,7 +185,7 @@ pub(super) fn name_better_law(task: &FitTask, fitted: &Fitted, outcome: &mut Out
     let mut tried: Vec<_> = tried.filter(|(_, own)| *own < BETTER * miss).collect();
     tried.sort_by_key(|(law, _)| law.properties.len());
     let (least, _) = extent(tried.iter().map(|(_, miss)| *miss));
-    warning.finding += &format!(" (a miss of {})", size_of_miss(task, miss));
+
     if let Some((law, own)) = tried.iter().find(|(_, own)| NO_BETTER * own <= least) {
         warning.advice = format!(
             "The values and their intervals may mislead. With model = \"{}\" the miss is {}.",

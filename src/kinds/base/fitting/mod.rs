@@ -1,68 +1,58 @@
 //! Fits tasks, alone or jointly, and gives each its outcome.
 
 mod constraints;
+mod contest;
 mod doubts;
 mod jackknife;
 mod task;
 
-use crate::error::{Error, Result};
-use crate::fit::joint::{Share, stack};
-use crate::fit::nested::{Nested, Part};
-use crate::fit::{Fit, Parameter, Problem};
-use crate::grouping::grouped;
-use crate::laws::{Derived, Family, Law, Values};
-use crate::options::{Args, Declaration};
+use crate::error::Result;
+use crate::fit::joint::Share;
+use crate::fit::nested::Part;
+use crate::fit::{Fit, Parameter};
+use crate::laws::{Derived, Values};
+use crate::options::Declaration;
 use crate::outcome::{Drawing, Estimate, Lazy, Name, Outcome, Output, Profile, RMS_RESIDUAL};
 use crate::statistics::root_mean_square;
 pub(crate) use constraints::constrained;
 use constraints::unit_of;
+use contest::{Best, Layout, Tried, best_of};
+pub(crate) use contest::{Depth, Member};
 pub(crate) use doubts::explain;
 use doubts::{acquit_law, at_bound, diagnose, name_better_law, warn_undetermined};
 use jackknife::Jackknife;
-use std::ops::Range;
+
 use std::sync::Arc;
 pub(crate) use task::{Candidate, FitTask, Fitted, parameters_of};
 
-/// How far to take a fit.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Depth {
-    /// Only to its starting values, which show what values it will give.
-    Guess,
-    /// To the best values, with intervals from their standard errors.
-    Values,
-    Profiles,
-}
-
-/// A record in a fit.
-#[derive(Clone, Copy)]
-pub(crate) struct Member<'a> {
-    pub(crate) args: Args<'a>,
-    pub(crate) task: &'a FitTask,
-    pub(crate) specimen: &'a str,
-}
-
 /// Fits the members together with each candidate that they all have, and describes each by the best.
 pub(crate) fn fit_together(members: &[Member], drawing: Drawing, depth: Depth) -> Result<Vec<Result<Outcome>>> {
-    let problems: Vec<Vec<Candidate>> =
+    let mut problems: Vec<Vec<Candidate>> =
         members.iter().map(|member| constrained(&member.args, member.task)).collect::<Result<_>>()?;
-    let (Member { args: first_args, task: first, .. }, mut fits, mut failures) = (members[0], Vec::new(), Vec::new());
-    for (index, &Candidate { law, .. }) in problems[0].iter().enumerate() {
-        let fit = stacked(&problems, index).and_then(|(problem, layout)| {
-            let fit = if depth == Depth::Guess { Fit::guessed(problem) } else { Fit::new(problem) };
-            Ok(Tried { law, fit: fit.map_err(|failure| explain(failure, first))?, layout })
-        });
-        match fit {
-            Ok(fit) => fits.push(fit),
-            Err(error) => failures.push(error),
+    let mut best = best_of(members[0], &problems, depth)?;
+    let floor = |(member, own): (&Member, &Vec<Candidate>)| {
+        let signals = member.task.signals.as_ref().filter(|_| depth != Depth::Guess)?;
+        let alone = (members.len() > 1).then(|| best_of(*member, std::slice::from_ref(own), depth)).transpose().ok()?;
+        let fit = &alone.as_ref().unwrap_or(&best).tried.fit;
+        // A reading's own noise must not set its weight, so the signal is taken as fitted.
+        let signals: Vec<f64> =
+            signals.iter().zip(&fit.residuals).map(|(signal, residual)| signal * residual.exp()).collect();
+        fit.floor(&signals).map(Arc::new)
+    };
+    let mut floors: Vec<Option<Arc<Vec<f64>>>> = members.iter().zip(&problems).map(floor).collect();
+    if floors.iter().any(Option::is_some) {
+        for (candidates, spreads) in
+            problems.iter_mut().zip(&floors).filter_map(|(own, floor)| Some((own, floor.as_ref()?)))
+        {
+            candidates.iter_mut().for_each(|own| own.problem = own.problem.clone().weighted(spreads.clone()));
+        }
+        match best_of(members[0], &problems, depth) {
+            Ok(weighted) => best = weighted,
+            // A law that the data leave free can wander for ever once some of them count for little.
+            Err(_) => floors.fill(None),
         }
     }
-    // Guesses would rank the laws at random.
-    let ranking = if depth == Depth::Guess {
-        Vec::new()
-    } else {
-        rank(&mut fits, first_args.kind.family().map(|(_, family)| family))
-    };
-    let Some(Tried { law, fit, layout }) = fits.into_iter().next() else { return Err(failures.swap_remove(0)) };
+    let Best { tried: Tried { law, fit, layout }, ranking } = best;
     let mut fit = if depth == Depth::Profiles { fit.profiled() } else { fit };
     let records = || members.iter().map(|member| member.specimen).zip(layout.rows());
     let jackknife = (depth == Depth::Profiles && members.len() > 1).then(|| Jackknife::new(&fit, records())).flatten();
@@ -80,7 +70,16 @@ pub(crate) fn fit_together(members: &[Member], drawing: Drawing, depth: Depth) -
             let shared = jackknife.without(whole, index).into_iter().zip(&whole.problem.parameters);
             shared.zip(&values).map(|((moved, parameter), own)| if parameter.local { *own } else { moved }).collect()
         });
-        let fitted = Fitted { data: &task.data, values, fit, share, law, draws, without_specimen };
+        let fitted = Fitted {
+            data: &task.data,
+            values,
+            fit,
+            share,
+            law,
+            draws,
+            without_specimen,
+            spreads: floors[index].clone(),
+        };
         let outcome = Outcome { law, ranking: ranking.clone(), ..(task.describe)(&fitted)? };
         let mut outcome = completed(args.kind, task, &fitted, outcome);
         outcome.joint_warnings.extend(jackknife.as_ref().and_then(Jackknife::warning));
@@ -108,68 +107,6 @@ pub(crate) fn fit_together(members: &[Member], drawing: Drawing, depth: Depth) -
             .collect(),
         Layout::Nested(nested) => nested.parts(&fit).into_iter().enumerate().map(of_part).collect(),
     })
-}
-
-/// One candidate of the first record, with its like from each other record. A law may stand in several variants.
-fn stacked(problems: &[Vec<Candidate>], index: usize) -> Result<(Problem, Layout)> {
-    /// Up to these, all parameters are fitted and profiled at once, at a cost that grows as the fourth power of the records.
-    const FEW_RECORDS: usize = 8;
-    const FEW_OWN_PARAMETERS: usize = 36;
-    let is_alike = |candidate: &&Candidate| candidate.law == problems[0][index].law;
-    let variants = problems[0][..=index].iter().filter(is_alike).count();
-    let own =
-        |candidates: &Vec<Candidate>| Some(candidates.iter().filter(is_alike).take(variants).last()?.problem.clone());
-    let parts: Option<Vec<Problem>> = problems.iter().map(own).collect();
-    let parts = parts.ok_or_else(|| Error::new("records with different models cannot be fitted jointly"))?;
-    let own = parts.iter().flat_map(|problem| &problem.parameters).filter(|parameter| parameter.local).count();
-    if parts.len() <= FEW_RECORDS && own <= FEW_OWN_PARAMETERS {
-        let (problem, shares) = stack(&parts);
-        return Ok((problem, Layout::Stacked(shares)));
-    }
-    let nested = Nested::new(parts);
-    Ok((nested.problem(), Layout::Nested(nested)))
-}
-
-/// One candidate's fit.
-struct Tried {
-    law: Option<&'static Law>,
-    fit: Fit,
-    layout: Layout,
-}
-
-/// How the records lie in a joint problem.
-enum Layout {
-    Stacked(Vec<Share>),
-    Nested(Nested),
-}
-
-impl Layout {
-    fn rows(&self) -> Vec<Range<usize>> {
-        match self {
-            Self::Stacked(shares) => shares.iter().map(|share| share.rows.clone()).collect(),
-            Self::Nested(nested) => nested.rows(),
-        }
-    }
-}
-
-/// Puts the best fit first. Returns each law's AICc above the best's, if there are several laws.
-fn rank(fits: &mut [Tried], family: Option<&Family>) -> Vec<(&'static str, f64)> {
-    /// A series follows anything, so it is taken only if its AICc is lower by this much.
-    const CLEAR_WIN: f64 = 10.0;
-    const POINTS_PER_PARAMETER: usize = 3;
-    // One count of independent points for all, from the fit whose residuals are nearest to noise.
-    let count = fits.iter().map(|tried| tried.fit.effective_count()).fold(0.0, f64::max);
-    // Smooth residuals are worth few points, but that must rule out no law.
-    let most = fits.iter().map(|tried| tried.fit.problem.parameters.len()).max().unwrap_or(0);
-    let count = count
-        .max((POINTS_PER_PARAMETER * (most + 1)).min(fits.first().map_or(0, |tried| tried.fit.residuals.len())) as f64);
-    let is_series = |tried: &Tried| tried.law.zip(family).is_some_and(|(law, family)| family.is_series(law));
-    let score = |tried: &Tried| tried.fit.aicc(count) + if is_series(tried) { CLEAR_WIN } else { 0.0 };
-    fits.sort_by(|a, b| score(a).total_cmp(&score(b)));
-    let laws = grouped(fits.iter(), |tried| tried.law.map_or("", |law| law.name));
-    let excess =
-        |(name, variants): &(&'static str, Vec<&Tried>)| (*name, variants[0].fit.aicc(count) - fits[0].fit.aicc(count));
-    laws.iter().filter(|_| laws.len() > 1).map(excess).collect()
 }
 
 /// Adds what every fit has: its parameters, their profiles and correlations, and its diagnosis.

@@ -41,6 +41,8 @@ pub(crate) struct FitTask {
     pub(crate) rivals: Option<Box<dyn Fn() -> Vec<Candidate> + Send + Sync>>,
     /// A miss of the law up to this root mean square does not matter.
     pub(crate) slight: f64,
+    /// Where the residuals are of logarithms, what the sensor read for each. Those near its floor may get less weight.
+    pub(crate) signals: Option<Vec<f64>>,
     /// Whether it stays out of a joint fit.
     pub(crate) is_apart: bool,
 }
@@ -70,6 +72,7 @@ impl FitTask {
             advice,
             rivals: None,
             slight: 0.0,
+            signals: None,
             is_apart: false,
         }
     }
@@ -90,6 +93,8 @@ pub(crate) struct Fitted<'a> {
     pub(crate) draws: Option<Lazy<Vec<Vec<f64>>>>,
     /// In a joint fit, the same without the record's specimen.
     pub(crate) without_specimen: Option<Vec<f64>>,
+    /// What each residual was divided by, for a sensor's floor.
+    pub(crate) spreads: Option<Arc<Vec<f64>>>,
 }
 
 impl Fitted<'_> {
@@ -109,7 +114,21 @@ impl Fitted<'_> {
 
     /// Measured minus fitted, in the scale that was fitted.
     pub(crate) fn residuals(&self) -> Vec<f64> {
-        self.fit.residuals[self.share.rows.clone()].iter().map(|residual| -residual).collect()
+        self.fit.residuals[self.share.rows.clone()]
+            .iter()
+            .enumerate()
+            .map(|(row, residual)| -residual * self.spread(row))
+            .collect()
+    }
+
+    fn spread(&self, row: usize) -> f64 {
+        self.spreads.as_ref().map_or(1.0, |spreads| spreads[row])
+    }
+
+    /// The coefficient that this term would get if it were added to the model, and its standard error.
+    pub(crate) fn further_term(&self, term: impl Iterator<Item = f64>) -> (f64, f64) {
+        let term: Vec<f64> = term.enumerate().map(|(row, value)| value / self.spread(row)).collect();
+        self.fit.further_term(self.share.rows.clone(), &term)
     }
 
     /// The main series of a fit on a linear scale: abscissa, measurement, `fitted` and `residual`.

@@ -49,7 +49,18 @@ pub(super) fn known_rows(
         // A track that starts late or ends early may lack its peak, once that is more than this share of it.
         const SLIGHT: f64 = 0.2;
         let is_note = is_split || unknown as f64 <= SLIGHT * flags.len() as f64;
-        warnings.push(Warning { is_note, ..Warning::new(Code::RowsDropped, finding, "") });
+        warnings.push(Warning {
+            is_note,
+            ..Warning::new(
+                Code::RowsDropped,
+                finding,
+                if is_note {
+                    ""
+                } else {
+                    "Peaks and distances are those of the rest. Track those frames, or lower `min_likelihood`."
+                },
+            )
+        });
     }
     if is_split {
         let most = if 2 * stranded > seen || 2 * unknown > flags.len() {
