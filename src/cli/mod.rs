@@ -12,7 +12,7 @@ mod run;
 
 use crate::discover::{starter, survey};
 use crate::error::Result;
-use crate::ingest::{Dialect, Folder, Provider};
+use crate::ingest::{Dialect, Folder, Provider, is_guarded};
 use clap::ArgMatches;
 use flags::texts;
 use output::{Status, finish_writing, print, reported, say};
@@ -22,6 +22,12 @@ use std::process::ExitCode;
 
 /// Runs the `anura` command on the process's own arguments.
 pub fn main() -> ExitCode {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !is_guarded() {
+            report(panic);
+        }
+    }));
     let matches = arguments::command().get_matches();
     let Some((name, matches)) = matches.subcommand() else { return ExitCode::from(2) };
     if let Some(&jobs) = matches.get_one::<u16>("jobs") {

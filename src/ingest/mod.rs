@@ -23,11 +23,12 @@ pub(crate) use cell::{BOUND_SIGNS, DecimalMark, parse_number};
 pub(crate) use dialect::Dialect;
 pub(crate) use finder::of_cells;
 pub(crate) use folder::Folder;
+pub(crate) use formats::is_guarded;
 pub(crate) use heading::{split_unit, unbracketed, units_agree};
 pub(crate) use provider::Provider;
 pub(crate) use rows::TextRow;
 pub(crate) use source::Source;
-pub(crate) use table::{Column, Layout, Table};
+pub(crate) use table::{Column, Layout, Oscillation, Table};
 
 #[cfg(test)]
 mod tests;

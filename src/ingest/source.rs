@@ -52,14 +52,21 @@ impl Source {
         let parsed = if self.bytes.is_empty() {
             Err(Error::new("the file is empty").remedy("Export it again."))
         } else {
-            parse(formats::of(&self.bytes), Input { name: &self.name, bytes: &self.bytes, dialect })
+            formats::guarded(|| {
+                parse(formats::of(&self.bytes), Input { name: &self.name, bytes: &self.bytes, dialect })
+            })
         };
         parsed.map_err(|error| error.at(&Place::new(&self.name)))
     }
 
     /// Every table of numbers in the file. There is at least one.
     pub(crate) fn tables(&self, dialect: &Dialect) -> Result<Vec<Table>> {
-        let tables = self.parse(dialect, |format, input| format.tables(input))?;
+        let tables = self.parse(dialect, |format, input| format.tables(input));
+        let is_unread = !tables.as_ref().is_ok_and(|tables| !tables.is_empty());
+        if let Some(refusal) = formats::refusal(&self.name).filter(|_| is_unread) {
+            return Err(refusal.at(&Place::new(&self.name)));
+        }
+        let tables = tables?;
         if tables.is_empty() {
             let remedy = "Export rows of numbers, one to a cell, as delimited text or a workbook. For an unusual layout set `separator` and `first_row`. UTF-16 text without a byte-order mark needs `encoding`.";
             return Err(Error::new("no table of numbers was found").remedy(remedy).at(&Place::new(&self.name)));

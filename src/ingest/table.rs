@@ -35,6 +35,14 @@ pub(crate) struct Column {
     pub(super) misalignment: Option<Error>,
 }
 
+/// On the table's own clock, in seconds, at a nominal frequency in Hz.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Oscillation {
+    pub(crate) start: f64,
+    pub(crate) end: f64,
+    pub(crate) frequency: f64,
+}
+
 /// What the reader had to decide, as a finding.
 #[derive(Clone, Debug)]
 pub(crate) enum Remark {
@@ -63,6 +71,8 @@ pub(crate) struct Table {
     pub(crate) options: Vec<(&'static str, String)>,
     /// The Young's modulus that the instrument itself worked out, in Pa.
     pub(crate) stated_modulus: Option<f64>,
+    /// The oscillations that its header lists.
+    pub(crate) oscillations: Vec<Oscillation>,
     /// Lines within the table that were passed over as not data.
     pub(crate) skipped: Vec<u32>,
     /// Lines within the table that are comments or repeated headers, and so no frames.
@@ -214,6 +224,7 @@ impl Table {
             layout: self.layout,
             options: self.options.clone(),
             stated_modulus: self.stated_modulus,
+            oscillations: self.oscillations.clone(),
             is_hidden: self.is_hidden,
             remarks: self.remarks.clone(),
             ..Self::default()

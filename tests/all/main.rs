@@ -16,6 +16,7 @@ mod layouts;
 mod losses;
 mod manual;
 mod materials;
+mod native;
 mod noise;
 mod predictions;
 mod protocols;

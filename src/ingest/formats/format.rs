@@ -1,10 +1,11 @@
 //! What a format must do.
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ingest::dialect::Dialect;
 use crate::ingest::finder;
 use crate::ingest::rows::RowSink;
 use crate::ingest::table::Table;
+use crate::text::clip;
 use std::sync::Arc;
 
 /// A file to be read.
@@ -20,10 +21,30 @@ pub(in crate::ingest) trait Format: Sync {
     fn recognises(&self, bytes: &[u8]) -> bool;
 
     /// Hands over the file as rows of cells.
-    fn feed(&self, input: Input, sink: &mut dyn RowSink) -> Result<()>;
+    fn feed(&self, _input: Input, _sink: &mut dyn RowSink) -> Result<()> {
+        Err(Error::new("this is an instrument's own file, and no table of labels")
+            .remedy("Name a CSV file or a workbook."))
+    }
 
     /// A format that knows its own tables need not have them found.
     fn tables(&self, input: Input) -> Result<Vec<Table>> {
         finder::find(input.name, input.dialect, |sink| self.feed(input, sink))
     }
+}
+
+/// For a file that is of its format, but not whole.
+pub(super) fn damaged(what: impl std::fmt::Display) -> Error {
+    Error::new(format!("the file is damaged or cut short: {}", clip(&what.to_string(), 160)))
+        .remedy("Copy or save it again, or export it as text.")
+}
+
+/// Whether this text stands in the first few kilobytes.
+pub(super) fn begins_with_mention(bytes: &[u8], text: &str) -> bool {
+    const HEAD: usize = 4096;
+    bytes[..bytes.len().min(HEAD)].windows(text.len()).any(|window| window == text.as_bytes())
+}
+
+/// Without a byte-order mark, or white space at its start.
+pub(super) fn trimmed(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii_start()
 }

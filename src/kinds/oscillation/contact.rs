@@ -1,5 +1,6 @@
 //! How stiff the probe's contact is, per Young's modulus.
 
+use crate::ingest::roles::Chosen;
 use crate::kinds::prelude::*;
 use crate::kinds::shared::probe::{RADIUS, SHAPE};
 use crate::kinds::shared::{pressing, probe};
@@ -48,10 +49,21 @@ impl<'a> Contact<'a> {
         Some(direction * mean(&data[role::DISPLACEMENT]) - contact).filter(|depth| *depth > 0.0)
     }
 
+    /// The mean of the instrument's own depth, where it lists the oscillations and has found the contact for them.
+    fn stated_depth(&self, phase: &Phase) -> Option<f64> {
+        let table = Some(&self.view.test.tables[phase.table()]).filter(|table| !table.oscillations.is_empty())?;
+        let depths = Chosen::new(table, table.column("Indentation").ok()?).in_si(role::DISPLACEMENT).ok()?;
+        Some(mean(&depths[phase.stretches[0].rows.clone()])).filter(|depth| *depth > 0.0)
+    }
+
     /// The stiffness per Young's modulus, and E/G. If it is not known, `data` gets a warning.
     pub(super) fn geometry(&self, phase: &Phase, data: &mut Observed) -> Option<(f64, f64)> {
         let given = self.view.args.optional(&DEPTH);
-        let depth = if self.probe.is_linear() { Some(1.0) } else { given.or_else(|| self.depth(phase, data)) };
+        let depth = if self.probe.is_linear() {
+            Some(1.0)
+        } else {
+            given.or_else(|| self.stated_depth(phase)).or_else(|| self.depth(phase, data))
+        };
         match depth {
             None => data.warnings.push(Warning::new(
                 Code::Undetermined,

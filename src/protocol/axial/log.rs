@@ -2,7 +2,7 @@
 
 use super::dwells::jitter;
 use crate::ingest::roles::Roles;
-use crate::ingest::vocabulary as role;
+use crate::ingest::{Oscillation, vocabulary as role};
 use crate::protocol::channels::{Signal, cut, marked_starts};
 use crate::protocol::phase::Stretch;
 use crate::signal::strays::{mend, overflows, strays};
@@ -19,6 +19,7 @@ pub(in crate::protocol) struct Sheet {
     pub(super) force: Signal,
     piezo: Option<Signal>,
     starts: Vec<usize>,
+    pub(super) oscillations: Vec<Oscillation>,
     pub(super) is_gap: bool,
     pub(super) is_normal: bool,
 }
@@ -60,6 +61,7 @@ impl Sheet {
             force,
             piezo,
             starts,
+            oscillations: roles.table.oscillations.clone(),
             is_gap,
             is_normal,
         })

@@ -63,6 +63,12 @@ fn snap(moves: &mut [Move], blocks: &[Range<usize>]) {
 }
 
 fn all_sines(log: &Log) -> Vec<Sine> {
+    if let [sheet] = log.sheets
+        && log.has_clock
+        && !sheet.oscillations.is_empty()
+    {
+        return sines::listed(&log.times, &log.displacement, &sheet.oscillations);
+    }
     let of_block = |block: Range<usize>| {
         let found =
             sines::sines(&log.times[block.clone()], &log.displacement[block.clone()], &log.force[block.clone()]);

@@ -1,6 +1,8 @@
 //! The runs of a sine, told from repeated ramps and from transients by the shape of their cycles.
 
 use super::dwells::jitter;
+use crate::ingest::Oscillation;
+use crate::numerics::spaced;
 use crate::protocol::channels::gaps;
 use crate::signal::cycles::{Cycling, Harmonic, cycling_above};
 use crate::statistics::{extent, median};
@@ -65,6 +67,30 @@ fn extended(times: &[f64], values: &[f64], found: &Cycling, bounds: Range<usize>
     let Range { start, end } = found.rows;
     start - (bounds.start..start).rev().take_while(follows(start..start + length)).count()
         ..end + (end..bounds.end).take_while(follows(end - length..end)).count()
+}
+
+/// Those that a file's header lists, which may be too small beside the approach to be found.
+pub(super) fn listed(times: &[f64], displacement: &[f64], oscillations: &[Oscillation]) -> Vec<Sine> {
+    /// The true frequency is sought within this share of the nominal one, in so many steps.
+    const OFF: f64 = 0.02;
+    const STEPS: usize = 41;
+    /// This much of a cycle at each end may be a start or a stop.
+    const MARGIN: f64 = 0.25;
+    const LEAST_ROWS: usize = 8;
+    let (row_at, mut earliest) = (|time: f64| times.partition_point(|&known| known < time), 0);
+    let sine = |&Oscillation { start, end, frequency }: &Oscillation| {
+        let margin = if (end - start) * frequency > 2.5 { MARGIN / frequency } else { 0.0 };
+        let (rows, steady) =
+            (row_at(start).max(earliest)..row_at(end), row_at(start + margin).max(earliest)..row_at(end - margin));
+        let miss = |omega: f64| Some((harmonic(times, displacement, &steady, omega)?.rms_residual, omega));
+        let tried =
+            spaced(1.0 - OFF, 1.0 + OFF, STEPS).into_iter().filter(|_| steady.len() >= LEAST_ROWS && frequency > 0.0);
+        let (_, angular_frequency) =
+            tried.filter_map(|share| miss(share * TAU * frequency)).min_by(|(a, _), (b, _)| a.total_cmp(b))?;
+        earliest = rows.end;
+        Some(Sine { rows, steady: Cycling { rows: steady, angular_frequency }, is_of_force: false })
+    };
+    oscillations.iter().filter_map(sine).collect()
 }
 
 /// In order. A sine of either channel counts, since a force may be what is controlled.

@@ -1,5 +1,6 @@
 //! Optics11's cantilever indenters: the header gives the probe, and the tip moves by piezo minus cantilever.
 
+use crate::ingest::Oscillation;
 use crate::ingest::finder::builder::Found;
 use crate::ingest::heading::{Heading, split_unit};
 use crate::ingest::vocabulary::key;
@@ -19,6 +20,7 @@ pub(super) fn adjust(found: &mut Found) {
         .for_each(|(position, bending)| *position -= conversion.apply(*bending));
     tip.fault = tip.fault.or(cantilever.fault.clone());
     table.columns.push(tip);
+    table.oscillations = oscillations(&found.preamble.iter().map(|line| line.cells.join(" ")).collect::<Vec<_>>());
 
     for line in &found.preamble {
         // `E[eff]` is the reduced modulus.
@@ -38,4 +40,18 @@ pub(super) fn adjust(found: &mut Found) {
                 vec![("probe", "sphere".into()), ("radius", format!("{} {unit}", radius.replace(',', ".")))];
         }
     }
+}
+
+/// Of a DMA record. The profile's own times are not on the table's clock, but the absolute ones are.
+fn oscillations(lines: &[String]) -> Vec<Oscillation> {
+    let times = |key: &str| -> Vec<f64> {
+        let list = lines.iter().find_map(|line| line.trim().strip_prefix(key)).unwrap_or_default();
+        list.split([',', ' ', '\t']).filter_map(|time| time.parse().ok()).collect()
+    };
+    let frequency = |line: &String| line.split_whitespace().skip_while(|word| *word != "Freq").nth(1)?.parse().ok();
+    let windows = times("DMA absolute start times (s)").into_iter().zip(times("DMA absolute end times (s)"));
+    windows
+        .zip(lines.iter().filter_map(frequency))
+        .map(|((start, end), frequency)| Oscillation { start, end, frequency })
+        .collect()
 }

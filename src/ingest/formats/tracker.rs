@@ -1,0 +1,130 @@
+//! Tracker's `.trk`, and its archive `.trz`: marks in image pixels, with the axes and the clock that turn them into data.
+
+use super::archive::Archive;
+use super::columns::{Columns, ONLY};
+use super::format::{Format, Input, begins_with_mention, trimmed};
+use super::xml::Element;
+use crate::error::{Error, Result};
+use crate::ingest::{Layout, Remark, Table, limits};
+use std::collections::BTreeMap;
+
+pub(super) struct Tracker;
+
+fn is_trk(name: &str) -> bool {
+    name.to_lowercase().ends_with(".trk") && !name.starts_with("__MACOSX")
+}
+
+impl Format for Tracker {
+    fn recognises(&self, bytes: &[u8]) -> bool {
+        trimmed(bytes).starts_with(b"<") && begins_with_mention(bytes, "TrackerPanel")
+            || Archive::new(bytes).is_some_and(|archive| archive.names.iter().any(|name| is_trk(name)))
+    }
+
+    fn tables(&self, input: Input) -> Result<Vec<Table>> {
+        let mut tables: Vec<Table> = Vec::new();
+        if let Some(mut archive) = Archive::new(input.bytes) {
+            let paths: Vec<String> = archive.names.iter().filter(|name| is_trk(name)).cloned().collect();
+            limits::COLUMNS.check(paths.len())?;
+            for path in paths {
+                let whole = &path[..path.len() - ".trk".len()];
+                let stem = whole.rsplit('/').next().filter(|stem| tables.iter().all(|table| table.name != *stem));
+                tables.extend(table(input, stem.unwrap_or(whole), &archive.part(&path)?.unwrap_or_default())?);
+            }
+        } else {
+            tables.extend(table(input, ONLY, input.bytes)?);
+        }
+        let unmarked =
+            || Error::new("no point mass is marked in this Tracker file").remedy("Track one, and save the file again.");
+        if tables.is_empty() { Err(unmarked()) } else { Ok(tables) }
+    }
+}
+
+fn property<'a>(object: &'a Element, name: &str) -> Option<&'a Element> {
+    object.children("property").find(|property| property.attribute("name") == Some(name))
+}
+
+fn object<'a>(holder: &'a Element, name: &str) -> Option<&'a Element> {
+    property(holder, name)?.children("object").next()
+}
+
+fn number(object: Option<&Element>, name: &str) -> Option<f64> {
+    property(object?, name)?.text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// The entries of an object's `framedata`, by frame.
+fn by_frame(object: Option<&Element>) -> BTreeMap<u32, &Element> {
+    let entries = object
+        .and_then(|object| property(object, "framedata"))
+        .into_iter()
+        .flat_map(|array| array.children("property"));
+    entries
+        .filter_map(|entry| {
+            Some((entry.attribute("name")?.trim_matches(['[', ']']).parse().ok()?, entry.children("object").next()?))
+        })
+        .collect()
+}
+
+/// A mark in the units of the axes that hold in its frame. In the image y runs down, and along the axes up.
+fn placed(mark: &Element, axes: Option<&Element>) -> Option<[f64; 2]> {
+    let setting = |name: &str, default: f64| number(axes, name).unwrap_or(default);
+    let (across, down) =
+        (number(Some(mark), "x")? - setting("xorigin", 0.0), number(Some(mark), "y")? - setting("yorigin", 0.0));
+    let (sine, cosine) = setting("angle", 0.0).to_radians().sin_cos();
+    Some(
+        [across * cosine - down * sine, -(across * sine + down * cosine)].map(|length| length / setting("xscale", 1.0)),
+    )
+}
+
+fn table(input: Input, name: &str, bytes: &[u8]) -> Result<Option<Table>> {
+    let panel = Element::parse(bytes, &["name", "class"])?;
+    let (clip, axes) = (object(&panel, "videoclip"), by_frame(object(&panel, "coords")));
+    let [start, step, steps] = [("startframe", 0.0), ("stepsize", 1.0), ("stepcount", f64::INFINITY)]
+        .map(|(name, default)| number(clip, name).unwrap_or(default) as u32);
+    let step = step.max(1);
+    let is_in_clip =
+        |frame: &u32| frame.checked_sub(start).is_some_and(|since| since % step == 0 && since / step < steps);
+    let tracks = property(&panel, "tracks")
+        .into_iter()
+        .flat_map(|tracks| tracks.children("property"))
+        .flat_map(|item| item.children("object"));
+    let masses = tracks.filter(|track| track.attribute("class").is_some_and(|class| class.ends_with(".PointMass")));
+    let of_mass = |mass: &Element| {
+        let in_force = |frame: u32| axes.range(..=frame).next_back().or(axes.first_key_value()).map(|(_, axes)| *axes);
+        let marks = by_frame(Some(mass)).into_iter().filter(|(frame, _)| is_in_clip(frame));
+        let places: BTreeMap<u32, [f64; 2]> =
+            marks.filter_map(|(frame, mark)| Some((frame, placed(mark, in_force(frame))?))).collect();
+        (property(mass, "name").map_or("mass", |name| name.text.trim()).to_string(), places)
+    };
+    let masses: Vec<_> = masses.map(of_mass).filter(|(_, places)| !places.is_empty()).collect();
+    let frames = || masses.iter().flat_map(|(_, places)| places.keys().copied());
+    let Some((first, last)) = frames().min().zip(frames().max()) else { return Ok(None) };
+    let rows = ((last - first) / step) as usize + 1;
+    limits::FRAMES.check(rows).and(limits::CELLS.check(2 * rows * masses.len()))?;
+    let (mut columns, frame) = (Columns::new(input.name, name, rows)?, |row: usize| first + step * row as u32);
+    match number(object(&panel, "clipcontrol"), "delta_t") {
+        Some(tick) => {
+            let zero = number(clip, "starttime").unwrap_or(0.0);
+            columns.add("", "t", Some("s"), |row| 1e-3 * (zero + f64::from(frame(row) - start) * tick))?
+        }
+        None => columns.add("", "frame", None, |row| frame(row).into())?,
+    }
+    let is_calibrated = axes.values().any(|axes| number(Some(axes), "xscale").is_some_and(|scale| scale != 1.0));
+    let named = property(&panel, "length_unit").map(|unit| unit.text.trim()).filter(|unit| !unit.is_empty());
+    for (mass, places) in &masses {
+        for (axis, coordinate) in ["x", "y"].into_iter().enumerate() {
+            let place = |row: usize| places.get(&frame(row)).map_or(f64::NAN, |place| place[axis]);
+            columns.add(mass, coordinate, if is_calibrated { named } else { Some("px") }, place)?;
+        }
+    }
+    let relative = property(&panel, "referenceframe").map(|mass| {
+        Remark::Assumed(format!(
+            "positions are in the fixed axes, though Tracker shows them relative to `{}`",
+            mass.text.trim()
+        ))
+    });
+    Ok(columns.finish().map(|table| Table {
+        layout: Layout::Tracker,
+        remarks: relative.into_iter().collect(),
+        ..table
+    }))
+}

@@ -1,0 +1,70 @@
+//! The instruments' and trackers' own files.
+
+use crate::support::*;
+
+#[test]
+fn trackers_own_files_bring_their_scale_and_their_clock() {
+    let lab = Lab::new();
+    let jump = lab.step("track $LAYOUTS/jump.trk --point snout --axis y");
+    has(&jump, &[("peak_speed", 2.0), ("distance", 0.13056), ("duration", 1.0 / 6.0)], 0.005);
+    assert!(!warns(&jump, "assumed-unit"));
+    has(&lab.step("track $LAYOUTS/kick.trz"), &[("peak_speed", 0.58122), ("duration", 0.3)], 0.001);
+    has(&lab.step("track $LAYOUTS/kinovea.json --point vent"), &[("peak_speed", 0.79206), ("duration", 0.175)], 0.001);
+    all_near(&lab.step("track $LAYOUTS/trackmate-spelt.csv"), "peak_speed", &[5e-9, 1.5e-8], 0.01);
+}
+
+/// pandas and h5py wrote the two files, with the nth point moving 5 n pixels a frame.
+#[test]
+fn hdf5_points_are_named_as_in_the_csv() {
+    let (lab, units) = (Lab::new(), "--frame-rate 10Hz --scale 1px/mm");
+    let frogs = lab.step(&format!("track $LAYOUTS/deeplabcut.h5 --point all {units}"));
+    all_near(&frogs, "peak_speed", &[0.05, 0.1, 0.15, 0.2], 1e-9);
+    has(record(&frogs, "tödi/snout"), &[("peak_speed", 0.15)], 1e-9);
+    for (point, speed) in [("1/head", 0.05), ("thorax", 0.1)] {
+        let fly = lab.step(&format!("track $LAYOUTS/sleap.analysis.h5 --point {point} {units}"));
+        has(&fly, &[("peak_speed", speed), ("duration", 1.1)], 1e-9);
+        assert!(!warns(&fly, "rows-dropped"));
+    }
+}
+
+#[test]
+fn trios_json_is_one_test_and_a_dma_record_has_its_listed_oscillations() {
+    let lab = Lab::new();
+    let flow = lab.step("flow-curve $LAYOUTS/trios-polymer.json");
+    all_near(&flow, "zero_shear_viscosity", &[3.6], 0.02);
+    has(&flow, &[("critical_shear_rate", 4.0)], 0.1);
+    let dma = lab.step("oscillation $LAYOUTS/optics11-dma.txt");
+    all_near(&dma, "frequency", &[1.0, 2.0, 4.0], 0.015);
+    has(&dma, &[("stiffness", 0.26667), ("youngs_modulus", 20e3)], 0.02);
+    has(&dma, &[("damping", 0.004)], 0.1);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn real_native_files_give_what_a_separate_reading_does() {
+    let lab = Lab::new();
+    for (line, name, expected, relative) in [
+        (
+            "track deeplabcut-mouse.h5 --point tailbase --frame-rate 30Hz --scale 1px/mm --range time=19.99s..21.98s",
+            "peak_speed",
+            0.26083,
+            0.001,
+        ),
+        (
+            "track sleap-flies.analysis.h5 --point 2/thorax --frame-rate 25Hz --scale 30px/mm --range time=3.984s..6.376s",
+            "peak_speed",
+            0.0035058,
+            0.001,
+        ),
+        ("track trackmate-embryo.xml --records PB1", "peak_speed", 1.0557e-9, 0.001),
+        ("track gait.c3d --point RHEE", "peak_speed", 4.8271, 0.001),
+        ("indentation jpk-inline.jpk-force --probe sphere --radius 10um", "youngs_modulus", 14742.0, 0.1),
+        ("indentation jpk-shared.jpk-force --probe sphere --radius 10um", "youngs_modulus", 206.35, 0.06),
+    ] {
+        let line = line.replacen(' ', " $CORPUS/native/", 1);
+        has(&lab.step(&line), &[(name, expected)], relative);
+        for command in ["inspect", "init"] {
+            assert_eq!(lab.run(&format!("{command} {}", words(&line)[1])).status, 0, "{command}: {line}");
+        }
+    }
+}
