@@ -2,6 +2,7 @@
 //!
 //! It shares no code with the library, so that recovering its parameters is a test of the library.
 
+mod gels;
 mod swimming;
 mod toe_pad;
 mod tongue;
@@ -33,5 +34,6 @@ fn main() -> std::io::Result<()> {
         |name: &str, seed: u64| Lab { folder: root.join(name), random: rand_chacha::ChaCha8Rng::seed_from_u64(seed) };
     tongue::write(&mut lab("tongue", 1))?;
     swimming::write(&mut lab("swimming", 2), &mut lab("swimming", 4))?;
+    gels::write(&mut lab("gels", 5))?;
     toe_pad::write(&mut lab("toe-pad", 3))
 }

@@ -6,7 +6,12 @@ use std::fs;
 use std::path::PathBuf;
 
 static DATA: Dir = include_dir!("$CARGO_MANIFEST_DIR/data");
-const STUDIES: [(&str, &str, &str); 3] = [
+const STUDIES: [(&str, &str, &str); 4] = [
+    (
+        "gels",
+        "two groups of gels: a law, their contrast and a predicted relaxation",
+        include_str!("../../pipelines/gels.toml"),
+    ),
     (
         "tongue",
         "tissue, saliva, adhesion and the strike (Noel et al. 2017)",

@@ -40,7 +40,7 @@ fn each_kind_reads_just_the_options_that_it_declares() {
         ("study.toml", OTHER_BRANCHES.replace("ROOT", ROOT)),
     ];
     files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
-    for path in ["tongue", "swimming", "toe-pad"]
+    for path in ["gels", "tongue", "swimming", "toe-pad"]
         .map(|name| format!("{ROOT}/pipelines/{name}.toml").into())
         .into_iter()
         .chain([folder.path().join("study.toml")])

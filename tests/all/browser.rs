@@ -81,7 +81,7 @@ fn names_stay_text_in_every_file() {
 #[ignore = "needs Chromium"]
 fn reports_fit_their_page_with_no_clipped_or_overlapping_text() {
     audit(&hostile_names());
-    for name in ["tongue", "swimming", "toe-pad"] {
+    for name in STUDIES {
         let lab = Lab::new();
         lab.json(&format!("run $ROOT/pipelines/{name}.toml --out out --draws 100"));
         audit(&lab);

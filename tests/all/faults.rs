@@ -97,7 +97,7 @@ fn check_finds_the_faults_of_forward_models_too() {
     assert_eq!(study("gap = '0.5 mm'", "plates-1").run("check study.toml").status, 0);
     study("gap = '0.5 mm'", "plate-1").fails("check study.toml", &["`plate-1`", "Did you mean `plates-1`"]);
     study("", "plates-1").fails("check study.toml", &["`gap` is needed"]);
-    for name in ["tongue", "swimming", "toe-pad"] {
+    for name in STUDIES {
         assert_eq!(lab.run(&format!("check $ROOT/pipelines/{name}.toml")).err, "");
     }
 }

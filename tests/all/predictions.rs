@@ -6,6 +6,7 @@ const PLATES: &str = "kind = 'stefan'; fluid = '70 Pa s'; gap = '0.5 mm'; travel
 fn the_bundled_studies_recover_their_generator_and_report_their_disagreements() {
     let disagreeing = [
         ("tongue", &["peel["][..]),
+        ("gels", &[]),
         ("swimming", &["kick.peak_reynolds"]),
         ("toe-pad", &["plate.slip_time", "plate.time_scale", "frog.epsilon"]),
     ];
@@ -23,7 +24,7 @@ fn the_bundled_studies_recover_their_generator_and_report_their_disagreements() 
             .map(|check| check["value"].as_str().unwrap())
             .collect();
         assert!(
-            run.status == 3
+            run.status == if expected.is_empty() { 0 } else { 3 }
                 && found.len() == expected.len()
                 && found.iter().zip(expected).all(|(found, expected)| found.starts_with(expected)),
             "{found:?}\n{}",

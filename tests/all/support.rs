@@ -4,6 +4,7 @@ use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+pub const STUDIES: [&str; 4] = ["gels", "tongue", "swimming", "toe-pad"];
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 pub struct Lab(tempfile::TempDir);
