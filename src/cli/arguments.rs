@@ -31,6 +31,7 @@ pub(super) fn command() -> Command {
                 paths("study", "STUDY.toml", "The study files"),
                 set.clone(),
                 flag("strict", "Exit with status 3 unless every check agrees"),
+                flag("verbose", "On a terminal too, print every value, record and note").short('v'),
             ])
             .args(running("The folder to write to, or with several studies their parent; by default reports/STUDY")),
         subcommand(
@@ -45,7 +46,7 @@ pub(super) fn command() -> Command {
         subcommand("init", "Print a starter study for these files", "exports/*.csv > study.toml")
             .arg(paths("file", "FILE", "Text exports or workbooks"))
             .args(reading),
-        subcommand("example", "List the bundled studies, or write one with its data", "tongue my-folder").args([
+        subcommand("example", "List the bundled studies, or write one with its data", "gels my-folder").args([
             Arg::new("name").value_name("NAME").help("The study to write"),
             Arg::new("dir")
                 .value_name("DIR")
@@ -65,7 +66,7 @@ pub(super) fn command() -> Command {
         .about("From instrument files to fitted parameters, predictions and a report, with 95 % intervals")
         .after_help(
             "Examples:\n  anura inspect export.csv\n  anura flow-curve export.csv --out report\n  anura example \
-             tongue && anura run tongue/tongue.toml\n\nExit status: 0 done, 1 an input or a step failed, 2 wrong \
+             gels && anura run gels/gels.toml\n\nExit status: 0 done, 1 an input or a step failed, 2 wrong \
              usage, 3 a check disagrees (with --strict).",
         )
         .subcommand_required(true)

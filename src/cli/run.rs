@@ -4,10 +4,11 @@ use super::flags::texts;
 use super::output::{Status, complain, failed, print, say};
 use super::{kinds, progress};
 use crate::error::{Error, Result};
-use crate::report::{portable, terminal};
+use crate::report::{brief, portable, terminal};
 use crate::results::{Results, Verdict};
 use crate::study::Study;
 use clap::ArgMatches;
+use std::io::{IsTerminal, stderr, stdout};
 use std::path::{Path, PathBuf};
 
 fn step_of(assignment: &str) -> Option<&str> {
@@ -89,12 +90,20 @@ fn execute(study: &Study, folder: Option<&Path>, matches: &ArgMatches) -> Result
     let files = folder.map(|folder| results.write_listing(folder)).transpose();
     drop(bar);
 
+    // Only `run` has the flag. What goes into a pipe stays whole, since a script may read it.
+    let is_brief = matches.try_get_one::<bool>("verbose").ok().flatten() == Some(&false)
+        && stdout().is_terminal()
+        && !matches.get_flag("json");
     if matches.get_flag("json") {
         print(&format!("{}\n", results.json(&files.clone().ok().flatten().unwrap_or_default())))?;
     } else {
-        say(matches, &terminal::summary(&results))?;
+        say(matches, &if is_brief { brief::summary(&results) } else { terminal::summary(&results) })?;
     }
-    complain(&if matches.get_flag("quiet") { String::new() } else { terminal::warnings(&results) });
+    complain(&if matches.get_flag("quiet") {
+        String::new()
+    } else {
+        terminal::warnings(&results, !is_brief || !stderr().is_terminal())
+    });
     complain(&terminal::errors(&results));
     complain(
         &kept

@@ -24,6 +24,14 @@ pub(crate) fn portable(name: &str) -> String {
     format!("{}{name}{}", if is_device { "_" } else { "" }, if name.ends_with(['.', ' ']) { "_" } else { "" })
 }
 
+pub(super) fn table_path(stem: &str) -> String {
+    format!("tables/{}.csv", portable(stem))
+}
+
+pub(super) fn figure_path(step: &str, name: &str) -> String {
+    format!("figures/{}.{name}.svg", portable(step))
+}
+
 /// Tells a file from another that was put in its place: its length, and a hash of its start.
 pub(super) fn fingerprint(path: &Path) -> io::Result<String> {
     /// Hashing all of a long track would cost a tenth of the run.

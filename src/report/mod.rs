@@ -1,12 +1,12 @@
 //! Results as JSON, tables, figures, one HTML page, and text for the terminal.
 
+pub(crate) mod brief;
 mod digest;
 mod figures;
-
+mod folder;
+mod headline;
 mod json;
 mod page;
-
-mod folder;
 mod tables;
 pub(crate) mod terminal;
 mod write;

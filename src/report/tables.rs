@@ -30,18 +30,25 @@ pub(super) enum Table<'a> {
     Values(&'a Step, Vec<&'a Record>),
 }
 
+/// The table with a row per record.
+pub(super) const VALUES: &str = "values";
+
+pub(super) fn stem(step: &Step, name: &str) -> String {
+    if name == MAIN { step.name.clone() } else { format!("{}.{name}", step.name) }
+}
+
 /// The step's tables, by file stem.
 pub(super) fn of_step(step: &Step) -> Vec<(String, Table<'_>)> {
     let holders = step.outcomes().chain(step.group_outcomes()).map(|(record, outcome)| (record.name.as_str(), outcome));
     let holders = holders.chain([(step.name.as_str(), &*step.whole)]);
     let series = holders.flat_map(|(name, outcome)| outcome.series.iter().map(move |series| (name, series)));
     let stacks = grouped(series.filter(|(_, series)| series.exported), |(_, series)| series.name);
-    let stem = |name: &str| if name == MAIN { step.name.clone() } else { format!("{}.{name}", step.name) };
+    let stem = |name: &str| stem(step, name);
     // A kind without a curve has its values as its main table.
     let has_specimens = step.has_repeats() || step.text(SPECIMEN_BY.spec.name).is_some();
     let values: [(&str, Vec<&Record>); 5] = [
         (MAIN, step.records.iter().collect()),
-        ("values", step.records.iter().collect()),
+        (VALUES, step.records.iter().collect()),
         ("specimens", step.specimens.iter().filter(|_| has_specimens && step.specimen_count().is_some()).collect()),
         ("groups", step.groups.iter().collect()),
         ("contrasts", step.contrasts.iter().map(|contrast| &contrast.record).collect()),

@@ -180,8 +180,13 @@ fn step_summary(step: &Step) -> String {
 }
 
 pub(crate) fn summary(results: &Results) -> String {
-    let mut text: String =
-        results.steps.iter().filter(|step| !step.has_failed()).map(|step| step_summary(step) + "\n").collect();
+    let steps = results.steps.iter().filter(|step| !step.has_failed());
+    steps.map(|step| step_summary(step) + "\n").chain([checks(results, |_| true)]).collect()
+}
+
+/// How many checks agree, and a line for each that `is_listed`.
+pub(super) fn checks(results: &Results, is_listed: fn(&Check) -> bool) -> String {
+    let mut text = String::new();
     if !results.checks.is_empty() {
         let row = |check: &Check| {
             vec![
@@ -193,7 +198,7 @@ pub(crate) fn summary(results: &Results) -> String {
                 if check.simulated { "simulated".into() } else { String::new() },
             ]
         };
-        let table = columns(&results.checks.iter().map(row).collect::<Vec<_>>())
+        let table = columns(&results.checks.iter().filter(|check| is_listed(check)).map(row).collect::<Vec<_>>())
             .replace("  disagrees", &format!("  {}", painted("disagrees", AnsiColor::Red)));
         let agreeing = results.checks.iter().filter(|check| check.verdict == Verdict::Agrees).count();
         text += &format!("{BOLD}checks{BOLD:#} ({agreeing} of {} agree)\n{table}\n", results.checks.len());
@@ -231,7 +236,7 @@ pub(crate) fn errors(results: &Results) -> String {
     results.steps.iter().map(of_step).collect()
 }
 
-pub(crate) fn warnings(results: &Results) -> String {
+pub(crate) fn warnings(results: &Results, with_notes: bool) -> String {
     let of_step = |step: &Step| {
         let line = |folded: &digest::Folded| {
             let level = if folded.warning.is_note {
@@ -246,7 +251,11 @@ pub(crate) fn warnings(results: &Results) -> String {
             };
             format!("{level}: {}: {}\n{advice}", step.name, harmless(&folded.finding()))
         };
-        digest::warnings(step).iter().map(line).collect::<String>()
+        digest::warnings(step)
+            .iter()
+            .filter(|folded| with_notes || !folded.warning.is_note)
+            .map(line)
+            .collect::<String>()
     };
     results.steps.iter().map(of_step).collect()
 }

@@ -1,7 +1,7 @@
 //! Writes a run's files. All are made in a staging folder first, so that a failure leaves the earlier results whole.
 
 use super::figures::{Drawn, draw};
-use super::folder::{Claim, FOLDERS, Listing, REPORT, RESULTS, STAGING, fingerprint, portable};
+use super::folder::{Claim, FOLDERS, Listing, REPORT, RESULTS, STAGING, figure_path, fingerprint, table_path};
 use super::json::Written;
 use super::page::page;
 use super::tables;
@@ -45,18 +45,12 @@ impl Results {
             content(&mut file).and_then(|()| file.flush())
         };
         let mut tables = self.steps.iter().flat_map(tables::of_step).collect::<Vec<_>>().into_iter();
-        let write_tables = || {
-            tables.try_for_each(|(stem, table)| {
-                create(format!("tables/{}.csv", portable(&stem)), &|file| table.write(file))
-            })
-        };
+        let write_tables = || tables.try_for_each(|(stem, table)| create(table_path(&stem), &|file| table.write(file)));
         let (written, drawn): (_, Vec<Drawn>) = rayon::join(write_tables, || self.steps.par_iter().map(draw).collect());
         written?;
         for (step, drawn) in self.steps.iter().zip(&drawn) {
             drawn.figures.iter().chain(&drawn.profiles).try_for_each(|(plot, svg)| {
-                create(format!("figures/{}.{}.svg", portable(&step.name), plot.name), &|file| {
-                    file.write_all(svg.as_bytes())
-                })
+                create(figure_path(&step.name, &plot.name), &|file| file.write_all(svg.as_bytes()))
             })?;
         }
         create(REPORT.into(), &|file| file.write_all(page(self, &drawn).as_bytes()))?;

@@ -8,6 +8,9 @@ pub(crate) const LEADING_VALUES: usize = 2;
 /// How well a prediction matches a measured curve.
 pub(crate) const MEASURES: [&str; 4] = ["rmse", "bias", "r_squared", "band_coverage"];
 
+/// The median of predicted over measured, where a model gives it.
+pub(crate) const MEDIAN_RATIO: &str = "median_ratio";
+
 /// Whether a comparison could give a value of this name.
 pub(crate) fn is_measure(name: &str) -> bool {
     MEASURES.iter().chain(&["_ratio"]).any(|ending| name.ends_with(ending))

@@ -21,6 +21,7 @@ mod noise;
 mod predictions;
 mod protocols;
 mod released;
+mod reports;
 mod support;
 mod tracks;
 mod writing;

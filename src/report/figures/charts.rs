@@ -6,7 +6,7 @@ use super::plot::Plot;
 use super::thinning::thinned;
 use super::trace::{Mark, Trace};
 use crate::grouping::grouped;
-use crate::outcome::{Figure, Layer, Outcome, Style};
+use crate::outcome::{Figure, Layer, MAIN, Outcome, Style};
 use crate::report::digest;
 use crate::results::{Record, Step};
 use crate::units::display;
@@ -112,6 +112,11 @@ fn frame(figure: &Figure, outcome: &Outcome) -> Plot {
     Plot {
         name: figure.name.to_string(),
         title: figure.title.to_string(),
+        tables: grouped(&figure.layers, |layer| layer.series)
+            .into_iter()
+            .map(|(name, _)| name)
+            .chain(figure.layers.iter().all(|layer| layer.series != MAIN).then_some(MAIN))
+            .collect(),
         trusted: figure.trusted,
         is_plane: figure.is_plane,
         x: quantity(&figure.x.label, &figure.layers, Some(&figure.x.column), figure.x.log),

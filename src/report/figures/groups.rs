@@ -8,6 +8,7 @@ use super::trace::{Mark, Trace, dot};
 use crate::grouping::grouped;
 use crate::outcome::Style;
 use crate::report::digest;
+use crate::report::tables::VALUES;
 use crate::results::names::sort_naturally;
 use crate::results::{DIFFERENCE, RATIO, Record, Step};
 use crate::text::{clip, label, label_key};
@@ -97,7 +98,14 @@ fn plot(step: &Step, name: &str) -> Plot {
         ("estimate, 95 % interval".into(), Style::Points, NEUTRAL),
     ]);
     let value = format!("{name}{}", if plot.y.log { RATIO } else { DIFFERENCE });
-    Plot { caption: caption(step, &groups, &value), beside: contrasts(step, &value, plot.y.log).map(Box::new), ..plot }
+    let beside = contrasts(step, &value, plot.y.log).map(Box::new);
+    Plot {
+        caption: caption(step, &groups, &value),
+        beside,
+        tables: vec![VALUES, "groups", "contrasts"],
+        contrast: Some(value),
+        ..plot
+    }
 }
 
 fn contrasts(step: &Step, value: &str, is_ratio: bool) -> Option<Plot> {

@@ -181,5 +181,14 @@ pub(super) fn used(step: &Step) -> Option<(Plot, String)> {
         String::new()
     };
     let caption = format!("Each whole test in the order of its rows, with long phases shortened.{shown}");
-    Some((Plot { name: "used".into(), title: title.into(), caption, ..Plot::default() }, svg))
+    Some((
+        Plot {
+            name: "used".into(),
+            title: title.into(),
+            caption,
+            tables: vec![crate::outcome::MAIN],
+            ..Plot::default()
+        },
+        svg,
+    ))
 }

@@ -1,28 +1,33 @@
 //! The report: one page that needs no network and no script. The template escapes all text.
 
+mod answer;
 mod design;
 mod diagram;
+mod figure;
+mod inputs;
 mod key_values;
+mod markup;
 mod methods;
 mod section;
+mod values;
+mod warnings;
 
+use super::VERSION;
 use super::figures::Drawn;
-use super::{VERSION, digest};
-use crate::results::{Check, Results, Step, Verdict};
+use crate::results::{Check, Results, Verdict};
+use answer::answer;
 use diagram::diagram;
+use figure::Gallery;
 use key_values::key_values;
+use markup::{MOST_ROWS, cell, fold, link, simulated};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use methods::methods;
-use section::{MOST_ROWS, cell, section, simulated, warnings};
-
-/// The page takes figures up to this many bytes, so that it stays below 5 MB. The rest are files only.
-const FIGURE_BYTES: usize = 4_000_000;
+use section::section;
+use warnings::{is_troubled, warnings};
 
 pub(crate) fn page(results: &Results, drawn: &[Drawn]) -> String {
-    let mut room = FIGURE_BYTES;
-    let is_troubled = |step: &Step| {
-        step.errors().next().is_some() || digest::warnings(step).iter().any(|folded| !folded.warning.is_note)
-    };
+    let mut gallery = Gallery::default();
+    let (has_steps, has_warnings) = (results.steps.len() > 1, results.steps.iter().any(is_troubled));
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -40,26 +45,37 @@ pub(crate) fn page(results: &Results, drawn: &[Drawn]) -> String {
                         "They show that the analysis works, not what any real specimen does."
                     }
                 }
+                (answer(results, drawn, &mut gallery))
+                nav aria-label="Contents" {
+                    a href="#answer" { "Answer" }
+                    @if has_warnings { a.caution href="#warnings" { "Warnings" } }
+                    @if has_steps { a href="#values" { "Key values" } }
+                    @if !results.checks.is_empty() { a href="#checks" { "Checks" } }
+                    @for step in &results.steps { (link(step)) }
+                    a href="#methods" { "Methods" }
+                }
                 @if !results.note.is_empty() { p { (results.note) } }
-                (key_values(results))
-                (checks(&results.checks))
-                @if results.steps.iter().any(is_troubled) {
-                    h2 { "Warnings" }
+                @if has_warnings && has_steps {
+                    h2 #warnings { "Warnings" }
                     @for step in &results.steps { (warnings(step, true)) }
                 }
-                @if results.steps.len() > 1 {
-                    h2 { "Which step feeds which" }
-                    p.soft { "Filled dots read data, and open dots are forward models." }
-                    (diagram(&results.steps))
+                @if has_steps {
+                    h2 #values { "Key values" }
+                    (key_values(results))
+                    (fold("Which step feeds which", html! {
+                        p.soft { "Filled dots read data, and open dots are forward models." }
+                        (diagram(&results.steps))
+                    }))
                 }
-                @for (step, drawn) in results.steps.iter().zip(drawn) { (section(results, step, drawn, &mut room)) }
-                (provenance(results))
-                h2 { "Methods" }
+                (checks(&results.checks))
+                @for (step, drawn) in results.steps.iter().zip(drawn) { (section(results, step, drawn, &mut gallery)) }
+                h2 #methods { "Methods" }
                 @let methods = methods(results);
                 @for paragraph in &methods.paragraphs { p { (paragraph) } }
                 @if !methods.references.is_empty() {
                     ul.soft { @for reference in &methods.references { li { (reference) } } }
                 }
+                (fold("Provenance", provenance(results)))
             }
         }
     };
@@ -74,7 +90,7 @@ fn checks(checks: &[Check]) -> Markup {
     };
     let of_basis = |basis: &'static str| checks.iter().filter(move |check| check.basis == basis);
     html! {
-        @if !checks.is_empty() { h2 { "Checks" } }
+        @if !checks.is_empty() { h2 #checks { "Checks" } }
         @for (basis, heading) in Check::BASES.into_iter().filter(|(basis, _)| of_basis(basis).next().is_some()) {
             h3 { (heading) }
             div.scroll { table.checks {
@@ -93,7 +109,6 @@ fn checks(checks: &[Check]) -> Markup {
 fn provenance(results: &Results) -> Markup {
     let inputs: std::collections::BTreeSet<_> = results.steps.iter().flat_map(|step| &step.inputs).collect();
     html! {
-        h2 { "Provenance" }
         p {
             "anura " (VERSION) ", seed " (results.seed) ", " (results.draws) " draws. "
             @if inputs.len() > 2 * MOST_ROWS { "All " (inputs.len()) " files are listed in results.json." }

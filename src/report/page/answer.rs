@@ -1,0 +1,124 @@
+//! What the report opens with: the study's contrast and its prediction, each as a sentence and a figure.
+
+use super::figure::Gallery;
+use super::markup::{link, simulated};
+use super::warnings::is_troubled;
+use crate::options::common::MEASURED;
+use crate::outcome::Estimate;
+use crate::report::digest;
+use crate::report::figures::Drawn;
+use crate::report::headline::{Room, Row, against_measured, row, rows, tally};
+use crate::results::{DIFFERENCE, MEDIAN_RATIO, RATIO, Results, Step};
+use crate::text::{clip, counted, label};
+use maud::{Markup, html};
+
+/// More contrasts or groups than this are counted in the sentence, not listed.
+const MOST_LISTED: usize = 3;
+
+fn bracket(row: &Row) -> String {
+    let interval = if row.has_interval { "95 % interval " } else { "" };
+    if row.detail.is_empty() { String::new() } else { format!(" ({interval}{})", row.detail) }
+}
+
+fn in_words(estimate: &Estimate) -> (String, String) {
+    let row = row(String::new(), estimate);
+    (row.value.clone(), bracket(&row))
+}
+
+/// It speaks of the value that the figure shows, if the contrasts have it.
+fn contrast(step: &Step, drawn: &Drawn) -> Option<String> {
+    let values = &step.contrast_outcomes().next()?.1.values;
+    let shown = drawn.figures.first().and_then(|(plot, _)| plot.contrast.as_deref());
+    let (name, _) = values.iter().find(|(name, _)| Some(&**name) == shown).or(values.first())?;
+    let difference = name.strip_suffix(DIFFERENCE);
+    let subject = label(difference.or(name.strip_suffix(RATIO))?);
+    if step.contrasts.len() > MOST_LISTED {
+        let (below, tested) = tally(step, name);
+        return (tested > 0).then(|| {
+            format!("{subject} differs in {below} of {tested} pairs of groups, at an adjusted p below 0.05.")
+        });
+    }
+    let sentences = step.contrasts.iter().filter_map(|contrast| {
+        let [base, other] = [0, 1].map(|side| clip(&contrast.groups[side], 48));
+        let estimate = contrast.record.value(name)?;
+        let (value, detail) = in_words(estimate);
+        if estimate.value.is_nan() {
+            return Some(format!("{subject} in {other} against {base} has no single estimate{detail}."));
+        }
+        let Some(compared) = difference else {
+            return Some(format!("{subject} in {other} is {value} times that in {base}{detail}."));
+        };
+        let ratio = contrast.record.value(&format!("{compared}{RATIO}")).filter(|ratio| ratio.value.is_finite());
+        let ratio = ratio.map(|ratio| format!(", a ratio of {}", ratio.shown().0)).unwrap_or_default();
+        Some(format!("{subject} in {other} differs from that in {base} by {value}{detail}{ratio}."))
+    });
+    Some(sentences.collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty())
+}
+
+/// The end of a sentence on a prediction's values, if they test it: a comparison that fed a fit does not.
+fn tested(step: &Step) -> Option<String> {
+    let is_compared = digest::options(step).iter().any(|(key, _)| *key == MEASURED.spec.name);
+    let nature = digest::nature(step);
+    (is_compared && !step.records.iter().any(|record| record.in_sample))
+        .then(|| if nature.is_empty() { ".".into() } else { format!(", as a {nature}.") })
+}
+
+fn ratio(step: &Step, _: &Drawn) -> Option<String> {
+    let end = tested(step)?;
+    if let Some((value, detail)) = step.whole.value(MEDIAN_RATIO).map(in_words) {
+        return Some(format!("The prediction is {value} times the measurement at the median point{detail}{end}"));
+    }
+    let (name, (value, detail)) = against_measured(step).map(|(name, ratio)| (label(name), in_words(ratio)))?;
+    Some(format!("{name} is predicted at {value} times the measured value{detail}{end}"))
+}
+
+fn misfit(step: &Step, _: &Drawn) -> Option<String> {
+    let (value, _) = in_words(step.whole.value("rmse")?);
+    Some(format!("The prediction is off the measurement by a root mean square of {value}{}", tested(step)?))
+}
+
+fn values(step: &Step, _: &Drawn) -> Option<String> {
+    let rows = rows(step, Room { values: 1, listed: MOST_LISTED });
+    let sentence = |row: &Row| {
+        let comma = if row.name.contains(", ") { "," } else { "" };
+        format!("{}{comma} is {}{}.", row.name, row.value, bracket(row))
+    };
+    (!rows.is_empty()).then(|| rows.iter().take(MOST_LISTED).map(sentence).collect::<Vec<_>>().join(" "))
+}
+
+fn drawn_values(step: &Step, drawn: &Drawn) -> Option<String> {
+    values(step, drawn).filter(|_| !drawn.figures.is_empty())
+}
+
+fn figure_alone(step: &Step, drawn: &Drawn) -> Option<String> {
+    (!drawn.figures.is_empty()).then(|| format!("The figure shows {}.", counted(step.outcomes().count(), "record")))
+}
+
+type Sentence = fn(&Step, &Drawn) -> Option<String>;
+
+/// A study works towards its last steps, so the answers are the last contrast and the last tested prediction. With
+/// neither, it is the last step that has anything to show.
+pub(super) fn answer(results: &Results, drawn: &[Drawn], gallery: &mut Gallery) -> Markup {
+    let last = |sentences: &[Sentence]| {
+        let steps = || results.steps.iter().zip(drawn).rev();
+        sentences
+            .iter()
+            .find_map(|sentence| steps().find_map(|(step, drawn)| Some((step, drawn, sentence(step, drawn)?))))
+    };
+    let prediction = last(&[ratio, misfit])
+        .map(|found| (found.1.figures.iter().position(|(plot, _)| plot.compares()).unwrap_or(0), found));
+    let mut answers: Vec<_> = last(&[contrast]).map(|found| (0, found)).into_iter().chain(prediction).collect();
+    if answers.is_empty() {
+        answers.extend(last(&[drawn_values, figure_alone, values]).map(|found| (0, found)));
+    }
+    html! { section #answer .figures { @for (figure, (step, drawn, sentence)) in answers { div {
+        p.answer {
+            (sentence) " "
+            small {
+                "From " (link(step)) @if is_troubled(step) { ", which has " a.caution href="#warnings" { "warnings" } } "."
+            }
+            (simulated(step.simulated))
+        }
+        (gallery.figures(step, drawn.figures.get(figure..=figure).unwrap_or_default()))
+    } } } }
+}
