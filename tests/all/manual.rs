@@ -11,28 +11,43 @@ fn the_reference_of_kinds_is_current() {
     assert!(Lab::new().run("reference").out == document("docs/kinds.md"), "run `anura reference > docs/kinds.md`");
 }
 
-/// Runs each `anura` line of the shell blocks, and writes each TOML block to the file that its first line names.
+/// Runs each `anura` line of the shell blocks, and writes each TOML or CSV block to the file that its first line names.
+/// Each line of a text block must have been printed by the shell block before it, apart from `…` for lines left out.
 #[test]
-fn the_commands_in_the_manual_work() {
-    for page in ["README.md", "docs/tutorial.md"] {
-        let (lab, mut commands) = (Lab::new(), 0);
-        for (language, block) in
-            document(page).split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
-        {
-            if language == "toml" {
-                lab.write(block.lines().next().unwrap().trim_start_matches("# "), block);
+fn the_commands_in_the_manual_print_what_it_shows() {
+    for page in ["README.md", "docs/tutorial.md", "docs/recipes.md"] {
+        let (lab, text, mut printed, mut commands) = (Lab::new(), document(page), String::new(), 0);
+        for (language, block) in text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
+            match language {
+                "toml" | "csv" => _ = lab.write(block.lines().next().unwrap().trim_start_matches("# "), block),
+                "text" => block.lines().filter(|line| line.trim() != "…").for_each(|line| {
+                    assert!(printed.lines().any(|found| found == line), "{page}: `{line}` is not in\n{printed}");
+                }),
+                "sh" => printed.clear(),
+                _ => {}
             }
+            let block = block.replace("\\\n", "");
             for line in block.lines().filter_map(|line| line.strip_prefix("anura ")).filter(|_| language == "sh") {
                 let (line, target) = line.split_once(" > ").map_or((line, None), |(line, target)| (line, Some(target)));
                 let run = lab.run(line);
-                assert_eq!(run.status, 0, "{page}: {line}\n{}", run.err);
+                let is_shown_to_fail = run.err.lines().any(|line| line.starts_with("error") && text.contains(line));
+                assert!(run.status == 0 || is_shown_to_fail, "{page}: {line}\n{}", run.err);
                 if let Some(target) = target {
                     lab.write(target, &run.out);
                 }
+                printed.extend([run.out, run.err]);
                 commands += 1;
             }
         }
         assert!(commands > 1, "{page}");
+        // A picture `figures/FOLDER.NAME` is the figure NAME that the page's commands write to FOLDER.
+        for picture in text.split("](figures/").skip(1).map(|rest| rest.split(')').next().unwrap()) {
+            let (folder, name) = picture.split_once('.').unwrap();
+            let words = |svg: String| svg.lines().filter(|line| !line.starts_with('<')).collect::<Vec<_>>().join(" ");
+            let (drawn, kept) =
+                (lab.read(&format!("{folder}/figures/{name}")), document(&format!("docs/figures/{picture}")));
+            assert_eq!(words(drawn), words(kept), "{page}: {picture}");
+        }
     }
 }
 
