@@ -63,9 +63,9 @@ impl Solution {
     }
 
     /// Each residual's spread under a sensor's floor, if there is one. `signals` are what the sensor read, in order.
-    pub(crate) fn floor(&self, signals: &[f64]) -> Option<Vec<f64>> {
+    pub(crate) fn floor(&self, signals: &[f64], is_known: bool) -> Option<Vec<f64>> {
         let (_, jacobian) = self.space.linearised(&self.problem, &self.best.point);
-        floor::spreads(&self.residuals, &(jacobian * &self.covariance.factor), signals)
+        floor::spreads(&self.residuals, &(jacobian * &self.covariance.factor), signals, is_known)
     }
 
     /// The coefficient that a further term would get in a linearised fit to these rows alone, and its standard error.

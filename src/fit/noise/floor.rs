@@ -20,7 +20,8 @@ fn weighted(residuals: &[f64], jacobian: &DMatrix<f64>, spreads: &[f64]) -> (DVe
 }
 
 /// Each residual's s, if the weak signals scatter more. The rows are in order, and the `jacobian` has full rank.
-pub(crate) fn spreads(residuals: &[f64], jacobian: &DMatrix<f64>, signals: &[f64]) -> Option<Vec<f64>> {
+/// A floor that `is_known` to be reached counts even where its errors are smooth, as those of surface tension are.
+pub(crate) fn spreads(residuals: &[f64], jacobian: &DMatrix<f64>, signals: &[f64], is_known: bool) -> Option<Vec<f64>> {
     /// Chance gains this much for one curve in twenty.
     const LEAST_GAIN: f64 = 2.7;
     const LEAST_FREEDOM: usize = 6;
@@ -45,7 +46,7 @@ pub(crate) fn spreads(residuals: &[f64], jacobian: &DMatrix<f64>, signals: &[f64
     let (least, left, spreads) =
         log_spaced(1.0, 1000.0, 16).into_iter().map(at).min_by(|(a, ..), (b, ..)| a.total_cmp(b))?;
     let (_, most) = extent(spreads.iter().map(|spread| spread * left.norm() / (left.len() as f64).sqrt()));
-    (plain - least > LEAST_GAIN && most > SLIGHT && is_rough(&left, &spreads)).then_some(spreads)
+    (plain - least > LEAST_GAIN && most > SLIGHT && (is_known || is_rough(&left, &spreads))).then_some(spreads)
 }
 
 /// Whether the weak signals' residuals jump from point to point. A law that misses smoothly there is no floor.

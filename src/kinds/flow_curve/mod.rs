@@ -57,7 +57,7 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
         }
         let (mut data, places) = points::settled(view, excerpt.first(), data);
         data.at_least(2)?;
-        check_artefacts(&mut data);
+        let is_unsettled = check_artefacts(&mut data);
         let data = data.sorted_by(role::SHEAR_RATE);
         let candidates = laws.iter().map(|&law| candidate(law, &data)).collect();
         let (at, own) = (view.args.optional(&AT), (laws.len() == 1).then(|| data.clone()));
@@ -69,7 +69,7 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
         let task = FitTask {
             rivals,
             slight: SLIGHT,
-            signals: stresses.filter(|_| data.warnings.iter().all(|warning| warning.code != Code::Transient)),
+            signals: stresses.filter(|_| !is_unsettled),
             ..FitTask::among(candidates, "", data, move |fitted| Ok(describe(fitted, at)))
         };
         Ok(FoundRecord { rows: places.len(), places, ..FoundRecord::fit(task) })
@@ -93,7 +93,10 @@ fn candidate(formula: FlowLaw, data: &Observed) -> Candidate {
     Candidate { law: Some(formula.law), problem }
 }
 
-fn check_artefacts(data: &mut Observed) {
+/// Returns whether the flow was surely not yet steady at the start.
+fn check_artefacts(data: &mut Observed) -> bool {
+    /// A floor's noise can make such a rise too, but on a plateau. A true hump goes on falling, to below this share in two steps.
+    const FALL: f64 = 0.85;
     /// Below about this torque, surface tension and friction read as shear thinning.
     const LOW_TORQUE: f64 = 1e-6;
     /// A viscosity that first climbs by this factor had not reached steady flow.
@@ -117,7 +120,9 @@ fn check_artefacts(data: &mut Observed) {
         && viscosities[..=top].is_sorted()
         && viscosities[top]
             > TRANSIENT_RISE.max((OVER_SCATTER / top as f64 * root_mean_square(&scatter)).exp()) * viscosities[0];
-    if starts_low && 3 * top < data.rows() && 2.0 * viscosities[data.rows() - 1] < viscosities[top] {
+    let is_transient = starts_low && 3 * top < data.rows() && 2.0 * viscosities[data.rows() - 1] < viscosities[top];
+    let falls_on = viscosities.get(top + 4).is_none_or(|later| *later < FALL * viscosities[top + 2]);
+    if is_transient {
         let finding = format!(
             "the viscosity rises over the first {} points before it falls, which can pass for a plateau",
             top + 1
@@ -139,6 +144,7 @@ fn check_artefacts(data: &mut Observed) {
             "Drop them with `min_torque`, or use a larger geometry.",
         ));
     }
+    is_transient && falls_on
 }
 
 fn note_floor(fitted: &Fitted) -> Option<Warning> {

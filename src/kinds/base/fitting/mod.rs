@@ -12,7 +12,7 @@ use crate::fit::nested::Part;
 use crate::fit::{Fit, Parameter};
 use crate::laws::{Derived, Values};
 use crate::options::Declaration;
-use crate::outcome::{Drawing, Estimate, Lazy, Name, Outcome, Output, Profile, RMS_RESIDUAL};
+use crate::outcome::{Code, Drawing, Estimate, Lazy, Name, Outcome, Output, Profile, RMS_RESIDUAL};
 use crate::statistics::root_mean_square;
 pub(crate) use constraints::constrained;
 use constraints::unit_of;
@@ -37,7 +37,8 @@ pub(crate) fn fit_together(members: &[Member], drawing: Drawing, depth: Depth) -
         // A reading's own noise must not set its weight, so the signal is taken as fitted.
         let signals: Vec<f64> =
             signals.iter().zip(&fit.residuals).map(|(signal, residual)| signal * residual.exp()).collect();
-        fit.floor(&signals).map(Arc::new)
+        let is_known = member.task.data.warnings.iter().any(|warning| warning.code == Code::LowTorque);
+        fit.floor(&signals, is_known).map(Arc::new)
     };
     let mut floors: Vec<Option<Arc<Vec<f64>>>> = members.iter().zip(&problems).map(floor).collect();
     if floors.iter().any(Option::is_some) {
