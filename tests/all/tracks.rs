@@ -249,3 +249,26 @@ fn real_knees_throws_and_wiggles() {
     let edge = lab.step(&format!("track $CORPUS/tracking/larvae/*/UA02*.csv --point S2 {LARVA} --smoother adaptive"));
     assert!(value(&edge, "peak_acceleration") < 250.0);
 }
+
+#[test]
+fn a_bend_does_not_slip_by_a_turn_across_a_gap_and_a_fold_is_seen_in_space() {
+    let lab = Lab::new();
+    // It curls to 150°, is lost, and is found again at −100°.
+    let bend = |frame: i32| f64::from(if frame < 40 { 5 * frame } else { 2 * frame - 200 }).to_radians();
+    let rows = (0..=30)
+        .chain(50..100)
+        .map(|frame| [f64::from(frame) / 100.0, 0.0, 0.0, 1.0, 0.0, 1.0 + bend(frame).cos(), bend(frame).sin()]);
+    lab.table("curl.csv", "time (s),hip_x,hip_y,knee_x,knee_y,toe_x,toe_y", rows);
+    let curl = lab.step("angle curl.csv --points hip,knee,toe --signed --jumps keep");
+    has(&curl, &[("min_angle", -100f64.to_radians()), ("max_angle", 150f64.to_radians())], 1e-6);
+
+    let swing = |least: f64| {
+        let rows = (0..200).map(|frame| {
+            let (time, bend) = (f64::from(frame) / 100.0, least + 0.5 + 0.5 * (f64::from(frame) / 8.0).sin());
+            [time, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0 + bend.cos(), 0.6 * bend.sin(), 0.8 * bend.sin()]
+        });
+        lab.table("knee.csv", "time (s),hip_x,hip_y,hip_z,knee_x,knee_y,knee_z,toe_x,toe_y,toe_z", rows)
+            .step("angle knee.csv --points hip,knee,toe")
+    };
+    assert!(warns(&swing(-0.3), "assumption") && !warns(&swing(0.1), "assumption"));
+}

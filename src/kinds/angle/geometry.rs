@@ -50,14 +50,20 @@ impl Measure {
         let bends = || rows.clone().map(limbs).map(|[first, second]| first.cross(&second).z.atan2(first.dot(&second)));
         match (self, axes.len()) {
             (Self::Inner, dimensions) => {
-                warnings.extend((dimensions == 2).then(|| check_fold(bends())).flatten());
+                // In space, the sides are those of the plane of the greatest bend.
+                let normals =
+                    || rows.clone().map(limbs).map(|[first, second]| (first.cross(&second), first.dot(&second)));
+                let known = normals().map(|(normal, _)| normal).filter(|normal| normal.norm().is_finite());
+                let axis = known.max_by(|a, b| a.norm().total_cmp(&b.norm())).unwrap_or_default().normalize();
+                warnings
+                    .extend(check_fold(normals().map(|(normal, along)| normal.dot(&axis).atan2(along)), dimensions));
                 Ok(rows
                     .clone()
                     .map(limbs)
                     .map(|[first, second]| first.cross(&second).norm().atan2(-first.dot(&second)))
                     .collect())
             }
-            (Self::Bend, 2) => Ok(unwrapped(bends())),
+            (Self::Bend, 2) => Ok(about_straight(bends(), warnings)),
             (Self::Bend, _) => Err(Error::new("the points move in three dimensions, where a bend has no side")
                 .remedy("Leave it out, for the inner angle.")),
             (Self::Direction, dimensions) => {
@@ -79,8 +85,29 @@ fn unwrapped(angles: impl Iterator<Item = f64>) -> Vec<f64> {
     angles.scan(0.0, next).collect()
 }
 
+/// A bend may curl past half a turn, but a body does not wind itself up. So after a gap it starts again from the side that
+/// is nearer to straight, unless it is curled so far that either would do.
+fn about_straight(bends: impl Iterator<Item = f64>, warnings: &mut Vec<Warning>) -> Vec<f64> {
+    const CURLED: f64 = 0.75 * PI;
+    let (mut last, mut is_after_gap) = (0.0, false);
+    let next = |bend: f64| {
+        let own = if is_after_gap && bend.abs() < CURLED { bend } else { bend + TAU * ((last - bend) / TAU).round() };
+        is_after_gap = !own.is_finite();
+        last = if is_after_gap { last } else { own };
+        own
+    };
+    let bends: Vec<f64> = bends.map(next).collect();
+    let finding =
+        "the bend winds on by a whole turn, as it does when the tracker swaps two points, so its values are wrong";
+    let is_wound = bends.iter().any(|bend| bend.abs() > TAU - CURLED);
+    let advice =
+        "Look at the figure. Raise `min_likelihood`, narrow `range`, or take points that lie closer along the body.";
+    warnings.extend(is_wound.then(|| Warning::new(Code::Assumption, finding, advice)));
+    bends
+}
+
 /// Warns where a joint bends both ways, since its inner angle then turns back at straight.
-fn check_fold(bends: impl Iterator<Item = f64>) -> Option<Warning> {
+fn check_fold(bends: impl Iterator<Item = f64>, dimensions: usize) -> Option<Warning> {
     /// A bend to the lesser side matters beyond this many times its noise, and this share of that to the other side, if
     /// it lasts for some frames.
     const OVER_NOISE: f64 = 4.0;
@@ -94,6 +121,7 @@ fn check_fold(bends: impl Iterator<Item = f64>) -> Option<Warning> {
         greater.to_degrees(),
         lesser.to_degrees()
     );
-    let advice = "That shrinks its range and can double its frequency. Set `signed` to true.";
+    let remedy = if dimensions == 2 { "Set `signed` to true" } else { "Choose points that never come into line" };
+    let advice = format!("That shrinks its range and can double its frequency. {remedy}.");
     (lesser > (OVER_NOISE * noise).max(LEAST_SHARE * greater)).then(|| Warning::new(Code::Assumption, finding, advice))
 }
