@@ -239,3 +239,22 @@ fn a_measured_ramp_counts_however_densely_it_is_sampled() {
         );
     }
 }
+
+#[test]
+fn a_load_that_rises_in_a_hold_is_warned_of_and_a_doubled_column_keeps_the_samples_name() {
+    let sample = |name: &str, exponent: f64| {
+        let row = |point: i32| {
+            let time = 1.2f64.powi(point);
+            format!("{time}\t1\t{0}\t{0}\n", 30.0 * time.powf(exponent))
+        };
+        format!(
+            "Name:\t{name}\nMeasuring Profile:\n  Strain\t\tgamma = 1 %\n\nTime\tStrain\tShear Stress\tShear Stress\n[s]\t[%]\t[Pa]\t[Pa]\n{}\n",
+            (0..40).map(row).collect::<String>()
+        )
+    };
+    let lab = Lab::new();
+    let step = lab
+        .write("gels.txt", sample("sound", -0.05) + &sample("drying", 0.03))
+        .step("relaxation gels.txt --model power-law");
+    assert!(!warns(record(&step, "sound"), "drift") && really_warns(record(&step, "drying"), "drift"));
+}

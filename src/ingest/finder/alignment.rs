@@ -61,9 +61,19 @@ pub(super) fn assign_owners(headings: &mut [Heading], above: &[Line]) {
         }
     } else if let Some(line) = above.last().filter(|line| repeats && line.filled().count() > 1) {
         let mut owner = None;
-        for heading in headings {
-            owner = Some(line.cell(heading.position)).filter(|cell| !cell.is_empty()).or(owner);
-            heading.owner = owner.map(str::to_string);
+        let owners: Vec<Option<&str>> = headings
+            .iter()
+            .map(|heading| {
+                owner = Some(line.cell(heading.position)).filter(|cell| !cell.is_empty()).or(owner);
+                owner
+            })
+            .collect();
+        // A line of settings above a doubled column tells no two of a name apart.
+        let owned: std::collections::HashSet<_> =
+            headings.iter().zip(&owners).map(|(heading, owner)| (&heading.name, owner)).collect();
+        let names: std::collections::HashSet<_> = headings.iter().map(|heading| &heading.name).collect();
+        if owned.len() > names.len() {
+            headings.iter_mut().zip(owners).for_each(|(heading, owner)| heading.owner = owner.map(str::to_string));
         }
     }
 }

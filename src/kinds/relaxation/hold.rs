@@ -51,6 +51,14 @@ pub(super) fn describe(
     at: Option<f64>,
     outcome: &mut Outcome,
 ) {
+    /// A load that ends this share above its peak, beyond its noise, has not just drifted with the temperature.
+    const RISE: f64 = 0.05;
+    if share.interval.map_or(share.value, |interval| interval.high) < -RISE {
+        let finding =
+            format!("the load rises by {:.0} % during the hold, which no relaxation does", -100.0 * share.value);
+        let advice = "The sample may be drying or setting, or the sensor drifting. Fit only the times before that, with `range`.";
+        outcome.warn(Code::Drift, finding, advice);
+    }
     outcome.put(RELAXED_SHARE.name, share.clone());
     nearby::put_at(outcome, &MODULUS_AT, moduli, at);
 }
