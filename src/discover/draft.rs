@@ -85,8 +85,15 @@ fn options(kind: &'static str, table: &Table) -> Vec<String> {
         "indentation" | "relaxation" | "creep"
             if table.options.is_empty() && roles.has(FORCE) && (kind == "indentation" || !roles.has(STRAIN)) =>
         {
+            /// Forces below this, in N, are those of a cantilever, whose probe is micrometres wide.
+            const CANTILEVER: f64 = 1e-5;
+            let is_fine = roles.numbers(FORCE).is_ok_and(|forces| crate::statistics::range(&forces) < CANTILEVER);
             lines.push(fill_in(
-                "probe = \"flat\"\n# radius = \"1 mm\"",
+                if is_fine {
+                    "probe = \"sphere\"\n# radius = \"5 um\""
+                } else {
+                    "probe = \"flat\"\n# radius = \"1 mm\""
+                },
                 "the probe, \"flat\", \"sphere\", \"cone\" or \"plate\", and its size",
             ));
         }

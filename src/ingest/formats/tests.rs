@@ -117,17 +117,15 @@ fn a_track_that_divides_is_read_branch_by_branch() {
         r#"<TrackMate><Model spatialunits="pixel" timeunits="frame"><AllSpots><SpotsInFrame>{}</SpotsInFrame></AllSpots><AllTracks>
         <Track name="AB" TRACK_ID="0">{}</Track><Track name="out" TRACK_ID="1">{}</Track></AllTracks>
         <FilteredTracks><TrackID TRACK_ID="0"/></FilteredTracks></Model></TrackMate>"#,
-        [(1, 0), (2, 1), (3, 2), (4, 2), (5, 4), (6, 0), (7, 1)].map(spot).concat(),
-        [(4, 5), (2, 3), (2, 1), (2, 4)].map(edge).concat(),
+        [(0, 0), (1, 1), (2, 2), (3, 3), (4, 3), (5, 5), (8, 6), (6, 0), (7, 1)].map(spot).concat(),
+        [(4, 5), (2, 3), (2, 1), (2, 4), (0, 1), (5, 8)].map(edge).concat(),
         edge((6, 7))
     );
     let table = &read(text.as_bytes()).unwrap()[0];
     assert_eq!(table.column_titles(), ["track", "frame", "x", "y"]);
-    assert_eq!(numbers(table, "x"), [1.0, 2.0, 3.0, 4.0, 5.0]);
-    assert_eq!(
-        table.rows_by_label(&table.columns[0]).iter().map(|(_, rows)| rows.len()).collect::<Vec<_>>(),
-        [2, 1, 2]
-    );
+    // The branch of one spot is left out.
+    assert_eq!(numbers(table, "x"), [0.0, 1.0, 2.0, 4.0, 5.0, 8.0]);
+    assert_eq!(table.rows_by_label(&table.columns[0]).iter().map(|(_, rows)| rows.len()).collect::<Vec<_>>(), [3, 3]);
     let simple = r#"<Tracks spaceUnits="µm" frameInterval="5" timeUnits="min"><particle><detection t="3" x="1" y="2" z="0"/></particle></Tracks>"#;
     assert_eq!(numbers(&read(simple.as_bytes()).unwrap()[0], "time"), [15.0]);
     mutate(text.as_bytes(), <[u8]>::to_vec, read);

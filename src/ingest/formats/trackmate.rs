@@ -71,7 +71,10 @@ impl Format for TrackMate {
             columns.add("", name, length, |row| spot(row).place[axis])?;
         }
         let remark = (!divided.is_empty()).then(|| {
-            Remark::Assumed(format!("tracks that divide or merge have a record for each branch: {}", list(&divided)))
+            Remark::Assumed(format!(
+                "tracks that divide or merge have a record for each branch of {LEAST_SPOTS} spots or more: {}",
+                list(&divided)
+            ))
         });
         let table = columns.finish().map(|table| vec![Table { remarks: remark.into_iter().collect(), ..table }]);
         table.ok_or_else(|| {
@@ -92,6 +95,9 @@ fn particles(root: &Element) -> Vec<Path> {
         |(index, particle): (usize, &Element)| (index.to_string(), particle.children("detection").map(spot).collect());
     root.children("particle").enumerate().map(path).collect()
 }
+
+/// A branch with fewer spots has no motion to smooth, as that of a cell born in the last frame.
+const LEAST_SPOTS: usize = 3;
 
 /// The tracks that pass the filters, branch by branch. Those with several are added to `divided`.
 fn linked(model: &Element, divided: &mut Vec<String>) -> Vec<Path> {
@@ -118,7 +124,11 @@ fn linked(model: &Element, divided: &mut Vec<String>) -> Vec<Path> {
             paths.push((name, only.clone()));
         } else if !branches.is_empty() {
             paths.extend(
-                branches.into_iter().zip(1..).map(|(spots, branch)| (format!("{name} branch {branch}"), spots)),
+                branches
+                    .into_iter()
+                    .zip(1..)
+                    .filter(|(spots, _)| spots.len() >= LEAST_SPOTS)
+                    .map(|(spots, branch)| (format!("{name} branch {branch}"), spots)),
             );
             divided.push(name);
         }
