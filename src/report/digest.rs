@@ -190,7 +190,10 @@ pub(super) fn basis(results: &Results, step: &Step, setting: &Setting) -> String
 /// The models that were tried, each with its AICc above the best's.
 pub(super) fn ranking(outcome: &Outcome) -> String {
     let excess = |excess: f64| if excess.is_finite() { format!("{excess:.1}") } else { "too few points".into() };
-    outcome.ranking.iter().map(|(model, above)| format!("{model} {}", excess(*above))).collect::<Vec<_>>().join(", ")
+    // The winner stays first, though a law that must win clearly can have a lower AICc.
+    let mut ranking = outcome.ranking.clone();
+    ranking.get_mut(1..).unwrap_or_default().sort_by(|(_, a), (_, b)| a.total_cmp(b));
+    ranking.iter().map(|(model, above)| format!("{model} {}", excess(*above))).collect::<Vec<_>>().join(", ")
 }
 
 pub(super) fn prominence(step: &Step, key: &str) -> Prominence {

@@ -8,12 +8,14 @@ use crate::statistics::extent;
 use crate::text::label;
 use crate::units::display;
 
+#[derive(Default)]
 pub(super) struct Row {
     pub(super) name: String,
     pub(super) value: String,
     /// Its interval or note.
     pub(super) detail: String,
     pub(super) has_interval: bool,
+    pub(super) is_undetermined: bool,
 }
 
 /// How much there is room for.
@@ -27,7 +29,7 @@ pub(super) struct Room {
 
 pub(super) fn row(name: String, estimate: &Estimate) -> Row {
     let (value, detail) = in_words(estimate);
-    Row { name, value, detail, has_interval: estimate.shown().1.is_some() }
+    Row { name, value, detail, has_interval: estimate.shown().1.is_some(), is_undetermined: estimate.is_undetermined() }
 }
 
 /// For records or groups without a mean, the first value that tells them apart.
@@ -56,8 +58,7 @@ fn apart(step: &Step, room: Room) -> Vec<Row> {
     vec![Row {
         name: format!("{}, over {} {noun}", label(name), holders.len()),
         value: format!("{} to {}", shown(low), shown(high)),
-        detail: String::new(),
-        has_interval: false,
+        ..Row::default()
     }]
 }
 
@@ -76,7 +77,7 @@ fn contrasts(step: &Step, room: Room) -> Vec<Row> {
     if step.contrasts.len() > room.listed {
         let (below, tested) = tally(step, first);
         let (name, value) = (format!("{}, contrasts", label(first)), format!("{below} of {tested}"));
-        let row = Row { name, value, detail: "adjusted p < 0.05".into(), has_interval: false };
+        let row = Row { name, value, detail: "adjusted p < 0.05".into(), ..Row::default() };
         return (tested > 0).then_some(row).into_iter().collect();
     }
     let each = (room.listed / step.contrasts.len()).min(room.values);

@@ -83,3 +83,11 @@ fn a_terminal_gets_one_screen_and_a_pipe_gets_all() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn an_opening_names_the_best_law_and_no_undetermined_number() {
+    let page = report(&Lab::new(), "frequency-sweep $CORPUS/rheometer/rheoplus-frequency.csv --model best");
+    let opening = between(&page, "class=\"answer\">", "<").next().unwrap();
+    assert!(opening.starts_with("The best law is") && !opening.contains("GPa"), "{opening}");
+}

@@ -78,7 +78,8 @@ fn plot(step: &Step, name: &str) -> Plot {
                 MOST_POINTS / groups.len(),
             )
         };
-        let colour = index % NEUTRAL;
+        // As in the step's other figures.
+        let colour = step.groups.iter().position(|other| other.name == group.name).unwrap_or(index) % NEUTRAL;
         plot.traces.extend(shows_records.then(|| Trace {
             style: Style::SmallPoints,
             colour,

@@ -3,13 +3,14 @@
 use super::figure::Gallery;
 use super::markup::{link, simulated};
 use super::warnings::is_troubled;
+use crate::grouping::grouped;
 use crate::options::common::MEASURED;
 use crate::outcome::Estimate;
 use crate::report::digest;
 use crate::report::figures::Drawn;
 use crate::report::headline::{Room, Row, against_measured, row, rows, tally};
 use crate::results::{DIFFERENCE, MEDIAN_RATIO, RATIO, Results, Step};
-use crate::text::{clip, counted, label};
+use crate::text::{clip, counted, in_series, label};
 use maud::{Markup, html};
 
 /// More contrasts or groups than this are counted in the sentence, not listed.
@@ -39,7 +40,8 @@ fn contrast(step: &Step, drawn: &Drawn) -> Option<String> {
         });
     }
     let sentences = step.contrasts.iter().filter_map(|contrast| {
-        let [base, other] = [0, 1].map(|side| clip(&contrast.groups[side], 48));
+        let named = |name: &str| if name.parse::<f64>().is_ok() { format!("group {name}") } else { clip(name, 48) };
+        let [base, other] = [0, 1].map(|side| named(&contrast.groups[side]));
         let estimate = contrast.record.value(name)?;
         let (value, detail) = in_words(estimate);
         if estimate.value.is_nan() {
@@ -77,13 +79,32 @@ fn misfit(step: &Step, _: &Drawn) -> Option<String> {
     Some(format!("The prediction is off the measurement by a root mean square of {value}{}", tested(step)?))
 }
 
+/// The laws that won, where several were tried.
+fn best_laws(step: &Step) -> Option<String> {
+    let winners = step.outcomes().filter_map(|(_, outcome)| Some(outcome.ranking.first()?.0));
+    match &grouped(winners, |law| *law)[..] {
+        [] => None,
+        [(law, _)] => Some(format!("The best law is {law}.")),
+        laws => {
+            let laws: Vec<_> =
+                laws.iter().map(|(law, wins)| format!("{law} in {}", counted(wins.len(), "record"))).collect();
+            Some(format!("The best law is {}.", in_series(&laws, "and")))
+        }
+    }
+}
+
+/// An undetermined value is no answer, so its number is not given.
 fn values(step: &Step, _: &Drawn) -> Option<String> {
     let rows = rows(step, Room { values: 1, listed: MOST_LISTED });
     let sentence = |row: &Row| {
         let comma = if row.name.contains(", ") { "," } else { "" };
-        format!("{}{comma} is {}{}.", row.name, row.value, bracket(row))
+        let value =
+            if row.is_undetermined { "not fixed by these data".into() } else { row.value.clone() + &bracket(row) };
+        format!("{}{comma} is {value}.", row.name)
     };
-    (!rows.is_empty()).then(|| rows.iter().take(MOST_LISTED).map(sentence).collect::<Vec<_>>().join(" "))
+    let sentences: Vec<String> =
+        best_laws(step).into_iter().chain(rows.iter().take(MOST_LISTED).map(sentence)).collect();
+    (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
 fn drawn_values(step: &Step, drawn: &Drawn) -> Option<String> {

@@ -21,7 +21,7 @@ const LEADING_FIGURES: usize = 2;
 pub(super) fn section(results: &Results, step: &Step, drawn: &Drawn, gallery: &mut Gallery) -> Markup {
     let (kind, in_sample) = (step.kind, step.records.iter().any(|record| record.in_sample));
     // A lone step's first figure stands just above, as the answer.
-    let figures = &drawn.figures[usize::from(results.steps.len() == 1 && drawn.figures.len() > 1)..];
+    let figures = &drawn.figures[usize::from(results.steps.len() == 1 && !drawn.figures.is_empty())..];
     let (leading, further) = figures.split_at(figures.len().min(LEADING_FIGURES));
     let groups: Vec<_> = step.group_outcomes().take(MOST_ROWS).collect();
     html! { section id={ "step-" (step.name) } {

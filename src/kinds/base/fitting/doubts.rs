@@ -148,8 +148,8 @@ fn in_words(misfit: Misfit, lines: &[u32]) -> Warning {
             format!("one point dominates the fit{}", line.unwrap_or_default())
         }
     };
-    let advice = "The values and their intervals may mislead. Look at the residuals, and try another model or a \
-                  narrower `range`.";
+    let advice = "The values and their intervals may mislead. Look at the residuals, and try a narrower `range` or, \
+                  where the kind has several, another model.";
     Warning::new(Code::PoorFit, finding, advice)
 }
 
