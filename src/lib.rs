@@ -9,10 +9,26 @@
 //! assert_eq!((slip_time.value.round(), slip_time.unit.as_str()), (29.0, "s"));
 //! # Ok::<(), anura::Error>(())
 //! ```
+//!
+//! A study can also be text, and its inputs and results tables in memory.
+//!
+//! ```
+//! use anura::{Cells, Study, Table};
+//!
+//! let mut study = Study::parse("format = 1\n[steps.oil]\nkind = 'flow-curve'\nfiles = 'oil'\nmodel = 'newtonian'")?;
+//! let rates = ("shear rate [1/s]", Cells::Numbers(vec![1.0, 10.0, 100.0]));
+//! study.provide("oil", Table::from_iter([rates, ("viscosity [mPa s]", Cells::Numbers(vec![50.0; 3]))]));
+//! let results = study.run()?;
+//! assert!((results.value("oil.viscosity")?.value - 0.05).abs() < 1e-9);
+//! assert_eq!(results.table("oil.values")?.columns()[1].0, "viscosity [Pa s]");
+//! # Ok::<(), anura::Error>(())
+//! ```
 #![warn(missing_docs)]
 
 mod cli;
 mod discover;
+#[doc(hidden)]
+pub mod embedding;
 mod error;
 mod fit;
 mod grouping;
@@ -28,8 +44,8 @@ mod report;
 mod results;
 mod signal;
 mod statistics;
-
 mod study;
+mod table;
 #[cfg(test)]
 mod testing;
 mod text;
@@ -40,3 +56,4 @@ pub use crate::cli::main as command_line;
 pub use crate::error::Error;
 pub use crate::results::{Results, Value};
 pub use crate::study::Study;
+pub use crate::table::{Cells, Table};

@@ -7,29 +7,30 @@ mod inspection;
 mod kinds;
 mod output;
 mod progress;
-mod reference;
+pub(crate) mod reference;
 mod run;
 
 use crate::discover::{starter, survey};
 use crate::error::Result;
-use crate::ingest::{Dialect, Folder, Provider, is_guarded};
+use crate::ingest::{Dialect, Folder, Provider, silence_guarded_panics};
 use clap::ArgMatches;
 use flags::texts;
 use output::{Status, finish_writing, print, reported, say};
 use run::one_step;
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
 /// Runs the `anura` command on the process's own arguments.
 pub fn main() -> ExitCode {
-    let report = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        if !is_guarded() {
-            report(panic);
-        }
-    }));
-    let matches = arguments::command().get_matches();
-    let Some((name, matches)) = matches.subcommand() else { return ExitCode::from(2) };
+    ExitCode::from(status_of(std::env::args_os().collect()))
+}
+
+/// Runs it on these, of which the first is the program's name.
+pub fn status_of(arguments: Vec<OsString>) -> u8 {
+    silence_guarded_panics();
+    let matches = arguments::command().get_matches_from(arguments);
+    let Some((name, matches)) = matches.subcommand() else { return 2 };
     if let Some(&jobs) = matches.get_one::<u16>("jobs") {
         // It fails only if the pool exists already, and nothing has used it yet.
         let _ = rayon::ThreadPoolBuilder::new().num_threads(jobs.into()).build_global();
@@ -48,12 +49,12 @@ pub fn main() -> ExitCode {
         "reference" => reported(print(&reference::markdown())),
         kind => one_step(kind, matches),
     };
-    ExitCode::from(match status {
+    match status {
         Status::Done => 0,
         Status::Failed => 1,
         Status::Usage => 2,
         Status::Disagrees => 3,
-    })
+    }
 }
 
 fn dialect(matches: &ArgMatches) -> Result<Dialect> {

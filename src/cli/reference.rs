@@ -14,7 +14,7 @@ const SHARED: [(&str, OptionSet); 5] = [
 ];
 
 /// What kind of value an option takes, in a word or a unit.
-pub(super) fn takes(spec: &Spec) -> String {
+pub(crate) fn takes(spec: &Spec) -> String {
     match spec.form {
         Form::Quantity("") => "number".into(),
         Form::Law { plain: None, .. } => "step or table".into(),

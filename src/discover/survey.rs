@@ -66,11 +66,11 @@ fn of_phase(table: &Table, (phase, rows): (&Phase, std::ops::Range<usize>)) -> P
     }
 }
 
-fn of_test(test: &Test) -> Vec<TableSurvey> {
+fn of_test(test: &Test) -> Vec<(Arc<Table>, TableSurvey)> {
     let found = test.tables.iter().zip(test.phases_by_table()).zip(suited_kinds(test));
     found
         .map(|((table, phases), kinds)| {
-            of_table(table, phases.into_iter().map(|phase| of_phase(table, phase)).collect(), kinds)
+            (table.clone(), of_table(table, phases.into_iter().map(|phase| of_phase(table, phase)).collect(), kinds))
         })
         .collect()
 }
@@ -93,12 +93,13 @@ pub(crate) struct ColumnSurvey {
 
 pub(crate) fn survey(path: &str, dialect: &Dialect) -> Result<Survey> {
     let source = Source::read(Path::new(path), path)?;
+    let tables = surveyed(&source, dialect)?.into_iter().map(|(_, survey)| survey).collect();
+    Ok(Survey { file: path.into(), sha256: source.sha256(), tables })
+}
+
+pub(crate) fn surveyed(source: &Source, dialect: &Dialect) -> Result<Vec<(Arc<Table>, TableSurvey)>> {
     let tables: Vec<Arc<Table>> = source.tables(dialect)?.into_iter().map(Arc::new).collect();
-    Ok(Survey {
-        file: path.into(),
-        sha256: source.sha256(),
-        tables: tests_of(&tables, &[]).iter().flat_map(of_test).collect(),
-    })
+    Ok(tests_of(&tables, &[]).iter().flat_map(of_test).collect())
 }
 
 fn of_table(table: &Table, phases: Vec<PhaseSurvey>, kinds: Vec<&'static str>) -> TableSurvey {

@@ -126,6 +126,18 @@ impl<'a> Chosen<'a> {
         Ok((unit, self.converted(conversion)?))
     }
 
+    /// As [`Self::in_own_si`], but by the role that its name suggests, since `g` on a load is a force. Hz stays Hz.
+    pub(crate) fn in_suggested_si(&self) -> Result<(String, Vec<f64>)> {
+        let mut roles = self
+            .column
+            .heading
+            .roles
+            .iter()
+            .filter(|(role, _)| self.unit.is_some() && *role != FREQUENCY && self.may_be(*role));
+        let by_role = roles.find_map(|(role, _)| Some((role.unit?.to_string(), self.in_si(*role).ok()?)));
+        by_role.map_or_else(|| self.in_own_si(), Ok)
+    }
+
     fn converted(&self, conversion: Conversion) -> Result<Vec<f64>> {
         Ok(self.bare()?.iter().map(|&number| conversion.apply(number)).collect())
     }

@@ -6,6 +6,7 @@ mod figures;
 mod folder;
 mod headline;
 mod json;
+mod memory;
 mod page;
 mod tables;
 pub(crate) mod terminal;
@@ -13,3 +14,4 @@ mod write;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub(crate) use folder::portable;
+pub(crate) use page::fragment;

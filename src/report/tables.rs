@@ -5,6 +5,7 @@ use crate::grouping::grouped;
 use crate::options::common::SPECIMEN_BY;
 use crate::outcome::{Cells, Counts, Estimate, Field, MAIN, Outcome, Series};
 use crate::results::{Record, Step};
+use crate::table;
 use crate::text::label_key;
 use crate::units::to_si;
 use polars::functions::concat_df_diagonal;
@@ -110,6 +111,30 @@ fn frame(columns: Vec<Column>) -> PolarsResult<DataFrame> {
 }
 
 impl Table<'_> {
+    /// The same cells as its file has, without the marks that keep a spreadsheet from running text.
+    pub(super) fn in_memory(&self) -> PolarsResult<table::Table> {
+        let whole = match self {
+            Self::Values(step, records) => values(step, records)?,
+            Self::Series(stack) => {
+                let all =
+                    stack.iter().map(|&(name, series)| Stretch { record: as_text(name), series, rows: 0..series.rows });
+                stacked(&all.collect::<Vec<_>>(), &fields(stack))?
+            }
+        };
+        let plain =
+            |text: &str| text.strip_prefix('\'').filter(|rest| as_text(rest) == text).unwrap_or(text).to_string();
+        let column = |column: &Column| {
+            let cells = match column.try_str() {
+                Some(texts) => table::Cells::Texts(texts.iter().map(|text| plain(text.unwrap_or_default())).collect()),
+                None => table::Cells::Numbers(
+                    column.cast(&DataType::Float64)?.f64()?.iter().map(|number| number.unwrap_or(f64::NAN)).collect(),
+                ),
+            };
+            Ok((plain(column.name()), cells))
+        };
+        whole.columns().iter().map(column).collect()
+    }
+
     pub(super) fn write(&self, out: &mut (dyn Write + Send)) -> std::io::Result<()> {
         match self {
             Self::Series(stack) => write_series(stack, out),
@@ -157,12 +182,23 @@ fn stretch_frame(stretches: &[Stretch], fields: &[(&Field, PlSmallStr)]) -> Pola
     )
 }
 
-/// polars stacks each batch's records, and leaves empty the columns that one lacks.
-fn write_series(stack: &[(&str, &Series)], out: &mut (dyn Write + Send)) -> std::io::Result<()> {
+/// Every column that any of the series has, with its heading.
+fn fields<'a>(stack: &[(&str, &'a Series)]) -> Vec<(&'a Field, PlSmallStr)> {
     let fields = grouped(stack.iter().flat_map(|(_, series)| &series.fields), |field| key(field));
     let mut headings = vec!["record".into()];
     headings.extend(fields.iter().map(|((name, unit), _)| heading(name, unit)));
-    let fields: Vec<_> = fields.iter().map(|(_, alike)| alike[0]).zip(distinct(headings).into_iter().skip(1)).collect();
+    fields.iter().map(|(_, alike)| alike[0]).zip(distinct(headings).into_iter().skip(1)).collect()
+}
+
+/// polars stacks the records, and leaves empty the columns that one lacks.
+fn stacked(stretches: &[Stretch], fields: &[(&Field, PlSmallStr)]) -> PolarsResult<DataFrame> {
+    let alike = stretches.chunk_by(|a, b| a.series.fields.iter().map(key).eq(b.series.fields.iter().map(key)));
+    let frames = [&[][..]].into_iter().chain(alike).map(|stretches| stretch_frame(stretches, fields));
+    concat_df_diagonal(&frames.collect::<PolarsResult<Vec<_>>>()?)
+}
+
+fn write_series(stack: &[(&str, &Series)], out: &mut (dyn Write + Send)) -> std::io::Result<()> {
+    let fields = fields(stack);
     let stretches: Vec<_> = stack
         .iter()
         .flat_map(|&(name, series)| {
@@ -176,11 +212,7 @@ fn write_series(stack: &[(&str, &Series)], out: &mut (dyn Write + Send)) -> std:
     let longest = stretches.iter().map(|stretch| stretch.rows.len()).max().unwrap_or(1);
     let batches: Vec<_> = stretches.chunks(BATCH_ROWS / longest).enumerate().collect();
 
-    let batch = |&(index, stretches): &(usize, &[Stretch])| {
-        let alike = stretches.chunk_by(|a, b| a.series.fields.iter().map(key).eq(b.series.fields.iter().map(key)));
-        let frames = [&[][..]].into_iter().chain(alike).map(|stretches| stretch_frame(stretches, &fields));
-        as_csv(concat_df_diagonal(&frames.collect::<PolarsResult<Vec<_>>>()?)?, index == 0)
-    };
+    let batch = |&(index, stretches): &(usize, &[Stretch])| as_csv(stacked(stretches, &fields)?, index == 0);
     let format = |round: &[_]| {
         round.par_iter().map(batch).collect::<PolarsResult<Vec<Vec<u8>>>>().map_err(std::io::Error::other)
     };

@@ -131,7 +131,7 @@ fn contrasts(step: &Step) -> String {
     if rows.is_empty() { String::new() } else { columns(&[vec![header], rows].concat()) + &more.unwrap_or_default() }
 }
 
-fn step_summary(step: &Step) -> String {
+pub(crate) fn step_summary(step: &Step) -> String {
     let failed = step.records.len() - step.outcomes().count();
     let details = [
         Some(step.kind.name.to_string()).filter(|kind| *kind != step.name),

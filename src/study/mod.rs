@@ -8,9 +8,10 @@ mod run;
 
 use crate::error::{Error, Result};
 use crate::ingest::paths::located;
-use crate::ingest::{Folder, Provider};
-use crate::options::Entry;
+use crate::ingest::{Folder, Memory, Provider};
+use crate::options::{Entry, Raw};
 use crate::results::Results;
+use crate::table::Table;
 use file::Document;
 pub(crate) use file::typed;
 pub(crate) use records::Progress;
@@ -23,17 +24,37 @@ pub struct Study {
     document: Document,
     /// What its paths are relative to.
     folder: PathBuf,
+    tables: Vec<(String, Table)>,
 }
 
 impl Study {
     /// Reads a study file. Paths in it are relative to it.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = &located(path.as_ref());
-        Ok(Self { document: Document::load(path)?, folder: path.parent().unwrap_or(Path::new("")).into() })
+        Ok(Self {
+            document: Document::load(path)?,
+            folder: path.parent().unwrap_or(Path::new("")).into(),
+            tables: Vec::new(),
+        })
     }
 
     pub(crate) fn of_one_step(kind: &str, options: Vec<Entry>, top: Vec<Entry>) -> Self {
-        Self { document: Document::of_one_step(kind, options, top), folder: PathBuf::new() }
+        Self { document: Document::of_one_step(kind, options, top), folder: PathBuf::new(), tables: Vec::new() }
+    }
+
+    /// Reads a study from its text. Paths in it are relative to the current folder.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        Ok(Self { document: Document::parse(text)?, folder: PathBuf::new(), tables: Vec::new() })
+    }
+
+    /// Lets `files` and `specimens` name a table in memory, in place of any file of that name.
+    pub fn provide(&mut self, name: &str, table: Table) {
+        self.tables.push((name.into(), table));
+    }
+
+    /// Sets the entry at these keys, as if the study's text had it.
+    pub(crate) fn put(&mut self, keys: &[String], value: Raw) {
+        self.document.put(keys, value);
     }
 
     /// Overrides one option, as `--set` does: `"tissue.radius=2 mm"`, or `"seed=7"`.
@@ -51,17 +72,17 @@ impl Study {
 
     /// Finds every fault in the study and its files, without fitting anything.
     pub fn check(&self) -> Result<(), Error> {
-        run::check(&self.document, &self.files())
+        run::check(&self.document, &self.inputs())
     }
 
     /// Runs every step. A fault in the study is an error; a step or a record that fails is part of the results.
     pub fn run(&self) -> Result<Results, Error> {
-        self.run_with(&self.files(), &())
+        self.run_with(&self.inputs(), &())
     }
 
-    /// The files beside the study.
-    pub(crate) fn files(&self) -> Folder {
-        Folder::new(&self.folder)
+    /// Its tables in memory, and the files beside it.
+    pub(crate) fn inputs(&self) -> Memory<'_> {
+        Memory::new(&self.tables, Folder::new(&self.folder))
     }
 
     pub(crate) fn run_with(&self, provider: &dyn Provider, progress: &dyn Progress) -> Result<Results> {

@@ -4,8 +4,8 @@ use crate::imports::{Module, dependencies};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Helpers that know nothing of measurements, and that any module may use.
-const COMMON: [&str; 5] = ["error", "grouping", "numerics", "statistics", "text"];
-const LAYERS: [(&str, &[&str]); 15] = [
+const COMMON: [&str; 6] = ["error", "grouping", "numerics", "statistics", "table", "text"];
+const LAYERS: [(&str, &[&str]); 16] = [
     ("units", &[]),
     ("ingest", &["units"]),
     ("signal", &[]),
@@ -21,6 +21,7 @@ const LAYERS: [(&str, &[&str]); 15] = [
     ("discover", &["units", "ingest", "protocol", "kinds"]),
     ("report", &["units", "outcome", "options", "results"]),
     ("cli", &["units", "ingest", "options", "kinds", "results", "study", "discover", "report"]),
+    ("embedding", &["ingest", "options", "kinds", "results", "study", "discover", "report", "cli"]),
 ];
 const ROOMS_OF_STUDY: [&str; 5] = ["file", "resolve", "records", "analysis", "run"];
 

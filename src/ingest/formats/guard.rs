@@ -7,9 +7,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 thread_local!(static IS_GUARDED: Cell<bool> = const { Cell::new(false) });
 
-/// Whether a panic on this thread would be caught, so that nothing need be printed of it.
-pub(crate) fn is_guarded() -> bool {
-    IS_GUARDED.get()
+/// Prints nothing of a panic that will be caught. It sets the process's hook, so it is for programs to call.
+pub(crate) fn silence_guarded_panics() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !IS_GUARDED.get() {
+            report(panic);
+        }
+    }));
 }
 
 pub(in crate::ingest) fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {

@@ -22,7 +22,7 @@ mod xml;
 
 pub(super) use format::{Format, Input};
 pub(super) use guard::guarded;
-pub(crate) use guard::is_guarded;
+pub(crate) use guard::silence_guarded_panics;
 pub(super) use unread::refusal;
 
 /// The first that recognises a file reads it.

@@ -7,7 +7,7 @@ use crate::kinds::base::{Model, Request};
 use crate::options::{Args, Declaration, Linked, Settings};
 use crate::outcome::{Code, Field, MAIN, Outcome, set_draws};
 use crate::statistics::quantile;
-use crate::study::records::{PendingRecord, Scope};
+use crate::study::records::{PendingRecord, Progress, Scope};
 use crate::text::list;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -90,8 +90,8 @@ pub(crate) fn predict(scope: &Scope, pending: &PendingRecord) -> Result<Outcome>
             .numerical());
     }
     if !prediction.sources().is_empty() {
-        propagate(&prediction, count, &mut outcome);
-        rank_inputs(&prediction, count.min(RANKING_DRAWS), &mut outcome);
+        propagate(&prediction, scope.context.progress, count, &mut outcome);
+        rank_inputs(&prediction, scope.context.progress, count.min(RANKING_DRAWS), &mut outcome);
         let replayed = prediction.clone();
         outcome.replay = Some(Arc::new(move |draw| replayed.run(draw, |_| true)));
     }
@@ -105,7 +105,7 @@ fn values(best: &Outcome, drawn: &Outcome) -> Vec<f64> {
     best.values.iter().map(|(name, _)| drawn.value(name).map_or(f64::NAN, |estimate| estimate.value)).collect()
 }
 
-fn propagate(prediction: &Prediction, count: usize, outcome: &mut Outcome) {
+fn propagate(prediction: &Prediction, progress: &dyn Progress, count: usize, outcome: &mut Outcome) {
     /// More failed draws than this share could move a 95 % limit.
     const MOST_FAILURES: f64 = 0.01;
     /// With fewer draws an interval comes out a tenth or more too narrow, or is off by as much.
@@ -133,6 +133,7 @@ fn propagate(prediction: &Prediction, count: usize, outcome: &mut Outcome) {
     };
     let runs: Vec<Result<(Vec<f64>, Vec<f32>)>> = (0..count)
         .into_par_iter()
+        .inspect(|_| progress.checkpoint())
         .map(|draw| prediction.run(draw, |_| true).map(|drawn| (values(outcome, &drawn), on_grid(&drawn))))
         .collect();
     let failures: Vec<&Error> = runs.iter().filter_map(|scope| scope.as_ref().err()).collect();
@@ -188,7 +189,7 @@ fn open_sides(prediction: &Prediction, outcome: &mut Outcome) {
 }
 
 /// Varies one source at a time. Variances are taken from the central 68 %, which heavy tails do not upset.
-fn rank_inputs(prediction: &Prediction, count: usize, outcome: &mut Outcome) {
+fn rank_inputs(prediction: &Prediction, progress: &dyn Progress, count: usize, outcome: &mut Outcome) {
     let sources = prediction.sources();
     let variances = |source: &&str| -> Vec<f64> {
         if sources.len() == 1 {
@@ -196,6 +197,7 @@ fn rank_inputs(prediction: &Prediction, count: usize, outcome: &mut Outcome) {
         }
         let runs: Vec<Vec<f64>> = (0..count)
             .into_par_iter()
+            .inspect(|_| progress.checkpoint())
             .filter_map(|draw| prediction.run(draw, |varied| varied == *source).ok())
             .map(|drawn| values(outcome, &drawn))
             .collect();

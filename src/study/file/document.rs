@@ -26,6 +26,14 @@ impl Document {
         Ok(Self { raw: read(path)?, overridden: Vec::new(), name })
     }
 
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        Ok(Self { raw: parse("study", text.as_bytes())?, overridden: Vec::new(), name: "study".into() })
+    }
+
+    pub(crate) fn put(&mut self, keys: &[String], value: Raw) {
+        put(&mut self.raw, keys, value);
+    }
+
     /// A study of one step, named after its kind, with these top-level entries beside it.
     pub(crate) fn of_one_step(kind: &str, options: Vec<Entry>, top: Vec<Entry>) -> Self {
         let place = Place::default();
@@ -56,8 +64,12 @@ fn read(path: &Path) -> Result<Raw> {
             .remedy("Check the path. `anura init FILE...` writes a starter study.")
             .at(&Place::new(&name))
     })?;
-    STUDY_BYTES.check(bytes.len()).map_err(|error| error.at(&Place::new(&name)))?;
-    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+    parse(&name, &bytes)
+}
+
+fn parse(name: &str, bytes: &[u8]) -> Result<Raw> {
+    STUDY_BYTES.check(bytes.len()).map_err(|error| error.at(&Place::new(name)))?;
+    let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
     let starts: Vec<usize> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
     let place = |span: Range<usize>| {
         let line = starts.partition_point(|&start| start <= span.start);
@@ -75,7 +87,7 @@ fn read(path: &Path) -> Result<Raw> {
             if line.contains('\\') { BACKSLASHES } else { "Text and quantities are quoted, as in radius = \"1 mm\"." };
         Error::new(format!("this is not valid TOML: {}", error.message())).remedy(remedy).at(&place(span))
     })?;
-    Ok(Raw { shape: table_shape(table.get_ref(), &place), place: Place::new(&name) })
+    Ok(Raw { shape: table_shape(table.get_ref(), &place), place: Place::new(name) })
 }
 
 fn table_shape(table: &DeTable, place: &dyn Fn(Range<usize>) -> Place) -> Shape {

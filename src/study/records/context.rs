@@ -8,6 +8,8 @@ use crate::outcome::Drawing;
 pub(crate) trait Progress: Sync {
     fn begin(&self, _task: &str, _units: usize) {}
     fn advance(&self) {}
+    /// Called between short pieces of work, with no lock held. It may unwind, to abandon the run.
+    fn checkpoint(&self) {}
 }
 
 impl Progress for () {}

@@ -1,0 +1,12 @@
+//! What the Python package needs beyond the library. It is no part of the library's promise.
+
+mod declarations;
+mod reading;
+mod running;
+mod showing;
+
+pub use crate::cli::status_of;
+pub use declarations::declarations;
+pub use reading::read;
+pub use running::{Request, interruptibly, run};
+pub use showing::{Numbers, html, numbers, table_names, text};
