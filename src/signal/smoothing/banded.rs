@@ -51,6 +51,13 @@ impl Factor {
         &rows[..matrix.size()]
     }
 
+    /// Its memory as a matrix of zeros. Taking a long track's afresh from the system costs more than the arithmetic.
+    pub(super) fn emptied(self) -> Banded {
+        let Self(mut matrix) = self;
+        matrix.0.fill([0.0; REACH + 1]);
+        matrix
+    }
+
     pub(super) fn log_determinant(&self) -> f64 {
         /// The product of this many pivots stays within range, and saves as many logarithms.
         const BATCH: usize = 8;

@@ -1,5 +1,6 @@
 //! What the data say of their noise and of the strength to smooth them with, by restricted maximum likelihood.
 
+use super::banded::Factor;
 use super::whittaker::Whittaker;
 use crate::statistics::mean;
 use std::collections::HashMap;
@@ -42,20 +43,23 @@ struct Search<'a> {
     whittaker: &'a Whittaker,
     steps: &'a [f64],
     tried: HashMap<Place, Option<(f64, Tuning)>>,
+    spent: Option<Factor>,
 }
 
 impl Search<'_> {
-    fn judge(&self, place: Place) -> Option<(f64, Tuning)> {
+    fn judge(&mut self, place: Place) -> Option<(f64, Tuning)> {
         /// What is new in each frame's noise may follow the frame before's by this much, or by what chance gives in so many
         /// standard errors. More is a fast beat that is being taken for correlated noise.
         const MOST_LEFT: f64 = 0.2;
         const CHANCE: f64 = 3.5;
         let (tuning, freedom) = (tuning_at(place)?, self.steps.len() as f64);
-        let solution = self.whittaker.solve(self.steps, |_| tuning.strength, tuning.correlation)?;
+        let solution =
+            self.whittaker.solve_in(self.spent.take(), self.steps, |_| tuning.strength, tuning.correlation)?;
         let deviance =
             freedom * (solution.squares.max(f64::MIN_POSITIVE).ln() - tuning.strength.ln()) + solution.log_determinant;
         let deviation = (solution.squares / freedom / (1.0 - tuning.correlation.powi(2))).sqrt();
         let is_motion = tuning.correlation > 0.0 && solution.correlation_left > MOST_LEFT.max(CHANCE / freedom.sqrt());
+        self.spent = Some(solution.factor);
         (deviance.is_finite() && !is_motion).then_some((deviance, Tuning { deviation, ..tuning }))
     }
 
@@ -87,7 +91,7 @@ impl Search<'_> {
 
 impl Tuning {
     pub(super) fn new(whittaker: &Whittaker, steps: &[f64]) -> Self {
-        let mut search = Search { whittaker, steps, tried: HashMap::new() };
+        let mut search = Search { whittaker, steps, tried: HashMap::new(), spent: None };
         let found = search.least(MOST_KEPT).filter(|([_, kept], _)| *kept < MOST_KEPT).or_else(|| search.least(HELD));
         found.map_or(Self { strength: STRENGTHS[0].exp(), correlation: 0.0, deviation: f64::NAN }, |(_, tuning)| tuning)
     }

@@ -74,7 +74,11 @@ impl Whittaker {
 
     /// Of A. `strength` gives λ for each difference, by its place among them.
     pub(super) fn factor(&self, strength: impl Fn(usize) -> f64, correlation: f64) -> Option<Factor> {
-        let mut matrix = Banded::zeros(self.lags.len());
+        self.factor_in(None, strength, correlation)
+    }
+
+    fn factor_in(&self, spent: Option<Factor>, strength: impl Fn(usize) -> f64, correlation: f64) -> Option<Factor> {
+        let mut matrix = spent.map_or_else(|| Banded::zeros(self.lags.len()), Factor::emptied);
         for (sample, (kept, weight)) in self.links(correlation).enumerate() {
             match sample.checked_sub(1) {
                 Some(before) => matrix.add_square(before, &[-kept, 1.0], weight),
@@ -89,8 +93,20 @@ impl Whittaker {
 
     /// `steps` is D y.
     pub(super) fn solve(&self, steps: &[f64], strength: impl Fn(usize) -> f64, correlation: f64) -> Option<Solution> {
-        let factor = self.factor(&strength, correlation)?;
-        let mut pull = vec![0.0; self.lags.len()];
+        self.solve_in(None, steps, strength, correlation)
+    }
+
+    /// The same, in the memory of an earlier solution's factor.
+    pub(super) fn solve_in(
+        &self,
+        spent: Option<Factor>,
+        steps: &[f64],
+        strength: impl Fn(usize) -> f64,
+        correlation: f64,
+    ) -> Option<Solution> {
+        let factor = self.factor_in(spent, &strength, correlation)?;
+        let mut pull = Vec::with_capacity(self.lags.len() + FIVE);
+        pull.resize(self.lags.len(), 0.0);
         for (index, (difference, step)) in self.differences.iter().zip(steps).enumerate() {
             let cells = pull[difference.first..].iter_mut().zip(&difference.weights);
             cells.for_each(|(cell, weight)| *cell += strength(index) * step * weight);
