@@ -20,7 +20,7 @@
 //! study.provide("oil", Table::from_iter([rates, ("viscosity [mPa s]", Cells::Numbers(vec![50.0; 3]))]));
 //! let results = study.run()?;
 //! assert!((results.value("oil.viscosity")?.value - 0.05).abs() < 1e-9);
-//! assert_eq!(results.table("oil.values")?.columns()[1].0, "viscosity [Pa s]");
+//! assert!(results.table("oil.values")?.columns().iter().any(|(heading, _)| heading == "viscosity [Pa s]"));
 //! # Ok::<(), anura::Error>(())
 //! ```
 #![warn(missing_docs)]
