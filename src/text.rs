@@ -99,3 +99,7 @@ pub(crate) fn natural_key(name: &str) -> (Vec<(usize, Vec<u8>)>, String) {
         name.into(),
     )
 }
+
+pub(crate) fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}

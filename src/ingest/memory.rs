@@ -8,6 +8,7 @@ use super::rows::{RowSink, TextRow};
 use super::{Dialect, Folder, finder, limits};
 use crate::error::{Error, Place, Result};
 use crate::table::{Cells, Table};
+use crate::text::hexadecimal;
 use sha2::{Digest, Sha256};
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -54,7 +55,7 @@ fn hash(table: &Table) -> String {
             Cells::Texts(texts) => texts.iter().for_each(|text| hasher.update(format!("{text}\0"))),
         }
     }
-    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    hexadecimal(&hasher.finalize())
 }
 
 impl Provider for Memory<'_> {

@@ -7,6 +7,7 @@ use super::rows::TextRow;
 use super::table::Table;
 use super::{formats, limits};
 use crate::error::{Error, Place, Result};
+use crate::text::hexadecimal;
 use sha2::{Digest, Sha256};
 use std::io::Read;
 use std::path::Path;
@@ -40,7 +41,7 @@ impl Source {
     }
 
     pub(crate) fn sha256(&self) -> String {
-        Sha256::digest(&self.bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+        hexadecimal(&Sha256::digest(&self.bytes))
     }
 
     /// For content that is in memory already.

@@ -1,7 +1,7 @@
 //! The folder that a run writes to: whose turn it is, and which of its files are a run's to replace.
 
 use crate::error::{Error, Place, Result};
-use crate::text::path_text;
+use crate::text::{hexadecimal, path_text};
 use sha2::{Digest, Sha256};
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
@@ -39,7 +39,7 @@ pub(super) fn fingerprint(path: &Path) -> io::Result<String> {
     let (file, mut start) = (File::open(path)?, Vec::new());
     let length = file.metadata()?.len();
     file.take(HASHED).read_to_end(&mut start)?;
-    Ok(Sha256::digest(start).iter().take(8).fold(format!("{length}-"), |text, byte| format!("{text}{byte:02x}")))
+    Ok(format!("{length}-{}", hexadecimal(&Sha256::digest(start)[..8])))
 }
 
 /// What a `results.json` says that its run wrote.
