@@ -16,8 +16,7 @@ pub(super) struct Gallery {
 }
 
 /// The tables that hold what the plot shows, each with a word for its link.
-fn data(step: &Step, plot: &Plot) -> Vec<(&'static str, String)> {
-    let written = tables::of_step(step);
+fn data(step: &Step, written: &[(String, tables::Table)], plot: &Plot) -> Vec<(&'static str, String)> {
     let is_written = |name: &&str| written.iter().any(|(stem, _)| *stem == tables::stem(step, name));
     let mut names: Vec<&str> = plot.tables.iter().copied().filter(is_written).collect();
     names.extend(Some(tables::VALUES).filter(|name| names.is_empty() && is_written(name)));
@@ -36,6 +35,7 @@ impl Gallery {
             self.bytes += if fits { svg.len() } else { 0 };
             fits
         };
+        let written = tables::of_step(step);
         html! { @for (plot, svg) in plots {
             figure {
                 @if fits(svg) { (PreEscaped(svg)) }
@@ -43,7 +43,7 @@ impl Gallery {
                     (plot.title) ". " span { (plot.caption) } " "
                     span.files {
                         a href=(figure_path(&step.name, &plot.name)) { "SVG" }
-                        @for (word, path) in data(step, plot) { " · " a href=(path) { (word) } }
+                        @for (word, path) in data(step, &written, plot) { " · " a href=(path) { (word) } }
                     }
                 }
             }
