@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::numerics::Between;
 use crate::options::Linked;
 use crate::outcome::{Code, Estimate, Field, Figure, MAIN, Name, Outcome, Series, Style, Warning, ratio};
-use crate::results::MEASURES;
+use crate::results::{MEASURES, MEDIAN_RATIO};
 use crate::statistics::mean;
 use crate::text::{label, list};
 use crate::units;
@@ -126,7 +126,7 @@ fn check_agreement(outcome: &Outcome, ratios: &[(String, Estimate)]) -> Option<W
         .iter()
         .filter(|(name, estimate)| name.ends_with("r_squared") && estimate.value < LEAST_R_SQUARED);
     let own =
-        outcome.values.iter().filter(|(name, _)| name.ends_with("median_ratio")).map(|(name, ratio)| (&**name, ratio));
+        outcome.values.iter().filter(|(name, _)| name.ends_with(MEDIAN_RATIO)).map(|(name, ratio)| (&**name, ratio));
     let values = ratios.iter().map(|(name, ratio)| (name.as_str(), ratio)).chain(own).filter(|(_, ratio)| {
         let is_far = ratio.value > MOST_RATIO || ratio.value < 1.0 / MOST_RATIO;
         is_far && ratio.interval.is_none_or(|interval| !(interval.low..=interval.high).contains(&1.0))
