@@ -62,8 +62,8 @@ impl<'a> Cell<'a> {
     }
 
     pub(super) fn read(text: &'a str) -> Self {
-        if let Some(value) = plain_decimal(text) {
-            return Self { written: text, content: Content::Number(value, single_mark(text, DecimalMark::Point)) };
+        if let Some((cell, _)) = Self::leading_number(text).filter(|(_, length)| *length == text.len()) {
+            return cell;
         }
         let written = text.trim_matches(|character: char| {
             character.is_whitespace() || matches!(character, '\0' | '\u{feff}' | '\u{200b}' | '\u{1a}')
@@ -83,6 +83,38 @@ impl<'a> Cell<'a> {
             Content::Text
         };
         Self { written, content }
+    }
+
+    /// The quick way for most cells: up to 15 digits and a point at the start of `text`, with their length. Both operands
+    /// of the division are exact, so it rounds rightly. `str::parse` would need the cell's end found first.
+    #[inline]
+    pub(super) fn leading_number(text: &'a str) -> Option<(Self, usize)> {
+        const POWERS: [f64; 16] =
+            [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+        let (bytes, mut number) = (text.as_bytes(), 0i64);
+        let mut digits_from = |start: usize| {
+            let digits = bytes[start..].iter().take_while(|byte| byte.is_ascii_digit());
+            digits
+                .map(|byte| number = number.wrapping_mul(10).wrapping_add(i64::from(byte - b'0')))
+                .fold(0, |count, ()| count + 1)
+        };
+        let sign = usize::from(bytes.first() == Some(&b'-'));
+        let whole = digits_from(sign);
+        let decimals = (bytes.get(sign + whole) == Some(&b'.')).then(|| digits_from(sign + whole + 1));
+        if whole == 0 || whole + decimals.unwrap_or(0) >= POWERS.len() {
+            return None;
+        }
+        let spelling = match decimals {
+            None => Spelling::Neutral,
+            Some(3) if whole <= 3 && bytes[sign] != b'0' => Spelling::Doubtful(DecimalMark::Point),
+            Some(_) => Spelling::Proves(DecimalMark::Point),
+        };
+        let (size, length) =
+            (number as f64 / POWERS[decimals.unwrap_or(0)], sign + whole + decimals.map_or(0, |count| count + 1));
+        Some((
+            Self { written: &text[..length], content: Content::Number(if sign == 1 { -size } else { size }, spelling) },
+            length,
+        ))
     }
 
     pub(super) fn text(&self) -> Cow<'a, str> {
@@ -132,25 +164,6 @@ impl<'a> Cell<'a> {
     pub(super) fn is_blank(&self) -> bool {
         matches!(self.content, Content::Empty | Content::Missing)
     }
-}
-
-/// The quick way for most cells: up to 15 digits and a point. Both operands of the division are exact, so it rounds
-/// rightly. With `str::parse` in its place, a long track takes a quarter longer to read.
-fn plain_decimal(text: &str) -> Option<f64> {
-    const POWERS: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-    let (sign, digits) = text.strip_prefix('-').map_or((1.0, text), |rest| (-1.0, rest));
-    let (mut whole, mut decimals) = (0i64, None);
-    if digits.len() >= POWERS.len() || !digits.as_bytes().first()?.is_ascii_digit() {
-        return None;
-    }
-    for (index, byte) in digits.bytes().enumerate() {
-        match byte {
-            b'0'..=b'9' => whole = 10 * whole + i64::from(byte - b'0'),
-            b'.' if decimals.is_none() => decimals = Some(digits.len() - index - 1),
-            _ => return None,
-        }
-    }
-    Some(sign * whole as f64 / POWERS[decimals.unwrap_or(0)])
 }
 
 /// What starts a lower bound, as in `>300`.
@@ -265,6 +278,15 @@ mod tests {
             assert_eq!(parse_number(text, None), Some(value), "{text}");
         }
         assert_eq!(parse_number("3,320", Some(DecimalMark::Point)), Some(3320.0));
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::testing::seeded(3000))]
+        #[test]
+        fn the_quick_way_gives_what_the_standard_parser_does(text in "-?[0-9]{1,9}(\\.[0-9]{0,9})?") {
+            let (value, spelling) = number(&text).unwrap();
+            proptest::prop_assert_eq!(Cell::read(&text).content, Content::Number(value, spelling));
+        }
     }
 
     #[test]

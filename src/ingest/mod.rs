@@ -9,6 +9,7 @@ mod folder;
 mod formats;
 mod heading;
 pub(crate) mod limits;
+mod lines;
 mod memory;
 pub(crate) mod naming;
 pub(crate) mod paths;

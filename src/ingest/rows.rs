@@ -2,6 +2,7 @@
 
 use super::cell::Cell;
 use super::limits;
+use super::lines::{Lines, Reach};
 use crate::error::Result;
 
 /// Receives a file's rows in order, with their sheet and line numbers.
@@ -12,6 +13,10 @@ pub(super) trait RowSink: Send {
     fn begin_sheet(&mut self, _name: &str, _is_hidden: bool) {}
     fn separated_by(&mut self, _separator: u8) {}
     fn row(&mut self, line: u32, cells: &[Cell]) -> Result<()>;
+    /// Takes as many of the rows from this line on as it can at once, with the same result as one by one.
+    fn rows_at_once(&mut self, _line: u32, _lines: Lines) -> Reach {
+        Reach::default()
+    }
     fn hidden_row(&mut self, line: u32, cells: &[Cell]) -> Result<()> {
         self.row(line, cells)
     }

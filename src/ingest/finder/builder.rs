@@ -2,6 +2,7 @@
 
 use super::growing::{Evidence, Growing};
 use super::line::Line;
+use super::steady::{Run, Shape};
 use super::titles;
 use crate::error::Error;
 use crate::ingest::cell::{Cell, Content, DecimalMark};
@@ -169,6 +170,22 @@ impl Builder {
         }
         self.found.table.lines.push(line);
         self.columns.len() + (self.columns.len() - before) * rows
+    }
+
+    /// What a row is like that it accepts and that changes nothing but its length. There is none while it has columns
+    /// beyond its names, since each row is then checked for a shift.
+    pub(super) fn shape(&self) -> Option<Shape> {
+        let numeric: Vec<bool> = self.columns.iter().map(Growing::is_numeric).collect();
+        [0, numeric.len()]
+            .contains(&self.named_width)
+            .then_some(Shape { numeric, is_full: self.separator == Some(b' ') })
+    }
+
+    /// Adds a run that starts at this line.
+    pub(super) fn append(&mut self, line: u32, run: Run) {
+        self.columns.iter_mut().zip(run.columns).for_each(|(column, later)| column.append(later));
+        self.found.table.lines.extend(run.lines.iter().map(|own| line + own));
+        self.widths = (self.widths.0.min(run.widths.0), self.widths.1.max(run.widths.1));
     }
 
     /// Notes lines that interrupt the table. Those as wide as a row may be damaged data, and are reported.

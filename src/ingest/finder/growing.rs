@@ -56,33 +56,10 @@ impl Growing {
         Self { heading, clock, numbers: vec![f64::NAN; rows], ..Self::default() }
     }
 
+    #[inline]
     pub(super) fn push(&mut self, cell: &Cell) {
-        if matches!(cell.content, Content::NearNumber | Content::WithUnit)
-            && let Some(plain) = self.as_plain(cell)
-        {
-            let plain = Cell::read(&plain);
-            // A number that was worked out says nothing of the file's decimal mark.
-            return self.push(&match plain.content {
-                Content::Number(value, _) if !cell.text().starts_with(&*plain.text()) => Cell::number(value),
-                _ => plain,
-            });
-        }
+        let Content::Number(value, spelling) = cell.content else { return self.push_other(cell) };
         let row = self.numbers.len();
-        let Content::Number(value, spelling) = cell.content else {
-            self.numbers.push(f64::NAN);
-            if !cell.is_blank() {
-                let (text, next) = (cell.text(), self.words.len() as u32 + 1);
-                let number = self
-                    .words
-                    .get(&*text)
-                    .copied()
-                    .unwrap_or_else(|| *self.words.entry(text.into_owned()).or_insert(next));
-                self.word_numbers.resize(row, 0);
-                self.word_numbers.push(number);
-                *(if cell.is_text() { &mut self.text_cells } else { &mut self.numeric_cells }) += 1;
-            }
-            return;
-        };
         self.numbers.push(value);
         self.numeric_cells += 1;
         match spelling {
@@ -96,6 +73,57 @@ impl Growing {
                 self.numbers[row] = to_own.map_or(value, |conversion| conversion.apply(value));
             }
         }
+    }
+
+    fn push_other(&mut self, cell: &Cell) {
+        if matches!(cell.content, Content::NearNumber | Content::WithUnit)
+            && let Some(plain) = self.as_plain(cell)
+        {
+            let plain = Cell::read(&plain);
+            // A number that was worked out says nothing of the file's decimal mark.
+            return self.push(&match plain.content {
+                Content::Number(value, _) if !cell.text().starts_with(&*plain.text()) => Cell::number(value),
+                _ => plain,
+            });
+        }
+        if !cell.is_blank() {
+            let number = self.number_of(&cell.text());
+            self.word_numbers.resize(self.numbers.len(), 0);
+            self.word_numbers.push(number);
+            *(if cell.is_text() { &mut self.text_cells } else { &mut self.numeric_cells }) += 1;
+        }
+        self.numbers.push(f64::NAN);
+    }
+
+    /// Words are numbered from 1, as they first come.
+    fn number_of(&mut self, word: &str) -> u32 {
+        let next = self.words.len() as u32 + 1;
+        self.words.get(word).copied().unwrap_or_else(|| *self.words.entry(word.into()).or_insert(next))
+    }
+
+    fn take_words(&mut self) -> Vec<String> {
+        let mut words: Vec<(String, u32)> = self.words.drain().collect();
+        words.sort_unstable_by_key(|(_, number)| *number);
+        words.into_iter().map(|(word, _)| word).collect()
+    }
+
+    /// Goes on with cells that were gathered apart, none of which needed the heading.
+    pub(super) fn append(&mut self, mut later: Self) {
+        let rows = self.numbers.len();
+        if !later.words.is_empty() {
+            let numbers: Vec<u32> =
+                [0].into_iter().chain(later.take_words().iter().map(|word| self.number_of(word))).collect();
+            self.word_numbers.resize(rows, 0);
+            self.word_numbers.extend(later.word_numbers.iter().map(|&own| numbers[own as usize]));
+        }
+        for (all, own) in self.doubtful.iter_mut().zip(later.doubtful) {
+            all.extend(own.into_iter().map(|row| rows as u32 + row));
+        }
+        self.numbers.append(&mut later.numbers);
+        self.numeric_cells += later.numeric_cells;
+        self.text_cells += later.text_cells;
+        self.evidence = self.evidence | later.evidence;
+        self.has_clock |= later.has_clock;
     }
 
     /// A time such as `4:10`, or a number with its unit, written again as a plain number in the column's unit.
@@ -169,10 +197,8 @@ impl Growing {
         if !self.words.is_empty() {
             self.word_numbers.resize(self.numbers.len(), 0);
         }
-        let mut words: Vec<(String, u32)> = self.words.into_iter().collect();
-        words.sort_unstable_by_key(|(_, number)| *number);
         self.numbers.shrink_to_fit();
-        let words = Arc::new(words.into_iter().map(|(word, _)| word).collect());
+        let words = Arc::new(self.take_words());
         Column {
             heading: Arc::new(self.heading),
             numbers: self.numbers,

@@ -9,6 +9,9 @@ mod layouts;
 mod line;
 mod notes;
 mod scan;
+mod steady;
+#[cfg(test)]
+mod tests;
 mod titles;
 
 use super::cell::{Cell, DecimalMark};

@@ -4,11 +4,13 @@ use super::accounts::Accounts;
 use super::builder::{Builder, Found};
 use super::header::{HEADER_REACH, Header};
 use super::line::{Line, is_comment};
+use super::steady::Run;
 use super::{accounts, header, notes, titles};
 use crate::error::Result;
 use crate::ingest::cell::{Cell, Content, DecimalMark};
 use crate::ingest::dialect::ToldRows;
 use crate::ingest::heading::Heading;
+use crate::ingest::lines::{Lines, Reach};
 use crate::ingest::rows::RowSink;
 use crate::ingest::{Table, limits, vocabulary};
 use std::ops::RangeInclusive;
@@ -58,6 +60,32 @@ impl RowSink for Finder {
 
     fn separated_by(&mut self, separator: u8) {
         self.separator = Some(separator);
+    }
+
+    fn rows_at_once(&mut self, line: u32, lines: Lines) -> Reach {
+        let mut reach = Reach::default();
+        let Some(table) = self.open.as_mut().filter(|_| self.pending.is_empty() && self.edge.is_none()) else {
+            return reach;
+        };
+        // Rows that start with a word are remembered as a possible preamble.
+        let Some(shape) =
+            table.shape().filter(|shape| shape.numeric.first() == Some(&true) || table.rows() >= MOST_PREAMBLE_LINES)
+        else {
+            return reach;
+        };
+        shape.runs(lines, |run: Run| {
+            let cells = self.cells + run.lines.len() * shape.numeric.len();
+            let is_allowed = cells <= limits::CELLS.most;
+            if is_allowed {
+                let first = line + reach.lines;
+                run.lines.iter().for_each(|own| accounts::extend(&mut self.filled, first + own));
+                reach = Reach { bytes: reach.bytes + run.reach.bytes, lines: reach.lines + run.reach.lines };
+                self.cells = cells;
+                table.append(first, run);
+            }
+            is_allowed
+        });
+        reach
     }
 
     fn hidden_row(&mut self, line: u32, cells: &[Cell]) -> Result<()> {

@@ -5,6 +5,7 @@ use crate::error::{Error, Place, Result};
 use crate::ingest::cell::Cell;
 use crate::ingest::dialect::Dialect;
 use crate::ingest::limits;
+use crate::ingest::lines::{Lines, ending};
 use crate::ingest::rows::RowSink;
 use encoding_rs::{Encoding, UTF_8};
 use std::borrow::Cow;
@@ -49,57 +50,46 @@ fn feed(bytes: &[u8], file: &str, dialect: &Dialect, sink: &mut dyn RowSink) -> 
     let text = if separator == b' ' && text.contains('\t') { Cow::Owned(text.replace('\t', "  ")) } else { text };
     sink.separated_by(separator);
 
-    let lines = LineCounter { bytes: text.as_bytes(), has_returns: text.contains('\r'), position: 0, line: 1 };
-    let (mut splitter, has_quotes) = (Splitter { reader: reader(&text, separator), lines }, text.contains('"'));
-    let mut deliver = |line: u32, record: &csv::StringRecord| {
-        if has_quotes {
-            refuse_open_quote(record, separator)?;
-        }
-        limits::ROW_BYTES.check(record.as_slice().len() + record.len())?;
-        let cells = cells(record, separator);
-        limits::COLUMNS.check(cells.len())?;
-        sink.row(line, &cells)
-    };
-    // One batch of rows is understood while the next is split.
-    let (mut ready, mut next) = (Batch::new(), Batch::new());
-    splitter.fill(&mut ready)?;
-    while !ready.is_empty() {
-        let at = |line: u32| Place::new(format!("{file}, line {line}"));
-        let deliver_all =
-            || ready.iter().try_for_each(|(line, record)| deliver(*line, record).map_err(|error| error.at(&at(*line))));
-        let (delivered, filled) = rayon::join(deliver_all, || splitter.fill(&mut next));
-        delivered.and(filled)?;
-        std::mem::swap(&mut ready, &mut next);
-    }
-    Ok(())
+    split(Lines { text: &text, separator }, file, sink)
 }
 
-/// Rows, each with its line.
-type Batch = Vec<(u32, csv::StringRecord)>;
-
-struct Splitter<'a> {
-    reader: csv::Reader<&'a [u8]>,
-    lines: LineCounter<'a>,
-}
-
-impl Splitter<'_> {
-    /// Replaces the batch's rows by the next ones, reusing their memory. At the end it is left empty.
-    fn fill(&mut self, batch: &mut Batch) -> Result<()> {
-        /// Enough text to be worth handing to another thread.
-        const BATCH_BYTES: usize = 128 << 10;
-        let (start, mut rows) = (self.lines.position, 0);
-        while self.lines.position < start + BATCH_BYTES {
-            batch.resize_with(batch.len().max(rows + 1), Default::default);
-            let (line, record) = &mut batch[rows];
-            if !self.reader.read_record(record).map_err(|error| Error::new(error.to_string()))? {
-                break;
+/// One row at a time by the full rules of CSV, except where the sink takes a run of them at once.
+fn split(all: Lines, file: &str, sink: &mut dyn RowSink) -> Result<()> {
+    /// Starting the splitter again costs as much as a few rows, so after a run this short the next offer waits as long.
+    const PATIENCE: u32 = 32;
+    let (mut counter, mut record) =
+        (LineCounter { bytes: all.text.as_bytes(), position: 0, line: 1 }, csv::StringRecord::new());
+    let (mut splitter, mut origin, mut next_offer) = (reader(all.text, all.separator), 0, PATIENCE);
+    loop {
+        let line = counter.line_from(origin + splitter.position().byte() as usize);
+        if line >= next_offer {
+            let reach = sink.rows_at_once(line, all.after(counter.position));
+            next_offer = line + reach.lines + if reach.lines < PATIENCE { PATIENCE } else { 1 };
+            if reach.bytes > 0 {
+                (counter.position, counter.line) = (counter.position + reach.bytes, line + reach.lines);
+                if counter.position == all.text.len() {
+                    return Ok(());
+                }
+                // From the end of the line before, since at its very start the splitter would drop a byte-order mark.
+                origin = counter.position - 1;
+                splitter = reader(&all.text[origin..], all.separator);
+                continue;
             }
-            *line = self.lines.line_of_record(record.position().unwrap_or(self.reader.position()));
-            rows += 1;
         }
-        batch.truncate(rows);
-        Ok(())
+        if !splitter.read_record(&mut record).map_err(|error| Error::new(error.to_string()))? {
+            return Ok(());
+        }
+        deliver(&record, all.separator, line, sink)
+            .map_err(|error| error.at(&Place::new(format!("{file}, line {line}"))))?;
     }
+}
+
+fn deliver(record: &csv::StringRecord, separator: u8, line: u32, sink: &mut dyn RowSink) -> Result<()> {
+    refuse_open_quote(record, separator)?;
+    limits::ROW_BYTES.check(record.as_slice().len() + record.len())?;
+    let cells = cells(record, separator);
+    limits::COLUMNS.check(cells.len())?;
+    sink.row(line, &cells)
 }
 
 /// Random bytes are about a tenth control characters, and an export has next to none.
@@ -191,25 +181,18 @@ fn label_separator(text: &str) -> u8 {
 /// Counts lines as an editor does. The splitter counts only `\n`, and passes over empty lines.
 struct LineCounter<'a> {
     bytes: &'a [u8],
-    has_returns: bool,
+
     position: usize,
     line: u32,
 }
 
 impl LineCounter<'_> {
-    fn line_of_record(&mut self, position: &csv::Position) -> u32 {
-        let from = position.byte() as usize;
-        let start = from + self.bytes[from..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
-        let ends_line = |&at: &usize| match self.bytes[at] {
-            b'\r' => !matches!(self.bytes[at + 1..], [b'\n', ..] | [b'\r', b'\n', ..]),
-            byte => byte == b'\n',
-        };
-        self.line = if self.has_returns {
-            self.line + (self.position..start).filter(ends_line).count() as u32
-        } else {
-            position.line() as u32 + (start - from) as u32
-        };
-        self.position = start;
+    /// The number of the first line with anything in it, from this byte on.
+    fn line_from(&mut self, byte: usize) -> u32 {
+        while self.position < byte || ending(&self.bytes[self.position..]) > 0 {
+            let length = ending(&self.bytes[self.position..]);
+            (self.position, self.line) = (self.position + length.max(1), self.line + u32::from(length > 0));
+        }
         self.line
     }
 }
