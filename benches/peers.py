@@ -115,6 +115,23 @@ def moduli_scipy(path: str) -> object:
     return [fit(sweep[:, 1], np.log(np.concatenate([sweep[:, 2], sweep[:, 3]]))) for sweep in sweeps]
 
 
+def force_map(path: str) -> object:
+    """Each curve's modulus, with its contact point and baseline but no intervals. The tip falls, as nanite expects."""
+    import nanite
+
+    def fit(index: int, own: Array) -> float:
+        data = {"tip position": -1e-6 * own[:, 1], "force": 1e-9 * own[:, 2], "segment": np.zeros(len(own), np.uint8)}
+        metadata = {"path": path, "enum": index, "point count": len(own), "imaging mode": "force-distance"}
+        curve = nanite.Indentation(data, metadata)
+        start = curve.get_initial_fit_parameters(model_key="hertz_para")
+        start["R"].value = 5e-6
+        curve.fit_model(model_key="hertz_para", params_initial=start, weight_cp=0)
+        return float(curve.fit_properties["params_fitted"]["E"].value)
+
+    rows = np.loadtxt(path, delimiter=",", skiprows=1)
+    return [fit(*own) for own in enumerate(np.split(rows, np.flatnonzero(np.diff(rows[:, 0])) + 1))]
+
+
 def track(path: str, out: str) -> object:
     """The same table without its standard errors, and no report."""
     import polars as pl

@@ -1,0 +1,144 @@
+"""Simulated experiments of any size. Each gives its header and one record's columns, for so many rows."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Record = tuple[str, Sequence[Array]]
+Experiment = Callable[[int], Record]
+random = np.random.default_rng(1)
+
+
+def noisy(values: Array, size: float) -> Array:
+    return values + random.normal(0, size, len(values))
+
+
+def scattered(values: Array, share: float) -> Array:
+    return values * random.lognormal(0, share, len(values))
+
+
+def flow(rows: int) -> Record:
+    zero, bend, index = 10 ** random.uniform(0, 2), 10 ** random.uniform(-0.5, 0.5), random.uniform(0.1, 0.4)
+    return carreau(rows, zero, bend, index)
+
+
+def saliva(rows: int) -> Record:
+    """Repeats of one fluid, a few percent apart."""
+    return carreau(rows, 70 * random.lognormal(0, 0.05), 2, 0.2)
+
+
+def carreau(rows: int, zero: float, bend: float, index: float) -> Record:
+    rates = np.logspace(-2.5, 40 / 7 - 2.5, rows)
+    viscosities = zero * (0.015 + 0.985 * (1 + (rates / bend) ** 2) ** ((index - 1) / 2))
+    return "rate (1/s),viscosity (Pa s)", [rates, scattered(viscosities, 0.02)]
+
+
+def moduli(rows: int) -> Record:
+    """A power law, and in half of the sweeps a second one beside it."""
+    omega, firmness = np.logspace(-1, 29 / 9 - 1, rows), 10 ** random.uniform(1, 3)
+    modulus = firmness * ((1j * omega) ** random.uniform(0.1, 0.4) + random.integers(2) * 0.05 * (1j * omega) ** 0.9)
+    return "omega (rad/s),G' (Pa),G'' (Pa)", [omega, scattered(modulus.real, 0.02), scattered(modulus.imag, 0.02)]
+
+
+def amplitudes(rows: int) -> Record:
+    strains = np.logspace(-4, 0.5, rows)
+    both = [2400 / (1 + (strains / 0.2) ** 2), np.full(rows, 240.0)]
+    return "strain [1],G' (Pa),G'' (Pa)", [strains, *(scattered(modulus, 0.005) for modulus in both)]
+
+
+def creep(rows: int) -> Record:
+    times = np.linspace(0, 300, rows + 1)[1:]
+    strains = noisy(0.07 - 0.05 * np.exp(-times / 50), 5e-4)
+    return "time (s),stress (Pa),strain [1]", [times, np.full(rows, 10.0), strains]
+
+
+def relaxation(rows: int) -> Record:
+    """A ramp of 2 s and its hold, on a fractional Kelvin-Voigt solid."""
+
+    def ramp(times: Array) -> Any:
+        return sum(c * np.maximum(times, 0) ** (1 - a) / math.gamma(2 - a) for c, a in [(900, 0.1), (300, 0.6)])
+
+    times = np.arange(rows) * 100 / rows
+    strains, stresses = noisy(0.025 * np.minimum(times, 2), 2e-6), noisy(0.025 * (ramp(times) - ramp(times - 2)), 0.1)
+    return "time (s),strain [1],stress (Pa)", [times, strains, stresses]
+
+
+def indentation(rows: int) -> Record:
+    """A sphere of 5 um pressed into a gel of 2 to 8 kPa, after an approach of about 2 um."""
+    travel, contact = np.linspace(0, 3, rows), random.uniform(1.8, 2.2)
+    force = 16 / 9 * random.uniform(2, 8) * math.sqrt(5) * np.maximum(travel - contact, 0) ** 1.5
+    return "displacement (um),force (nN)", [travel, noisy(force + random.normal(0, 0.2), 0.05)]
+
+
+def oscillation(rows: int) -> Record:
+    times = np.arange(rows) / 160
+    sine, cosine = np.sin(4 * np.pi * times), np.cos(4 * np.pi * times)
+    return "time (s),displacement (mm),force (mN)", [times, noisy(sine, 2e-3), noisy(4 * sine + 2.9 * cosine, 0.1)]
+
+
+def pull(rows: int) -> Record:
+    stretch = np.linspace(0, 4, rows)
+    force = noisy(100 * stretch * np.exp(-((stretch / 1.2) ** 2)), 0.2)
+    return "time (s),displacement (mm),force (mN)", [10 * stretch, stretch, force]
+
+
+def track(rows: int) -> Record:
+    times = np.arange(rows) / 1000
+    return "time (s),x (m),y (m)", [times, noisy(0.1 * times, 1e-5), noisy(0.05 * np.sin(times), 1e-5)]
+
+
+def darts(rows: int) -> Record:
+    """One dart in every 500 frames."""
+    frames = np.arange(rows)
+    way = 0.005 * (frames // 500 * 2 + np.tanh((frames % 500 - 250) / 20))
+    return "time (s),x (m),y (m)", [frames / 500, noisy(0.8 * way, 1e-5), noisy(0.6 * way, 1e-5)]
+
+
+def swing(rows: int) -> Record:
+    times = np.arange(rows) / 1000
+    return "time (s),x (m)", [times, noisy(0.02 * np.sin(75 * times), 1e-4)]
+
+
+def coast(rows: int) -> Record:
+    """For 0.4 s, at C_D = 0.2."""
+    times, rate = np.arange(rows) * 0.4 / rows, 0.5 * 998.2 * 5e-4 / 6e-4 * 0.2
+    return "time (s),x (m)", [times, noisy(np.log1p(rate * 0.2 * times) / rate, 5e-5)]
+
+
+def knee(rows: int) -> Record:
+    times, still = np.arange(rows) / 500, np.zeros(rows)
+    bend = 1.2 + 0.8 * np.sin(10 * np.pi * times)
+    points = [still - 10, still, still, still, 10 * np.cos(bend), 10 * np.sin(bend)]
+    names = [f"{point}_{axis} (mm)" for point in ("hip", "knee", "ankle") for axis in "xy"]
+    return ",".join(["time (s)", *names]), [times, *(noisy(coordinate, 0.02) for coordinate in points)]
+
+
+def bodies(rows: int) -> Record:
+    lengths = random.uniform(10, 60, rows)
+    return "x (mm),y (g)", [lengths, scattered(7.5e-5 * lengths**3, 0.07)]
+
+
+def slips(rows: int) -> Record:
+    times = random.exponential(100, rows)
+    return "time (s),slipped", [np.minimum(times, 300), (times < 300).astype(int)]
+
+
+def strikes(rows: int) -> Record:
+    return "force (mN)", [scattered(np.full(rows, 100 * random.lognormal(0, 0.2)), 0.1)]
+
+
+def saved(experiment: Experiment, rows: int, records: int = 1, *, groups: int = 0, cells: str = "%.8g") -> str:
+    """Writes a CSV file and gives its name. Several records get a column `id`, and `groups` a column `group`."""
+    with open(f"{experiment.__name__}-{rows}-{records}-{groups}.csv", "w") as file:
+        for record in range(records):
+            header, columns = experiment(rows)
+            labels = {"id": record} if records > 1 else {}
+            labels |= {"group": record % groups} if groups else {}
+            file.write("" if record else ",".join([*labels, header]) + "\n")
+            formats = cells if "," in cells else ",".join([cells] * len(columns))
+            np.savetxt(file, np.column_stack(columns), "".join(f"{label}," for label in labels.values()) + formats)
+        return file.name
