@@ -4,6 +4,7 @@
 //! direction whose singular value is rounding is dropped, the parameters along it get infinite variance, and the others
 //! keep theirs. Columns are scaled to unit length first, so that units do not decide what is dropped.
 
+use crate::numerics::orthogonal::orthogonalise;
 use nalgebra::{DMatrix, DVector};
 
 /// A singular value below this share of the largest is rounding.
@@ -32,7 +33,7 @@ impl Covariance {
         let mut scaled = jacobian;
         scaled.column_iter_mut().zip(&lengths).for_each(|(mut column, length)| column /= *length);
         let usable = count > 0 && scaled.iter().all(|cell| cell.is_finite());
-        let svd = usable.then(|| scaled.qr().unpack_r().try_svd(false, true, f64::EPSILON, MOST_SWEEPS)).flatten();
+        let svd = usable.then(|| orthogonalise(&mut scaled).try_svd(false, true, f64::EPSILON, MOST_SWEEPS)).flatten();
         let (values, directions) = svd
             .and_then(|svd| Some((svd.singular_values, svd.v_t?.transpose())))
             .unwrap_or((DVector::zeros(count), DMatrix::identity(count, count)));

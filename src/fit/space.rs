@@ -1,6 +1,7 @@
 //! The coordinates that the solver moves in: the free parameters, positive ones as logarithms, within walls.
 
 use super::{Failure, Problem};
+use crate::numerics::orthogonal::dot;
 use nalgebra::DMatrix;
 
 /// A positive parameter is sought within this factor of its starts. It keeps one that the data do not fix finite.
@@ -90,10 +91,14 @@ impl Space {
 
     pub(super) fn natural(&self, point: &[f64]) -> Vec<f64> {
         let mut values = self.fixed.clone();
+        self.place(point, &mut values);
+        values
+    }
+
+    fn place(&self, point: &[f64], values: &mut [f64]) {
         for ((&index, axis), &coordinate) in self.free.iter().zip(&self.axes).zip(point) {
             values[index] = axis.natural(coordinate);
         }
-        values
     }
 
     /// All parameters at a point that is shifted, but kept within the walls.
@@ -109,15 +114,16 @@ impl Space {
     }
 
     pub(super) fn cost(&self, problem: &Problem, point: &[f64]) -> f64 {
-        Evaluation::new(problem).update(problem, self, point, None)
+        Evaluation::new(problem, self).update(problem, self, point, None)
     }
 
     /// The residuals, and their Jacobian in these coordinates.
     pub(super) fn linearised(&self, problem: &Problem, point: &[f64]) -> (Vec<f64>, DMatrix<f64>) {
-        let mut evaluation = Evaluation::new(problem);
+        let mut evaluation = Evaluation::new(problem, self);
         evaluation.update(problem, self, point, None);
         let all: Vec<usize> = (0..self.free.len()).collect();
-        let jacobian = evaluation.augmented(self, &all).view((0, 0), (problem.count(), all.len())).into_owned();
+        let mut jacobian = DMatrix::zeros(problem.count(), all.len());
+        evaluation.fill(self, &all, &mut jacobian);
         (evaluation.residuals, jacobian)
     }
 }
@@ -130,9 +136,9 @@ pub(super) struct Evaluation {
 }
 
 impl Evaluation {
-    pub(super) fn new(problem: &Problem) -> Self {
+    pub(super) fn new(problem: &Problem, space: &Space) -> Self {
         Self {
-            values: Vec::new(),
+            values: space.fixed.clone(),
             residuals: vec![0.0; problem.count()],
             jacobian: vec![0.0; problem.count() * problem.parameters.len()],
         }
@@ -146,31 +152,28 @@ impl Evaluation {
         point: &[f64],
         added_noise: Option<&[f64]>,
     ) -> f64 {
-        self.values = space.natural(point);
+        space.place(point, &mut self.values);
         (problem.evaluate)(&self.values, &mut self.residuals, &mut self.jacobian);
         self.residuals.iter_mut().zip(added_noise.unwrap_or_default()).for_each(|(residual, noise)| *residual -= noise);
-        let cost: f64 = self.residuals.iter().map(|residual| residual * residual).sum();
-        let width = self.values.len().max(1);
-        let slopes: f64 = self
-            .jacobian
-            .chunks_exact(width)
-            .map(|row| space.free.iter().map(|&index| row[index] * row[index]).sum::<f64>())
-            .sum();
-        if (cost + slopes).is_finite() { cost } else { f64::INFINITY }
+        let (cost, width) = (dot(&self.residuals, &self.residuals), self.values.len().max(1));
+        // A fixed parameter's slope may be anything, but the sum over all is quicker and nearly always finite.
+        let free_slopes = || {
+            let rows = self.jacobian.chunks_exact(width);
+            rows.map(|row| space.free.iter().map(|&index| row[index] * row[index]).sum::<f64>()).sum::<f64>()
+        };
+        let is_finite = |slopes: f64| (cost + slopes).is_finite();
+        if is_finite(dot(&self.jacobian, &self.jacobian)) || is_finite(free_slopes()) { cost } else { f64::INFINITY }
     }
 
-    /// The Jacobian's columns for the `moving` coordinates, then the residuals. Zero rows make it at least square.
-    pub(super) fn augmented(&self, space: &Space, moving: &[usize]) -> DMatrix<f64> {
-        let (rows, width) = (self.residuals.len().max(moving.len() + 1), self.values.len());
-        let mut cells = Vec::with_capacity(rows * (moving.len() + 1));
-        for (column, &free) in moving.iter().enumerate() {
+    /// Fills in the Jacobian's columns for the `moving` coordinates, and then the residuals if there is a further column.
+    pub(super) fn fill(&self, space: &Space, moving: &[usize], matrix: &mut DMatrix<f64>) {
+        let mut columns = matrix.as_mut_slice().chunks_exact_mut(self.residuals.len().max(1));
+        for (&free, column) in moving.iter().zip(&mut columns) {
             let index = space.free[free];
             let stretch = if space.axes[free].log { self.values[index] } else { 1.0 };
-            cells.extend(self.jacobian.chunks_exact(width).map(|row| row[index] * stretch));
-            cells.resize(rows * (column + 1), 0.0);
+            let rows = self.jacobian.chunks_exact(self.values.len());
+            column.iter_mut().zip(rows).for_each(|(cell, row)| *cell = row[index] * stretch);
         }
-        cells.extend(&self.residuals);
-        cells.resize(rows * (moving.len() + 1), 0.0);
-        DMatrix::from_vec(rows, moving.len() + 1, cells)
+        columns.for_each(|column| column.copy_from_slice(&self.residuals));
     }
 }

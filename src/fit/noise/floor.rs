@@ -3,21 +3,10 @@
 //! Each residual's variance is in proportion to s² = 1 + (β τ_min / τ)², with τ its signal. β comes from restricted maximum
 //! likelihood on the linearised fit.
 
+use super::restricted::Weighted;
 use crate::numerics::log_spaced;
 use crate::statistics::extent;
-use nalgebra::{DMatrix, DVector};
-
-/// What the linearised fit leaves of the residuals, each over its s, and the deviance.
-fn weighted(residuals: &[f64], jacobian: &DMatrix<f64>, spreads: &[f64]) -> (DVector<f64>, f64) {
-    let (count, fitted) = jacobian.shape();
-    let values = DVector::from_fn(count, |row, _| residuals[row] / spreads[row]);
-    let (basis, triangle) =
-        DMatrix::from_fn(count, fitted, |row, column| jacobian[(row, column)] / spreads[row]).qr().unpack();
-    let left = &values - &basis * basis.tr_mul(&values);
-    let logarithms: f64 = spreads.iter().chain(&triangle.diagonal()).map(|number| number.abs().ln()).sum();
-    let deviance = (count - fitted) as f64 * left.norm_squared().ln() + 2.0 * logarithms;
-    (left, deviance)
-}
+use nalgebra::DMatrix;
 
 /// Each residual's s, if the weak signals scatter more. The rows are in order, and the `jacobian` has full rank.
 /// A floor that `is_known` to be reached counts even where its errors are smooth, as those of surface tension are.
@@ -38,19 +27,21 @@ pub(crate) fn spreads(residuals: &[f64], jacobian: &DMatrix<f64>, signals: &[f64
         return None;
     }
     let at = |floor: f64| {
-        let spreads: Vec<f64> = signals.iter().map(|signal| (floor * weakest / signal).hypot(1.0)).collect();
-        let (left, deviance) = weighted(residuals, jacobian, &spreads);
-        (deviance, left, spreads)
+        let spreads: Vec<f64> =
+            signals.iter().map(|signal| ((floor * weakest / signal).powi(2) + 1.0).sqrt()).collect();
+        let fit = Weighted::new(jacobian, residuals, &spreads);
+        (fit.deviance((residuals.len() - jacobian.ncols()) as f64), fit, spreads)
     };
     let (plain, ..) = at(0.0);
-    let (least, left, spreads) =
+    let (least, fit, spreads) =
         log_spaced(1.0, 1000.0, 16).into_iter().map(at).min_by(|(a, ..), (b, ..)| a.total_cmp(b))?;
-    let (_, most) = extent(spreads.iter().map(|spread| spread * left.norm() / (left.len() as f64).sqrt()));
-    (plain - least > LEAST_GAIN && most > SLIGHT && (is_known || is_rough(&left, &spreads))).then_some(spreads)
+    let (_, most) = extent(spreads.iter().map(|spread| spread * (fit.squares / residuals.len() as f64).sqrt()));
+    (plain - least > LEAST_GAIN && most > SLIGHT && (is_known || is_rough(fit.left().as_slice(), &spreads)))
+        .then_some(spreads)
 }
 
 /// Whether the weak signals' residuals jump from point to point. A law that misses smoothly there is no floor.
-fn is_rough(left: &DVector<f64>, spreads: &[f64]) -> bool {
+fn is_rough(left: &[f64], spreads: &[f64]) -> bool {
     /// Independent residuals give 1, and fall below this for one curve in fifty. A smooth miss gives under a tenth.
     const LEAST_SHARE: f64 = 0.25;
     /// The weak ones are those within this factor of the weakest, if the floor is most of their noise.

@@ -5,6 +5,7 @@ pub(super) mod floor;
 mod known;
 mod model;
 mod residuals;
+mod restricted;
 mod slow;
 mod tonal;
 mod white;

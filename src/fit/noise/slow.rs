@@ -11,6 +11,7 @@
 //! A drift below about the white noise's size is often missed.
 
 use super::residuals::{Residuals, ranges};
+use super::restricted::Weighted;
 use crate::numerics::cosines::cosines;
 use crate::numerics::log_spaced;
 use crate::statistics::distributions::{Random, normal};
@@ -77,15 +78,10 @@ impl Spectrum {
         Some(Self { residuals: both.row(rank).transpose(), absorbed, gains: gains.into() })
     }
 
-    /// At this q: the weighted sum of squares that is left, ln det of the weights and of the design, and that design's basis.
-    fn weighted(&self, ratio: f64) -> (f64, f64, DMatrix<f64>) {
-        let weights = self.gains.map(|gain| (1.0 + ratio * gain).sqrt().recip());
-        let mut design = self.absorbed.clone();
-        design.column_iter_mut().for_each(|mut column| column.component_mul_assign(&weights));
-        let ((basis, triangle), values) = (design.qr().unpack(), self.residuals.component_mul(&weights));
-        let logarithms = |numbers: DVector<f64>| numbers.iter().map(|number| number.abs().ln()).sum::<f64>();
-        let squares = (&values - &basis * basis.tr_mul(&values)).norm_squared();
-        (squares, 2.0 * (logarithms(triangle.diagonal()) - logarithms(weights)), basis)
+    /// At this q.
+    fn weighted(&self, ratio: f64) -> Weighted {
+        let spreads = self.gains.map(|gain| (1.0 + ratio * gain).sqrt());
+        Weighted::new(&self.absorbed, self.residuals.as_slice(), spreads.as_slice())
     }
 
     /// tr(P Vᵢ P Vⱼ), for the white noise and the walk.
@@ -113,22 +109,19 @@ impl Slow {
         let spectrum = Spectrum::new(residuals, basis)?;
         let unseen = residuals.fitted - basis.ncols();
         let freedom = (spectrum.gains.len() as f64 - (spectrum.absorbed.ncols() + unseen) as f64).max(0.0);
-        let deviance = |ratio: f64| {
-            let (squares, determinants, _) = spectrum.weighted(ratio);
-            freedom * squares.ln() + determinants
-        };
+        let deviance = |ratio: f64| spectrum.weighted(ratio).deviance(freedom);
         // From a walk that hardly shows in the slowest coefficient to one that swamps the fastest.
         let slowest = spectrum.gains.max();
         let tried = log_spaced(0.3 / slowest, 3e5 / slowest, 19).into_iter().map(|ratio| (deviance(ratio), ratio));
         let best =
             tried.min_by(|(a, _), (b, _)| a.total_cmp(b)).filter(|(least, _)| deviance(0.0) - least > LEAST_GAIN);
         let ratio = best.map_or(0.0, |(_, ratio)| ratio);
-        let (squares, _, weighted) = spectrum.weighted(ratio);
+        let weighted @ Weighted { squares, .. } = spectrum.weighted(ratio);
         // Under a strong walk the white level is hard to see in the slow coefficients, but it is no less than the fast noise.
         let variance =
             (squares / freedom).max(residuals.fast_variance()).max(residuals.rounding / residuals.values.len() as f64);
         let walk = best.and_then(|_| {
-            let doubt = spectrum.information(ratio, &weighted).try_inverse()?;
+            let doubt = spectrum.information(ratio, &weighted.basis()).try_inverse()?;
             Some(Walk {
                 ratio: ratio * squares / freedom / variance,
                 factor: walk_factor(residuals, basis)?,
