@@ -17,48 +17,73 @@ pub(crate) struct Onset {
     squared_residuals: f64,
 }
 
-impl Onset {
-    pub(crate) fn at(travel: &[f64], force: &[f64], shape: &dyn Fn(f64) -> f64, contact: f64) -> Onset {
-        let points = travel.iter().zip(force).step_by(travel.len().div_ceil(MOST_POINTS));
-        let line = Line::through(points.map(|(travel, force)| (shape(travel - contact), *force)));
-        Onset { contact, baseline: line.at(0.0), gain: line.slope, squared_residuals: line.squared_residuals }
-    }
+/// The points of a ramp that the scan looks at, with each force counted from their mean.
+pub(crate) struct Scan<S> {
+    points: Vec<(f64, f64)>,
+    mean_force: f64,
+    squares: f64,
+    first: f64,
+    last: f64,
+    /// It is 0 out of contact.
+    shape: S,
 }
 
-/// Scans from `before` ahead of the first sample to nearly the last, and then searches around the best.
-pub(crate) fn onset(travel: &[f64], force: &[f64], shape: &dyn Fn(f64) -> f64, before: f64) -> Onset {
-    const STEPS: usize = 60;
-    /// As a share of the scan's step. The fit does the rest.
-    const TOLERANCE: f64 = 0.003;
-    let ((first, last), at) = (extent(travel.iter().copied()), |contact| Onset::at(travel, force, shape, contact));
-    let step = (last - first + before) / STEPS as f64;
-    let better = |a: Onset, b: Onset| if b.squared_residuals < a.squared_residuals { b } else { a };
-    let rough = spaced(first - before, last - step, STEPS).into_iter().map(at).fold(at(first - before), better);
-    let (low, high) = ((rough.contact - step).max(first - before), rough.contact + 0.9 * step);
-    minimum(low, high, TOLERANCE * step, |contact| at(contact).squared_residuals)
-        .map(at)
-        .into_iter()
-        .fold(rough, better)
+impl<S: Fn(f64) -> f64> Scan<S> {
+    pub(crate) fn new(travel: &[f64], force: &[f64], shape: S) -> Self {
+        let kept = travel.iter().zip(force).step_by(travel.len().div_ceil(MOST_POINTS));
+        let mean_force = kept.clone().map(|(_, force)| force).sum::<f64>() / kept.len() as f64;
+        let mut points: Vec<(f64, f64)> = kept.map(|(travel, force)| (*travel, force - mean_force)).collect();
+        points.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        let (first, last) = extent(travel.iter().copied());
+        Self { squares: points.iter().map(|(_, force)| force * force).sum(), points, mean_force, first, last, shape }
+    }
+
+    pub(crate) fn at(&self, contact: f64) -> Onset {
+        let (mut sum, mut squares, mut products) = (0.0, 0.0, 0.0);
+        for (travel, force) in &self.points[self.points.partition_point(|(travel, _)| *travel <= contact)..] {
+            let pressed = (self.shape)(travel - contact);
+            (sum, squares, products) = (sum + pressed, squares + pressed * pressed, products + pressed * force);
+        }
+        let mean = sum / self.points.len() as f64;
+        let gain = if squares > mean * sum { products / (squares - mean * sum) } else { 0.0 };
+        let squared_residuals = f64::max(self.squares - gain * products, 0.0);
+        Onset { contact, baseline: self.mean_force - gain * mean, gain, squared_residuals }
+    }
+
+    /// Scans from `before` ahead of the first sample to nearly the last, and then searches around the best.
+    pub(crate) fn onset(&self, before: f64) -> Onset {
+        const STEPS: usize = 60;
+        /// As a share of the scan's step. The fit does the rest.
+        const TOLERANCE: f64 = 0.003;
+        let (earliest, at) = (self.first - before, |contact| self.at(contact));
+        let step = (self.last - earliest) / STEPS as f64;
+        let better = |a: Onset, b: Onset| if b.squared_residuals < a.squared_residuals { b } else { a };
+        let rough = spaced(earliest, self.last - step, STEPS).into_iter().map(at).fold(at(earliest), better);
+        let (low, high) = ((rough.contact - step).max(earliest), rough.contact + 0.9 * step);
+        minimum(low, high, TOLERANCE * step, |contact| at(contact).squared_residuals)
+            .map(at)
+            .into_iter()
+            .fold(rough, better)
+    }
+
+    /// Whether the record shows a real approach: a flat part that a curve from the first sample on cannot explain.
+    pub(crate) fn has_approach(&self, found: Onset) -> bool {
+        /// An approach is at most this steep, relative to the loading after it.
+        const STEEPEST: f64 = 0.4;
+        /// And it lowers the sum of squares by this many variances, which chance does not.
+        const SIGNIFICANT: f64 = 15.0;
+        let before = &self.points[..self.points.partition_point(|(travel, _)| *travel <= found.contact)];
+        let loading = found.gain * (self.shape)(self.last - found.contact) / (self.last - found.contact);
+        let gained = self.at(self.first).squared_residuals - found.squared_residuals;
+        before.len() >= 2
+            && Line::through(before.iter().copied()).slope / loading < STEEPEST
+            && gained > SIGNIFICANT * found.squared_residuals / self.points.len() as f64
+    }
 }
 
 /// The samples before the contact.
 pub(crate) fn approach(travel: &[f64], force: &[f64], contact: f64) -> Baseline {
     Baseline::new(travel.iter().copied().zip(force.iter().copied()).filter(move |(travel, _)| *travel <= contact))
-}
-
-/// Whether the record shows a real approach: a flat part that a curve from the first sample on cannot explain.
-pub(crate) fn has_approach(travel: &[f64], force: &[f64], shape: &dyn Fn(f64) -> f64, found: Onset) -> bool {
-    /// An approach is at most this steep, relative to the loading after it.
-    const STEEPEST: f64 = 0.4;
-    /// And it lowers the sum of squares by this many variances, which chance does not.
-    const SIGNIFICANT: f64 = 15.0;
-    let ((first, last), line) = (extent(travel.iter().copied()), approach(travel, force, found.contact).line);
-    let count = travel.iter().filter(|travel| **travel <= found.contact).count();
-    let loading = found.gain * shape(last - found.contact) / (last - found.contact);
-    let gained = Onset::at(travel, force, shape, first).squared_residuals - found.squared_residuals;
-    count >= 2
-        && line.slope / loading < STEEPEST
-        && gained > SIGNIFICANT * found.squared_residuals / travel.len().min(MOST_POINTS) as f64
 }
 
 /// 1 or −1 as the force rises or falls over the ramp, or `None` if it stays within its noise.

@@ -4,8 +4,8 @@ use super::history::{Timeline, predicted};
 use crate::kinds::prelude::*;
 use crate::models::contact::Probe;
 use crate::models::convolution::{Change, Imposed, ramps};
-use crate::signal::contact;
-use crate::signal::contact::Onset;
+
+use crate::signal::contact::{Onset, Scan};
 use std::sync::{Arc, OnceLock};
 
 pub(crate) const CONTACT_POINT: Output =
@@ -21,14 +21,15 @@ pub(crate) fn no_contact(view: &TableView) -> Error {
 /// The elastic contact that suits a ramp best, and whether the ramp starts clear of the sample. Travel and force count
 /// positive into the sample.
 pub(crate) fn locate(travel: &[f64], force: &[f64], probe: &Probe) -> (Onset, bool) {
-    let (shape, (first, last)) = (|depth: f64| probe.force_per_modulus(depth), extent(travel.iter().copied()));
-    let found = contact::onset(travel, force, &shape, 0.0);
-    if contact::has_approach(travel, force, &shape, found) {
+    let (scan, (first, last)) =
+        (Scan::new(travel, force, |depth| probe.force_per_modulus(depth)), extent(travel.iter().copied()));
+    let found = scan.onset(0.0);
+    if scan.has_approach(found) {
         return (found, true);
     }
     // A flat punch's line says nothing of where it began, but a sphere's curvature does.
-    let earlier = contact::onset(travel, force, &shape, if probe.is_linear() { 0.0 } else { 2.0 * (last - first) });
-    (Onset::at(travel, force, &shape, earlier.contact.min(first)), false)
+    let earlier = scan.onset(if probe.is_linear() { 0.0 } else { 2.0 * (last - first) });
+    (scan.at(earlier.contact.min(first)), false)
 }
 
 /// F = 2 (1 + ν) ∫ G(t − u) df(δ(u)), with f the elastic force per unit E (Lee and Radok). It holds while the contact does
