@@ -138,10 +138,13 @@ impl Solution {
         const UNREMARKABLE: f64 = 2.5;
         /// More stray points than this, or than a tenth of all, are a pattern.
         const MOST_OUTLIERS: usize = 30;
+        /// Where no point has more leverage, one can hide another only by adding to the variance.
+        const SLIGHT_LEVERAGE: f64 = 0.03;
         let mut residuals = DVector::from_column_slice(&self.residuals[rows.clone()]);
         let mut freedom = rows.len() as f64 - influence.norm_squared();
-        let (mut left_out, mut flagged) = (Vec::new(), 0);
-        while left_out.len() < rows.len().div_ceil(10).min(MOST_OUTLIERS) && freedom >= 3.0 {
+        let (mut left_out, mut flagged, most) = (Vec::new(), 0, rows.len().div_ceil(10).min(MOST_OUTLIERS));
+        let is_firm = influence.row_iter().all(|row| row.norm_squared() < SLIGHT_LEVERAGE);
+        while left_out.len() < most && freedom >= 3.0 {
             let slack = |row: usize| (1.0 - influence.row(row).norm_squared()).max(0.01);
             let gains = (0..rows.len()).map(|row| (residuals[row].powi(2) / slack(row), row));
             let Some((gain, worst)) = gains.max_by(|(a, _), (b, _)| a.total_cmp(b)) else { break };
@@ -150,10 +153,14 @@ impl Solution {
             if gain.sqrt() <= negligible || score < UNREMARKABLE {
                 break;
             }
-            left_out.push(worst);
             // A later point has had more chances to stand out, and must clear a higher bar.
-            let chance = 0.5 * FALSE_ALARM / (rows.len() * left_out.len().pow(3)) as f64;
-            if score > student(1.0 - chance, freedom) {
+            let chance = 0.5 * FALSE_ALARM / (rows.len() * (left_out.len() + 1).pow(3)) as f64;
+            let (least_bar, hidden) = (student(1.0 - chance, f64::INFINITY), (most - left_out.len()) as f64 * gain);
+            if is_firm && gain * freedom < least_bar.powi(2) * (residuals.norm_squared() - hidden) {
+                break;
+            }
+            left_out.push(worst);
+            if score > least_bar && score > student(1.0 - chance, freedom) {
                 flagged = left_out.len();
             }
             let (slack, own) = (slack(worst), influence.row(worst).transpose());
