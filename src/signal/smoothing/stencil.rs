@@ -2,6 +2,7 @@
 
 use super::sampling::Sampling;
 use nalgebra::{Matrix3, Vector3};
+use std::ops::Range;
 
 pub(crate) const POSITION: usize = 0;
 pub(crate) const VELOCITY: usize = 1;
@@ -52,10 +53,11 @@ pub(super) struct Stencil {
 }
 
 impl Polynomial {
-    /// Hands over each row that has a result.
-    pub(super) fn visit(self, sampling: &Sampling, mut visit: impl FnMut(usize, Flag, &Stencil)) {
+    /// Hands over each row that has a result, with the samples of its window.
+    #[inline]
+    fn visit(self, sampling: &Sampling, mut visit: impl FnMut(usize, Flag, Range<usize>)) {
         let size = if self == Self::Quartic { FIVE } else { sampling.size };
-        let (mut stencil, half, times) = (Stencil::default(), size / 2, &sampling.times[..]);
+        let half = size / 2;
         for samples in &sampling.pieces {
             let (piece, mut start) = (&sampling.rows[samples.clone()], 0);
             for row in piece[0]..=piece[piece.len() - 1] {
@@ -64,8 +66,7 @@ impl Polynomial {
                     start += 1;
                 }
                 let members = &piece[start..start + size];
-                stencil.first = samples.start + start;
-                stencil.fit(self, members.iter().map(|&member| times[member] - times[row]));
+
                 let flag = if members[half] != row && members.binary_search(&row).is_err() {
                     Flag::Gap
                 } else if row < piece[half] || row > piece[piece.len() - 1 - half] {
@@ -73,7 +74,7 @@ impl Polynomial {
                 } else {
                     Flag::Centred
                 };
-                visit(row, flag, &stencil);
+                visit(row, flag, samples.start + start..samples.start + start + size);
             }
         }
     }
@@ -87,14 +88,17 @@ impl Polynomial {
     ) -> [Vec<f64>; 3] {
         let [mut position, mut velocity, mut acceleration] =
             std::array::from_fn(|_| vec![f64::NAN; sampling.times.len()]);
-        self.visit(sampling, |row, _, stencil| {
+        let (mut stencil, times) = (Stencil::default(), &sampling.times[..]);
+        self.visit(sampling, |row, _, samples| {
+            stencil.first = samples.start;
+            stencil.fit(self, sampling.rows[samples].iter().map(|&member| times[member] - times[row]));
             // Working from a member's value keeps the digits of a track far from the origin.
             let origin = sample(stencil.first + stencil.weights.len() / 2);
             let terms = stencil.weights.iter().zip(stencil.first..);
             let sum: Vector3<f64> = terms.map(|(weight, index)| weight * (sample(index) - origin)).sum();
             (position[row], velocity[row], acceleration[row]) =
                 (origin + sum[POSITION], sum[VELOCITY], sum[ACCELERATION]);
-            also(row, stencil);
+            also(row, &stencil);
         });
         [position, velocity, acceleration]
     }
@@ -107,11 +111,17 @@ impl Polynomial {
 }
 
 impl Stencil {
+    #[inline]
     fn fit(&mut self, polynomial: Polynomial, offsets: impl Iterator<Item = f64> + Clone) {
         /// Windows whose times agree to this share of their span have the same weights.
         const SAME_TIMES: f64 = 1e-10;
-        self.is_new = self.offsets.is_empty()
-            || offsets.clone().zip(&self.offsets).any(|(new, old)| (new - old).abs() > SAME_TIMES * self.span());
+        self.is_new = self.offsets.is_empty() || {
+            let allowed = SAME_TIMES * self.span();
+            offsets
+                .clone()
+                .zip(&self.offsets)
+                .fold(false, |differs, (new, old)| differs | ((new - old).abs() > allowed))
+        };
         if self.is_new {
             self.offsets.clear();
             self.offsets.extend(offsets);
