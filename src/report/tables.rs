@@ -9,6 +9,7 @@ use crate::table;
 use crate::text::label_key;
 use crate::units::to_si;
 use polars::functions::concat_df_diagonal;
+use polars::io::csv::write::{CsvSerializer, csv_header};
 use polars::prelude::*;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
@@ -149,8 +150,13 @@ fn as_csv(mut table: DataFrame, with_header: bool) -> PolarsResult<Vec<u8>> {
     /// Room for a number with all its digits.
     const CELL_BYTES: usize = 20;
     let mut bytes = Vec::with_capacity(CELL_BYTES * table.height() * table.width());
-    let rows = std::num::NonZeroUsize::new(table.height()).unwrap_or(std::num::NonZeroUsize::MIN);
-    CsvWriter::new(&mut bytes).include_header(with_header).n_threads(1).with_batch_size(rows).finish(&mut table)?;
+    let options = Arc::new(SerializeOptions::default());
+    if with_header {
+        let headings: Vec<&str> = table.columns().iter().map(|column| column.name().as_str()).collect();
+        bytes.extend(csv_header(&headings, &options)?);
+    }
+    // `CsvWriter` would copy every byte once more.
+    CsvSerializer::new(table.schema().clone(), options)?.serialize_to_csv(table.rechunk_mut(), &mut bytes)?;
     Ok(bytes)
 }
 
