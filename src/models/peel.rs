@@ -57,14 +57,6 @@ impl Peel {
         self.modulus * self.film.area() * self.film.radius / self.thickness
     }
 
-    fn shear_rate(&self, stretch: f64, radius: f64) -> f64 {
-        if radius <= 0.0 {
-            self.cap()
-        } else {
-            self.fluid.rate_under(self.stress_scale() * stretch / radius, self.cap())
-        }
-    }
-
     pub(crate) fn solve(self) -> Result<Pull, Unsolved> {
         let ratio = self.edge_speed_ratio;
         // δ/r at which the cap binds. It only grows, so the cap binds from then on.
@@ -79,8 +71,13 @@ impl Peel {
                 ));
             }
         };
+        let rate_under = self.fluid.rates_under(self.cap());
         let shrinking = |stretch: f64, radius: f64| {
-            if stretch >= capping * radius { ratio } else { ratio * self.shear_rate(stretch, radius) / self.cap() }
+            if stretch >= capping * radius || radius <= 0.0 {
+                ratio
+            } else {
+                ratio * rate_under(self.stress_scale() * stretch / radius) / self.cap()
+            }
         };
         let equations = Equations {
             slope: &|stretch, state, slope| {

@@ -3,6 +3,10 @@
 use super::formula::{FlowLaw, Rate};
 use crate::laws::law::Values;
 use crate::numerics::roots::{Trial, nearly_straight_root};
+use std::cell::Cell;
+
+/// Below e to this power times the cap, the fluid is at rest.
+const AT_REST: f64 = -60.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Fluid {
@@ -28,13 +32,41 @@ impl Fluid {
         self.viscosity(rate) * rate
     }
 
+    fn log_stress(&self, log_rate: f64) -> f64 {
+        (self.formula.viscosity)(&self.numbers, Rate::from_log(log_rate)).ln() + log_rate
+    }
+
+    /// As [`Self::rate_under`], for stresses that follow each other closely, as an integrator's do. Secant steps from the last
+    /// answer then take half the evaluations.
+    pub(crate) fn rates_under(self, cap: f64) -> impl Fn(f64) -> f64 {
+        /// If that has not closed in, the stress has leapt.
+        const STEPS: usize = 6;
+        const TOLERANCE: f64 = 1e-12;
+        let (last, allowed) = (Cell::new([f64::NAN; 3]), cap.ln() + AT_REST..cap.ln());
+        move |stress| {
+            let (wanted, [mut log_rate, mut log_stress, mut slope]) = (stress.ln(), last.get());
+            for _ in 0..STEPS {
+                if (wanted - log_stress).abs() < TOLERANCE {
+                    last.set([log_rate, log_stress, slope]);
+                    return log_rate.exp();
+                }
+                let step = (wanted - log_stress) / slope;
+                if !allowed.contains(&(log_rate + step)) {
+                    break;
+                }
+                let reached = self.log_stress(log_rate + step);
+                (log_rate, log_stress, slope) = (log_rate + step, reached, (reached - log_stress) / step);
+            }
+            let rate = self.rate_under(stress, cap);
+            last.set([rate.ln(), wanted, 1.0]);
+            rate
+        }
+    }
+
     /// The shear rate that carries `stress`, but no more than `cap`. Stress never falls with rate, so there is one root.
     pub(crate) fn rate_under(&self, stress: f64, cap: f64) -> f64 {
-        /// Below e to this power times the cap, the fluid is at rest.
-        const AT_REST: f64 = -60.0;
-        let excess = |log_rate: f64| {
-            ((self.formula.viscosity)(&self.numbers, Rate::from_log(log_rate)) / stress).ln() + log_rate
-        };
+        let wanted = stress.ln();
+        let excess = |log_rate: f64| self.log_stress(log_rate) - wanted;
         let mut above = Trial::at(cap.ln(), excess);
         if stress <= 0.0 {
             return 0.0;
