@@ -27,22 +27,30 @@ pub(super) fn title(table: &Table) -> &str {
     if table.title.is_empty() { &table.name } else { &table.title }
 }
 
-fn mentions(table: &Table, phrases: &str) -> bool {
-    let spaced = title(table).to_lowercase().replace(|character: char| !character.is_alphabetic(), " ");
-    let padded = format!(" {} ", spaced.split_whitespace().collect::<Vec<_>>().join(" "));
-    phrases.split('|').any(|phrase| padded.contains(&format!(" {phrase} ")))
+/// Its title's words in lower case, with one space between and around them.
+fn words(table: &Table) -> String {
+    let lower = title(table).to_lowercase();
+    let words = lower.split(|character: char| !character.is_alphabetic()).filter(|word| !word.is_empty());
+    words.fold(" ".into(), |all, word| all + word + " ")
+}
+
+fn mentions(words: &str, phrases: &str) -> bool {
+    let stands_alone =
+        |(at, phrase): (usize, &str)| words[..at].ends_with(' ') && words[at + phrase.len()..].starts_with(' ');
+    phrases.split('|').any(|phrase| phrase.len() < words.len() && words.match_indices(phrase).any(stands_alone))
 }
 
 pub(super) fn named_phases(table: &Table) -> Vec<PhaseKind> {
-    STEPS.iter().filter(|(words, _)| mentions(table, words)).flat_map(|(_, kinds)| *kinds).copied().collect()
+    let words = words(table);
+    STEPS.iter().filter(|(phrases, _)| mentions(&words, phrases)).flat_map(|(_, kinds)| *kinds).copied().collect()
 }
 
 pub(super) fn is_contact_search(table: &Table) -> bool {
-    mentions(table, CONTACT_SEARCHES)
+    mentions(&words(table), CONTACT_SEARCHES)
 }
 
 pub(super) fn is_aside(table: &Table) -> bool {
-    mentions(table, ASIDES)
+    mentions(&words(table), ASIDES)
 }
 
 /// TRIOS saves a sheet per step, named as `Flow sweep - 2`.
