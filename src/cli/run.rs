@@ -95,7 +95,9 @@ fn execute(study: &Study, folder: Option<&Path>, matches: &ArgMatches) -> Result
         && stdout().is_terminal()
         && !matches.get_flag("json");
     if matches.get_flag("json") {
-        print(&format!("{}\n", results.json(&files.clone().ok().flatten().unwrap_or_default())))?;
+        let json = results.json(&files.clone().ok().flatten().unwrap_or_default());
+        print(&(json.to_string() + "\n"))?;
+        drop_aside(json);
     } else {
         say(matches, &if is_brief { brief::summary(&results) } else { terminal::summary(&results) })?;
     }
@@ -119,9 +121,16 @@ fn execute(study: &Study, folder: Option<&Path>, matches: &ArgMatches) -> Result
         say(matches, &format!("report: {}\n", folder.join("report.html").display()))?;
     }
     let is_strict = matches.try_get_one::<bool>("strict").ok().flatten() == Some(&true);
-    Ok(match results.is_complete() {
+    let status = match results.is_complete() {
         false => Status::Failed,
         true if is_strict && results.checks.iter().any(|check| check.verdict != Verdict::Agrees) => Status::Disagrees,
         true => Status::Done,
-    })
+    };
+    drop_aside(results);
+    Ok(status)
+}
+
+/// Freeing a large batch takes a while, and the command need not wait for it.
+fn drop_aside(value: impl Send + 'static) {
+    rayon::spawn(move || drop(value));
 }
