@@ -138,7 +138,8 @@ impl Steps<'_> {
 pub(crate) fn jumps(times: &[f64], coordinates: &[Vec<f64>], window: Window) -> Jumps {
     /// After longer than this many frames, nothing says which side of a jump is the animal, so both are kept.
     const LONGEST_SLIP: usize = 50;
-    let seen = (0..times.len()).filter(|&row| coordinates.iter().all(|values| values[row].is_finite())).collect();
+    let mut seen = Vec::with_capacity(times.len());
+    seen.extend((0..times.len()).filter(|&row| coordinates.iter().all(|values| values[row].is_finite())));
     let steps = Steps { times, coordinates, seen, window };
     let jumps = steps.jumps();
     let lengths = jumps.iter().map(|&step| (steps.seen[step + 1], steps.length(step)));

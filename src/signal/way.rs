@@ -7,22 +7,28 @@ use super::smoothing::{POSITION, Smoothed, VELOCITY, Vector};
 use crate::statistics::Interval;
 use std::ops::Range;
 
-/// The rows at which the chords of one piece meet, each chord of at least so many of its standard errors.
-fn corners(smoothed: &Smoothed, rows: Range<usize>, errors: impl Fn(usize) -> f64) -> Vec<usize> {
+/// The rows at which the chords of one piece start and end, each chord of at least so many of its standard errors.
+fn chords(smoothed: &Smoothed, rows: Range<usize>, errors: impl Fn(usize) -> f64) -> impl Iterator<Item = [usize; 2]> {
     let at = |row: usize| (smoothed.vector(POSITION, row), smoothed.greatest_error(POSITION, row).powi(2));
-    let (mut corners, (mut from, mut variance)) = (vec![rows.start], at(rows.start));
-    for row in rows.start + 1..rows.end {
+    let (mut start, (mut from, mut variance)) = (Some(rows.start), at(rows.start));
+    let is_corner = move |&row: &usize| {
         let (to, own) = at(row);
-        if (to - from).norm_squared() > errors(row).powi(2) * (variance + own) {
-            corners.push(row);
+        let is_clear = (to - from).norm_squared() > errors(row).powi(2) * (variance + own);
+        if is_clear {
             (from, variance) = (to, own);
         }
-    }
-    corners.truncate((corners.len() - 1).max(1));
-    corners.push(rows.end - 1);
-    corners
+        is_clear
+    };
+    let mut corners = (rows.start + 1..rows.end).filter(is_corner).peekable();
+    // The last chord goes on to the end.
+    std::iter::from_fn(move || {
+        let first = start?;
+        start = corners.next().filter(|_| corners.peek().is_some());
+        Some([first, start.unwrap_or(rows.end - 1)])
+    })
 }
 
+#[inline]
 fn chord(smoothed: &Smoothed, [from, to]: [usize; 2]) -> Vector {
     smoothed.vector(POSITION, to) - smoothed.vector(POSITION, from)
 }
@@ -65,7 +71,7 @@ impl Way {
             let mut before: Option<(Vector, f64)> = None;
             let moves = moving(smoothed, rows.clone());
             let errors = |row: usize| if moves[row - rows.start] { MOVING } else { AT_REST };
-            for &ends @ [from, _] in corners(smoothed, rows.clone(), errors).array_windows() {
+            for ends @ [from, _] in chords(smoothed, rows.clone(), errors) {
                 let (step, error) = (chord(smoothed, ends), smoothed.greatest_error(POSITION, from));
                 let (length, heading) = (step.norm(), step.try_normalize(0.0).unwrap_or_default());
                 let turn = before.map_or(1.0, |(last, _)| (heading - last).norm_squared());
@@ -104,7 +110,7 @@ pub(crate) fn has_clear_velocity(smoothed: &Smoothed, row: usize) -> bool {
 pub(crate) fn headings(smoothed: &Smoothed, at_rest: Vector) -> Vec<Vector> {
     let mut headings = vec![at_rest; smoothed.rows()];
     for rows in smoothed.sampling.spans() {
-        for &ends @ [from, to] in corners(smoothed, rows, |_| CLEAR).array_windows() {
+        for ends @ [from, to] in chords(smoothed, rows, |_| CLEAR) {
             for (row, heading) in (from..).zip(&mut headings[from..=to]) {
                 let along = if has_clear_velocity(smoothed, row) {
                     smoothed.vector(VELOCITY, row)
@@ -124,17 +130,16 @@ pub(crate) struct Course(Vec<(Vector, f64)>);
 impl Course {
     pub(crate) fn new(smoothed: &Smoothed, rows: Range<usize>) -> Self {
         const CHORDS: f64 = 6.0;
-        let within = smoothed.sampling.spans().map(|span| span.start.max(rows.start)..span.end.min(rows.end));
-        let pieces: Vec<Vec<usize>> =
-            within.filter(|rows| rows.len() > 1).map(|rows| corners(smoothed, rows, |_| CLEAR)).collect();
+        let within = smoothed.sampling.spans_within(rows).filter(|rows| rows.len() > 1);
+        let pieces: Vec<Vec<[usize; 2]>> = within.map(|rows| chords(smoothed, rows, |_| CLEAR).collect()).collect();
         let length = |ends: &[usize; 2]| chord(smoothed, *ends).norm();
-        let share = pieces.iter().flat_map(|corners| corners.array_windows()).map(length).sum::<f64>() / CHORDS;
+        let share = pieces.iter().flatten().map(length).sum::<f64>() / CHORDS;
         let mut chords = Vec::new();
-        for corners in &pieces {
-            let (mut from, mut gone) = (corners[0], 0.0);
-            for ends @ &[_, to] in corners.array_windows() {
+        for piece in &pieces {
+            let ([mut from, _], mut gone) = (piece[0], 0.0);
+            for ends @ &[_, to] in piece {
                 gone += length(ends);
-                if gone >= share || Some(&to) == corners.last() && 2.0 * gone >= share {
+                if gone >= share || Some(ends) == piece.last() && 2.0 * gone >= share {
                     let error = smoothed.greatest_error(POSITION, from).hypot(smoothed.greatest_error(POSITION, to));
                     chords.push((chord(smoothed, [from, to]), error));
                     (from, gone) = (to, 0.0);

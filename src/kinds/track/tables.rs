@@ -55,7 +55,10 @@ fn errors(track: &Track) -> Series {
         })
     };
     let mut rows = vec![0];
-    (1..track.times.len()).for_each(|row| rows.extend(differ(row, rows[rows.len() - 1]).then_some(row)));
+    let may_differ = |row: &usize| !coordinates.iter().all(|own| own.repeats_errors(*row));
+    (1..track.times.len())
+        .filter(may_differ)
+        .for_each(|row| rows.extend(differ(row, rows[rows.len() - 1]).then_some(row)));
     let times = Series::new("errors", rows.len()).column("time", "s", rows.iter().map(|&row| track.times[row]));
     per_coordinate(track).fold(times, |series, (name, unit, index, derivative)| {
         series

@@ -38,7 +38,8 @@ impl Sampling {
         /// This many steps, evenly chosen, give the usual one.
         const STEPS: usize = 1000;
         let is_seen = |row: &usize| coordinates.iter().all(|coordinate| coordinate[*row].is_finite());
-        let seen: Vec<usize> = (0..times.len()).filter(is_seen).collect();
+        let mut seen = Vec::with_capacity(times.len());
+        seen.extend((0..times.len()).filter(is_seen));
         let leaps_by = |row: usize| leaps.partition_point(|&leap| leap <= row);
         let pieces = seen.chunk_by(|&a, &b| window.reaches(&times, a, b) && leaps_by(a) == leaps_by(b));
         let frame = median(times.array_windows().step_by(times.len() / STEPS + 1).map(|[a, b]| b - a));
@@ -56,6 +57,13 @@ impl Sampling {
 
     fn seen(&self) -> impl Iterator<Item = &[usize]> {
         self.pieces.iter().map(|piece| &self.rows[piece.clone()])
+    }
+
+    /// The part of each span that lies within these rows.
+    pub(crate) fn spans_within(&self, rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let first = self.pieces.partition_point(|piece| self.rows[piece.end - 1] < rows.start);
+        let reaching = self.pieces[first..].iter().take_while(move |piece| self.rows[piece.start] < rows.end);
+        reaching.map(move |piece| self.rows[piece.start].max(rows.start)..rows.end.min(self.rows[piece.end - 1] + 1))
     }
 
     /// The rows that each piece spans, with its gaps.

@@ -34,28 +34,51 @@ pub(crate) struct Smoothed {
 pub(crate) struct Coordinate {
     /// By derivative. NaN where nothing is known.
     pub(crate) values: [Vec<f64>; 3],
-    /// By row and derivative, the standard error per unit of noise.
-    gains: Vec<[f32; 3]>,
+    gains: Gains,
     pub(super) tuning: Tuning,
     /// The adaptive smoother's λ, by the first row of each difference.
     pub(super) strengths: Vec<f64>,
 }
 
+/// By derivative, the standard error per unit of noise. On an even grid nearly all rows share theirs.
+struct Gains {
+    distinct: Vec<[f32; 3]>,
+    of_row: Vec<u32>,
+}
+
+impl Gains {
+    fn unknown(rows: usize) -> Self {
+        Self { distinct: vec![[f32::NAN; 3]], of_row: vec![0; rows] }
+    }
+
+    /// Without `variances`, the row has those that were last set.
+    #[inline]
+    fn set(&mut self, row: usize, variances: Option<Vector3<f64>>) {
+        if let Some(variances) = variances {
+            self.distinct.push(variances.map(|variance| variance.abs().sqrt() as f32).into());
+        }
+        self.of_row[row] = self.distinct.len() as u32 - 1;
+    }
+}
+
 impl Coordinate {
+    /// Whether the row's errors are surely those of the row before.
+    pub(crate) fn repeats_errors(&self, row: usize) -> bool {
+        self.gains.of_row[row] == self.gains.of_row[row - 1]
+    }
+
+    #[inline]
     pub(crate) fn error(&self, derivative: usize, row: usize) -> f64 {
-        self.tuning.deviation * f64::from(self.gains[row][derivative])
+        self.tuning.deviation * f64::from(self.gains.distinct[self.gains.of_row[row] as usize][derivative])
     }
 
     fn quadratic(sampling: &Sampling, raw: &[f64], tuning: Tuning) -> Self {
-        let (mut gains, mut own) = (vec![[f32::NAN; 3]; raw.len()], [f32::NAN; 3]);
+        let mut gains = Gains::unknown(raw.len());
         let values = Polynomial::Quadratic.derivatives(
             sampling,
             |sample| raw[sampling.rows[sample]],
             |row, stencil| {
-                if stencil.is_new {
-                    own = roots(stencil.variances_under(sampling, tuning.correlation));
-                }
-                gains[row] = own;
+                gains.set(row, stencil.is_new.then(|| stencil.variances_under(sampling, tuning.correlation)))
             },
         );
         Self { values, gains, tuning, strengths: Vec::new() }
@@ -71,14 +94,14 @@ impl Coordinate {
             curve.iter_mut().zip(solution.noise).for_each(|(value, noise)| *value -= noise);
             solution.factor.inverse()
         });
-        let (mut gains, mut strengths) = (vec![[f32::NAN; 3]; raw.len()], vec![tuning.strength; raw.len()]);
+        let (mut gains, mut strengths) = (Gains::unknown(raw.len()), vec![tuning.strength; raw.len()]);
         let values = Polynomial::Quartic.derivatives(
             sampling,
             |sample| curve[sample],
             |row, stencil| {
                 if let Some(covariance) = &covariance {
-                    gains[row] =
-                        roots(stencil.variances(|a, b| covariance.at(a, b)) * (1.0 - tuning.correlation.powi(2)));
+                    let variances = stencil.variances(|a, b| covariance.at(a, b));
+                    gains.set(row, Some(variances * (1.0 - tuning.correlation.powi(2))));
                 }
             },
         );
@@ -87,10 +110,6 @@ impl Coordinate {
         }
         Self { values, gains, tuning, strengths }
     }
-}
-
-fn roots(variances: Vector3<f64>) -> [f32; 3] {
-    variances.map(|variance| variance.abs().sqrt() as f32).into()
 }
 
 fn steps(whittaker: &Whittaker, values: &[f64]) -> Vec<f64> {
@@ -148,11 +167,13 @@ impl Smoothed {
     }
 
     /// The standard error along a unit vector.
+    #[inline]
     pub(crate) fn error(&self, direction: &Vector, derivative: usize, row: usize) -> f64 {
         self.by_coordinate(|coordinate| coordinate.error(derivative, row)).component_mul(direction).norm()
     }
 
     /// The same in the direction in which it is greatest. It is 0 if the noise is unknown.
+    #[inline]
     pub(crate) fn greatest_error(&self, derivative: usize, row: usize) -> f64 {
         maximum(self.coordinates.iter().map(|coordinate| coordinate.error(derivative, row))).max(0.0)
     }
