@@ -181,6 +181,11 @@ impl Builder {
             .then_some(Shape { numeric, is_full: self.separator == Some(b' ') })
     }
 
+    pub(super) fn reserve(&mut self, rows: usize) {
+        self.columns.iter_mut().for_each(|column| column.numbers.reserve(rows));
+        self.found.table.lines.reserve(rows);
+    }
+
     /// Adds a run that starts at this line.
     pub(super) fn append(&mut self, line: u32, run: Run) {
         self.columns.iter_mut().zip(run.columns).for_each(|(column, later)| column.append(later));

@@ -63,7 +63,9 @@ impl RowSink for Finder {
     }
 
     fn rows_at_once(&mut self, line: u32, lines: Lines) -> Reach {
-        let mut reach = Reach::default();
+        /// Past this, growing the columns by doubling costs more than a guess at their length.
+        const LONG_RUN_BYTES: usize = 4 << 20;
+        let (mut reach, mut has_room) = (Reach::default(), false);
         let Some(table) = self.open.as_mut().filter(|_| self.pending.is_empty() && self.edge.is_none()) else {
             return reach;
         };
@@ -81,6 +83,11 @@ impl RowSink for Finder {
                 run.lines.iter().for_each(|own| accounts::extend(&mut self.filled, first + own));
                 reach = Reach { bytes: reach.bytes + run.reach.bytes, lines: reach.lines + run.reach.lines };
                 self.cells = cells;
+                // A table that has come this far mostly runs to the end of the file.
+                if reach.bytes > LONG_RUN_BYTES && !std::mem::replace(&mut has_room, true) {
+                    let rest = (lines.text.len() - reach.bytes) as f64 / reach.bytes as f64 * f64::from(reach.lines);
+                    table.reserve((rest as usize + run.lines.len()).min(limits::CELLS.most / shape.numeric.len()));
+                }
                 table.append(first, run);
             }
             is_allowed
