@@ -40,5 +40,9 @@ fn every_law_has_exact_gradients_and_an_inverse_at_its_starts() {
         assert_gradient(with_gradient, &start);
         let fluid = Fluid::new(*formula, &start);
         assert_close(fluid.rate_under(fluid.stress(rate), 100.0), rate, 1e-9);
+        let rate_under = fluid.rates_under(100.0);
+        for next in [1.0, 1.01, 1.01, 1.2, 0.001, 3.0].map(|factor| factor * rate) {
+            assert_close(rate_under(fluid.stress(next)), next, 1e-8);
+        }
     }
 }
