@@ -177,3 +177,12 @@ fn a_pull_that_ends_attached_says_so() {
         assert_eq!(really_warns(&step, "not-detached"), is_attached);
     }
 }
+
+#[test]
+fn times_with_colons_leave_the_plain_ones_in_the_columns_unit() {
+    let lab = Lab::new();
+    for cell in ["4:30", "0:04:30", "4.5"] {
+        lab.write("slips.csv", format!("Time (min),slipped\n2.5,1\n{cell},1\n5,1\n"));
+        has(&lab.step("slip-times slips.csv"), &[("slip_time", 270.0), ("mean_time", 240.0)], 1e-9);
+    }
+}

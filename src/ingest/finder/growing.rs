@@ -42,6 +42,9 @@ pub(super) struct Growing {
     pub(super) evidence: Evidence,
     /// By decimal mark, the rows whose number can be read two ways.
     doubtful: [Vec<u32>; 2],
+    /// The rows whose time was written with colons, and is held in seconds.
+    timed: Vec<u32>,
+    /// Whether a time such as `4:10` has made seconds of a column with no plain unit.
     has_clock: bool,
     /// Whether a workbook shows some time as hours and minutes.
     shows_hours: bool,
@@ -66,8 +69,10 @@ impl Growing {
             Spelling::Neutral => {}
             Spelling::Proves(mark) => self.evidence.0[mark as usize] = true,
             Spelling::Doubtful(mark) => self.doubtful[mark as usize].push(row as u32),
-            Spelling::Clock => self.has_clock = true,
-            Spelling::HoursAndMinutes => (self.has_clock, self.shows_hours) = (true, true),
+            Spelling::Clock | Spelling::HoursAndMinutes => {
+                self.timed.push(row as u32);
+                self.shows_hours |= spelling == Spelling::HoursAndMinutes;
+            }
             Spelling::Percentage => {
                 let to_own = self.heading.unit.as_deref().and_then(|unit| heading_conversion("", unit).ok());
                 self.numbers[row] = to_own.map_or(value, |conversion| conversion.apply(value));
@@ -123,7 +128,7 @@ impl Growing {
         self.numeric_cells += later.numeric_cells;
         self.text_cells += later.text_cells;
         self.evidence = self.evidence | later.evidence;
-        self.has_clock |= later.has_clock;
+        self.timed.extend(later.timed.into_iter().map(|row| rows as u32 + row));
     }
 
     /// A time such as `4:10`, or a number with its unit, written again as a plain number in the column's unit.
@@ -134,8 +139,8 @@ impl Growing {
         let bound = &text[..text.len() - digits.len()];
         let Some(unit) = unit else {
             let seconds = self.clock?.seconds(digits)?;
-            self.has_clock = true;
-            return Some(format!("{bound}{seconds:e}"));
+            self.has_clock |= self.seconds_in_unit().is_none();
+            return Some(format!("{bound}{:e}", seconds / self.seconds_in_unit().unwrap_or(1.0)));
         };
         if self.heading.unit.is_none() && self.numeric_cells == 0 {
             (self.heading.unit, self.heading.is_unit_in_cells) = (Some(unit.into()), true);
@@ -147,9 +152,33 @@ impl Growing {
         Some(format!("{bound}{:e}", conversion.apply(parse_number(digits, None)?)))
     }
 
+    fn seconds_in_unit(&self) -> Option<f64> {
+        Some(heading_conversion(self.heading.unit.as_deref()?, "s").ok()?.factor)
+    }
+
     pub(super) fn is_numeric(&self) -> bool {
         self.numeric_cells > 0 && self.numeric_cells >= self.text_cells
             || self.text_cells == 0 && self.heading.unit.is_some()
+    }
+
+    /// Puts the times that were written with colons in one unit with the column's other numbers.
+    fn settle_times(&mut self) -> Option<Remark> {
+        // Typed minutes and seconds are stored as hours and minutes, and so have no seconds of their own.
+        let are_typed = self.shows_hours
+            && matches!(self.clock, Some(Clock::MinutesAndSeconds))
+            && self.timed.iter().all(|&row| self.numbers[row as usize].round() % 60.0 == 0.0);
+        let own_unit = self.seconds_in_unit().filter(|_| self.timed.len() < self.numeric_cells);
+        let divisor = own_unit.unwrap_or(1.0) * if are_typed { 60.0 } else { 1.0 };
+        self.timed.iter().for_each(|&row| self.numbers[row as usize] /= divisor);
+        if own_unit.is_none() && (self.has_clock || !self.timed.is_empty()) {
+            self.heading.unit = Some("s".into());
+        }
+        are_typed.then(|| {
+            Remark::Conflict(format!(
+                "the workbook holds `{}` as hours and minutes, but it is read as its heading says, with 2:30 as 150 s",
+                self.heading.title()
+            ))
+        })
     }
 
     pub(super) fn finish(mut self, table: &Table, mark: Option<DecimalMark>, separator: Option<u8>) -> Column {
@@ -180,20 +209,8 @@ impl Growing {
                 _ => {}
             }
         }
-        // Typed minutes and seconds are stored as hours and minutes, and so have no seconds of their own.
-        let are_typed = self.shows_hours && self.numbers.iter().all(|time| time.is_nan() || time.round() % 60.0 == 0.0);
-        let mut remark = None;
-        if are_typed && matches!(self.clock, Some(Clock::MinutesAndSeconds)) {
-            self.numbers.iter_mut().for_each(|time| *time /= 60.0);
-            let finding = format!(
-                "the workbook holds `{}` as hours and minutes, but it is read as its heading says, with 2:30 as 150 s",
-                self.heading.title()
-            );
-            remark = Some(Remark::Conflict(finding));
-        }
-        if self.has_clock {
-            self.heading.unit = Some("s".into());
-        }
+        let remark = self.settle_times();
+
         if !self.words.is_empty() {
             self.word_numbers.resize(self.numbers.len(), 0);
         }
