@@ -1,5 +1,6 @@
 //! A typed quantity: a number, perhaps its standard uncertainty, and a unit.
 
+use super::display;
 use super::{symbols, usual};
 use crate::error::{Error, Result};
 use crate::text::{in_series, shorten};
@@ -27,6 +28,12 @@ impl Quantity {
             return Err(Error::new("an uncertainty cannot be negative"));
         }
         let (uncertainty, unit) = match (unit, spread_unit) {
+            // As a percentage it would be lost in its own uncertainty, so a share of a plain number may be meant.
+            ("", "%") if value != 0.0 && value.abs() < spread && !text.contains('(') => {
+                let share = display::significant(value.abs() * spread / 100.0, 3);
+                return Err(Error::new(format!("`{}` can be read two ways", shorten(text)))
+                    .remedy(format!("Write \"{value} ± {share}\", or \"({value} ± {spread}) %\".")));
+            }
             ("", unit) | (unit, "") => (spread, unit),
             (unit, "%") if unit != "%" => (value.abs() * spread / 100.0, unit),
             (unit, other) => (spread * units::conversion(other, unit)?.factor, unit),
@@ -91,6 +98,14 @@ mod tests {
     fn doubtful_numbers_are_refused() {
         for text in ["1,500 mm", "mm", "1e999 m", "1 ± -1 m", "nan m", "1.2.3 m", "1 500 mm"] {
             assert!(Quantity::parse(text).and_then(|quantity| quantity.to("m")).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_share_of_a_plain_number_is_not_taken_for_a_percentage() {
+        assert!(Quantity::parse("1.2 ± 10 %").unwrap_err().to_string().contains("1.2 ± 0.12"));
+        for (text, value) in [("5 ± 1 %", 0.05), ("0 ± 7 %", 0.0), ("(2 ± 7) %", 0.02)] {
+            assert_eq!(Quantity::parse(text).unwrap().to("").unwrap().value, value);
         }
     }
 }
