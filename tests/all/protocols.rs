@@ -205,3 +205,14 @@ fn init_drafts_a_step_for_each_test() {
     assert_eq!(kinds("tack-preload.csv"), ["pull-off"]);
     assert_eq!(kinds("approach-then-sines.csv"), ["oscillation"]);
 }
+
+#[test]
+fn a_ladder_stays_whole_while_its_bath_wobbles() {
+    let lab = Lab::new();
+    let row = |row: u32| {
+        let rate = 2f64.powi(row as i32 / 20);
+        [f64::from(row), rate, 3.0 * rate, 25.24 + 0.02 * f64::from(row / 20 % 2)]
+    };
+    lab.table("ladder.csv", "Time (s),Shear rate (1/s),Stress (Pa),Temperature (°C)", (0..120).map(row));
+    has(&lab.step("flow-curve ladder.csv --model newtonian"), &[("viscosity", 3.0)], 1e-9);
+}

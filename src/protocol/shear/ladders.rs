@@ -4,13 +4,22 @@ use super::holds::NEAR_ZERO;
 use crate::protocol::phase::PhaseKind::{Creep, FlowSweep, Recovery, Rest};
 use crate::protocol::phase::{Control, Phase};
 
+fn is_as_warm(first: &Phase, second: &Phase) -> bool {
+    /// In kelvin. A bath holds better than this.
+    const WOBBLE: f64 = 0.5;
+    first
+        .temperatures
+        .zip(second.temperatures)
+        .is_none_or(|([_, first, _], [_, second, _])| (first - second).abs() < WOBBLE)
+}
+
 /// How many holds from the first on are rungs of one ladder: of one channel, one way, and of like length.
 fn rungs(phases: &[Phase], is_rung: impl Fn(&Phase) -> bool) -> usize {
     /// A hold this many times longer than its neighbour is a pre-shear.
     const LONGER: usize = 3;
     let rises = |a: &Phase, b: &Phase| b.control.to.abs() > a.control.to.abs();
     let follows = |[a, b]: &[Phase; 2]| {
-        let is_alike = a.kind == b.kind && a.control.channel == b.control.channel && a.temperature() == b.temperature();
+        let is_alike = a.kind == b.kind && a.control.channel == b.control.channel && is_as_warm(a, b);
         is_rung(a)
             && is_alike
             && a.rows().max(b.rows()) < LONGER * a.rows().min(b.rows())
@@ -23,8 +32,7 @@ fn rungs(phases: &[Phase], is_rung: impl Fn(&Phase) -> bool) -> usize {
 /// Whether the second sweep takes up where the first left off.
 fn goes_on(first: &Phase, second: &Phase) -> bool {
     let step = (first.control.to / first.control.from).ln() / (first.rows() as f64 - 1.0);
-    let is_alike =
-        (first.kind, first.direction, first.temperature()) == (second.kind, second.direction, second.temperature());
+    let is_alike = (first.kind, first.direction) == (second.kind, second.direction) && is_as_warm(first, second);
     first.kind.is_sweep()
         && is_alike
         && !first.is_ladder
@@ -72,7 +80,8 @@ pub(in crate::protocol) fn mark_recoveries(phases: &mut [Phase]) {
         let (before, phase) = (&phases[later - 1], &phases[later]);
         let is_unloaded =
             phase.kind == Rest || phase.kind == Creep && phase.control.to.abs() <= NEAR_ZERO * before.control.to.abs();
-        if before.kind == Creep && is_unloaded && phase.control.channel == before.control.channel {
+        let is_known = !phase.control.channel.is_empty();
+        if before.kind == Creep && is_unloaded && is_known && phase.control.channel == before.control.channel {
             (phases[later].kind, phases[later].evidence) = (Recovery, "no stress, after creep".into());
         }
     }
