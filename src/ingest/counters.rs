@@ -12,8 +12,15 @@ use std::sync::Arc;
 /// With fewer rows anything may count up.
 const LEAST_ROWS: usize = 4;
 
+/// A few of its cells may be blank.
 pub(crate) fn is_whole(column: &Column) -> bool {
-    column.numbers.iter().all(|number| number.fract() == 0.0)
+    const ROWS_PER_BLANK: usize = 5;
+    known(column).all(|number| number.fract() == 0.0)
+        && ROWS_PER_BLANK * (column.numbers.len() - known(column).count()) <= column.numbers.len()
+}
+
+fn known(column: &Column) -> impl Iterator<Item = f64> {
+    column.numbers.iter().copied().filter(|number| !number.is_nan())
 }
 
 fn is_spare(column: &Column) -> bool {
@@ -69,7 +76,7 @@ pub(crate) fn frame_counter<'a>(table: &'a Table, taken: &[&Column]) -> Result<O
     let counters: Vec<&Column> =
         table.columns.iter().filter(is_free).filter(|column| restarts(column).is_some()).collect();
     let Some(&first) = counters.first() else { return Ok(None) };
-    let steps = |column: &'a Column| column.numbers.array_windows().map(|[a, b]| b - a);
+    let steps = |column: &'a Column| known(column).zip(known(column).skip(1)).map(|(a, b)| b - a);
     let (least, _) = extent(steps(first));
     let doubt = if !counters.iter().all(|other| steps(other).eq(steps(first))) {
         format!("{} all count up, and differ", list(counters.iter().map(|column| column.heading.title())))

@@ -186,3 +186,13 @@ fn times_with_colons_leave_the_plain_ones_in_the_columns_unit() {
         has(&lab.step("slip-times slips.csv"), &[("slip_time", 270.0), ("mean_time", 240.0)], 1e-9);
     }
 }
+
+#[test]
+fn a_frame_counter_with_a_blank_cell_still_counts() {
+    let lab = Lab::new();
+    let row = |row: u32| {
+        format!("{},{}\n", if row == 9 { String::new() } else { (2 * row).to_string() }, 0.5 * f64::from(row))
+    };
+    lab.write("track.csv", format!("pic,x (mm)\n{}", (0..20).map(row).collect::<String>()));
+    has(&lab.step("track track.csv --frame-rate 100Hz"), &[("mean_speed", 0.025)], 1e-9);
+}
