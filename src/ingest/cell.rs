@@ -46,9 +46,10 @@ pub(super) struct Cell<'a> {
     pub(super) content: Content,
 }
 
-const MISSING: [&str; 20] = [
-    "nan", "-nan", "na", "n/a", "n.a.", "#n/a", "#nv", "#div/0!", "#value!", "#num!", "null", "-", "--", "---", "–",
-    "—", "?", "inf", "-inf", "infinity",
+const MISSING: &[&str] = &[
+    "nan", "-nan", "na", "n/a", "n.a.", "#n/a", "#nv", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!",
+    "#wert!", "#zahl!", "#bezug!", "#valeur!", "#nombre!", "null", "-", "--", "---", "–", "—", "?", "inf", "-inf",
+    "infinity",
 ];
 
 impl<'a> Cell<'a> {

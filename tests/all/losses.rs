@@ -196,3 +196,14 @@ fn a_frame_counter_with_a_blank_cell_still_counts() {
     lab.write("track.csv", format!("pic,x (mm)\n{}", (0..20).map(row).collect::<String>()));
     has(&lab.step("track track.csv --frame-rate 100Hz"), &[("mean_speed", 0.025)], 1e-9);
 }
+
+#[test]
+fn a_row_that_starts_with_a_spreadsheets_mark_is_no_comment() {
+    let lab = Lab::new();
+    lab.write("forces.csv", "frog,force (mN)\n#1,1\n#2,2\n#3a,6\n#4,3\n");
+    has(&lab.step("trials forces.csv"), &[("force", 3e-3)], 1e-9);
+    lab.write("law.csv", "x,y\n1,2\n2,16\n#REF!,3\n3,54\n4,128\n");
+    assert!(warns(&records(&lab.step("power-law law.csv"))[0], "rows-dropped"));
+    lab.write("law.csv", "x,y\n1,2\n2,16\n#####,3\n3,54\n4,128\n")
+        .fails("power-law law.csv", &["`#####` is not a number"]);
+}

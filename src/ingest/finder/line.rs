@@ -72,8 +72,13 @@ impl Line {
 pub(super) fn is_comment(cells: &[Cell]) -> bool {
     cells.first().filter(|cell| cell.is_text()).is_some_and(|first| {
         let text = first.text();
-        // `#3` is a specimen's label and `% strain` a name, where a row of numbers follows in other cells.
-        let is_label = text.len() > 1 && text[text.ceil_char_boundary(1)..].bytes().all(|byte| byte.is_ascii_digit());
+        // `#3a` is a specimen's label, and `####` a number that was too wide for its cell.
+        let rest = &text[text.ceil_char_boundary(1)..];
+        let is_numbered = rest.starts_with(|first: char| first.is_ascii_digit())
+            && rest.trim_start_matches(|next: char| next.is_ascii_digit()).chars().all(char::is_alphabetic);
+        let is_hidden =
+            text.len() > 2 && text.bytes().all(|byte| byte == b'#') && cells.get(1).is_some_and(Cell::is_numeric);
+        let is_label = is_numbered || is_hidden;
         (text.starts_with('#') && !is_label) || text.starts_with("//") || text.starts_with("% ")
     })
 }
