@@ -14,6 +14,7 @@ const HEADER: &str = "header.properties";
 const DEFLECTION: &str = "vDeflection";
 /// The sensors that measure the height, and last the piezo's command.
 const HEIGHTS: [&str; 4] = ["measuredHeight", "capacitiveSensorHeight", "strainGaugeHeight", "height"];
+const HEADER_BYTES: Limit = Limit::new(1 << 20, "bytes in a header", "Export it as text.");
 const SEGMENTS: Limit = Limit::new(1000, "segments in a force curve", "Export it as text.");
 
 struct Properties(HashMap<String, String>);
@@ -21,7 +22,7 @@ struct Properties(HashMap<String, String>);
 impl Properties {
     fn read(archive: &mut Archive, name: &str) -> Result<Self> {
         let bytes = archive.part(name)?.unwrap_or_default();
-        limits::ROW_BYTES.check(bytes.len())?;
+        HEADER_BYTES.check(bytes.len())?;
         let (text, _, _) = encoding_rs::WINDOWS_1252.decode(&bytes);
         let pairs = text.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once('='));
         Ok(Self(pairs.map(|(key, value)| (key.trim().into(), value.trim().into())).collect()))

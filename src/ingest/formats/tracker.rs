@@ -4,6 +4,7 @@ use super::archive::Archive;
 use super::columns::{Columns, ONLY};
 use super::format::{Format, Input, begins_with_mention, trimmed};
 use super::xml::Element;
+use crate::error::Limit;
 use crate::error::{Error, Result};
 use crate::ingest::{Layout, Remark, Table, limits};
 use std::collections::BTreeMap;
@@ -24,7 +25,7 @@ impl Format for Tracker {
         let mut tables: Vec<Table> = Vec::new();
         if let Some(mut archive) = Archive::new(input.bytes) {
             let paths: Vec<String> = archive.names.iter().filter(|name| is_trk(name)).cloned().collect();
-            limits::COLUMNS.check(paths.len())?;
+            Limit::new(10_000, "Tracker files in an archive", "Save fewer in each.").check(paths.len())?;
             for path in paths {
                 let whole = &path[..path.len() - ".trk".len()];
                 let stem = whole.rsplit('/').next().filter(|stem| tables.iter().all(|table| table.name != *stem));
