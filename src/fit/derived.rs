@@ -36,6 +36,10 @@ impl Fit {
         }
         let width = self.width(&gradient);
         let mut error = (self.variance * width.inflation * self.covariance.variance(&gradient)).sqrt();
+        if error.is_nan() {
+            // The quantity has no slope here, as at some bounds, so nothing says that it is well fixed.
+            error = f64::INFINITY;
+        }
         // A function of one parameter has exactly that parameter's limits.
         let sole = used.first().filter(|&&free| used.len() == 1 && self.profiles[free].is_some());
         let reach = if sole.is_some() { 0.0 } else { width.critical * error };

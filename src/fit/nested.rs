@@ -102,7 +102,8 @@ impl Nested {
             .flat_map(|record| &record.parameters)
             .filter(|parameter| parameter.local && parameter.fixed.is_none())
             .count();
-        let has_own = joint.eliminated > 0;
+        // Those that are held count too, since each record holds its own at its own value.
+        let has_own = joint.parameters.iter().any(|parameter| parameter.local);
         joint.evaluate = Arc::new(move |values, mut residuals, mut jacobian| {
             for record in records.iter() {
                 let Some((own, slopes)) = residuals

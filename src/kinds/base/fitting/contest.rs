@@ -67,11 +67,17 @@ fn stacked(problems: &[Vec<Candidate>], index: usize) -> Result<(Problem, Layout
     let own =
         |candidates: &Vec<Candidate>| Some(candidates.iter().filter(is_alike).take(variants).last()?.problem.clone());
     let parts: Option<Vec<Problem>> = problems.iter().map(own).collect();
-    let parts = parts.ok_or_else(|| Error::new("records with different models cannot be fitted jointly"))?;
+    let unlike = |what: &str, remedy: &str| {
+        Error::new(format!("records with different {what} cannot be fitted jointly")).remedy(remedy)
+    };
+    let parts = parts.ok_or_else(|| unlike("models", "Name one `model` and, for a Prony series, its `modes`."))?;
     let own = parts.iter().flat_map(|problem| &problem.parameters).filter(|parameter| parameter.local).count();
     if parts.len() <= FEW_RECORDS && own <= FEW_OWN_PARAMETERS {
         let (problem, shares) = stack(&parts);
         return Ok((problem, Layout::Stacked(shares)));
+    }
+    if parts.iter().any(|part| part.parameters.len() != parts[0].parameters.len()) {
+        return Err(unlike("coordinates", "Give them the same `axis`, or part them with `group_by`."));
     }
     let nested = Nested::new(parts);
     Ok((nested.problem(), Layout::Nested(nested)))
