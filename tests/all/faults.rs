@@ -135,3 +135,10 @@ fn check_finds_what_shows_only_as_values_pass_between_steps() {
     }
     assert_eq!(lab.study(&format!("{drag}; {motion}; duration = '1 s'")).run("check study.toml").status, 0);
 }
+
+#[test]
+fn a_raised_digit_makes_no_parameter_of_a_formula() {
+    let lab = Lab::new();
+    lab.write("law.csv", "x,y\n1,2\n2,8\n3,18\n4,32\n")
+        .fails("curve law.csv --formula a*x+x² --start a=1", &["expected"]);
+}

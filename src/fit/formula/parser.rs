@@ -133,7 +133,10 @@ impl<'a> Parser<'a> {
             self.at += length;
             return self.push(Operation::Number(number));
         }
-        let name = &rest[..rest.find(|next: char| !next.is_alphanumeric() && next != '_').unwrap_or(rest.len())];
+        // `x²` is a power that was meant, not a parameter.
+        let name = &rest[..rest
+            .find(|next: char| !next.is_alphanumeric() && next != '_' || "⁰¹²³⁴⁵⁶⁷⁸⁹".contains(next))
+            .unwrap_or(rest.len())];
         if name.is_empty() {
             return Err(self.expected("a number, a name or a bracket"));
         }
