@@ -308,3 +308,13 @@ fn numbers_within_labels_do_not_decide_the_separator_of_specimens() {
         .step("flow-curve a.csv b.csv --specimens s.csv --group-by age");
     assert_eq!(step["groups"][1]["name"], "day 200");
 }
+
+#[test]
+fn too_few_slip_times_for_95_percent_say_so() {
+    let lab = Lab::new();
+    let warnings = |count: u32| {
+        lab.table("slips.csv", "time (s),slipped", (1..=count).map(|trial| [f64::from(10 * trial), 1.0]));
+        records(&lab.step("slip-times slips.csv"))[0]["warnings"].to_string()
+    };
+    assert!(warnings(3).contains("at most 75 %") && !warnings(8).contains("at most"));
+}

@@ -42,6 +42,8 @@ fn needs(view: &TableView) -> Result<()> {
 }
 
 fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+    /// The shortest and the longest of this many times hold the median 94 % of the time, and of fewer far less often.
+    const FEWEST_FOR_LIMITS: usize = 5;
     let data = trials::read(view)?;
     data.at_least(1)?;
     let trials = as_trials(&data[role::TIME], &data[role::SLIPPED]);
@@ -62,6 +64,13 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
             format!("slip_time has no upper limit (it is at least {})", display::quantity(low, "s")),
             "Too few trials slipped. Run more, or run them for longer.",
         );
+    } else if (2..FEWEST_FOR_LIMITS).contains(&trials.len()) {
+        let finding = format!(
+            "with {} trials the limits of slip_time hold the true median at most {:.0} % of the time",
+            trials.len(),
+            100.0 * (1.0 - 2.0 * 0.5f64.powi(trials.len() as i32))
+        );
+        outcome.warn(Code::Assumption, finding, "Run six or more.");
     }
     outcome.set(&COUNT, trials.len() as f64);
     let (slipped, (area, error)) =
