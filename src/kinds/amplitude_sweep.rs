@@ -2,6 +2,7 @@ use super::shared::nearby;
 use super::shared::nearby::pairs;
 use crate::ingest::roles::Chosen;
 use crate::kinds::prelude::*;
+use crate::kinds::shared::strain;
 use crate::signal::nearby::{LogCurve, LogValue};
 use crate::statistics::median;
 
@@ -56,6 +57,8 @@ fn needs(view: &TableView) -> Result<()> {
 }
 
 fn of_table(view: &TableView) -> Result<Observed> {
+    /// Sweeps seldom go beyond 1,000 %.
+    const MOST_STRAIN: f64 = 12.0;
     let moduli = view.channels(MODULI)?;
     let sizes = || pairs(&moduli[0].numbers, &moduli[1].numbers).map(|(storage, loss)| storage.hypot(loss));
     let [strain, stress] =
@@ -83,6 +86,11 @@ fn of_table(view: &TableView) -> Result<Observed> {
             finding,
             "One of the units is probably wrong. Correct it in `columns`.",
         ));
+    } else if amplitude(view, role::STRESS)?.is_none() {
+        data.warnings.extend(strain::check_unit(amplitude(view, role::STRAIN)?, &data[role::STRAIN], MOST_STRAIN));
+    }
+    if role::is_tensile(&view.roles().require(role::STORAGE_MODULUS)?.column.heading.name) {
+        data.warnings.push(Warning::note(Code::Method, "the moduli are tensile, so plateau_modulus is E′ and not G′"));
     }
     Ok(data)
 }

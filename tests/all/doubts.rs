@@ -318,3 +318,19 @@ fn too_few_slip_times_for_95_percent_say_so() {
     };
     assert!(warnings(3).contains("at most 75 %") && !warnings(8).contains("at most"));
 }
+
+#[test]
+fn a_large_strain_without_a_unit_is_doubted_in_every_test() {
+    let lab = Lab::new();
+    let hold = (1..60).map(f64::from).map(|time| [time, 50.0 + 50.0 * (-time / 9.0).exp(), 5.0]);
+    let sweep = (0..20)
+        .map(|row| 0.01 * 1.6f64.powi(row))
+        .map(|strain| [strain, 900.0 / (1.0 + (strain / 20.0).powi(2)), 90.0]);
+    for (unit, is_doubted) in [("", true), (" (%)", false)] {
+        lab.table("hold.csv", &format!("time (s),stress (Pa),strain{unit}"), hold.clone());
+        lab.table("sweep.csv", &format!("strain{unit},G' (Pa),G'' (Pa)"), sweep.clone());
+        for line in ["relaxation hold.csv", "amplitude-sweep sweep.csv"] {
+            assert_eq!(really_warns(&lab.step(line), "assumed-unit"), is_doubted, "{line}");
+        }
+    }
+}

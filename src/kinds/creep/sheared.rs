@@ -3,6 +3,7 @@
 use super::channels;
 use crate::kinds::prelude::*;
 use crate::kinds::shared::history::{Target, Timeline};
+use crate::kinds::shared::strain;
 use crate::kinds::shared::viscoelastic::Experiment;
 use crate::kinds::shared::{history, nearby, viscoelastic};
 use crate::laws::viscoelastic::{LAWS, Network, Response, ViscoelasticLaw};
@@ -120,7 +121,11 @@ pub(super) fn task(view: &TableView, history: Observed, rested: bool, kept: &Obs
             .remedy("Check `columns` and `table`."));
     }
     let mut data = timeline.data_at(&points, &kept);
-    data.warnings.extend(doubtful_strain(view, &data[role::STRAIN]));
+    data.warnings.extend(strain::check_unit(
+        view.roles().require(role::STRAIN).ok(),
+        &data[role::STRAIN],
+        strain::LINEAR,
+    ));
     let [times, stresses] =
         [role::TIME, role::STRESS].map(|role| [&vec![0.0; lead], &timeline.data[role][..]].concat());
     let (fitted, steps) = (points.iter().map(|point| point + lead).collect::<Vec<_>>(), step_rows(&stresses));
@@ -182,14 +187,4 @@ fn first_load(data: &Observed, largest: f64) -> Vec<(f64, f64)> {
         .unwrap_or(0..stresses.len());
     let level = usual(&stresses[rows.clone()]);
     rows.map(|row| (data[role::TIME][row], data[role::STRAIN][row] / level)).collect()
-}
-
-fn doubtful_strain(view: &TableView, strains: &[f64]) -> Option<Warning> {
-    /// Linear creep seldom goes further than this, and a percentage often does.
-    const LARGE: f64 = 2.0;
-    let chosen = view.roles().require(role::STRAIN).ok().filter(|chosen| chosen.unit.is_none())?;
-    let largest = Some(largest_size(strains)).filter(|largest| *largest > LARGE)?;
-    let finding = format!("the strain has no unit and is taken as a fraction, so it reaches {:.0} %", 100.0 * largest);
-    let advice = format!("If it is a percentage, add {}. If not, give its unit as [1].", chosen.entry("strain", "%"));
-    Some(Warning::new(Code::AssumedUnit, finding, advice))
 }

@@ -3,6 +3,7 @@
 use super::hold;
 use crate::kinds::prelude::*;
 use crate::kinds::shared::history::Timeline;
+use crate::kinds::shared::strain;
 use crate::kinds::shared::viscoelastic::Experiment;
 use crate::kinds::shared::{history, origin};
 use crate::laws::viscoelastic::Response;
@@ -123,7 +124,8 @@ pub(super) fn task(view: &TableView, excerpt: &Excerpt, history: Observed, kept:
     let (times, strains) = (&timeline.data[role::TIME], &timeline.data[role::STRAIN]);
     let skipped = times.partition_point(|time| *time <= began);
     let points: Vec<usize> = timeline.among(kept).into_iter().filter(|&point| point >= skipped).collect();
-    let data = timeline.data_at(&points, kept);
+    let mut data = timeline.data_at(&points, kept);
+    data.warnings.extend(strain::check_unit(view.roles().require(role::STRAIN).ok(), strains, strain::LINEAR));
     data.at_least(4)?;
     let durations =
         [began].iter().chain(&times[skipped..]).zip(&times[skipped..]).map(|(before, time)| time - before).collect();

@@ -13,6 +13,7 @@ pub(crate) mod pad;
 pub(super) mod pressing;
 pub(crate) mod probe;
 pub(crate) mod slip;
+pub(super) mod strain;
 pub(crate) mod swimmer;
 pub(crate) mod tracking;
 pub(super) mod viscoelastic;
