@@ -258,3 +258,16 @@ fn a_load_that_rises_in_a_hold_is_warned_of_and_a_doubled_column_keeps_the_sampl
         .step("relaxation gels.txt --model power-law");
     assert!(!warns(record(&step, "sound"), "drift") && really_warns(record(&step, "drying"), "drift"));
 }
+
+#[test]
+fn a_range_that_ends_before_a_drift_ends_the_hold_there() {
+    let lab = Lab::new();
+    let stress = |time: f64| 50.0 + 50.0 * (-time / 9.0).exp() + (time - 100.0).max(0.0);
+    lab.table(
+        "hold.csv",
+        "time (s),stress (Pa),strain (%)",
+        (1..200).map(f64::from).map(|time| [time, stress(time), 5.0]),
+    );
+    let step = lab.step("relaxation hold.csv --range time=['1s','100s']");
+    has(&step, &[("relaxed_share", 1.0 - 50.0 / stress(1.0))], 1e-3);
+}

@@ -31,6 +31,12 @@ pub(super) fn holds(view: &TableView, excerpt: &Excerpt, data: &Observed) -> Vec
         .collect()
 }
 
+/// The hold without the end that `range` cuts off.
+pub(super) fn until_last_kept(hold: Range<usize>, history: &Observed, kept: &Observed) -> Range<usize> {
+    let end = kept.places.iter().max().map(|&last| history::row_of(last as usize + 1, history));
+    hold.start..end.filter(|end| hold.contains(&end.saturating_sub(2))).unwrap_or(hold.end).min(hold.end)
+}
+
 /// `loads` run from the peak's neighbourhood to the end of the hold, above the load before the ramp.
 pub(super) fn relaxed_share(times: &[f64], loads: &[f64]) -> Estimate {
     /// The end is the mean over this last share of the time.

@@ -59,17 +59,21 @@ pub(super) fn task(view: &TableView, excerpt: &Excerpt, history: Observed, kept:
     let (onset, has_approach) = pressing::locate(&travel[ramp.clone()], &force[ramp.clone()], &probe);
     let (touch, start) = if has_approach { (onset.contact, onset.baseline) } else { (travel[0], force[0]) };
     let touched = times[travel[ramp].iter().rposition(|level| *level <= touch).unwrap_or(0).min(first.start - 1)];
-    let (arrived, peak) =
-        (times[first.start - 1].max(0.5 * (touched + times[first.start])), first.start - 1..first.end);
+    let (arrived, peak) = (
+        times[first.start - 1].max(0.5 * (touched + times[first.start])),
+        hold::until_last_kept(first.start - 1..first.end, &history, kept),
+    );
     let (halfway, span) =
         (0.5 * (touched + arrived), (pressing::RESOLVED * (arrived - touched), times[first.end - 1] - touched));
     let share =
         hold::relaxed_share(&times[peak.clone()], &force[peak].iter().map(|force| force - start).collect::<Vec<_>>());
     let (held_until, starts) = (times[first.end - 1], history::phase_starts(view, excerpt, &history));
+    let clipping = probe::check_clipping(force, &history.lines);
     let timeline = Timeline::new(history, &starts);
     let points: Vec<usize> = timeline.among(kept).into_iter().filter(|&point| point > 0).collect();
-    let (data, target) = (timeline.data_at(&points, kept), timeline.target(&points, role::FORCE, false));
+    let (mut data, target) = (timeline.data_at(&points, kept), timeline.target(&points, role::FORCE, false));
     data.at_least(6)?;
+    data.warnings.extend(clipping);
     let travel = Arc::new(Travel {
         convolution: timeline.convolution(Imposed::Strain, &points),
         levels: timeline.data[role::DISPLACEMENT].clone(),

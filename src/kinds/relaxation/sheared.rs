@@ -115,7 +115,8 @@ pub(super) fn task(view: &TableView, excerpt: &Excerpt, history: Observed, kept:
         .find(|&row| strains[row] >= 0.5 * level.abs())
         .filter(|_| !is_step)
         .map_or(began, |row| 0.5 * (times[row] + row.checked_sub(1).map_or(began, |before| times[before])));
-    let share = hold::relaxed_share(&times[calm[0].clone()], &history[role::STRESS][calm[0].clone()]);
+    let held = hold::until_last_kept(calm[0].clone(), &history, kept);
+    let share = hold::relaxed_share(&times[held.clone()], &history[role::STRESS][held]);
     let moduli: Vec<(f64, f64)> =
         calm[0].clone().map(|row| (times[row] - halfway, history[role::STRESS][row] / strains[row])).collect();
     let starts: Vec<usize> =
