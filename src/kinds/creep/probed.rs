@@ -16,7 +16,8 @@ const DEPTH: role::Role = role::Role { name: "depth", unit: Some("m") };
 
 pub(super) fn is_meant(view: &TableView) -> bool {
     let roles = view.roles();
-    roles.has(role::FORCE) && roles.has(role::DISPLACEMENT) && !roles.has(role::STRAIN) && !roles.has(role::COMPLIANCE)
+    let is_sheared = roles.has(role::STRAIN) || roles.has(role::COMPLIANCE);
+    roles.has(role::FORCE) && roles.has(role::DISPLACEMENT) && (!is_sheared || view.args.level(&probe::SHAPE).is_some())
 }
 
 pub(super) fn task(view: &TableView, excerpt: &Excerpt, history: Observed, kept: &Observed) -> Result<FitTask> {
@@ -25,6 +26,7 @@ pub(super) fn task(view: &TableView, excerpt: &Excerpt, history: Observed, kept:
     /// With fewer rows on the ramp, the instant compliance cannot be told from the contact point.
     const LEAST_ON_RAMP: usize = 3;
     let (args, probe, mut history) = (&view.args, probe::probe(&view.args)?, history.complete(ROLES));
+    history.keep_sound(&[role::DISPLACEMENT], &[role::FORCE]);
     history.at_least(8)?;
     let starts = history::phase_starts(view, excerpt, &history);
     let hold = excerpt
