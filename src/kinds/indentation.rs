@@ -118,6 +118,10 @@ fn task(view: &TableView, Ramp { mut data, direction }: Ramp) -> Result<FitTask>
             (onset, has_approach) = locate(&data);
         }
     }
+    if by_strain.is_none() && args.optional(&MAX_STRAIN).is_some() {
+        let finding = "`max_strain` has no effect, since the probe is no plate";
+        data.warnings.push(Warning::new(Code::Conflict, finding, "Limit the fit with `max_depth`."));
+    }
     // A contact point that is given may lie anywhere.
     has_approach |= args.number(&FIX.key(CONTACT_POINT.name)).is_some();
     if onset.gain <= 0.0 {

@@ -49,7 +49,7 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
     let mut sweeps = view.gather(points::of_table)?;
     sweeps.iter_mut().for_each(|(_, data)| points::turn_forwards(data));
     view.records(view.ranged(sweeps), |excerpt, mut data| {
-        data.keep("the rate or the viscosity is not positive", CURVE, |number| number > 0.0);
+        data.keep("the rate or the viscosity is not positive", CURVE, |number| number > 0.0 || number.is_nan());
         let mut data = data.complete(CURVE);
         if let Some(least) = min_torque {
             let marks: Vec<bool> = data[role::TORQUE].iter().map(|torque| torque.abs() >= least).collect();
