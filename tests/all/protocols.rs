@@ -216,3 +216,14 @@ fn a_ladder_stays_whole_while_its_bath_wobbles() {
     lab.table("ladder.csv", "Time (s),Shear rate (1/s),Stress (Pa),Temperature (°C)", (0..120).map(row));
     has(&lab.step("flow-curve ladder.csv --model newtonian"), &[("viscosity", 3.0)], 1e-9);
 }
+
+#[test]
+fn a_pause_does_not_slow_a_retraction() {
+    let lab = Lab::new();
+    let row = |row: u32| {
+        let travel = 0.01 * f64::from(row.min(80) + row.saturating_sub(200));
+        [0.1 * f64::from(row), travel, 100.0 * travel * (-(travel / 0.8).powi(2)).exp()]
+    };
+    lab.table("pull.csv", "time (s),displacement (mm),force (mN)", (0..520).map(row));
+    has(&lab.step("pull-off pull.csv --tension positive"), &[("speed", 1e-4)], 0.01);
+}

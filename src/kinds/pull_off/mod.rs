@@ -11,6 +11,7 @@ use crate::statistics::distributions::{NORMAL_95, student};
 use crate::statistics::{Interval, Line, maximum};
 use retraction::{PHASING, TENSION};
 use std::f64::consts::PI;
+use std::ops::Range;
 
 const RADIUS: Opt<f64> = quantity("radius", "m", "The initial contact radius, for the values per area").positive();
 const AREA: Opt<f64> = quantity("area", "m^2", "The initial contact area, in place of `radius`").positive();
@@ -110,12 +111,9 @@ fn measure(args: &Args, data: &Observed, pull: &Pull, travel: &[f64], has_times:
     }
     if let Some((theory, peak)) = args.optional(&ADHESION).zip(outcome.value(PEAK_FORCE.name).cloned()) {
         let length = PI * args.get(&PROBE_RADIUS)? * if theory == "jkr" { 1.5 } else { 2.0 };
-        let scaled = |Interval { low, high, std_error }| Interval {
-            low: low / length,
-            high: high / length,
-            std_error: std_error / length,
-        };
-        outcome.set(&ADHESION_ENERGY, peak.value / length).interval = peak.interval.map(scaled);
+
+        outcome.set(&ADHESION_ENERGY, peak.value / length).interval =
+            peak.interval.map(|interval| interval.over(length));
     }
     let shown = pull.attached.start..travel.len();
     let start = if pull.attached.is_empty() {
@@ -133,9 +131,7 @@ fn measure(args: &Args, data: &Observed, pull: &Pull, travel: &[f64], has_times:
         .into_iter()
         .chain(radius.map(|radius| ("radius", radius)))
         .collect();
-    let speed = has_times
-        .then(|| Line::through(moving.map(|index| (data[role::TIME][index], travel[index]))))
-        .filter(|line| line.slope > 0.0);
+    let speed = has_times.then(|| speed_of(data, travel, moving)).filter(|line| line.slope > 0.0);
     outcome
         .set_or(&SPEED, speed.map(|line| line.slope), "the file has no times")
         .with_error(speed.map_or(f64::NAN, |line| line.slope_error));
@@ -150,6 +146,17 @@ fn measure(args: &Args, data: &Observed, pull: &Pull, travel: &[f64], has_times:
         "data",
     ));
     Ok(outcome)
+}
+
+/// Travel against time, with each ramp about its own mean, so that a pause between ramps does not slow it.
+fn speed_of(data: &Observed, travel: &[f64], rows: Range<usize>) -> Line {
+    let (times, rows) = (&data[role::TIME], Vec::from_iter(rows));
+    let centred = |ramp: &[usize]| {
+        let rows = ramp[0]..ramp[0] + ramp.len();
+        let (time, place) = (mean(&times[rows.clone()]), mean(&travel[rows.clone()]));
+        rows.map(move |row| (times[row] - time, travel[row] - place))
+    };
+    Line::through(rows.chunk_by(|&a, &b| data.places[a].abs_diff(data.places[b]) == 1).flat_map(centred))
 }
 
 /// Any adhesion is hidden in the noise, which bounds it.

@@ -98,12 +98,7 @@ fn path_values(outcome: &mut Outcome, track: &Track, way: &Way, duration: f64) {
     let (path, reach) = (&track.path, track.path.reach());
     let limits = Some(way.interval(reach)).filter(|limits| limits.high.is_finite());
     for (output, divisor) in [(&PATH_LENGTH, 1.0), (&MEAN_PATH_SPEED, duration)] {
-        let scaled = |Interval { low, high, std_error }| Interval {
-            low: low / divisor,
-            high: high / divisor,
-            std_error: std_error / divisor,
-        };
-        outcome.set(output, way.length / divisor).interval = limits.map(scaled);
+        outcome.set(output, way.length / divisor).interval = limits.map(|limits| limits.over(divisor));
     }
     // What the point moved within a long gap is in neither length, or a straight run could come out above 1.
     let pieces =
