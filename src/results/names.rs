@@ -45,24 +45,38 @@ fn spells(wanted: &str, parts: &[String]) -> bool {
         || wanted.match_indices('/').any(|(at, _)| is_first(&wanted[..at]) && spells(&wanted[at + 1..], rest))
 }
 
-/// The indices of the records, given as name and parts, that `wanted` means: those of that very name, or else those
-/// with it among their parts.
-pub(crate) fn matching<'a>(records: impl Iterator<Item = (&'a str, &'a [String])> + Clone, wanted: &str) -> Vec<usize> {
-    let plain = key(wanted);
-    let passes = |pass: usize, name: &str, parts: &[String]| match pass {
-        0 => key(name) == plain,
-        1 => runs(parts).any(|run| key(&run) == plain),
-        _ => (0..parts.len()).any(|first| spells(wanted, &parts[first..])),
-    };
-    let found = |pass: usize| -> Vec<usize> {
-        records
-            .clone()
-            .enumerate()
-            .filter(|(_, (name, parts))| passes(pass, name, parts))
-            .map(|(index, _)| index)
-            .collect()
-    };
-    (0..3).map(found).find(|found| !found.is_empty()).unwrap_or_default()
+/// Records by their names and by the parts of those.
+pub(crate) struct Index<'a> {
+    parts: Vec<&'a [String]>,
+    /// In the order in which they are asked, each with how it reads a name.
+    ways: [(Reading, HashMap<String, Vec<usize>>); 4],
+}
+
+type Reading = fn(&str) -> String;
+
+impl<'a> Index<'a> {
+    pub(crate) fn new(records: impl Iterator<Item = (&'a str, &'a [String])>) -> Self {
+        let (names, parts): (Vec<&str>, Vec<&[String]>) = records.unzip();
+        let way = |(is_whole, read): (bool, Reading)| {
+            let mut found: HashMap<String, Vec<usize>> = HashMap::new();
+            for (index, (name, parts)) in names.iter().zip(&parts).enumerate() {
+                let keys: HashSet<String> =
+                    if is_whole { [read(name)].into() } else { runs(parts).map(|run| read(&run)).collect() };
+                keys.into_iter().for_each(|key| found.entry(key).or_default().push(index));
+            }
+            (read, found)
+        };
+        // As it is spelled first, since `1.1` and `1.10` may be two records.
+        Self { ways: [(true, label_key as Reading), (true, key), (false, label_key), (false, key)].map(way), parts }
+    }
+
+    /// The records of that very name, or else those with it among their parts.
+    pub(crate) fn matching(&self, wanted: &str) -> Vec<usize> {
+        let is_spelled =
+            |&index: &usize| (0..self.parts[index].len()).any(|first| spells(wanted, &self.parts[index][first..]));
+        let known = self.ways.iter().find_map(|(read, found)| found.get(&read(wanted)).cloned());
+        known.unwrap_or_else(|| (0..self.parts.len()).filter(is_spelled).collect())
+    }
 }
 
 pub(crate) fn are_distinct(names: &[String]) -> bool {

@@ -8,6 +8,7 @@ use crate::options::common::CALIBRATE;
 use crate::options::{BEST, Link, Linked, Settings};
 use crate::outcome::{Code, Estimate, Outcome, RMS_RESIDUAL, UNIT_OF_DATA, Warning};
 use crate::statistics::extent;
+use crate::text::label_key;
 use crate::text::list;
 use std::sync::Arc;
 
@@ -66,7 +67,9 @@ impl Reference {
         let Some(wanted) = self.pick.as_ref().filter(|_| !step.records.is_empty()) else {
             return Ok(of(step.records.iter().collect(), &step.whole));
         };
-        let is_named = |record: &&Record| names::key(&record.name) == names::key(wanted);
+        let is_spelled = step.groups.iter().any(|group| label_key(&group.name) == label_key(wanted));
+        let read = if is_spelled { label_key } else { names::key };
+        let is_named = |record: &&Record| read(&record.name) == read(wanted);
         if let Some(group) =
             step.groups.iter().find(is_named).filter(|_| !step.records.iter().any(|record| is_named(&record)))
         {
@@ -78,8 +81,8 @@ impl Reference {
         if let Some(contrast) = step.contrasts.iter().map(|contrast| &contrast.record).find(is_named) {
             return Ok(of(Vec::new(), &contrast.outcome.clone()?));
         }
-        let found =
-            names::matching(step.records.iter().map(|record| (record.name.as_str(), &record.name_parts[..])), wanted);
+        let found = names::Index::new(step.records.iter().map(|record| (record.name.as_str(), &record.name_parts[..])))
+            .matching(wanted);
         match found.iter().map(|&index| &step.records[index]).collect::<Vec<_>>() {
             records if records.is_empty() => Err(Error::unknown(
                 &format!("record or group of `{}`", step.name),

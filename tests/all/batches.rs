@@ -108,3 +108,14 @@ fn a_closed_pipe_ends_quietly() {
     let output = lab.command("reference").stdout(writer).stderr(Stdio::piped()).output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
 }
+
+#[test]
+fn names_that_are_one_number_stay_apart() {
+    let lab = Lab::new();
+    for (name, viscosity) in [("1.1", 1.0), ("1.10", 3.0), ("02", 5.0)] {
+        lab.table(&format!("{name}.csv"), FLOW, [1.0, 10.0, 100.0].into_iter().map(|rate| [rate, viscosity]));
+    }
+    for (option, viscosity) in [("--records 1.10", 3.0), ("--records 2", 5.0), ("--exclude 1.1", 4.0)] {
+        has(&lab.step(&format!("flow-curve *.csv --model newtonian {option}")), &[("viscosity", viscosity)], 1e-9);
+    }
+}

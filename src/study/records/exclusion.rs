@@ -22,9 +22,10 @@ pub(super) fn reasons(args: &Args, queue: &[PendingRecord]) -> Result<Vec<Option
         (!is_kept).then(|| reason.clone())
     };
     let mut reasons: Vec<Option<String>> = records().map(typed).collect();
-    for wanted in args.optional(&EXCLUDE).into_iter().flatten() {
-        let mut found =
-            names::matching(records().map(|record| (record.name.as_str(), &record.name_parts[..])), &wanted);
+    let Some(excluded) = args.optional(&EXCLUDE) else { return Ok(reasons) };
+    let index = names::Index::new(records().map(|record| (record.name.as_str(), &record.name_parts[..])));
+    for wanted in excluded {
+        let mut found = index.matching(&wanted);
         if let Some(glob) = Glob::new(&wanted).filter(|_| found.is_empty()) {
             let matches = |record: &Record| {
                 glob.ends(&record.path)

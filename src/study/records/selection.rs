@@ -63,13 +63,12 @@ pub(crate) fn selected(
 
 /// By record, whether `records` keeps it.
 fn wanted(args: &Args, queue: &[PendingRecord]) -> Result<Vec<bool>> {
-    let wanted = args.optional(&RECORDS);
-    let mut kept = vec![wanted.is_none(); queue.len()];
-    for wanted in wanted.iter().flatten() {
-        let found = names::matching(
-            queue.iter().map(|pending| (pending.record.name.as_str(), &pending.record.name_parts[..])),
-            wanted,
-        );
+    let Some(wanted) = args.optional(&RECORDS) else { return Ok(vec![true; queue.len()]) };
+    let index =
+        names::Index::new(queue.iter().map(|pending| (pending.record.name.as_str(), &pending.record.name_parts[..])));
+    let mut kept = vec![false; queue.len()];
+    for wanted in &wanted {
+        let found = index.matching(wanted);
         if found.is_empty() {
             // A file that could not be read may be why the record is missing.
             let unknown = Error::unknown("record", wanted, queue.iter().map(|pending| &pending.record.name));
