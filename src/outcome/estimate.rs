@@ -178,13 +178,17 @@ pub(crate) fn set_draws(estimate: &mut Estimate, draws: Vec<f64>) {
     estimate.draws = Some(Lazy::new(move || draws));
 }
 
-pub(crate) fn ratio(top: &Estimate, bottom: &Estimate) -> Estimate {
-    let mut ratio = Estimate::new(top.value / bottom.value, "");
+/// `factor` puts the top in the bottom's unit.
+pub(crate) fn ratio(top: &Estimate, bottom: &Estimate, factor: f64) -> Estimate {
+    let mut ratio = Estimate::new(factor * top.value / bottom.value, "");
     if !ratio.value.is_finite() {
         return Estimate { value: f64::NAN, note: Some("one side is zero, or has no value".into()), ..ratio };
     }
     if let Some(draws) = top.draws.as_ref().or(bottom.draws.as_ref()) {
-        set_draws(&mut ratio, (0..draws.get().len()).map(|draw| top.drawn(draw) / bottom.drawn(draw)).collect());
+        set_draws(
+            &mut ratio,
+            (0..draws.get().len()).map(|draw| factor * top.drawn(draw) / bottom.drawn(draw)).collect(),
+        );
     }
-    Estimate { shares_errors: top.shares_errors, ..ratio }
+    Estimate { shares_errors: top.shares_errors, is_free: top.is_undetermined() || bottom.is_undetermined(), ..ratio }
 }

@@ -126,3 +126,11 @@ fn calibration_to_a_value_maps_its_interval() {
         level["values"]["slip_time"]["value"].is_null() && level["values"]["slip_time"]["note"] == "it never slips"
     );
 }
+
+#[test]
+fn a_tolerance_in_celsius_is_a_difference() {
+    let lab = Lab::new();
+    lab.write("baths.csv", "warmth (°C)\n30\n31\n32\n");
+    lab.study("[steps.baths]; kind = \"trials\"; files = \"baths.csv\"; [[checks]]; value = \"baths.warmth\"; expected = \"25 °C\"; tolerance = \"1 °C\"");
+    assert_eq!(lab.json("run study.toml")["checks"][0]["verdict"], "disagrees");
+}

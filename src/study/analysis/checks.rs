@@ -43,7 +43,12 @@ fn find(text: &str, steps: &[Step]) -> Result<(Estimate, bool)> {
             } else {
                 units::quotient(&top.unit, &bottom.unit)?
             };
-            Ok((Estimate { unit: unit.into(), ..ratio(top, bottom) }, *first || *second))
+            // Hz and rad/s have one dimension.
+            let same = units::conversion(&top.unit, &bottom.unit).ok().filter(|_| unit.is_empty());
+            Ok((
+                Estimate { unit: unit.into(), ..ratio(top, bottom, same.map_or(1.0, |same| same.factor)) },
+                *first || *second,
+            ))
         }
         operands => Ok(operands[0].clone()),
     }
@@ -103,8 +108,12 @@ fn expectation(raw: &Raw, unit: &str) -> Result<([f64; 2], String)> {
         });
         let tolerance = match relative {
             Some(relative) => Some(relative.value / 100.0 * expected.value.abs()),
+            // It is a difference, so a unit's offset, as that of °C, does not count.
             None => in_si("tolerance")?
-                .map(|tolerance| tolerance.value)
+                .zip(quantity(raw, "tolerance")?)
+                .map(|(tolerance, typed)| {
+                    tolerance.value - Quantity { value: 0.0, ..typed }.to(unit).map_or(0.0, |zero| zero.value)
+                })
                 .or(Some(expected.uncertainty).filter(|size| *size > 0.0)),
         };
         let tolerance = tolerance.filter(|tolerance| *tolerance >= 0.0).ok_or_else(|| {
@@ -130,11 +139,11 @@ fn expectation(raw: &Raw, unit: &str) -> Result<([f64; 2], String)> {
     Ok((limits, words.join(", ")))
 }
 
-/// By the best estimate. For a value with an open side that means nothing, so its one limit must decide.
+/// By the best estimate. For an undetermined value that means nothing, so its limits must decide.
 fn verdict(found: &Estimate, [least, most]: [f64; 2]) -> Verdict {
     let (low, high) = found
         .interval
-        .filter(|_| found.is_open())
+        .filter(|_| found.is_open() || found.is_undetermined())
         .map_or((found.value, found.value), |interval| (interval.low, interval.high));
     let rounding = |limit: f64| if limit.is_finite() { 1e-12 * limit.abs() } else { 0.0 };
     let (least, most) = (least - rounding(least), most + rounding(most));

@@ -74,7 +74,7 @@ pub(crate) fn nothing_in_common(outcome: &Outcome) -> Error {
 
 pub(crate) fn compare(outcome: &mut Outcome, measured: &Linked, in_sample: bool) -> Result<()> {
     let ratios: Vec<(String, Estimate)> = shared_values(outcome, &measured.outcome)
-        .map(|(name, predicted, measured)| (format!("{name}_ratio"), ratio(predicted, measured)))
+        .map(|(name, predicted, measured)| (format!("{name}_ratio"), ratio(predicted, measured, 1.0)))
         .collect();
     let observed = measured.outcome.observed.as_ref();
     let columns = observed.map_or(Ok(Vec::new()), |observed| shared_columns(outcome, observed))?;

@@ -114,7 +114,7 @@ impl Resolver<'_> {
             unit: unit.into(),
             draws,
             source: picked.name().into(),
-            is_open: estimate.is_open(),
+            is_open: estimate.is_open() || estimate.is_undetermined(),
         };
         Ok(Setting {
             shown: format!("{}.{name}", picked.name()),
