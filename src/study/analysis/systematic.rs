@@ -5,7 +5,9 @@
 //! of each other, which is exact for the usual proportional dependence.
 
 use super::means;
+use super::specimens;
 use crate::error::Result;
+use crate::grouping::grouped;
 use crate::options::{Declaration, Spec};
 use crate::outcome::{Estimate, Interval, Lazy, Outcome, RMS_RESIDUAL, percentiles};
 use crate::results::{Record, Step};
@@ -13,6 +15,7 @@ use crate::statistics::spread;
 use crate::study::records::Scope;
 use crate::study::resolve::shifts::standardised;
 use std::collections::BTreeSet;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 /// The keys that are uncertain in any record.
@@ -31,34 +34,46 @@ pub(crate) fn add_to_step(
     step: &mut Step,
     mut refit: impl FnMut(&Scope) -> Result<Vec<Record>>,
 ) -> Result<()> {
-    let mut shifts = Vec::new();
+    let (mut shifts, mut shifted_specimens) = (Vec::new(), Vec::new());
     for key in uncertain_keys(scope.kind, &step.records) {
         let scope = Scope { shifted: Some(&key), ..scope.clone() };
-        let records = refit(&scope)?;
+        let mut records = refit(&scope)?;
+        records.iter_mut().zip(&step.records).for_each(|(moved, own)| leave_out_alike(moved, own));
+        shifted_specimens.push((key.clone(), specimens::as_records(&scope, &records)));
         let (groups, whole) = means::summarise(&scope, &records, &mut Vec::new());
         shifts.push((key.clone(), records, groups, whole));
     }
     if shifts.is_empty() {
         return Ok(());
     }
-    let members = |group: Option<&String>| {
-        step.records.iter().filter(|record| group.is_none() || record.group.as_ref() == group).collect::<Vec<_>>()
-    };
-    step.whole =
-        widened(scope.kind, &step.whole, &members(None), shifts.iter().map(|(key, .., whole)| (key, Some(&**whole))));
+    let members: HashMap<_, _> = grouped(&step.records, |record| record.group.as_ref()).into_iter().collect();
+    step.whole = widened(
+        scope.kind,
+        &step.whole,
+        &Vec::from_iter(&step.records),
+        shifts.iter().map(|(key, .., whole)| (key, Some(&**whole))),
+    );
     for (index, group) in step.groups.iter_mut().enumerate() {
         let moved = shifts
             .iter()
             .map(|(key, _, groups, _)| (key, groups.get(index).and_then(|group| group.outcome.as_deref().ok())));
         group.outcome =
-            group.outcome.clone().map(|outcome| widened(scope.kind, &outcome, &members(Some(&group.name)), moved));
+            group.outcome.clone().map(|outcome| widened(scope.kind, &outcome, &members[&Some(&group.name)], moved));
     }
+    add_to_records(scope.kind, &mut step.specimens, &shifted_specimens);
     add_to_records(
         scope.kind,
         &mut step.records,
         &shifts.into_iter().map(|(key, records, ..)| (key, records)).collect::<Vec<_>>(),
     );
     Ok(())
+}
+
+/// A refit has no profiles to show what is undetermined, but its means must be over the same records.
+fn leave_out_alike(moved: &mut Record, own: &Record) {
+    for (name, estimate) in moved.outcome.iter_mut().flat_map(|outcome| &mut Arc::make_mut(outcome).values) {
+        estimate.is_free = own.value(name).is_some_and(Estimate::is_undetermined);
+    }
 }
 
 pub(crate) fn add_to_records(kind: &'static Declaration, records: &mut [Record], shifts: &[(String, Vec<Record>)]) {
