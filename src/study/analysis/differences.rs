@@ -17,12 +17,17 @@ pub(super) struct Compared<'a> {
 /// The second against the first.
 pub(super) fn compare(scope: &Scope, sides: [Compared; 2], name: &str) -> Outcome {
     let (mut outcome, drawing) = (Outcome::default(), scope.context.drawing.of(scope.name).of(name));
+    let [first_law, second_law] = sides.each_ref().map(|side| side.group.counted().and_then(|outcome| outcome.law));
     for (value, first) in sides[0].group.counted().iter().flat_map(|outcome| &outcome.values) {
         let output = scope.kind.output(value);
         let is_description = *value == RMS_RESIDUAL.name
             || output.map_or(scope.kind.predicts() && is_measure(value) && !value.ends_with(RATIO), |output| {
                 output.per_record
             });
+        // A parameter of one law is not its namesake in another.
+        if first_law != second_law && !output.is_some_and(|output| output.is_model_free) {
+            continue;
+        }
         let Some(second) = sides[1]
             .group
             .value(value)
@@ -53,7 +58,7 @@ pub(super) fn compare(scope: &Scope, sides: [Compared; 2], name: &str) -> Outcom
             } else {
                 variance
             };
-            let mut estimate = estimate(centre, variance, is_ratio, drawing.clone());
+            let mut estimate = estimate(centre, variance, is_ratio, drawing.of(value));
             estimate.unit = if is_ratio { "".into() } else { first.unit.clone() };
             outcome.put(format!("{value}{}", if is_ratio { RATIO } else { DIFFERENCE }), estimate);
         }
