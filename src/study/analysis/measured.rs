@@ -7,6 +7,7 @@ use crate::results::{Record, Reference, Step};
 use crate::study::records::{PendingRecord, Scope};
 use crate::study::resolve::Resolver;
 use crate::units::display;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 /// A record per record of `measured`, under that record's own conditions.
@@ -20,12 +21,23 @@ pub(crate) fn against_measured(
         return Ok(queue);
     };
     let picked = reference.pick(earlier)?;
+    // What `specimens` said of a record counts, in the measured step or in another that this one names.
+    let is_named = |step: &&Step| {
+        step.name != picked.step.name
+            && scope.settings.by_key.values().any(|setting| setting.step.as_ref() == Some(&step.name))
+    };
+    let named: Vec<HashMap<&str, &Record>> = earlier
+        .iter()
+        .filter(is_named)
+        .map(|step| step.records.iter().rev().map(|record| (&*record.identity, record)).collect())
+        .collect();
     let against = |pending: &PendingRecord, measured: &Record| {
         let mut pending = pending.fork(&measured.name);
         pending.measured = measured.linked();
         pending.record.name_parts.extend(measured.name_parts.iter().cloned());
         (pending.record.labels, pending.record.group) = (measured.labels.clone(), measured.group.clone());
         pending.record.is_replicate = measured.is_replicate;
+        pending.is_copy = measured.outcome.is_ok() && measured.counted().is_none();
         (pending.record.path, pending.record.columns) = (measured.path.clone(), measured.columns.clone());
         pending.record.specimen_name = measured.specimen_name.clone();
         pending.record.in_sample = resolver.fed_by.contains(&measured.identity);
@@ -40,13 +52,8 @@ pub(crate) fn against_measured(
             );
             settings.offer(name, Setting { step: Some(picked.step.name.clone()), ..setting });
         }
-        // What `specimens` said of this record, in the measured step or in another that this one names.
-        let named = earlier
-            .iter()
-            .filter(|step| scope.settings.by_key.values().any(|setting| setting.step.as_ref() == Some(&step.name)));
-        let twins = named.filter_map(|step| {
-            step.records.iter().find(|record| record.identity == measured.identity && step.name != picked.step.name)
-        });
+
+        let twins = named.iter().filter_map(|records| records.get(&*measured.identity).copied());
         let known = twins.chain([measured]).flat_map(|record| &record.settings.by_key);
         let own = known.filter(|(key, setting)| setting.level == Level::Specimens && scope.kind.option(key).is_some());
         own.for_each(|(key, setting)| settings.offer(key, Setting { level: Level::Record, ..Setting::clone(setting) }));
