@@ -84,9 +84,11 @@ pub(crate) fn log_rank(groups: &[Vec<Trial>]) -> Option<(f64, f64)> {
         let (total, events) = (at_risk.sum(), tied.iter().filter(|(trial, _)| trial.slipped).count() as f64);
         let shares = &at_risk / total;
         surplus -= events * &shares;
-        if total > 1.0 {
-            covariance += events * (total - events) / (total - 1.0)
-                * (DMatrix::from_diagonal(&shares) - &shares * shares.transpose());
+        // Only the lower triangle is filled, which is all that its eigenvalues are read from.
+        if total > 1.0 && events > 0.0 {
+            let weight = events * (total - events) / (total - 1.0);
+            covariance.syger(-weight, &shares, &shares, 1.0);
+            shares.iter().enumerate().for_each(|(group, share)| covariance[(group, group)] += weight * share);
         }
         for (trial, group) in tied {
             surplus[*group] += f64::from(trial.slipped);

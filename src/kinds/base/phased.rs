@@ -2,6 +2,7 @@
 
 use super::excerpt::Excerpt;
 use super::kind::FoundRecord;
+use super::observed::Channel;
 use super::observed::{Observed, left_out};
 use super::view::TableView;
 use crate::error::Result;
@@ -10,6 +11,7 @@ use crate::ingest::vocabulary::Role;
 use crate::options::{Level, Opt};
 use crate::outcome::{Code, Warning};
 use crate::protocol::Phase;
+use crate::protocol::Stretch;
 use crate::text::{counted, list};
 use std::collections::HashMap;
 
@@ -53,10 +55,18 @@ impl<'a> TableView<'a> {
 
     /// The rows of any phase of the test, whatever `range` says.
     pub(crate) fn rows_of(&self, phase: &Phase, roles: &[Role]) -> Result<Observed> {
-        let excerpts = [Excerpt::new(vec![phase.clone()], false)];
-        let view = TableView::new(self.test, self.index, self.args).offering(&excerpts, None);
-        let (_, data) = view.gather(|view| view.observe(view.channels(roles)?))?.swap_remove(0);
-        Ok(data.complete(roles))
+        let of_stretch = |Stretch { table, rows }: &Stretch| {
+            let view = TableView::new(self.test, *table, self.args);
+            let channel = |&role: &Role| {
+                let chosen = view.roles().require(role)?;
+                let conversion = chosen.conversion(role)?;
+                Ok(Channel::of(role, chosen.bare()?[rows.clone()].iter().map(|&number| conversion.apply(number))))
+            };
+            let channels = roles.iter().map(channel).collect::<Result<_>>()?;
+            Ok(Observed { channels, lines: view.table.lines[rows.clone()].to_vec(), ..Observed::default() })
+        };
+        let parts: Vec<Observed> = phase.stretches.iter().map(of_stretch).collect::<Result<_>>()?;
+        Ok(parts.into_iter().reduce(Observed::followed_by).unwrap_or_default().complete(roles))
     }
 
     /// Those of the gathered excerpts that the option `cycle` asks for: at each site one, or all that count.

@@ -90,7 +90,7 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
         if let Some(load) =
             retraction::first_load(view.test, excerpt.first()).filter(|_| view.args.optional(&FORCE_OFFSET).is_none())
         {
-            let load = view.rows_of(load, &[role::FORCE])?.complete(&[role::FORCE]);
+            let load = view.rows_of(load, &[role::FORCE])?;
             data.warnings.extend(artefacts::still_attached(&pull, sign, &load[role::FORCE]));
         }
         let direction = excerpt.first().travel(&data[role::DISPLACEMENT]);

@@ -34,7 +34,10 @@ pub(super) fn ordered(logs: &[f64]) -> Option<Vec<(Range<usize>, f64)>> {
     }
     let mut found = legs(&logs, LEAST_TURN.ln().min(0.5 * range(&logs)));
     // The jump back to the start of a repeat is a leg too, of two levels.
-    let levels = |rows: &[f64]| rows.chunk_by(|a, b| (a - b).abs() < 1e-3 * range(rows).min(5.0)).count();
+    let levels = |rows: &[f64]| {
+        let same = 1e-3 * range(rows).min(5.0);
+        rows.chunk_by(|a, b| (a - b).abs() < same).count()
+    };
     found.retain(|leg| leg.rows().count() >= logs.len().min(3) && (logs.len() < 3 || levels(&logs[leg.rows()]) > 2));
     let step = |row: usize| (logs[row] - logs[row - 1]).abs();
     let mut sweeps: Vec<(Range<usize>, f64)> = Vec::new();

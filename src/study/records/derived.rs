@@ -51,8 +51,9 @@ pub(super) fn table(args: &Args, earlier: &[Step]) -> Result<Option<(Table, Vec<
 fn rows<'a>(picked: &'a Picked) -> Vec<(Vec<&'a Record>, &'a Outcome)> {
     let (step, counted) = (picked.step, picked.records.iter().copied().filter(|record| record.counted().is_some()));
     if step.is_joint() && step.kind.fits() {
+        let groups: HashMap<&String, &Record> = step.groups.iter().map(|group| (&group.name, group)).collect();
         let values = |(group, records): (Option<&String>, _)| {
-            let own = step.groups.iter().find(|other| Some(&other.name) == group).and_then(Record::counted);
+            let own = group.and_then(|group| groups.get(group)?.counted());
             (records, own.unwrap_or(&*picked.whole))
         };
         return grouped(counted, |record| record.group.as_ref()).into_iter().map(values).collect();
