@@ -37,9 +37,7 @@ pub fn status_of(arguments: Vec<OsString>) -> u8 {
     }
     let status = match name {
         "run" => run::run(matches),
-        "check" => each(matches, "study", |path| {
-            run::load(path, matches, true)?.check().and_then(|()| say(matches, &format!("{path}: no faults found\n")))
-        }),
+        "check" => run::check(matches),
         "inspect" => each(matches, "file", |path| inspect(path, matches)),
         "init" => reported(init(matches)),
         "example" => reported(

@@ -1,6 +1,7 @@
 //! Loads studies with their overrides, runs them, and writes their results.
 
 use super::flags::texts;
+use super::output::reported;
 use super::output::{Status, complain, failed, print, say};
 use super::{kinds, progress};
 use crate::error::{Error, Result};
@@ -16,7 +17,7 @@ fn step_of(assignment: &str) -> Option<&str> {
 }
 
 /// Loads a study with its overrides. Unless `is_alone`, those for steps that it lacks are another study's.
-pub(super) fn load(path: &str, matches: &ArgMatches, is_alone: bool) -> Result<Study> {
+fn load(path: &str, matches: &ArgMatches, is_alone: bool) -> Result<Study> {
     let mut study = Study::load(path)?;
     let top = ["seed", "draws"]
         .into_iter()
@@ -29,17 +30,37 @@ pub(super) fn load(path: &str, matches: &ArgMatches, is_alone: bool) -> Result<S
     Ok(study)
 }
 
+/// It is an error if `--set` names a step that none of them has.
+fn load_all(matches: &ArgMatches) -> Result<Vec<Result<Study>>> {
+    let paths = texts(matches, "study");
+    let studies: Vec<Result<Study>> = paths.iter().map(|path| load(path, matches, paths.len() == 1)).collect();
+    let lack = |step: &str| studies.iter().all(|study| study.as_ref().is_ok_and(|study| !study.has_step(step)));
+    match texts(matches, "set").iter().find(|assignment| step_of(assignment).is_some_and(lack)) {
+        Some(assignment) => Err(Error::new(format!("--set {assignment}: none of the studies has that step"))),
+        None => Ok(studies),
+    }
+}
+
+pub(super) fn check(matches: &ArgMatches) -> Status {
+    let check = |(study, path): (Result<Study>, String)| {
+        reported(
+            study.and_then(|study| study.check()).and_then(|()| say(matches, &format!("{path}: no faults found\n"))),
+        )
+    };
+    match load_all(matches) {
+        Ok(studies) => studies.into_iter().zip(texts(matches, "study")).map(check).max().unwrap_or(Status::Done),
+        Err(error) => reported(Err(error)),
+    }
+}
+
 pub(super) fn run(matches: &ArgMatches) -> Status {
     let (paths, out) = (texts(matches, "study"), matches.get_one::<PathBuf>("out"));
-    let studies: Vec<Result<Study>> = paths.iter().map(|path| load(path, matches, paths.len() == 1)).collect();
-    let loaded: Vec<&Study> = studies.iter().flatten().collect();
-    let is_stray = |assignment: &&String| {
-        loaded.len() == paths.len()
-            && step_of(assignment).is_some_and(|step| !loaded.iter().any(|study| study.has_step(step)))
+    let studies = match load_all(matches) {
+        Ok(studies) => studies,
+        Err(error) => return failed(&error, Status::Usage),
     };
-    if let Some(assignment) = texts(matches, "set").iter().find(is_stray) {
-        return failed(&Error::new(format!("--set {assignment}: none of the studies has that step")), Status::Usage);
-    } else if let Some(study) =
+    let loaded: Vec<&Study> = studies.iter().flatten().collect();
+    if let Some(study) =
         loaded.iter().find(|study| loaded.iter().filter(|other| other.name() == study.name()).count() > 1)
     {
         return failed(

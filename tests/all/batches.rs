@@ -119,3 +119,11 @@ fn names_that_are_one_number_stay_apart() {
         has(&lab.step(&format!("flow-curve *.csv --model newtonian {option}")), &[("viscosity", viscosity)], 1e-9);
     }
 }
+
+#[test]
+fn several_studies_are_checked_with_a_setting_for_one_of_them() {
+    let lab = Lab::new();
+    let line = "check $ROOT/pipelines/gels.toml $ROOT/pipelines/tongue.toml --set";
+    assert_eq!(lab.run(&format!("{line} saliva.model=carreau")).status, 0);
+    lab.fails(&format!("{line} spit.model=carreau"), &["none of the studies"]);
+}
