@@ -99,7 +99,7 @@ pub(super) fn one_step(kind: &str, matches: &ArgMatches) -> Status {
 
 fn execute(study: &Study, folder: Option<&Path>, matches: &ArgMatches) -> Result<Status> {
     let bar = progress::Bar::new(!matches.get_flag("quiet"));
-    let results = study.run_with(&study.inputs(), &bar)?;
+    let results = study.run_with(&bar)?;
     // A step that gave nothing must not replace an earlier run's results with less.
     let (some_failed, all_failed) =
         (results.steps.iter().any(|step| step.has_failed()), results.steps.iter().all(|step| step.has_failed()));

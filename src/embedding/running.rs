@@ -69,7 +69,7 @@ pub fn run(request: Request, stop: &AtomicBool) -> Result<Results> {
         .map_err(|error| Error::new(format!("the options cannot be read: {error}")))?;
     entries.iter().for_each(|(keys, value)| study.put(keys, raw(value)));
     request.tables.into_iter().for_each(|(name, table)| study.provide(&name, table));
-    study.run_with(&study.inputs(), &Stop(stop))
+    study.run_with(&Stop(stop))
 }
 
 /// Does `work` on other threads, and asks `goes_on` now and then. If that fails, `work` is told to stop and is not

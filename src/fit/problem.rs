@@ -17,8 +17,7 @@ type Order = (usize, fn(&mut [f64]));
 pub(crate) struct Problem {
     pub(crate) parameters: Vec<Parameter>,
     pub(crate) starts: Vec<Vec<f64>>,
-    /// From how many of the best starts to descend.
-    pub(crate) descents: usize,
+
     /// Whether the starts may be far off, as a user's are, so that several ways down are worth their time.
     pub(crate) far_start: bool,
     /// The lengths of the series that the residuals form, each in the order of its abscissa.
@@ -42,12 +41,10 @@ impl Problem {
         count: usize,
         evaluate: impl Fn(&[f64], &mut [f64], &mut [f64]) + Send + Sync + 'static,
     ) -> Self {
-        /// The best start is nearly always enough, and three have not been seen to miss.
-        const DESCENTS: usize = 3;
         Self {
             parameters,
             starts,
-            descents: DESCENTS,
+
             far_start: false,
             blocks: vec![count],
             widths: Vec::new(),

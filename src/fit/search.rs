@@ -23,11 +23,13 @@ pub(super) fn search(problem: &Problem, space: &Space) -> Result<Minimum, Failur
 }
 
 pub(super) fn scouted(problem: &Problem, space: &Space) -> Result<Minimum, Failure> {
+    /// The best start is nearly always enough, and three have not been seen to miss.
+    const DESCENTS: usize = 3;
     let starts = ranked_starts(problem, space);
     let efforts = Effort::scouting(problem);
     let descents = starts
         .iter()
-        .take(problem.descents)
+        .take(DESCENTS)
         .flat_map(|(_, start)| efforts.iter().map(|effort| solver::minimise(problem, space, start, effort)));
     // A later descent must be clearly better, so that equal minima keep the order of parameters that the start had.
     descents

@@ -187,10 +187,7 @@ impl Picked<'_> {
 
     /// Warns of a mean over records that are not alike.
     pub(crate) fn disagreement(&self, value: &str) -> Option<Warning> {
-        let counted = self
-            .records
-            .iter()
-            .filter(|record| self.is_mean && record.outcome.as_ref().is_ok_and(|outcome| !outcome.left_out));
+        let counted = self.records.iter().filter(|record| self.is_mean && record.counted().is_some());
         let (low, high) = extent(counted.filter_map(|record| record.value(value)).map(|estimate| estimate.value));
         let finding = format!("`{}.{value}` is {}", self.name, unlike_mean(low, high, &self.whole.value(value)?.unit)?);
         Some(Warning::new(Code::RecordsDiffer, finding, "Pick a record or a group, or fit with `joint`."))

@@ -8,7 +8,7 @@ mod run;
 
 use crate::error::{Error, Result};
 use crate::ingest::paths::located;
-use crate::ingest::{Folder, Memory, Provider};
+use crate::ingest::{Folder, Memory};
 use crate::options::{Entry, Raw};
 use crate::results::Results;
 use crate::table::Table;
@@ -77,15 +77,15 @@ impl Study {
 
     /// Runs every step. A fault in the study is an error; a step or a record that fails is part of the results.
     pub fn run(&self) -> Result<Results, Error> {
-        self.run_with(&self.inputs(), &())
+        self.run_with(&())
     }
 
     /// Its tables in memory, and the files beside it.
-    pub(crate) fn inputs(&self) -> Memory<'_> {
+    fn inputs(&self) -> Memory<'_> {
         Memory::new(&self.tables, Folder::new(&self.folder))
     }
 
-    pub(crate) fn run_with(&self, provider: &dyn Provider, progress: &dyn Progress) -> Result<Results> {
-        run::run(&self.document, provider, progress)
+    pub(crate) fn run_with(&self, progress: &dyn Progress) -> Result<Results> {
+        run::run(&self.document, &self.inputs(), progress)
     }
 }

@@ -124,11 +124,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn rest_on(&mut self, picked: &Picked) {
-        let own = picked
-            .records
-            .iter()
-            .filter(|record| record.outcome.as_ref().is_ok_and(|outcome| !outcome.left_out))
-            .map(|record| &record.identity);
+        let own = picked.records.iter().filter(|record| record.counted().is_some()).map(|record| &record.identity);
         self.fed_by.extend(own.chain(&picked.step.fed_by).cloned());
     }
 

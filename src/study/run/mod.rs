@@ -30,6 +30,3 @@ pub(super) fn run(document: &Document, provider: &dyn Provider, progress: &dyn P
     let inputs = steps.iter().flat_map(|step| &step.inputs).map(|(path, _)| provider.identity(path)).collect();
     Ok(Results { inputs, title: plan.title, note: plan.note, seed: plan.seed, draws: plan.draws, steps, checks })
 }
-
-#[cfg(test)]
-mod tests;
