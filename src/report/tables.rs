@@ -47,11 +47,12 @@ pub(super) fn of_step(step: &Step) -> Vec<(String, Table<'_>)> {
     let stacks = grouped(series.filter(|(_, series)| series.exported), |(_, series)| series.name);
     let stem = |name: &str| stem(step, name);
     // A kind without a curve has its values as its main table.
-    let has_specimens = step.has_repeats() || step.text(SPECIMEN_BY.spec.name).is_some();
+    let has_specimens =
+        (step.has_repeats() || step.text(SPECIMEN_BY.spec.name).is_some()) && step.specimen_count().is_some();
     let values: [(&str, Vec<&Record>); 5] = [
         (MAIN, step.records.iter().collect()),
         (VALUES, step.records.iter().collect()),
-        ("specimens", step.specimens.iter().filter(|_| has_specimens && step.specimen_count().is_some()).collect()),
+        ("specimens", step.specimens.iter().filter(|_| has_specimens).collect()),
         ("groups", step.groups.iter().collect()),
         ("contrasts", step.contrasts.iter().map(|contrast| &contrast.record).collect()),
     ];
