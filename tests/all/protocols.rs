@@ -227,3 +227,11 @@ fn a_pause_does_not_slow_a_retraction() {
     lab.table("pull.csv", "time (s),displacement (mm),force (mN)", (0..520).map(row));
     has(&lab.step("pull-off pull.csv --tension positive"), &[("speed", 1e-4)], 0.01);
 }
+
+#[test]
+fn a_densely_logged_ramp_is_one_sweep() {
+    let lab = Lab::new();
+    let row = |row: f64| [row, 0.01 * (row / 500.0).exp(), 3.0 * (row / 1000.0).exp()];
+    lab.table("ramp.csv", "Time (s),Shear rate (1/s),Stress (Pa)", (0..5000).map(f64::from).map(row));
+    has(&lab.step("flow-curve ramp.csv --model power-law"), &[("power_law_index", 0.5)], 1e-9);
+}

@@ -34,11 +34,11 @@ pub(super) fn ordered(logs: &[f64]) -> Option<Vec<(Range<usize>, f64)>> {
     }
     let mut found = legs(&logs, LEAST_TURN.ln().min(0.5 * range(&logs)));
     // The jump back to the start of a repeat is a leg too, of two levels.
-    let levels = |rows: &[f64]| {
+    let has_middle = |rows: &[f64]| {
         let same = 1e-3 * range(rows).min(5.0);
-        rows.chunk_by(|a, b| (a - b).abs() < same).count()
+        rows.iter().any(|log| (log - rows[0]).abs().min((log - rows[rows.len() - 1]).abs()) >= same)
     };
-    found.retain(|leg| leg.rows().count() >= logs.len().min(3) && (logs.len() < 3 || levels(&logs[leg.rows()]) > 2));
+    found.retain(|leg| leg.rows().count() >= logs.len().min(3) && (logs.len() < 3 || has_middle(&logs[leg.rows()])));
     let step = |row: usize| (logs[row] - logs[row - 1]).abs();
     let mut sweeps: Vec<(Range<usize>, f64)> = Vec::new();
     for (index, leg) in found.iter().enumerate() {
