@@ -62,7 +62,10 @@ impl Equations<'_> {
             .max_steps(MOST_STEPS)
             .dense_output(true);
         let solution = problem.solve().map_err(|error| failed(error.to_string()))?;
-        if !solution.status.is_success() || solution.y.iter().flatten().any(|value| !value.is_finite()) {
+        // BDF may stop a rounding error short of the end, and then finds its last step too small.
+        let has_arrived = solution.t.last().is_some_and(|time| duration - time <= 16.0 * f64::EPSILON * duration);
+        if !(solution.status.is_success() || has_arrived) || solution.y.iter().flatten().any(|value| !value.is_finite())
+        {
             return Err(failed(format!("{:?}", solution.status)));
         }
         let end = solution.t_events.first().and_then(|times| times.first().copied()).unwrap_or(duration);

@@ -134,3 +134,10 @@ fn a_tolerance_in_celsius_is_a_difference() {
     lab.study("[steps.baths]; kind = \"trials\"; files = \"baths.csv\"; [[checks]]; value = \"baths.warmth\"; expected = \"25 °C\"; tolerance = \"1 °C\"");
     assert_eq!(lab.json("run study.toml")["checks"][0]["verdict"], "disagrees");
 }
+
+#[test]
+fn a_pad_is_solved_where_the_last_step_is_a_rounding_error() {
+    let pad = "pad --initial-fraction 0.6 --relaxed-fraction 0.4 --speed 1 --duration 1";
+    let step = Lab::new().step(&format!("{pad} --sweep epsilon={{from=0.01,to=0.2,count=50}}"));
+    assert!(records(&step).len() == 50 && records(&step).iter().all(|record| record["error"].is_null()));
+}
