@@ -105,19 +105,17 @@ impl Nested {
         // Those that are held count too, since each record holds its own at its own value.
         let has_own = joint.parameters.iter().any(|parameter| parameter.local);
         joint.evaluate = Arc::new(move |values, mut residuals, mut jacobian| {
-            for record in records.iter() {
-                let Some((own, slopes)) = residuals
-                    .split_off_mut(..record.count())
-                    .zip(jacobian.split_off_mut(..record.count() * values.len()))
-                else {
-                    return;
-                };
+            let share = |record: &Problem| {
+                residuals.split_off_mut(..record.count()).zip(jacobian.split_off_mut(..record.count() * values.len()))
+            };
+            let shares: Vec<_> = records.iter().map_while(share).collect();
+            records.par_iter().zip(shares).for_each(|(record, (own, slopes))| {
                 if has_own {
                     project(record, &settled(record, values), own, slopes)
                 } else {
                     (record.evaluate)(values, own, slopes)
                 }
-            }
+            });
         });
         joint
     }
