@@ -26,11 +26,11 @@ pub(crate) fn nearest<'a, S: AsRef<str>>(name: &str, known: &'a [S]) -> Option<&
 /// Names in backticks, joined by commas.
 pub(crate) fn list<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
     let mut names = names.into_iter();
-    let path_text: Vec<String> =
+    let shown: Vec<String> =
         names.by_ref().take(MOST_LISTED).map(|name| format!("`{}`", shorten(name.as_ref()))).collect();
     match names.count() {
-        0 => path_text.join(", "),
-        more => format!("{} and {more} more", path_text.join(", ")),
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
     }
 }
 

@@ -24,12 +24,7 @@ pub(crate) struct Between {
 impl Fit {
     /// `specimens` are the rows of each. `None` if there are too few rows or specimens to tell.
     pub(crate) fn between(&self, specimens: &[Vec<Range<usize>>]) -> Option<Between> {
-        let (mut residuals, mut jacobian) = self.space.linearised(&self.problem, &self.best.point);
-        for (free, axis) in self.space.axes.iter().enumerate() {
-            if axis.walls.contains(&self.best.point[free]) {
-                jacobian.column_mut(free).fill(0.0);
-            }
-        }
+        let (mut residuals, jacobian) = (self.residuals.clone(), self.loose_jacobian());
         let whole = Covariance::new(jacobian.clone());
         if whole.rank == 0 || specimens.len() < 2 {
             return None;

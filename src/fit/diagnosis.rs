@@ -70,11 +70,7 @@ impl Solution {
 
     /// The coefficient that a further term would get in a linearised fit to these rows alone, and its standard error.
     pub(crate) fn further_term(&self, rows: Range<usize>, term: &[f64]) -> (f64, f64) {
-        let (_, jacobian) = self.space.linearised(&self.problem, &self.best.point);
-        let mut slopes = jacobian.rows(rows.start, rows.len()).into_owned();
-        // A parameter that a bound holds cannot give way.
-        let held = self.space.axes.iter().zip(&self.best.point).map(|(axis, at)| axis.walls.contains(at));
-        slopes.column_iter_mut().zip(held).filter(|(_, is_held)| *is_held).for_each(|(mut column, _)| column.fill(0.0));
+        let slopes = self.loose_jacobian().rows(rows.start, rows.len()).into_owned();
         let basis = &slopes * Covariance::new(slopes.clone()).factor;
         let [residuals, term] = [&self.residuals[rows.clone()], term].map(|values| {
             let values = DVector::from_column_slice(values);

@@ -88,6 +88,18 @@ impl Solution {
         solution
     }
 
+    /// With zeros for each parameter that a bound holds, since it cannot give way.
+    pub(super) fn loose_jacobian(&self) -> DMatrix<f64> {
+        let (_, mut jacobian) = self.space.linearised(&self.problem, &self.best.point);
+        let held = self.space.axes.iter().zip(&self.best.point).map(|(axis, at)| axis.walls.contains(at));
+        jacobian
+            .column_iter_mut()
+            .zip(held)
+            .filter(|(_, is_held)| *is_held)
+            .for_each(|(mut column, _)| column.fill(0.0));
+        jacobian
+    }
+
     fn widening(&self, gradient: &DVector<f64>) -> Option<(f64, f64)> {
         self.walk.as_ref()?.widening(&self.covariance.factor.tr_mul(gradient))
     }

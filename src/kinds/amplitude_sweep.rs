@@ -5,6 +5,7 @@ use crate::kinds::prelude::*;
 use crate::kinds::shared::strain;
 use crate::signal::nearby::{LogCurve, LogValue};
 use crate::statistics::median;
+use crate::statistics::median_error;
 
 const MODULI: &[role::Role] = &[role::STORAGE_MODULUS, role::LOSS_MODULUS];
 const ROLES: &[role::Role] = &[role::STRAIN, role::STRESS, role::STORAGE_MODULUS, role::LOSS_MODULUS];
@@ -109,8 +110,7 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
 fn plateau(storage: &LogCurve, tolerance: f64) -> Option<(LogValue, usize)> {
     /// Fewer points in a row within the tolerance are a curve passing through it.
     const LEAST_POINTS: usize = 3;
-    /// The median's standard error over the mean's.
-    const OF_MEDIAN: f64 = 1.25;
+
     /// A lone reading this many tolerances off is no noise.
     const BAD: f64 = 2.0;
     let (steadied, rows): (_, Vec<usize>) = (storage.steadied(), (0..storage.ys.len()).collect());
@@ -130,7 +130,7 @@ fn plateau(storage: &LogCurve, tolerance: f64) -> Option<(LogValue, usize)> {
     let level = (0..=last(rough)?).filter(|&row| is_within(row, rough, 0.5)).map(|row| storage.ys[row]);
     let level: Vec<f64> = level.filter(|log| (log - rough).abs() <= BAD * tolerance).collect();
     let (log, count) = (median(level.iter().copied()), level.len() as f64);
-    Some((LogValue { log, error: OF_MEDIAN * spread(&level) / count.sqrt(), freedom: count - 1.0 }, last(log)?))
+    Some((LogValue { log, error: median_error(&level, count), freedom: count - 1.0 }, last(log)?))
 }
 
 fn describe(data: &Observed, tolerance: f64) -> Outcome {

@@ -133,17 +133,17 @@ impl RowSink for Finder {
             let line = Line::new(line, cells, self.separator == Some(b' '));
             self.note_title(&line);
             if !is_data {
-                remember(&mut self.pending, line.clone(), MOST_PREAMBLE_LINES);
+                remember(&mut self.pending, line.clone());
             }
-            remember(&mut self.preamble, line, MOST_PREAMBLE_LINES);
+            remember(&mut self.preamble, line);
         }
         Ok(())
     }
 }
 
-fn remember(lines: &mut Vec<Line>, line: Line, most: usize) {
-    if lines.len() >= 2 * most {
-        lines.drain(..most);
+fn remember(lines: &mut Vec<Line>, line: Line) {
+    if lines.len() >= 2 * MOST_PREAMBLE_LINES {
+        lines.drain(..MOST_PREAMBLE_LINES);
     }
     lines.push(line);
 }

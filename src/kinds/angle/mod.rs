@@ -9,6 +9,7 @@ use crate::kinds::prelude::*;
 use crate::signal::smoothing::{POSITION, Reading as Peak, VELOCITY, Vector};
 use crate::signal::swings::Swings;
 use crate::statistics::distributions::{NORMAL_95, student};
+use crate::statistics::median_error;
 use crate::statistics::{Interval, median};
 use crate::text::label;
 use geometry::Measure;
@@ -144,8 +145,6 @@ fn set_values(outcome: &mut Outcome, path: &Path, measure: Measure) {
 
 /// The intervals hold how the cycles differ, and so their noise too.
 fn set_beat(outcome: &mut Outcome, times: &[f64], path: &Path, swings: &Swings) {
-    /// The standard error of a median, over that of a mean.
-    const OF_MEDIAN: f64 = 1.25;
     let frequencies: Vec<f64> = swings.periods(times, path).into_iter().map(f64::recip).collect();
     let amplitudes: Vec<f64> =
         swings.whole().filter(|_| !frequencies.is_empty()).map(|swing| 0.5 * swing.size).collect();
@@ -154,7 +153,7 @@ fn set_beat(outcome: &mut Outcome, times: &[f64], path: &Path, swings: &Swings) 
         let estimate = outcome.set_or(output, middle, "there are not two cycles of like length");
         // Neighbouring swings share their extremes, so two count as one.
         let count = (0.5 * (each.len() + 1) as f64).max(1.0);
-        estimate.with_reach(OF_MEDIAN * spread(&each) / count.sqrt(), student(0.975, each.len() as f64 - 1.0));
+        estimate.with_reach(median_error(&each, count), student(0.975, each.len() as f64 - 1.0));
         estimate.interval = estimate.interval.map(|own| Interval { low: own.low.max(0.0), ..own });
     }
 }

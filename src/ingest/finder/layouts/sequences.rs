@@ -85,7 +85,7 @@ fn number_repeats(table: &mut Table) {
     let names: Vec<String> = named.iter().map(|&index| name(&table.columns[index])).collect();
     let Some(period) = names.iter().skip(1).position(|other| *other == names[0]).map(|index| index + 1) else { return };
     let first = || named[..period].iter().map(|&index| &table.columns[index].heading);
-    let measured = first().filter(|heading| heading.roles.iter().any(|(role, _)| role.unit.is_some())).count();
+    let measured = first().filter(|heading| heading.is_measurement()).count();
     let is_point = first().any(|heading| heading.name.len() == 1 && heading.rank(X).or(heading.rank(Y)).is_some());
     if measured < 2
         || is_point
