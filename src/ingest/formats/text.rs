@@ -142,6 +142,10 @@ fn separator(text: &str) -> u8 {
     let score = |separator: u8| {
         let rows = lines().filter(|line| line.contains(char::from(separator)));
         let sample = rows.fold(String::new(), |sample, line| sample + line + "\n");
+        // Setting up a splitter costs more than reading a small file.
+        if sample.is_empty() {
+            return (0, 0);
+        }
         let (mut numeric, mut split) = (0, 0);
         for record in reader(&sample, separator).records().flatten().filter(|record| record.len() > 1) {
             numeric += cells(&record, separator)
