@@ -1,0 +1,95 @@
+//! The records' series, stacked into one table.
+
+use super::columns::{as_csv, as_text, distinct, heading, numbers, texts};
+use crate::grouping::grouped;
+use crate::outcome::{Cells, Field, Series};
+use polars::functions::concat_df_diagonal;
+use polars::prelude::*;
+use rayon::prelude::*;
+use std::io::Write;
+
+/// A long table is built and written this many rows at a time, so that it is never all in memory.
+const BATCH_ROWS: usize = 2048;
+
+/// Some rows of one record's series.
+struct Stretch<'a> {
+    record: String,
+    series: &'a Series,
+    rows: std::ops::Range<usize>,
+}
+
+fn key(field: &Field) -> (&str, &str) {
+    (&field.name, &field.unit)
+}
+
+/// Stretches that have the same columns, under the table's headings. With none, it has every column and no row.
+fn stretch_frame(stretches: &[Stretch], fields: &[(&Field, PlSmallStr)]) -> PolarsResult<DataFrame> {
+    let column = |(wanted, heading): &(&Field, PlSmallStr)| {
+        let own = stretches.iter().map(|stretch| {
+            Some((stretch.series.fields.iter().find(|field| key(field) == key(wanted))?, stretch.rows.clone()))
+        });
+        let own: Vec<_> = own.collect::<Option<_>>()?;
+        Some(match wanted.cells {
+            Cells::Numbers(_) => {
+                let mut values = Vec::with_capacity(own.iter().map(|(_, rows)| rows.len()).sum());
+                own.into_iter().for_each(|(field, rows)| values.extend(rows.map(|row| field.at(row))));
+                numbers(heading.clone(), values, wanted.coarse)
+            }
+            Cells::Words(_) => {
+                texts(heading.clone(), own.into_iter().flat_map(|(field, rows)| rows.map(|row| field.word(row))))
+            }
+        })
+    };
+    let records = stretches.iter().flat_map(|stretch| stretch.rows.clone().map(|_| Some(&stretch.record)));
+    DataFrame::new_infer_height(
+        [texts("record".into(), records)].into_iter().chain(fields.iter().filter_map(column)).collect(),
+    )
+}
+
+/// Every column that any of the series has, with its heading.
+fn fields<'a>(stack: &[(&str, &'a Series)]) -> Vec<(&'a Field, PlSmallStr)> {
+    let fields = grouped(stack.iter().flat_map(|(_, series)| &series.fields), |field| key(field));
+    let mut headings = vec!["record".into()];
+    headings.extend(fields.iter().map(|((name, unit), _)| heading(name, unit)));
+    fields.iter().map(|(_, alike)| alike[0]).zip(distinct(headings).into_iter().skip(1)).collect()
+}
+
+/// polars stacks the records, and leaves empty the columns that one lacks.
+fn stacked(stretches: &[Stretch], fields: &[(&Field, PlSmallStr)]) -> PolarsResult<DataFrame> {
+    let alike = stretches.chunk_by(|a, b| a.series.fields.iter().map(key).eq(b.series.fields.iter().map(key)));
+    let frames = [&[][..]].into_iter().chain(alike).map(|stretches| stretch_frame(stretches, fields));
+    concat_df_diagonal(&frames.collect::<PolarsResult<Vec<_>>>()?)
+}
+
+pub(super) fn whole(stack: &[(&str, &Series)]) -> PolarsResult<DataFrame> {
+    let all = stack.iter().map(|&(name, series)| Stretch { record: as_text(name), series, rows: 0..series.rows });
+    stacked(&all.collect::<Vec<_>>(), &fields(stack))
+}
+
+pub(super) fn write_series(stack: &[(&str, &Series)], out: &mut (dyn Write + Send)) -> std::io::Result<()> {
+    let fields = fields(stack);
+    let stretches: Vec<_> = stack
+        .iter()
+        .flat_map(|&(name, series)| {
+            (0..series.rows).step_by(BATCH_ROWS).map(move |first| Stretch {
+                record: as_text(name),
+                series,
+                rows: first..series.rows.min(first + BATCH_ROWS),
+            })
+        })
+        .collect();
+    let longest = stretches.iter().map(|stretch| stretch.rows.len()).max().unwrap_or(1);
+    let batches: Vec<_> = stretches.chunks(BATCH_ROWS / longest).enumerate().collect();
+
+    let batch = |&(index, stretches): &(usize, &[Stretch])| as_csv(stacked(stretches, &fields)?, index == 0);
+    let format = |round: &[_]| {
+        round.par_iter().map(batch).collect::<PolarsResult<Vec<Vec<u8>>>>().map_err(std::io::Error::other)
+    };
+    // One round is written while the next is formatted.
+    let mut ready: Vec<Vec<u8>> = Vec::new();
+    for round in batches.chunks(8 * rayon::current_num_threads().min(16)).chain([&[][..]]) {
+        let (written, next) = rayon::join(|| ready.iter().try_for_each(|bytes| out.write_all(bytes)), || format(round));
+        ready = written.and(next)?;
+    }
+    Ok(())
+}
