@@ -1,7 +1,7 @@
 //! A test: the tables of one run of an instrument, and the phases that run through them.
 
 use super::PhaseKind::Hold;
-use super::axial::Sheet;
+use super::axial::AxialTable;
 use super::phase::Phase;
 use super::phase::PhaseKind::{AmplitudeSweep, Creep, FlowSweep, FrequencySweep, SteadyShear, TimeSweep};
 use super::shear::{Rheometer, ladders};
@@ -81,7 +81,7 @@ fn is_set_aside(table: &Table, has_sample: bool) -> bool {
 
 /// What one table is taken for.
 enum Reading {
-    Axial(Box<Sheet>),
+    Axial(Box<AxialTable>),
     Phases(Vec<Phase>),
 }
 
@@ -91,8 +91,8 @@ fn read(roles: &Roles, index: usize, rheometer: Option<&Rheometer>, stress_scale
     let by_column = |kind, evidence: &str| {
         Reading::Phases(vec![Phase { kind, ..Phase::unknown(index, 0..table.rows(), evidence) }])
     };
-    let sheet = Sheet::new(roles, index);
-    if (sheet.is_some() || rheometer.is_some()) && is_set_aside(table, has_sample) {
+    let axial = AxialTable::new(roles, index);
+    if (axial.is_some() || rheometer.is_some()) && is_set_aside(table, has_sample) {
         return whole(&format!("its title is “{}”", titles::title(table)));
     }
     let in_shear = rheometer.map(|rheometer| rheometer.phases(stress_scale)).unwrap_or_default();
@@ -102,9 +102,9 @@ fn read(roles: &Roles, index: usize, rheometer: Option<&Rheometer>, stress_scale
     let is_told = [role::DISPLACEMENT, role::FORCE].iter().any(|role| matches!(roles.given(role.name), Ok(Some(_))));
     // A rheometer logs its gap and normal force in every test.
     let has_torque = roles.has(role::TORQUE);
-    match sheet {
-        Some(sheet) if is_told || !is_sheared && (sheet.moves() || !has_torque && rheometer.is_none()) => {
-            Reading::Axial(Box::new(sheet))
+    match axial {
+        Some(axial) if is_told || !is_sheared && (axial.moves() || !has_torque && rheometer.is_none()) => {
+            Reading::Axial(Box::new(axial))
         }
         _ if rheometer.is_some() => Reading::Phases(in_shear),
         _ if roles.has(role::COMPLIANCE) && roles.has(role::TIME) => by_column(Creep, "it gives a compliance"),
@@ -125,17 +125,17 @@ fn phases(tables: &[Arc<Table>], given: &[(String, String)], has_sample: bool) -
     let rheometers: Vec<Option<Rheometer>> =
         roles.iter().enumerate().map(|(index, roles)| Rheometer::new(*roles, index)).collect();
     let stress_scale = rheometers.iter().flatten().map(Rheometer::greatest_stress).fold(0.0, f64::max);
-    let (mut phases, mut sheets, mut site) = (Vec::new(), Vec::new(), 0);
+    let (mut phases, mut axial_tables, mut site) = (Vec::new(), Vec::new(), 0);
     for (index, (roles, rheometer)) in roles.iter().zip(&rheometers).enumerate() {
         match read(roles, index, rheometer.as_ref(), stress_scale, has_sample) {
-            Reading::Axial(sheet) => sheets.push(*sheet),
+            Reading::Axial(axial) => axial_tables.push(*axial),
             Reading::Phases(own) => {
-                phases.extend(axial::phases(&std::mem::take(&mut sheets), &mut site));
+                phases.extend(axial::phases(&std::mem::take(&mut axial_tables), &mut site));
                 phases.extend(own);
             }
         }
     }
-    phases.extend(axial::phases(&sheets, &mut site));
+    phases.extend(axial::phases(&axial_tables, &mut site));
     for own in phases.chunk_by_mut(|a, b| a.table() == b.table()) {
         let table = &tables[own[0].table()];
         if !is_set_aside(table, has_sample) {

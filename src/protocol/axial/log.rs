@@ -10,7 +10,7 @@ use crate::statistics::{median, range};
 use std::ops::Range;
 
 /// One table's complete rows.
-pub(in crate::protocol) struct Sheet {
+pub(in crate::protocol) struct AxialTable {
     pub(super) table: usize,
     pub(super) length: usize,
     rows: Vec<usize>,
@@ -24,7 +24,7 @@ pub(in crate::protocol) struct Sheet {
     pub(super) is_normal: bool,
 }
 
-impl Sheet {
+impl AxialTable {
     pub(in crate::protocol) fn new(roles: &Roles, table: usize) -> Option<Self> {
         let (mut force, mut displacement) =
             (Signal::of(roles, role::FORCE, "force")?, Signal::of(roles, role::DISPLACEMENT, "displacement")?);
@@ -100,7 +100,7 @@ impl Sheet {
 
 /// Tables that follow each other, on one rising clock.
 pub(super) struct Log<'a> {
-    pub(super) sheets: &'a [Sheet],
+    pub(super) axial_tables: &'a [AxialTable],
     pub(super) times: Vec<f64>,
     pub(super) displacement: Vec<f64>,
     pub(super) force: Vec<f64>,
@@ -115,22 +115,22 @@ pub(super) struct Log<'a> {
 }
 
 impl<'a> Log<'a> {
-    pub(super) fn new(sheets: &'a [Sheet]) -> Self {
-        let joined = |values: fn(&Sheet) -> Option<&Vec<f64>>| {
-            sheets
+    pub(super) fn new(axial_tables: &'a [AxialTable]) -> Self {
+        let joined = |values: fn(&AxialTable) -> Option<&Vec<f64>>| {
+            axial_tables
                 .iter()
-                .map(|sheet| values(sheet).map(Vec::as_slice))
+                .map(|axial| values(axial).map(Vec::as_slice))
                 .collect::<Option<Vec<_>>>()
                 .map(|parts| parts.concat())
         };
         let (mut offsets, mut starts) = (vec![0], Vec::new());
-        for sheet in sheets {
+        for axial in axial_tables {
             let offset = offsets[offsets.len() - 1];
-            starts.extend([0].iter().chain(&sheet.starts).map(|start| offset + start));
-            offsets.push(offset + sheet.rows.len());
+            starts.extend([0].iter().chain(&axial.starts).map(|start| offset + start));
+            offsets.push(offset + axial.rows.len());
         }
-        let count = offsets[sheets.len()];
-        let clock = joined(|sheet| sheet.times.as_ref());
+        let count = offsets[axial_tables.len()];
+        let clock = joined(|axial| axial.times.as_ref());
         let usual =
             median(clock.iter().flat_map(|times| times.array_windows()).map(|[a, b]| b - a).filter(|step| *step > 0.0));
         // A clock that is rounded more coarsely than the rows come says less than their number does.
@@ -146,14 +146,24 @@ impl<'a> Log<'a> {
         let has_clock = clock.is_some();
         let times = clock.map_or_else(|| (0..count).map(|row| row as f64).collect(), |times| rising(times, usual));
         let [displacement, force] =
-            [joined(|sheet| Some(&sheet.displacement.values)), joined(|sheet| Some(&sheet.force.values))]
+            [joined(|axial| Some(&axial.displacement.values)), joined(|axial| Some(&axial.force.values))]
                 .map(Option::unwrap_or_default);
-        let piezo = joined(|sheet| Some(&sheet.piezo.as_ref()?.values));
-        Self { sheets, times, displacement, force, piezo, blocks: cut(0..count, starts), offsets, restarts, has_clock }
+        let piezo = joined(|axial| Some(&axial.piezo.as_ref()?.values));
+        Self {
+            axial_tables,
+            times,
+            displacement,
+            force,
+            piezo,
+            blocks: cut(0..count, starts),
+            offsets,
+            restarts,
+            has_clock,
+        }
     }
 
     pub(super) fn piezo_signal(&self) -> Option<&Signal> {
-        self.sheets[0].piezo.as_ref()
+        self.axial_tables[0].piezo.as_ref()
     }
 
     pub(super) fn force_noise(&self) -> f64 {
@@ -164,12 +174,12 @@ impl<'a> Log<'a> {
     pub(super) fn stretches(&self, rows: &Range<usize>) -> Vec<Stretch> {
         let first = self.offsets.partition_point(|&offset| offset <= rows.start) - 1;
         let touched =
-            self.sheets[first..].iter().zip(&self.offsets[first..]).take_while(|(_, offset)| **offset < rows.end);
-        let stretch = |(sheet, &offset): (&Sheet, &usize)| {
+            self.axial_tables[first..].iter().zip(&self.offsets[first..]).take_while(|(_, offset)| **offset < rows.end);
+        let stretch = |(axial, &offset): (&AxialTable, &usize)| {
             let row_of = |index: usize| {
-                if index <= offset { 0 } else { sheet.rows.get(index - offset).copied().unwrap_or(sheet.length) }
+                if index <= offset { 0 } else { axial.rows.get(index - offset).copied().unwrap_or(axial.length) }
             };
-            Stretch { table: sheet.table, rows: row_of(rows.start)..row_of(rows.end) }
+            Stretch { table: axial.table, rows: row_of(rows.start)..row_of(rows.end) }
         };
         touched.map(stretch).collect()
     }

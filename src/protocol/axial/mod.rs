@@ -13,8 +13,8 @@ use super::phase::{Phase, Ramp};
 use crate::signal::cycles::Cycling;
 use crate::statistics::{extent, median, range};
 use dwells::{jitter, straight_pieces};
+pub(super) use log::AxialTable;
 use log::Log;
-pub(super) use log::Sheet;
 use moves::{Drive, Motion, Move};
 use sense::Probe;
 use sines::Sine;
@@ -23,10 +23,10 @@ use std::f64::consts::TAU;
 use std::ops::Range;
 
 /// The phases of tables that follow each other. `site` is the number of their first site, and is left at the next.
-pub(super) fn phases(sheets: &[Sheet], site: &mut usize) -> Vec<Phase> {
-    sheets
+pub(super) fn phases(axial_tables: &[AxialTable], site: &mut usize) -> Vec<Phase> {
+    axial_tables
         .chunk_by(|earlier, later| later.continues(earlier))
-        .flat_map(|sheets| of_log(&Log::new(sheets), site))
+        .flat_map(|axial_tables| of_log(&Log::new(axial_tables), site))
         .collect()
 }
 
@@ -63,11 +63,11 @@ fn snap(moves: &mut [Move], blocks: &[Range<usize>]) {
 }
 
 fn all_sines(log: &Log) -> Vec<Sine> {
-    if let [sheet] = log.sheets
+    if let [axial] = log.axial_tables
         && log.has_clock
-        && !sheet.oscillations.is_empty()
+        && !axial.oscillations.is_empty()
     {
-        return sines::listed(&log.times, &log.displacement, &sheet.oscillations);
+        return sines::listed(&log.times, &log.displacement, &axial.oscillations);
     }
     let of_block = |block: Range<usize>| {
         let found =
@@ -121,14 +121,14 @@ fn of_log(log: &Log, site: &mut usize) -> Vec<Phase> {
     const LEAST_SHARE: f64 = 0.005;
     /// A test is a pull-off if tension makes up this share of its range of force.
     const PULL_SHARE: f64 = 0.3;
-    let (sheet, force_range) = (&log.sheets[0], range(&log.force));
+    let (axial, force_range) = (&log.axial_tables[0], range(&log.force));
     let sines = all_sines(log);
     let by_force = log.piezo.is_none()
         && if sines.is_empty() { is_force_controlled(log) } else { sines.iter().all(|sine| sine.is_of_force) };
     let (signal, drive, response) = match log.piezo_signal().zip(log.piezo.as_ref()) {
         Some((signal, piezo)) => (signal, piezo, &log.force),
-        None if by_force => (&sheet.force, &log.force, &log.displacement),
-        None => (&sheet.displacement, &log.displacement, &log.force),
+        None if by_force => (&axial.force, &log.force, &log.displacement),
+        None => (&axial.displacement, &log.displacement, &log.force),
     };
     let mut moves = all_moves(log, drive, response, &sines);
     for found in moves.iter_mut().filter(|found| matches!(found.motion, Motion::Ramp(_))) {
@@ -141,8 +141,8 @@ fn of_log(log: &Log, site: &mut usize) -> Vec<Phase> {
         force: &log.force,
         moves: &moves,
         least,
-        is_gap: sheet.is_gap,
-        is_normal: sheet.is_normal,
+        is_gap: axial.is_gap,
+        is_normal: axial.is_normal,
     };
     let (sense, mut steady) = (probe.sense(), sines.into_iter().map(|sine| sine.steady));
     let baseline = sense.as_ref().map_or(0.0, |sense| sense.baseline);
@@ -173,7 +173,7 @@ fn of_log(log: &Log, site: &mut usize) -> Vec<Phase> {
                 let pulled =
                     sense.tension.map_or(0.0, |sign| if sign > 0.0 { high - baseline } else { baseline - low });
                 // A rheometer is no indenter.
-                let is_pull = sheet.is_gap || sense.tension.is_none() || pulled > PULL_SHARE * force_range;
+                let is_pull = axial.is_gap || sense.tension.is_none() || pulled > PULL_SHARE * force_range;
                 let ramp = Some(Ramp {
                     site: 0,
                     travel,
@@ -194,7 +194,7 @@ fn of_log(log: &Log, site: &mut usize) -> Vec<Phase> {
             (Motion::Still, _) if !is_loaded() => new(Rest, held(signal, drive), "nothing moves or presses".into()),
             (Motion::Still, _) if !by_force => new(Hold, held(signal, drive), format!("the {} is held", signal.name)),
             (Motion::Still | Motion::Creeping, _) => {
-                new(Creep, held(&sheet.force, &log.force), "the force is held".into())
+                new(Creep, held(&axial.force, &log.force), "the force is held".into())
             }
         };
         (phase, force)
