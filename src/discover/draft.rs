@@ -1,7 +1,8 @@
 //! Guesses what was measured in a table, and which options the step would need.
 
 use crate::error::{Error, Place, Result};
-use crate::ingest::roles::{Chosen, Roles};
+use crate::ingest::Chosen;
+use crate::ingest::roles::Roles;
 use crate::ingest::vocabulary::{FORCE, Role, STRAIN, TIME, row_key};
 use crate::ingest::{Column, Dialect, Layout, Source, Table, points};
 use crate::kinds::suited::likely_kinds;

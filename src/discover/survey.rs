@@ -1,8 +1,9 @@
 //! What was understood of a file: its tables, columns, units and roles, and the kinds that can use them.
 
 use crate::error::Result;
+use crate::ingest::Chosen;
 use crate::ingest::points::point_and_role;
-use crate::ingest::roles::{Chosen, Roles};
+use crate::ingest::roles::Roles;
 use crate::ingest::{BOUND_SIGNS, Column, Dialect, Source, Table, points};
 use crate::kinds::suited::suited_kinds;
 use crate::protocol::{Phase, Test, tests_of};

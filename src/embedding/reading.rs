@@ -2,7 +2,7 @@
 
 use crate::discover::survey::surveyed;
 use crate::error::Result;
-use crate::ingest::roles::Chosen;
+use crate::ingest::Chosen;
 use crate::ingest::{Column, Dialect, Source, Table};
 use crate::table::Cells;
 use serde_json::{Value, json};

@@ -14,7 +14,7 @@ use std::ops::Range;
 /// A specimen's share of a direction that is this near 0 or 1 is that.
 const ROUNDING: f64 = 1e-9;
 
-pub(crate) struct Between {
+pub(crate) struct Agreement {
     /// The F test's p, of one fit against a fit for each specimen.
     pub(crate) chance: f64,
     /// How the free parameters move without each specimen, a column for each.
@@ -23,7 +23,7 @@ pub(crate) struct Between {
 
 impl Fit {
     /// `specimens` are the rows of each. `None` if there are too few rows or specimens to tell.
-    pub(crate) fn between(&self, specimens: &[Vec<Range<usize>>]) -> Option<Between> {
+    pub(crate) fn between(&self, specimens: &[Vec<Range<usize>>]) -> Option<Agreement> {
         let (mut residuals, jacobian) = (self.residuals.clone(), self.loose_jacobian());
         let whole = Covariance::new(jacobian.clone());
         if whole.rank == 0 || specimens.len() < 2 {
@@ -52,16 +52,16 @@ impl Fit {
         let Scatter { variance, freedom } = self.problem.noise.scatter(&apart);
         let gain = (self.best.cost - apart.squares).max(0.0) / further / variance;
         let chance = if fitted < residuals.len() { fisher_tail(gain, further, freedom) } else { f64::NAN };
-        Some(Between { chance, shifts })
+        Some(Agreement { chance, shifts })
     }
 
     /// All parameters as they would be without one specimen.
-    pub(crate) fn without(&self, between: &Between, specimen: usize) -> Vec<f64> {
+    pub(crate) fn without(&self, between: &Agreement, specimen: usize) -> Vec<f64> {
         self.space.moved(&self.best.point, between.shifts.column(specimen).iter())
     }
 
     /// Widens its intervals and draws to the jackknife's.
-    pub(crate) fn spread_as(mut self, Between { shifts, .. }: &Between) -> Self {
+    pub(crate) fn spread_as(mut self, Agreement { shifts, .. }: &Agreement) -> Self {
         let (count, centre) = (shifts.ncols() as f64, shifts.column_mean());
         let deviations = DMatrix::from_fn(shifts.ncols(), shifts.nrows(), |specimen, free| {
             (shifts[(free, specimen)] - centre[free]) * (1.0 - 1.0 / count).sqrt()

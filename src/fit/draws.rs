@@ -1,9 +1,10 @@
 //! Joint draws of the parameters that keep their correlation and their bounds.
 
 use super::Fit;
+use super::effort::Effort;
 use super::noise::ranges;
 use super::solution::Spread;
-use super::solver::{Effort, minimise};
+use super::solver::minimise;
 use crate::statistics::distributions::{Random, normal, student_scale};
 use nalgebra::DVector;
 use rand::RngExt;

@@ -1,12 +1,13 @@
 //! A fit: a solution, and how well the data fix each parameter.
 
+use super::effort::Effort;
 use super::failure::Failure;
 use super::problem::Problem;
 use super::profile::Profile;
 use super::search::{ranked_starts, scouted, search};
 use super::solution::Solution;
 use super::solver;
-use super::solver::{Effort, Minimum};
+use super::solver::Minimum;
 use super::space::Space;
 use crate::statistics::{Interval, extent};
 use std::ops::Deref;

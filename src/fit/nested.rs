@@ -6,12 +6,13 @@
 //! intervals.
 
 use super::covariance::Covariance;
+use super::effort::Effort;
 use super::intervals::Fit;
 use super::problem::Problem;
 use super::profile::Profile;
 use super::search::best_values;
 use super::solution::{Solution, Spread, Width};
-use super::solver::{Effort, Minimum, minimise};
+use super::solver::{Minimum, minimise};
 use super::space::Space;
 use crate::statistics::distributions::{Random, normal};
 use crate::statistics::maximum;
@@ -61,7 +62,7 @@ fn project(record: &Problem, values: &[f64], residuals: &mut [f64], jacobian: &m
 }
 
 /// One record's part of a joint fit.
-pub(crate) struct Part {
+pub(crate) struct RecordFit {
     /// Its own rows and parameters, with the shared ones as the whole fit has them.
     pub(crate) fit: Arc<Fit>,
     /// By free parameter, its index among the whole fit's if it is shared.
@@ -126,14 +127,14 @@ impl Nested {
     }
 
     /// `whole` is the fit of [`Self::problem`].
-    pub(crate) fn parts(&self, whole: &Fit) -> Vec<Part> {
+    pub(crate) fn parts(&self, whole: &Fit) -> Vec<RecordFit> {
         let (_, jacobian) = whole.space.linearised(&whole.problem, &whole.best.point);
         let information = if jacobian.ncols() > 0 { jacobian.qr().unpack_r() } else { DMatrix::zeros(0, 0) };
-        self.0.par_iter().map(|record| Part::new(record, whole, &information)).collect()
+        self.0.par_iter().map(|record| RecordFit::new(record, whole, &information)).collect()
     }
 }
 
-impl Part {
+impl RecordFit {
     /// `information` is a root of the shared parameters' inverse covariance.
     fn new(record: &Problem, whole: &Fit, information: &DMatrix<f64>) -> Self {
         let (mut space, values) = (Space::new(record), settled(record, &whole.values));

@@ -1,7 +1,8 @@
 //! Profile intervals: how far a parameter can be pushed, refitting the rest, before the fit is significantly worse.
 
+use super::effort::Effort;
 use super::solution::Solution;
-use super::solver::{Effort, Minimum, minimise};
+use super::solver::{Minimum, minimise};
 
 /// A side that has not closed within this factor of the estimate, and of its starts, is open.
 pub(super) const OPEN_BEYOND: f64 = 1000.0;

@@ -1,9 +1,10 @@
 //! From the starting points to the least sum of squares.
 
+use super::effort::Effort;
 use super::failure::Failure;
 use super::problem::Problem;
 use super::solver;
-use super::solver::{Effort, Minimum};
+use super::solver::Minimum;
 use super::space::Space;
 
 /// The starts at which the model is finite, each with its sum of squares, the least first.

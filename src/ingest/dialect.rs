@@ -1,6 +1,6 @@
 //! What a file cannot say about itself.
 
-use super::cell::DecimalMark;
+use super::spelling::DecimalMark;
 use crate::error::{Error, Result};
 use crate::text::shorten;
 

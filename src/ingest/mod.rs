@@ -1,6 +1,7 @@
 //! Bytes to cells, to named tables, to SI columns by role.
 
 mod cell;
+mod chosen;
 mod clock;
 pub(crate) mod counters;
 mod dialect;
@@ -18,10 +19,12 @@ mod provider;
 pub(crate) mod roles;
 mod rows;
 mod source;
+mod spelling;
 mod table;
 pub(crate) mod vocabulary;
 
-pub(crate) use cell::{BOUND_SIGNS, DecimalMark, parse_number};
+pub(crate) use cell::BOUND_SIGNS;
+pub(crate) use chosen::Chosen;
 pub(crate) use dialect::Dialect;
 pub(crate) use finder::of_cells;
 pub(crate) use folder::Folder;
@@ -31,8 +34,8 @@ pub(crate) use memory::Memory;
 pub(crate) use provider::Provider;
 pub(crate) use rows::TextRow;
 pub(crate) use source::Source;
-pub(crate) use table::{Column, Layout, Oscillation, Table};
+pub(crate) use spelling::{DecimalMark, parse_number};
+pub(crate) use table::{Column, Layout, Oscillation, Remark, Table};
 
 #[cfg(test)]
 mod tests;
-pub(crate) use table::Remark;

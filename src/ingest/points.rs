@@ -1,6 +1,7 @@
 //! The tracked points in a table, and the columns of each.
 
-use super::roles::{Chosen, Roles};
+use super::chosen::Chosen;
+use super::roles::Roles;
 use super::vocabulary::{LIKELIHOOD, Role, X, Y, Z};
 use super::{Column, vocabulary};
 use crate::error::{Error, Result};

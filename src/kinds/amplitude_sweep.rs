@@ -1,6 +1,6 @@
 use super::shared::nearby;
 use super::shared::nearby::pairs;
-use crate::ingest::roles::Chosen;
+use crate::ingest::Chosen;
 use crate::kinds::prelude::*;
 use crate::kinds::shared::strain;
 use crate::signal::nearby::{LogCurve, LogValue};

@@ -2,7 +2,7 @@ use super::shared::axes::{named, with_unit, x_and_y};
 use crate::error::Place;
 use crate::fit::formula::{Formula, Scratch};
 use crate::fit::noise::{Filtered, Noise, White};
-use crate::ingest::roles::Chosen;
+use crate::ingest::Chosen;
 use crate::kinds::prelude::*;
 use crate::options::common::{FIX, START};
 use crate::statistics::largest_size;

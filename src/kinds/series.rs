@@ -1,4 +1,4 @@
-use crate::ingest::roles::Chosen;
+use crate::ingest::Chosen;
 use crate::kinds::prelude::*;
 use crate::text::label;
 

@@ -2,7 +2,8 @@ use super::shared::tracking;
 use super::shared::tracking::{AIMING, TRACK, TRACKING, Track};
 use crate::kinds::prelude::*;
 use crate::numerics::dual::DualNum;
-use crate::signal::cycles::{Harmonic, cycling};
+use crate::signal::cycles::cycling;
+use crate::signal::harmonic::Harmonic;
 use crate::statistics::Line;
 use std::f64::consts::{PI, TAU};
 

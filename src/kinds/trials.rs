@@ -1,6 +1,6 @@
 use crate::error::Limit;
+use crate::ingest::Chosen;
 use crate::ingest::Column;
-use crate::ingest::roles::Chosen;
 use crate::kinds::prelude::*;
 use crate::options::common::{GROUP_BY, SPECIMEN_BY, SPLIT_BY};
 use crate::outcome::Estimate;

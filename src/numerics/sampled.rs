@@ -2,13 +2,13 @@
 
 /// Where a number lies among ascending ones.
 #[derive(Clone, Copy)]
-pub(crate) struct Between {
+pub(crate) struct Bracket {
     above: usize,
     /// The share of the way from the one before. At 1 that one has no say.
     share: f64,
 }
 
-impl Between {
+impl Bracket {
     /// `None` outside them, beyond rounding.
     #[inline]
     pub(crate) fn locate(xs: &[f64], x: f64) -> Option<Self> {
@@ -39,7 +39,7 @@ impl Between {
 /// Linear interpolation on ascending `xs`. NaN outside them.
 #[inline]
 pub(crate) fn interpolate(xs: &[f64], y: impl Fn(usize) -> f64, x: f64) -> f64 {
-    Between::locate(xs, x).map_or(f64::NAN, |between| between.read(y))
+    Bracket::locate(xs, x).map_or(f64::NAN, |between| between.read(y))
 }
 
 /// The trapezoidal integral of `y` over `x`.

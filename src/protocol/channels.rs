@@ -1,7 +1,8 @@
 //! A table's channels as the file counts them. Phases need no units, and a bad cell is only a gap here.
 
 use super::phase::Control;
-use crate::ingest::roles::{Chosen, Roles};
+use crate::ingest::Chosen;
+use crate::ingest::roles::Roles;
 use crate::ingest::vocabulary::{Role, TIME};
 use crate::ingest::{Column, Table, vocabulary};
 use std::ops::Range;

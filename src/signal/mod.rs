@@ -5,6 +5,7 @@ pub(crate) mod contact;
 pub(crate) mod cycles;
 pub(crate) mod faults;
 pub(crate) mod grid;
+pub(crate) mod harmonic;
 pub(crate) mod jumps;
 pub(crate) mod legs;
 pub(crate) mod nearby;

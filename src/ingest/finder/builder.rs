@@ -5,8 +5,9 @@ use super::line::Line;
 use super::steady::{Run, Shape};
 use super::titles;
 use crate::error::Error;
-use crate::ingest::cell::{Cell, Content, DecimalMark};
+use crate::ingest::cell::{Cell, Content};
 use crate::ingest::heading::Heading;
+use crate::ingest::spelling::DecimalMark;
 use crate::ingest::vocabulary::{FRAME, TIME};
 use crate::ingest::{Table, vocabulary};
 

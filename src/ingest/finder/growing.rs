@@ -1,9 +1,10 @@
 //! One column as its cells arrive, and the decimal mark that they turn out to use.
 
 use crate::error::Error;
-use crate::ingest::cell::{BOUND_SIGNS, Cell, Content, DecimalMark, Spelling, as_thousands, parse_number};
+use crate::ingest::cell::{BOUND_SIGNS, Cell, Content};
 use crate::ingest::clock::Clock;
 use crate::ingest::heading::Heading;
+use crate::ingest::spelling::{DecimalMark, Spelling, as_thousands, parse_number};
 use crate::ingest::table::Remark;
 use crate::ingest::{Column, Table};
 use crate::units::{Conversion, heading_conversion};

@@ -14,10 +14,11 @@ mod steady;
 mod tests;
 mod titles;
 
-use super::cell::{Cell, DecimalMark};
+use super::cell::Cell;
 use super::dialect::Dialect;
 use super::heading::Heading;
 use super::rows::RowSink;
+use super::spelling::DecimalMark;
 use super::table::Table;
 use crate::error::Result;
 use builder::{Builder, Found};

@@ -1,6 +1,6 @@
 //! How stiff the probe's contact is, per Young's modulus.
 
-use crate::ingest::roles::Chosen;
+use crate::ingest::Chosen;
 use crate::kinds::prelude::*;
 use crate::kinds::shared::probe::{RADIUS, SHAPE};
 use crate::kinds::shared::{pressing, probe};

@@ -1,17 +1,18 @@
 mod artefacts;
+mod mean_curve;
+mod readings;
 mod retraction;
 
 use crate::kinds::prelude::*;
-use crate::numerics::cosines::slow_variance;
-use crate::numerics::{integral, interpolate};
-use crate::signal::noise::{Baseline, resolution};
-use crate::signal::smoothing::moving_quadratic;
+use crate::numerics::integral;
+use crate::signal::noise::resolution;
 use crate::signal::tension::{Pull, pull};
-use crate::statistics::distributions::{NORMAL_95, student};
-use crate::statistics::{Interval, Line, maximum};
+use crate::statistics::Interval;
+use crate::statistics::distributions::NORMAL_95;
+use mean_curve::{AVERAGE, average};
+use readings::{at_rest, attached_points, peak, slow_noise, speed_of};
 use retraction::{PHASING, TENSION};
 use std::f64::consts::PI;
-use std::ops::Range;
 
 const RADIUS: Opt<f64> = quantity("radius", "m", "The initial contact radius, for the values per area").positive();
 const AREA: Opt<f64> = quantity("area", "m^2", "The initial contact area, in place of `radius`").positive();
@@ -24,8 +25,6 @@ const ADHESION: Opt<String> =
 const PROBE_RADIUS: Opt<f64> = quantity("probe_radius", "m", "The sphere's radius, for `adhesion`").positive();
 const CYCLE: Opt<usize> =
     option("cycle", Form::Ordinal, "Which retraction to use at each site").default("1").for_step();
-const AVERAGE: Opt<bool> =
-    option("average", Form::Flag, "Add the mean curve and its spread, per group").default("false");
 
 const PEAK_FORCE: Output = output("peak_force", "N", "The greatest tension");
 const WORK_OF_ADHESION: Output = output("work_of_adhesion", "J/m^2", "The work per initial area");
@@ -148,17 +147,6 @@ fn measure(args: &Args, data: &Observed, pull: &Pull, travel: &[f64], has_times:
     Ok(outcome)
 }
 
-/// Travel against time, with each ramp about its own mean, so that a pause between ramps does not slow it.
-fn speed_of(data: &Observed, travel: &[f64], rows: Range<usize>) -> Line {
-    let (times, rows) = (&data[role::TIME], Vec::from_iter(rows));
-    let centred = |ramp: &[usize]| {
-        let rows = ramp[0]..ramp[0] + ramp.len();
-        let (time, place) = (mean(&times[rows.clone()]), mean(&travel[rows.clone()]));
-        rows.map(move |row| (times[row] - time, travel[row] - place))
-    };
-    Line::through(rows.chunk_by(|&a, &b| data.places[a].abs_diff(data.places[b]) == 1).flat_map(centred))
-}
-
 /// Any adhesion is hidden in the noise, which bounds it.
 fn without_tension(outcome: &mut Outcome, pull: &Pull, travel: &[f64], area: Option<f64>) {
     let (force, work) = (pull.threshold, pull.noise * (travel[travel.len() - 1] - travel[0]));
@@ -218,90 +206,4 @@ fn with_tension(
     let hidden = end - travel[pull.last_clear].min(end);
     outcome.set(&DETACHMENT_STRETCH, end - start).interval =
         Some(Interval { low: end - start - hidden, high: end - start + hidden, std_error: 0.5 * hidden });
-}
-
-/// The size of the white noise that would average out as slowly as the readings after detachment, and Student's t for it.
-fn slow_noise(pull: &Pull) -> Option<(f64, f64)> {
-    /// So many slow cosines are read, if there are this many readings for each.
-    const ORDERS: usize = 8;
-    const READINGS: usize = 5;
-    let free =
-        Some(&pull.tension[pull.attached.end..]).filter(|free| pull.settled && free.len() >= READINGS * ORDERS)?;
-    Some((slow_variance(free, ORDERS).sqrt(), student(0.975, ORDERS as f64)))
-}
-
-/// The readings after detachment, if there are enough to tell the sensor's noise and drift.
-fn at_rest(pull: &Pull, travel: &[f64]) -> Option<Baseline> {
-    const LEAST_READINGS: usize = 10;
-    let free = pull.attached.end.min(travel.len() - pull.offset_rows)..travel.len();
-    (pull.settled && free.len() >= LEAST_READINGS)
-        .then(|| Baseline::new(free.map(|index| (travel[index], pull.tension[index]))))
-}
-
-/// Travel and tension while attached, closed at each end where the force crosses zero.
-fn attached_points(pull: &Pull, travel: &[f64]) -> Vec<(f64, f64)> {
-    let crossing = |inside: usize, outside: usize| {
-        let (from, to) = (pull.tension[inside], *pull.tension.get(outside)?);
-        Some((travel[inside] + (travel[outside] - travel[inside]) * (from / (from - to)).clamp(0.0, 1.0), 0.0))
-            .filter(|(at, _)| at.is_finite())
-    };
-    let (first, last) = (pull.attached.start, pull.attached.end - 1);
-    // Compression between two pulls adds nothing to the work.
-    let mut tension = pull.tension.clone();
-    pull.pressing.iter().for_each(|rows| tension[rows.clone()].fill(0.0));
-    crossing(first, first.wrapping_sub(1))
-        .into_iter()
-        .chain(pull.attached.clone().map(|index| (travel[index], tension[index])))
-        .chain(crossing(last, last + 1))
-        .collect()
-}
-
-/// The greatest reading is too high by the noise, and a smoothed one too low at a sharp peak. Each is used where it is right.
-fn peak(pull: &Pull) -> f64 {
-    let tension = pull.tension[pull.attached.clone()].to_vec();
-    let (count, (_, raw)) = (tension.len(), extent(tension.iter().copied()));
-    let smoothed = |size: usize| maximum(moving_quadratic(&tension, size));
-    [(count / 10).clamp(7, 101) | 1, 7]
-        .into_iter()
-        .map(smoothed)
-        .find(|smoothed| (raw - smoothed).abs() <= 3.5 * pull.noise)
-        .unwrap_or(raw)
-}
-
-fn average(trials: &[&Outcome], args: &Args) -> Outcome {
-    let mut outcome = Outcome::default();
-    if args.optional(&AVERAGE) != Some(true) {
-        return outcome;
-    }
-    let curves: Vec<_> = trials
-        .iter()
-        .filter_map(|trial| trial.series(MAIN))
-        .map(|series| (series.numbers_of("displacement"), series.numbers_of("force")))
-        .collect();
-    let grid = spaced(0.0, maximum(curves.iter().flat_map(|(travel, _)| travel.last().copied())), CURVE_POINTS);
-    // Beyond its end a trial has let go.
-    let force = |(travel, force): &(Vec<f64>, Vec<f64>), at: f64| {
-        Some(interpolate(travel, |row| force[row], at.max(travel[0]))).filter(|force| force.is_finite()).unwrap_or(0.0)
-    };
-    let (means, spreads): (Vec<f64>, Vec<f64>) = grid
-        .iter()
-        .map(|&at| curves.iter().map(|curve| force(curve, at)).collect::<Vec<_>>())
-        .map(|forces| (mean(&forces), spread(&forces)))
-        .unzip();
-    let band: Vec<(f64, f64)> =
-        means.iter().zip(&spreads).map(|(mean, spread)| (mean - spread, mean + spread)).collect();
-    let series = Series::new("mean", grid.len()).column("displacement", "m", grid).column("force", "N", means);
-    outcome.series = vec![
-        Series { name: "spread", exported: false, ..series.clone() }.band("force", band),
-        series.column("force_sd", "N", spreads),
-    ];
-    outcome.figures.push(
-        Figure::new("mean", "Mean of the trials, within one standard deviation", "displacement", "Force").draw_from(
-            "spread",
-            "force",
-            Style::Line,
-            "mean",
-        ),
-    );
-    outcome
 }

@@ -1,6 +1,6 @@
 //! Which columns are x and y, for the kinds that take any two.
 
-use crate::ingest::roles::Chosen;
+use crate::ingest::Chosen;
 use crate::kinds::prelude::*;
 use crate::text::list;
 

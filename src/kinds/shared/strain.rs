@@ -1,6 +1,6 @@
 //! A strain whose column names no unit.
 
-use crate::ingest::roles::Chosen;
+use crate::ingest::Chosen;
 use crate::kinds::prelude::*;
 use crate::statistics::largest_size;
 

@@ -1,6 +1,6 @@
 //! Reads each trial's time, and whether it ended in a slip.
 
-use crate::ingest::roles::Chosen;
+use crate::ingest::Chosen;
 use crate::ingest::vocabulary::is_among;
 use crate::ingest::{BOUND_SIGNS, Column, parse_number};
 use crate::kinds::prelude::*;

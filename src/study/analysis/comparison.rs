@@ -1,7 +1,7 @@
 //! Holds a prediction against a measured record: curve against curve, and value against value.
 
 use crate::error::{Error, Result};
-use crate::numerics::Between;
+use crate::numerics::Bracket;
 use crate::options::Linked;
 use crate::outcome::{Code, Estimate, Field, Figure, MAIN, Name, Outcome, Series, Style, Warning, ratio};
 use crate::results::{MEASURES, MEDIAN_RATIO};
@@ -13,9 +13,9 @@ use crate::units::display;
 const COMPARISON: &str = "comparison";
 
 /// Where one value of `abscissa`, a column of the series, lies among its rows.
-pub(crate) fn locate(series: &Series, abscissa: &[f64], x: f64) -> Option<Between> {
+pub(crate) fn locate(series: &Series, abscissa: &[f64], x: f64) -> Option<Bracket> {
     let is_at_rest = series.rests && abscissa.last().is_some_and(|&last| x > last);
-    if is_at_rest { Some(Between::at_row(series.rows - 1)) } else { Between::locate(abscissa, x) }
+    if is_at_rest { Some(Bracket::at_row(series.rows - 1)) } else { Bracket::locate(abscissa, x) }
 }
 
 pub(crate) fn read_at(series: &Series, abscissa: &[f64], field: &Field, x: f64) -> f64 {

@@ -4,6 +4,7 @@ mod choice;
 mod context;
 mod derived;
 mod exclusion;
+mod header;
 mod inputs;
 mod labels;
 mod overview;

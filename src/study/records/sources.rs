@@ -1,5 +1,6 @@
 //! From files to records: each part of each file, read under its own options, and named.
 
+use super::header::{header_settings, overruled};
 use super::inputs::{dialect, named_inputs};
 use super::pending::PendingRecord;
 use super::scope::Scope;
@@ -11,10 +12,9 @@ use crate::ingest::naming::{Labels, Pattern};
 use crate::kinds::base::{FoundRecord, Reader};
 use crate::results::Step;
 
-use crate::options::{Args, Basis, Level, Reading, Settings};
-use crate::outcome::{Code, Warning};
+use crate::options::{Args, Reading};
+use crate::outcome::Warning;
 use crate::results::{Record, names};
-use crate::study::resolve::Resolver;
 use crate::text::label_key;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -183,35 +183,6 @@ impl Source {
         };
         found.unwrap_or_else(|error| vec![FoundRecord::new(None, Err(error))]).into_iter().map(pending).collect()
     }
-}
-
-fn header_settings(scope: &Scope, subtable: &Subtable) -> Result<Settings> {
-    let mut settings = Settings::default();
-    for (spec, raw) in subtable.header_options(scope.kind) {
-        Resolver::new(scope.kind, scope.name, &[], &scope.context.drawing).apply(
-            &mut settings,
-            spec,
-            &raw,
-            Level::Record,
-        )?;
-    }
-    settings.by_key.values_mut().for_each(|setting| Arc::make_mut(setting).basis = Basis::Measured);
-    Ok(settings)
-}
-
-/// Warns where an option overrules the file's header.
-fn overruled(header: &Settings, settings: &Settings) -> impl Iterator<Item = Warning> {
-    /// A header's number typed again may be rounded by this much.
-    const ROUNDING: f64 = 0.02;
-    header.by_key.iter().filter_map(|(key, own)| {
-        let used = settings.get(key)?;
-        let differs = match own.number().zip(used.number()) {
-            Some((own, used)) => (used.value / own.value - 1.0).abs() > ROUNDING,
-            None => label_key(&own.shown) != label_key(&used.shown),
-        };
-        let finding = format!("the file gives `{key}` as {}, but {} is used", own.shown, used.shown);
-        differs.then(|| Warning::new(Code::Conflict, finding, "Leave the option out to follow the file."))
-    })
 }
 
 /// The same for the specimens that they are of, unless `specimen_by` says otherwise.

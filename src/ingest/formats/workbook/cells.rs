@@ -2,9 +2,10 @@
 
 use super::appearance::{Appearance, Shown};
 use crate::error::{Place, Result};
-use crate::ingest::cell::{Cell, Spelling};
+use crate::ingest::cell::Cell;
 use crate::ingest::limits;
 use crate::ingest::rows::RowSink;
+use crate::ingest::spelling::Spelling;
 use crate::ingest::table::column_letters;
 use calamine::Data;
 

@@ -1,7 +1,7 @@
 //! A joint fit's specimens, and what is done where they differ by more than their noise.
 
 use crate::fit::Fit;
-use crate::fit::between::Between;
+use crate::fit::between::Agreement;
 use crate::grouping::grouped;
 use crate::outcome::{Code, Warning};
 use crate::text::label_key;
@@ -15,7 +15,7 @@ const MAY_DIFFER: f64 = 0.25;
 const DIFFER: f64 = 0.01;
 
 pub(super) struct Jackknife {
-    between: Between,
+    between: Agreement,
     /// By record, which of the specimens it is of.
     specimens: Vec<usize>,
     /// Those, or the records of a lone specimen.

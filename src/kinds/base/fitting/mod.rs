@@ -8,7 +8,7 @@ mod task;
 
 use crate::error::Result;
 use crate::fit::joint::Share;
-use crate::fit::nested::Part;
+use crate::fit::nested::RecordFit;
 use crate::fit::{Fit, Parameter};
 use crate::laws::{Derived, Values};
 use crate::options::Declaration;
@@ -92,7 +92,7 @@ pub(crate) fn fit_together(members: &[Member], drawing: Drawing, depth: Depth) -
         }
         Ok(outcome)
     };
-    let of_part = |(index, part): (usize, Part)| {
+    let of_part = |(index, part): (usize, RecordFit)| {
         let (fit, mut random) = (part.fit.clone(), drawing.of(&index.to_string()).random());
         let share = Share { parameters: (0..fit.values.len()).collect(), rows: 0..fit.residuals.len() };
         let own = draws

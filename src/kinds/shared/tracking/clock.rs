@@ -1,7 +1,7 @@
 //! A track's times, from its clock, its frame numbers or its lines.
 
 use super::options::FRAME_RATE;
-use crate::ingest::roles::Chosen;
+use crate::ingest::Chosen;
 use crate::ingest::{Layout, counters};
 use crate::kinds::prelude::*;
 use crate::statistics::median;

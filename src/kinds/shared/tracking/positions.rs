@@ -2,8 +2,8 @@
 
 use super::clock::clock;
 use super::options::{MIN_LIKELIHOOD, POINT, SCALE, SECOND_POINT};
+use crate::ingest::Chosen;
 use crate::ingest::points::Point;
-use crate::ingest::roles::Chosen;
 use crate::ingest::vocabulary::Role;
 use crate::ingest::{Layout, points};
 use crate::kinds::prelude::*;
