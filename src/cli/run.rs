@@ -116,9 +116,7 @@ fn execute(study: &Study, folder: Option<&Path>, matches: &ArgMatches) -> Result
         && stdout().is_terminal()
         && !matches.get_flag("json");
     if matches.get_flag("json") {
-        let json = results.json(&files.clone().ok().flatten().unwrap_or_default());
-        print(&(json.to_string() + "\n"))?;
-        drop_aside(json);
+        print(&(results.json_line(&files.clone().ok().flatten().unwrap_or_default()) + "\n"))?;
     } else {
         say(matches, &if is_brief { brief::summary(&results) } else { terminal::summary(&results) })?;
     }
@@ -147,11 +145,7 @@ fn execute(study: &Study, folder: Option<&Path>, matches: &ArgMatches) -> Result
         true if is_strict && results.checks.iter().any(|check| check.verdict != Verdict::Agrees) => Status::Disagrees,
         true => Status::Done,
     };
-    drop_aside(results);
+    // Freeing a large batch takes a while, and the command need not wait for it.
+    rayon::spawn(move || drop(results));
     Ok(status)
-}
-
-/// Freeing a large batch takes a while, and the command need not wait for it.
-fn drop_aside(value: impl Send + 'static) {
-    rayon::spawn(move || drop(value));
 }

@@ -4,6 +4,7 @@ use super::{VERSION, digest};
 use crate::options::{Content, Level, Setting};
 use crate::outcome::{Estimate, Outcome, Warning};
 use crate::results::{Check, Record, Results, Step};
+use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
 /// The version of the layout of `results.json`.
@@ -135,8 +136,7 @@ fn record(results: &Results, step: &Step, record: &Record) -> Value {
     with_outcome(head, record.outcome.as_deref().unwrap_or(&Outcome::default()))
 }
 
-fn step(results: &Results, step: &Step) -> Value {
-    use rayon::prelude::*;
+fn step(results: &Results, step: &Step, records: Value) -> Value {
     let warnings = digest::warnings(step).into_iter().map(|folded| {
         let mut entry =
             warning(folded.warning, Warning { finding: folded.finding(), ..folded.warning.clone() }.message());
@@ -156,7 +156,7 @@ fn step(results: &Results, step: &Step) -> Value {
                 step.excluded.iter().map(|excluded| json!({ "name": excluded.name, "reason": excluded.reason })),
             ),
         ),
-        ("records", Some(step.records.par_iter().map(|found| record(results, step, found)).collect::<Vec<_>>().into())),
+        ("records", Some(records)),
         (
             "options",
             Some(
@@ -191,19 +191,51 @@ fn check(check: &Check) -> Value {
     ])
 }
 
+/// An object on one line, with `text` giving each entry's.
+fn on_one_line(object: &Value, text: impl Fn(&str, &Value) -> String) -> String {
+    let entry = |(key, value): (&String, &Value)| format!("{}:{}", json!(key), text(key, value));
+    format!("{{{}}}", object.as_object().into_iter().flatten().map(entry).collect::<Vec<_>>().join(","))
+}
+
 impl Results {
     /// The content of `results.json`, on one line.
     pub fn to_json(&self) -> String {
-        self.json(&Written::default()).to_string()
+        self.json_line(&Written::default())
     }
 
-    pub(crate) fn json(&self, written: &Written) -> Value {
+    /// Each record becomes text at once and on any core, since a batch's tree would take ten times the room.
+    pub(crate) fn json_line(&self, written: &Written) -> String {
+        let records = |name: &str| {
+            let step = self.steps.iter().filter(|step| step.name == name);
+            let texts = step.flat_map(|step| {
+                step.records.par_iter().map(|found| record(self, step, found).to_string()).collect::<Vec<_>>()
+            });
+            format!("[{}]", texts.collect::<Vec<_>>().join(","))
+        };
+        let step = |name: &str, step: &Value| {
+            on_one_line(step, |key, value| if key == "records" { records(name) } else { value.to_string() })
+        };
+        let all = self.json_with(written, |_| Value::Null);
+        on_one_line(&all, |key, value| if key == "steps" { on_one_line(value, step) } else { value.to_string() })
+    }
+
+    pub(super) fn json(&self, written: &Written) -> Value {
+        self.json_with(written, |step| {
+            step.records.par_iter().map(|found| record(self, step, found)).collect::<Vec<_>>().into()
+        })
+    }
+
+    fn json_with(&self, written: &Written, records: impl Fn(&Step) -> Value) -> Value {
         let mut all = json!({
             "format": FORMAT, "version": VERSION, "title": self.title,
             "seed": self.seed, "draws": self.draws, "simulated": self.is_simulated(),
         });
-        all["steps"] =
-            self.steps.iter().map(|found| (found.name.clone(), step(self, found))).collect::<Map<_, _>>().into();
+        all["steps"] = self
+            .steps
+            .iter()
+            .map(|found| (found.name.clone(), step(self, found, records(found))))
+            .collect::<Map<_, _>>()
+            .into();
         all["checks"] = self.checks.iter().map(check).collect();
         all["files"] = json!(written.files);
         all["fingerprints"] = written

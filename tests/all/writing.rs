@@ -83,3 +83,11 @@ fn a_name_that_is_not_utf8_is_a_file_like_any_other() {
     );
     assert!(lab.command("flow-curve -q").arg(names[0]).status().unwrap().success());
 }
+
+#[test]
+fn the_printed_json_is_that_of_the_file() {
+    let lab = Lab::new();
+    let printed = lab.run("run $ROOT/pipelines/gels.toml --draws 50 --out out --json").out;
+    let saved: serde_json::Value = serde_json::from_str(&lab.read("out/results.json")).unwrap();
+    assert!(printed == format!("{saved}\n"));
+}
