@@ -76,7 +76,7 @@ impl Declaration {
     }
 
     /// Its laws' values and then its own, the most telling first. Some come more than once.
-    fn all_outputs(&self) -> impl Iterator<Item = Output> {
+    pub(crate) fn all_outputs(&self) -> impl Iterator<Item = Output> {
         let of_laws = self.family().into_iter().flat_map(|(_, family)| family.properties());
         of_laws.map(Output::of).chain(self.outputs.iter().copied())
     }

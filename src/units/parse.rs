@@ -2,6 +2,7 @@
 
 use super::symbols;
 use super::unit::Unit;
+use std::cell::RefCell;
 use std::iter::Peekable;
 use std::str::Chars;
 
@@ -12,6 +13,9 @@ const HIGHEST_POWER: i32 = 9;
 
 /// Every unit that the text could stand for: at most one, unless letter case is ignored or a byte was not decoded.
 pub(super) fn readings(text: &str, any_case: bool) -> Vec<Unit> {
+    /// Each record of a batch asks for the same few units.
+    const MOST_REMEMBERED: usize = 32;
+    thread_local!(static KNOWN: RefCell<Vec<(String, bool, Vec<Unit>)>> = const { RefCell::new(Vec::new()) });
     let text = text.trim();
     if matches!(text, "" | "-") {
         return vec![Unit::ONE];
@@ -19,6 +23,18 @@ pub(super) fn readings(text: &str, any_case: bool) -> Vec<Unit> {
     if text.len() > LONGEST_UNIT {
         return Vec::new();
     }
+    KNOWN.with_borrow_mut(|known| {
+        if let Some((.., units)) = known.iter().find(|(own, case, _)| own == text && *case == any_case) {
+            return units.clone();
+        }
+        let units = parsed(text, any_case);
+        known.truncate(MOST_REMEMBERED - 1);
+        known.insert(0, (text.into(), any_case, units.clone()));
+        units
+    })
+}
+
+fn parsed(text: &str, any_case: bool) -> Vec<Unit> {
     // An undecoded superscript may be ² or ³, and only the dimension that is wanted can tell.
     let mut spellings = ['2', '3'].map(|power| normalise(text, power)).to_vec();
     spellings.dedup();

@@ -148,10 +148,9 @@ fn completed(kind: &Declaration, task: &FitTask, fitted: &Fitted, mut outcome: O
                 .derive_from_all(&mut outcome, &Output::of(property), move |numbers| formula(Values { law, numbers }));
         }
     }
-    let order = kind.values();
-    outcome
-        .values
-        .sort_by_key(|(name, estimate)| (estimate.value.is_nan(), order.iter().position(|output| output.name == name)));
+    outcome.values.sort_by_cached_key(|(name, estimate)| {
+        (estimate.value.is_nan(), kind.all_outputs().position(|output| output.name == name))
+    });
     let undetermined: Vec<&Name> = named
         .iter()
         .filter(|(_, joint, parameter)| {
