@@ -5,12 +5,15 @@ use super::failure::Failure;
 use super::problem::Problem;
 use super::solver;
 use super::solver::Minimum;
+use super::space::Evaluation;
 use super::space::Space;
 
 /// The starts at which the model is finite, each with its sum of squares, the least first.
 pub(super) fn ranked_starts(problem: &Problem, space: &Space) -> Vec<(f64, Vec<f64>)> {
     let points = problem.starts.iter().map(|start| space.fitted(start));
-    let mut starts: Vec<(f64, Vec<f64>)> = points.map(|point| (space.cost(problem, &point), point)).collect();
+    let mut evaluation = Evaluation::new(problem, space);
+    let mut starts: Vec<(f64, Vec<f64>)> =
+        points.map(|point| (evaluation.update(problem, space, &point, None), point)).collect();
     starts.retain(|(cost, _)| cost.is_finite());
     starts.sort_by(|(a, _), (b, _)| a.total_cmp(b));
     starts.dedup_by(|(_, a), (_, b)| a == b);

@@ -119,7 +119,7 @@ impl LevenbergMarquardt<'_> {
         // QR of [J r] gives R and Qᵀr together.
         self.evaluation.fill(self.space, &self.moving, &mut self.augmented);
         let reduced = orthogonalise(&mut self.augmented);
-        let (triangle, target) = (reduced.view((0, 0), (count, count)), reduced.view((0, count), (count, 1)));
+        let target = reduced.view((0, count), (count, 1));
         let tolerance = self.effort.absolute + self.effort.relative * cost;
         let is_last = target.norm_squared() <= tolerance;
         if is_last && !self.effort.finishes {
@@ -136,8 +136,9 @@ impl LevenbergMarquardt<'_> {
         let (mut growth, mut refused) = (2.0, false);
         while self.damping < DAMPING.1 {
             let step = self.bounded_step(&reduced, point);
-            let change = triangle * &step;
-            let predicted = -change.dot(&(2.0 * target + &change));
+            let change = |row: usize| (row..count).map(|column| reduced[(row, column)] * step[column]).sum::<f64>();
+            let predicted: f64 =
+                (0..count).map(change).zip(&target).map(|(change, target)| -change * (2.0 * target + change)).sum();
             let too_long = self
                 .moving
                 .iter()
