@@ -90,7 +90,7 @@ JOBS = [
     *reading("flow-curve", simulated.flow, "", 5_000, 41, 1_000),
     together("flow-curve", simulated.saliva, "", 41, 100),
     Job("flow-curve", "files, with specimens and a contrast", 500, in_files),
-    *reading("frequency-sweep", simulated.moduli, "--model fractional-kelvin-voigt", 5_000, 30, 300),
+    *reading("frequency-sweep", simulated.gel, "--model fractional-kelvin-voigt", 5_000, 30, 300),
     *reading("amplitude-sweep", simulated.amplitudes, "", 20_000, 41, 500),
     *reading("creep", simulated.creep, "--model standard-solid", 50_000, 300, 100),
     *reading("relaxation", simulated.relaxation, "--model fractional-kelvin-voigt", 100_000, 500, 20),

@@ -39,8 +39,17 @@ def carreau(rows: int, zero: float, bend: float, index: float) -> Record:
 
 def moduli(rows: int) -> Record:
     """A power law, and in half of the sweeps a second one beside it."""
-    omega, firmness = np.logspace(-1, 29 / 9 - 1, rows), 10 ** random.uniform(1, 3)
-    modulus = firmness * ((1j * omega) ** random.uniform(0.1, 0.4) + random.integers(2) * 0.05 * (1j * omega) ** 0.9)
+    return power_laws(rows, 10 ** random.uniform(1, 3), random.uniform(0.1, 0.4), 0.05 * float(random.integers(2)))
+
+
+def gel(rows: int) -> Record:
+    """Repeats of one gel, a few percent apart."""
+    return power_laws(rows, 100 * random.lognormal(0, 0.05), 0.2, 0.05)
+
+
+def power_laws(rows: int, firmness: float, exponent: float, share: float) -> Record:
+    omega = np.logspace(-1, 29 / 9 - 1, rows)
+    modulus = firmness * ((1j * omega) ** exponent + share * (1j * omega) ** 0.9)
     return "omega (rad/s),G' (Pa),G'' (Pa)", [omega, scattered(modulus.real, 0.02), scattered(modulus.imag, 0.02)]
 
 
