@@ -7,7 +7,7 @@
 use super::Problem;
 use super::effort::{Effort, Scaling};
 use super::space::{Evaluation, Space};
-use crate::numerics::orthogonal::orthogonalise;
+
 use argmin::core::{Error, Executor, IterState, KV, Solver, State, TerminationReason};
 use nalgebra::{DMatrix, DVector};
 
@@ -37,8 +37,7 @@ struct LevenbergMarquardt<'a> {
     space: &'a Space,
     moving: Vec<usize>,
     evaluation: Evaluation,
-    /// Room for [J r].
-    augmented: DMatrix<f64>,
+
     scales: Vec<f64>,
     damping: f64,
     stalls: usize,
@@ -50,7 +49,7 @@ pub(super) fn minimise(problem: &Problem, space: &Space, start: &[f64], effort: 
         effort,
         space,
         scales: vec![0.0; moving.len()],
-        augmented: DMatrix::zeros(problem.count(), moving.len() + 1),
+
         moving,
         evaluation: Evaluation::new(problem, space),
         damping: effort.damping,
@@ -116,9 +115,7 @@ impl LevenbergMarquardt<'_> {
         cost: f64,
     ) -> Option<(Vec<f64>, f64)> {
         let count = self.moving.len();
-        // QR of [J r] gives R and Qᵀr together.
-        self.evaluation.fill(self.space, &self.moving, &mut self.augmented);
-        let reduced = orthogonalise(&mut self.augmented);
+        let reduced = self.evaluation.reduced(self.space, &self.moving);
         let target = reduced.view((0, count), (count, 1));
         let tolerance = self.effort.absolute + self.effort.relative * cost;
         let is_last = target.norm_squared() <= tolerance;

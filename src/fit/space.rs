@@ -1,8 +1,9 @@
 //! The coordinates that the solver moves in: the free parameters, positive ones as logarithms, within walls.
 
 use super::{Failure, Problem};
-use crate::numerics::orthogonal::dot;
+use crate::numerics::orthogonal::{dot, orthogonalise};
 use nalgebra::DMatrix;
+use std::ops::Range;
 
 /// A positive parameter is sought within this factor of its starts. It keeps one that the data do not fix finite.
 const FARTHEST: f64 = 1e7;
@@ -123,7 +124,7 @@ impl Space {
         evaluation.update(problem, self, point, None);
         let all: Vec<usize> = (0..self.free.len()).collect();
         let mut jacobian = DMatrix::zeros(problem.count(), all.len());
-        evaluation.fill(self, &all, &mut jacobian);
+        evaluation.fill(self, &all, 0..problem.count(), &mut jacobian, 0);
         (evaluation.residuals, jacobian)
     }
 }
@@ -133,6 +134,7 @@ pub(super) struct Evaluation {
     values: Vec<f64>,
     residuals: Vec<f64>,
     jacobian: Vec<f64>,
+    block: Option<DMatrix<f64>>,
 }
 
 impl Evaluation {
@@ -141,6 +143,7 @@ impl Evaluation {
             values: space.fixed.clone(),
             residuals: vec![0.0; problem.count()],
             jacobian: vec![0.0; problem.count() * problem.parameters.len()],
+            block: None,
         }
     }
 
@@ -165,15 +168,38 @@ impl Evaluation {
         if is_finite(dot(&self.jacobian, &self.jacobian)) || is_finite(free_slopes()) { cost } else { f64::INFINITY }
     }
 
-    /// Fills in the Jacobian's columns for the `moving` coordinates, and then the residuals if there is a further column.
-    pub(super) fn fill(&self, space: &Space, moving: &[usize], matrix: &mut DMatrix<f64>) {
-        let mut columns = matrix.as_mut_slice().chunks_exact_mut(self.residuals.len().max(1));
+    /// Puts these rows into `matrix` from its row `first` on: the Jacobian's columns for the `moving` coordinates, and then the
+    /// residuals if there is a further column.
+    fn fill(&self, space: &Space, moving: &[usize], rows: Range<usize>, matrix: &mut DMatrix<f64>, first: usize) {
+        let (height, width) = (matrix.nrows().max(1), self.values.len());
+        let mut columns =
+            matrix.as_mut_slice().chunks_exact_mut(height).map(|column| &mut column[first..][..rows.len()]);
         for (&free, column) in moving.iter().zip(&mut columns) {
             let index = space.free[free];
             let stretch = if space.axes[free].log { self.values[index] } else { 1.0 };
-            let rows = self.jacobian.chunks_exact(self.values.len());
-            column.iter_mut().zip(rows).for_each(|(cell, row)| *cell = row[index] * stretch);
+            let slopes = self.jacobian[rows.start * width..].chunks_exact(width);
+            column.iter_mut().zip(slopes).for_each(|(cell, row)| *cell = row[index] * stretch);
         }
-        columns.for_each(|column| column.copy_from_slice(&self.residuals));
+        columns.for_each(|column| column.copy_from_slice(&self.residuals[rows.clone()]));
+    }
+
+    /// The triangle of a QR of [J r], which holds R and Qᵀr together. Each block of rows is reduced beneath the triangle of
+    /// those before it.
+    pub(super) fn reduced(&mut self, space: &Space, moving: &[usize]) -> DMatrix<f64> {
+        /// A block stays in a core's cache.
+        const BLOCK: usize = 512;
+        let (count, width) = (self.residuals.len(), moving.len() + 1);
+        let above = if count > BLOCK { width } else { 0 };
+        let mut block = self.block.take().unwrap_or_else(|| DMatrix::zeros(above + count.min(BLOCK), width));
+        let mut triangle = DMatrix::zeros(above, width);
+        for start in (0..count.max(1)).step_by(BLOCK) {
+            let rows = start..count.min(start + BLOCK);
+            block.rows_mut(0, above).copy_from(&triangle);
+            block.rows_range_mut(above + rows.len()..).fill(0.0);
+            self.fill(space, moving, rows, &mut block, above);
+            triangle = orthogonalise(&mut block);
+        }
+        self.block = Some(block);
+        triangle
     }
 }
