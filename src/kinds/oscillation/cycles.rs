@@ -188,13 +188,18 @@ fn problem(
         let [stiffness, damping, frequency, a, b, motion_offset, motion_drift, force_offset, force_drift] = values;
         let (omega, impedance) = (frequency * TAU, impedance([stiffness, damping, frequency], mass));
         let force = impedance * Complex::new(a, -b);
-        let phases: Vec<_> = times.iter().map(|&time| (omega * time).sin_cos()).collect();
+        let phases: Vec<_> = times.iter().map(|&time| (omega.re * time).sin_cos()).collect();
+        // Zero, with the derivatives of ω, so that only plain numbers are kept for each row.
+        let change = omega - omega.re;
         for (in_phase, quadrature, offset, drift, measured, noise) in [
             (a, b, motion_offset, motion_drift, &displacements, motion_noise),
             (force.re, -force.im, force_offset, force_drift, &forces, force_noise),
         ] {
-            for (((sine, cosine), &time), &measured) in phases.iter().zip(&times).zip(measured) {
-                rows.push((in_phase * cosine + quadrature * sine + offset + drift * time - measured) * noise.recip());
+            for ((&(sine, cosine), &time), &measured) in phases.iter().zip(&times).zip(measured) {
+                let turn = change * (time * (quadrature.re * cosine - in_phase.re * sine));
+                rows.push(
+                    (in_phase * cosine + quadrature * sine + turn + offset + drift * time - measured) * noise.recip(),
+                );
             }
         }
     });
