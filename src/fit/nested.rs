@@ -94,7 +94,13 @@ impl Nested {
             .iter_mut()
             .filter(|parameter| parameter.local)
             .for_each(|parameter| parameter.fixed = Some(0.0));
-        joint.starts = records.iter().take(STARTING_RECORDS).flat_map(|record| record.starts.clone()).collect();
+        // Those that are held count too, since each record holds its own at its own value.
+        let has_own = joint.parameters.iter().any(|parameter| parameter.local);
+        // Each start then costs a fit of every record, so the later records give only their own best.
+        let starts = |(index, record): (usize, &Problem)| {
+            record.starts[..if has_own && index > 0 { 1 } else { record.starts.len() }].to_vec()
+        };
+        joint.starts = records.iter().take(STARTING_RECORDS).enumerate().flat_map(starts).collect();
         joint.blocks = records.iter().flat_map(|record| record.blocks.clone()).collect();
         joint.widths = Problem::all_widths(&records);
         joint.scale = maximum(records.iter().map(|record| record.scale));
@@ -103,8 +109,7 @@ impl Nested {
             .flat_map(|record| &record.parameters)
             .filter(|parameter| parameter.local && parameter.fixed.is_none())
             .count();
-        // Those that are held count too, since each record holds its own at its own value.
-        let has_own = joint.parameters.iter().any(|parameter| parameter.local);
+
         joint.evaluate = Arc::new(move |values, mut residuals, mut jacobian| {
             let share = |record: &Problem| {
                 residuals.split_off_mut(..record.count()).zip(jacobian.split_off_mut(..record.count() * values.len()))
