@@ -111,17 +111,19 @@ impl Nested {
             .count();
 
         joint.evaluate = Arc::new(move |values, mut residuals, mut jacobian| {
-            let share = |record: &Problem| {
-                residuals.split_off_mut(..record.count()).zip(jacobian.split_off_mut(..record.count() * values.len()))
-            };
-            let shares: Vec<_> = records.iter().map_while(share).collect();
-            records.par_iter().zip(shares).for_each(|(record, (own, slopes))| {
+            for record in records.iter() {
+                let Some((own, slopes)) = residuals
+                    .split_off_mut(..record.count())
+                    .zip(jacobian.split_off_mut(..record.count() * values.len()))
+                else {
+                    return;
+                };
                 if has_own {
                     project(record, &settled(record, values), own, slopes)
                 } else {
                     (record.evaluate)(values, own, slopes)
                 }
-            });
+            }
         });
         joint
     }
