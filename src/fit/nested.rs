@@ -110,6 +110,7 @@ impl Nested {
             .filter(|parameter| parameter.local && parameter.fixed.is_none())
             .count();
 
+        // Not in parallel: draws refit through this while they hold their lock.
         joint.evaluate = Arc::new(move |values, mut residuals, mut jacobian| {
             for record in records.iter() {
                 let Some((own, slopes)) = residuals

@@ -149,3 +149,16 @@ fn a_nested_joint_fit_agrees_with_one_of_all_parameters_at_once() {
         assert_close(part.fit.correlation(0, 2).unwrap(), whole.correlation(0, share.parameters[2]).unwrap(), 1e-4);
     }
 }
+
+#[test]
+fn a_nested_joint_fit_keeps_the_values_at_which_records_hold_their_own() {
+    let record = |offset: f64| {
+        let parameters =
+            [Parameter::positive("slope"), Parameter { fixed: Some(offset), ..Parameter::nuisance("offset", 1.0) }];
+        Problem::by_row(parameters, vec![[1.0, offset]], 5, move |[slope, own], row| {
+            slope * row as f64 + own - (2.0 * row as f64 + offset)
+        })
+    };
+    let nested = crate::fit::nested::Nested::new([3.0, 5.0, 8.0].map(record).into());
+    assert_close(Fit::new(nested.problem()).unwrap().values[0], 2.0, 1e-9);
+}
