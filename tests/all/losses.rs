@@ -207,3 +207,12 @@ fn a_row_that_starts_with_a_spreadsheets_mark_is_no_comment() {
     lab.write("law.csv", "x,y\n1,2\n2,16\n#####,3\n3,54\n4,128\n")
         .fails("power-law law.csv", &["`#####` is not a number"]);
 }
+
+#[test]
+fn a_bound_with_colons_is_in_the_unit_of_its_column() {
+    let lab = Lab::new();
+    for (first, bound) in [("0:02:30", ">0:05:00"), ("2.5", ">5:00.0"), ("2:30", ">5:00")] {
+        lab.write("slips.csv", format!("Time (min)\n{first}\n0:04:30\n{bound}\n"));
+        has(&lab.step("slip-times slips.csv"), &[("mean_time", 240.0)], 1e-9);
+    }
+}

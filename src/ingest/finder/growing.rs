@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::ingest::cell::{BOUND_SIGNS, Cell, Content};
-use crate::ingest::clock::Clock;
+use crate::ingest::clock::{self, Clock};
 use crate::ingest::heading::Heading;
 use crate::ingest::spelling::{DecimalMark, Spelling, as_thousands, parse_number};
 use crate::ingest::table::Remark;
@@ -139,7 +139,7 @@ impl Growing {
         let digits = text.trim_start_matches(|sign| BOUND_SIGNS.contains(&sign) || sign == '=' || sign == ' ');
         let bound = &text[..text.len() - digits.len()];
         let Some(unit) = unit else {
-            let seconds = self.clock?.seconds(digits)?;
+            let seconds = clock::seconds(digits).or_else(|| self.clock?.seconds(digits))?;
             self.has_clock |= self.seconds_in_unit().is_none();
             return Some(format!("{bound}{:e}", seconds / self.seconds_in_unit().unwrap_or(1.0)));
         };
