@@ -226,6 +226,11 @@ fn a_pause_does_not_slow_a_retraction() {
     };
     lab.table("pull.csv", "time (s),displacement (mm),force (mN)", (0..520).map(row));
     has(&lab.step("pull-off pull.csv --tension positive"), &[("speed", 1e-4)], 0.01);
+    let halved = (0..520)
+        .map(|index| (row(index), index % 2 == 0))
+        .map(|([time, travel, force], is_logged)| [time, travel, if is_logged { force } else { f64::NAN }]);
+    lab.table("pull.csv", "time (s),displacement (mm),force (mN)", halved);
+    has(&lab.step("pull-off pull.csv --tension positive"), &[("speed", 1e-4)], 0.01);
 }
 
 #[test]

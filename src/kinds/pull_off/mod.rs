@@ -94,11 +94,13 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
         }
         let direction = excerpt.first().travel(&data[role::DISPLACEMENT]);
         let travel: Vec<f64> = data[role::DISPLACEMENT].iter().map(|displacement| direction * displacement).collect();
-        Ok(FoundRecord::done(measure(&view.args, &data, &pull, &travel, clock.is_some())?).resting_on(&data))
+        let starts: Vec<usize> = excerpt.phases.iter().map(|phase| view.test.places(phase).start).collect();
+        Ok(FoundRecord::done(measure(&view.args, &data, &pull, &travel, &starts)?).resting_on(&data))
     })
 }
 
-fn measure(args: &Args, data: &Observed, pull: &Pull, travel: &[f64], has_times: bool) -> Result<Outcome> {
+fn measure(args: &Args, data: &Observed, pull: &Pull, travel: &[f64], starts: &[usize]) -> Result<Outcome> {
+    let has_times = data.has(role::TIME);
     let (mut outcome, offset) = (Outcome::with_warnings(data.warnings.clone()), args.optional(&FORCE_OFFSET));
     let radius =
         if args.prefers(&AREA, &RADIUS)? { Some((args.get(&AREA)? / PI).sqrt()) } else { args.optional(&RADIUS) };
@@ -130,7 +132,7 @@ fn measure(args: &Args, data: &Observed, pull: &Pull, travel: &[f64], has_times:
         .into_iter()
         .chain(radius.map(|radius| ("radius", radius)))
         .collect();
-    let speed = has_times.then(|| speed_of(data, travel, moving)).filter(|line| line.slope > 0.0);
+    let speed = has_times.then(|| speed_of(data, travel, moving, starts)).filter(|line| line.slope > 0.0);
     outcome
         .set_or(&SPEED, speed.map(|line| line.slope), "the file has no times")
         .with_error(speed.map_or(f64::NAN, |line| line.slope_error));

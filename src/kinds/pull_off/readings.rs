@@ -9,15 +9,17 @@ use crate::statistics::distributions::student;
 use crate::statistics::{Line, maximum};
 use std::ops::Range;
 
-/// Travel against time, with each ramp about its own mean, so that a pause between ramps does not slow it.
-pub(super) fn speed_of(data: &Observed, travel: &[f64], rows: Range<usize>) -> Line {
+/// Travel against time, with each ramp about its own mean, so that a pause between ramps does not slow it. The ramps
+/// begin at the places `starts`.
+pub(super) fn speed_of(data: &Observed, travel: &[f64], rows: Range<usize>, starts: &[usize]) -> Line {
     let (times, rows) = (&data[role::TIME], Vec::from_iter(rows));
     let centred = |ramp: &[usize]| {
         let rows = ramp[0]..ramp[0] + ramp.len();
         let (time, place) = (mean(&times[rows.clone()]), mean(&travel[rows.clone()]));
         rows.map(move |row| (times[row] - time, travel[row] - place))
     };
-    Line::through(rows.chunk_by(|&a, &b| data.places[a].abs_diff(data.places[b]) == 1).flat_map(centred))
+    let ramp_of = |row: usize| starts.partition_point(|start| *start <= data.places[row] as usize);
+    Line::through(rows.chunk_by(|&a, &b| ramp_of(a) == ramp_of(b)).flat_map(centred))
 }
 
 /// The size of the white noise that would average out as slowly as the readings after detachment, and Student's t for it.
