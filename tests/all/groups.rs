@@ -260,3 +260,17 @@ fn slip_times_give_a_hazard_ratio() {
         near(part(contrast, "hazard_ratio", field), expected, 0.005);
     }
 }
+
+#[test]
+fn groups_that_choose_different_laws_say_why_they_have_no_contrast() {
+    let lab = Lab::new();
+    let mut noise = noise(4);
+    let rows = (0..120).map(|row| {
+        let (id, rate) = (f64::from(row / 20), 1.5f64.powi(row % 20));
+        let (group, viscosity) = if id < 3.0 { (0.0, 3.0 * rate.powf(-0.4)) } else { (1.0, 1.0 + 9.0 / rate) };
+        [id, group, rate, viscosity * (1.0 + 0.002 * noise())]
+    });
+    lab.table("flows.csv", &format!("id,group,{FLOW}"), rows);
+    let step = lab.step("flow-curve flows.csv --split-by id --group-by group --model best --joint");
+    assert!(warns(&step["contrasts"][0], "records-differ"), "{}", step["contrasts"]);
+}

@@ -1,5 +1,6 @@
 //! One group's values against another's, as differences and ratios on their specimens.
 
+use crate::outcome::Code;
 use crate::outcome::{Chances, Drawing, Estimate, Outcome, RMS_RESIDUAL, percentiles};
 use crate::results::{DIFFERENCE, RATIO, Record, is_measure};
 use crate::statistics::comparison::Variance;
@@ -18,6 +19,10 @@ pub(super) struct Compared<'a> {
 pub(super) fn compare(scope: &Scope, sides: [Compared; 2], name: &str) -> Outcome {
     let (mut outcome, drawing) = (Outcome::default(), scope.context.drawing.of(scope.name).of(name));
     let [first_law, second_law] = sides.each_ref().map(|side| side.group.counted().and_then(|outcome| outcome.law));
+    if first_law != second_law {
+        let finding = "the groups chose different models, so their parameters are not compared";
+        outcome.warn(Code::RecordsDiffer, finding, "Name one `model` and, for a Prony series, its `modes`.");
+    }
     for (value, first) in sides[0].group.counted().iter().flat_map(|outcome| &outcome.values) {
         let output = scope.kind.output(value);
         let is_description = *value == RMS_RESIDUAL.name
