@@ -66,7 +66,11 @@ pub(crate) fn point_and_role(column: &Column) -> Option<(String, Role)> {
 pub(crate) fn points<'a>(roles: &Roles<'a>) -> Result<Vec<Point<'a>>> {
     let mut points: Vec<Point> = Vec::new();
     let mut indices = std::collections::HashMap::new();
-    for column in roles.table.columns.iter().filter(|column| !column.is_text()) {
+    // A coordinate whose cells are mostly unreadable is reported, since without it the path would be another.
+    let may_be_coordinate = |column: &&Column| {
+        !column.is_text() || column.heading.unit.is_some() || column.numbers.iter().any(|number| number.is_finite())
+    };
+    for column in roles.table.columns.iter().filter(may_be_coordinate) {
         let chosen = Chosen::new(roles.table, column);
         let Some((mut name, role)) = point_and_role(column).filter(|(_, role)| chosen.may_be(*role)) else { continue };
         if indices.get(&name).is_some_and(|&index: &usize| {
