@@ -224,3 +224,12 @@ fn a_coordinate_that_is_mostly_unreadable_is_not_passed_over() {
     lab.write("track.csv", format!("time (s),x (mm),y (mm)\n{}", (0..20).map(row).collect::<String>()));
     lab.fails("track track.csv", &["`3.5-` is not a number", "line 5"]);
 }
+
+#[test]
+fn a_first_trial_without_a_value_is_no_header() {
+    let lab = Lab::new();
+    for missing in ["NA", "NaN", "-", "#DIV/0!"] {
+        lab.write("forces.csv", format!("frog,force (mN)\na,{missing}\nb,2\nc,4\n"));
+        has(&lab.step("trials forces.csv"), &[("force", 3e-3)], 1e-9);
+    }
+}

@@ -204,6 +204,23 @@ impl Finder {
         Some(cells.iter().enumerate().map(mark).collect())
     }
 
+    /// Whether it is a first row such as `frog1, NA`: labels, and a mark for a missing value under a name with a unit.
+    fn lacks_its_values(&self, cells: &[Cell]) -> bool {
+        let is_missing = |cell: &Cell| cell.content == Content::Missing;
+        let header = cells.iter().any(is_missing).then(|| header::find(&self.pending, cells, self.separator)).flatten();
+        header.is_some_and(|header| {
+            let under = || {
+                header
+                    .headings
+                    .iter()
+                    .zip(cells)
+                    .filter(|(heading, _)| heading.unit.is_some() || heading.is_measurement())
+            };
+            under().all(|(_, cell)| cell.is_blank())
+                && under().any(|(heading, cell)| heading.unit.is_some() && is_missing(cell))
+        })
+    }
+
     /// Decides whether the row is data, and if so leaves open the table that it belongs to.
     fn place(&mut self, line: u32, cells: &[Cell], first: &Cell) -> Result<bool> {
         let follows_summary = || {
@@ -221,7 +238,7 @@ impl Finder {
         let numbers = cells.iter().filter(|cell| cell.is_numeric()).count();
         let words = cells.iter().filter(|cell| cell.is_text()).count();
         let all_missing = numbers + words == 0 && self.pending.last().is_some_and(|line| line.filled().count() > 1);
-        if (numbers == 0 && !all_missing) || is_summary {
+        if (numbers == 0 && !all_missing && !self.lacks_its_values(cells)) || is_summary {
             return Ok(false);
         }
         let header = header::find(&self.pending, cells, self.separator);
