@@ -272,3 +272,10 @@ fn a_bend_does_not_slip_by_a_turn_across_a_gap_and_a_fold_is_seen_in_space() {
     };
     assert!(warns(&swing(-0.3), "assumption") && !warns(&swing(0.1), "assumption"));
 }
+
+#[test]
+fn an_exactly_steady_run_has_no_flattened_peak() {
+    let lab = Lab::new();
+    lab.table("run.csv", "time (s),x (mm)", (0..200).map(f64::from).map(|row| [0.01 * row, 0.37 * row]));
+    assert!(!really_warns(&lab.step("track run.csv"), "smoothing-bias"));
+}

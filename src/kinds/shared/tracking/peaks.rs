@@ -15,16 +15,21 @@ pub(crate) fn flattening(output: &Output, value: f64, loss: f64) -> Warning {
 }
 
 pub(crate) fn set_peak(outcome: &mut Outcome, path: &Path, output: &Output, reading: Reading) -> Peak {
+    /// As a share of the track's range.
+    const ROUNDING: f64 = 1e-12;
     let (peak, name) = (Peak::new(path, &path.raw, reading), output.name);
     let (sign, floor) = if let Reading::Extreme(sign) = reading { (sign, f64::NEG_INFINITY) } else { (1.0, 0.0) };
     outcome.set(output, sign * peak.value).interval = peak.interval.map(|Interval { low, high, std_error }| {
         let (low, high) = extent([sign * low.max(floor), sign * high]);
         Interval { low, high, std_error }
     });
-    outcome.warnings.extend(peak.loss.map(|loss| flattening(output, sign * peak.value, sign * loss)));
+    // On a track without noise, a derivative that is zero peaks at its rounding.
+    let order = if let Reading::Size(derivative) = reading { derivative as i32 } else { 0 };
+    let rounding = ROUNDING * maximum(path.raw.iter().map(|raw| range(raw)));
+    let loss = peak.loss.filter(|loss| loss * path.sampling.frame.powi(order) > rounding);
+    outcome.warnings.extend(loss.map(|loss| flattening(output, sign * peak.value, sign * loss)));
     let shown = |value: f64| display::quantity_to_digits(value, output.unit, 2);
-    let is_rounding = maximum(path.raw.iter().map(|raw| range(raw))) * 1e-12 >= path.greatest_error(POSITION, peak.row);
-    if is_rounding {
+    if rounding >= path.greatest_error(POSITION, peak.row) {
         return peak;
     }
     // The adaptive smoother's error is mostly room for its bias, and makes no peaks.
