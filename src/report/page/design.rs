@@ -37,11 +37,11 @@ fn groups(step: &Step) -> Option<String> {
         .group_outcomes()
         .filter_map(|(group, outcome)| Some(format!("{} ({})", clip(&group.name, 48), digest::counts(outcome)?)))
         .collect();
-    let by = in_series(&by, "and").replace('_', " ");
+    let by = if by == ["group"] { String::new() } else { format!(" by {}", in_series(&by, "and").replace('_', " ")) };
     Some(if named.len() > MOST_NAMED {
-        format!("There were {} groups by {by}.", named.len())
+        format!("There were {} groups{by}.", named.len())
     } else {
-        format!("The groups by {by} were {}.", in_series(&named, "and"))
+        format!("The groups{by} were {}.", in_series(&named, "and"))
     })
 }
 
