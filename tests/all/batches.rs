@@ -38,6 +38,23 @@ fn the_bytes_do_not_depend_on_the_threads() {
 }
 
 #[test]
+fn a_long_file_gives_the_same_bytes_on_any_threads() {
+    let lab = Lab::new();
+    let mut noise = noise(3);
+    lab.table(
+        "long.csv",
+        "time (s),x (mm)",
+        (0..60_000).map(f64::from).map(|row| [row / 1000.0, (row / 90.0).sin() + 0.01 * noise()]),
+    );
+    for jobs in [1, 5] {
+        assert_eq!(lab.run(&format!("track long.csv --jobs {jobs} --out {jobs}")).status, 0);
+    }
+    for path in ["results.json", "tables/track.csv"] {
+        assert!(lab.read(&format!("1/{path}")) == lab.read(&format!("5/{path}")), "{path}");
+    }
+}
+
+#[test]
 fn a_large_batch_keeps_its_tables_whole_and_its_report_small() {
     let lab = Lab::new();
     lab.table(

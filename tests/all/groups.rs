@@ -274,3 +274,21 @@ fn groups_that_choose_different_laws_say_why_they_have_no_contrast() {
     let step = lab.step("flow-curve flows.csv --split-by id --group-by group --model best --joint");
     assert!(warns(&step["contrasts"][0], "records-differ"), "{}", step["contrasts"]);
 }
+
+#[test]
+fn an_uncertain_input_widens_each_specimens_values() {
+    let lab = Lab::new();
+    let mut noise = noise(2);
+    let rows = (0..800).map(|row| {
+        let (id, depth) = (f64::from(row / 200), 0.01 * f64::from(row % 200) - 0.5);
+        [id, depth, (10.0 + 0.01 * id) * depth.max(0.0) + 0.01 * noise()]
+    });
+    lab.table("ramps.csv", "id,displacement (mm),force (mN)", rows);
+    assert_eq!(
+        lab.run("indentation ramps.csv --split-by id --specimen-by id --probe flat --radius 1+-0.1mm --out out").status,
+        0
+    );
+    let column =
+        |suffix: &str| lab.column("out/tables/indentation.specimens.csv", &format!("youngs_modulus{suffix} [Pa]"));
+    near(column("_std_error")[0] / column("")[0], 0.1, 0.15);
+}
