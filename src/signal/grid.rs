@@ -1,5 +1,6 @@
 //! The frames behind a list of times: which are missing, and whether the times were rounded for export.
 
+use crate::statistics::largest_size;
 use crate::statistics::{Line, extent, quantile};
 
 /// A step within this share of a whole number of frames is that many frames.
@@ -56,7 +57,7 @@ fn resolution(times: &[f64]) -> f64 {
     /// Enough times to see every digit in use.
     const SAMPLE: usize = 2000;
     const MOST_DIGITS: i32 = 12;
-    let largest = times.iter().fold(0.0, |largest: f64, time| largest.max(time.abs()));
+    let largest = largest_size(times);
     let digits = |time: f64| {
         let mantissa = time / 10f64.powf(time.log10().floor());
         (0..MOST_DIGITS).find(|&digits| {
@@ -73,7 +74,8 @@ fn resolution(times: &[f64]) -> f64 {
         .max()
         .unwrap_or(0);
     // A lone largest time, as 1.0 after 0.992, has not lost a digit.
-    let in_top_decade = times.iter().filter(|time| time.abs() >= 10f64.powf(largest.log10().floor())).count();
+    let top_decade = 10f64.powf(largest.log10().floor());
+    let in_top_decade = times.iter().rev().filter(|time| time.abs() >= top_decade).take(2).count();
     10f64.powf(largest.log10().floor() - f64::from(used + i32::from(in_top_decade < 2)))
 }
 

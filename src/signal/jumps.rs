@@ -5,6 +5,7 @@
 
 use super::smoothing::{Vector, Window};
 use crate::statistics::{median, quantile};
+use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -107,6 +108,8 @@ impl Steps<'_> {
     fn jumps(&self) -> BTreeSet<usize> {
         /// This many changes, evenly chosen, give the usual one.
         const SAMPLE: usize = 5000;
+        /// Fewer steps are not worth another core.
+        const LEAST_SHARE: usize = 100_000;
         let changes = self.count().saturating_sub(1);
         let sample = (0..changes).step_by(changes / SAMPLE + 1).map(|step| self.change(step));
         // Positions in whole pixels mostly do not change at all.
@@ -118,7 +121,9 @@ impl Steps<'_> {
             };
             self.excess(step, least).is_some_and(|excess| !self.around(step, 1).any(|other| carries_on(excess, other)))
         };
-        let sudden = (0..changes).filter(|&step| self.change(step) > 0.5 * least).flat_map(|step| [step, step + 1]);
+        let all = (0..changes).into_par_iter().with_min_len(LEAST_SHARE);
+        let sudden: Vec<usize> = all.filter(|&step| self.change(step) > 0.5 * least).collect();
+        let sudden = sudden.into_iter().flat_map(|step| [step, step + 1]);
         // Once the tracker is off, its next wild steps are no motion either, whichever way they go.
         let beside = sudden.filter(is_lone).flat_map(|step| self.around(step, NEIGHBOURS));
         beside.filter(|&step| self.excess(step, least).is_some()).collect()

@@ -21,9 +21,16 @@ pub(crate) fn root_mean_square(values: &[f64]) -> f64 {
     (values.iter().map(|value| value * value).sum::<f64>() / values.len() as f64).sqrt()
 }
 
+/// As `f64::max` where `known` is no NaN, but in one instruction, which counts along a long series.
+fn greater(known: f64, value: f64) -> f64 {
+    if value > known { value } else { known }
+}
+
 /// The least and the greatest, passing over NaN.
 pub(crate) fn extent(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
-    values.into_iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)))
+    values.into_iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| {
+        (if value < low { value } else { low }, greater(high, value))
+    })
 }
 
 pub(crate) fn range(values: &[f64]) -> f64 {
@@ -62,9 +69,9 @@ pub(crate) fn serial_inflation(residuals: &[f64]) -> f64 {
 
 /// The greatest absolute value, passing over NaN. It is 0 if there is none.
 pub(crate) fn largest_size(values: &[f64]) -> f64 {
-    values.iter().fold(0.0, |largest, value| value.abs().max(largest))
+    values.iter().fold(0.0, |largest, value| greater(largest, value.abs()))
 }
 
 pub(crate) fn maximum(values: impl IntoIterator<Item = f64>) -> f64 {
-    values.into_iter().fold(f64::NEG_INFINITY, f64::max)
+    values.into_iter().fold(f64::NEG_INFINITY, greater)
 }
