@@ -52,11 +52,25 @@ pub(super) fn frame(columns: Vec<Column>) -> PolarsResult<DataFrame> {
     )
 }
 
-pub(super) fn as_csv(mut table: DataFrame, with_header: bool) -> PolarsResult<Vec<u8>> {
+pub(super) fn as_csv(table: DataFrame, with_header: bool) -> PolarsResult<Vec<u8>> {
+    lines(table, with_header, "\n")
+}
+
+/// The rows of three tables side by side, where the first and the last have one row that stands for all. That is
+/// formatted once, and then goes between the middle one's rows as their line ending.
+pub(super) fn between(first: DataFrame, middle: DataFrame, last: DataFrame) -> PolarsResult<Vec<u8>> {
+    let line = |table| Ok::<_, PolarsError>(String::from_utf8_lossy(&lines(table, false, "")?).into_owned());
+    let (start, end) = (line(first)? + ",", format!(",{}\n", line(last)?));
+    let mut bytes = lines(middle, false, &(end + &start))?;
+    bytes.rotate_right(start.len());
+    Ok(bytes)
+}
+
+fn lines(mut table: DataFrame, with_header: bool, ending: &str) -> PolarsResult<Vec<u8>> {
     /// Room for a number with all its digits.
     const CELL_BYTES: usize = 20;
-    let mut bytes = Vec::with_capacity(CELL_BYTES * table.height() * table.width());
-    let options = Arc::new(SerializeOptions::default());
+    let mut bytes = Vec::with_capacity(table.height() * (CELL_BYTES * table.width() + ending.len()));
+    let options = Arc::new(SerializeOptions { line_terminator: ending.into(), ..SerializeOptions::default() });
     if with_header {
         let headings: Vec<&str> = table.columns().iter().map(|column| column.name().as_str()).collect();
         bytes.extend(csv_header(&headings, &options)?);

@@ -1,6 +1,6 @@
 //! The records' series, stacked into one table.
 
-use super::columns::{as_csv, as_text, distinct, heading, numbers, texts};
+use super::columns::{as_csv, as_text, between, distinct, heading, numbers, texts};
 use crate::grouping::grouped;
 use crate::outcome::{Cells, Field, Series};
 use polars::functions::concat_df_diagonal;
@@ -24,6 +24,14 @@ fn key(field: &Field) -> (&str, &str) {
 
 /// Stretches that have the same columns, under the table's headings. With none, it has every column and no row.
 fn stretch_frame(stretches: &[Stretch], fields: &[(&Field, PlSmallStr)]) -> PolarsResult<DataFrame> {
+    DataFrame::new_infer_height([vec![names(stretches)], columns(stretches, fields)].concat())
+}
+
+fn names(stretches: &[Stretch]) -> Column {
+    texts("record".into(), stretches.iter().flat_map(|stretch| stretch.rows.clone().map(|_| Some(&stretch.record))))
+}
+
+fn columns(stretches: &[Stretch], fields: &[(&Field, PlSmallStr)]) -> Vec<Column> {
     let column = |(wanted, heading): &(&Field, PlSmallStr)| {
         let own = stretches.iter().map(|stretch| {
             Some((stretch.series.fields.iter().find(|field| key(field) == key(wanted))?, stretch.rows.clone()))
@@ -40,10 +48,31 @@ fn stretch_frame(stretches: &[Stretch], fields: &[(&Field, PlSmallStr)]) -> Pola
             }
         })
     };
-    let records = stretches.iter().flat_map(|stretch| stretch.rows.clone().map(|_| Some(&stretch.record)));
-    DataFrame::new_infer_height(
-        [texts("record".into(), records)].into_iter().chain(fields.iter().filter_map(column)).collect(),
-    )
+    fields.iter().filter_map(column).collect()
+}
+
+/// A stretch whose last columns do not change, as a track's errors do not. `None` for any other.
+fn with_steady_end(stretch: &Stretch, fields: &[(&Field, PlSmallStr)]) -> Option<PolarsResult<Vec<u8>>> {
+    let (own, first) = (&stretch.series.fields, stretch.rows.start);
+    if !own.iter().map(key).eq(fields.iter().map(|(field, _)| key(field))) {
+        return None;
+    }
+    let is_steady = |field: &&Field| {
+        let cell = |row: usize| (field.at(row).to_bits(), field.word(row));
+        let level = cell(first);
+        stretch.rows.clone().all(|row| cell(row) == level)
+    };
+    let steady = own.iter().skip(1).rev().take_while(is_steady).count();
+    let (middle, last) = fields.split_at(fields.len() - steady);
+    let one_row = [Stretch { record: stretch.record.clone(), rows: first..first + 1, ..*stretch }];
+    let table = DataFrame::new_infer_height;
+    (steady > 0).then(|| {
+        between(
+            table(vec![names(&one_row)])?,
+            table(columns(std::slice::from_ref(stretch), middle))?,
+            table(columns(&one_row, last))?,
+        )
+    })
 }
 
 /// Every column that any of the series has, with its heading.
@@ -81,7 +110,16 @@ pub(super) fn write_series(stack: &[(&str, &Series)], out: &mut (dyn Write + Sen
     let longest = stretches.iter().map(|stretch| stretch.rows.len()).max().unwrap_or(1);
     let batches: Vec<_> = stretches.chunks(BATCH_ROWS / longest).enumerate().collect();
 
-    let batch = |&(index, stretches): &(usize, &[Stretch])| as_csv(stacked(stretches, &fields)?, index == 0);
+    let batch = |&(index, stretches): &(usize, &[Stretch])| {
+        let quickly = if let [only] = stretches
+            && index > 0
+        {
+            with_steady_end(only, &fields)
+        } else {
+            None
+        };
+        quickly.unwrap_or_else(|| as_csv(stacked(stretches, &fields)?, index == 0))
+    };
     let format = |round: &[_]| {
         round.par_iter().map(batch).collect::<PolarsResult<Vec<Vec<u8>>>>().map_err(std::io::Error::other)
     };
@@ -92,4 +130,23 @@ pub(super) fn write_series(stack: &[(&str, &Series)], out: &mut (dyn Write + Sen
         ready = written.and(next)?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_steady_end_is_written_as_any_other_columns_are() {
+        let series = Series::new("", 3 * BATCH_ROWS + 1)
+            .computed("time", "s", |row| row as f64 / 7.0)
+            .computed("error", "m", |row| if row < 5000 { 0.1 } else { f64::NAN })
+            .coarse()
+            .words("flag", |row| if row == 5500 { "gap" } else { "" });
+        for name in ["frog", "=a, \"b\"", ""] {
+            let (stack, mut written) = ([(name, &series)], Vec::new());
+            write_series(&stack, &mut written).unwrap();
+            assert!(written == as_csv(whole(&stack).unwrap(), true).unwrap(), "{name}");
+        }
+    }
 }
