@@ -1,5 +1,5 @@
 //! QR by modified Gram–Schmidt, in place. With the right-hand side as its last column it solves least squares as stably as
-//! Householder's does (Björck 1967), and for a fit's few columns it takes a third of nalgebra's time.
+//! Householder's does, and for a fit's few columns it is quicker than nalgebra's.
 
 use nalgebra::DMatrix;
 

@@ -203,7 +203,7 @@ impl Results {
         self.json_line(&Written::default())
     }
 
-    /// Each record becomes text at once and on any core, since a batch's tree would take ten times the room.
+    /// Each record becomes text at once and on any core, since a batch's tree would take far more room.
     pub(crate) fn json_line(&self, written: &Written) -> String {
         let records = |name: &str| {
             let step = self.steps.iter().filter(|step| step.name == name);

@@ -37,7 +37,7 @@ impl Fluid {
     }
 
     /// As [`Self::rate_under`], for stresses that follow each other closely, as an integrator's do. Secant steps from the last
-    /// answer then take half the evaluations.
+    /// answer then take fewer evaluations.
     pub(crate) fn rates_under(self, cap: f64) -> impl Fn(f64) -> f64 {
         /// If that has not closed in, the stress has leapt.
         const STEPS: usize = 6;

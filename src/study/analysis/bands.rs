@@ -49,7 +49,7 @@ pub(crate) fn add_bands(series: &mut Series, grid: &[f64], curves: &[&[f32]]) {
     for (field, band) in
         fields.iter().zip(limits.chunks(grid.len())).filter(|(_, band)| band.iter().any(|[low, high]| low < high))
     {
-        // Bracket the grid's points the band follows the curve.
+        // Between the grid's points the band follows the curve.
         let Some(field) = series.field(&field.name).cloned() else { continue };
         let centres: Vec<f64> = grid.iter().map(|&x| comparison::read_at(series, &abscissa, &field, x)).collect();
         let limit = |row: usize, side: usize| {
