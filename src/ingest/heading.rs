@@ -71,6 +71,11 @@ impl Heading {
         self.roles.iter().any(|(role, _)| role.unit.is_some())
     }
 
+    /// Whether its name or its unit says that it heads numbers.
+    pub(crate) fn heads_numbers(&self) -> bool {
+        self.is_measurement() || self.unit.is_some()
+    }
+
     /// Its name, with the unit that its labels lack.
     pub(crate) fn title_with_unit(&self) -> String {
         self.unit

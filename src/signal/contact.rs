@@ -22,8 +22,9 @@ pub(crate) struct Scan<S> {
     points: Vec<(f64, f64)>,
     mean_force: f64,
     squares: f64,
-    first: f64,
-    last: f64,
+    /// The least and the greatest travel.
+    pub(crate) first: f64,
+    pub(crate) last: f64,
     /// It is 0 out of contact.
     shape: S,
 }

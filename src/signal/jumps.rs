@@ -3,7 +3,7 @@
 //! A jump is a step that differs from the steps around it by far more than they differ among themselves, and that no
 //! neighbour carries on. A real start, stop or impact fails that: the steps on one side of it are like it.
 
-use super::smoothing::{Vector, Window};
+use super::smoothing::{Vector, Window, seen_rows};
 use crate::statistics::{median, quantile};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
@@ -143,9 +143,7 @@ impl Steps<'_> {
 pub(crate) fn jumps(times: &[f64], coordinates: &[Vec<f64>], window: Window) -> Jumps {
     /// After longer than this many frames, nothing says which side of a jump is the animal, so both are kept.
     const LONGEST_SLIP: usize = 50;
-    let mut seen = Vec::with_capacity(times.len());
-    seen.extend((0..times.len()).filter(|&row| coordinates.iter().all(|values| values[row].is_finite())));
-    let steps = Steps { times, coordinates, seen, window };
+    let steps = Steps { times, coordinates, seen: seen_rows(times.len(), coordinates), window };
     let jumps = steps.jumps();
     let lengths = jumps.iter().map(|&step| (steps.seen[step + 1], steps.length(step)));
     let mut found = Jumps { longest: lengths.max_by(|(_, a), (_, b)| a.total_cmp(b)), ..Jumps::default() };

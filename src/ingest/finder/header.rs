@@ -20,7 +20,7 @@ pub(super) struct Header {
 impl Header {
     /// How many headings have a unit, or name something that is measured.
     pub(super) fn known_names(&self) -> usize {
-        self.headings.iter().filter(|heading| heading.is_measurement() || heading.unit.is_some()).count()
+        self.headings.iter().filter(|heading| heading.heads_numbers()).count()
     }
 }
 

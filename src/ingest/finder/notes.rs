@@ -15,7 +15,7 @@ pub(super) fn end_of_header(cells: &[Cell]) -> Option<usize> {
     }
     let is_a_unit = |cell: &Cell| is_unit(unbracketed(&cell.text()));
     let names = own.iter().map(|cell| Heading::new(&cell.text(), None, 0));
-    let known = names.filter(|heading| heading.unit.is_some() || heading.is_measurement()).count();
+    let known = names.filter(Heading::heads_numbers).count();
     let are_notes = beside.iter().any(Cell::is_numeric)
         || beside.iter().all(|cell| cell.is_blank() || !is_a_unit(cell)) && own.iter().all(is_a_unit) && known < 2;
     (are_notes && (known >= 2 || own.iter().all(is_a_unit)) && !vocabulary::is_summary(&own[0].text())).then_some(end)

@@ -209,13 +209,7 @@ impl Finder {
         let is_missing = |cell: &Cell| cell.content == Content::Missing;
         let header = cells.iter().any(is_missing).then(|| header::find(&self.pending, cells, self.separator)).flatten();
         header.is_some_and(|header| {
-            let under = || {
-                header
-                    .headings
-                    .iter()
-                    .zip(cells)
-                    .filter(|(heading, _)| heading.unit.is_some() || heading.is_measurement())
-            };
+            let under = || header.headings.iter().zip(cells).filter(|(heading, _)| heading.heads_numbers());
             under().all(|(_, cell)| cell.is_blank())
                 && under().any(|(heading, cell)| heading.unit.is_some() && is_missing(cell))
         })

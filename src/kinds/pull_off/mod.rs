@@ -3,6 +3,7 @@ mod mean_curve;
 mod readings;
 mod retraction;
 
+use super::shared::history::phase_starts;
 use crate::kinds::prelude::*;
 use crate::numerics::integral;
 use crate::signal::noise::resolution;
@@ -94,7 +95,7 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
         }
         let direction = excerpt.first().travel(&data[role::DISPLACEMENT]);
         let travel: Vec<f64> = data[role::DISPLACEMENT].iter().map(|displacement| direction * displacement).collect();
-        let starts: Vec<usize> = excerpt.phases.iter().map(|phase| view.test.places(phase).start).collect();
+        let starts = phase_starts(view, excerpt, &data);
         Ok(FoundRecord::done(measure(&view.args, &data, &pull, &travel, &starts)?).resting_on(&data))
     })
 }

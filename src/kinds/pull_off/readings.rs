@@ -10,7 +10,7 @@ use crate::statistics::{Line, maximum};
 use std::ops::Range;
 
 /// Travel against time, with each ramp about its own mean, so that a pause between ramps does not slow it. The ramps
-/// begin at the places `starts`.
+/// after the first begin at the rows `starts`.
 pub(super) fn speed_of(data: &Observed, travel: &[f64], rows: Range<usize>, starts: &[usize]) -> Line {
     let (times, rows) = (&data[role::TIME], Vec::from_iter(rows));
     let centred = |ramp: &[usize]| {
@@ -18,7 +18,7 @@ pub(super) fn speed_of(data: &Observed, travel: &[f64], rows: Range<usize>, star
         let (time, place) = (mean(&times[rows.clone()]), mean(&travel[rows.clone()]));
         rows.map(move |row| (times[row] - time, travel[row] - place))
     };
-    let ramp_of = |row: usize| starts.partition_point(|start| *start <= data.places[row] as usize);
+    let ramp_of = |row: usize| starts.partition_point(|start| *start <= row);
     Line::through(rows.chunk_by(|&a, &b| ramp_of(a) == ramp_of(b)).flat_map(centred))
 }
 

@@ -21,15 +21,14 @@ pub(crate) fn no_contact(view: &TableView) -> Error {
 /// The elastic contact that suits a ramp best, and whether the ramp starts clear of the sample. Travel and force count
 /// positive into the sample.
 pub(crate) fn locate(travel: &[f64], force: &[f64], probe: &Probe) -> (Onset, bool) {
-    let (scan, (first, last)) =
-        (Scan::new(travel, force, |depth| probe.force_per_modulus(depth)), extent(travel.iter().copied()));
+    let scan = Scan::new(travel, force, |depth| probe.force_per_modulus(depth));
     let found = scan.onset(0.0);
     if scan.has_approach(found) {
         return (found, true);
     }
     // A flat punch's line says nothing of where it began, but a sphere's curvature does.
-    let earlier = scan.onset(if probe.is_linear() { 0.0 } else { 2.0 * (last - first) });
-    (scan.at(earlier.contact.min(first)), false)
+    let earlier = scan.onset(if probe.is_linear() { 0.0 } else { 2.0 * (scan.last - scan.first) });
+    (scan.at(earlier.contact.min(scan.first)), false)
 }
 
 /// F = 2 (1 + ν) ∫ G(t − u) df(δ(u)), with f the elastic force per unit E (Lee and Radok). It holds while the contact does

@@ -20,6 +20,13 @@ impl Window {
     }
 }
 
+/// Those of so many rows in which every coordinate is known.
+pub(crate) fn seen_rows(count: usize, coordinates: &[Vec<f64>]) -> Vec<usize> {
+    let mut seen = Vec::with_capacity(count);
+    seen.extend((0..count).filter(|&row| coordinates.iter().all(|values| values[row].is_finite())));
+    seen
+}
+
 #[derive(Clone)]
 pub(crate) struct Sampling {
     pub(super) times: Arc<Vec<f64>>,
@@ -37,9 +44,7 @@ impl Sampling {
     pub(crate) fn new(times: Arc<Vec<f64>>, coordinates: &[Vec<f64>], window: Window, leaps: &[usize]) -> Self {
         /// This many steps, evenly chosen, give the usual one.
         const STEPS: usize = 1000;
-        let is_seen = |row: &usize| coordinates.iter().all(|coordinate| coordinate[*row].is_finite());
-        let mut seen = Vec::with_capacity(times.len());
-        seen.extend((0..times.len()).filter(is_seen));
+        let seen = seen_rows(times.len(), coordinates);
         let leaps_by = |row: usize| leaps.partition_point(|&leap| leap <= row);
         let pieces = seen.chunk_by(|&a, &b| window.reaches(&times, a, b) && leaps_by(a) == leaps_by(b));
         let frame = median(times.array_windows().step_by(times.len() / STEPS + 1).map(|[a, b]| b - a));
