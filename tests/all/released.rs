@@ -3,10 +3,12 @@
 use crate::support::*;
 use serde_json::Value;
 
-const RELEASE: &str = "tests/released/09ccd2a";
+/// Each with its bundled studies.
+const RELEASES: [(&str, &[&str]); 2] =
+    [("09ccd2a", &["swimming", "toe-pad", "tongue"]), ("bd85400", &["gels", "swimming", "toe-pad", "tongue"])];
 
-fn stored(path: &str) -> String {
-    std::fs::read_to_string(format!("{ROOT}/{RELEASE}/{path}")).unwrap()
+fn stored(release: &str, path: &str) -> String {
+    std::fs::read_to_string(format!("{ROOT}/tests/released/{release}/{path}")).unwrap()
 }
 
 /// Every key is still there with its type, and every estimate, name, unit and verdict is the same. Intervals and
@@ -47,16 +49,17 @@ fn assert_kept(then: &Value, now: &Value, path: &str) {
 
 #[test]
 fn released_studies_give_all_that_they_gave_and_replace_their_stored_results() {
-    for study in ["swimming", "toe-pad", "tongue"] {
-        let (lab, text) = (Lab::new(), stored(&format!("results/{study}.json")));
+    for (release, study) in RELEASES.iter().flat_map(|(release, studies)| studies.iter().map(move |own| (release, own)))
+    {
+        let (lab, text) = (Lab::new(), stored(release, &format!("results/{study}.json")));
         let then: Value = serde_json::from_str(&text).unwrap();
         for file in then["files"].as_array().unwrap() {
             lab.write(&format!("out/{}", file.as_str().unwrap()), &text);
         }
-        let now = lab.json(&format!("run $ROOT/{RELEASE}/pipelines/{study}.toml --out out"));
-        assert_kept(&then, &now, study);
+        let now = lab.json(&format!("run $ROOT/tests/released/{release}/pipelines/{study}.toml --out out"));
+        assert_kept(&then, &now, &format!("{release}/{study}"));
         for (path, header) in
-            stored(&format!("results/{study}.headers")).lines().filter_map(|line| line.split_once(' '))
+            stored(release, &format!("results/{study}.headers")).lines().filter_map(|line| line.split_once(' '))
         {
             let table = lab.read(&format!("out/{path}"));
             let columns: Vec<&str> = table.lines().next().unwrap().split(',').collect();
@@ -68,7 +71,7 @@ fn released_studies_give_all_that_they_gave_and_replace_their_stored_results() {
 #[test]
 fn released_commands_keep_their_flags() {
     let lab = Lab::new();
-    for line in stored("commands.txt").lines() {
+    for line in RELEASES.map(|(release, _)| stored(release, "commands.txt")).concat().lines() {
         let (command, flags) = line.split_once(' ').unwrap();
         let help = lab.run(&format!("{command} --help")).out;
         let known: Vec<&str> = help.split([' ', '[', '\n']).collect();
@@ -78,12 +81,13 @@ fn released_commands_keep_their_flags() {
 
 #[test]
 fn a_program_written_for_the_released_library_works() -> Result<(), anura::Error> {
-    let (lab, mut study) = (Lab::new(), anura::Study::load(format!("{ROOT}/{RELEASE}/pipelines/toe-pad.toml"))?);
+    let (lab, mut study) =
+        (Lab::new(), anura::Study::load(format!("{ROOT}/tests/released/09ccd2a/pipelines/toe-pad.toml"))?);
     study.set("draws=20")?;
     study.check()?;
     let results: anura::Results = study.clone().run()?;
     let anura::Value { value: slip_time, unit, interval, .. } = results.value("plate.slip_time")?;
-    let then: Value = serde_json::from_str(&stored("results/toe-pad.json")).unwrap();
+    let then: Value = serde_json::from_str(&stored("09ccd2a", "results/toe-pad.json")).unwrap();
     near(slip_time, value(&then["steps"]["plate"], "slip_time"), 1e-9);
     assert!(results.is_complete() && unit == "s" && interval.is_none_or(|(low, high)| low < high));
     results.write(lab.path("out"))?;
