@@ -1,5 +1,6 @@
 //! The one error type: what is wrong, where, and what to do about it.
 
+use crate::remedy::Remedy;
 use crate::text::{LONGEST_QUOTE, list, nearest, shorten};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::fmt;
@@ -12,17 +13,17 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Place {
     location: Arc<str>,
-    excerpt: Option<Excerpt>,
+    quotation: Option<Quotation>,
 }
 
 /// Part of a line, and the bytes in it that are at fault.
 #[derive(Clone, Debug)]
-struct Excerpt {
+struct Quotation {
     text: Arc<str>,
     span: Range<usize>,
 }
 
-impl fmt::Display for Excerpt {
+impl fmt::Display for Quotation {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let snippet = Snippet::source(&*self.text)
             .line_numbering(false)
@@ -36,7 +37,7 @@ impl fmt::Display for Excerpt {
 
 impl Place {
     pub(crate) fn new(location: impl AsRef<str>) -> Self {
-        Self { location: location.as_ref().into(), excerpt: None }
+        Self { location: location.as_ref().into(), quotation: None }
     }
 
     /// A byte span of one line of text, shown underlined.
@@ -46,7 +47,7 @@ impl Place {
         let rest = &rest[..rest.floor_char_boundary(LONGEST_QUOTE)];
         let span = lead.len()..lead.len() + rest.floor_char_boundary(span.len());
         let text = format!("{lead}{rest}").replace(['\t', '\r', '\n'], " ").into();
-        Self { location: location.as_ref().into(), excerpt: Some(Excerpt { text, span }) }
+        Self { location: location.as_ref().into(), quotation: Some(Quotation { text, span }) }
     }
 }
 
@@ -54,7 +55,8 @@ impl Place {
 struct Fault {
     message: String,
     place: Option<Place>,
-    remedy: Option<String>,
+    advice: Option<String>,
+    remedy: Remedy,
     /// Whether it comes of the numbers that a fit gave, and so might not with others.
     is_numerical: bool,
 }
@@ -68,7 +70,15 @@ pub struct Error {
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { faults: vec![Fault { message: message.into(), place: None, remedy: None, is_numerical: false }] }
+        Self {
+            faults: vec![Fault {
+                message: message.into(),
+                place: None,
+                advice: None,
+                remedy: Remedy::default(),
+                is_numerical: false,
+            }],
+        }
     }
 
     /// A name that matches none of `known`, with the nearest one and the list.
@@ -77,7 +87,7 @@ impl Error {
         let guess = nearest(name, &known).map(|near| format!("Did you mean `{near}`? ")).unwrap_or_default();
         let choices =
             if known.is_empty() { "There are none.".into() } else { format!("The choices are {}.", list(&known)) };
-        Self::new(format!("no {what} is named `{}`", shorten(name))).remedy(guess + &choices)
+        Self::new(format!("no {what} is named `{}`", shorten(name))).advice(guess + &choices)
     }
 
     /// The faults of all, each once.
@@ -87,7 +97,7 @@ impl Error {
             faults: errors
                 .into_iter()
                 .flat_map(|error| error.faults)
-                .filter(|fault| seen.insert(fault.to_string()))
+                .filter(|fault| seen.insert(fault.identity()))
                 .collect(),
         }
     }
@@ -97,15 +107,27 @@ impl Error {
         Some(Self::joined(errors)).filter(|error| !error.faults.is_empty()).map_or(Ok(()), Err)
     }
 
-    pub(crate) fn remedy(mut self, remedy: impl Into<String>) -> Self {
-        self.faults[0].remedy = Some(remedy.into());
+    /// What to do about it, in words.
+    pub(crate) fn advice(mut self, advice: impl Into<String>) -> Self {
+        self.faults[0].advice = Some(advice.into());
         self
     }
 
-    /// Puts a sentence before the remedy.
+    /// The options that would mend it.
+    pub(crate) fn remedy(mut self, remedy: Remedy) -> Self {
+        self.faults[0].remedy = remedy;
+        self
+    }
+
+    /// All that its faults ask for.
+    pub(crate) fn whole_remedy(&self) -> Remedy {
+        self.faults.iter().fold(Remedy::default(), |all, fault| all.and(fault.remedy.clone()))
+    }
+
+    /// Puts a sentence before the advice.
     pub(crate) fn hinting(self, hint: &str) -> Self {
-        let remedy = format!("{hint} {}", self.faults[0].remedy.as_deref().unwrap_or_default());
-        self.remedy(remedy.trim_end())
+        let advice = format!("{hint} {}", self.faults[0].advice.as_deref().unwrap_or_default());
+        self.advice(advice.trim_end())
     }
 
     /// Marks it as coming of particular numbers, not of how the study is put together.
@@ -134,8 +156,20 @@ impl Error {
         self
     }
 
-    pub(crate) fn messages(&self) -> impl Iterator<Item = String> {
-        self.faults.iter().map(Fault::to_string)
+    /// A message for each fault. With `in_study` each ends with its remedy, as a study file would have it.
+    pub(crate) fn messages(&self, in_study: bool) -> impl Iterator<Item = String> {
+        self.faults.iter().map(move |fault| match fault.remedy.lines().join(", ") {
+            lines if in_study && !lines.is_empty() => format!("{fault}\n  Set {lines}"),
+            _ => fault.to_string(),
+        })
+    }
+}
+
+impl Fault {
+    /// An option that is asked for in two places is asked for once.
+    fn identity(&self) -> String {
+        let is_plain_request = matches!(&self.remedy.changes[..], [change] if change.entry.is_none());
+        if is_plain_request { self.message.clone() } else { self.to_string() }
     }
 }
 
@@ -145,16 +179,16 @@ impl fmt::Display for Fault {
             write!(out, "{}: ", place.location)?;
         }
         write!(out, "{}", self.message)?;
-        if let Some(excerpt) = self.place.as_ref().and_then(|place| place.excerpt.as_ref()) {
-            write!(out, "{excerpt}")?;
+        if let Some(quotation) = self.place.as_ref().and_then(|place| place.quotation.as_ref()) {
+            write!(out, "{quotation}")?;
         }
-        self.remedy.iter().try_for_each(|remedy| write!(out, "\n  {remedy}"))
+        self.advice.iter().try_for_each(|advice| write!(out, "\n  {advice}"))
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}", self.messages().collect::<Vec<_>>().join("\n"))
+        write!(out, "{}", self.messages(true).collect::<Vec<_>>().join("\n"))
     }
 }
 
@@ -163,18 +197,18 @@ impl std::error::Error for Error {}
 pub(crate) struct Limit {
     pub(crate) most: usize,
     what: &'static str,
-    remedy: &'static str,
+    advice: &'static str,
 }
 
 impl Limit {
-    pub(crate) const fn new(most: usize, what: &'static str, remedy: &'static str) -> Self {
-        Self { most, what, remedy }
+    pub(crate) const fn new(most: usize, what: &'static str, advice: &'static str) -> Self {
+        Self { most, what, advice }
     }
 
     pub(crate) fn check(&self, count: usize) -> Result<()> {
         if count <= self.most {
             return Ok(());
         }
-        Err(Error::new(format!("more than the limit of {} {}", self.most, self.what)).remedy(self.remedy))
+        Err(Error::new(format!("more than the limit of {} {}", self.most, self.what)).advice(self.advice))
     }
 }

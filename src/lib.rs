@@ -26,6 +26,7 @@
 #![warn(missing_docs)]
 
 mod cli;
+mod digest;
 mod discover;
 #[doc(hidden)]
 pub mod embedding;
@@ -40,9 +41,13 @@ mod numerics;
 mod options;
 mod outcome;
 mod protocol;
+mod recording;
+mod remedy;
 mod report;
 mod results;
+mod role;
 mod signal;
+mod spelling;
 mod statistics;
 mod study;
 mod table;
@@ -50,6 +55,7 @@ mod table;
 mod testing;
 mod text;
 mod units;
+mod warning;
 
 #[doc(hidden)]
 pub use crate::cli::main as command_line;

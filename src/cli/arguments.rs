@@ -1,10 +1,9 @@
 //! The commands and their flags. Each kind's come from its declarations.
 
 use super::flags::{flag, paths, running, valued};
-use super::kinds::kind_command;
+use super::kinds::{argument, kind_command};
 use crate::kinds;
-use crate::options::common::DIALECT;
-use crate::options::{Form, Spec};
+use crate::study::INSPECTION;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use clap_complete::Shell;
 use std::path::PathBuf;
@@ -13,18 +12,9 @@ fn subcommand(name: &'static str, about: &'static str, example: &str) -> Command
     Command::new(name).about(about).after_help(format!("Example:\n  anura {name} {example}"))
 }
 
-fn reading_flag(spec: &Spec) -> Arg {
-    let flag = Arg::new(spec.name).long(spec.name.replace('_', "-")).help(spec.help).allow_hyphen_values(true);
-    match spec.form {
-        Form::Integer(least, _) => flag.value_name("N").value_parser(value_parser!(u32).range(least as i64..)),
-        Form::Choice(choices) => flag.value_name("CHOICE").value_parser(choices.to_vec()),
-        _ => flag.value_name("TEXT"),
-    }
-}
-
 pub(super) fn command() -> Command {
     let set = valued("set", "STEP.OPTION=VALUE", "Override an option of the study").action(ArgAction::Append);
-    let reading: Vec<Arg> = DIALECT.iter().map(reading_flag).collect();
+    let reading: Vec<Arg> = INSPECTION.options.iter().copied().flatten().map(argument).collect();
     let commands = [
         subcommand("run", "Run studies, and write their reports", "study.toml --set \"tissue.radius=2 mm\"")
             .args([
@@ -36,15 +26,15 @@ pub(super) fn command() -> Command {
             .args(running("The folder to write to, or with several studies their parent; by default reports/STUDY")),
         subcommand(
             "inspect",
-            "Show the tables, columns and units in a file, and the kinds that can use them",
+            "Show the tables, columns, phases and guesses in files, and the kinds that can use them",
             "export.csv",
         )
-        .args([paths("file", "FILE", "A text export or a workbook"), flag("json", "Print the same as JSON")])
+        .args([paths("file", "FILE", "Files, or globs"), flag("json", "Print the same as JSON")])
         .args(reading.clone()),
         subcommand("check", "Find every fault in a study and its files, without fitting", "study.toml")
             .args([paths("study", "STUDY.toml", "The study files"), set]),
         subcommand("init", "Print a starter study for these files", "exports/*.csv > study.toml")
-            .arg(paths("file", "FILE", "Text exports or workbooks"))
+            .arg(paths("file", "FILE", "Files, or globs"))
             .args(reading),
         subcommand("example", "List the bundled studies, or write one with its data", "gels my-folder").args([
             Arg::new("name").value_name("NAME").help("The study to write"),

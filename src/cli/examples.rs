@@ -51,7 +51,7 @@ pub(super) fn example(name: Option<&String>, folder: Option<&PathBuf>) -> Result
         files.iter().find(|(path, content)| fs::read(path).is_ok_and(|standing| standing != *content))
     {
         return Err(Error::new("it exists with other content, so nothing was written")
-            .remedy("Choose another folder.")
+            .advice("Choose another folder.")
             .at(&at(path)));
     }
     for (path, content) in &files {

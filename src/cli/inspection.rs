@@ -1,18 +1,21 @@
 //! What `inspect` found in a file, as text.
 
 use crate::discover::survey::{ColumnSurvey, PhaseSurvey, Survey};
+use crate::recording::Guess;
 use crate::report::terminal::{BOLD, columns, harmless, painted};
-use crate::text::counted;
+use crate::text::{counted, list};
 use crate::units::display::significant;
 use anstyle::AnsiColor;
 
 pub(super) fn survey(survey: &Survey) -> String {
-    let mut text = format!("{BOLD}{}{BOLD:#}: {}\n", harmless(&survey.file), counted(survey.tables.len(), "table"));
-    for (index, table) in survey.tables.iter().enumerate() {
+    let tables: std::collections::BTreeSet<usize> = survey.tables.iter().map(|table| table.number).collect();
+    let mut text = format!("{BOLD}{}{BOLD:#}: {}\n", harmless(&survey.file), counted(tables.len(), "table"));
+    text.extend(survey.left_out.iter().map(|finding| format!("  {}\n", harmless(finding))));
+    for table in &survey.tables {
         text += &format!(
             "\n{BOLD}{}. {}{BOLD:#}: {}, lines {} to {}\n",
-            index + 1,
-            harmless(&table.name),
+            table.number,
+            harmless(&table.label.iter().fold(table.name.clone(), |name, label| format!("{name}/{label}"))),
             counted(table.rows, "row"),
             table.first_line,
             table.last_line
@@ -45,6 +48,9 @@ pub(super) fn survey(survey: &Survey) -> String {
                 .map(|fault| format!("  {}: {}\n", painted("unusable", AnsiColor::Yellow), harmless(fault))),
         );
         text += &phases(&table.phases);
+        text.extend(table.guesses.iter().map(|Guess { decided, evidence, option }| {
+            harmless(&format!("  guessed: {decided} ({evidence}; see --{})", option.replace('_', "-"))) + "\n"
+        }));
         let options: Vec<String> = table.options.iter().map(|(name, value)| format!("{name} = {value}")).collect();
         let lines = |runs: &[[u32; 2]]| {
             runs.iter()
@@ -56,6 +62,8 @@ pub(super) fn survey(survey: &Survey) -> String {
             ("lines of header", lines(&table.header_lines)),
             ("lines of footer", lines(&table.footer_lines)),
             ("lines left out", lines(&table.dropped_lines.iter().map(|&line| [line; 2]).collect::<Vec<_>>())),
+            ("lines skipped", lines(&table.skipped_lines)),
+            ("records", list(&table.records)),
             ("hidden", if table.hidden { "used only if `table` names it".into() } else { String::new() }),
             ("points", table.points.join(", ")),
             ("from the header", options.join(", ")),
@@ -64,8 +72,8 @@ pub(super) fn survey(survey: &Survey) -> String {
         text.extend(
             lists
                 .iter()
-                .filter(|(_, list)| !list.is_empty())
-                .map(|(name, list)| format!("  {name}: {}\n", harmless(list))),
+                .filter(|(_, items)| !items.is_empty())
+                .map(|(name, items)| format!("  {name}: {}\n", harmless(items))),
         );
     }
     text

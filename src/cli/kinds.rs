@@ -3,7 +3,7 @@
 use super::flags::{paths, running, texts};
 use super::reference::takes;
 use crate::error::{Error, Place, Result};
-use crate::options::common::{BASIS, BOUNDS, CALIBRATE, FILES, JOINT, START, SWEEP};
+use crate::options::common::{BASIS, BOUNDS, CALIBRATE, FILES, JOINT, MARK, START, SWEEP};
 use crate::options::{Declaration, Entry, Form, Raw, Shape, Spec};
 use crate::study::{Study, typed};
 use clap::{Arg, ArgAction, ArgMatches, Command};
@@ -15,11 +15,11 @@ fn needs_study(kind: &Declaration, spec: &Spec) -> bool {
     matches!(spec.form, Form::Step(..)) || kind.predicts() && is_for_calibration
 }
 
-fn is_table(spec: &Spec) -> bool {
-    matches!(spec.form, Form::TextTable | Form::QuantityTable | Form::ListTable)
+pub(super) fn is_table(spec: &Spec) -> bool {
+    matches!(spec.form, Form::TextTable | Form::TextsTable | Form::QuantityTable | Form::ListTable)
 }
 
-fn argument(spec: &'static Spec) -> Arg {
+pub(super) fn argument(spec: &'static Spec) -> Arg {
     if spec.name == FILES.spec.name {
         return paths(spec.name, "FILE", "Files, or globs");
     }
@@ -35,6 +35,8 @@ fn argument(spec: &'static Spec) -> Arg {
         }
         Form::ListTable if spec.name == BASIS.spec.name => ("BASIS=OPTION".into(), " (repeat it)".into()),
         Form::ListTable if spec.name != SWEEP.spec.name => ("NAME=LOW..HIGH".into(), " (repeat it)".into()),
+        _ if spec.name == MARK.spec.name => ("LINES=MARK".into(), " (repeat it)".into()),
+        Form::Rows => ("FILE".into(), String::new()),
         _ if is_table(spec) => ("NAME=VALUE".into(), " (repeat it)".into()),
         _ if let Some(choices) = spec.choices() => ("CHOICE".into(), format!(": {}", choices.join(", "))),
         Form::Texts | Form::Names => ("NAME".into(), " (repeat it)".into()),
@@ -74,15 +76,19 @@ pub(super) fn kind_command(kind: &'static Declaration) -> Command {
         .args(running("Write the report, tables and figures to this folder"))
 }
 
-/// The study of one step that the flags describe.
-pub(super) fn study(kind: &Declaration, matches: &ArgMatches) -> Result<Study> {
+/// The options that the flags give.
+pub(super) fn entries(kind: &Declaration, matches: &ArgMatches) -> Result<Vec<Entry>> {
     let mut options = Vec::new();
-    for spec in kind.specs() {
+    for spec in kind.specs().filter(|spec| matches.try_contains_id(spec.name).is_ok()) {
         let (texts, is_files) = (texts(matches, spec.name), spec.name == FILES.spec.name);
         let place = if is_files { Place::default() } else { Place::new(format!("--{}", spec.name.replace('_', "-"))) };
         let value = |text: &String| {
             let is_name = matches!(spec.form, Form::Names) && !text.starts_with('[');
-            if is_files || is_name || matches!(spec.form, Form::Text) {
+            if is_files
+                || is_name
+                || matches!(spec.form, Form::Text)
+                || matches!(spec.form, Form::Rows) && !text.starts_with("[{")
+            {
                 Raw::from_text(text, &place)
             } else {
                 typed(text, &place)
@@ -92,10 +98,12 @@ pub(super) fn study(kind: &Declaration, matches: &ArgMatches) -> Result<Study> {
             [] => continue,
             _ if needs_study(kind, spec) => {
                 let error = Error::new("this option works only in a study, beside other steps");
-                return Err(error.remedy("`anura init FILE...` drafts one.").at(&place));
+                return Err(error.advice("`anura init FILE...` drafts one.").at(&place));
             }
             [text] if !text.contains('=') && !is_table(spec) || text.starts_with('{') => value(text).shape,
-            _ if is_table(spec) || matches!(spec.form, Form::Law { .. }) => table(&texts, &place)?,
+            _ if is_table(spec) || matches!(spec.form, Form::Law { .. }) => {
+                table(&texts, &place, !matches!(spec.form, Form::TextsTable) && spec.name != MARK.spec.name)?
+            }
             [text] => value(text).shape,
             _ => Shape::List(
                 texts
@@ -107,20 +115,25 @@ pub(super) fn study(kind: &Declaration, matches: &ArgMatches) -> Result<Study> {
         };
         options.push(Entry::new(spec.name, Raw { shape, place }));
     }
+    Ok(options)
+}
+
+/// The study of one step that the flags describe.
+pub(super) fn study(kind: &Declaration, matches: &ArgMatches) -> Result<Study> {
     let top = ["seed", "draws"].into_iter().filter_map(|key| {
         Some(Entry::new(key, Raw::from_text(matches.get_one::<String>(key)?, &Place::new(format!("--{key}")))))
     });
-    Ok(Study::of_one_step(kind.name, options, top.collect()))
+    Ok(Study::of_one_step(kind.name, entries(kind, matches)?, top.collect()))
 }
 
-/// `NAME=VALUE` flags. A name that comes again makes a list.
-fn table(texts: &[String], place: &Place) -> Result<Shape> {
+/// `NAME=VALUE` flags. A name that comes again makes a list. Names that are anura's own may be spelt as flags are.
+fn table(texts: &[String], place: &Place, are_own_names: bool) -> Result<Shape> {
     let mut entries: Vec<Entry> = Vec::new();
     for text in texts {
         let (name, value) = text
             .split_once('=')
             .ok_or_else(|| Error::new(format!("expected NAME=VALUE, but found `{text}`")).at(place))?;
-        let (name, raw) = (name.trim().replace('-', "_"), typed(value.trim(), place));
+        let (name, raw) = (name.trim().replace('-', if are_own_names { "_" } else { "-" }), typed(value.trim(), place));
         match entries.iter_mut().find(|entry| entry.key == name) {
             Some(entry) => entry.raw.shape = Shape::List([entry.raw.items(), &[raw]].concat()),
             None => entries.push(Entry::new(&name, raw)),

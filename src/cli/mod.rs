@@ -8,18 +8,23 @@ mod kinds;
 mod output;
 mod progress;
 pub(crate) mod reference;
+mod retry;
 mod run;
 
-use crate::discover::{starter, survey};
+use crate::discover::{Told, starter, survey};
 use crate::error::Result;
-use crate::ingest::{Dialect, Folder, Provider, silence_guarded_panics};
+use crate::ingest::paths::is_lock_file;
+use crate::ingest::{Folder, Provider, silence_guarded_panics};
+use crate::options::Entry;
+use crate::study::{INSPECTION, for_inspection};
 use clap::ArgMatches;
 use flags::texts;
-use output::{Status, finish_writing, print, reported, say};
+use output::{Status, failed, finish_writing, print, reported, say};
 use run::one_step;
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 /// Runs the `anura` command on the process's own arguments.
 pub fn main() -> ExitCode {
@@ -29,7 +34,7 @@ pub fn main() -> ExitCode {
 /// Runs it on these, of which the first is the program's name.
 pub fn status_of(arguments: Vec<OsString>) -> u8 {
     silence_guarded_panics();
-    let matches = arguments::command().get_matches_from(arguments);
+    let matches = arguments::command().get_matches_from(&arguments);
     let Some((name, matches)) = matches.subcommand() else { return 2 };
     if let Some(&jobs) = matches.get_one::<u16>("jobs") {
         // It fails only if the pool exists already, and nothing has used it yet.
@@ -38,14 +43,16 @@ pub fn status_of(arguments: Vec<OsString>) -> u8 {
     let status = match name {
         "run" => run::run(matches),
         "check" => run::check(matches),
-        "inspect" => each(matches, "file", |path| inspect(path, matches)),
-        "init" => reported(init(matches)),
+        "inspect" => with_files(matches, |paths, told| {
+            paths.iter().map(|path| reported(inspect(path, told, matches))).max().unwrap_or(Status::Done)
+        }),
+        "init" => with_files(matches, |paths, told| reported(init(paths, told))),
         "example" => reported(
             examples::example(matches.get_one("name"), matches.get_one("dir")).and_then(|text| say(matches, &text)),
         ),
         "completions" => reported(print(&arguments::completions(matches))),
         "reference" => reported(print(&reference::markdown())),
-        kind => one_step(kind, matches),
+        kind => one_step(kind, matches, &arguments),
     };
     match status {
         Status::Done => 0,
@@ -55,25 +62,30 @@ pub fn status_of(arguments: Vec<OsString>) -> u8 {
     }
 }
 
-fn dialect(matches: &ArgMatches) -> Result<Dialect> {
-    Dialect::new(|name| matches.get_one(name).cloned(), |name| matches.get_one(name).copied())
+/// Does a command's work on the files that it names, under its reading options.
+fn with_files(matches: &ArgMatches, work: impl Fn(&[String], &Told) -> Status) -> Status {
+    let run = |entries: Vec<Entry>| {
+        let (dialect, options) = for_inspection(&entries)?;
+        // Not every shell expands a glob.
+        let (folder, mut paths, mut status) = (Folder::new(Path::new("")), Vec::new(), Status::Done);
+        for pattern in texts(matches, "file") {
+            status = status.max(reported(folder.expand(&pattern).map(|found| paths.extend(found))));
+        }
+        if !paths.iter().all(|path| is_lock_file(path)) {
+            paths.retain(|path| !is_lock_file(path));
+        }
+        Ok(status.max(work(&paths, &Told { entries: &entries, dialect, options: Arc::new(options) })))
+    };
+    kinds::entries(&INSPECTION, matches).and_then(run).unwrap_or_else(|error| failed(&error, Status::Usage))
 }
 
-fn init(matches: &ArgMatches) -> Result<()> {
-    // Not every shell expands a glob.
-    let folder = Folder::new(Path::new(""));
-    let paths: Vec<Vec<String>> =
-        texts(matches, "file").iter().map(|pattern| folder.expand(pattern)).collect::<Result<_>>()?;
-    let (study, faults) = starter::starter(&paths.concat(), &dialect(matches)?);
+fn init(paths: &[String], told: &Told) -> Result<()> {
+    let (study, faults) = starter::starter(paths, told);
     print(&study.unwrap_or_default()).and(faults)
 }
 
-fn each(matches: &ArgMatches, id: &str, action: impl Fn(&str) -> Result<()>) -> Status {
-    texts(matches, id).iter().map(|path| reported(action(path))).max().unwrap_or(Status::Done)
-}
-
-fn inspect(path: &str, matches: &ArgMatches) -> Result<()> {
-    let survey = survey::survey(path, &dialect(matches)?)?;
+fn inspect(path: &str, told: &Told, matches: &ArgMatches) -> Result<()> {
+    let survey = survey::survey(path, &told.dialect, &told.options)?;
     if matches.get_flag("json") {
         print(&format!("{}\n", serde_json::json!(survey)))
     } else {

@@ -39,7 +39,7 @@ pub(super) fn complain(text: &str) {
 }
 
 pub(super) fn failed(error: &Error, status: Status) -> Status {
-    error.messages().for_each(|message| complain(&terminal::error(&message)));
+    error.messages(true).for_each(|message| complain(&terminal::error(&message)));
     status
 }
 

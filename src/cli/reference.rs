@@ -27,10 +27,11 @@ pub(crate) fn takes(spec: &Spec) -> String {
         Form::Integer(..) => "integer".into(),
         Form::Ordinal => "integer or all".into(),
         Form::Flag => "true or false".into(),
+        Form::Rows => "path or rows".into(),
         Form::Text => "text".into(),
         Form::Texts => "list".into(),
         Form::Names => "text or list".into(),
-        Form::TextTable | Form::QuantityTable | Form::ListTable => "table".into(),
+        Form::TextTable | Form::TextsTable | Form::QuantityTable | Form::ListTable => "table".into(),
         Form::Step(..) => "step".into(),
     }
 }

@@ -3,12 +3,15 @@
 use super::flags::texts;
 use super::output::reported;
 use super::output::{Status, complain, failed, print, say};
-use super::{kinds, progress};
+use super::{kinds, progress, retry};
 use crate::error::{Error, Result};
+use crate::options::Declaration;
+use crate::remedy::Remedy;
 use crate::report::{brief, portable, terminal};
 use crate::results::{Results, Verdict};
-use crate::study::Study;
+use crate::study::{Study, Workspace};
 use clap::ArgMatches;
+use std::ffi::OsString;
 use std::io::{IsTerminal, stderr, stdout};
 use std::path::{Path, PathBuf};
 
@@ -65,7 +68,7 @@ pub(super) fn run(matches: &ArgMatches) -> Status {
     {
         return failed(
             &Error::new(format!("two studies are named `{}`, and would write to one folder", study.name()))
-                .remedy("Run them apart, each with its own --out."),
+                .advice("Run them apart, each with its own --out."),
             Status::Usage,
         );
     }
@@ -74,7 +77,7 @@ pub(super) fn run(matches: &ArgMatches) -> Status {
             .filter(|_| paths.len() == 1)
             .cloned()
             .unwrap_or_else(|| out.map_or(Path::new("reports"), PathBuf::as_path).join(portable(study.name())));
-        execute(study, Some(&folder), matches)
+        execute(study, Some(&folder), matches, None)
     };
     studies
         .iter()
@@ -89,17 +92,50 @@ pub(super) fn run(matches: &ArgMatches) -> Status {
         .unwrap_or(Status::Done)
 }
 
-pub(super) fn one_step(kind: &str, matches: &ArgMatches) -> Status {
-    match crate::kinds::named(kind).and_then(|kind| kinds::study(kind, matches)) {
-        Ok(study) => execute(&study, matches.get_one::<PathBuf>("out").map(PathBuf::as_path), matches)
-            .unwrap_or_else(|error| failed(&error, Status::Failed)),
-        Err(error) => failed(&error, Status::Usage),
+/// A kind's own command, as it was typed.
+#[derive(Clone, Copy)]
+struct Typed<'a> {
+    kind: &'a Declaration,
+    arguments: &'a [OsString],
+}
+
+impl Typed<'_> {
+    fn suggest(&self, remedy: &Remedy) {
+        let has_blanks = remedy.changes.iter().any(|change| !change.is_known);
+        let lead = if has_blanks { "Fill in the capitals, and run" } else { "To follow that advice, run" };
+        let command = retry::corrected(self.kind, self.arguments, remedy);
+        complain(&command.map(|command| format!("{lead}:\n  {}\n", terminal::harmless(&command))).unwrap_or_default());
     }
 }
 
-fn execute(study: &Study, folder: Option<&Path>, matches: &ArgMatches) -> Result<Status> {
+pub(super) fn one_step(kind: &str, matches: &ArgMatches, arguments: &[OsString]) -> Status {
+    let found = crate::kinds::named(kind).and_then(|kind| Ok((kind, kinds::study(kind, matches)?)));
+    let (kind, study) = match found {
+        Ok(found) => found,
+        Err(error) => return failed(&error, Status::Usage),
+    };
+    let (typed, folder) = (Typed { kind, arguments }, matches.get_one::<PathBuf>("out").map(PathBuf::as_path));
+    execute(&study, folder, matches, Some(typed)).unwrap_or_else(|error| {
+        error.messages(false).for_each(|message| complain(&terminal::error(&message)));
+        typed.suggest(&error.whole_remedy());
+        Status::Failed
+    })
+}
+
+/// What the errors ask for or, if there are none, what the warnings advise and know the values of.
+fn whole_remedy(results: &Results, with_warnings: bool) -> Remedy {
+    let of_errors = results.steps.iter().flat_map(|step| step.errors()).map(|(_, error)| error.whole_remedy());
+    let warnings = results.steps.iter().flat_map(|step| step.all_warnings()).map(|(_, warning)| warning);
+    let advised = warnings.filter(|warning| {
+        with_warnings && !warning.is_note && warning.remedy.changes.iter().all(|change| change.is_known)
+    });
+    let advised = advised.filter(|_| results.is_complete()).map(|warning| warning.remedy.clone());
+    of_errors.chain(advised).fold(Remedy::default(), Remedy::and)
+}
+
+fn execute(study: &Study, folder: Option<&Path>, matches: &ArgMatches, typed: Option<Typed>) -> Result<Status> {
     let bar = progress::Bar::new(!matches.get_flag("quiet"));
-    let results = study.run_with(&bar)?;
+    let results = study.run_in(&Workspace::for_one_run(), &bar)?;
     // A step that gave nothing must not replace an earlier run's results with less.
     let (some_failed, all_failed) =
         (results.steps.iter().any(|step| step.has_failed()), results.steps.iter().all(|step| step.has_failed()));
@@ -125,7 +161,8 @@ fn execute(study: &Study, folder: Option<&Path>, matches: &ArgMatches) -> Result
     } else {
         terminal::warnings(&results, !is_brief || !stderr().is_terminal())
     });
-    complain(&terminal::errors(&results));
+    complain(&terminal::errors(&results, typed.is_none()));
+    typed.iter().for_each(|typed| typed.suggest(&whole_remedy(&results, !matches.get_flag("quiet"))));
     complain(
         &kept
             .map(|folder| {

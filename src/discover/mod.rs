@@ -3,3 +3,5 @@
 mod draft;
 pub(crate) mod starter;
 pub(crate) mod survey;
+
+pub(crate) use draft::Told;

@@ -1,14 +1,15 @@
 //! What was understood of a file: its tables, columns, units and roles, and the kinds that can use them.
 
-use crate::error::Result;
-use crate::ingest::Chosen;
-use crate::ingest::points::point_and_role;
-use crate::ingest::roles::Roles;
-use crate::ingest::{BOUND_SIGNS, Column, Dialect, Source, Table, points};
+use crate::error::{Place, Result};
+use crate::ingest::{BOUND_SIGNS, Dialect, Input, Source, point_and_role};
+use crate::kinds::Kind;
 use crate::kinds::suited::suited_kinds;
-use crate::protocol::{Phase, Test, tests_of};
+use crate::protocol::Phase;
+use crate::recording::{ColumnView, Guess, Part, Prepared, ReadingOptions, Recording, prepare};
+use crate::role;
 use crate::statistics::extent;
 use serde::Serialize;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -17,11 +18,19 @@ pub(crate) struct Survey {
     pub(crate) file: String,
     pub(crate) sha256: String,
     pub(crate) tables: Vec<TableSurvey>,
+    /// What `where` and `unless` have left out.
+    pub(crate) left_out: Vec<String>,
 }
 
 #[derive(Serialize)]
 pub(crate) struct TableSurvey {
+    #[serde(skip)]
+    pub(crate) part: Part,
+    /// In the file, from 1.
+    pub(crate) number: usize,
     pub(crate) name: String,
+    /// What its rows have in the columns that split the table.
+    pub(crate) label: Option<String>,
     pub(crate) rows: usize,
     pub(crate) first_line: u32,
     pub(crate) last_line: u32,
@@ -30,12 +39,17 @@ pub(crate) struct TableSurvey {
     pub(crate) footer_lines: Vec<[u32; 2]>,
     /// Lines that are damaged or hidden rows.
     pub(crate) dropped_lines: Vec<u32>,
+    /// The runs of lines that `mark` skips.
+    pub(crate) skipped_lines: Vec<[u32; 2]>,
     pub(crate) hidden: bool,
     pub(crate) columns: Vec<ColumnSurvey>,
     pub(crate) points: Vec<String>,
+    /// The labels by which a kind parts it into records unasked, as it does several tracks.
+    pub(crate) records: Vec<String>,
     /// The options that the file's header gives.
     pub(crate) options: std::collections::BTreeMap<&'static str, String>,
     pub(crate) phases: Vec<PhaseSurvey>,
+    pub(crate) guesses: Vec<Guess>,
     pub(crate) kinds: Vec<&'static str>,
 }
 
@@ -52,28 +66,19 @@ pub(crate) struct PhaseSurvey {
     pub(crate) labels: std::collections::BTreeMap<String, String>,
 }
 
-fn of_phase(table: &Table, (phase, rows): (&Phase, std::ops::Range<usize>)) -> PhaseSurvey {
+fn of_phase(part: &Part, (phase, rows): &(&Phase, Range<usize>)) -> PhaseSurvey {
     let against =
         phase.contradicted.as_ref().map(|title| format!(", though the title says “{title}”")).unwrap_or_default();
     PhaseSurvey {
         number: phase.number,
         phase: phase.kind.name(),
         rows: rows.len(),
-        first_line: table.lines[rows.start],
-        last_line: table.lines[rows.end - 1],
+        first_line: part.lines()[rows.start],
+        last_line: part.lines()[rows.end - 1],
         controlled: phase.controlled(),
         evidence: format!("{}{against}", phase.evidence),
         labels: phase.labels().into_iter().collect(),
     }
-}
-
-fn of_test(test: &Test) -> Vec<(Arc<Table>, TableSurvey)> {
-    let found = test.tables.iter().zip(test.phases_by_table()).zip(suited_kinds(test));
-    found
-        .map(|((table, phases), kinds)| {
-            (table.clone(), of_table(table, phases.into_iter().map(|phase| of_phase(table, phase)).collect(), kinds))
-        })
-        .collect()
 }
 
 #[derive(Serialize)]
@@ -92,76 +97,91 @@ pub(crate) struct ColumnSurvey {
     pub(crate) fault: Option<String>,
 }
 
-pub(crate) fn survey(path: &str, dialect: &Dialect) -> Result<Survey> {
+/// A file's recordings, with its SHA-256.
+pub(super) fn prepared(path: &str, dialect: &Dialect, options: &Arc<ReadingOptions>) -> Result<(Prepared, String)> {
     let source = Source::read(Path::new(path), path)?;
-    let tables = surveyed(&source, dialect)?.into_iter().map(|(_, survey)| survey).collect();
-    Ok(Survey { file: path.into(), sha256: source.sha256(), tables })
+    let (tables, sha256) = rayon::join(|| source.tables(dialect), || source.sha256());
+    let prepared = prepare(&tables?, options).map_err(|error| error.at(&Place::new(path)))?;
+    match prepared.unsplit.first().filter(|_| prepared.recordings.is_empty()) {
+        Some((_, error)) => Err(error.clone()),
+        None => Ok((prepared, sha256)),
+    }
 }
 
-pub(crate) fn surveyed(source: &Source, dialect: &Dialect) -> Result<Vec<(Arc<Table>, TableSurvey)>> {
-    let tables: Vec<Arc<Table>> = source.tables(dialect)?.into_iter().map(Arc::new).collect();
-    Ok(tests_of(&tables, &[]).iter().flat_map(of_test).collect())
+pub(crate) fn survey(path: &str, dialect: &Dialect, options: &Arc<ReadingOptions>) -> Result<Survey> {
+    let (prepared, sha256) = prepared(path, dialect, options)?;
+    let recordings = prepared.recordings.iter().chain(prepared.unsplit.iter().map(|(recording, _)| recording));
+    let mut tables = Vec::new();
+    for recording in recordings {
+        let found = recording.phases_by_part().into_iter().zip(suited_kinds(recording)).enumerate();
+        let asked = found.filter(|(index, _)| options.tables.is_none() || recording.parts[*index].entry.is_some());
+        tables.extend(asked.map(|(index, (phases, kinds))| of_part(recording, index, &phases, &kinds)));
+    }
+    tables.sort_by_key(|table| (table.number, table.part.rank));
+    let left_out = prepared.warnings.iter().filter(|warning| warning.left_out.is_some());
+    Ok(Survey {
+        file: path.into(),
+        sha256,
+        tables,
+        left_out: left_out.map(|warning| warning.finding.clone()).collect(),
+    })
 }
 
-fn of_table(table: &Table, phases: Vec<PhaseSurvey>, kinds: Vec<&'static str>) -> TableSurvey {
-    let roles = Roles { table, given: &[] };
-    let is_track = kinds.contains(&"track");
-    let column = |(column, mut roles): (&Column, Vec<&'static str>)| {
-        let numbers = (0..table.rows()).map(|row| column.number(row)).filter(|number| number.is_finite());
-        let (min, max) = extent(numbers.clone());
-        roles.splice(0..0, point_and_role(column).filter(|_| is_track).map(|(_, role)| role.name));
-        roles.dedup();
-        roles.retain(|role| {
-            if is_track {
-                *role != "displacement"
-            } else {
-                !["x", "y", "z"].contains(role) || column.heading.name.len() == 1
-            }
-        });
-        let chosen = Chosen::new(table, column);
-        let has_bounds =
-            || (0..table.rows()).filter_map(|row| column.word(row)).all(|word| word.starts_with(BOUND_SIGNS));
-        let fault = if column.is_text() || has_bounds() { chosen.sound().err() } else { chosen.bare().err() };
-        let heading = &column.heading;
-        let [min, max] = [min, max].map(|limit| Some(limit).filter(|limit| limit.is_finite()));
-        ColumnSurvey {
-            name: heading.name.clone(),
-            number: heading.position + 1,
-            unit: heading.unit.clone(),
-            owner: heading.owner.clone(),
-            roles,
-            numbers: numbers.count(),
-            min,
-            max,
-            fault: fault.map(|error| error.to_string()),
-        }
-    };
+fn of_column(part: &Part, column: &ColumnView, mut roles: Vec<&'static str>, is_track: bool) -> ColumnSurvey {
+    let cells = column.cells();
+    let numbers = cells.numbers.iter().copied().filter(|number| number.is_finite());
+    let (min, max) = extent(numbers.clone());
+    roles.splice(0..0, point_and_role(cells).filter(|_| is_track).map(|(_, role)| role.name));
+    roles.dedup();
+    let is_coordinate = |name: &str| role::COORDINATES.iter().any(|role| role.name == name);
+    roles.retain(|&name| {
+        if is_track { name != role::DISPLACEMENT.name } else { !is_coordinate(name) || column.name().len() == 1 }
+    });
+    let has_bounds = || (0..part.rows()).filter_map(|row| cells.word(row)).all(|word| word.starts_with(BOUND_SIGNS));
+    let fault = if column.is_text() || has_bounds() { column.sound().err() } else { column.bare().err() };
+    let [min, max] = [min, max].map(|limit| Some(limit).filter(|limit| limit.is_finite()));
+    ColumnSurvey {
+        name: column.name().into(),
+        number: column.position() + 1,
+        unit: column.unit.clone(),
+        owner: cells.heading.owner.clone(),
+        roles,
+        numbers: numbers.count(),
+        min,
+        max,
+        fault: fault.map(|error| error.to_string()),
+    }
+}
+
+fn of_part(recording: &Recording, index: usize, phases: &[(&Phase, Range<usize>)], kinds: &[&Kind]) -> TableSurvey {
+    let (part, table) = (&recording.parts[index], recording.parts[index].table());
+    let is_track = kinds.iter().any(|kind| kind.roles().contains(&role::X));
     let runs = table.surroundings.iter().map(|run| [*run.start(), *run.end()]);
     let (header_lines, footer_lines) = runs.partition(|[first, _]| Some(first) < table.lines.last());
+    let splitting = kinds.iter().find_map(|kind| part.find(kind.reading().splits_by?).ok()?);
+    let columns = part.columns_as_given().into_iter().zip(part.roles_by_column());
     TableSurvey {
+        part: part.clone(),
+        number: part.origin + 1,
         name: table.name.clone(),
+        label: recording.label.clone(),
         header_lines,
         footer_lines,
         dropped_lines: [&table.skipped[..], &table.hidden].concat(),
+        skipped_lines: part.skipped_lines(),
         hidden: table.is_hidden,
         rows: table.rows(),
         first_line: table.lines.iter().copied().min().unwrap_or(0),
         last_line: table.lines.iter().copied().max().unwrap_or(0),
-        columns: table
-            .columns
-            .iter()
-            .zip(roles.suggested())
-            .filter(|(column, _)| !column.heading.written.is_empty() || !column.is_empty())
-            .map(column)
+        columns: columns
+            .filter(|(column, _)| !column.cells().heading.written.is_empty() || !column.is_empty())
+            .map(|(column, roles)| of_column(part, &column, roles, is_track))
             .collect(),
-        points: points::points(&roles)
-            .unwrap_or_default()
-            .into_iter()
-            .filter(|_| is_track)
-            .map(|point| point.name)
-            .collect(),
+        points: part.points().into_iter().flatten().filter(|_| is_track).map(|point| point.name).collect(),
+        records: splitting.map(|column| part.labels_in(&column)).filter(|labels| labels.len() > 1).unwrap_or_default(),
         options: table.options.iter().cloned().collect(),
-        phases,
-        kinds,
+        phases: phases.iter().map(|phase| of_phase(part, phase)).collect(),
+        guesses: recording.guesses(index, phases.iter().map(|(phase, _)| *phase), is_track),
+        kinds: kinds.iter().map(|kind| kind.name).collect(),
     }
 }

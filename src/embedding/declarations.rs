@@ -14,7 +14,8 @@ fn option(spec: &Spec) -> Value {
         Form::Flag => "flag",
         Form::Choice(_) | Form::Model { .. } | Form::Text => "text",
         Form::Texts | Form::Names => "names",
-        Form::TextTable | Form::QuantityTable | Form::ListTable => "table",
+        Form::TextTable | Form::TextsTable | Form::QuantityTable | Form::ListTable => "table",
+        Form::Rows => "rows",
         Form::Step(..) => "step",
         Form::Law { .. } => "law",
     };

@@ -8,5 +8,5 @@ mod showing;
 pub use crate::cli::status_of;
 pub use declarations::declarations;
 pub use reading::read;
-pub use running::{Request, interruptibly, run};
+pub use running::{Request, interruptibly, run, work_done};
 pub use showing::{Numbers, html, numbers, table_names, text};

@@ -4,20 +4,23 @@ use crate::error::{Error, Place, Result};
 use crate::ingest::silence_guarded_panics;
 use crate::options::{Entry, Raw, Shape};
 use crate::results::Results;
-use crate::study::{Progress, Study};
+use crate::study::{Progress, Stage, Study, Workspace};
 use crate::table::Table;
 use serde_json::Value;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::sync::{Arc, Once};
+use std::sync::{Arc, LazyLock, Once};
 use std::time::Duration;
 
 /// Short enough that Ctrl-C feels immediate.
 const PATIENCE: Duration = Duration::from_millis(50);
 /// What a program's main thread has.
 const STACK_BYTES: usize = 8 << 20;
+
+/// A call brings all the steps that it refers to, and finds their work here.
+static WORKSPACE: LazyLock<Workspace> = LazyLock::new(Workspace::default);
 
 /// A study file or none, with overrides, more entries and tables in memory.
 pub struct Request {
@@ -49,7 +52,7 @@ impl Progress for Stop<'_> {
     }
 }
 
-fn raw(value: &Value) -> Raw {
+pub(super) fn raw(value: &Value) -> Raw {
     let shape = match value {
         Value::String(text) => Shape::Text(text.clone()),
         Value::Array(items) => Shape::List(items.iter().map(raw).collect()),
@@ -69,7 +72,12 @@ pub fn run(request: Request, stop: &AtomicBool) -> Result<Results> {
         .map_err(|error| Error::new(format!("the options cannot be read: {error}")))?;
     entries.iter().for_each(|(keys, value)| study.put(keys, raw(value)));
     request.tables.into_iter().for_each(|(name, table)| study.provide(&name, table));
-    study.run_with(&Stop(stop))
+    study.run_in(&WORKSPACE, &Stop(stop))
+}
+
+/// How many files, fits and predictions this process has really worked out.
+pub fn work_done() -> [usize; 3] {
+    [Stage::Tables, Stage::Fits, Stage::Predictions].map(|stage| WORKSPACE.done(stage))
 }
 
 /// Does `work` on other threads, and asks `goes_on` now and then. If that fails, `work` is told to stop and is not
@@ -81,7 +89,7 @@ pub fn interruptibly<T: Send + 'static, E>(
     static HOOK: Once = Once::new();
     HOOK.call_once(silence_guarded_panics);
     let fault =
-        |what: &str| Error::new(format!("anura itself failed: {what}")).remedy("Please report it, with the input.");
+        |what: &str| Error::new(format!("anura itself failed: {what}")).advice("Please report it, with the input.");
     let pool = match rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build() {
         Ok(pool) => pool,
         Err(error) => return Ok(Err(Error::new(format!("no thread could be started: {error}")))),

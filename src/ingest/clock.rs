@@ -1,6 +1,6 @@
 //! Times written with colons.
 
-use super::vocabulary::key;
+use crate::spelling::key;
 
 /// `h:mm:ss:cc`, `h:mm:ss.fff` or `m:ss.fff`, in seconds. A bare `4:10` needs a [`Clock`].
 pub(super) fn seconds(text: &str) -> Option<f64> {
@@ -22,7 +22,7 @@ pub(super) fn seconds(text: &str) -> Option<f64> {
 
 /// What the two parts of a time such as `4:10` are.
 #[derive(Clone, Copy)]
-pub(super) enum Clock {
+pub(crate) enum Clock {
     MinutesAndSeconds,
     HoursAndMinutes,
 }
@@ -44,7 +44,7 @@ impl Clock {
         Self::of(unit).or_else(|| Self::of(&format!("{unit}:s"))).or_else(|| Self::of(&format!("{unit}:min")))
     }
 
-    pub(super) fn parts(text: &str) -> Option<(f64, f64)> {
+    pub(crate) fn parts(text: &str) -> Option<(f64, f64)> {
         let (first, second) = text.trim().split_once(':').filter(|(_, second)| second.len() == 2)?;
         let whole = |digits: &str| digits.parse::<u16>().ok().map(f64::from);
         Some((whole(first)?, whole(second).filter(|second| *second < 60.0)?))

@@ -2,10 +2,7 @@
 
 use super::points::point_and_role;
 use super::table::{Column, Table};
-use super::vocabulary::{FRAME, TIME, TRACK};
-use crate::error::{Error, Result};
-use crate::statistics::extent;
-use crate::text::list;
+use crate::role::{FRAME, TIME, TRACK};
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -19,18 +16,18 @@ pub(crate) fn is_whole(column: &Column) -> bool {
         && ROWS_PER_BLANK * (column.numbers.len() - known(column).count()) <= column.numbers.len()
 }
 
-fn known(column: &Column) -> impl Iterator<Item = f64> {
+pub(crate) fn known(column: &Column) -> impl Iterator<Item = f64> {
     column.numbers.iter().copied().filter(|number| !number.is_nan())
 }
 
-fn is_spare(column: &Column) -> bool {
+pub(crate) fn is_spare(column: &Column) -> bool {
     column.heading.unit.as_deref().is_none_or(|unit| ["", "-", "–", "1", "#"].contains(&unit))
         && column.heading.roles.iter().all(|(role, _)| role.unit.is_none())
         && point_and_role(column).is_none()
 }
 
 /// The rows at which a column that counts up starts again. `None` if it does not count up.
-fn restarts(column: &Column) -> Option<Vec<usize>> {
+pub(crate) fn restarts(column: &Column) -> Option<Vec<usize>> {
     let rows: Vec<usize> =
         (1..column.numbers.len()).filter(|&row| column.numbers[row] <= column.numbers[row - 1]).collect();
     (LEAST_ROWS * (rows.len() + 1) <= column.numbers.len()).then_some(rows)
@@ -66,32 +63,4 @@ pub(super) fn mark_tracks(table: &mut Table) {
     if let Some(index) = spare.into_iter().find(holds) {
         Arc::make_mut(&mut table.columns[index].heading).roles.push((TRACK, 0));
     }
-}
-
-/// The column of no known name that counts the frames, if there is one. `taken` are in other use.
-pub(crate) fn frame_counter<'a>(table: &'a Table, taken: &[&Column]) -> Result<Option<&'a Column>> {
-    let is_free = |column: &&Column| {
-        is_spare(column) && is_whole(column) && !taken.iter().any(|taken| std::ptr::eq(*taken, *column))
-    };
-    let counters: Vec<&Column> =
-        table.columns.iter().filter(is_free).filter(|column| restarts(column).is_some()).collect();
-    let Some(&first) = counters.first() else { return Ok(None) };
-    let steps = |column: &'a Column| known(column).zip(known(column).skip(1)).map(|(a, b)| b - a);
-    let (least, _) = extent(steps(first));
-    let doubt = if !counters.iter().all(|other| steps(other).eq(steps(first))) {
-        format!("{} all count up, and differ", list(counters.iter().map(|column| column.heading.title())))
-    } else if least <= 0.0 {
-        format!("`{}` counts up and starts again", first.heading.title())
-    } else if steps(first).any(|step| step % least != 0.0) {
-        format!("`{}` counts up in uneven steps, as a rounded time does", first.heading.title())
-    } else {
-        return Ok(Some(first));
-    };
-    let remedy = format!(
-        "Name the frames or the times, as in --columns \"frame={}\". Part several tracks with `split_by`.",
-        first.heading.title()
-    );
-    Err(Error::new(format!("it is not clear what counts the frames: {doubt}"))
-        .remedy(remedy)
-        .at(&table.place(Some(first))))
 }

@@ -40,23 +40,6 @@ impl Dialect {
         let separator = text("separator").map(|name| separator(&name)).transpose()?;
         Ok(Self { encoding: text("encoding"), decimal: text("decimal").map(mark), separator, rows })
     }
-
-    /// As lines of a study file.
-    pub(crate) fn options(&self) -> Vec<(&'static str, toml::Value)> {
-        let row = |row: Option<u32>| row.map(toml::Value::from);
-        let options = [
-            ("encoding", self.encoding.clone().map(toml::Value::from)),
-            ("decimal", self.decimal.map(|mark| format!("{mark:?}").to_lowercase().into())),
-            (
-                "separator",
-                self.separator.map(|separator| separator.to_string().replace('\t', "tab").replace(' ', "space").into()),
-            ),
-            ("header_row", row(self.rows.header)),
-            ("unit_row", row(self.rows.units)),
-            ("first_row", row(self.rows.first)),
-        ];
-        options.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
-    }
 }
 
 fn separator(name: &str) -> Result<char> {
@@ -67,6 +50,6 @@ fn separator(name: &str) -> Result<char> {
         ("semicolon", _) => Ok(';'),
         (_, &[character]) if !character.is_ascii_digit() && !"\"\r\n".contains(character) => Ok(character),
         _ => Err(Error::new(format!("`separator`: `{}` cannot set cells apart", shorten(name)))
-            .remedy("Give one character, \"tab\" or \"space\".")),
+            .advice("Give one character, \"tab\" or \"space\".")),
     }
 }

@@ -2,8 +2,9 @@
 
 use super::clock::Clock;
 use super::vocabulary;
-use super::vocabulary::Role;
 use crate::error::{Error, Result};
+use crate::role::Role;
+use crate::spelling::{is_among, key};
 use crate::units::{heading_conversion, is_unit};
 
 #[derive(Clone, Debug, Default)]
@@ -15,12 +16,12 @@ pub(crate) struct Heading {
     /// Whether the unit was typed after each number, and not in the heading.
     pub(crate) is_unit_in_cells: bool,
     /// Set if its name and the row of units disagree.
-    pub(super) conflict: Option<Error>,
+    pub(crate) conflict: Option<Error>,
     /// The point, specimen or run that the column belongs to.
     pub(crate) owner: Option<String>,
     /// From 0, in the file.
     pub(crate) position: usize,
-    pub(super) roles: Vec<(Role, usize)>,
+    pub(crate) roles: Vec<(Role, usize)>,
 }
 
 impl Heading {
@@ -43,7 +44,7 @@ impl Heading {
             (name, None) => (name, unit_cell),
             _ => (written.as_str(), unit_cell),
         };
-        let unit = unit.or(Some(name).filter(|name| vocabulary::is_among(name, "seconds|milliseconds|minutes")));
+        let unit = unit.or(Some(name).filter(|name| is_among(name, "seconds|milliseconds|minutes")));
         // Vernier writes `Run 1: Time`.
         let (owner, name) = match name.rsplit_once(':') {
             Some((owner, name)) if !name.trim().is_empty() && Clock::of(written).is_none() => {
@@ -51,8 +52,7 @@ impl Heading {
             }
             _ => (None, name),
         };
-        let nameless =
-            name.is_empty() || (vocabulary::key(name).is_empty() && (unit.is_none() || name.chars().count() > 2));
+        let nameless = name.is_empty() || (key(name).is_empty() && (unit.is_none() || name.chars().count() > 2));
         let roles = if nameless { Vec::new() } else { vocabulary::roles_of(name) };
         Self {
             written: written.clone(),
@@ -89,7 +89,7 @@ impl Heading {
         if self.name.is_empty() { (self.position + 1).to_string() } else { self.name.clone() }
     }
 
-    pub(super) fn rank(&self, role: Role) -> Option<usize> {
+    pub(crate) fn rank(&self, role: Role) -> Option<usize> {
         self.roles.iter().filter(|(candidate, _)| *candidate == role).map(|(_, rank)| *rank).min()
     }
 
@@ -111,7 +111,7 @@ pub(crate) fn units_agree(in_name: Option<&str>, in_row: &str) -> Result<()> {
         |unit: &&str| heading_conversion(unit, in_row).is_ok_and(|conversion| (conversion.factor - 1.0).abs() > 1e-9);
     match in_name.filter(|_| in_row != "-").filter(differs) {
         Some(unit) => Err(Error::new(format!("the column's name says `{unit}`, but the row of units says `{in_row}`"))
-            .remedy("Correct one of them.")),
+            .advice("Correct one of them.")),
         None => Ok(()),
     }
 }
@@ -126,14 +126,10 @@ pub(crate) fn split_unit(heading: &str) -> (&str, Option<&str>) {
         let is_qualifier = heading.ends_with(')') && !is_unit(unit);
         return if is_qualifier { (heading, None) } else { (name, Some(unit).filter(|unit| !unit.is_empty())) };
     }
-    let known = |name: &str| !vocabulary::key(name).is_empty() && !vocabulary::roles_of(name).is_empty();
+    let known = |name: &str| !key(name).is_empty() && !vocabulary::roles_of(name).is_empty();
     let percentage = heading.strip_suffix('%').map(|name| name.trim_end_matches([' ', ',', '_', '/']));
-    let by_word = || {
-        heading
-            .split_once(' ')
-            .filter(|(word, _)| vocabulary::is_among(word, "percent|percentage|pct"))
-            .map(|(_, name)| name)
-    };
+    let by_word =
+        || heading.split_once(' ').filter(|(word, _)| is_among(word, "percent|percentage|pct")).map(|(_, name)| name);
     if let Some(name) = percentage.or(heading.strip_prefix('%')).or_else(by_word).filter(|name| known(name)) {
         return (name.trim(), Some("%"));
     }

@@ -3,7 +3,7 @@
 
 use super::cell::Cell;
 use super::dialect::ToldRows;
-use super::provider::{Provider, Tables};
+use super::provider::{Input, Provider, Tables};
 use super::rows::{RowSink, TextRow};
 use super::{Dialect, Folder, finder, limits};
 use crate::error::{Error, Place, Result};
@@ -11,17 +11,16 @@ use crate::table::{Cells, Table};
 use crate::text::hexadecimal;
 use sha2::{Digest, Sha256};
 use std::collections::HashMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 pub(crate) struct Memory<'a> {
-    /// Each with its hash, once that is asked for.
-    tables: HashMap<&'a str, (&'a Table, OnceLock<String>)>,
+    tables: HashMap<&'a str, &'a Table>,
     files: Folder,
 }
 
 impl<'a> Memory<'a> {
     pub(crate) fn new(tables: &'a [(String, Table)], files: Folder) -> Self {
-        Self { tables: tables.iter().map(|(name, table)| (name.as_str(), (table, OnceLock::new()))).collect(), files }
+        Self { tables: tables.iter().map(|(name, table)| (name.as_str(), table)).collect(), files }
     }
 }
 
@@ -30,7 +29,7 @@ fn feed(table: &Table, sink: &mut dyn RowSink) -> Result<()> {
     let rows = columns.first().map_or(0, |(_, cells)| cells.len());
     if let Some((heading, cells)) = columns.iter().find(|(_, cells)| cells.len() != rows) {
         let message = format!("the column `{heading}` has {} rows, but the first has {rows}", cells.len());
-        return Err(Error::new(message).remedy("Fill the shorter one with NaN."));
+        return Err(Error::new(message).advice("Fill the shorter one with NaN."));
     }
     limits::COLUMNS.check(columns.len()).and(limits::CELLS.check(rows * columns.len()))?;
     let mut line: Vec<Cell> = columns.iter().map(|(heading, _)| Cell::read(heading)).collect();
@@ -46,16 +45,38 @@ fn feed(table: &Table, sink: &mut dyn RowSink) -> Result<()> {
     Ok(())
 }
 
-fn hash(table: &Table) -> String {
-    let mut hasher = Sha256::new();
-    for (heading, cells) in table.columns() {
-        hasher.update(format!("{heading}\0"));
-        match cells {
-            Cells::Numbers(numbers) => numbers.iter().for_each(|number| hasher.update(number.to_le_bytes())),
-            Cells::Texts(texts) => texts.iter().for_each(|text| hasher.update(format!("{text}\0"))),
-        }
+/// A table with its name.
+#[derive(Clone, Copy)]
+struct Given<'a>(&'a str, &'a Table);
+
+impl Input for Given<'_> {
+    fn tables(&self, dialect: &Dialect) -> Result<Tables> {
+        let Self(name, table) = *self;
+        let dialect = Dialect { rows: ToldRows { header: Some(1), ..dialect.rows }, ..dialect.clone() };
+        let found = finder::find(&name.into(), &dialect, |sink| feed(table, sink)).and_then(|tables| {
+            let empty = || Error::new("the table has no row of numbers");
+            (!tables.is_empty()).then(|| tables.into_iter().map(Arc::new).collect()).ok_or_else(empty)
+        });
+        found.map_err(|error| error.at(&Place::new(name)))
     }
-    hexadecimal(&hasher.finalize())
+
+    fn text_rows(&self, _: &Dialect) -> Result<Vec<TextRow>> {
+        let (Self(name, table), mut rows) = (*self, Vec::new());
+        feed(table, &mut rows).map(|()| rows).map_err(|error| error.at(&Place::new(name)))
+    }
+
+    fn sha256(&self) -> String {
+        let Self(_, table) = *self;
+        let mut hasher = Sha256::new();
+        for (heading, cells) in table.columns() {
+            hasher.update(format!("{heading}\0"));
+            match cells {
+                Cells::Numbers(numbers) => numbers.iter().for_each(|number| hasher.update(number.to_le_bytes())),
+                Cells::Texts(texts) => texts.iter().for_each(|text| hasher.update(format!("{text}\0"))),
+            }
+        }
+        hexadecimal(&hasher.finalize())
+    }
 }
 
 impl Provider for Memory<'_> {
@@ -67,24 +88,10 @@ impl Provider for Memory<'_> {
         if self.tables.contains_key(name) { name.into() } else { self.files.identity(name) }
     }
 
-    fn tables(&self, name: &str, dialect: &Dialect) -> Result<Tables> {
-        let Some((table, _)) = self.tables.get(name) else { return self.files.tables(name, dialect) };
-        let dialect = Dialect { rows: ToldRows { header: Some(1), ..dialect.rows }, ..dialect.clone() };
-        let found = finder::find(&name.into(), &dialect, |sink| feed(table, sink)).and_then(|tables| {
-            let empty = || Error::new("the table has no row of numbers");
-            (!tables.is_empty()).then(|| Arc::new(tables.into_iter().map(Arc::new).collect())).ok_or_else(empty)
-        });
-        found.map_err(|error| error.at(&Place::new(name)))
-    }
-
-    fn text_rows(&self, name: &str, dialect: &Dialect) -> Result<Vec<TextRow>> {
-        let Some((table, _)) = self.tables.get(name) else { return self.files.text_rows(name, dialect) };
-        let mut rows = Vec::new();
-        feed(table, &mut rows).map(|()| rows).map_err(|error| error.at(&Place::new(name)))
-    }
-
-    fn sha256(&self, name: &str) -> Option<String> {
-        let Some((table, known)) = self.tables.get(name) else { return self.files.sha256(name) };
-        Some(known.get_or_init(|| hash(table)).clone())
+    fn open(&self, name: &str) -> Result<Box<dyn Input + '_>> {
+        match self.tables.get_key_value(name) {
+            Some((name, table)) => Ok(Box::new(Given(name, table))),
+            None => self.files.open(name),
+        }
     }
 }

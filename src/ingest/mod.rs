@@ -1,7 +1,6 @@
-//! Bytes to cells, to named tables, to SI columns by role.
+//! Bytes to cells, to named tables.
 
 mod cell;
-mod chosen;
 mod clock;
 pub(crate) mod counters;
 mod dialect;
@@ -14,9 +13,8 @@ mod lines;
 mod memory;
 pub(crate) mod naming;
 pub(crate) mod paths;
-pub(crate) mod points;
+mod points;
 mod provider;
-pub(crate) mod roles;
 mod rows;
 mod source;
 mod spelling;
@@ -24,18 +22,19 @@ mod table;
 pub(crate) mod vocabulary;
 
 pub(crate) use cell::BOUND_SIGNS;
-pub(crate) use chosen::Chosen;
+pub(crate) use clock::Clock;
 pub(crate) use dialect::Dialect;
 pub(crate) use finder::of_cells;
 pub(crate) use folder::Folder;
 pub(crate) use formats::silence_guarded_panics;
 pub(crate) use heading::{split_unit, unbracketed, units_agree};
 pub(crate) use memory::Memory;
-pub(crate) use provider::Provider;
+pub(crate) use points::point_and_role;
+pub(crate) use provider::{Input, Provider, Tables};
 pub(crate) use rows::TextRow;
 pub(crate) use source::Source;
 pub(crate) use spelling::{DecimalMark, parse_number};
-pub(crate) use table::{Column, Layout, Oscillation, Remark, Table};
+pub(crate) use table::{Column, Layout, Programme, Programmed, Remark, Table};
 
 #[cfg(test)]
 mod tests;

@@ -29,7 +29,7 @@ pub(crate) fn without_extension(path: &str) -> &str {
 
 impl Pattern {
     pub(crate) fn parse(text: &str) -> Result<Self> {
-        let wrong = |message: &str| Error::new(message).remedy("Write it like \"{treatment}/{frog}_trial*\".");
+        let wrong = |message: &str| Error::new(message).advice("Write it like \"{treatment}/{frog}_trial*\".");
         let plain = text.trim().replace('\\', "/");
         let (mut rest, mut parts) = (plain.trim_start_matches("./"), Vec::new());
         while let Some(first) = rest.chars().next() {

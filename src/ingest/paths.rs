@@ -80,7 +80,7 @@ pub(super) fn matching(base: &Path, pattern: &str) -> Result<Vec<String>> {
         found.iter().map(|path| path_text(path.as_os_str())).filter(|path| !is_lock_file(path)).collect();
     paths.sort_by_cached_key(|path| natural_key(path));
     if paths.is_empty() {
-        return Err(Error::new(format!("no file matches `{pattern}`")).remedy("Paths are relative to the study file."));
+        return Err(Error::new(format!("no file matches `{pattern}`")).advice("Paths are relative to the study file."));
     }
     Ok(paths)
 }

@@ -6,9 +6,9 @@ use super::table::Table;
 use crate::error::Result;
 use std::sync::Arc;
 
-pub(crate) type Tables = Arc<Vec<Arc<Table>>>;
+pub(crate) type Tables = Vec<Arc<Table>>;
 
-/// Gives tables by name. The engine opens nothing itself, so an input need not be a file.
+/// Gives inputs by name. The engine opens nothing itself, so an input need not be a file.
 pub(crate) trait Provider: Sync {
     /// The inputs that a name or a pattern means, in their natural order.
     fn expand(&self, pattern: &str) -> Result<Vec<String>>;
@@ -16,11 +16,15 @@ pub(crate) trait Provider: Sync {
     /// The same for every name of one input.
     fn identity(&self, name: &str) -> String;
 
-    /// There is at least one.
-    fn tables(&self, name: &str, dialect: &Dialect) -> Result<Tables>;
+    fn open(&self, name: &str) -> Result<Box<dyn Input + '_>>;
+}
 
-    fn text_rows(&self, name: &str, dialect: &Dialect) -> Result<Vec<TextRow>>;
+/// One input's content.
+pub(crate) trait Input: Sync {
+    fn sha256(&self) -> String;
 
-    /// Of an input that has been read.
-    fn sha256(&self, name: &str) -> Option<String>;
+    /// Every table of numbers in it. There is at least one.
+    fn tables(&self, dialect: &Dialect) -> Result<Tables>;
+
+    fn text_rows(&self, dialect: &Dialect) -> Result<Vec<TextRow>>;
 }

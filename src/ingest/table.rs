@@ -2,8 +2,8 @@
 
 use super::cell::Cell;
 use super::heading::Heading;
-use super::vocabulary::key;
 use crate::error::{Error, Place, Result};
+use crate::spelling::key;
 use crate::text::{label_key, list, shorten};
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
@@ -22,25 +22,33 @@ pub(crate) enum Layout {
 pub(crate) struct Column {
     pub(crate) heading: Arc<Heading>,
     /// NaN where the cell holds no number.
-    pub(super) numbers: Vec<f64>,
+    pub(crate) numbers: Vec<f64>,
     /// Per row, one more than an index into `words`, or 0. Empty if the column has no text.
     pub(super) word_numbers: Vec<u32>,
     pub(super) words: Arc<Vec<String>>,
     /// Why its numbers cannot be trusted. It is raised only if the column is used.
-    pub(super) fault: Option<Error>,
+    pub(crate) fault: Option<Error>,
     /// A number such as 1.191 whose point was taken as decimal, though the file looks continental.
     pub(crate) assumed_decimal: Option<f64>,
     pub(crate) remark: Option<Remark>,
     /// Why its name may be another column's, though all rows agree with each other.
-    pub(super) misalignment: Option<Error>,
+    pub(crate) misalignment: Option<Error>,
 }
 
-/// On the table's own clock, in seconds, at a nominal frequency in Hz.
+/// What a file says that the instrument did.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Oscillation {
+pub(crate) enum Programme {
+    /// At a nominal frequency in Hz.
+    Sine(f64),
+    HeldForce,
+}
+
+/// On the table's own clock, in seconds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Programmed {
     pub(crate) start: f64,
     pub(crate) end: f64,
-    pub(crate) frequency: f64,
+    pub(crate) programme: Programme,
 }
 
 /// What the reader had to decide, as a finding.
@@ -71,8 +79,9 @@ pub(crate) struct Table {
     pub(crate) options: Vec<(&'static str, String)>,
     /// The Young's modulus that the instrument itself worked out, in Pa.
     pub(crate) stated_modulus: Option<f64>,
-    /// The oscillations that its header lists.
-    pub(crate) oscillations: Vec<Oscillation>,
+    /// The position of the column in which the instrument gives the depth beyond a contact that it has found.
+    pub(crate) stated_depth: Option<usize>,
+    pub(crate) programmed: Vec<Programmed>,
     /// Lines within the table that were passed over as not data.
     pub(crate) skipped: Vec<u32>,
     /// Lines within the table that are comments or repeated headers, and so no frames.
@@ -90,6 +99,11 @@ impl Column {
     pub(crate) fn word(&self, row: usize) -> Option<&str> {
         let number = *self.word_numbers.get(row)? as usize;
         number.checked_sub(1).map(|index| self.words[index].as_str())
+    }
+
+    /// The first row that holds text.
+    pub(crate) fn first_word(&self) -> Option<usize> {
+        self.word_numbers.iter().position(|&number| number != 0)
     }
 
     pub(crate) fn number(&self, row: usize) -> f64 {
@@ -131,7 +145,7 @@ impl Column {
     }
 
     /// The cells of the given rows, and an empty cell for each `None`.
-    pub(super) fn pick(&self, rows: impl Iterator<Item = Option<usize>> + Clone) -> Self {
+    pub(crate) fn pick(&self, rows: impl Iterator<Item = Option<usize>> + Clone) -> Self {
         let has_words = !self.word_numbers.is_empty();
         Self {
             heading: self.heading.clone(),
@@ -152,6 +166,14 @@ impl Column {
 impl Table {
     pub(crate) fn rows(&self) -> usize {
         self.lines.len()
+    }
+
+    /// About how many bytes it holds.
+    pub(crate) fn weight(&self) -> usize {
+        let of_column = |column: &Column| {
+            size_of::<Column>() + size_of_val(&column.numbers[..]) + size_of_val(&column.word_numbers[..])
+        };
+        size_of::<Self>() + size_of_val(&self.lines[..]) + self.columns.iter().map(of_column).sum::<usize>()
     }
 
     pub(crate) fn place_of_line(&self, line: u32, column: Option<&Heading>) -> Place {
@@ -202,7 +224,7 @@ impl Table {
                     let numbers = list(several.iter().map(|column| (column.heading.position + 1).to_string()));
                     let error = Error::new(format!("several columns are named `{wanted}`"));
                     return Err(error
-                        .remedy(format!("Give the column's number instead: {numbers}."))
+                        .advice(format!("Give the column's number instead: {numbers}."))
                         .at(&self.place(None)));
                 }
             }
@@ -224,7 +246,8 @@ impl Table {
             layout: self.layout,
             options: self.options.clone(),
             stated_modulus: self.stated_modulus,
-            oscillations: self.oscillations.clone(),
+            stated_depth: self.stated_depth,
+            programmed: self.programmed.clone(),
             is_hidden: self.is_hidden,
             remarks: self.remarks.clone(),
             ..Self::default()

@@ -1,11 +1,11 @@
-use super::roles::Roles;
-use super::vocabulary::{FORCE, TIME};
 use super::*;
 use crate::error::Result;
+use crate::recording::prepare;
+use crate::role::{FORCE, TIME};
 use crate::testing::seeded;
 use proptest::prelude::*;
 
-fn tables(bytes: Vec<u8>) -> Result<Vec<Table>> {
+fn tables(bytes: Vec<u8>) -> Result<Tables> {
     Source::new("test", bytes).tables(&Dialect::default())
 }
 
@@ -60,7 +60,8 @@ proptest! {
         let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         let bytes = if wide { utf16 } else { text.clone().into_bytes() };
         let found = tables(bytes).unwrap();
-        let roles = Roles { table: &found[0], given: &[] };
+        let prepared = prepare(&found, &Default::default()).unwrap();
+        let roles = &prepared.recordings[0].parts[0];
         prop_assert_eq!(roles.numbers(FORCE).ok(), Some(forces.iter().map(|force| *force as f64 / 100.0).collect()), "{}", text);
         prop_assert_eq!(roles.numbers(TIME).unwrap()[3], 0.75);
     }

@@ -1,56 +1,9 @@
 //! What instruments and people call things, as data.
 
+use crate::role::*;
+use crate::spelling::{is_among, key};
 use std::collections::HashMap;
 use std::sync::LazyLock;
-
-/// What a column is for, with the unit in which it is handed over.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Role {
-    pub(crate) name: &'static str,
-    /// `None` for a label, or a number of any dimension.
-    pub(crate) unit: Option<&'static str>,
-}
-
-impl AsRef<str> for Role {
-    fn as_ref(&self) -> &str {
-        self.name
-    }
-}
-
-const fn measured(name: &'static str, unit: &'static str) -> Role {
-    Role { name, unit: Some(unit) }
-}
-
-pub(crate) const fn free(name: &'static str) -> Role {
-    Role { name, unit: None }
-}
-
-pub(crate) const TIME: Role = measured("time", "s");
-pub(crate) const FRAME: Role = measured("frame", "");
-pub(crate) const X: Role = measured("x", "m");
-pub(crate) const Y: Role = measured("y", "m");
-pub(crate) const Z: Role = measured("z", "m");
-pub(crate) const LIKELIHOOD: Role = measured("likelihood", "");
-pub(crate) const SHEAR_RATE: Role = measured("shear_rate", "1/s");
-pub(crate) const VISCOSITY: Role = measured("viscosity", "Pa s");
-pub(crate) const STRESS: Role = measured("stress", "Pa");
-pub(crate) const STRAIN: Role = measured("strain", "");
-pub(crate) const TORQUE: Role = measured("torque", "N m");
-pub(crate) const FREQUENCY: Role = measured("frequency", "rad/s");
-pub(crate) const STORAGE_MODULUS: Role = measured("storage_modulus", "Pa");
-pub(crate) const LOSS_MODULUS: Role = measured("loss_modulus", "Pa");
-pub(crate) const COMPLIANCE: Role = measured("compliance", "1/Pa");
-pub(crate) const RELAXATION_MODULUS: Role = measured("relaxation_modulus", "Pa");
-pub(crate) const DISPLACEMENT: Role = measured("displacement", "m");
-pub(crate) const FORCE: Role = measured("force", "N");
-pub(crate) const SLIPPED: Role = free("slipped");
-/// The opposite of `slipped`.
-pub(crate) const CENSORED: Role = free("censored");
-pub(crate) const GROUP: Role = free("group");
-/// Runs of one value are the steps of a rheometer's sequence.
-pub(crate) const STEP: Role = free("step");
-/// Each value is one tracked animal or particle.
-pub(crate) const TRACK: Role = free("track");
 
 /// Names by role. Within a role, an earlier row is preferred to a later one. A `?` stands for a Greek symbol that the
 /// export has mangled, which only the unit can confirm.
@@ -145,7 +98,7 @@ const NAMES: &[(Role, &str)] = &[
 const TENSILE_STORAGE: &str = "e'|e prime|tensile storage modulus|storage modulus e'";
 const TENSILE_LOSS: &str = "e''|e double prime|tensile loss modulus|loss modulus e''";
 /// Letters whose case tells their role, where a table has both.
-pub(super) const CASED: [(Role, &str); 3] = [(TIME, "t"), (FORCE, "F"), (FREQUENCY, "f")];
+pub(crate) const CASED: [(Role, &str); 3] = [(TIME, "t"), (FORCE, "F"), (FREQUENCY, "f")];
 /// Words in a heading for the two halves of a force curve.
 pub(super) const HALVES: [&str; 2] =
     ["extend|approach|trace|loading|forward", "retract|retraction|withdraw|retrace|unloading|backward"];
@@ -156,11 +109,20 @@ pub(crate) const STEP_CLOCKS: &str = "step time|interval time|time (action)|t_se
 pub(crate) const TEMPERATURES: &str = "temperature|temp|t|temperatur|température|sample temperature|temperatura";
 pub(crate) const SEGMENTS: &str =
     "segment|segment id|segment no|seg|step|step no|step number|interval|interval no|abschnitt";
+/// Counts that start again with each interval.
+pub(crate) const POINT_NUMBERS: &str = "point no|point number|meas. pts|messpunkt|messpkt|punkt nr|point n°";
 pub(crate) const STRAIN_AMPLITUDES: &str =
     "oscillation strain|strain amplitude|complex shear strain|oscillation displacement|deflection angle";
 pub(crate) const STRESS_AMPLITUDES: &str =
     "oscillation stress|stress amplitude|complex shear stress|oscillation torque";
 pub(crate) const PIEZOS: &str = "piezo";
+/// Travels from which a cantilever's bending has been taken off.
+pub(crate) const TIPS: &str = "tip displacement|tip position|separation|tip sample separation|indentation";
+/// A cantilever's bending and the travel of its holder, where its spring constant is given.
+pub(crate) const DEFLECTIONS: &str = "deflection|vertical deflection|vdeflection|cantilever|bending|defl";
+pub(crate) const HOLDERS: &str = "piezo|height|measured height|z piezo|piezo position";
+/// Columns of text that change within a step.
+pub(crate) const REMARKS: &str = "status|state|comment|comments|note|notes|remark|remarks|flag|bemerkung|statut";
 /// Displacements that shrink towards the sample, and forces that a rheometer counts positive in compression.
 pub(crate) const GAPS: &str = "gap|spalt|messspalt|entrefer";
 pub(crate) const NORMAL_FORCES: &str = "normal force|axial force|fn|normalkraft|force normale";
@@ -182,32 +144,6 @@ const SUBTOTALS: &str = "total|average|gesamtergebnis";
 /// These begin such a row only under another, since they are labels too.
 const FURTHER_SUMMARIES: &str = "n|count|se|cv|range|var|anzahl";
 
-/// A name without its case, spaces and punctuation. Accented letters are dropped, so that mangled ones still match.
-pub(crate) fn key(name: &str) -> String {
-    key_characters(name).collect()
-}
-
-fn key_characters(name: &str) -> impl Iterator<Item = char> {
-    name.chars().flat_map(|written| {
-        let character = if written.is_ascii() {
-            written.to_ascii_lowercase()
-        } else {
-            written.to_lowercase().next().unwrap_or(written)
-        };
-        let spelt = match character {
-            '\'' | '′' | '’' => "p",
-            '"' | '″' | '”' => "pp",
-            '*' => "star",
-            'µ' => "μ",
-            _ => "",
-        };
-        Some(character)
-            .filter(|kept| matches!(kept, 'a'..='z' | '0'..='9' | 'α'..='ω' | 'ɣ' | '\u{307}'))
-            .into_iter()
-            .chain(spelt.chars())
-    })
-}
-
 static BY_KEY: LazyLock<HashMap<String, Vec<(Role, usize)>>> = LazyLock::new(|| {
     let mut table: HashMap<String, Vec<(Role, usize)>> = HashMap::new();
     for (rank, (role, names)) in NAMES.iter().enumerate() {
@@ -217,7 +153,7 @@ static BY_KEY: LazyLock<HashMap<String, Vec<(Role, usize)>>> = LazyLock::new(|| 
 });
 
 /// The roles that a column's name suggests, each with its rank: the lower, the better.
-pub(super) fn roles_of(name: &str) -> Vec<(Role, usize)> {
+pub(crate) fn roles_of(name: &str) -> Vec<(Role, usize)> {
     let lookup = |name: &str| BY_KEY.get(&key(name)).cloned().unwrap_or_default();
     let exact = lookup(name);
     if !exact.is_empty() || name.is_empty() {
@@ -236,18 +172,13 @@ pub(super) fn roles_of(name: &str) -> Vec<(Role, usize)> {
 }
 
 /// Whether the column is an angular frequency, which some rheometers give in 1/s.
-pub(super) fn is_angular(name: &str) -> bool {
+pub(crate) fn is_angular(name: &str) -> bool {
     let first = NAMES.iter().find(|(role, _)| *role == FREQUENCY);
     first.is_some_and(|(_, names)| is_among(name, names))
 }
 
 pub(crate) fn is_tensile(name: &str) -> bool {
     is_among(name, TENSILE_STORAGE) || is_among(name, TENSILE_LOSS)
-}
-
-pub(crate) fn is_among(name: &str, names: &str) -> bool {
-    let wanted = key(name);
-    names.split('|').any(|name| key_characters(name).eq(wanted.chars()))
 }
 
 pub(super) fn is_summary(text: &str) -> bool {

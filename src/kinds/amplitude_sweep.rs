@@ -1,6 +1,5 @@
 use super::shared::nearby;
 use super::shared::nearby::pairs;
-use crate::ingest::Chosen;
 use crate::kinds::prelude::*;
 use crate::kinds::shared::strain;
 use crate::signal::nearby::{LogCurve, LogValue};
@@ -36,34 +35,25 @@ const DECLARATION: Declaration = Declaration {
     limits: "Beyond the limit the response is no sine, and G′ and G″ are those of its first harmonic.",
     options: &[&[TOLERANCE.spec, PHASE.spec], READING, SELECTING],
     outputs: &[PLATEAU, LIMIT_STRAIN, LIMIT_STRESS, FLOW_STRAIN, FLOW_STRESS],
-    reads: Some(Reading::of(ROLES)),
+    reads: Some(Reads::of(ROLES)),
 };
 
-/// A column that is named as an amplitude comes before a plain one, which may be a mean over the cycle.
-fn amplitude<'a>(view: &'a TableView, role: role::Role) -> Result<Option<Chosen<'a>>> {
-    let names = if role == role::STRAIN { role::STRAIN_AMPLITUDES } else { role::STRESS_AMPLITUDES };
-    let named =
-        view.table.columns.iter().filter(|column| role::is_among(&column.heading.name, names) && !column.is_empty());
-    let named = named.map(|column| Chosen::new(view.table, column)).find(|chosen| chosen.conversion(role).is_ok());
-    view.roles().given(role.name)?.or(named).map_or_else(|| view.roles().find(role), |chosen| Ok(Some(chosen)))
-}
-
-fn needs(view: &TableView) -> Result<()> {
+fn needs(view: &View) -> Result<()> {
     view.needs(MODULI)?;
-    if [role::STRAIN, role::STRESS].iter().all(|role| matches!(amplitude(view, *role), Ok(None))) {
+    if [role::STRAIN, role::STRESS].iter().all(|role| matches!(view.part.amplitude(*role), Ok(None))) {
         view.needs(&[role::STRAIN])
     } else {
         Ok(())
     }
 }
 
-fn of_table(view: &TableView) -> Result<Observed> {
+fn of_table(view: &View) -> Result<Observed> {
     /// Sweeps seldom go beyond 1,000 %.
     const MOST_STRAIN: f64 = 12.0;
     let moduli = view.channels(MODULI)?;
     let sizes = || pairs(&moduli[0].numbers, &moduli[1].numbers).map(|(storage, loss)| storage.hypot(loss));
-    let [strain, stress] =
-        [role::STRAIN, role::STRESS].map(|role| amplitude(view, role)?.map(|chosen| chosen.in_si(role)).transpose());
+    let [strain, stress] = [role::STRAIN, role::STRESS]
+        .map(|role| view.part.amplitude(role)?.map(|chosen| chosen.in_si(role)).transpose());
     let (strain, stress) = (strain?, stress?);
     let strain =
         strain.unwrap_or_else(|| stress.iter().flatten().zip(sizes()).map(|(stress, size)| stress / size).collect());
@@ -87,16 +77,16 @@ fn of_table(view: &TableView) -> Result<Observed> {
             finding,
             "One of the units is probably wrong. Correct it in `columns`.",
         ));
-    } else if amplitude(view, role::STRESS)?.is_none() {
-        data.warnings.extend(strain::check_unit(amplitude(view, role::STRAIN)?, &data[role::STRAIN], MOST_STRAIN));
+    } else if view.part.amplitude(role::STRESS)?.is_none() {
+        data.warnings.extend(strain::check_unit(view.part.amplitude(role::STRAIN)?, &data[role::STRAIN], MOST_STRAIN));
     }
-    if role::is_tensile(&view.roles().require(role::STORAGE_MODULUS)?.column.heading.name) {
+    if view.part.require(role::STORAGE_MODULUS)?.is_tensile() {
         data.warnings.push(Warning::note(Code::Method, "the moduli are tensile, so plateau_modulus is E′ and not G′"));
     }
     Ok(data)
 }
 
-fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+fn read(view: &View) -> Result<Vec<FoundRecord>> {
     view.records(view.ranged(view.gather(of_table)?), |_, data| {
         let mut data = data.complete(ROLES);
         data.keep("an amplitude or a modulus is not positive", ROLES, |number| number > 0.0);

@@ -2,7 +2,6 @@ use super::shared::axes::{named, with_unit, x_and_y};
 use crate::error::Place;
 use crate::fit::formula::{Formula, Scratch};
 use crate::fit::noise::{Filtered, Noise, White};
-use crate::ingest::Chosen;
 use crate::kinds::prelude::*;
 use crate::options::common::{FIX, START};
 use crate::statistics::largest_size;
@@ -33,10 +32,10 @@ const DECLARATION: Declaration = Declaration {
     limits: "",
     options: &[&[FORMULA.spec, DATA.spec, PHASE.spec], READING, SELECTING, FITTING],
     outputs: &[RMS_RESIDUAL],
-    reads: Some(Reading { any_roles: true, ..Reading::of(&[]) }),
+    reads: Some(Reads { any_roles: true, ..Reads::of(&[]) }),
 };
 
-fn column<'a>(view: &'a TableView, name: &str) -> Result<Chosen<'a>> {
+fn column(view: &View, name: &str) -> Result<ColumnView> {
     named(view, name)?.map_or_else(|| x_and_y(view).map(|[x, y]| if name == "x" { x } else { y }), Ok)
 }
 
@@ -83,20 +82,18 @@ struct Model {
 }
 
 impl Model {
-    fn new(view: &TableView, text: &str, formula: Formula) -> Result<Self> {
+    fn new(view: &View, text: &str, formula: Formula) -> Result<Self> {
         let args = &view.args;
         let is_given = |name: &str| [START, FIX].iter().any(|option| args.number(&option.key(name)).is_some());
         let is_column = |name: &str| {
-            name == "x"
-                || view.roles().given.iter().any(|(role, _)| role == name)
-                || view.table.columns.iter().any(|column| column.heading.name == name)
+            name == "x" || view.part.is_given(name) || view.part.columns().any(|column| column.name() == name)
         };
         let (variables, parameters): (Vec<usize>, Vec<usize>) = (0..formula.names.len())
             .partition(|&index| !is_given(formula.name(index)) && is_column(formula.name(index)));
         let has_starts = args.settings.under(START.spec.name).next().is_some();
         let unstarted = parameters.iter().map(|&index| &formula.names[index]).filter(|(name, _)| !is_given(name));
         Error::gather(unstarted.filter_map(|(name, span)| {
-            let (message, remedy) =
+            let (message, advice) =
                 if name == "e" && ["^", "**"].iter().any(|power| text[span.end..].trim_start().starts_with(power)) {
                     ("`e` would be fitted as a parameter".into(), "Write exp(…) for the exponential.")
                 } else if has_starts {
@@ -107,12 +104,12 @@ impl Model {
                 } else {
                     return None;
                 };
-            Some(fault(args, text, span.clone(), &message).remedy(remedy))
+            Some(fault(args, text, span.clone(), &message).advice(advice))
         }))?;
         if variables.is_empty() && parameters.len() > 1 {
             let names = list(formula.names.iter().map(|(name, _)| name));
             let error = args.fault(&FORMULA, format!("it uses no column, so {names} would all be parameters"));
-            return Err(error.remedy("Call the abscissa x, or name its column in `columns`. Write * between factors."));
+            return Err(error.advice("Call the abscissa x, or name its column in `columns`. Write * between factors."));
         }
         let count = parameters.len();
         if !(1..=MOST_PARAMETERS).contains(&count) {
@@ -154,7 +151,7 @@ impl Model {
     }
 }
 
-fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+fn read(view: &View) -> Result<Vec<FoundRecord>> {
     let text = view.args.get(&FORMULA)?;
     let (formula, left) = parse(&view.args, &text)?;
     let model = Model::new(view, &text, formula)?;
@@ -162,8 +159,7 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
     let points = Points::of(&data);
     let (x, is_weighted) = (points.variables[0].clone(), points.sigma.iter().any(|sigma| *sigma != 1.0));
     let problem = model.problem(points, if x.unit == "s" { Arc::new(Filtered) } else { Arc::new(White) });
-    let y_label =
-        text.split_once('=').map_or(column(view, "y")?.column.heading.title(), |(left, _)| left.trim().into());
+    let y_label = text.split_once('=').map_or(column(view, "y")?.title(), |(left, _)| left.trim().into());
     let figure = Figure { y_label: y_label.into(), ..Figure::fit("The data and the fitted formula", "x", "y") };
     let task = FitTask::new(problem, if is_weighted { String::new() } else { y_unit.clone() }, data, move |fitted| {
         let Points { y, sigma, .. } = Points::of(fitted.data);
@@ -180,9 +176,9 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
 }
 
 /// The variables, then y and sigma, sorted by the first. Also the unit of what is fitted.
-fn measurements(view: &TableView, variables: &[&str], left: Option<&Formula>) -> Result<(Observed, String)> {
+fn measurements(view: &View, variables: &[&str], left: Option<&Formula>) -> Result<(Observed, String)> {
     let mut converted = Vec::new();
-    let mut read = |name: &str, chosen: Chosen| -> Result<Channel> {
+    let mut read = |name: &str, chosen: ColumnView| -> Result<Channel> {
         let (unit, numbers) = chosen.in_own_si()?;
         if chosen.unit.as_ref().is_some_and(|written| *written != unit) {
             converted.push(if unit.is_empty() { format!("{name} as a fraction") } else { with_unit(name, &unit) });
@@ -192,13 +188,13 @@ fn measurements(view: &TableView, variables: &[&str], left: Option<&Formula>) ->
     let mut channels: Vec<Channel> =
         variables.iter().map(|name| read(name, column(view, name)?)).collect::<Result<_>>()?;
     if channels.is_empty() {
-        channels.push(Channel::new("row", "", (1..=view.table.rows()).map(|row| row as f64)));
+        channels.push(Channel::new("row", "", (1..=view.part.rows()).map(|row| row as f64)));
     }
     let (abscissa, y) = (channels[0].name.clone(), read("y", column(view, "y")?)?);
     let unit = if left.is_some() { String::new() } else { y.unit.clone() };
-    let sigma = if variables.contains(&"sigma") { view.roles().given("sigma")? } else { named(view, "sigma")? };
+    let sigma = if variables.contains(&"sigma") { view.part.given("sigma")? } else { named(view, "sigma")? };
     let is_weighted = sigma.is_some();
-    let unweighted = Channel::new("", "", vec![1.0; view.table.rows()]);
+    let unweighted = Channel::new("", "", vec![1.0; view.part.rows()]);
     channels.extend([y, sigma.map_or(Ok(unweighted), |chosen| read("sigma", chosen))?]);
     let mut data = view.select(channels)?;
     let is_complete = |row: usize| data.channels.iter().all(|channel| channel.numbers[row].is_finite());

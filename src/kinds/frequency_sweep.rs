@@ -22,8 +22,11 @@ const CROSSOVER: Output = output("crossover_frequency", "Hz", "Where the measure
 
 pub(super) static KIND: Kind = Kind::reads_by(
     DECLARATION,
-    Reader::new(|view| view.needs(ROLES), read)
-        .of_phases(Phasing::of(&[PhaseKind::FrequencySweep], "not in a frequency sweep")),
+    Reader {
+        draft: |_| vec![DraftLine::Set(MODEL.spec.name, "best".into())],
+        ..Reader::new(|view| view.needs(ROLES), read)
+            .of_phases(Phasing::of(&[PhaseKind::FrequencySweep], "not in a frequency sweep"))
+    },
 );
 
 const DECLARATION: Declaration = Declaration {
@@ -41,15 +44,13 @@ const DECLARATION: Declaration = Declaration {
         FITTING,
     ],
     outputs: &[STORAGE, LOSS, LOSS_TANGENT, CROSSOVER, RMS_RESIDUAL],
-    reads: Some(Reading::of(ROLES)),
+    reads: Some(Reads::of(ROLES)),
 };
 
 /// G = E / (2 (1 + ν)), for an isotropic sample whose ν does not change with the frequency.
-fn in_shear(view: &TableView) -> Result<Observed> {
+fn in_shear(view: &View) -> Result<Observed> {
     let (mut data, given) = (view.observe(view.channels(ROLES)?)?, view.args.optional(&TENSILE_RATIO));
-    let is_tensile = |role: &role::Role| {
-        view.roles().require(*role).is_ok_and(|chosen| role::is_tensile(&chosen.column.heading.name))
-    };
+    let is_tensile = |role: &role::Role| view.part.require(*role).is_ok_and(|chosen| chosen.is_tensile());
     let (tensile, ratio): (Vec<_>, _) = (
         [role::STORAGE_MODULUS, role::LOSS_MODULUS].into_iter().filter(is_tensile).collect(),
         given.unwrap_or(INCOMPRESSIBLE),
@@ -70,7 +71,7 @@ fn in_shear(view: &TableView) -> Result<Observed> {
     Ok(data)
 }
 
-fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+fn read(view: &View) -> Result<Vec<FoundRecord>> {
     let at = view.args.optional(&AT);
     view.records(view.ranged(view.gather(in_shear)?), |_, data| {
         moduli::task(&view.args, data.complete(ROLES), move |data, outcome| read_off(data, at, outcome))

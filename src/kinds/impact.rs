@@ -79,7 +79,7 @@ fn predict(args: &Args, _: &Request) -> Result<Outcome> {
         }
     }
     if outcome.values.is_empty() {
-        return Err(Error::new("there is nothing to predict").remedy(
+        return Err(Error::new("there is nothing to predict").advice(
             "Give `speed` or `slide_speed` with the film, or `force` with `prey_radius` and `youngs_modulus`.",
         ));
     }

@@ -1,5 +1,6 @@
-use super::shared::pressing::{CONTACT_POINT, no_contact};
+use super::shared::pressing::{CONTACT_POINT, FORCE_OFFSET, Signs, no_contact};
 use super::shared::probe::{PROBE, THICKNESS_FACTOR, YOUNGS_MODULUS, check_clipping};
+use super::shared::purpose::{only_makes_contact, rows_in};
 use super::shared::{pressing, probe};
 use crate::kinds::prelude::*;
 use crate::models::contact::{Probe, Shape};
@@ -28,12 +29,15 @@ const STIFFNESS: Output = output("stiffness", "N/m", "Force per depth, for a fla
 const INSTRUMENT_MODULUS: Output =
     output("instrument_modulus", "Pa", "The Young's modulus that the file itself states");
 
-/// The parameter for the force out of contact.
-const OFFSET: &str = "offset";
-
 pub(super) static KIND: Kind = Kind::reads_by(
     DECLARATION,
-    Reader::new(|view| view.needs(ROLES), read).of_phases(Phasing::of(&[PhaseKind::Load], "not on the loading ramp")),
+    Reader {
+        lacks: probe::lacks,
+        draft: probe::draft,
+        is_likely: |view| !only_makes_contact(view) && rows_in(view, PhaseKind::Creep) == 0,
+        ..Reader::new(|view| view.needs(ROLES), read)
+            .of_phases(Phasing::of(&[PhaseKind::Load], "not on the loading ramp"))
+    },
 );
 
 const DECLARATION: Declaration = Declaration {
@@ -53,51 +57,41 @@ const DECLARATION: Declaration = Declaration {
         FITTING,
     ],
     outputs: &[YOUNGS_MODULUS, STIFFNESS, CONTACT_POINT, THICKNESS_FACTOR, INSTRUMENT_MODULUS, RMS_RESIDUAL],
-    reads: Some(Reading::of(&[role::DISPLACEMENT, role::FORCE, role::TIME])),
+    reads: Some(Reads::of(&[role::DISPLACEMENT, role::FORCE, role::TIME])),
 };
 
-/// A loading ramp, with travel and force both counted positive into the sample.
-struct Ramp {
-    data: Observed,
-    /// The file's displacement per unit of travel: 1 or −1.
-    direction: f64,
-}
-
-fn loading_ramp(view: &TableView, load: &Phase, data: Observed) -> Result<Ramp> {
-    let mut data = data.complete(ROLES);
-    data.keep_sound(&[role::DISPLACEMENT], &[role::FORCE]);
+/// A loading ramp up to its greatest force, with travel and force both counted positive into the sample.
+fn loading_ramp(view: &View, load: &Phase, data: Observed) -> Result<(Observed, Signs)> {
+    let mut data = pressing::sound(data, ROLES);
     data.at_least(5)?;
-    let (displacement, force) = (&data[role::DISPLACEMENT], &data[role::FORCE]);
-    let direction = load.travel(displacement);
-    // A sample that breaks may leave no force at the end to tell the sign by.
-    let breaks = load.ramp.filter(|ramp| ramp.is_either).and_then(|ramp| ramp.tension);
-    let sign = breaks.or_else(|| contact::loading_sign(force)).ok_or_else(|| no_contact(view))?;
-    // Cutting at a peak that is only noise would keep the high readings and bias the fit.
-    let forces: Vec<f64> = force.iter().map(|force| sign * force).collect();
-    let peak = greatest(0..forces.len(), |index| forces[index]).unwrap_or(0);
-    if forces[peak] - forces[forces.len() - 1] > 6.0 * noise(&forces) {
-        data.keep_quietly("past the greatest force", &(0..forces.len()).map(|row| row <= peak).collect::<Vec<_>>());
+    // A sample that breaks may leave no force at the end.
+    if !load.is_pull_or_break() && contact::loading_sign(&data[role::FORCE]).is_none() {
+        return Err(no_contact(view));
     }
-    for (role, sign) in [(role::DISPLACEMENT, direction), (role::FORCE, sign)] {
-        data[role].iter_mut().for_each(|number| *number *= sign);
+    let signs = pressing::turn_inward(view, load, &mut data)?;
+    // Cutting at a peak that is only noise would keep the high readings and bias the fit.
+    let forces = &data[role::FORCE];
+    let peak = greatest(0..forces.len(), |index| forces[index]).unwrap_or(0);
+    if forces[peak] - forces[forces.len() - 1] > 6.0 * noise(forces) {
+        data.keep_quietly("past the greatest force", &(0..forces.len()).map(|row| row <= peak).collect::<Vec<_>>());
     }
     data.at_least(5)?;
     data.warnings.extend(check_clipping(&data[role::FORCE], &data.lines));
-    Ok(Ramp { data, direction })
+    Ok((data, signs))
 }
 
-fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+fn read(view: &View) -> Result<Vec<FoundRecord>> {
     // Times are needed only to predict the ramp from a viscoelastic law.
-    let clock = view.roles().numbers(role::TIME).is_ok().then_some(role::TIME);
+    let clock = view.part.numbers(role::TIME).is_ok().then_some(role::TIME);
     view.records(
         view.cycles(view.gathered(&ROLES.iter().copied().chain(clock).collect::<Vec<_>>())?, &CYCLE),
         |excerpt, data| task(view, loading_ramp(view, excerpt.first(), data)?).map(FoundRecord::fit),
     )
 }
 
-fn task(view: &TableView, Ramp { mut data, direction }: Ramp) -> Result<FitTask> {
-    let args = &view.args;
-    let (probe, stated) = (probe::probe(args)?, view.table.stated_modulus);
+fn task(view: &View, (mut data, signs): (Observed, Signs)) -> Result<FitTask> {
+    let (args, Signs { inward: direction, loading }) = (&view.args, signs);
+    let (probe, stated) = (probe::probe(args)?, view.part.stated_modulus());
     let locate = |data: &Observed| pressing::locate(&data[role::DISPLACEMENT], &data[role::FORCE], &probe);
     let (mut onset, mut has_approach) = locate(&data);
     let strain = args.optional(&MAX_STRAIN).or(args.level(&MAX_DEPTH).is_none().then_some(SMALL_STRAIN));
@@ -136,8 +130,8 @@ fn task(view: &TableView, Ramp { mut data, direction }: Ramp) -> Result<FitTask>
     }
     let drift = Parameter { fixed: (!drifts).then_some(0.0), ..Parameter::nuisance("drift", scale / (last - first)) };
     let parameters =
-        [Parameter::positive(YOUNGS_MODULUS.name), contact_point, Parameter::nuisance(OFFSET, scale), drift];
-    let start = [onset.gain, direction * onset.contact, onset.baseline, 0.0];
+        [Parameter::positive(YOUNGS_MODULUS.name), contact_point, Parameter::nuisance(FORCE_OFFSET.name, scale), drift];
+    let start = [onset.gain, direction * onset.contact, loading * onset.baseline, 0.0];
     let pressed = probe.clone();
     let problem =
         Problem::by_row(parameters, vec![start], force.len(), move |[modulus, contact, offset, drift], row| {
@@ -146,14 +140,14 @@ fn task(view: &TableView, Ramp { mut data, direction }: Ramp) -> Result<FitTask>
                 // In contact throughout, the law must have no corner at the first sample.
                 depth.re = depth.re.max(f64::MIN_POSITIVE);
             }
-            modulus * pressed.force_per_modulus(depth) + offset + drift * (travel[row] - first) - force[row]
+            modulus * pressed.force_per_modulus(depth) + offset * loading + drift * (travel[row] - first) - force[row]
         });
     let task = FitTask::new(problem.serial(scale), "N", data, move |fitted| {
-        let mut outcome = describe(fitted, direction, &probe, has_approach, drifts);
+        let mut outcome = describe(fitted, signs, &probe, has_approach, drifts);
         stated.into_iter().for_each(|modulus| _ = outcome.set(&INSTRUMENT_MODULUS, modulus));
         Ok(outcome)
     });
-    Ok(task.advising(|name| {
+    Ok(FitTask { holdable: &[FORCE_OFFSET], ..task }.advising(|name| {
         if name == CONTACT_POINT.name {
             "The record starts in contact. Start it with the probe clear of the sample"
         } else {
@@ -162,7 +156,13 @@ fn task(view: &TableView, Ramp { mut data, direction }: Ramp) -> Result<FitTask>
     }))
 }
 
-fn describe(fitted: &Fitted, direction: f64, probe: &Probe, has_approach: bool, drifts: bool) -> Outcome {
+fn describe(
+    fitted: &Fitted,
+    Signs { inward: direction, loading }: Signs,
+    probe: &Probe,
+    has_approach: bool,
+    drifts: bool,
+) -> Outcome {
     /// A drift that would add this share to the force over the indentation is worth a warning.
     const NOTABLE_DRIFT: f64 = 0.02;
     let (travel, force, mut outcome) =
@@ -188,10 +188,11 @@ fn describe(fitted: &Fitted, direction: f64, probe: &Probe, has_approach: bool, 
             "the force drifts by {} over the approach",
             display::quantity_to_digits(approach.line.slope * (contact - first), "N", 2)
         );
-        outcome.warn(Code::Drift, finding, "Set `baseline` to \"drifting\".");
+        outcome.warn(Code::Drift, finding, "Set `baseline` to \"drifting\".").remedy =
+            Remedy::set(BASELINE.spec.name, "drifting");
     }
     let depths = Channel::new("depth", "m", travel.iter().map(|travel| travel - contact));
-    let offset = fitted.value(OFFSET);
+    let offset = loading * fitted.value(FORCE_OFFSET.name);
     let series = fitted.series(&depths, &Channel::of(role::FORCE, force.iter().map(|force| force - offset)));
     outcome.series.push(series.column("displacement", "m", travel.iter().map(|travel| direction * travel)));
     if fitted.data.has(role::TIME) && fitted.data[role::TIME].is_sorted() {

@@ -68,6 +68,9 @@ pub(crate) static ALL: &[&Kind] = &[
     &pad_slip::KIND,
 ];
 
+/// What `init` drafts for a table of no known measurement.
+pub(crate) static FOR_ANY_CURVE: &Kind = &series::KIND;
+
 pub(crate) fn named(name: &str) -> Result<&'static Kind> {
     let unknown = || Error::unknown("kind", name, ALL.iter().map(|kind| kind.name));
     ALL.iter().copied().find(|kind| kind.name == name).ok_or_else(unknown)

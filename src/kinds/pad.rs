@@ -51,7 +51,7 @@ fn predict(args: &Args, _: &Request) -> Result<Outcome> {
     const TRUSTED: f64 = 0.1;
     let neither = || {
         Error::new("the pad needs a `force` or a `speed`")
-            .remedy("Give one of them; a `force` of 0 lets it swell freely.")
+            .advice("Give one of them; a `force` of 0 lets it swell freely.")
     };
     let drive = if args.prefers(&FORCE, &SPEED)? {
         Drive::Force(args.get(&FORCE)?)

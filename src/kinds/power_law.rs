@@ -21,15 +21,15 @@ const DECLARATION: Declaration = Declaration {
     limits: "The band is that of the line. Single specimens scatter more widely.",
     options: &[&[AT.spec, DATA.spec, PHASE.spec], READING, SELECTING, FITTING],
     outputs: &[Output::of(&EXPONENT), Output::of(&COEFFICIENT), PREDICTION, RMS_RESIDUAL],
-    reads: Some(Reading::of(&[role::X, role::Y])),
+    reads: Some(Reads::of(&[role::X, role::Y])),
 };
 
-fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+fn read(view: &View) -> Result<Vec<FoundRecord>> {
     let [x, y] = x_and_y(view)?;
     let ((x_unit, xs), (y_unit, ys)) = (x.in_own_si()?, y.in_own_si()?);
     let at = view.args.quantity_in(&AT, &x_unit).map_err(|error| {
         if x.unit.is_none() {
-            error.remedy(format!("The x column has no unit. Give it one, as in {}.", x.entry("x", "mm")))
+            error.advice("The x column has no unit. Give it one in `columns`.").remedy(x.with_unit("x", None))
         } else {
             error
         }
@@ -48,7 +48,7 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
             .zip(&log_y)
             .for_each(|(log_x, log_y)| rows.push(allometry::log_at(arguments(values), *log_x) - *log_y));
     });
-    let [x_label, y_label] = [x, y].map(|chosen| chosen.column.heading.title());
+    let [x_label, y_label] = [x, y].map(|chosen| chosen.title());
     let axes = format!("for y = {} against x = {}", with_unit(&y_label, &y_unit), with_unit(&x_label, &x_unit));
     let task = FitTask::new(problem, "", data, move |fitted| {
         let data = fitted.data;

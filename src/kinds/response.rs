@@ -55,11 +55,11 @@ fn against(args: &Args, material: &Material, measured: &Outcome) -> Result<Outco
     /// A ratio to less than this share of the greatest measurement is mostly noise. On logarithmic axes all count.
     const LEAST_SHARE: f64 = 0.05;
     if args.optional(&TEST).is_some() {
-        return Err(args.fault(&TEST, "it cannot be given together with `measured`").remedy("Keep one of them."));
+        return Err(args.fault(&TEST, "it cannot be given together with `measured`").advice("Keep one of them."));
     }
     let unsuited = || {
         let error = Error::new("`measured` has no loading that a material could be put through");
-        error.remedy("Name a frequency-sweep, creep or relaxation step, an oscillation with a probe, or an indentation with times.")
+        error.advice("Name a frequency-sweep, creep or relaxation step, an oscillation with a probe, or an indentation with times.")
     };
     let mut outcome = measured.loading.as_ref().ok_or_else(unsuited)?(material)?;
     let mut ratios: Vec<f64> = outcome

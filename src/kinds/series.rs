@@ -1,4 +1,3 @@
-use crate::ingest::Chosen;
 use crate::kinds::prelude::*;
 use crate::text::label;
 
@@ -14,35 +13,34 @@ const DECLARATION: Declaration = Declaration {
     limits: "",
     options: &[&[DATA.spec, PHASE.spec], READING, SELECTING],
     outputs: &[],
-    reads: Some(Reading { any_roles: true, ..Reading::of(&[]) }),
+    reads: Some(Reads { any_roles: true, ..Reads::of(&[]) }),
 };
 
 /// The columns in `columns`, the first being the abscissa, or else every column of numbers under its own name.
-fn chosen<'a>(view: &'a TableView) -> Result<Vec<(String, Chosen<'a>)>> {
-    let (table, given) = (view.table, view.roles().given);
-    let numeric = table.columns.iter().filter(|column| given.is_empty() && !column.is_empty() && !column.is_text());
-    let own =
-        numeric.map(|column| Ok((column.heading.title().to_lowercase().replace(' ', "_"), Chosen::new(table, column))));
-    let columns: Vec<_> = given
-        .iter()
-        .map(|(name, text)| Ok((name.clone(), Chosen::named(table, text)?)))
-        .chain(own)
-        .collect::<Result<_>>()?;
+fn chosen(view: &View) -> Result<Vec<(String, ColumnView)>> {
+    let (mut columns, part) = (view.part.all_given()?, &view.part);
+    if columns.is_empty() {
+        let named = |column: ColumnView| {
+            let name = column.title().to_lowercase().replace(' ', "_");
+            Ok((name.clone(), part.calibrated(column, &name)?))
+        };
+        columns = part.columns().filter(ColumnView::holds_numbers).map(named).collect::<Result<_>>()?;
+    }
     if columns.len() < 2 {
-        Err(view.error("a series needs two columns of numbers").remedy("Name them in `columns`, the abscissa first."))
+        Err(view.error("a series needs two columns of numbers").advice("Name them in `columns`, the abscissa first."))
     } else {
         Ok(columns)
     }
 }
 
-fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+fn read(view: &View) -> Result<Vec<FoundRecord>> {
     let chosen = chosen(view)?;
     // `x` and `y` say less than the file's own names.
-    let title =
-        |(name, chosen): &(String, Chosen)| if name.len() == 1 { chosen.column.heading.title() } else { label(name) };
+    let title = |(name, chosen): &(String, ColumnView)| if name.len() == 1 { chosen.title() } else { label(name) };
     let titles: Vec<String> = chosen.iter().map(title).collect();
-    let in_si =
-        |(name, chosen): (String, Chosen)| chosen.in_own_si().map(|(unit, numbers)| Channel { name, unit, numbers });
+    let in_si = |(name, chosen): (String, ColumnView)| {
+        chosen.in_own_si().map(|(unit, numbers)| Channel { name, unit, numbers })
+    };
     let channels: Vec<Channel> = chosen.into_iter().map(in_si).collect::<Result<_>>()?;
     let (abscissa, x_title) = (channels[0].name.clone(), &titles[0]);
     let data = view.select(channels)?.complete(&[&abscissa]);

@@ -26,13 +26,13 @@ const DECLARATION: Declaration = Declaration {
     reads: Some(tracking::READS),
 };
 
-fn read(view: &TableView, track: Track) -> Result<Vec<FoundRecord>> {
+fn read(view: &View, track: Track) -> Result<Vec<FoundRecord>> {
     let (data, _) = track.seen();
     let (centre, displacement) = (mean(&data[role::TIME]), data[role::DISPLACEMENT].clone());
     let times: Vec<f64> = data[role::TIME].iter().map(|time| time - centre).collect();
     let scale = spread(&displacement);
     if scale == 0.0 {
-        return Err(view.error("there is no oscillation: the point does not move").remedy("Check `point` and `axis`."));
+        return Err(view.error("there is no oscillation: the point does not move").advice("Check `point` and `axis`."));
     }
     check_axis(view, &track, &times, &displacement)?;
     let parameters = [
@@ -67,7 +67,7 @@ fn read(view: &TableView, track: Track) -> Result<Vec<FoundRecord>> {
 }
 
 /// Fails for a body that travels steadily along the axis, and oscillates across it.
-fn check_axis(view: &TableView, track: &Track, times: &[f64], displacement: &[f64]) -> Result<()> {
+fn check_axis(view: &View, track: &Track, times: &[f64], displacement: &[f64]) -> Result<()> {
     /// Half a cycle leaves over 1 % of its variance about a line.
     const STRAIGHT: f64 = 0.002;
     let is_straight =
@@ -80,7 +80,7 @@ fn check_axis(view: &TableView, track: &Track, times: &[f64], displacement: &[f6
     match track.names.iter().zip(&track.path.raw).filter(|_| is_straight).find(cycles) {
         Some((name, _)) => Err(view
             .error(format!("the point travels steadily along the axis, and oscillates in {name}"))
-            .remedy(format!("Set `axis` to \"{name}\"."))),
+            .advice(format!("Set `axis` to \"{name}\"."))),
         None => Ok(()),
     }
 }

@@ -88,7 +88,7 @@ fn predict(args: &Args, _: &Request) -> Result<Outcome> {
         Some(_) if [&STIFFNESS, &YOUNGS_MODULUS, &DAMPING].iter().any(|option| args.level(option).is_some()) => {
             return Err(args
                 .fault(&MATERIAL, "it takes the place of `stiffness`, `youngs_modulus` and `damping`")
-                .remedy("Leave those out."));
+                .advice("Leave those out."));
         }
         // Without damping it is a spring of its storage modulus at the tongue's frequency.
         Some((material, geometry)) => (geometry * material.modulus(Laplace::at(angular_frequency)).re, 0.0),

@@ -1,6 +1,8 @@
-use super::base::{TableView, Work};
+use super::base::{View, Work};
+use crate::ingest::Input;
 use crate::kinds;
 use crate::options::{Args, Content, Form, Number, Setting, Settings, common};
+use crate::recording::{ReadingOptions, prepare};
 use crate::testing::OPTIONS_READ;
 use std::collections::BTreeSet;
 
@@ -48,10 +50,12 @@ fn each_kind_reads_just_the_options_that_it_declares() {
         let mut study = crate::Study::load(&path).unwrap();
         study.set("draws=0").unwrap();
         let results = study.run().unwrap();
-        assert!(results.is_complete(), "{}", crate::report::terminal::errors(&results));
+        assert!(results.is_complete(), "{}", crate::report::terminal::errors(&results, true));
     }
     let shared = [common::EVERY_STEP, common::READING, common::SELECTING, common::FITTING, common::PREDICTING].concat();
-    let is_own = |name: &str| name != common::PHASE.spec.name && shared.iter().all(|spec| spec.name != name);
+    // The engine reads these for the recording.
+    let shared = [shared, crate::study::INSPECTION.specs().copied().collect()].concat();
+    let is_own = |name: &str| shared.iter().all(|spec| spec.name != name);
     let declared = kinds::ALL.iter().flat_map(|kind| {
         kind.specs().filter(|spec| !matches!(spec.form, Form::Step(..))).map(|spec| (kind.name, spec.name))
     });
@@ -91,13 +95,16 @@ fn the_kinds_own_jacobians_are_exact() {
         let tables = crate::ingest::Source::read(path.as_ref(), file).unwrap().tables(&Default::default()).unwrap();
         let records = {
             let (reader, args) = (kind.reader().unwrap(), Args::new(kind, &settings));
-            let test = crate::protocol::tests_of(&[std::sync::Arc::new(tables[0].clone())], &[]).remove(0);
+            let test = prepare(&tables[..1], &ReadingOptions { finds_phases: true, ..Default::default() }.into())
+                .unwrap()
+                .recordings
+                .remove(0);
             let excerpts = reader
                 .phasing
                 .iter()
                 .flat_map(|phasing| phasing.excerpts(&test, &args, &[Some(Default::default())], &test.phases, false))
                 .collect::<Vec<_>>();
-            (reader.read)(&TableView::new(&test, 0, args).offering(&excerpts, None)).unwrap()
+            (reader.read)(&View::new(&test, 0, args).offering(&excerpts, None)).unwrap()
         };
         let Ok(Work::Fit(task)) = &records[0].work else { panic!("{file} should give a fit") };
         task.candidates[0].problem.assert_exact_jacobian();

@@ -6,6 +6,7 @@ use super::settings::{Content, Level, Link, Settings};
 use super::{BEST, Declaration, Domain, Form, Opt, Spec};
 use crate::error::{Error, Place, Result};
 use crate::laws::Law;
+use crate::remedy::Remedy;
 use crate::text::in_series;
 use crate::units;
 use crate::units::Quantity;
@@ -137,7 +138,7 @@ impl<'a> Args<'a> {
             .max_by_key(|(law, values)| (values.len(), Some(law.name) == fitted.or(typed.as_deref())));
         if fullest.is_none() && self.level(option).is_some() {
             let error = self.fault(option, format!("the step has no one {} law", family.name));
-            return Err(error.remedy("Pick a record, as in \"STEP[trial-1]\", or fit with `joint = true`."));
+            return Err(error.advice("Pick a record, as in \"STEP[trial-1]\", or fit with `joint = true`."));
         }
         Ok(fullest)
     }
@@ -156,7 +157,7 @@ impl<'a> Args<'a> {
         if self.level(first) == self.level(second) && self.level(first) > Some(Level::Step) {
             return Err(self
                 .fault(second, format!("it cannot be given together with `{}`", first.spec.name))
-                .remedy("Keep one of them."));
+                .advice("Keep one of them."));
         }
         Ok(self.level(first).is_some() && self.level(first) >= self.level(second))
     }
@@ -176,7 +177,7 @@ impl<'a> Args<'a> {
         let limits = match &raw.quantities()[..] {
             [low, high] => limit(low, f64::NEG_INFINITY).and_then(|low| Ok([low, limit(high, f64::INFINITY)?])),
             _ => Err(Error::new("expected two limits")
-                .remedy("Write [\"0.1 s\", \"0.4 s\"], or on the command line \"time=0.1 s..0.4 s\".")),
+                .advice("Write [\"0.1 s\", \"0.4 s\"], or on the command line \"time=0.1 s..0.4 s\".")),
         };
         let ordered = limits.and_then(|[low, high]| {
             if low < high { Ok(Some([low, high])) } else { Err(Error::new("the first limit must be below the second")) }
@@ -212,8 +213,7 @@ pub(crate) fn missing(spec: &Spec) -> Error {
         }
         _ => String::new(),
     };
-    let flag =
-        if spec.name == "files" { "after the command".into() } else { format!("by --{}", spec.name.replace('_', "-")) };
-    Error::new(format!("the option `{}` is needed", spec.name))
-        .remedy(format!("{}. Give it{example}, in the study or {flag}.", spec.help))
+    let error =
+        Error::new(format!("the option `{}` is needed", spec.name)).advice(format!("{}. Give it{example}.", spec.help));
+    error.remedy(Remedy::ask(spec.name, spec.placeholder()))
 }

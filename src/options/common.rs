@@ -1,6 +1,6 @@
 //! The options that many kinds share.
 
-use super::{Form, Opt, OptionSet, choice, option};
+use super::{Form, Opt, OptionSet, choice, option, quantity};
 
 pub(crate) const NOTE: Opt<String> = option("note", Form::Text, "A remark for the report");
 pub(crate) const BASIS: Opt<()> = option(
@@ -23,6 +23,42 @@ pub(crate) const COLUMNS: Opt<()> =
     option("columns", Form::TextTable, "Role to column name or number, perhaps with a unit: force = \"Load 3 [gf]\"");
 pub(crate) const RANGE: Opt<()> =
     option("range", Form::ListTable, "Rows to keep, by role: time = [\"0.1 s\", \"0.4 s\"]");
+pub(crate) const MARK: Opt<()> = option(
+    "mark",
+    Form::TextTable,
+    "Lines, as `inspect` numbers them, to the phase that they are, or to `skip` or `keep`: \"44..3207\" = \"load\"",
+)
+.telling();
+pub(crate) const WHERE: Opt<()> = option(
+    "where",
+    Form::TextsTable,
+    "Keep the rows or records whose column or label has one of these values or ranges: mass = \"1 g..5 g\"",
+);
+pub(crate) const UNLESS: Opt<()> =
+    option("unless", Form::TextsTable, "Drop those that have one of these: site = \"pond\"");
+pub(crate) const GAINS: Opt<()> =
+    option("gains", Form::QuantityTable, "Role to a factor from its column's own unit: force = \"12.5 mN/V\"");
+pub(crate) const FRAME_COMPLIANCE: Opt<f64> =
+    quantity("frame_compliance", "m/N", "The instrument's own give, which is taken off the displacement")
+        .not_negative();
+pub(crate) const SPRING_CONSTANT: Opt<f64> = quantity(
+    "spring_constant",
+    "N/m",
+    "A cantilever's: it turns a deflection into force and takes it off the travel, in place of the file's",
+)
+.positive();
+pub(crate) const TENSION: Opt<String> = choice(
+    "tension",
+    &["positive", "negative"],
+    "The sign of the file's force in tension; by default what the protocol shows",
+)
+.for_step()
+.telling();
+pub(crate) const FRAME_RATE: Opt<f64> =
+    quantity("frame_rate", "Hz", "Frames per second, for a file that counts frames").positive().exact().telling();
+pub(crate) const SCALE: Opt<f64> =
+    option("scale", Form::Scale, "Pixels per length (\"45 px/mm\"), or the length of the file's unit (\"1 cm\")")
+        .positive();
 pub(crate) const ENCODING: Opt<String> = option(
     "encoding",
     Form::Text,
@@ -38,9 +74,6 @@ const UNIT_ROW: Opt<usize> =
     option("unit_row", Form::Integer(1, u32::MAX as u64), "The line or sheet row of the units");
 const FIRST_ROW: Opt<usize> =
     option("first_row", Form::Integer(1, u32::MAX as u64), "The line or sheet row of the first numbers");
-/// What tells the reader about a file's layout.
-pub(crate) const DIALECT: OptionSet =
-    &[ENCODING.spec, DECIMAL.spec, SEPARATOR.spec, HEADER_ROW.spec, UNIT_ROW.spec, FIRST_ROW.spec];
 pub(crate) const READING: OptionSet = &[
     FILES.spec,
     ORIGIN.spec,
@@ -48,6 +81,12 @@ pub(crate) const READING: OptionSet = &[
     SPLIT_BY.spec,
     COLUMNS.spec,
     RANGE.spec,
+    MARK.spec,
+    WHERE.spec,
+    UNLESS.spec,
+    GAINS.spec,
+    FRAME_COMPLIANCE.spec,
+    SPRING_CONSTANT.spec,
     ENCODING.spec,
     DECIMAL.spec,
     SEPARATOR.spec,
@@ -55,12 +94,17 @@ pub(crate) const READING: OptionSet = &[
     UNIT_ROW.spec,
     FIRST_ROW.spec,
 ];
+/// Those of them that say how a file is read, and not which it is.
+pub(crate) const LAYOUT: OptionSet = match READING {
+    [_files, _origin, layout @ ..] => layout,
+    _ => READING,
+};
 
 pub(crate) const RECORDS: Opt<Vec<String>> = option("records", Form::Texts, "Names of the records to keep");
 pub(crate) const SPECIMENS: Opt<String> = option(
     "specimens",
-    Form::Text,
-    "A table with a row per `file`, `record` or label, whose other columns give options or labels",
+    Form::Rows,
+    "A table with a row per `file`, `record` or label, whose other columns give options or labels; a study may hold the rows",
 );
 pub(crate) const LABELS: Opt<String> = option(
     "labels",
@@ -96,7 +140,7 @@ pub(crate) const DATA: Opt<()> =
 
 pub(crate) const FIX: Opt<()> = option("fix", Form::QuantityTable, "Parameters to hold at a value");
 pub(crate) const BOUNDS: Opt<()> = option("bounds", Form::ListTable, "Parameters to keep between two values");
-pub(crate) const START: Opt<()> = option("start", Form::QuantityTable, "Starting values");
+pub(crate) const START: Opt<()> = option("start", Form::QuantityTable, "Starting values").exact();
 pub(crate) const JOINT: Opt<bool> =
     option("joint", Form::Flag, "Fit one set of parameters to all records, or to each group").default("false");
 pub(crate) const FITTING: OptionSet = &[FIX.spec, BOUNDS.spec, START.spec, JOINT.spec];

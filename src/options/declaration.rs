@@ -3,9 +3,9 @@
 use super::common::{CALIBRATE, EVERY_STEP, FIX};
 use super::spec::{Form, OptionSet, Spec};
 use crate::grouping::grouped;
-use crate::ingest::vocabulary::Role;
 use crate::laws::{Family, Law, Property};
 use crate::outcome::Output;
+use crate::role::Role;
 
 pub(crate) struct Declaration {
     pub(crate) name: &'static str,
@@ -22,12 +22,12 @@ pub(crate) struct Declaration {
     /// Beside those of its laws. The most telling first.
     pub(crate) outputs: &'static [Output],
     /// `None` for a kind that reads no table.
-    pub(crate) reads: Option<Reading>,
+    pub(crate) reads: Option<Reads>,
 }
 
 /// What a kind takes from tables, and what its records are.
 #[derive(Clone, Copy)]
-pub(crate) struct Reading {
+pub(crate) struct Reads {
     pub(crate) roles: &'static [Role],
     /// Whether `columns` may hold names of the user's own.
     pub(crate) any_roles: bool,
@@ -45,7 +45,7 @@ pub(crate) struct Reading {
     pub(crate) trends: Option<(&'static str, &'static [&'static str])>,
 }
 
-impl Reading {
+impl Reads {
     pub(crate) const fn of(roles: &'static [Role]) -> Self {
         Self {
             roles,
@@ -120,8 +120,8 @@ impl Declaration {
     }
 
     /// For a kind that reads nothing, one without roles.
-    pub(crate) fn reading(&self) -> Reading {
-        self.reads.unwrap_or(Reading::of(&[]))
+    pub(crate) fn reading(&self) -> Reads {
+        self.reads.unwrap_or(Reads::of(&[]))
     }
 
     pub(crate) fn roles(&self) -> &'static [Role] {

@@ -9,7 +9,7 @@ mod settings;
 mod spec;
 
 pub(crate) use args::{Args, missing};
-pub(crate) use declaration::{Declaration, Reading};
+pub(crate) use declaration::{Declaration, Reads};
 pub(crate) use domain::Domain;
 pub(crate) use raw::{Entry, Raw, Shape};
 pub(crate) use settings::{Basis, Content, Level, Link, Linked, Number, Setting, Settings};

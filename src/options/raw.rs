@@ -1,6 +1,7 @@
 //! An option as it was typed, in a study file or on the command line, before its kind gives it a meaning.
 
 use crate::error::{Error, Place, Result};
+use std::hash::{Hash, Hasher};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Shape {
@@ -21,6 +22,18 @@ pub(crate) struct Entry {
     pub(crate) key: String,
     pub(crate) key_place: Place,
     pub(crate) raw: Raw,
+}
+
+/// By what it says, wherever that stands.
+impl Hash for Raw {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        std::mem::discriminant(&self.shape).hash(hasher);
+        match &self.shape {
+            Shape::Text(text) => text.hash(hasher),
+            Shape::List(items) => items.hash(hasher),
+            Shape::Table(entries) => Vec::from_iter(entries.iter().map(|entry| (&entry.key, &entry.raw))).hash(hasher),
+        }
+    }
 }
 
 impl Entry {
@@ -64,7 +77,7 @@ impl Raw {
             Shape::Table(entries) => Ok(entries),
             _ => Err(self
                 .error("expected a table")
-                .remedy("Write it as { name = value }, or on the command line as name=value.")),
+                .advice("Write it as { name = value }, or on the command line as name=value.")),
         }
     }
 

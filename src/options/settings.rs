@@ -1,6 +1,7 @@
 //! A step's options once they are resolved, and how a kind reads them.
 
 use super::raw::{Entry, Raw};
+use crate::digest::Digest;
 use crate::error::Place;
 use crate::outcome::{Draws, Outcome};
 use crate::statistics::extent;
@@ -8,7 +9,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Where a setting came from, in rising priority.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Level {
     Default,
     Step,
@@ -71,6 +72,8 @@ pub(crate) struct Linked {
     pub(crate) name: String,
     /// Names the table that it was read from, whatever step read it.
     pub(crate) identity: Arc<str>,
+    /// Stands for all that its outcome rests on.
+    pub(crate) digest: Digest,
     pub(crate) outcome: Arc<Outcome>,
 }
 

@@ -36,6 +36,10 @@ pub(crate) enum Form {
     Names,
     /// Name to text.
     TextTable,
+    /// Name to one text or several.
+    TextsTable,
+    /// A path, or rows that are written in the study.
+    Rows,
     /// Name to quantity.
     QuantityTable,
     /// Name to two limits, or to a sweep's values.
@@ -132,6 +136,18 @@ impl Spec {
     /// For an option that names a step's curve, the key of the draw's own number. That is −1 for no draw.
     pub(crate) fn draw_key(&self) -> Option<String> {
         matches!(self.form, Form::Curve { .. }).then(|| format!("{}.draw", self.name))
+    }
+
+    /// What stands for its value in a command.
+    pub(crate) fn placeholder(&self) -> &'static str {
+        match self.form {
+            _ if self.choices().is_some() => "CHOICE",
+            Form::Scale => "SCALE",
+            Form::Integer(..) | Form::Ordinal | Form::Quantity("") => "NUMBER",
+            Form::AnyQuantity | Form::Quantities(_) => "QUANTITY",
+            _ if self.unit().is_some() => "QUANTITY",
+            _ => "TEXT",
+        }
     }
 
     pub(crate) fn can_be_swept(&self) -> bool {

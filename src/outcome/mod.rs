@@ -7,10 +7,10 @@ mod law;
 mod mean;
 mod output;
 mod series;
-mod warning;
 mod whole;
 
 pub(crate) use crate::statistics::Interval;
+pub(crate) use crate::warning::{Code, Warning};
 pub(crate) use draws::{Drawing, Draws, Lazy, percentiles};
 pub(crate) use estimate::{Chances, Estimate, Name, Scatter, draws_within, ratio, set_draws};
 pub(crate) use figure::{Figure, Layer, Style};
@@ -18,5 +18,4 @@ pub(crate) use law::FittedLaw;
 pub(crate) use mean::{pooled, replicate_mean};
 pub(crate) use output::{Output, RMS_RESIDUAL, UNIT_OF_DATA, output};
 pub(crate) use series::{CURVE_POINTS, Cells, Field, MAIN, Series};
-pub(crate) use warning::{Code, Warning};
 pub(crate) use whole::{Counts, Outcome, Profile};

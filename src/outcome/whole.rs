@@ -4,10 +4,10 @@ use super::Output;
 use super::estimate::{Estimate, Name};
 use super::figure::Figure;
 use super::series::Series;
-use super::warning::{Code, Warning};
 use crate::error::Result;
 use crate::laws::Law;
 use crate::laws::viscoelastic::Material;
+use crate::warning::{Code, Warning};
 use std::sync::Arc;
 
 /// A parameter's profile: its values, each with the rise in the sum of squares, which is 1 at the 95 % limits.
@@ -69,6 +69,14 @@ impl Outcome {
         Self { warnings, ..Self::default() }
     }
 
+    /// About how many bytes it holds, once its `draws` have been made.
+    pub(crate) fn weight(&self, draws: usize) -> usize {
+        let cells: usize = self.series.iter().map(|series| series.rows * series.fields.len()).sum();
+        let points: usize = self.profiles.iter().map(|profile| 2 * profile.points.len()).sum();
+        let fixed = size_of::<Self>() + size_of_val(&self.values[..]) + size_of_val(&self.figures[..]);
+        fixed + size_of::<f64>() * (cells + points + 2 * draws * self.values.len())
+    }
+
     pub(crate) fn model(&self) -> Option<&'static str> {
         self.law.map(|law| law.name)
     }
@@ -97,8 +105,8 @@ impl Outcome {
         estimate
     }
 
-    pub(crate) fn warn(&mut self, code: Code, finding: impl Into<String>, advice: impl Into<String>) {
-        self.warnings.push(Warning::new(code, finding, advice));
+    pub(crate) fn warn(&mut self, code: Code, finding: impl Into<String>, advice: impl Into<String>) -> &mut Warning {
+        self.warnings.push_mut(Warning::new(code, finding, advice))
     }
 
     pub(crate) fn series(&self, name: &str) -> Option<&Series> {

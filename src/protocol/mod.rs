@@ -1,17 +1,15 @@
-//! Cuts each test into phases, by what the file says and what the instrument controlled. `docs/protocols.md` has the
-//! rules. Whether a response looks like some model is never evidence.
+//! Cuts each test into phases, by what the user and the file say and by what the instrument controlled.
+//! `docs/protocols.md` has the method. Whether a response looks like some model is never evidence.
 
-mod axial;
 mod channels;
 mod phase;
+mod probe;
+mod rows;
 mod shear;
 mod test;
 mod titles;
 
-pub(crate) use channels::{step_clock, temperatures};
-pub(crate) use phase::{LABELS, Phase, PhaseKind, Stretch, TEMPERATURE};
-pub(crate) use test::{Test, tests_of};
-pub(crate) use titles::is_step;
-
-#[cfg(test)]
-mod tests;
+pub(crate) use channels::{Channels, Mark, Signal};
+pub(crate) use phase::{LABELS, Phase, PhaseKind, Sense, Stretch, TEMPERATURE};
+pub(crate) use test::phases;
+pub(crate) use titles::{Aside, Title};

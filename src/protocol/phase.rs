@@ -1,8 +1,10 @@
 //! A run of rows over which the instrument controlled one thing in one way.
 
-use crate::ingest::vocabulary as role;
-use crate::ingest::vocabulary::Role;
+use crate::error::{Error, Result};
+use crate::role;
+use crate::role::Role;
 use crate::signal::cycles::Cycling;
+use crate::text::label_key;
 use crate::units::display::significant;
 use std::ops::Range;
 
@@ -49,6 +51,13 @@ impl PhaseKind {
         name
     }
 
+    /// As a user types it.
+    pub(crate) fn named(text: &str) -> Result<Self> {
+        let name = label_key(text).replace([' ', '_'], "-");
+        let found = Self::ALL.iter().find(|(_, known)| *known == name).map(|(kind, _)| *kind);
+        found.ok_or_else(|| Error::unknown("phase", text.trim(), Self::ALL.map(|(_, name)| name)))
+    }
+
     pub(super) fn is_sweep(self) -> bool {
         matches!(self, Self::FlowSweep | Self::FrequencySweep | Self::AmplitudeSweep)
     }
@@ -64,28 +73,39 @@ pub(crate) struct Stretch {
 /// The channel that was controlled, and where it began and ended, as the file counts.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Control {
-    /// Empty if none was.
-    pub(crate) channel: &'static str,
+    pub(crate) role: Option<Role>,
     pub(crate) unit: String,
     pub(crate) from: f64,
     pub(crate) to: f64,
 }
 
-/// What a probe did on one ramp.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Ramp {
+/// How a probe's channels count.
+#[derive(Clone, Debug)]
+pub(crate) struct Sense {
+    /// The sign of the displacement's change into the sample.
+    pub(crate) inward: f64,
+    /// The sign of the force under load, unless the protocol leaves it in doubt. The other sign is tension.
+    pub(crate) loading: Option<f64>,
+    /// The rows in which the force reads what it does under no load.
+    pub(crate) baseline: Stretch,
+    pub(crate) evidence: &'static str,
+    /// Whether `tension` has turned round what the protocol shows.
+    pub(crate) is_overruled: bool,
+}
+
+/// What a probe did in one phase.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Probing {
     /// Counts the places that the test has probed.
     pub(crate) site: usize,
-    /// 1 if the file's displacement grows, else −1.
-    pub(crate) travel: f64,
-    /// The sign of the file's force in tension, unless the protocol leaves it in doubt.
-    pub(crate) tension: Option<f64>,
-    /// Whether the force grows in tension on it.
-    pub(crate) pulls: bool,
-    /// Whether the pull is what the test was for: it is more than a probe's slight adhesion after an indentation.
-    pub(crate) is_pull: bool,
-    /// Whether it is a lone ramp whose force peaks and falls, as on a pull but also when a sample breaks.
-    pub(crate) is_either: bool,
+    /// `None` if no ramp made contact.
+    pub(crate) sense: Option<Sense>,
+    /// Whether the force goes into tension.
+    pub(crate) has_tension: bool,
+    /// Whether the test was run for this retraction, which is more than a probe's slight adhesion after an indentation.
+    pub(crate) is_pull_off: bool,
+    /// Whether it is a lone ramp whose force peaks and falls, as in a pull-off but also when a sample breaks.
+    pub(crate) is_pull_or_break: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -107,11 +127,12 @@ pub(crate) struct Phase {
     pub(crate) direction: Option<&'static str>,
     /// Which repeat it is, of a sweep in its test, or of a load or a retraction at its site. A preload has none.
     pub(crate) cycle: Option<usize>,
-    pub(crate) ramp: Option<Ramp>,
+    /// `None` in shear.
+    pub(crate) probe: Option<Probing>,
     /// Of an oscillation: its steady cycles, as rows of its table.
     pub(crate) cycles: Option<Cycling>,
-    /// Whether its table has a time and a strain, and nothing that tells how the strain came about.
-    pub(crate) is_strain_alone: bool,
+    /// Whether the user has marked it.
+    pub(crate) is_marked: bool,
     /// Whether the channels leave no doubt, so that they outrank a title.
     pub(super) is_clear: bool,
 }
@@ -129,9 +150,9 @@ impl Phase {
             temperatures: None,
             direction: None,
             cycle: None,
-            ramp: None,
+            probe: None,
             cycles: None,
-            is_strain_alone: false,
+            is_marked: false,
             is_clear: true,
         }
     }
@@ -143,29 +164,49 @@ impl Phase {
         }
     }
 
+    pub(crate) fn is_pull_or_break(&self) -> bool {
+        self.probe.as_ref().is_some_and(|probe| probe.is_pull_or_break)
+    }
+
+    pub(crate) fn site(&self) -> Option<usize> {
+        self.probe.as_ref().map(|probe| probe.site)
+    }
+
+    pub(crate) fn sense(&self) -> Option<&Sense> {
+        self.probe.as_ref()?.sense.as_ref()
+    }
+
     /// Whether a kind that reads these phases can read this one.
     pub(crate) fn is_among(&self, kinds: &[PhaseKind]) -> bool {
-        let is_either = self.ramp.is_some_and(|ramp| ramp.is_either);
-        kinds.iter().any(|kind| *kind == self.kind || is_either && matches!(kind, PhaseKind::Load | PhaseKind::Unload))
+        let is_ramp = |kind: &PhaseKind| matches!(kind, PhaseKind::Load | PhaseKind::Unload);
+        kinds.iter().any(|kind| *kind == self.kind || self.is_pull_or_break() && is_ramp(kind))
+    }
+
+    /// The same rows as a phase of another kind. A ramp that is taken the other way has the other sense, but a
+    /// compression never becomes a pull by that.
+    pub(crate) fn read_as(mut self, kind: PhaseKind) -> Self {
+        let turns =
+            [[PhaseKind::Load, PhaseKind::Unload], [PhaseKind::Unload, PhaseKind::Load]].contains(&[self.kind, kind]);
+        let keeps_loading = kind == PhaseKind::Unload && !self.is_pull_or_break();
+        if let Some(sense) = self.probe.as_mut().and_then(|probe| probe.sense.as_mut()).filter(|_| turns) {
+            sense.inward = -sense.inward;
+            sense.loading = sense.loading.map(|sign| if keeps_loading { sign } else { -sign });
+        }
+        Self { kind, ..self }
     }
 
     /// The roles of what was controlled, and of what answered it.
     pub(crate) fn roles(&self) -> Vec<Role> {
         match self.kind {
+            _ if self.probe.is_some() => vec![role::DISPLACEMENT, role::FORCE],
             PhaseKind::FlowSweep | PhaseKind::SteadyShear => vec![role::SHEAR_RATE, role::STRESS],
             PhaseKind::FrequencySweep => vec![role::FREQUENCY, role::STORAGE_MODULUS],
             PhaseKind::AmplitudeSweep | PhaseKind::TimeSweep => vec![role::STORAGE_MODULUS],
-            _ if ["stress", "strain"].contains(&self.control.channel) => vec![role::STRESS, role::STRAIN],
-            PhaseKind::Rest | PhaseKind::Other => Vec::new(),
-            PhaseKind::Creep if self.control.channel.is_empty() => vec![role::COMPLIANCE],
-            PhaseKind::Hold if self.control.channel.is_empty() => vec![role::RELAXATION_MODULUS],
-            _ => vec![role::DISPLACEMENT, role::FORCE],
+            _ if matches!(self.control.role, Some(role::STRESS | role::STRAIN)) => vec![role::STRESS, role::STRAIN],
+            PhaseKind::Creep | PhaseKind::Recovery => vec![role::COMPLIANCE],
+            PhaseKind::Hold => vec![role::RELAXATION_MODULUS],
+            _ => Vec::new(),
         }
-    }
-
-    /// 1 if the probe's displacement grows on it, else −1. Rows that are no ramp are judged by their ends.
-    pub(crate) fn travel(&self, displacement: &[f64]) -> f64 {
-        self.ramp.map_or_else(|| (displacement[displacement.len() - 1] - displacement[0]).signum(), |ramp| ramp.travel)
     }
 
     /// The table in which it starts.
@@ -178,8 +219,12 @@ impl Phase {
     }
 
     /// To half a degree, which a bath holds, so that one set point is one label.
+    pub(crate) fn set_point(&self) -> Option<f64> {
+        self.temperatures.map(|[_, median, _]| (2.0 * median).round() / 2.0 + 0.0)
+    }
+
     pub(crate) fn temperature(&self) -> Option<String> {
-        self.temperatures.map(|[_, median, _]| format!("{} °C", (2.0 * median).round() / 2.0 + 0.0))
+        self.set_point().map(|celsius| format!("{celsius} °C"))
     }
 
     pub(crate) fn labels(&self) -> Vec<(String, String)> {
@@ -190,11 +235,11 @@ impl Phase {
 
     /// What was controlled, and over what range.
     pub(crate) fn controlled(&self) -> String {
-        let Control { channel, unit, from, to } = &self.control;
+        let Control { role: Some(role), unit, from, to } = &self.control else { return String::new() };
+        let channel = role.spoken();
         let unit = if unit == "1" { "" } else { unit };
         let [from, to] = [from, to].map(|number| significant(*number, 4));
         let text = match self.kind {
-            _ if channel.is_empty() => String::new(),
             PhaseKind::Oscillation => format!("{channel} between {from} and {to} {unit}"),
             _ if from == to => format!("{channel} at {to} {unit}"),
             _ => format!("{channel} from {from} to {to} {unit}"),

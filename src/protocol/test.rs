@@ -1,169 +1,113 @@
-//! A test: the tables of one run of an instrument, and the phases that run through them.
+//! The phases that run through the tables of one test.
 
-use super::PhaseKind::Hold;
-use super::axial::AxialTable;
+use super::channels::Channels;
 use super::phase::Phase;
-use super::phase::PhaseKind::{AmplitudeSweep, Creep, FlowSweep, FrequencySweep, SteadyShear, TimeSweep};
+use super::phase::PhaseKind::{AmplitudeSweep, Creep, FlowSweep, FrequencySweep, Hold, Other, SteadyShear, TimeSweep};
+use super::probe::ProbeTable;
+use super::rows::{cut, overlaid};
 use super::shear::{Rheometer, ladders};
-use super::{axial, channels, titles};
-use crate::ingest::roles::Roles;
-use crate::ingest::{Table, vocabulary as role};
-use crate::statistics::{extent, median};
-use rayon::prelude::*;
+use super::{probe, titles};
+use crate::role;
+use crate::signal::legs::{NOISE_SWING, legs};
+use crate::signal::noise::noise;
+use crate::statistics::{extent, median, range};
 use std::collections::HashMap;
-use std::ops::Range;
-use std::sync::Arc;
 
-pub(crate) struct Test {
-    pub(crate) tables: Vec<Arc<Table>>,
-    /// In order. A table of no instrument has none.
-    pub(crate) phases: Vec<Phase>,
-    /// Where each table starts when the rows are counted through the test, and then the end.
-    pub(crate) offsets: Vec<usize>,
-}
-
-impl Test {
-    pub(crate) fn new(tables: &[Arc<Table>], phases: Vec<Phase>) -> Self {
-        let ends = tables.iter().scan(0, |end, table| {
-            *end += table.rows();
-            Some(*end)
-        });
-        Self { tables: tables.to_vec(), phases, offsets: [0].into_iter().chain(ends).collect() }
-    }
-
-    /// A phase's rows, counted through the test.
-    pub(crate) fn places(&self, phase: &Phase) -> Range<usize> {
-        let (first, last) = (&phase.stretches[0], &phase.stretches[phase.stretches.len() - 1]);
-        self.offsets[first.table] + first.rows.start..self.offsets[last.table] + last.rows.end
-    }
-
-    /// The table and the row of a place.
-    pub(crate) fn locate(&self, place: usize) -> (usize, usize) {
-        let table = self.offsets.partition_point(|&offset| offset <= place) - 1;
-        (table, place - self.offsets[table])
-    }
-
-    pub(crate) fn phase_at(&self, place: usize) -> Option<&Phase> {
-        let index = self.phases.partition_point(|phase| self.places(phase).end <= place);
-        self.phases.get(index).filter(|phase| self.places(phase).contains(&place))
-    }
-
-    /// By table, the phases that run through it, each with its rows there.
-    pub(crate) fn phases_by_table(&self) -> Vec<Vec<(&Phase, Range<usize>)>> {
-        let mut by_table = vec![Vec::<(&Phase, Range<usize>)>::new(); self.tables.len()];
-        for (phase, stretch) in
-            self.phases.iter().flat_map(|phase| phase.stretches.iter().map(move |stretch| (phase, stretch)))
-        {
-            match by_table[stretch.table].last_mut().filter(|(last, _)| last.number == phase.number) {
-                Some((_, rows)) => rows.end = stretch.rows.end,
-                None => by_table[stretch.table].push((phase, stretch.rows.clone())),
-            }
-        }
-        by_table
-    }
-}
-
-fn is_same_test(earlier: &Table, later: &Table) -> bool {
-    (&earlier.test, &earlier.sheet) == (&later.test, &later.sheet) || titles::is_step(earlier) && titles::is_step(later)
-}
-
-/// The tests in one file's tables, in order. `given` is the user's `columns`.
-pub(crate) fn tests_of(tables: &[Arc<Table>], given: &[(String, String)]) -> Vec<Test> {
-    let has_sample = tables.iter().any(|table| !titles::is_aside(table));
-    let tests: Vec<&[Arc<Table>]> = tables.chunk_by(|a, b| is_same_test(a, b)).collect();
-    tests.into_par_iter().map(|tables| Test::new(tables, phases(tables, given, has_sample))).collect()
-}
-
-/// Whether its title says that it is no measurement of the sample. A calibration alone in its file is one.
-fn is_set_aside(table: &Table, has_sample: bool) -> bool {
-    titles::is_contact_search(table) || has_sample && titles::is_aside(table)
-}
-
-/// What one table is taken for.
-enum Reading {
-    Axial(Box<AxialTable>),
+/// What one table is taken for. A probe's phases are found over all the tables that follow each other.
+enum Finding<'a> {
+    Probe(ProbeTable<'a>),
     Phases(Vec<Phase>),
 }
 
-fn read(roles: &Roles, index: usize, rheometer: Option<&Rheometer>, stress_scale: f64, has_sample: bool) -> Reading {
-    let table = roles.table;
-    let whole = |evidence: &str| Reading::Phases(vec![Phase::unknown(index, 0..table.rows(), evidence)]);
-    let by_column = |kind, evidence: &str| {
-        Reading::Phases(vec![Phase { kind, ..Phase::unknown(index, 0..table.rows(), evidence) }])
-    };
-    let axial = AxialTable::new(roles, index);
-    if (axial.is_some() || rheometer.is_some()) && is_set_aside(table, has_sample) {
-        return whole(&format!("its title is “{}”", titles::title(table)));
+fn judge<'a>(table: &'a Channels, index: usize, rheometer: Option<&Rheometer>, stress_scale: f64) -> Finding<'a> {
+    let whole = |kind, evidence: &str| vec![Phase { kind, ..Phase::unknown(index, 0..table.rows, evidence) }];
+    let probe = ProbeTable::new(table, index);
+    if table.is_set_aside && (probe.is_some() || rheometer.is_some()) {
+        return Finding::Phases(whole(Other, &format!("its title is “{}”", table.title.text)));
     }
     let in_shear = rheometer.map(|rheometer| rheometer.phases(stress_scale)).unwrap_or_default();
     let is_sheared = in_shear
         .iter()
         .any(|phase| matches!(phase.kind, FlowSweep | SteadyShear | FrequencySweep | AmplitudeSweep | TimeSweep));
-    let is_told = [role::DISPLACEMENT, role::FORCE].iter().any(|role| matches!(roles.given(role.name), Ok(Some(_))));
+    let is_told = table.is_given(role::DISPLACEMENT) || table.is_given(role::FORCE);
     // A rheometer logs its gap and normal force in every test.
-    let has_torque = roles.has(role::TORQUE);
-    match axial {
-        Some(axial) if is_told || !is_sheared && (axial.moves() || !has_torque && rheometer.is_none()) => {
-            Reading::Axial(Box::new(axial))
-        }
-        _ if rheometer.is_some() => Reading::Phases(in_shear),
-        _ if roles.has(role::COMPLIANCE) && roles.has(role::TIME) => by_column(Creep, "it gives a compliance"),
-        _ if roles.has(role::RELAXATION_MODULUS) && roles.has(role::TIME) => {
-            by_column(Hold, "it gives a relaxation modulus")
-        }
-        _ if roles.has(role::STRAIN) && roles.has(role::TIME) => Reading::Phases(vec![Phase {
-            is_strain_alone: true,
-            ..Phase::unknown(index, 0..table.rows(), "a strain alone does not say what was controlled")
-        }]),
-        _ if has_torque => whole("no channel says what was controlled"),
-        _ => Reading::Phases(in_shear),
-    }
+    let is_rheometer = rheometer.is_some() || table.has(role::TORQUE);
+    let in_time = |role| table.has(role) && table.has(role::TIME);
+    Finding::Phases(match probe {
+        Some(probe) if is_told || !is_sheared && (probe.moves() || !is_rheometer) => return Finding::Probe(probe),
+        _ if rheometer.is_some() => in_shear,
+        _ if in_time(role::COMPLIANCE) => of_compliance(table, index),
+        _ if in_time(role::RELAXATION_MODULUS) => whole(Hold, "it gives a relaxation modulus"),
+        _ if in_time(role::STRAIN) => whole(Other, "a strain alone does not say what was controlled"),
+        _ if is_rheometer || !table.marks.is_empty() => whole(Other, "no channel says what was controlled"),
+        _ => Vec::new(),
+    })
 }
 
-fn phases(tables: &[Arc<Table>], given: &[(String, String)], has_sample: bool) -> Vec<Phase> {
-    let roles: Vec<Roles> = tables.iter().map(|table| Roles { table, given }).collect();
+/// Creep, cut where the file marks a new part or else where the compliance turns to fall. Which of those are recoveries shows later.
+fn of_compliance(table: &Channels, index: usize) -> Vec<Phase> {
+    /// A compliance that falls by this share of its range has been relieved of its load.
+    const FALL: f64 = 0.05;
+    let values = table.signal(role::COMPLIANCE).map_or(&[][..], |signal| &signal.values);
+    let falls = legs(values, (FALL * range(values)).max(NOISE_SWING * noise(values))).into_iter().skip(1);
+    let starts = if table.starts.is_empty() { falls.map(|leg| leg.start + 1).collect() } else { table.starts.clone() };
+    let phase = |rows| Phase { kind: Creep, ..Phase::unknown(index, rows, "it gives a compliance") };
+    cut(0..table.rows, starts).into_iter().map(phase).collect()
+}
+
+/// With each of the table's marks in the place of what was found there.
+fn marked(table: &Channels, index: usize, rheometer: Option<&Rheometer>, found: Vec<Phase>) -> Vec<Phase> {
+    table.marks.iter().fold(found, |phases, mark| {
+        let mut phase = Phase::unknown(index, mark.rows.clone(), mark.evidence());
+        (phase.kind, phase.is_marked) = (mark.kind, true);
+        if let Some(rheometer) = rheometer {
+            rheometer.describe(&mut phase);
+        }
+        overlaid(phases, phase, |phase| &mut phase.stretches[0].rows)
+    })
+}
+
+/// In order. `tension` is the sign of the force in tension, if the user gives it.
+pub(crate) fn phases(tables: &[Channels], tension: Option<f64>) -> Vec<Phase> {
     let rheometers: Vec<Option<Rheometer>> =
-        roles.iter().enumerate().map(|(index, roles)| Rheometer::new(*roles, index)).collect();
+        tables.iter().enumerate().map(|(index, table)| Rheometer::new(table, index)).collect();
     let stress_scale = rheometers.iter().flatten().map(Rheometer::greatest_stress).fold(0.0, f64::max);
-    let (mut phases, mut axial_tables, mut site) = (Vec::new(), Vec::new(), 0);
-    for (index, (roles, rheometer)) in roles.iter().zip(&rheometers).enumerate() {
-        match read(roles, index, rheometer.as_ref(), stress_scale, has_sample) {
-            Reading::Axial(axial) => axial_tables.push(*axial),
-            Reading::Phases(own) => {
-                phases.extend(axial::phases(&std::mem::take(&mut axial_tables), &mut site));
-                phases.extend(own);
+    let (mut phases, mut probed, mut site) = (Vec::new(), Vec::new(), 0);
+    for (index, (table, rheometer)) in tables.iter().zip(&rheometers).enumerate() {
+        match judge(table, index, rheometer.as_ref(), stress_scale) {
+            Finding::Probe(probe) => probed.push(probe),
+            Finding::Phases(own) => {
+                phases.extend(probe::phases(&std::mem::take(&mut probed), tension, &mut site));
+                phases.extend(marked(table, index, rheometer.as_ref(), own));
             }
         }
     }
-    phases.extend(axial::phases(&axial_tables, &mut site));
+    phases.extend(probe::phases(&probed, tension, &mut site));
     for own in phases.chunk_by_mut(|a, b| a.table() == b.table()) {
         let table = &tables[own[0].table()];
-        if !is_set_aside(table, has_sample) {
-            titles::reconcile(table, own);
+        if !table.is_set_aside && !own.iter().any(|phase| phase.is_marked) {
+            titles::reconcile(&table.title, own);
         }
         add_temperatures(table, own);
     }
-    ladders::mark_recoveries(&mut phases);
+    ladders::mark_recoveries(&mut phases, tables);
     let has_strain = |phase: &Phase| rheometers[phase.table()].as_ref().is_none_or(Rheometer::has_strain);
     let is_flow = |phase: &Phase| {
-        !phase.control.channel.is_empty() && (phase.kind == SteadyShear || phase.kind == Creep && !has_strain(phase))
+        phase.control.role.is_some() && (phase.kind == SteadyShear || phase.kind == Creep && !has_strain(phase))
     };
-    let are_intervals = |a: &Phase, b: &Phase| {
-        [a, b]
-            .iter()
-            .all(|phase| titles::named_phases(&tables[phase.table()]).is_empty() && !tables[phase.table()].is_step)
+    let is_interval = |phase: &Phase| {
+        let title = &tables[phase.table()].title;
+        title.phases.is_empty() && !title.is_step && !phase.is_marked
     };
-    numbered(ladders::joined(phases, is_flow, are_intervals))
+    numbered(ladders::joined(phases, is_flow, |a, b| is_interval(a) && is_interval(b)))
 }
 
-fn add_temperatures(table: &Table, phases: &mut [Phase]) {
-    let Some(temperatures) = channels::temperatures(table) else { return };
+fn add_temperatures(table: &Channels, phases: &mut [Phase]) {
+    let Some(temperature) = table.signal(role::TEMPERATURE) else { return };
     for phase in phases {
-        let own = || {
-            temperatures[phase.stretches[0].rows.clone()].iter().copied().filter(|temperature| temperature.is_finite())
-        };
-        let (least, most) = extent(own());
-        phase.temperatures = (least <= most).then(|| [least, median(own()), most]);
+        let own = temperature.values[phase.stretches[0].rows.clone()].iter().copied().filter(|own| own.is_finite());
+        let (least, most) = extent(own.clone());
+        phase.temperatures = (least <= most).then(|| [least, median(own), most]);
     }
 }
 

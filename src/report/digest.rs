@@ -34,15 +34,8 @@ impl Folded<'_> {
 
 /// The step's warnings and its records', the gravest first. Those that differ only in their numbers are one.
 pub(super) fn warnings<'a>(step: &'a Step) -> Vec<Folded<'a>> {
-    let named = step.records.len() > 1;
-    let of_records = step.outcomes().flat_map(|(record, outcome)| {
-        outcome.warnings.iter().map(move |warning| (named.then_some(record.name.as_str()), warning))
-    });
-    let of_groups = step.groups.iter().flat_map(|group| {
-        group.outcome.iter().flat_map(|outcome| &outcome.warnings).map(|warning| (Some(group.name.as_str()), warning))
-    });
-    let all = step.warnings.iter().map(|warning| (None, warning)).chain(of_groups).chain(of_records);
-    let alike = grouped(all, |(record, warning)| (warning.code, warning.is_note, gist(warning, record.is_some())));
+    let topic = |warning: &Warning| warning.topic.clone().unwrap_or_else(|| without_numbers(&warning.finding));
+    let alike = grouped(step.all_warnings(), |(_, warning)| (warning.code, warning.is_note, topic(warning)));
     let fold = |(_, members): (_, Vec<(Option<&'a str>, &'a Warning)>)| {
         let (record, warning) = members[0];
         let mut others: Vec<&str> =
@@ -55,18 +48,9 @@ pub(super) fn warnings<'a>(step: &'a Step) -> Vec<Folded<'a>> {
     folded
 }
 
-/// What a warning says without its numbers and names of files.
-fn gist(warning: &Warning, is_of_record: bool) -> String {
-    let finding = warning.finding.as_str();
-    let subject = match warning.code {
-        // Its first word is the value's name, however short.
-        Code::Undetermined if finding.starts_with("the mean of") => return "mean".into(),
-        Code::Undetermined => return finding.split(' ').next().unwrap_or_default().into(),
-        Code::Specimens if !is_of_record => return finding.into(),
-        Code::Method if !is_of_record => finding.rsplit(": ").nth(1).unwrap_or(finding),
-        _ => finding,
-    };
-    let words = subject.split(['(', ',']).next().unwrap_or_default().split(' ');
+/// What a finding says without its numbers, for a warning that has no topic of its own.
+fn without_numbers(finding: &str) -> String {
+    let words = finding.split(['(', ',']).next().unwrap_or_default().split(' ');
     let telling = words
         .map(|word| word.trim_end_matches('s'))
         .filter(|word| word.len() > 4 && !word.contains(|character: char| character.is_ascii_digit()));
@@ -138,6 +122,12 @@ pub(super) fn in_words(estimate: &Estimate) -> (String, String) {
 pub(super) fn main_inputs(estimate: &Estimate) -> String {
     let shares = estimate.sensitivity.iter().filter(|(_, share)| *share >= 0.005);
     shares.map(|(input, share)| format!("{input} {:.0} %", 100.0 * share)).collect::<Vec<_>>().join(", ")
+}
+
+/// Whether the step's own values are means over its records.
+pub(super) fn has_mean(step: &Step) -> bool {
+    let has_repeats = step.outcomes().filter(|(_, outcome)| !outcome.left_out).count() > 1;
+    has_repeats && step.kind.reading().replicates && !(step.is_joint() && step.kind.fits())
 }
 
 /// What the step's own values are.

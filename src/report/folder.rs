@@ -131,7 +131,7 @@ impl<'a> Claim<'a> {
         let reason = if is_input(path) { "it is an input of this run" } else { "no run wrote it as it is now" };
         let error = Error::new(format!("nothing was written, since this would be replaced and {reason}"));
         Err(error
-            .remedy("Move it away, or choose another folder with --out.")
+            .advice("Move it away, or choose another folder with --out.")
             .at(&Place::new(self.folder.join(path).display().to_string())))
     }
 

@@ -105,7 +105,7 @@ pub(super) fn rows(step: &Step, room: Room) -> Vec<Row> {
     let ratio =
         against_measured(step).map(|(name, ratio)| (format!("{}, predicted over measured", label(name)), ratio));
     let misfit = step.whole.value("rmse").filter(|_| step.kind.output("rmse").is_none());
-    let nature = Some(digest::nature(step)).filter(|nature| nature.starts_with("mean"));
+    let nature = digest::has_mean(step).then(|| digest::nature(step));
     let own = own.chain(ratio).chain(misfit.map(|misfit| (label("rmse"), misfit))).enumerate().map(
         |(index, (name, estimate))| {
             row(

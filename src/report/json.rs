@@ -54,7 +54,12 @@ fn estimate(estimate: &Estimate) -> Value {
 }
 
 fn warning(warning: &Warning, message: String) -> Value {
-    json!({ "code": warning.code, "level": if warning.is_note { "note" } else { "warning" }, "message": message })
+    object([
+        ("code", Some(json!(warning.code))),
+        ("level", Some(if warning.is_note { "note" } else { "warning" }.into())),
+        ("message", Some(message.into())),
+        ("remedy", warning.remedy.json()),
+    ])
 }
 
 /// Adds the outcome's values, and what is known of its fit.
@@ -131,6 +136,7 @@ fn record(results: &Results, step: &Step, record: &Record) -> Value {
         ("options", (!options.is_empty()).then_some(options.into())),
         ("in_sample", record.in_sample.then_some(true.into())),
         ("error", record.outcome.as_ref().err().map(|error| error.to_string().into())),
+        ("remedy", record.outcome.as_ref().err().and_then(|error| error.whole_remedy().json())),
         ("warnings", Some(warnings.collect())),
     ]);
     with_outcome(head, record.outcome.as_deref().unwrap_or(&Outcome::default()))
@@ -146,6 +152,7 @@ fn step(results: &Results, step: &Step, records: Value) -> Value {
     let mut head = with_outcome(json!({ "kind": step.kind.name, "simulated": step.simulated }), &step.whole);
     let tail = object([
         ("error", step.error.as_ref().map(|error| error.to_string().into())),
+        ("remedy", step.error.as_ref().and_then(|error| error.whole_remedy().json())),
         ("warnings", Some(warnings.collect())),
         ("specimens", step.specimen_count().map(Value::from)),
         ("groups", unless_empty(step.groups.iter().map(|group| record(results, step, group)))),

@@ -210,7 +210,8 @@ pub(crate) fn error(message: &str) -> String {
     format!("{}: {}\n", painted("error", AnsiColor::Red), harmless(message))
 }
 
-pub(crate) fn errors(results: &Results) -> String {
+/// With `in_study`, each gives its remedy as a study file would have it.
+pub(crate) fn errors(results: &Results, in_study: bool) -> String {
     let of_step = |step: &Step| {
         // One fault in an option fails every record in the same words.
         let mut seen = std::collections::HashSet::new();
@@ -223,7 +224,7 @@ pub(crate) fn errors(results: &Results) -> String {
             .errors()
             .filter(|(_, found)| seen.insert(found.to_string()))
             .map(|(record, found)| {
-                found.messages().map(|message| error(&format!("{}: {message}", named(record)))).collect()
+                found.messages(in_study).map(|message| error(&format!("{}: {message}", named(record)))).collect()
             })
             .collect();
         let more = step.errors().count() - distinct.len().min(MOST_RECORDS);

@@ -26,7 +26,7 @@ impl Results {
     pub(crate) fn write_listing(&self, folder: &Path) -> Result<Written> {
         let failed = |error: io::Error| {
             Error::new(format!("the results could not be written: {error}"))
-                .remedy("Check the disk's space and the folder's permissions, or choose another with --out.")
+                .advice("Check the disk's space and the folder's permissions, or choose another with --out.")
                 .at(&Place::new(folder.display().to_string()))
         };
         let claim = Claim::new(folder).map_err(failed)?;

@@ -108,7 +108,7 @@ impl Reference {
         let example = picked.step.kind.values().first().map_or("VALUE", |output| output.name);
         let value = self.value.as_ref().ok_or_else(|| {
             Error::new(format!("`{}` names a step, not a value", picked.name))
-                .remedy(format!("Write it as \"{}.{example}\".", picked.name))
+                .advice(format!("Write it as \"{}.{example}\".", picked.name))
         })?;
         let estimate = picked.value(value)?;
         Ok((picked, estimate))
@@ -128,7 +128,7 @@ impl Picked<'_> {
                 "`{}` has {} = \"{BEST}\", and not every candidate has `{name}`",
                 self.name, option.name
             ))
-            .remedy("Name one model in that step."));
+            .advice("Name one model in that step."));
         }
         if self.step.is_rehearsal {
             return self
@@ -146,7 +146,7 @@ impl Picked<'_> {
             holders.filter(|record| record.value(name).is_some()).map(|record| &record.name).collect();
         match holders.first().copied() {
             Some(first) => {
-                Err(Error::new(format!("`{}` has no one `{name}`: its records are not replicates", self.name)).remedy(
+                Err(Error::new(format!("`{}` has no one `{name}`: its records are not replicates", self.name)).advice(
                     format!(
                         "Pick one, as in \"{}[{first}].{name}\". The choices are {}.",
                         self.step.name,
@@ -209,6 +209,11 @@ impl Picked<'_> {
 
 impl Record {
     pub(crate) fn linked(&self) -> Option<Linked> {
-        Some(Linked { name: self.name.clone(), identity: self.identity.clone(), outcome: self.outcome.clone().ok()? })
+        Some(Linked {
+            name: self.name.clone(),
+            identity: self.identity.clone(),
+            digest: self.digest,
+            outcome: self.outcome.clone().ok()?,
+        })
     }
 }

@@ -1,6 +1,7 @@
 //! A step that has run, with its records and groups.
 
 use super::used::{Overview, Used};
+use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::options::{Args, Basis, Declaration, Settings};
 use crate::outcome::{Estimate, Outcome, Warning};
@@ -33,6 +34,8 @@ pub(crate) struct Step {
     pub(crate) fed_by: BTreeSet<Arc<str>>,
     /// Whether it only stands in for a step that has not run, so that references to it can be checked.
     pub(crate) is_rehearsal: bool,
+    /// Stands for all that its results rest on.
+    pub(crate) digest: Digest,
 }
 
 /// One group against another.
@@ -43,6 +46,7 @@ pub(crate) struct Contrast {
 }
 
 /// A record that the user has left out.
+#[derive(Clone)]
 pub(crate) struct Excluded {
     pub(crate) name: String,
     pub(crate) reason: String,
@@ -75,6 +79,8 @@ pub(crate) struct Record {
     pub(crate) group: Option<String>,
     pub(crate) swept: Vec<Swept>,
     pub(crate) identity: Arc<str>,
+    /// Stands for all that its work rests on.
+    pub(crate) digest: Digest,
     pub(crate) settings: Arc<Settings>,
     pub(crate) outcome: Result<Arc<Outcome>>,
     pub(crate) in_sample: bool,
@@ -95,6 +101,7 @@ impl Record {
             group: None,
             swept: Vec::new(),
             identity: "".into(),
+            digest: Digest::default(),
             settings: settings.clone(),
             outcome: Ok(Arc::default()),
             in_sample: false,
@@ -143,6 +150,7 @@ impl Step {
             inputs,
             fed_by,
             is_rehearsal: false,
+            digest: Digest::default(),
         }
     }
 
@@ -183,6 +191,18 @@ impl Step {
             .iter()
             .map(|error| (None, error))
             .chain(self.records.iter().filter_map(|record| Some((Some(record), record.outcome.as_ref().err()?))))
+    }
+
+    /// Its own warnings, then its groups' and its records', each with the name of what it is about if there are several.
+    pub(crate) fn all_warnings(&self) -> impl Iterator<Item = (Option<&str>, &Warning)> {
+        let groups = self.group_outcomes().map(|(group, outcome)| (Some(group.name.as_str()), outcome));
+        let records = self
+            .outcomes()
+            .map(|(record, outcome)| ((self.records.len() > 1).then_some(record.name.as_str()), outcome));
+        let of_parts = groups
+            .chain(records)
+            .flat_map(|(name, outcome)| outcome.warnings.iter().map(move |warning| (name, warning)));
+        self.warnings.iter().map(|warning| (None, warning)).chain(of_parts)
     }
 
     pub(crate) fn group_outcomes(&self) -> impl Iterator<Item = (&Record, &Outcome)> {

@@ -34,7 +34,7 @@ impl Results {
     /// The value that a reference such as `"tissue.youngs_modulus"` or `"dma[2 Hz].damping"` names.
     pub fn value(&self, reference: &str) -> Result<Value, Error> {
         let parsed = Reference::parse(reference).ok_or_else(|| {
-            Error::new(format!("`{reference}` is not a reference")).remedy("Write it as \"step.value\".")
+            Error::new(format!("`{reference}` is not a reference")).advice("Write it as \"step.value\".")
         })?;
         let (_, estimate) = parsed.estimate(&self.steps)?;
         if estimate.value.is_nan() {

@@ -9,6 +9,11 @@ pub(crate) struct Used {
     /// By their numbers in the test.
     pub(crate) phases: Vec<usize>,
     pub(crate) rows: usize,
+    /// The first and the last line of each run of them.
+    pub(crate) lines: Vec<[u32; 2]>,
+    /// In °C.
+    #[serde(skip)]
+    pub(crate) set_point: Option<f64>,
     /// Those that its phase gave it.
     #[serde(skip)]
     pub(crate) labels: Vec<(String, String)>,

@@ -1,6 +1,7 @@
 //! Sampled series: smoothing, gaps, ramps, cycles and strokes. Plain numbers in, plain numbers out.
 
 pub(crate) mod bins;
+pub(crate) mod clock;
 pub(crate) mod contact;
 pub(crate) mod cycles;
 pub(crate) mod faults;
@@ -10,6 +11,7 @@ pub(crate) mod jumps;
 pub(crate) mod legs;
 pub(crate) mod nearby;
 pub(crate) mod noise;
+pub(crate) mod pieces;
 pub(crate) mod smoothing;
 pub(crate) mod strays;
 pub(crate) mod swings;

@@ -1,10 +1,13 @@
-//! The study, in rooms that each use only those before: `file`, `resolve`, `records`, `analysis`, `run`.
+//! The study, in rooms that each use only those before: `workspace`, `file`, `resolve`, `records`, `analysis`, `run`.
 
 mod analysis;
 mod file;
 mod records;
 mod resolve;
 mod run;
+#[cfg(test)]
+mod tests;
+mod workspace;
 
 use crate::error::{Error, Result};
 use crate::ingest::paths::located;
@@ -14,8 +17,9 @@ use crate::results::Results;
 use crate::table::Table;
 use file::Document;
 pub(crate) use file::typed;
-pub(crate) use records::Progress;
+pub(crate) use records::{INSPECTION, Progress, for_inspection};
 use std::path::{Path, PathBuf};
+pub(crate) use workspace::{Stage, Workspace};
 
 /// A study that has been read, but not yet checked or run.
 #[derive(Clone, Debug)]
@@ -77,7 +81,7 @@ impl Study {
 
     /// Runs every step. A fault in the study is an error; a step or a record that fails is part of the results.
     pub fn run(&self) -> Result<Results, Error> {
-        self.run_with(&())
+        self.run_in(&Workspace::for_one_run(), &())
     }
 
     /// Its tables in memory, and the files beside it.
@@ -85,7 +89,7 @@ impl Study {
         Memory::new(&self.tables, Folder::new(&self.folder))
     }
 
-    pub(crate) fn run_with(&self, progress: &dyn Progress) -> Result<Results> {
-        run::run(&self.document, &self.inputs(), progress)
+    pub(crate) fn run_in(&self, workspace: &Workspace, progress: &dyn Progress) -> Result<Results> {
+        run::run(&self.document, &self.inputs(), workspace, progress)
     }
 }

@@ -40,7 +40,7 @@ impl Unit {
 
 fn unknown(text: &str) -> Error {
     Error::new(format!("`{}` is not a known unit", shorten(text)))
-        .remedy("Write units as in mm, mPa s, kg/m^3, 1/s, gf, deg or %.")
+        .advice("Write units as in mm, mPa s, kg/m^3, 1/s, gf, deg or %.")
 }
 
 fn only<T: PartialEq + Copy>(text: &str, readings: Vec<T>) -> Result<Option<T>> {
@@ -48,10 +48,10 @@ fn only<T: PartialEq + Copy>(text: &str, readings: Vec<T>) -> Result<Option<T>> 
     if differ && text.contains('\u{fffd}') {
         let error =
             Error::new(format!("the unit `{text}` has a character that is not UTF-8, and could be squared or cubed"));
-        return Err(error.remedy("Set `encoding`, often to \"windows-1252\"."));
+        return Err(error.advice("Set `encoding`, often to \"windows-1252\"."));
     } else if differ {
         let error = Error::new(format!("the unit `{text}` is ambiguous in this letter case"));
-        return Err(error.remedy("Write it in its proper case: mPa is not MPa, and mN is not MN."));
+        return Err(error.advice("Write it in its proper case: mPa is not MPa, and mN is not MN."));
     }
     Ok(readings.first().copied())
 }

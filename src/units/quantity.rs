@@ -32,7 +32,7 @@ impl Quantity {
             ("", "%") if value != 0.0 && value.abs() < spread && !text.contains('(') => {
                 let share = display::significant(value.abs() * spread / 100.0, 3);
                 return Err(Error::new(format!("`{}` can be read two ways", shorten(text)))
-                    .remedy(format!("Write \"{value} ± {share}\", or \"({value} ± {spread}) %\".")));
+                    .advice(format!("Write \"{value} ± {share}\", or \"({value} ± {spread}) %\".")));
             }
             ("", unit) | (unit, "") => (spread, unit),
             (unit, "%") if unit != "%" => (value.abs() * spread / 100.0, unit),
@@ -47,12 +47,12 @@ impl Quantity {
             if self.unit.is_empty() {
                 let typed: Vec<String> =
                     usual(None, target).iter().map(|unit| format!("\"{} {unit}\"", self.value)).collect();
-                error.remedy(format!(
+                error.advice(format!(
                     "Write the number and its unit in one pair of quotes, as in {}.",
                     in_series(&typed, "or")
                 ))
             } else if let Some(force) = symbols::weight(&self.unit).filter(|_| target == "N") {
-                error.remedy(format!("For the weight of that mass write \"{} {force}\".", self.value))
+                error.advice(format!("For the weight of that mass write \"{} {force}\".", self.value))
             } else {
                 error
             }
@@ -73,12 +73,12 @@ fn number_and_unit(text: &str) -> Result<(f64, &str)> {
     let unsigned = number.trim_start_matches(['+', '-']);
     if unsigned.split_once(',').is_some_and(|(whole, rest)| rest.len() == 3 && !whole.starts_with('0')) {
         return Err(Error::new(format!("`{number}` can be read two ways"))
-            .remedy("Write it with a decimal point and no thousands separator."));
+            .advice("Write it with a decimal point and no thousands separator."));
     }
     match number.replace(',', ".").parse::<f64>() {
         Ok(value) if value.is_finite() => Ok((value, text[number.len()..].trim())),
         _ => Err(Error::new(format!("`{}` is not a quantity", shorten(text)))
-            .remedy("Write a number and its unit, as in \"5.5 mm\" or \"3.5 ± 0.3 mm\".")),
+            .advice("Write a number and its unit, as in \"5.5 mm\" or \"3.5 ± 0.3 mm\".")),
     }
 }
 

@@ -4,7 +4,7 @@ use super::line::Line;
 use crate::ingest::cell::{Cell, Content};
 use crate::ingest::heading::{Heading, split_unit};
 use crate::ingest::vocabulary;
-use crate::ingest::vocabulary::is_among;
+use crate::spelling::is_among;
 
 /// The line's cells, by the columns of the data row `first`.
 pub(super) fn aligned(line: &Line, first: &[Cell], separator: Option<u8>) -> Vec<String> {

@@ -5,11 +5,12 @@ use super::line::Line;
 use super::steady::{Run, Shape};
 use super::titles;
 use crate::error::Error;
+use crate::ingest::Table;
 use crate::ingest::cell::{Cell, Content};
 use crate::ingest::heading::Heading;
 use crate::ingest::spelling::DecimalMark;
-use crate::ingest::vocabulary::{FRAME, TIME};
-use crate::ingest::{Table, vocabulary};
+use crate::role::{FRAME, TIME};
+use crate::spelling::key;
 
 /// A table with the text around it, from which it is named and its layout recognised.
 #[derive(Default)]
@@ -132,7 +133,7 @@ impl Builder {
         let (_, column) = clocks.min_by_key(|(rank, _)| *rank)?;
         let Content::Number(time, _) = cells.get(column.heading.position)?.content else { return None };
         let is_sampled = column.numbers.iter().rev().take(3).is_sorted_by(|later, earlier| later >= earlier)
-            && vocabulary::key(&column.heading.name) != "sliptime";
+            && key(&column.heading.name) != "sliptime";
         is_sampled.then_some(time >= *column.numbers.last()?)
     }
 
@@ -258,9 +259,9 @@ impl Builder {
         let in_table = self.evidence();
         let mut found = self.found;
         let misaligned = self.misaligned.map(|line| {
-            let remedy = "A cell holds the separator, such as a decimal comma, or a cell or a name is missing. Quote such cells and write NA for missing ones, or set `separator` or `header_row`, or give `columns` by number.";
+            let advice = "A cell holds the separator, such as a decimal comma, or a cell or a name is missing. Quote such cells and write NA for missing ones, or set `separator` or `header_row`, or give `columns` by number.";
             Error::new("this row's cells do not line up with the header's")
-                .remedy(remedy)
+                .advice(advice)
                 .at(&found.table.place_of_line(line, None))
         });
         let columns = self.columns.into_iter().map(|column| {

@@ -205,7 +205,7 @@ impl Growing {
                         as_thousands(value)
                     ));
                     let place = table.place_of_line(table.lines[row], Some(&self.heading));
-                    fault = Some(error.remedy("Set `decimal` to the file's decimal mark: \",\" or \".\".").at(&place));
+                    fault = Some(error.advice("Set `decimal` to the file's decimal mark: \",\" or \".\".").at(&place));
                 }
                 _ => {}
             }

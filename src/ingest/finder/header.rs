@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::ingest::cell::{Cell, Content};
 use crate::ingest::dialect::ToldRows;
 use crate::ingest::heading::Heading;
-use crate::ingest::vocabulary::{FRAME, TIME};
+use crate::role::{FRAME, TIME};
 
 /// The names are at most this many lines above the numbers: past units, a qualifier and some comments.
 pub(super) const HEADER_REACH: usize = 8;
@@ -120,7 +120,7 @@ pub(super) fn told(rows: ToldRows, lines: &[Line], first: &[Cell], separator: Op
     let index_of = |number: u32, option: &str| {
         let absent = || {
             Error::new(format!("`{option}` is {number}, but that line is empty or too far above the numbers"))
-                .remedy("Count from 1, as an editor does, with the empty lines.")
+                .advice("Count from 1, as an editor does, with the empty lines.")
         };
         lines.iter().position(|line| line.number == number).ok_or_else(absent)
     };

@@ -1,7 +1,8 @@
 //! The lines that name what follows them.
 
 use super::line::Line;
-use crate::ingest::vocabulary::{TITLES, is_among};
+use crate::ingest::vocabulary::TITLES;
+use crate::spelling::is_among;
 
 /// Keys that stand before their value with no colon.
 const BARE_KEYS: [&str; 2] = ["track #", "step name"];

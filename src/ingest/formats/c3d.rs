@@ -136,7 +136,7 @@ impl Format for C3d {
         let trial = long("TRIAL:ACTUAL_START_FIELD").zip(long("TRIAL:ACTUAL_END_FIELD"));
         let (first, last) = trial.filter(|(_, end)| *end > usize::from(u16::MAX)).unwrap_or((first, last));
         if points == 0 {
-            return Err(Error::new("this C3D file has no markers").remedy("Export its analog channels as text."));
+            return Err(Error::new("this C3D file has no markers").advice("Export its analog channels as text."));
         } else if !(rate > 0.0 && scale.is_normal() && data_block > 0 && last >= first) {
             return Err(damaged("its header has no rate, scale or frames"));
         }

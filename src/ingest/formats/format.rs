@@ -23,7 +23,7 @@ pub(in crate::ingest) trait Format: Sync {
     /// Hands over the file as rows of cells.
     fn feed(&self, _input: Input, _sink: &mut dyn RowSink) -> Result<()> {
         Err(Error::new("this is an instrument's own file, and no table of labels")
-            .remedy("Name a CSV file or a workbook."))
+            .advice("Name a CSV file or a workbook."))
     }
 
     /// A format that knows its own tables need not have them found.
@@ -35,7 +35,7 @@ pub(in crate::ingest) trait Format: Sync {
 /// For a file that is of its format, but not whole.
 pub(super) fn damaged(what: impl std::fmt::Display) -> Error {
     Error::new(format!("the file is damaged or cut short: {}", clip(&what.to_string(), 160)))
-        .remedy("Copy or save it again, or export it as text.")
+        .advice("Copy or save it again, or export it as text.")
 }
 
 /// Whether this text stands in the first few kilobytes.

@@ -5,7 +5,7 @@ use super::columns::{Columns, ONLY};
 use super::format::{Format, Input, damaged};
 use super::unread::{JPK_EXPORT, not_read};
 use crate::error::{Error, Limit, Result};
-use crate::ingest::{Table, limits};
+use crate::ingest::{Programme, Programmed, Table, limits};
 use std::collections::{BTreeSet, HashMap};
 
 pub(super) struct Jpk;
@@ -114,10 +114,14 @@ fn add_segment(
     segment: u32,
     start: f64,
     rows: &mut Vec<Row>,
+    programmed: &mut Vec<Programmed>,
 ) -> Result<f64> {
     let own = Properties::read(archive, &format!("segments/{segment}/segment-header.properties"))?;
     let number = |key: &str| own.get(&format!("force-segment-header.{key}"))?.parse::<f64>().ok();
     let duration = number("duration").ok_or_else(|| damaged(format!("segment {segment} has no duration")))?;
+    if own.get("force-segment-header.settings.segment-settings.type") == Some("constant-force-pause") {
+        programmed.push(Programmed { start, end: start + duration, programme: Programme::HeldForce });
+    }
     let file = |name: &str| format!("segments/{segment}/channels/{name}.dat");
     let height = HEIGHTS.into_iter().find(|name| archive.names.contains(&file(name)));
     // A pause may be recorded without readings.
@@ -125,7 +129,7 @@ fn add_segment(
     let [deflection, height] = [DEFLECTION, height].map(|name| Channel { name, own: &own, shared });
     let uncalibrated = |what: &str| {
         Error::new(format!("the curve was saved without {what}"))
-            .remedy("Calibrate it in JPK's Data Processing, and save it again.")
+            .advice("Calibrate it in JPK's Data Processing, and save it again.")
     };
     let to_bending = deflection
         .conversion("distance")
@@ -165,9 +169,9 @@ impl Format for Jpk {
             |name: &String| name.strip_prefix("segments/")?.strip_suffix("/segment-header.properties")?.parse().ok();
         let segments: BTreeSet<u32> = archive.names.iter().filter_map(number).collect();
         SEGMENTS.check(segments.len())?;
-        let (mut rows, mut clock) = (Vec::new(), 0.0);
+        let (mut rows, mut programmed, mut clock) = (Vec::new(), Vec::new(), 0.0);
         for segment in segments {
-            clock += add_segment(&mut archive, &shared, segment, clock, &mut rows)?;
+            clock += add_segment(&mut archive, &shared, segment, clock, &mut rows, &mut programmed)?;
         }
         // The height falls on approach, and the tip goes less far than its holder by the bending.
         let mut columns = Columns::new(input.name, ONLY, rows.len())?;
@@ -176,6 +180,6 @@ impl Format for Jpk {
         columns.add("", "Force", Some("N"), |row| rows[row].force)?;
         columns.add("", "Piezo", Some("m"), |row| -rows[row].height)?;
         columns.add("", "Segment", None, |row| rows[row].segment.into())?;
-        Ok(columns.finish().into_iter().collect())
+        Ok(columns.finish().map(|table| Table { programmed, ..table }).into_iter().collect())
     }
 }

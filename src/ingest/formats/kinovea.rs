@@ -52,7 +52,7 @@ impl Series {
             (unit, _) => {
                 let error =
                     Error::new(format!("the times of `{}` are in `{unit}`, whose length is not known", self.name));
-                return Err(error.remedy("In Kinovea, set the time format to milliseconds, and export it again."));
+                return Err(error.advice("In Kinovea, set the time format to milliseconds, and export it again."));
             }
         };
         Ok(self.time.iter().map(|time| time * unit).collect())
@@ -96,7 +96,7 @@ impl Format for Kinovea {
             }
         }
         let untracked =
-            || Error::new("this Kinovea export has no trajectory").remedy("Track a point, and export it again.");
+            || Error::new("this Kinovea export has no trajectory").advice("Track a point, and export it again.");
         columns.finish().map(|table| vec![table]).ok_or_else(untracked)
     }
 }

@@ -2,10 +2,12 @@
 
 use super::format::Input;
 use crate::error::Result;
+use crate::ingest::Input as _;
 use crate::ingest::{Dialect, Source, Table};
 use crate::statistics::distributions::seeded;
 use crate::testing::assert_close;
 use rand::RngExt;
+use std::borrow::Borrow;
 use std::io::{Cursor, Write};
 
 /// Without the guard against panics, so that none goes unseen.
@@ -34,7 +36,7 @@ fn zipped(parts: &[(&str, &[u8])]) -> Vec<u8> {
 }
 
 /// Reads changed copies of a file, each put into its container by `pack`.
-fn mutate(bytes: &[u8], pack: impl Fn(&[u8]) -> Vec<u8>, read: impl Fn(&[u8]) -> Result<Vec<Table>>) {
+fn mutate<T: Borrow<Table>>(bytes: &[u8], pack: impl Fn(&[u8]) -> Vec<u8>, read: impl Fn(&[u8]) -> Result<Vec<T>>) {
     let (mut random, mut refusals) = (seeded(1, "mutation"), 0);
     for _ in 0..400 {
         let mut changed = bytes.to_vec();
@@ -48,7 +50,8 @@ fn mutate(bytes: &[u8], pack: impl Fn(&[u8]) -> Vec<u8>, read: impl Fn(&[u8]) ->
             }
         }
         let tables = read(&pack(&changed)).inspect_err(|_| refusals += 1).unwrap_or_default();
-        assert!(tables.iter().all(|table| table.columns.iter().all(|column| column.numbers.len() == table.rows())));
+        let is_whole = |table: &Table| table.columns.iter().all(|column| column.numbers.len() == table.rows());
+        assert!(tables.iter().map(T::borrow).all(is_whole));
     }
     assert!(refusals > 0);
 }

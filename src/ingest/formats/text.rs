@@ -30,7 +30,7 @@ impl Format for Text {
 fn feed(bytes: &[u8], file: &str, dialect: &Dialect, sink: &mut dyn RowSink) -> Result<()> {
     let encoding = dialect.encoding.as_deref().map_or(Ok(UTF_8), |label| {
         Encoding::for_label(label.as_bytes()).ok_or_else(|| {
-            Error::new(format!("`{label}` is not a known `encoding`")).remedy("Try windows-1252, utf-16le or utf-8.")
+            Error::new(format!("`{label}` is not a known `encoding`")).advice("Try windows-1252, utf-16le or utf-8.")
         })
     })?;
     let (text, _, _) = encoding.decode(bytes);
@@ -102,7 +102,7 @@ fn refuse_binary(text: &str) -> Result<()> {
         .count();
     if controls as f64 > 2.0 + MOST_CONTROL_SHARE * head.chars().count() as f64 {
         return Err(Error::new("this is neither text nor a workbook")
-            .remedy("Export the data from its program as text or xlsx."));
+            .advice("Export the data from its program as text or xlsx."));
     }
     Ok(())
 }
@@ -128,7 +128,7 @@ fn refuse_open_quote(record: &csv::StringRecord, separator: u8) -> Result<()> {
     };
     if record.as_slice().bytes().any(|byte| matches!(byte, b'\r' | b'\n')) && record.iter().any(swallows_rows) {
         return Err(Error::new("a quotation mark opens a cell that runs over the following rows")
-            .remedy("Close or remove the quotation mark."));
+            .advice("Close or remove the quotation mark."));
     }
     Ok(())
 }

@@ -35,7 +35,7 @@ impl Format for Tracker {
             tables.extend(table(input, ONLY, input.bytes)?);
         }
         let unmarked =
-            || Error::new("no point mass is marked in this Tracker file").remedy("Track one, and save the file again.");
+            || Error::new("no point mass is marked in this Tracker file").advice("Track one, and save the file again.");
         if tables.is_empty() { Err(unmarked()) } else { Ok(tables) }
     }
 }

@@ -79,7 +79,7 @@ impl Format for TrackMate {
         let table = columns.finish().map(|table| vec![Table { remarks: remark.into_iter().collect(), ..table }]);
         table.ok_or_else(|| {
             Error::new("this TrackMate file has no tracks")
-                .remedy("Link its spots, check its filters, and save it again.")
+                .advice("Link its spots, check its filters, and save it again.")
         })
     }
 }

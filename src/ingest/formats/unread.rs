@@ -17,7 +17,7 @@ pub(super) const JPK_EXPORT: &str =
     "In JPK's Data Processing, save its curves singly as .jpk-force, or export them as text.";
 
 pub(super) fn not_read(what: &str, export: &str) -> Error {
-    Error::new(format!("this is {what}, which is not read")).remedy(export)
+    Error::new(format!("this is {what}, which is not read")).advice(export)
 }
 
 /// For a file in which no table was found.

@@ -65,7 +65,7 @@ impl Measure {
             }
             (Self::Bend, 2) => Ok(about_straight(bends(), warnings)),
             (Self::Bend, _) => Err(Error::new("the points move in three dimensions, where a bend has no side")
-                .remedy("Leave it out, for the inner angle.")),
+                .advice("Leave it out, for the inner angle.")),
             (Self::Direction, dimensions) => {
                 let finding = "the points move in three dimensions, and the direction is that in the plane of x and y";
                 warnings.extend((dimensions > 2).then(|| Warning::note(Code::Method, finding)));
@@ -121,7 +121,7 @@ fn check_fold(bends: impl Iterator<Item = f64>, dimensions: usize) -> Option<War
         greater.to_degrees(),
         lesser.to_degrees()
     );
-    let remedy = if dimensions == 2 { "Set `signed` to true" } else { "Choose points that never come into line" };
-    let advice = format!("That shrinks its range and can double its frequency. {remedy}.");
+    let advice = if dimensions == 2 { "Set `signed` to true" } else { "Choose points that never come into line" };
+    let advice = format!("That shrinks its range and can double its frequency. {advice}.");
     (lesser > (OVER_NOISE * noise).max(LEAST_SHARE * greater)).then(|| Warning::new(Code::Assumption, finding, advice))
 }

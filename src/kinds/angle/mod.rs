@@ -1,11 +1,11 @@
 mod geometry;
 
-use super::base::fingerprint;
+use super::shared::purpose;
 use super::shared::tracking;
 use super::shared::tracking::{EXTENSIONS, Footage, Path, TRACKING, Units, set_peak};
-use crate::ingest::points;
-use crate::ingest::points::Point;
 use crate::kinds::prelude::*;
+use crate::recording::Point;
+use crate::recording::fingerprint;
 use crate::signal::smoothing::{POSITION, Reading as Peak, VELOCITY, Vector};
 use crate::signal::swings::Swings;
 use crate::statistics::distributions::{NORMAL_95, student};
@@ -39,7 +39,8 @@ const PEAK_ANGULAR_SPEED: Output = output("peak_angular_speed", "rad/s", "The gr
 const FREQUENCY: Output = output("frequency", "Hz", "One over the median cycle, with two cycles or more");
 const AMPLITUDE: Output = output("amplitude", "rad", "Half the median cycle's range");
 
-pub(super) static KIND: Kind = Kind::reads_by(DECLARATION, Reader::new(needs, read));
+pub(super) static KIND: Kind =
+    Kind::reads_by(DECLARATION, Reader { suits: |view| !purpose::is_of_instrument(view), ..Reader::new(needs, read) });
 
 const DECLARATION: Declaration = Declaration {
     name: "angle",
@@ -53,18 +54,16 @@ const DECLARATION: Declaration = Declaration {
              taken to turn by less than half a turn across a gap.",
     options: &[&[POINTS.spec, SIGNED.spec, TRACK.spec], TRACKING, READING, SELECTING],
     outputs: &[MEAN_ANGLE, MIN_ANGLE, MAX_ANGLE, ANGLE_RANGE, PEAK_ANGULAR_SPEED, FREQUENCY, AMPLITUDE],
-    reads: Some(Reading { picked_by: None, ..tracking::READS }),
+    reads: Some(Reads { picked_by: None, ..tracking::READS }),
 };
 
-fn needs(view: &TableView) -> Result<()> {
+fn needs(view: &View) -> Result<()> {
     let error = || view.error("an angle needs two or more tracked points side by side, each with its own x and y");
-    (points::points(&view.roles())?.iter().filter(|point| point.coordinates.len() > 1).count() > 1)
-        .then_some(())
-        .ok_or_else(error)
+    (view.part.points()?.iter().filter(|point| point.coordinates.len() > 1).count() > 1).then_some(()).ok_or_else(error)
 }
 
-fn chosen<'a>(view: &'a TableView) -> Result<Vec<Point<'a>>> {
-    let choose = |name: &String| points::choose(&view.roles(), Some(name), POINTS.spec.name);
+fn chosen(view: &View) -> Result<Vec<Point>> {
+    let choose = |name: &String| view.part.point(Some(name), POINTS.spec.name);
     let points: Vec<Point> = tracking::names_in(view, &POINTS).iter().map(choose).collect::<Result<_>>()?;
     let is_repeated = |index: usize| points[..index].iter().any(|other| other.name == points[index].name);
     let fault = if !(2..=3).contains(&points.len()) || (0..points.len()).any(is_repeated) {
@@ -77,7 +76,7 @@ fn chosen<'a>(view: &'a TableView) -> Result<Vec<Point<'a>>> {
     Err(view.args.fault(&POINTS, fault))
 }
 
-fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+fn read(view: &View) -> Result<Vec<FoundRecord>> {
     let points = tracking::all_faults(view, chosen(view), Units::Any)?;
     let measure = match (points.len(), view.args.optional(&SIGNED) == Some(true)) {
         (2, _) => Measure::Direction,
@@ -112,9 +111,9 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
         ),
     ];
     Ok(vec![FoundRecord {
-        rows: (0..path.rows()).filter(|&row| path.is_seen(row)).count(),
         fingerprint: fingerprint([&footage.times[..], &path.raw[0]].into_iter()),
         ..FoundRecord::done(outcome)
+            .at_places((0..path.rows()).filter(|&row| path.is_seen(row)).map(|row| footage.places[row]))
     }])
 }
 

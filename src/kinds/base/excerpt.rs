@@ -1,9 +1,10 @@
-//! Which phases of a test go into records, once the kind and the user have had their say.
+//! Which phases of a recording go into records, once the kind and the user have had their say.
 
 use crate::grouping::grouped;
 use crate::options::Args;
 use crate::outcome::{Code, Warning};
-use crate::protocol::{Phase, PhaseKind, Stretch, Test};
+use crate::protocol::{Phase, PhaseKind, Stretch};
+use crate::recording::Recording;
 use crate::statistics::extent;
 use crate::text::list;
 
@@ -14,22 +15,22 @@ pub(crate) struct Phasing {
     /// Why other rows are left out.
     pub(crate) elsewhere: &'static str,
     /// What it reads in their place where an option overrules the protocol.
-    pub(crate) instead: fn(&Test, &Args) -> Option<&'static [PhaseKind]>,
+    pub(crate) instead: fn(&Recording, &Args) -> Option<&'static [PhaseKind]>,
     /// Whether the second phase goes into the record of the first.
-    pub(crate) joins: fn(&Test, &Phase, &Phase, &Args) -> bool,
+    pub(crate) joins: fn(&Recording, &Phase, &Phase, &Args) -> bool,
     /// Whether a phase of its kinds is one to read.
-    pub(crate) takes: fn(&Test, &Phase) -> bool,
+    pub(crate) takes: fn(&Recording, &Phase) -> bool,
     /// Whether a phase comes with the ramps that led to it, and the wait before those.
     pub(crate) has_lead: bool,
 }
 
 /// How `table` asks for a table.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Asked {
+pub(crate) struct TableChoice {
     /// Which of its entries does. Cycles are counted within each.
     pub(crate) entry: usize,
     /// Whether that entry has none of the kind's phases, so that it is taken as it is.
-    pub(crate) insists: bool,
+    pub(crate) is_forced: bool,
 }
 
 /// The phases that go into one record.
@@ -53,23 +54,23 @@ impl Excerpt {
     }
 
     pub(crate) fn site(&self) -> Option<usize> {
-        self.phases.iter().find_map(|phase| phase.ramp).map(|ramp| ramp.site)
+        self.phases.last()?.site()
     }
 
     pub(crate) fn stretches(&self) -> impl Iterator<Item = &Stretch> {
         self.phases.iter().flat_map(|phase| &phase.stretches)
     }
 
-    /// Phases of other kinds, as one of the wanted kind.
-    fn forced(phases: &[Phase], kind: PhaseKind) -> Self {
-        let mut phase = phases[0].clone();
+    /// Phases of other kinds, as one of the wanted kind, after the `lead` that it has.
+    fn forced(lead: &[Phase], phases: &[Phase], kind: PhaseKind) -> Self {
+        let mut phase = phases.iter().find(|phase| phase.kind == kind).unwrap_or(&phases[0]).clone().read_as(kind);
         phase.stretches = phases.iter().flat_map(|phase| phase.stretches.clone()).collect();
-        (phase.is_ladder, phase.cycles, phase.ramp) = (false, None, phases.iter().find_map(|phase| phase.ramp));
+        (phase.is_ladder, phase.cycles) = (false, None);
         let found = list(phases.iter().map(Phase::described));
         let finding =
             format!("these rows are read as a {} because you asked for them, but they hold {found}", kind.name());
         let warning = Warning::new(Code::Conflict, finding, "Check `table` and `phase` against `anura inspect`.");
-        Self { warnings: vec![warning], ..Self::new(vec![phase], true) }
+        Self { warnings: vec![warning], ..Self::new([lead, &[phase]].concat(), true) }
     }
 
     fn doubts(&self) -> impl Iterator<Item = Warning> + use<> {
@@ -96,8 +97,12 @@ impl Excerpt {
 }
 
 /// The parts of the `picked` phases that lie in the tables asked for.
-pub(crate) fn offered(test: &Test, asked: &[Option<Asked>], picked: impl Fn(&Phase) -> bool) -> Vec<Phase> {
-    let mut phases: Vec<Phase> = test.phases.iter().filter(|phase| picked(phase)).cloned().collect();
+pub(crate) fn offered(
+    recording: &Recording,
+    asked: &[Option<TableChoice>],
+    picked: impl Fn(&Phase) -> bool,
+) -> Vec<Phase> {
+    let mut phases: Vec<Phase> = recording.phases.iter().filter(|phase| picked(phase)).cloned().collect();
     phases.retain_mut(|phase| {
         phase.stretches.retain(|stretch| asked[stretch.table].is_some());
         !phase.stretches.is_empty()
@@ -106,14 +111,10 @@ pub(crate) fn offered(test: &Test, asked: &[Option<Asked>], picked: impl Fn(&Pha
 }
 
 /// The loads just before a phase, with any wait before them.
-fn lead<'a>(test: &'a Test, phase: &Phase) -> &'a [Phase] {
-    let before = &test.phases[..phase.number - 1];
-    let site = before.last().and_then(|last| last.ramp).map(|ramp| ramp.site);
-    let loads = before
-        .iter()
-        .rev()
-        .take_while(|load| load.kind == PhaseKind::Load && load.ramp.map(|ramp| ramp.site) == site)
-        .count();
+fn lead<'a>(recording: &'a Recording, phase: &Phase) -> &'a [Phase] {
+    let before = &recording.phases[..phase.number - 1];
+    let loads =
+        before.iter().rev().take_while(|load| load.kind == PhaseKind::Load && load.site() == phase.site()).count();
     let first = before.len() - loads;
     let waits = loads > 0
         && first > 0
@@ -127,38 +128,45 @@ impl Phasing {
         Self { kinds, elsewhere, instead: |_, _| None, joins: |_, _, _, _| false, takes: |_, _| true, has_lead: false }
     }
 
-    pub(crate) fn wanted(&self, test: &Test, args: &Args) -> &'static [PhaseKind] {
-        (self.instead)(test, args).unwrap_or(self.kinds)
+    pub(crate) fn wanted(&self, recording: &Recording, args: &Args) -> &'static [PhaseKind] {
+        (self.instead)(recording, args).unwrap_or(self.kinds)
     }
 
     /// In order. `are_picked` says whether `phase` chose the offered phases.
     pub(crate) fn excerpts(
         &self,
-        test: &Test,
+        recording: &Recording,
         args: &Args,
-        asked: &[Option<Asked>],
+        asked: &[Option<TableChoice>],
         offered: &[Phase],
         are_picked: bool,
     ) -> Vec<Excerpt> {
-        let (wanted, mut excerpts) = (self.wanted(test, args), Vec::<Excerpt>::new());
+        let (wanted, mut excerpts) = (self.wanted(recording, args), Vec::<Excerpt>::new());
         let asked = |phase: &Phase| asked[phase.table()].unwrap_or_default();
         for own in offered.chunk_by(|a, b| a.table() == b.table()) {
-            if (are_picked || asked(&own[0]).insists) && !own.iter().all(|phase| phase.is_among(wanted)) {
-                excerpts.push(Excerpt::forced(own, self.kinds[0]));
+            if (are_picked || asked(&own[0]).is_forced) && !own.iter().all(|phase| phase.is_among(wanted)) {
+                let loads = own.iter().take_while(|phase| self.has_lead && phase.kind == PhaseKind::Load).count();
+                let own = if loads < own.len() { &own[loads..] } else { own };
+                let lead =
+                    if self.has_lead && own[0].probe.is_some() || loads > 0 { lead(recording, &own[0]) } else { &[] };
+                excerpts.push(Excerpt::forced(lead, own, self.kinds[0]));
                 continue;
             }
-            for phase in own.iter().filter(|phase| phase.is_among(wanted) && (are_picked || (self.takes)(test, phase)))
+            for phase in
+                own.iter().filter(|phase| phase.is_among(wanted) && (are_picked || (self.takes)(recording, phase)))
             {
-                let lead = if self.has_lead { lead(test, phase) } else { &[] };
+                let lead = if self.has_lead { lead(recording, phase) } else { &[] };
+                let own = if phase.is_pull_or_break() { phase.clone().read_as(wanted[0]) } else { phase.clone() };
                 match excerpts
                     .last_mut()
-                    .filter(|last| (self.joins)(test, &last.phases[last.phases.len() - 1], phase, args))
+                    .filter(|last| (self.joins)(recording, &last.phases[last.phases.len() - 1], phase, args))
                 {
                     Some(last) => {
                         let reached = last.phases[last.phases.len() - 1].number;
-                        last.phases.extend(lead.iter().filter(|phase| phase.number > reached).chain([phase]).cloned());
+                        let between = if self.has_lead { &recording.phases[reached..phase.number - 1] } else { &[] };
+                        last.phases.extend(between.iter().cloned().chain([own]));
                     }
-                    None => excerpts.push(Excerpt::new(lead.iter().chain([phase]).cloned().collect(), are_picked)),
+                    None => excerpts.push(Excerpt::new([lead, &[own]].concat(), are_picked)),
                 }
             }
         }

@@ -1,14 +1,14 @@
 //! A kind: its declaration, and the functions that do its work.
 
-use super::TableView;
+use super::View;
 use super::excerpt::Phasing;
 use super::fitting::FitTask;
-use super::observed::Observed;
 use crate::error::{Error, Result};
 use crate::models::Unsolved;
 use crate::options::{Args, Declaration, Linked};
 use crate::outcome::Outcome;
-use std::ops::Deref;
+use crate::recording::{Fixture, Observed};
+use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 pub(crate) struct Kind {
@@ -51,11 +51,32 @@ pub(crate) type Side<'a> = Vec<(&'a str, &'a Outcome)>;
 /// The second side against the first.
 type Contrast = fn(&[Side; 2], &Args) -> Outcome;
 
-/// How a kind gets records out of tables.
+/// What `init` writes into a step of the kind.
+pub(crate) enum DraftLine {
+    Set(&'static str, String),
+    Remark(&'static str),
+    /// What the file cannot say, and the options for it with examples.
+    FillIn(String, Vec<(&'static str, String)>),
+    /// The same for what the step can do without.
+    Optional(&'static str, Vec<(&'static str, String)>),
+}
+
+/// How a kind gets records out of recordings.
 pub(crate) struct Reader {
     /// Fails, with the reason, for a table that lacks the columns.
-    pub(crate) needs: fn(&TableView) -> Result<()>,
-    pub(crate) read: fn(&TableView) -> Result<Vec<FoundRecord>>,
+    pub(crate) needs: fn(&View) -> Result<()>,
+    pub(crate) read: fn(&View) -> Result<Vec<FoundRecord>>,
+    /// Fails with all the options that the part needs and does not have, so that a refusal can ask for them too.
+    pub(crate) lacks: fn(&View) -> Result<()>,
+    /// How the options say that the sample was loaded, if they do.
+    pub(crate) fixture: fn(&Args) -> Option<Fixture>,
+    /// Whether a part that has the columns is really one for this kind.
+    pub(crate) suits: fn(&View) -> bool,
+    /// Whether its test was likely run for this kind, so that `init` drafts it.
+    pub(crate) is_likely: fn(&View) -> bool,
+    pub(crate) draft: fn(&View) -> Vec<DraftLine>,
+    /// A forward model to try next, as lines of a study. The step is named after its kind.
+    pub(crate) sequel: &'static str,
     /// The phases that it reads, if it reads an instrument's protocol.
     pub(crate) phasing: Option<Phasing>,
     /// What it adds to a step or a group, from all of its records.
@@ -65,15 +86,25 @@ pub(crate) struct Reader {
 }
 
 impl Reader {
-    pub(crate) const fn new(
-        needs: fn(&TableView) -> Result<()>,
-        read: fn(&TableView) -> Result<Vec<FoundRecord>>,
-    ) -> Self {
-        Self { needs, read, phasing: None, summarise: None, contrast: None }
+    pub(crate) const fn new(needs: fn(&View) -> Result<()>, read: fn(&View) -> Result<Vec<FoundRecord>>) -> Self {
+        Self {
+            needs,
+            read,
+            lacks: |_| Ok(()),
+            fixture: |_| None,
+            suits: |_| true,
+            is_likely: |_| false,
+            draft: |_| Vec::new(),
+            sequel: "",
+            phasing: None,
+            summarise: None,
+            contrast: None,
+        }
     }
 
+    /// A test that has such phases was likely run for them.
     pub(crate) const fn of_phases(self, phasing: Phasing) -> Self {
-        Self { phasing: Some(phasing), ..self }
+        Self { phasing: Some(phasing), is_likely: |_| true, ..self }
     }
 }
 
@@ -88,14 +119,16 @@ pub(crate) struct Request<'a> {
     pub(crate) noise: Option<u64>,
 }
 
+#[derive(Clone)]
 pub(crate) enum Work {
-    Done(Box<Outcome>),
-    Fit(Box<FitTask>),
+    Done(Arc<Outcome>),
+    Fit(Arc<FitTask>),
     /// A forward model around the data that was read.
     Predict(Model),
 }
 
-/// One record out of a table.
+/// One record out of a part.
+#[derive(Clone)]
 pub(crate) struct FoundRecord {
     /// What tells it from the table's other records.
     pub(crate) name: Option<String>,
@@ -104,28 +137,48 @@ pub(crate) struct FoundRecord {
     pub(crate) labels: Vec<(String, String)>,
     /// How many rows it rests on.
     pub(crate) rows: usize,
-    /// Their numbers through the test, where its phases were sought.
-    pub(crate) places: Vec<u32>,
+    /// Their places in the recording, in order.
+    pub(crate) places: Vec<Range<usize>>,
+    /// In °C.
+    pub(crate) set_point: Option<f64>,
     /// The same for records of the same numbers, if those could not be the same by chance.
     pub(crate) fingerprint: Option<u64>,
 }
 
 impl FoundRecord {
     pub(crate) fn new(name: Option<String>, work: Result<Work>) -> Self {
-        Self { name, work, labels: Vec::new(), rows: 0, places: Vec::new(), fingerprint: None }
+        Self { name, work, labels: Vec::new(), rows: 0, places: Vec::new(), set_point: None, fingerprint: None }
     }
 
     pub(crate) fn resting_on(self, data: &Observed) -> Self {
-        Self { rows: data.rows(), places: data.places.clone(), fingerprint: data.fingerprint(), ..self }
+        Self { rows: data.rows(), fingerprint: data.fingerprint(), ..self.at_places(data.places.iter().copied()) }
+    }
+
+    /// It rests on the rows at these places, which may be in any order.
+    pub(crate) fn at_places(self, places: impl Iterator<Item = u32>) -> Self {
+        let mut runs: Vec<Range<usize>> = Vec::new();
+        for place in places.map(|place| place as usize) {
+            match runs.last_mut().filter(|run| run.end == place) {
+                Some(run) => run.end += 1,
+                None => runs.push(place..place + 1),
+            }
+        }
+        runs.sort_by_key(|run| run.start);
+        runs.dedup_by(|later, earlier| {
+            let goes_on = later.start <= earlier.end;
+            earlier.end = if goes_on { earlier.end.max(later.end) } else { earlier.end };
+            goes_on
+        });
+        Self { rows: runs.iter().map(Range::len).sum(), places: runs, ..self }
     }
 
     pub(crate) fn done(outcome: Outcome) -> Self {
-        Self::new(None, Ok(Work::Done(Box::new(outcome))))
+        Self::new(None, Ok(Work::Done(Arc::new(outcome))))
     }
 
     pub(crate) fn fit(task: FitTask) -> Self {
         let found = Self::done(Outcome::default()).resting_on(&task.data);
-        Self { work: Ok(Work::Fit(Box::new(task))), ..found }
+        Self { work: Ok(Work::Fit(Arc::new(task))), ..found }
     }
 }
 

@@ -2,29 +2,28 @@
 
 use super::excerpt::Excerpt;
 use super::kind::FoundRecord;
-use super::observed::Channel;
-use super::observed::{Observed, left_out};
-use super::view::TableView;
+use super::view::View;
 use crate::error::Result;
 use crate::grouping::grouped;
-use crate::ingest::vocabulary::Role;
 use crate::options::{Level, Opt};
 use crate::outcome::{Code, Warning};
 use crate::protocol::Phase;
-use crate::protocol::Stretch;
+use crate::recording::{Observed, left_out};
+use crate::remedy::Remedy;
+use crate::role::Role;
 use crate::text::{counted, list};
 use std::collections::HashMap;
 
 /// An excerpt with its numbers.
 pub(crate) type Portion<'a> = (&'a Excerpt, Result<Observed>);
 
-impl<'a> TableView<'a> {
+impl<'a> View<'a> {
     /// Each excerpt with its rows of the channels that `read` takes from a table, before `range`.
-    pub(crate) fn gather(&self, read: impl Fn(&TableView) -> Result<Observed>) -> Result<Vec<(&'a Excerpt, Observed)>> {
+    pub(crate) fn gather(&self, read: impl Fn(&View) -> Result<Observed>) -> Result<Vec<(&'a Excerpt, Observed)>> {
         let mut tables: HashMap<usize, Observed> = HashMap::new();
         for stretch in self.excerpts.iter().flat_map(Excerpt::stretches) {
             if let std::collections::hash_map::Entry::Vacant(entry) = tables.entry(stretch.table) {
-                entry.insert(read(&TableView::new(self.test, stretch.table, self.args))?);
+                entry.insert(read(&self.beside(stretch.table))?);
             }
         }
         let rows_of = |excerpt: &'a Excerpt| {
@@ -55,18 +54,7 @@ impl<'a> TableView<'a> {
 
     /// The rows of any phase of the test, whatever `range` says.
     pub(crate) fn rows_of(&self, phase: &Phase, roles: &[Role]) -> Result<Observed> {
-        let of_stretch = |Stretch { table, rows }: &Stretch| {
-            let view = TableView::new(self.test, *table, self.args);
-            let channel = |&role: &Role| {
-                let chosen = view.roles().require(role)?;
-                let conversion = chosen.conversion(role)?;
-                Ok(Channel::of(role, chosen.bare()?[rows.clone()].iter().map(|&number| conversion.apply(number))))
-            };
-            let channels = roles.iter().map(channel).collect::<Result<_>>()?;
-            Ok(Observed { channels, lines: view.table.lines[rows.clone()].to_vec(), ..Observed::default() })
-        };
-        let parts: Vec<Observed> = phase.stretches.iter().map(of_stretch).collect::<Result<_>>()?;
-        Ok(parts.into_iter().reduce(Observed::followed_by).unwrap_or_default().complete(roles))
+        self.recording.read(&phase.stretches, roles, self.part.options())
     }
 
     /// Those of the gathered excerpts that the option `cycle` asks for: at each site one, or all that count.
@@ -121,18 +109,23 @@ impl<'a> TableView<'a> {
                 work(excerpt, data)
             });
             let found = found.unwrap_or_else(|error| FoundRecord::new(None, Err(error)));
-            FoundRecord { name: found.name.or(name), labels: excerpt.first().labels(), ..found }
+            FoundRecord {
+                name: found.name.or(name),
+                labels: excerpt.first().labels(),
+                set_point: excerpt.first().set_point(),
+                ..found
+            }
         };
         Ok(portions.into_iter().zip(names(&excerpts)).map(record).collect())
     }
 
     /// The note that counts the rows of this table that are in none of the excerpts.
     fn rows_elsewhere(&self, excerpts: &[&Excerpt]) -> Option<Warning> {
-        let mut is_taken = vec![false; self.table.rows()];
+        let mut is_taken = vec![false; self.part.rows()];
         let stretches =
             excerpts.iter().flat_map(|excerpt| excerpt.stretches()).filter(|stretch| stretch.table == self.index);
         stretches.for_each(|stretch| is_taken[stretch.rows.clone()].fill(true));
-        Some(Warning { is_note: true, ..left_out(self.elsewhere, &self.table.lines, &is_taken)? })
+        Some(Warning { is_note: true, ..left_out(self.elsewhere, self.part.lines(), &is_taken)? })
     }
 }
 
@@ -140,7 +133,7 @@ fn passed_over(number: usize, count: usize) -> Option<Warning> {
     let others = list((1..=count).filter(|other| *other != number).map(|other| other.to_string()));
     let finding = format!("cycle {number} of {count} is used, and passed over: {others}");
     let advice = "Choose another with `cycle`, or each with cycle = \"all\".".into();
-    (count > 1).then(|| Warning { advice, ..Warning::note(Code::Method, finding) })
+    (count > 1).then(|| Warning { advice, ..Warning::note(Code::Method, finding) }.remedy(Remedy::set("cycle", "all")))
 }
 
 /// As `25 °C`, `up 2` or `site 2 cycle 1`.

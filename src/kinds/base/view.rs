@@ -1,77 +1,74 @@
-//! One table on its way to becoming records: its columns by role, within `range`, with what is left out counted.
+//! One part of a recording on its way to becoming records: its channels within `range`, with what is left out counted.
 
 use super::excerpt::{Excerpt, Phasing};
-use super::observed::{Channel, Observed};
-use super::remarks::reading_warnings;
 use crate::error::{Error, Result};
-use crate::ingest::Table;
-use crate::ingest::roles::Roles;
-use crate::ingest::vocabulary::Role;
 use crate::options::Args;
-use crate::options::common::{COLUMNS, RANGE};
-use crate::protocol::Test;
+use crate::options::common::RANGE;
+use crate::recording::{Channel, Observed, Part, ReadingOptions, Recording};
+use crate::role::Role;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 /// Marks the channels that are read only for `range`.
 const FOR_RANGE: &str = "range.";
 
-pub(crate) struct TableView<'a> {
-    pub(crate) test: &'a Test,
-    /// Of the table in its test.
-    pub(super) index: usize,
-    pub(crate) table: &'a Table,
+pub(crate) struct View<'a> {
+    pub(crate) recording: &'a Recording,
+    /// Of the part in its recording.
+    pub(crate) index: usize,
+    /// Under the record's own options.
+    pub(crate) part: Part,
     pub(crate) args: Args<'a>,
-    /// Names the table, whatever step reads it, as a [`Linked`](crate::options::Linked) record's does.
+    /// Names the part, whatever step reads it, as a [`Linked`](crate::options::Linked) record's does.
     pub(crate) identity: &'a str,
-    /// Those that start in the table. A kind that reads no phases of its own has one only if `phase` is given.
+    /// Those that start in the part. A kind that reads no phases of its own has one only if `phase` is given.
     pub(super) excerpts: &'a [Excerpt],
     /// Why rows outside them are left out.
     pub(super) elsewhere: &'static str,
-    given: Vec<(String, String)>,
 }
 
-/// The option `columns`, as role and text.
-pub(crate) fn given_columns(args: &Args) -> Vec<(String, String)> {
-    args.settings.entries(COLUMNS.spec.name).iter().map(|entry| (entry.key.clone(), entry.raw.shown())).collect()
-}
+impl<'a> View<'a> {
+    pub(crate) fn new(recording: &'a Recording, index: usize, args: Args<'a>) -> Self {
+        let part = recording.parts[index].clone();
+        Self { recording, index, part, args, identity: "", excerpts: &[], elsewhere: "not in `phase`" }
+    }
 
-impl<'a> TableView<'a> {
-    pub(crate) fn new(test: &'a Test, index: usize, args: Args<'a>) -> Self {
-        Self {
-            test,
-            index,
-            table: &test.tables[index],
-            args,
-            identity: "",
-            excerpts: &[],
-            elsewhere: "not in `phase`",
-            given: given_columns(&args),
-        }
+    pub(crate) fn under(self, options: &Arc<ReadingOptions>) -> Self {
+        Self { part: self.part.under(options), ..self }
+    }
+
+    /// Of another part of the recording.
+    pub(crate) fn beside(&self, index: usize) -> Self {
+        Self::new(self.recording, index, self.args).under(self.part.options())
     }
 
     pub(crate) fn offering(self, excerpts: &'a [Excerpt], phasing: Option<&Phasing>) -> Self {
         Self { excerpts, elsewhere: phasing.map_or(self.elsewhere, |phasing| phasing.elsewhere), ..self }
     }
 
-    pub(crate) fn roles(&self) -> Roles<'_> {
-        Roles { table: self.table, given: &self.given }
-    }
-
     pub(crate) fn error(&self, message: impl Into<String>) -> Error {
-        Error::new(message).at(&self.table.place(None))
+        self.part.error(message)
     }
 
-    /// Fails unless each role has a column.
+    /// Fails unless each role has a column, and then with all that is wrong with any of them.
     pub(crate) fn needs(&self, roles: &[Role]) -> Result<()> {
-        roles.iter().find(|role| !self.roles().has(**role)).map_or(Ok(()), |role| Err(self.roles().missing(*role)))
+        if roles.iter().all(|role| self.part.has(*role)) { Ok(()) } else { Err(self.faults(roles)) }
+    }
+
+    fn faults(&self, roles: &[Role]) -> Error {
+        let fault = |role: &Role| match self.part.has(*role) {
+            true => self.part.numbers(*role).err(),
+            false => Some(self.part.missing(*role)),
+        };
+        Error::joined(roles.iter().filter_map(fault))
     }
 
     pub(crate) fn channel(&self, role: Role) -> Result<Channel> {
-        Ok(Channel::of(role, self.roles().numbers(role)?))
+        Ok(Channel::of(role, self.part.numbers(role)?))
     }
 
     pub(crate) fn channels(&self, roles: &[Role]) -> Result<Vec<Channel>> {
-        roles.iter().map(|role| self.channel(*role)).collect()
+        roles.iter().map(|role| self.channel(*role)).collect::<Result<_>>().map_err(|_| self.faults(roles))
     }
 
     /// The rows within `phase` and `range`.
@@ -101,17 +98,13 @@ impl<'a> TableView<'a> {
                 }
             }
         }
-        let places = self.test.offsets[self.index] as u32..self.test.offsets[self.index + 1] as u32;
-        Ok(Observed {
-            place: self.table.place(None),
-            channels,
-            lines: self.table.lines.clone(),
-            places: if self.test.phases.is_empty() { Vec::new() } else { places.collect() },
-            warnings: reading_warnings(self.table),
-        })
+        Ok(self.recording.observe(self.index, channels))
     }
 
+    /// And without the rows that `mark` skips.
     pub(crate) fn within_range(&self, mut data: Observed) -> Result<Observed> {
+        data.skip_marked();
+        data.at_least(1)?;
         let mut inside = vec![true; data.rows()];
         for (name, _) in self.args.settings.under(RANGE.spec.name) {
             let is_named = |channel: &&Channel| channel.name.strip_prefix(FOR_RANGE).unwrap_or(&channel.name) == name;
@@ -124,7 +117,7 @@ impl<'a> TableView<'a> {
         if !inside.contains(&true) {
             return Err(self
                 .error("`range` leaves no rows")
-                .remedy("Check its limits and their units against the file."));
+                .advice("Check its limits and their units against the file."));
         }
         data.channels.retain(|channel| !channel.name.starts_with(FOR_RANGE));
         data.keep_quietly("outside `range`", &inside);

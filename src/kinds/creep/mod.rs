@@ -1,21 +1,23 @@
 mod channels;
 mod probed;
 mod sheared;
-use super::shared::origin;
+use super::shared::loading::{self, Tasks};
 use super::shared::pressing::CONTACT_POINT;
 use super::shared::probe::{PROBE, THICKNESS_FACTOR};
 use super::shared::viscoelastic::{MODEL, MODES};
-use crate::ingest::roles::Roles;
 use crate::kinds::prelude::*;
-use crate::protocol::{Phase, Test};
+use crate::protocol::Phase;
+use crate::recording::Fixture;
 use channels::{AT, COMPLIANCE};
-use std::collections::HashMap;
 
 pub(super) static KIND: Kind = Kind::reads_by(
     DECLARATION,
-    Reader::new(|view| if probed::is_meant(view) { view.needs(probed::ROLES) } else { channels::needs(view) }, read)
-        .of_phases(PHASING),
+    Reader {
+        fixture: |args| loading::fixture(args).or(args.level(&channels::HELD_STRESS).map(|_| Fixture::Shear)),
+        ..loading::reader(needs, |view| loading::records(view, None, &TASKS), PHASING)
+    },
 );
+const TASKS: Tasks = Tasks { channels: channels::of_table, sheared: sheared::task, probed: probed::task };
 const PHASING: Phasing = Phasing {
     joins,
     instead,
@@ -39,7 +41,7 @@ const DECLARATION: Declaration = Declaration {
         FITTING,
     ],
     outputs: &[COMPLIANCE, CONTACT_POINT, THICKNESS_FACTOR, RMS_RESIDUAL],
-    reads: Some(Reading::of(&[
+    reads: Some(Reads::of(&[
         role::TIME,
         role::STRESS,
         role::STRAIN,
@@ -49,46 +51,35 @@ const DECLARATION: Declaration = Declaration {
     ])),
 };
 
+fn needs(view: &View) -> Result<()> {
+    if view.part.is_probed() { view.needs(loading::PROBED) } else { channels::needs(view) }
+}
+
 /// A strain alone shows no protocol. It has come this far only because its stress is given.
-fn instead(test: &Test, _: &Args) -> Option<&'static [PhaseKind]> {
-    test.phases.iter().all(|phase| phase.is_strain_alone).then_some(&[PhaseKind::Other])
-}
-
-/// Recovery, or a further step of stress, is often exported as an interval of its own.
-fn joins(test: &Test, earlier: &Phase, later: &Phase, _: &Args) -> bool {
-    let (before, after) = (&earlier.stretches[earlier.stretches.len() - 1], &later.stretches[0]);
-    let time = |table: usize, row: usize| {
-        Some(Roles { table: &test.tables[table], given: &[] }.find(role::TIME).ok()??.column.number(row))
+fn instead(recording: &Recording, _: &Args) -> Option<&'static [PhaseKind]> {
+    let is_strain_alone = |phase: &Phase| {
+        let part = &recording.parts[phase.table()];
+        phase.kind == PhaseKind::Other
+            && !phase.is_marked
+            && !part.is_set_aside
+            && !part.has(role::STRESS)
+            && phase.probe.is_none()
     };
-    let goes_on = test.tables[before.table].test == test.tables[after.table].test
-        && time(after.table, after.rows.start) >= time(before.table, before.rows.end - 1);
-    let is_probe = later.roles().contains(&role::FORCE);
-    let between = &test.phases[earlier.number..later.number - 1];
-    between.iter().all(|phase| is_probe && phase.kind == PhaseKind::Load)
-        && (before.table == after.table || later.kind == PhaseKind::Recovery || goes_on)
+    recording.phases.iter().all(is_strain_alone).then_some(&[PhaseKind::Other])
 }
 
-fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
-    let is_probed = probed::is_meant(view);
-    let mut gathered = if is_probed { view.gathered(probed::ROLES)? } else { view.gather(channels::of_table)? };
-    let mut histories = HashMap::new();
-    for (excerpt, data) in &mut gathered {
-        let rested = if is_probed {
-            origin::in_order(data);
-            false
-        } else {
-            origin::count_from_loading(view, excerpt, data)
-        };
-        // The whole history of the load counts, whatever part of the response is fitted.
-        histories.insert(excerpt.first().number, (rested, data.clone()));
-    }
-    view.records(view.ranged(gathered), |excerpt, kept| {
-        let (rested, history) = histories[&excerpt.first().number].clone();
-        let task = if is_probed {
-            probed::task(view, excerpt, history, &kept)
-        } else {
-            sheared::task(view, history, rested, &kept)
-        }?;
-        Ok(FoundRecord::fit(task).resting_on(&kept))
-    })
+/// Recovery, or a further step of the load, is often exported as an interval of its own.
+fn joins(recording: &Recording, earlier: &Phase, later: &Phase, _: &Args) -> bool {
+    let (before, after) = (&earlier.stretches[earlier.stretches.len() - 1], &later.stretches[0]);
+    let time =
+        |index: usize, row: usize| recording.parts[index].numbers_in(role::TIME, row..row + 1).ok().map(|own| own[0]);
+    let goes_on = || {
+        recording.parts[before.table].shares_step_with(&recording.parts[after.table])
+            && time(after.table, after.rows.start) >= time(before.table, before.rows.end - 1)
+    };
+    let is_ramp = |phase: &Phase| phase.probe.is_some() && matches!(phase.kind, PhaseKind::Load | PhaseKind::Unload);
+    let between = &recording.phases[earlier.number..later.number - 1];
+    between.iter().all(is_ramp)
+        && earlier.site() == later.site()
+        && (before.table == after.table || later.kind == PhaseKind::Recovery || goes_on())
 }

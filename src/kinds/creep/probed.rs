@@ -3,6 +3,8 @@
 use super::channels;
 use crate::kinds::prelude::*;
 use crate::kinds::shared::history::Timeline;
+use crate::kinds::shared::loading::Loaded;
+use crate::kinds::shared::pressing::Signs;
 use crate::kinds::shared::viscoelastic::Experiment;
 use crate::kinds::shared::{history, nearby, pressing, probe, viscoelastic};
 use crate::laws::viscoelastic::{Response, ViscoelasticLaw};
@@ -11,23 +13,23 @@ use crate::models::convolution::{Imposed, ramps};
 use crate::statistics::{largest_size, maximum, range};
 use std::sync::Arc;
 
-pub(super) const ROLES: &[role::Role] = &[role::TIME, role::DISPLACEMENT, role::FORCE];
 const DEPTH: role::Role = role::Role { name: "depth", unit: Some("m") };
 
-pub(super) fn is_meant(view: &TableView) -> bool {
-    let roles = view.roles();
-    let is_sheared = roles.has(role::STRAIN) || roles.has(role::COMPLIANCE);
-    roles.has(role::FORCE) && roles.has(role::DISPLACEMENT) && (!is_sheared || view.args.level(&probe::SHAPE).is_some())
-}
-
-pub(super) fn task(view: &TableView, excerpt: &Excerpt, history: Observed, kept: &Observed) -> Result<FitTask> {
+pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: Signs) -> Result<FitTask> {
     /// Below this share of the greatest force the probe may not be touching.
     const TOUCHING: f64 = 0.03;
     /// With fewer rows on the ramp, the instant compliance cannot be told from the contact point.
     const LEAST_ON_RAMP: usize = 3;
-    let (args, probe, mut history) = (&view.args, probe::probe(&view.args)?, history.complete(ROLES));
-    history.keep_sound(&[role::DISPLACEMENT], &[role::FORCE]);
-    history.at_least(8)?;
+    let (args, probe, direction) = (&view.args, probe::probe(&view.args)?, signs.inward);
+    let (mut history, kept) = (std::mem::take(&mut loaded.history), &mut loaded.kept);
+    // Lee and Radok's law holds only while the contact does not shrink.
+    if let Some(unload) = excerpt.phases.iter().find(|phase| phase.kind == PhaseKind::Unload && !probe.is_linear()) {
+        let end = view.recording.places(unload).start;
+        history = history.pick(&Vec::from_iter(0..history.row_at(end)));
+        let marks = Vec::from_iter(kept.places.iter().map(|&place| (place as usize) < end));
+        kept.keep_quietly("the contact shrinks once the force is lowered", &marks);
+        history.at_least(8)?;
+    }
     let starts = history::phase_starts(view, excerpt, &history);
     let hold = excerpt
         .phases
@@ -37,17 +39,14 @@ pub(super) fn task(view: &TableView, excerpt: &Excerpt, history: Observed, kept:
         .map(|hold| starts[hold - 1].min(history.rows() - 1));
     let hold = hold.ok_or_else(|| {
         view.error("the record starts under load, so it is not known when or where the creep began")
-            .remedy("Record the ramp of the force too.")
+            .advice("Record the ramp of the force too.")
     })?;
-    let (before, last) =
-        (if excerpt.first().kind == PhaseKind::Load { 1 } else { starts[0].max(1) }, history.rows() - 1);
-    let [direction, _] = [role::DISPLACEMENT, role::FORCE].map(|role| {
-        let (zero, sign) = (mean(&history[role][..before]), (history[role][last] - history[role][0]).signum());
-        history[role]
-            .iter_mut()
-            .for_each(|number| *number = sign * (*number - if role == role::FORCE { zero } else { 0.0 }));
-        sign
-    });
+    let baseline = view.recording.baseline(&excerpt.phases[excerpt.phases.len() - 1], view.part.options());
+    let (zero, last) = (baseline.map_or(history[role::FORCE][0], |force| signs.loading * force), history.rows() - 1);
+    history[role::FORCE].iter_mut().for_each(|force| *force -= zero);
+    let released = excerpt.phases.iter().position(|phase| phase.kind == PhaseKind::Unload && probe.is_linear());
+    let held_until =
+        released.and_then(|index| history[role::TIME].get(starts[index - 1])).copied().unwrap_or(f64::INFINITY);
     let (largest, times) = (largest_size(&history[role::FORCE]), &history[role::TIME]);
     let touch = history[role::FORCE][..=hold].iter().rposition(|force| *force < TOUCHING * largest).unwrap_or(0);
     let (touching, onset, middle) =
@@ -63,7 +62,8 @@ pub(super) fn task(view: &TableView, excerpt: &Excerpt, history: Observed, kept:
         &timeline.data[role::FORCE].iter().map(|force| force / probe.youngs_per_shear()).collect::<Vec<_>>(),
     ));
     let compliances = move |data: &Observed, probe: &Probe, contact: f64| {
-        let held = (0..data.rows()).filter(move |&row| data[role::TIME][row] > 2.0 * middle - onset);
+        let held = (0..data.rows())
+            .filter(move |&row| data[role::TIME][row] > 2.0 * middle - onset && data[role::TIME][row] < held_until);
         held.map(|row| {
             (
                 data[role::TIME][row] - middle,

@@ -3,6 +3,7 @@
 use super::channels;
 use crate::kinds::prelude::*;
 use crate::kinds::shared::history::{Target, Timeline};
+use crate::kinds::shared::loading::{self, Loaded, SHEARED as ROLES};
 use crate::kinds::shared::strain;
 use crate::kinds::shared::viscoelastic::Experiment;
 use crate::kinds::shared::{history, nearby, viscoelastic};
@@ -14,7 +15,6 @@ use crate::signal::bins::MOST_ROWS;
 use crate::statistics::{largest_size, maximum, median};
 use std::sync::{Arc, OnceLock};
 
-const ROLES: &[role::Role] = &[role::TIME, role::STRESS, role::STRAIN];
 /// A change of stress by this share of the largest is a step. Less is the controller's noise.
 const STEP: f64 = 0.05;
 
@@ -95,11 +95,18 @@ impl Steps {
     }
 }
 
-/// With `rested`, the stress was zero at time zero, and came on at some moment up to the first sample.
-pub(super) fn task(view: &TableView, history: Observed, rested: bool, kept: &Observed) -> Result<FitTask> {
-    let (args, kept) = (&view.args, kept.clone().complete(ROLES));
+/// If the sample has rested, the stress was zero at time zero, and came on at some moment up to the first sample.
+pub(super) fn task(view: &View, _: &Excerpt, loaded: &mut Loaded) -> Result<FitTask> {
+    let (args, kept, rested) = (&view.args, loaded.kept.clone().complete(ROLES), loaded.has_rested);
     kept.at_least(3)?;
-    let history = history.complete(&[role::TIME, role::STRESS]);
+    let mut history = std::mem::take(&mut loaded.history).complete(&[role::TIME, role::STRESS]);
+    // A row at time zero that has no strain yet is the reading before the load, whatever stress is typed in it.
+    let starts_unloaded =
+        history[role::TIME].first() == Some(&0.0) && loading::starts_unstrained(&history[role::STRAIN]);
+    let is_doubled = starts_unloaded && history[role::TIME][1] == 0.0;
+    if is_doubled {
+        history = history.pick(&Vec::from_iter(1..history.rows()));
+    }
     let largest = largest_size(&history[role::STRESS]);
     let step_rows = |stresses: &[f64]| {
         (1..stresses.len())
@@ -118,17 +125,16 @@ pub(super) fn task(view: &TableView, history: Observed, rested: bool, kept: &Obs
     if spread(&target.measured) == 0.0 || largest == 0.0 {
         return Err(view
             .error("there is no creep: the stress is zero or the strain does not change")
-            .remedy("Check `columns` and `table`."));
+            .advice("Check `columns` and `table`."));
     }
     let mut data = timeline.data_at(&points, &kept);
-    data.warnings.extend(strain::check_unit(
-        view.roles().require(role::STRAIN).ok(),
-        &data[role::STRAIN],
-        strain::LINEAR,
-    ));
-    let [times, stresses] =
+    data.warnings.extend(strain::check_unit(view.part.require(role::STRAIN).ok(), &data[role::STRAIN], strain::LINEAR));
+    let [times, mut stresses] =
         [role::TIME, role::STRESS].map(|role| [&vec![0.0; lead], &timeline.data[role][..]].concat());
     let (fitted, steps) = (points.iter().map(|point| point + lead).collect::<Vec<_>>(), step_rows(&stresses));
+    if starts_unloaded && !is_doubled {
+        stresses[0] = 0.0;
+    }
     // The data decide when the steps came.
     let timings: Vec<Arc<Steps>> = [false, true]
         .into_iter()

@@ -34,7 +34,7 @@ const DECLARATION: Declaration = Declaration {
     reads: Some(tracking::READS),
 };
 
-fn read(view: &TableView, track: Track) -> Result<Vec<FoundRecord>> {
+fn read(view: &View, track: Track) -> Result<Vec<FoundRecord>> {
     let (args, (mut data, rows)) = (&view.args, track.seen());
     let body = swimmer::body(args, &mut data.warnings)?;
     let law = if args.get(&MODEL)? == POWER_LAW.name { &POWER_LAW } else { &CONSTANT };
@@ -42,7 +42,7 @@ fn read(view: &TableView, track: Track) -> Result<Vec<FoundRecord>> {
         args.get(&LENGTH)?;
     }
     if spread(&data[role::DISPLACEMENT]) == 0.0 {
-        return Err(view.error("the body does not move").remedy("Check `point` and `axis`."));
+        return Err(view.error("the body does not move").advice("Check `point` and `axis`."));
     }
     let run = Run::new(args, &track, &rows, body, &mut data)?;
     data.warnings.extend(check_slowing(&data, &body));

@@ -21,8 +21,19 @@ const VISCOSITY_AT: Output =
 
 pub(super) static KIND: Kind = Kind::reads_by(
     DECLARATION,
-    Reader::new(points::needs, read).of_phases(Phasing::of(&[PhaseKind::FlowSweep], "not in a flow sweep")),
+    Reader {
+        sequel: SEQUEL,
+        ..Reader::new(points::needs, read).of_phases(Phasing::of(&[PhaseKind::FlowSweep], "not in a flow sweep"))
+    },
 );
+
+const SEQUEL: &str = r#"To predict the force between two plates from the fit:
+[steps.plates]
+kind = "stefan"
+fluid = "flow-curve"
+gap = "0.5 ± 0.02 mm"
+Then either compare it with a `pull-off` step that has a radius, as measured = "pull-off",
+or give radius, speed and travel."#;
 
 const DECLARATION: Declaration = Declaration {
     name: "flow-curve",
@@ -35,10 +46,10 @@ const DECLARATION: Declaration = Declaration {
     limits: "",
     options: &[&[MODEL.spec, MIN_TORQUE.spec, AT.spec, PHASE.spec], READING, SELECTING, FITTING],
     outputs: &[VISCOSITY_AT, RMS_RESIDUAL],
-    reads: Some(Reading::of(&[role::SHEAR_RATE, role::VISCOSITY, role::STRESS, role::TORQUE, role::TIME])),
+    reads: Some(Reads::of(&[role::SHEAR_RATE, role::VISCOSITY, role::STRESS, role::TORQUE, role::TIME])),
 };
 
-fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+fn read(view: &View) -> Result<Vec<FoundRecord>> {
     /// A law that misses the viscosities by this share still describes them.
     const SLIGHT: f64 = 0.05;
     let laws = view.args.chosen_laws(&MODEL, LAWS, |formula| formula.law)?;
@@ -72,7 +83,7 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
             signals: stresses.filter(|_| !is_unsettled),
             ..FitTask::among(candidates, "", data, move |fitted| Ok(describe(fitted, at)))
         };
-        Ok(FoundRecord { rows: places.len(), places, ..FoundRecord::fit(task) })
+        Ok(FoundRecord::fit(task).at_places(places.into_iter()))
     })
 }
 

@@ -4,17 +4,17 @@ use crate::kinds::prelude::*;
 use crate::protocol::{Phase, Stretch};
 use crate::statistics::median;
 
-pub(super) fn needs(view: &TableView) -> Result<()> {
+pub(super) fn needs(view: &View) -> Result<()> {
     view.needs(&[role::SHEAR_RATE])?;
     view.needs(&[role::VISCOSITY]).or_else(|error| {
         view.needs(&[role::STRESS])
-            .map_err(|of_stress| if view.roles().is_named(role::STRESS) { of_stress } else { error })
+            .map_err(|of_stress| if view.part.is_named(role::STRESS) { of_stress } else { error })
     })
 }
 
 /// Shear rate and viscosity. The viscosity is preferred to a stress, which may be rounded.
-fn rate_and_viscosity(view: &TableView) -> Result<[Channel; 2]> {
-    let roles = view.roles();
+fn rate_and_viscosity(view: &View) -> Result<[Channel; 2]> {
+    let roles = &view.part;
     let rate = view.channel(role::SHEAR_RATE)?;
     let by_stress = roles.given(role::VISCOSITY.name)?.is_none()
         && (roles.given(role::STRESS.name)?.is_some() || !roles.has(role::VISCOSITY) && roles.has(role::STRESS));
@@ -27,11 +27,11 @@ fn rate_and_viscosity(view: &TableView) -> Result<[Channel; 2]> {
 }
 
 /// Warns if the file has both a viscosity and a stress, and they tell different stories.
-fn check_stress(view: &TableView) -> Option<Warning> {
+fn check_stress(view: &View) -> Option<Warning> {
     /// A geometry's corrections stay within this factor, and a wrong unit does not.
     const MOST_RATIO: f64 = 2.0;
     let [rates, viscosities, stresses] =
-        [role::SHEAR_RATE, role::VISCOSITY, role::STRESS].map(|role| view.roles().numbers(role).ok());
+        [role::SHEAR_RATE, role::VISCOSITY, role::STRESS].map(|role| view.part.numbers(role).ok());
     let ratios = rates?
         .into_iter()
         .zip(viscosities?)
@@ -43,12 +43,12 @@ fn check_stress(view: &TableView) -> Option<Warning> {
     Some(Warning::new(Code::Conflict, finding, "One of the three units is probably wrong. Correct it in `columns`."))
 }
 
-pub(super) fn of_table(view: &TableView) -> Result<Observed> {
+pub(super) fn of_table(view: &View) -> Result<Observed> {
     let mut channels = rate_and_viscosity(view)?.to_vec();
     // A torque column is a bonus: one that cannot be read matters only if it is asked for.
     let is_asked_for = ["min_torque", "range.torque"].iter().any(|key| view.args.settings.get(key).is_some());
     channels.push(view.channel(role::TORQUE).or_else(|error| {
-        if is_asked_for { Err(error) } else { Ok(Channel::of(role::TORQUE, vec![f64::NAN; view.table.rows()])) }
+        if is_asked_for { Err(error) } else { Ok(Channel::of(role::TORQUE, vec![f64::NAN; view.part.rows()])) }
     })?);
     let mut data = view.observe(channels)?;
     data.warnings.extend(check_stress(view));
@@ -65,22 +65,21 @@ pub(super) fn turn_forwards(data: &mut Observed) {
 
 /// One point for each hold of a ladder, and the places of the rows behind them. Without a clock, rows at one rate are
 /// repeats, and all stay.
-pub(super) fn settled(view: &TableView, ladder: &Phase, mut data: Observed) -> (Observed, Vec<u32>) {
+pub(super) fn settled(view: &View, ladder: &Phase, mut data: Observed) -> (Observed, Vec<u32>) {
     /// The flow is taken as settled over this last share of a hold.
     const SETTLED: f64 = 1.0 / 3.0;
     /// A shorter hold is repeated points.
     const LEAST_ROWS: usize = 5;
     if !ladder.is_ladder
-        || !view.roles().has(role::TIME)
+        || !view.part.has(role::TIME)
         || ladder.stretches.iter().any(|hold| hold.rows.len() < LEAST_ROWS)
     {
         let places = data.places.clone();
         return (data, places);
     }
     let settled_rows = |hold: &Stretch| {
-        let end = view.test.offsets[hold.table] + hold.rows.end;
-        let row_at = |place: usize| data.places.partition_point(|&own| (own as usize) < place);
-        row_at(end - (SETTLED * hold.rows.len() as f64).ceil() as usize)..row_at(end)
+        let end = view.recording.place(hold.table, hold.rows.end);
+        data.row_at(end - (SETTLED * hold.rows.len() as f64).ceil() as usize)..data.row_at(end)
     };
     let holds: Vec<_> = ladder.stretches.iter().map(settled_rows).filter(|rows| !rows.is_empty()).collect();
     let places = holds.iter().flat_map(|rows| &data.places[rows.clone()]).copied().collect();

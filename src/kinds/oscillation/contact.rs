@@ -1,12 +1,10 @@
 //! How stiff the probe's contact is, per Young's modulus.
 
-use crate::ingest::Chosen;
 use crate::kinds::prelude::*;
 use crate::kinds::shared::probe::{RADIUS, SHAPE};
 use crate::kinds::shared::{pressing, probe};
 use crate::models::contact::Probe;
 use crate::protocol::Phase;
-use crate::signal::contact::loading_sign;
 use std::cell::RefCell;
 use std::collections::HashMap;
 
@@ -14,7 +12,7 @@ pub(super) const DEPTH: Opt<f64> =
     quantity("depth", "m", "The mean depth of a sphere or a cone; by default from the record's own contact").positive();
 
 pub(super) struct Contact<'a> {
-    view: &'a TableView<'a>,
+    view: &'a View<'a>,
     probe: Probe,
     /// By the number of a load: where the probe touched, and the sign of the travel into the sample.
     found: RefCell<HashMap<usize, Option<(f64, f64)>>>,
@@ -22,7 +20,7 @@ pub(super) struct Contact<'a> {
 
 impl<'a> Contact<'a> {
     /// `None` without a probe. A radius alone is a flat one's.
-    pub(super) fn new(view: &'a TableView) -> Result<Option<Self>> {
+    pub(super) fn new(view: &'a View) -> Result<Option<Self>> {
         let shape = view.args.optional(&SHAPE).or(view.args.optional(&RADIUS).map(|_| "flat".into()));
         shape
             .map(|shape| Ok(Self { view, probe: probe::probe_of(&view.args, &shape)?, found: RefCell::default() }))
@@ -32,27 +30,23 @@ impl<'a> Contact<'a> {
     fn touch(&self, load: &Phase) -> Option<(f64, f64)> {
         let mut data =
             self.view.rows_of(load, &[role::DISPLACEMENT, role::FORCE]).ok().filter(|data| data.rows() >= 5)?;
-        let direction = load.travel(&data[role::DISPLACEMENT]);
-        for (role, sign) in [(role::DISPLACEMENT, direction), (role::FORCE, loading_sign(&data[role::FORCE])?)] {
-            data[role].iter_mut().for_each(|number| *number *= sign);
-        }
+        let direction = pressing::turn_inward(self.view, load, &mut data).ok()?.inward;
         let (onset, has_approach) = pressing::locate(&data[role::DISPLACEMENT], &data[role::FORCE], &self.probe);
         has_approach.then_some((onset.contact, direction))
     }
 
     /// The mean depth of an oscillation, from the latest load before it that shows the probe touching.
     fn depth(&self, phase: &Phase, data: &Observed) -> Option<f64> {
-        let loads = self.view.test.phases[..phase.number].iter().rev().filter(|load| load.kind == PhaseKind::Load);
+        let loads = self.view.recording.phases[..phase.number].iter().rev().filter(|load| load.kind == PhaseKind::Load);
         let (contact, direction) = loads
             .take(8)
             .find_map(|load| *self.found.borrow_mut().entry(load.number).or_insert_with(|| self.touch(load)))?;
         Some(direction * mean(&data[role::DISPLACEMENT]) - contact).filter(|depth| *depth > 0.0)
     }
 
-    /// The mean of the instrument's own depth, where it lists the oscillations and has found the contact for them.
+    /// The mean of the instrument's own depth, where it has found the contact.
     fn stated_depth(&self, phase: &Phase) -> Option<f64> {
-        let table = Some(&self.view.test.tables[phase.table()]).filter(|table| !table.oscillations.is_empty())?;
-        let depths = Chosen::new(table, table.column("Indentation").ok()?).in_si(role::DISPLACEMENT).ok()?;
+        let depths = self.view.beside(phase.table()).part.stated_depths()?;
         Some(mean(&depths[phase.stretches[0].rows.clone()])).filter(|depth| *depth > 0.0)
     }
 
@@ -65,11 +59,14 @@ impl<'a> Contact<'a> {
             given.or_else(|| self.stated_depth(phase)).or_else(|| self.depth(phase, data))
         };
         match depth {
-            None => data.warnings.push(Warning::new(
-                Code::Undetermined,
-                "the record does not show the probe touching, so its depth and the moduli are not known",
-                "Give `depth`.",
-            )),
+            None => data.warnings.push(
+                Warning::new(
+                    Code::Undetermined,
+                    "the record does not show the probe touching, so its depth and the moduli are not known",
+                    "Give `depth`.",
+                )
+                .remedy(Remedy::ask(DEPTH.spec.name, "QUANTITY")),
+            ),
             Some(depth) if !self.probe.is_linear() && given.is_none() => {
                 data.warnings.push(Warning::note(
                     Code::Method,

@@ -4,6 +4,7 @@ use super::noise;
 use crate::fit::noise::Tonal;
 use crate::kinds::prelude::*;
 use crate::kinds::shared::nearby::pairs;
+use crate::kinds::shared::pressing::FORCE_OFFSET;
 use crate::kinds::shared::probe::{YOUNGS_MODULUS, check_clipping};
 use crate::laws::viscoelastic::Laplace;
 use crate::numerics::dual::{DualNum, Scalar};
@@ -36,29 +37,18 @@ pub(super) const LOSS_MODULUS: Output =
     output("loss_youngs_modulus", "Pa", "With a probe, E″; `youngs_modulus` is E′").per_record().signed();
 pub(super) const LOSS_TANGENT: Output = output("loss_tangent", "", "cω/k").per_record().signed();
 
-fn no_oscillation(view: &TableView, channel: &str) -> Error {
+fn no_oscillation(view: &View, channel: &str) -> Error {
     view.error(format!("there is no oscillation in the {channel}"))
-        .remedy("Record at least two cycles in contact, and check that `columns` names the right channel.")
+        .advice("Record at least two cycles in contact, and check that `columns` names the right channel.")
 }
 
 /// Without the swings that start from rest or run into the next frequency.
-pub(super) fn steady_cycles(view: &TableView, phase: &Phase, data: Observed) -> Result<(Observed, f64)> {
+pub(super) fn steady_cycles(view: &View, phase: &Phase, data: Observed) -> Result<(Observed, f64)> {
     data.at_least(8)?;
     let times = &data[role::TIME];
     let known = phase.cycles.as_ref().map(|cycles| {
-        let row_at = |row: usize| {
-            data.places.partition_point(|&place| (place as usize) < view.test.offsets[phase.table()] + row)
-        };
-        // The protocol counts time in the file's unit.
-        let second = view
-            .roles()
-            .require(role::TIME)
-            .and_then(|clock| clock.conversion(role::TIME))
-            .map_or(1.0, |unit| unit.apply(1.0) - unit.apply(0.0));
-        Cycling {
-            rows: row_at(cycles.rows.start)..row_at(cycles.rows.end),
-            angular_frequency: cycles.angular_frequency / second,
-        }
+        let row_at = |row: usize| data.row_at(view.recording.place(phase.table(), row));
+        Cycling { rows: row_at(cycles.rows.start)..row_at(cycles.rows.end), ..*cycles }
     });
     let sought = || cycling(times, &data[role::DISPLACEMENT]).into_iter().max_by_key(|found| found.rows.len());
     let found = known.or_else(sought).ok_or_else(|| no_oscillation(view, "displacement"))?;
@@ -67,7 +57,7 @@ pub(super) fn steady_cycles(view: &TableView, phase: &Phase, data: Observed) -> 
 
 /// `geometry` is the stiffness per Young's modulus, with E/G.
 pub(super) fn task(
-    view: &TableView,
+    view: &View,
     mut data: Observed,
     angular_frequency: f64,
     geometry: Option<(f64, f64)>,
@@ -114,20 +104,21 @@ pub(super) fn task(
         (Parameter::nuisance("sine", motion.amplitude()), motion.sine),
         (Parameter::nuisance("displacement_offset", motion.amplitude()), motion.offset),
         (Parameter::nuisance("displacement_drift", motion.amplitude()), motion.drift),
-        (Parameter::nuisance("force_offset", load.amplitude()), sign * load.offset),
+        (Parameter::nuisance(FORCE_OFFSET.name, load.amplitude()), load.offset),
         (Parameter::nuisance("force_drift", load.amplitude()), sign * load.drift),
     ];
-    let problem = problem(unknowns, times, &data, mass, [motion_noise, force_noise]);
+    let problem = problem(unknowns, times, &data, mass, sign, [motion_noise, force_noise]);
 
     let describe = move |fitted: &Fitted| {
         Ok(Outcome {
             left_out: !wanted.contains(&fitted.value(FREQUENCY.name)),
-            ..describe(fitted, mass, geometry, force_noise)
+            ..describe(fitted, mass, sign, geometry, force_noise)
         })
     };
     // The harmonics of a real tissue are no misfit, so the residuals are judged against the whole swing.
     let swing = (motion.amplitude() / motion_noise).min(load.amplitude() / force_noise);
-    Ok(FitTask::new(Problem { noise: Arc::new(Tonal), scale: 10.0 * swing, ..problem }, "N", data, describe))
+    let task = FitTask::new(Problem { noise: Arc::new(Tonal), scale: 10.0 * swing, ..problem }, "N", data, describe);
+    Ok(FitTask { holdable: &[FORCE_OFFSET], ..task })
 }
 
 /// Takes the overtones of a nonlinear sample out of a channel, where they would pass for its noise. Returns that noise.
@@ -174,12 +165,13 @@ fn impedance<N: Scalar>([stiffness, damping, frequency]: [N; 3], mass: f64) -> C
 }
 
 /// The displacement is a cos ωt + b sin ωt, and the force follows from it. Each has an offset and a drift, and its
-/// residuals are in units of its noise.
+/// residuals are in units of its noise. The force is the file's times `sign`, but its offset is as the file counts it.
 fn problem(
     unknowns: [(Parameter, f64); 9],
     times: Vec<f64>,
     data: &Observed,
     mass: f64,
+    sign: f64,
     [motion_noise, force_noise]: [f64; 2],
 ) -> Problem {
     let (count, displacements, forces) = (times.len(), data[role::DISPLACEMENT].clone(), data[role::FORCE].clone());
@@ -193,7 +185,7 @@ fn problem(
         let change = omega - omega.re;
         for (in_phase, quadrature, offset, drift, measured, noise) in [
             (a, b, motion_offset, motion_drift, &displacements, motion_noise),
-            (force.re, -force.im, force_offset, force_drift, &forces, force_noise),
+            (force.re, -force.im, force_offset * sign, force_drift, &forces, force_noise),
         ] {
             for ((&(sine, cosine), &time), &measured) in phases.iter().zip(&times).zip(measured) {
                 let turn = change * (time * (quadrature.re * cosine - in_phase.re * sine));
@@ -206,7 +198,7 @@ fn problem(
     Problem { blocks: vec![count; 2], ..problem }
 }
 
-fn describe(fitted: &Fitted, mass: f64, geometry: Option<(f64, f64)>, force_noise: f64) -> Outcome {
+fn describe(fitted: &Fitted, mass: f64, sign: f64, geometry: Option<(f64, f64)>, force_noise: f64) -> Outcome {
     let (mut outcome, data) = (Outcome::default(), fitted.data);
     let names = [STIFFNESS.name, DAMPING.name, FREQUENCY.name];
     fitted.derive(&mut outcome, &PHASE_ANGLE, names, move |values| impedance(values, mass).arg());
@@ -242,6 +234,7 @@ fn describe(fitted: &Fitted, mass: f64, geometry: Option<(f64, f64)>, force_nois
     outcome.set(&RMS_RESIDUAL, root_mean_square(&residuals)).unit = "N".into();
     let swing = |role: role::Role| -> Vec<f64> {
         let [offset, drift] = ["offset", "drift"].map(|term| fitted.value(&format!("{}_{term}", role.name)));
+        let offset = if role == role::FORCE { sign * offset } else { offset };
         data[role]
             .iter()
             .zip(&data[role::TIME])

@@ -3,13 +3,12 @@ mod cycles;
 mod noise;
 
 use super::base::fitting::explain;
-use super::shared::history::row_of;
 use super::shared::moduli;
-use super::shared::probe::{PROBE, YOUNGS_MODULUS};
+use super::shared::probe::{self, PROBE, YOUNGS_MODULUS};
 use super::shared::viscoelastic::{MODEL, MODES};
 use crate::fit::Fit;
 use crate::kinds::prelude::*;
-use crate::protocol::{Phase, Test};
+use crate::protocol::Phase;
 use contact::Contact;
 use cycles::{DAMPING, DYNAMIC_STIFFNESS, FREQUENCY, LOSS_MODULUS, LOSS_TANGENT, MOVING_MASS, PHASE_ANGLE, STIFFNESS};
 use std::f64::consts::TAU;
@@ -28,6 +27,7 @@ pub(super) static KIND: Kind = Kind::reads_by(
     DECLARATION,
     Reader {
         summarise: Some(check_chosen),
+        draft: probe::draft_radius,
         ..Reader::new(|view| view.needs(ROLES), read)
             .of_phases(Phasing { joins, ..Phasing::of(&[PhaseKind::Oscillation], "not in an oscillation") })
     },
@@ -68,18 +68,15 @@ const DECLARATION: Declaration = Declaration {
         DYNAMIC_STIFFNESS,
         RMS_RESIDUAL,
     ],
-    reads: Some(Reading {
-        trends: Some(("frequency", &["stiffness", "damping", "youngs_modulus"])),
-        ..Reading::of(ROLES)
-    }),
+    reads: Some(Reads { trends: Some(("frequency", &["stiffness", "damping", "youngs_modulus"])), ..Reads::of(ROLES) }),
 };
 
 /// A law is fitted over all of a test's frequencies.
-fn joins(_: &Test, earlier: &Phase, later: &Phase, args: &Args) -> bool {
+fn joins(_: &Recording, earlier: &Phase, later: &Phase, args: &Args) -> bool {
     args.optional(&MODEL).is_some() && earlier.temperature() == later.temperature()
 }
 
-fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+fn read(view: &View) -> Result<Vec<FoundRecord>> {
     let (args, contact) = (&view.args, Contact::new(view)?);
     let wanted = args.optional(&MIN_FREQUENCY).unwrap_or(0.0) * (1.0 - NOMINAL)
         ..=args.optional(&MAX_FREQUENCY).unwrap_or(f64::INFINITY) * (1.0 + NOMINAL);
@@ -103,15 +100,11 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
                 ..task.map_or_else(|error| FoundRecord::new(None, Err(error)), FoundRecord::fit)
             });
         }
-        let mut points = Observed {
-            channels: moduli::ROLES.iter().map(|role| Channel::of(*role, [])).collect(),
-            place: data.place.clone(),
-            warnings: data.warnings.clone(),
-            ..Observed::default()
-        };
+        let channels = moduli::ROLES.iter().map(|role| Channel::of(*role, [])).collect();
+        let mut points = Observed::derived(data.place.clone(), channels, Vec::new(), data.warnings.clone());
         for phase in &excerpt.phases {
-            let Range { start, end } = view.test.places(phase);
-            let rows: Vec<usize> = (row_of(start, &data)..row_of(end, &data)).collect();
+            let Range { start, end } = view.recording.places(phase);
+            let rows: Vec<usize> = (data.row_at(start)..data.row_at(end)).collect();
             if rows.is_empty() {
                 continue;
             }
@@ -128,7 +121,7 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
 fn in_shear(args: &Args, task: FitTask, geometry: Option<(f64, f64)>) -> Result<Observed> {
     let unknown = || {
         args.fault(&MODEL, "a law needs the moduli")
-            .remedy("Give `probe` with its size and, for a sphere or a cone, `depth`.")
+            .advice("Give `probe` with its size and, for a sphere or a cone, `depth`.")
     };
     let (stiffness_per_modulus, youngs_per_shear) = geometry.ok_or_else(unknown)?;
     let fit = Fit::new(task.candidates[0].problem.clone()).map_err(|failure| explain(failure, &task))?;
@@ -142,10 +135,9 @@ fn in_shear(args: &Args, task: FitTask, geometry: Option<(f64, f64)>) -> Result<
     };
     let (omega, geometry) = (TAU * value(FREQUENCY), stiffness_per_modulus * youngs_per_shear);
     let numbers = [omega, value(STIFFNESS) / geometry, omega * value(DAMPING) / geometry];
-    Ok(Observed {
-        channels: moduli::ROLES.iter().zip(numbers).map(|(role, number)| Channel::of(*role, [number])).collect(),
-        ..task.data.pick(&[0])
-    })
+    let mut point = task.data.pick(&[0]);
+    point.channels = moduli::ROLES.iter().zip(numbers).map(|(role, number)| Channel::of(*role, [number])).collect();
+    Ok(point)
 }
 
 /// The roundest frequency that the true one could stand for.

@@ -4,15 +4,17 @@ mod readings;
 mod retraction;
 
 use super::shared::history::phase_starts;
+use super::shared::{probe, purpose};
 use crate::kinds::prelude::*;
 use crate::numerics::integral;
+use crate::options::common::TENSION;
 use crate::signal::noise::resolution;
 use crate::signal::tension::{Pull, pull};
 use crate::statistics::Interval;
 use crate::statistics::distributions::NORMAL_95;
 use mean_curve::{AVERAGE, average};
 use readings::{at_rest, attached_points, peak, slow_noise, speed_of};
-use retraction::{PHASING, TENSION};
+use retraction::PHASING;
 use std::f64::consts::PI;
 
 const RADIUS: Opt<f64> = quantity("radius", "m", "The initial contact radius, for the values per area").positive();
@@ -40,6 +42,8 @@ pub(super) static KIND: Kind = Kind::reads_by(
     DECLARATION,
     Reader {
         summarise: Some(average),
+        draft,
+        is_likely: |view| purpose::is_pull_off(view) && purpose::rows_in(view, PhaseKind::Oscillation) == 0,
         ..Reader::new(|view| view.needs(&[role::DISPLACEMENT, role::FORCE]), read).of_phases(PHASING)
     },
 );
@@ -68,11 +72,18 @@ const DECLARATION: Declaration = Declaration {
         SELECTING,
     ],
     outputs: &[PEAK_FORCE, WORK_OF_ADHESION, ADHESIVE_STRENGTH, ADHESION_ENERGY, WORK, DETACHMENT_STRETCH, SPEED],
-    reads: Some(Reading::of(&[role::DISPLACEMENT, role::FORCE, role::TIME])),
+    reads: Some(Reads::of(&[role::DISPLACEMENT, role::FORCE, role::TIME])),
 };
 
-fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
-    let clock = view.roles().has(role::TIME).then_some(role::TIME);
+fn draft(view: &View) -> Vec<DraftLine> {
+    let doubt = view.recording.phases.iter().any(|phase| phase.is_pull_or_break()).then_some(DraftLine::Remark(
+        "If a specimen was stretched until it broke, this is no pull-off: make it an `indentation` with probe = \"plate\".",
+    ));
+    doubt.into_iter().chain(probe::draft_radius(view)).collect()
+}
+
+fn read(view: &View) -> Result<Vec<FoundRecord>> {
+    let clock = view.part.has(role::TIME).then_some(role::TIME);
     let roles: Vec<_> = [role::DISPLACEMENT, role::FORCE].into_iter().chain(clock).collect();
     view.records(view.cycles(view.gathered(&roles)?, &CYCLE), |excerpt, data| {
         let mut data = data.complete(&roles);
@@ -82,18 +93,20 @@ fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
         let pull = pull(&data[role::FORCE], sign, view.args.optional(&FORCE_OFFSET));
         if pull.attached.is_empty()
             && !pull.settled
-            && excerpt.phases.iter().any(|phase| phase.ramp.is_some_and(|ramp| ramp.pulls))
+            && excerpt.phases.iter().any(|phase| phase.probe.as_ref().is_some_and(|probe| probe.has_tension))
         {
             let error = view.error("the tension lasts to the end of the record, so the sensor's offset is not known");
-            return Err(error.remedy("Pull until the sample lets go, or give `force_offset`."));
+            return Err(error
+                .advice("Pull until the sample lets go, or give `force_offset`.")
+                .remedy(Remedy::ask(FORCE_OFFSET.spec.name, "QUANTITY")));
         }
-        if let Some(load) =
-            retraction::first_load(view.test, excerpt.first()).filter(|_| view.args.optional(&FORCE_OFFSET).is_none())
+        if let Some(load) = retraction::first_load(view.recording, excerpt.first())
+            .filter(|_| view.args.optional(&FORCE_OFFSET).is_none())
         {
             let load = view.rows_of(load, &[role::FORCE])?;
             data.warnings.extend(artefacts::still_attached(&pull, sign, &load[role::FORCE]));
         }
-        let direction = excerpt.first().travel(&data[role::DISPLACEMENT]);
+        let direction = (data[role::DISPLACEMENT][data.rows() - 1] - data[role::DISPLACEMENT][0]).signum();
         let travel: Vec<f64> = data[role::DISPLACEMENT].iter().map(|displacement| direction * displacement).collect();
         let starts = phase_starts(view, excerpt, &data);
         Ok(FoundRecord::done(measure(&view.args, &data, &pull, &travel, &starts)?).resting_on(&data))

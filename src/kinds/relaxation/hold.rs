@@ -1,7 +1,7 @@
 //! What the first hold says by itself, with no law.
 
 use crate::kinds::prelude::*;
-use crate::kinds::shared::{history, nearby};
+use crate::kinds::shared::nearby;
 use crate::outcome::Estimate;
 use crate::protocol::Phase;
 use crate::signal::noise::noise;
@@ -18,22 +18,17 @@ pub(super) const RELAXED_SHARE: Output =
     output("relaxed_share", "", "The share of the first hold's peak that is lost by its end").model_free().signed();
 
 /// The rows of `data` in each hold of the excerpt.
-pub(super) fn holds(view: &TableView, excerpt: &Excerpt, data: &Observed) -> Vec<Range<usize>> {
+pub(super) fn holds(view: &View, excerpt: &Excerpt, data: &Observed) -> Vec<Range<usize>> {
     let is_hold = |(index, phase): &(usize, &Phase)| {
-        phase.kind == PhaseKind::Hold
-            && (*index > 0 || excerpt.first().ramp.is_none() && !phase.roles().contains(&role::FORCE))
-            || excerpt.phases.len() == 1
+        phase.kind == PhaseKind::Hold && (*index > 0 || phase.probe.is_none()) || excerpt.phases.len() == 1
     };
-    let places = excerpt.phases.iter().enumerate().filter(is_hold).map(|(_, phase)| view.test.places(phase));
-    places
-        .map(|places| history::row_of(places.start, data)..history::row_of(places.end, data))
-        .filter(|rows| !rows.is_empty())
-        .collect()
+    let places = excerpt.phases.iter().enumerate().filter(is_hold).map(|(_, phase)| view.recording.places(phase));
+    places.map(|places| data.row_at(places.start)..data.row_at(places.end)).filter(|rows| !rows.is_empty()).collect()
 }
 
 /// The hold without the end that `range` cuts off.
 pub(super) fn until_last_kept(hold: Range<usize>, history: &Observed, kept: &Observed) -> Range<usize> {
-    let end = kept.places.iter().max().map(|&last| history::row_of(last as usize + 1, history));
+    let end = kept.places.iter().max().map(|&last| history.row_at(last as usize + 1));
     hold.start..end.filter(|end| hold.contains(&end.saturating_sub(2))).unwrap_or(hold.end).min(hold.end)
 }
 

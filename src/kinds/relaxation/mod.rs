@@ -2,20 +2,26 @@ mod hold;
 mod probed;
 mod sheared;
 
-use super::shared::origin;
+use super::shared::loading::{self, Tasks};
 use super::shared::pressing::CONTACT_POINT;
-use super::shared::probe::{PROBE, SHAPE, THICKNESS_FACTOR};
+use super::shared::probe::{PROBE, THICKNESS_FACTOR};
+use super::shared::purpose::{only_makes_contact, rows_in};
 use super::shared::viscoelastic::{MODEL, MODES};
 use crate::kinds::prelude::*;
-use crate::protocol::{Phase, Test};
+use crate::options::Level;
+use crate::protocol::Phase;
 use hold::AT;
-use std::collections::HashMap;
 
-const CYCLE: Opt<usize> =
-    option("cycle", Form::Ordinal, "Which relaxation to fit at each site, where the probe retracts between them")
-        .default("1");
+const CYCLE: Opt<usize> = option(
+    "cycle",
+    Form::Ordinal,
+    "Which relaxation to fit at each site, where the load is taken off between them; in shear each, unless it is given",
+)
+.default("1");
 
-pub(super) static KIND: Kind = Kind::reads_by(DECLARATION, Reader::new(needs, read).of_phases(PHASING));
+pub(super) static KIND: Kind =
+    Kind::reads_by(DECLARATION, Reader { is_likely, ..loading::reader(needs, read, PHASING) });
+const TASKS: Tasks = Tasks { channels: sheared::of_table, sheared: sheared::task, probed: probed::task };
 const PHASING: Phasing =
     Phasing { joins, takes, has_lead: true, ..Phasing::of(&[PhaseKind::Hold], "not in the hold or its ramp") };
 
@@ -43,7 +49,7 @@ const DECLARATION: Declaration = Declaration {
         THICKNESS_FACTOR,
         RMS_RESIDUAL,
     ],
-    reads: Some(Reading::of(&[
+    reads: Some(Reads::of(&[
         role::TIME,
         role::STRESS,
         role::STRAIN,
@@ -53,26 +59,26 @@ const DECLARATION: Declaration = Declaration {
     ])),
 };
 
-fn is_probed(view: &TableView) -> bool {
-    let roles = view.roles();
-    let is_sheared = roles.has(role::STRESS) && roles.has(role::STRAIN) || roles.has(role::RELAXATION_MODULUS);
-    roles.has(role::FORCE) && (!is_sheared || view.args.level(&SHAPE).is_some() && roles.has(role::DISPLACEMENT))
+fn needs(view: &View) -> Result<()> {
+    if view.part.is_probed() { view.needs(loading::PROBED) } else { sheared::needs(view) }
 }
 
-fn needs(view: &TableView) -> Result<()> {
-    if is_probed(view) { view.needs(probed::ROLES) } else { sheared::needs(view) }
+fn is_likely(view: &View) -> bool {
+    /// A pause that is this many times shorter than its ramp is no test.
+    const SHORTER: usize = 3;
+    !only_makes_contact(view) && SHORTER * rows_in(view, PhaseKind::Hold) > rows_in(view, PhaseKind::Load)
 }
 
 /// A hold on the way back, or one that no ramp of a probe led to, is no relaxation from rest.
-fn takes(test: &Test, hold: &Phase) -> bool {
-    let before = hold.number.checked_sub(2).map(|index| &test.phases[index]);
+fn takes(recording: &Recording, hold: &Phase) -> bool {
+    let before = hold.number.checked_sub(2).map(|index| &recording.phases[index]);
     let is_released = |before: &Phase| {
         before.kind == PhaseKind::Unload
             || before.kind == PhaseKind::Hold
                 && before.table() == hold.table()
                 && before.control.to.abs() > hold.control.to.abs()
     };
-    if hold.roles().contains(&role::FORCE) {
+    if hold.probe.is_some() {
         before.is_some_and(|before| before.kind == PhaseKind::Load)
     } else {
         !before.is_some_and(is_released)
@@ -80,37 +86,18 @@ fn takes(test: &Test, hold: &Phase) -> bool {
 }
 
 /// A staircase is one record.
-fn joins(test: &Test, earlier: &Phase, later: &Phase, _: &Args) -> bool {
-    let between = &test.phases[earlier.number..later.number - 1];
-    let site = |phases: &[Phase]| phases.last().and_then(|phase| phase.ramp).map(|ramp| ramp.site);
-    let goes_on = if later.roles().contains(&role::FORCE) {
-        site(between) == site(&test.phases[..earlier.number - 1])
+fn joins(recording: &Recording, earlier: &Phase, later: &Phase, _: &Args) -> bool {
+    let between = &recording.phases[earlier.number..later.number - 1];
+    let goes_on = if later.probe.is_some() {
+        earlier.site() == later.site()
     } else {
         earlier.table() == later.table() && later.control.to.abs() > 1.05 * earlier.control.to.abs()
     };
     goes_on && between.iter().all(|phase| phase.kind == PhaseKind::Load)
 }
 
-fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
-    let is_probed = is_probed(view);
-    let mut gathered = if is_probed { view.gathered(probed::ROLES)? } else { view.gather(sheared::of_table)? };
-    let mut histories = HashMap::new();
-    for (excerpt, data) in &mut gathered {
-        if is_probed {
-            origin::in_order(data)
-        } else {
-            _ = origin::count_from_loading(view, excerpt, data)
-        }
-        // The whole history of the loading counts, whatever part of the response is fitted.
-        histories.insert(excerpt.first().number, data.clone());
-    }
-    view.records(if is_probed { view.cycles(gathered, &CYCLE) } else { view.ranged(gathered) }, |excerpt, mut kept| {
-        let history = histories[&excerpt.first().number].clone();
-        let task = if is_probed {
-            probed::task(view, excerpt, history, &mut kept)
-        } else {
-            sheared::task(view, excerpt, history, &mut kept)
-        }?;
-        Ok(FoundRecord::fit(task).resting_on(&kept))
-    })
+/// A rheometer's holds are often at different strains or temperatures, so by default each is a record.
+fn read(view: &View) -> Result<Vec<FoundRecord>> {
+    let has_cycles = view.part.is_probed() || view.args.level(&CYCLE) > Some(Level::Default);
+    loading::records(view, has_cycles.then_some(&CYCLE), &TASKS)
 }

@@ -3,7 +3,8 @@
 use super::hold;
 use crate::kinds::prelude::*;
 use crate::kinds::shared::history::Timeline;
-use crate::kinds::shared::pressing::CONTACT_POINT;
+use crate::kinds::shared::loading::Loaded;
+use crate::kinds::shared::pressing::{CONTACT_POINT, FORCE_OFFSET, Signs};
 use crate::kinds::shared::viscoelastic::Experiment;
 use crate::kinds::shared::{history, pressing, probe, viscoelastic};
 use crate::laws::Values;
@@ -11,13 +12,17 @@ use crate::laws::viscoelastic::properties::{EQUILIBRIUM, INSTANTANEOUS};
 use crate::laws::viscoelastic::{Material, Response, ViscoelasticLaw};
 use crate::models::contact::Probe;
 use crate::models::convolution::{Basis, Convolution, Imposed, ramps};
+use crate::options::common::FIX;
+use crate::signal::legs::NOISE_SWING;
+use crate::signal::noise::noise;
 use crate::statistics::{maximum, range};
 use std::sync::Arc;
 
-pub(super) const ROLES: &[role::Role] = &[role::TIME, role::DISPLACEMENT, role::FORCE];
 pub(super) const AT_REST: Output = output("youngs_modulus", "Pa", "Under a probe, 2 (1 + ν) G(∞)");
 pub(super) const AT_ONCE: Output = output("instantaneous_youngs_modulus", "Pa", "Under a probe, 2 (1 + ν) G(0)");
-const OFFSET: &str = "offset";
+
+/// By the time that the first ramp has raised this share of its force, the probe is surely in contact.
+const FELT: f64 = 0.3;
 
 /// The probe's travel, counted positive into the sample.
 struct Travel {
@@ -38,22 +43,15 @@ impl Travel {
     }
 }
 
-pub(super) fn task(view: &TableView, excerpt: &Excerpt, history: Observed, kept: &mut Observed) -> Result<FitTask> {
-    let (args, probe, mut history) = (&view.args, probe::probe(&view.args)?, history.complete(ROLES));
-    history.keep_sound(&[role::DISPLACEMENT], &[role::FORCE]);
-    history.at_least(8)?;
+pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: Signs) -> Result<FitTask> {
+    let (args, probe, Signs { inward: direction, loading }) = (&view.args, probe::probe(&view.args)?, signs);
+    let (history, kept) = (std::mem::take(&mut loaded.history), &loaded.kept);
     let holds = hold::holds(view, excerpt, &history);
     let no_ramp = || {
         view.error("the record has no ramp before its hold, so the depth is not known")
-            .remedy("Record the probe's way into the sample too.")
+            .advice("Record the probe's way into the sample too.")
     };
     let first = holds.first().filter(|rows| rows.start > 0).cloned().ok_or_else(no_ramp)?;
-    let top = holds[holds.len() - 1].start;
-    let [direction, _] = [role::DISPLACEMENT, role::FORCE].map(|role| {
-        let sign = (history[role][top] - history[role][0]).signum();
-        history[role].iter_mut().for_each(|number| *number *= sign);
-        sign
-    });
     let (times, travel, force) = (&history[role::TIME], &history[role::DISPLACEMENT], &history[role::FORCE]);
     let ramp = 0..first.start + 1;
     let (onset, has_approach) = pressing::locate(&travel[ramp.clone()], &force[ramp.clone()], &probe);
@@ -67,6 +65,10 @@ pub(super) fn task(view: &TableView, excerpt: &Excerpt, history: Observed, kept:
         (0.5 * (touched + arrived), (pressing::RESOLVED * (arrived - touched), times[first.end - 1] - touched));
     let share =
         hold::relaxed_share(&times[peak.clone()], &force[peak].iter().map(|force| force - start).collect::<Vec<_>>());
+    // A law that suits the later steps badly must not explain the first away as out of contact.
+    let risen = FELT * (force[first.start - 1] - start);
+    let latest = (0..first.start).rfind(|&row| force[row] - start < risen).map(|row| travel[row + 1]);
+    let latest = latest.filter(|_| risen > NOISE_SWING * noise(&force[first.clone()]));
     let (held_until, starts) = (times[first.end - 1], history::phase_starts(view, excerpt, &history));
     let clipping = probe::check_clipping(force, &history.lines);
     let timeline = Timeline::new(history, &starts);
@@ -97,11 +99,17 @@ pub(super) fn task(view: &TableView, excerpt: &Excerpt, history: Observed, kept:
         Response::outlined(moduli(guess, start).into_iter()).ok_or_else(|| pressing::no_contact(view))?;
     (response.shortest, response.longest) = span;
     let mut contact = Parameter::linear(CONTACT_POINT.name, range(&travel.levels)).local();
+    if let Some(latest) = latest.filter(|latest| *latest > guess) {
+        contact.bounds = if direction > 0.0 { [f64::NEG_INFINITY, latest] } else { [-latest, f64::INFINITY] };
+    }
     // In contact throughout, a flat probe feels only how far it moves.
-    let is_blind = !has_approach && travel.probe.is_linear();
+    let is_blind = !has_approach && travel.probe.is_linear() && args.number(&FIX.key(CONTACT_POINT.name)).is_none();
     contact.is_reported = !is_blind;
     contact.fixed = is_blind.then(|| direction * (lowest - range(&travel.levels)));
-    let extra = [(contact, direction * guess), (Parameter::nuisance(OFFSET, spread(&target.measured)), start)];
+    let extra = [
+        (contact, direction * guess),
+        (Parameter::nuisance(FORCE_OFFSET.name, spread(&target.measured)), loading * start),
+    ];
     let (own, own_target) = (travel.clone(), target.clone());
     let problems = move |formula: ViscoelasticLaw, mut starts: Vec<Vec<f64>>| {
         let (parameters, travel, count) = (
@@ -114,9 +122,12 @@ pub(super) fn task(view: &TableView, excerpt: &Excerpt, history: Observed, kept:
         );
         starts.iter_mut().for_each(|start| start.extend(extra.iter().map(|(_, value)| *value)));
         vec![own_target.problem(parameters, starts, move |values| {
-            let (contact, offset) = (direction * values[count], values[count + 1]);
-            let mut columns =
-                travel.convolution.with_slopes(formula, values, &travel.basis(contact)).insert_rows(1 + count, 2, 1.0);
+            let (contact, offset) = (direction * values[count], loading * values[count + 1]);
+            let mut columns = travel.convolution.with_slopes(formula, values, &travel.basis(contact)).insert_rows(
+                1 + count,
+                2,
+                loading,
+            );
             let slopes = if is_blind {
                 vec![0.0; columns.ncols()]
             } else {
@@ -129,37 +140,42 @@ pub(super) fn task(view: &TableView, excerpt: &Excerpt, history: Observed, kept:
         })]
     };
     let at = args.optional(&hold::AT);
-    Experiment { response, problems: Box::new(problems) }.task(args, "N", data, move |fitted, material| {
-        let (mut outcome, contact, offset) =
-            (Outcome::default(), direction * fitted.value(CONTACT_POINT.name), fitted.value(OFFSET));
-        let (law, ratio, surface) =
-            (material.formula.law, travel.probe.youngs_per_shear(), if is_blind { lowest } else { contact });
-        for (output, limit) in [(&AT_REST, EQUILIBRIUM), (&AT_ONCE, INSTANTANEOUS)] {
-            fitted.derive_from_all(&mut outcome, output, move |numbers| ratio * Values { law, numbers }.any(limit));
-        }
-        let series = target.series(fitted, role::FORCE, offset).column(
-            "depth",
-            "m",
-            fitted.data[role::DISPLACEMENT].iter().map(|level| level - surface),
-        );
-        outcome.series.push(
-            series.column(
-                "time_held",
-                "s",
-                fitted.data[role::TIME]
-                    .iter()
-                    .map(|&time| if time > arrived && time <= held_until { time - arrived } else { f64::NAN }),
-            ),
-        );
-        let held =
-            Figure { name: "hold".into(), ..Figure::fit("The first hold", "time_held", "force").log(true, false) };
-        outcome.figures = vec![Figure::fit("Ramp and relaxation", "time", "force"), held];
-        hold::describe(&share, moduli(contact, offset).into_iter(), at, &mut outcome);
-        probe::check_depth(&travel.probe, maximum(travel.levels.iter().copied()) - surface, &mut outcome);
-        let (travel, basis) = (travel.clone(), std::sync::OnceLock::new());
-        history::offer(&mut outcome, role::FORCE, span, false, move |material| {
-            travel.convolution.response(material, basis.get_or_init(|| travel.basis(contact)))
-        });
-        outcome
-    })
+    let task =
+        Experiment { response, problems: Box::new(problems) }.task(args, "N", data, move |fitted, material| {
+            let (mut outcome, contact, offset) = (
+                Outcome::default(),
+                direction * fitted.value(CONTACT_POINT.name),
+                loading * fitted.value(FORCE_OFFSET.name),
+            );
+            let (law, ratio, surface) =
+                (material.formula.law, travel.probe.youngs_per_shear(), if is_blind { lowest } else { contact });
+            for (output, limit) in [(&AT_REST, EQUILIBRIUM), (&AT_ONCE, INSTANTANEOUS)] {
+                fitted.derive_from_all(&mut outcome, output, move |numbers| ratio * Values { law, numbers }.any(limit));
+            }
+            let series = target.series(fitted, role::FORCE, offset).column(
+                "depth",
+                "m",
+                fitted.data[role::DISPLACEMENT].iter().map(|level| level - surface),
+            );
+            outcome.series.push(
+                series.column(
+                    "time_held",
+                    "s",
+                    fitted.data[role::TIME]
+                        .iter()
+                        .map(|&time| if time > arrived && time <= held_until { time - arrived } else { f64::NAN }),
+                ),
+            );
+            let held =
+                Figure { name: "hold".into(), ..Figure::fit("The first hold", "time_held", "force").log(true, false) };
+            outcome.figures = vec![Figure::fit("Ramp and relaxation", "time", "force"), held];
+            hold::describe(&share, moduli(contact, offset).into_iter(), at, &mut outcome);
+            probe::check_depth(&travel.probe, maximum(travel.levels.iter().copied()) - surface, &mut outcome);
+            let (travel, basis) = (travel.clone(), std::sync::OnceLock::new());
+            history::offer(&mut outcome, role::FORCE, span, false, move |material| {
+                travel.convolution.response(material, basis.get_or_init(|| travel.basis(contact)))
+            });
+            outcome
+        })?;
+    Ok(FitTask { holdable: &[FORCE_OFFSET], ..task })
 }

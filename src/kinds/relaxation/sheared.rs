@@ -2,10 +2,11 @@
 
 use super::hold;
 use crate::kinds::prelude::*;
+use crate::kinds::shared::history;
 use crate::kinds::shared::history::Timeline;
+use crate::kinds::shared::loading::{self, Loaded, SHEARED as ROLES};
 use crate::kinds::shared::strain;
 use crate::kinds::shared::viscoelastic::Experiment;
-use crate::kinds::shared::{history, origin};
 use crate::laws::viscoelastic::Response;
 use crate::models::convolution::{Change, Convolution, Imposed, ramps};
 use crate::signal::noise::{noise, noise_peak};
@@ -15,30 +16,29 @@ use std::f64::consts::SQRT_2;
 use std::ops::Range;
 use std::sync::Arc;
 
-const ROLES: &[role::Role] = &[role::TIME, role::STRESS, role::STRAIN];
 /// A strain has settled when it stays within this share of its level.
 const SETTLED: f64 = 0.02;
 
-fn is_modulus(view: &TableView) -> bool {
-    let roles = view.roles();
-    matches!(roles.given(role::RELAXATION_MODULUS.name), Ok(Some(_)))
+fn is_modulus(view: &View) -> bool {
+    let roles = &view.part;
+    roles.is_given(role::RELAXATION_MODULUS)
         || roles.has(role::RELAXATION_MODULUS) && !(roles.has(role::STRESS) && roles.has(role::STRAIN))
 }
 
-pub(super) fn needs(view: &TableView) -> Result<()> {
+pub(super) fn needs(view: &View) -> Result<()> {
     view.needs(if is_modulus(view) { &[role::TIME] } else { ROLES })
 }
 
 /// A modulus is the stress under a strain of 1.
-pub(super) fn of_table(view: &TableView) -> Result<Observed> {
+pub(super) fn of_table(view: &View) -> Result<Observed> {
     let rest = match is_modulus(view) {
         true => vec![
-            Channel::of(role::STRESS, view.roles().numbers(role::RELAXATION_MODULUS)?),
-            Channel::of(role::STRAIN, vec![1.0; view.table.rows()]),
+            Channel::of(role::STRESS, view.part.numbers(role::RELAXATION_MODULUS)?),
+            Channel::of(role::STRAIN, vec![1.0; view.part.rows()]),
         ],
         false => view.channels(&ROLES[1..])?,
     };
-    view.observe([vec![origin::clock(view)?], rest].concat())
+    view.observe([vec![loading::clock(view)?], rest].concat())
 }
 
 /// The rows of a hold from when the strain has settled and the tool has stopped ringing.
@@ -78,10 +78,10 @@ fn at_rest(data: &Observed, hold: &Range<usize>) -> (usize, f64) {
     (rows, if tare.abs() > CHANCE * stress_noise / (rows as f64).sqrt() { tare } else { 0.0 })
 }
 
-pub(super) fn task(view: &TableView, excerpt: &Excerpt, history: Observed, kept: &mut Observed) -> Result<FitTask> {
+pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded) -> Result<FitTask> {
     /// Stresses that stay this many times above their noise are fitted as logarithms.
     const CLEAR: f64 = 20.0;
-    let (args, mut history) = (&view.args, history.complete(ROLES));
+    let (args, mut history, kept) = (&view.args, std::mem::take(&mut loaded.history).complete(ROLES), &mut loaded.kept);
     history.at_least(5)?;
     let holds = hold::holds(view, excerpt, &history);
     let first = holds.first().cloned().ok_or_else(|| view.error("the hold has no complete rows"))?;
@@ -126,7 +126,7 @@ pub(super) fn task(view: &TableView, excerpt: &Excerpt, history: Observed, kept:
     let skipped = times.partition_point(|time| *time <= began);
     let points: Vec<usize> = timeline.among(kept).into_iter().filter(|&point| point >= skipped).collect();
     let mut data = timeline.data_at(&points, kept);
-    data.warnings.extend(strain::check_unit(view.roles().require(role::STRAIN).ok(), strains, strain::LINEAR));
+    data.warnings.extend(strain::check_unit(view.part.require(role::STRAIN).ok(), strains, strain::LINEAR));
     data.at_least(4)?;
     let durations =
         [began].iter().chain(&times[skipped..]).zip(&times[skipped..]).map(|(before, time)| time - before).collect();

@@ -26,7 +26,7 @@ fn evaluate(link: &Link, length: &Number, unit: &str) -> Result<(Estimate, Optio
     let name = &link.reference;
     let Some(law) = FittedLaw::of(&allometry::LAW, &link.whole).filter(|_| !link.is_mean) else {
         return Err(Error::new(format!("`{name}` has no one law"))
-            .remedy("Pick one of its records, or fit it with `joint = true`."));
+            .advice("Pick one of its records, or fit it with `joint = true`."));
     };
     let units = link
         .records
@@ -35,7 +35,7 @@ fn evaluate(link: &Link, length: &Number, unit: &str) -> Result<(Estimate, Optio
         .and_then(|series| Some([&*series.field("x")?.unit, &*series.field("y")?.unit]));
     if units != Some(["m", unit]) {
         return Err(Error::new(format!("`{name}` does not give {unit} against a length"))
-            .remedy("Check its `columns` and their units."));
+            .advice("Check its `columns` and their units."));
     }
     let at = Estimate { draws: length.draws.clone(), ..Estimate::new(length.value, "m") };
     Ok((law.at(allometry::at, &at, unit), extrapolation(&format!("`{name}`"), length.value, link.span(), "m")))

@@ -81,12 +81,8 @@ impl Timeline {
 }
 
 /// The rows of `data` at which each phase of the excerpt after the first begins.
-pub(crate) fn phase_starts(view: &TableView, excerpt: &Excerpt, data: &Observed) -> Vec<usize> {
-    excerpt.phases[1..].iter().map(|phase| row_of(view.test.places(phase).start, data)).collect()
-}
-
-pub(crate) fn row_of(place: usize, data: &Observed) -> usize {
-    data.places.partition_point(|&own| (own as usize) < place)
+pub(crate) fn phase_starts(view: &View, excerpt: &Excerpt, data: &Observed) -> Vec<usize> {
+    excerpt.phases[1..].iter().map(|phase| data.row_at(view.recording.places(phase).start)).collect()
 }
 
 /// What a law is held against.

@@ -5,7 +5,8 @@ use crate::kinds::prelude::*;
 use crate::models::contact::Probe;
 use crate::models::convolution::{Change, Imposed, ramps};
 
-use crate::signal::contact::{Onset, Scan};
+use crate::protocol::Phase;
+use crate::signal::contact::{Onset, Scan, loading_sign};
 use std::sync::{Arc, OnceLock};
 
 pub(crate) const CONTACT_POINT: Output =
@@ -13,9 +14,39 @@ pub(crate) const CONTACT_POINT: Output =
         .per_record()
         .signed();
 
-pub(crate) fn no_contact(view: &TableView) -> Error {
+pub(crate) fn no_contact(view: &View) -> Error {
     view.error("there is no contact: the force never rises clear of its noise")
-        .remedy("Check that the probe reached the sample, and that `columns` names the right channel.")
+        .advice("Check that the probe reached the sample, and that `columns` names the right channel.")
+}
+
+/// The parameter for the force out of contact, as the file counts it.
+pub(crate) const FORCE_OFFSET: Output = output("force_offset", "N", "");
+
+/// What turns the file's displacement and force into the travel and the load, which count positive into the sample.
+#[derive(Clone, Copy)]
+pub(crate) struct Signs {
+    pub(crate) inward: f64,
+    pub(crate) loading: f64,
+}
+
+/// Without the rows that lack one of the roles, or have a stray reading.
+pub(crate) fn sound(data: Observed, roles: &[role::Role]) -> Observed {
+    let mut data = data.complete(roles);
+    data.keep_sound(&[role::DISPLACEMENT], &[role::FORCE]);
+    data
+}
+
+/// Makes the displacement and the force count as the phase's site has them. Rows that the user has picked out of no
+/// probe's protocol are judged by their ends.
+pub(crate) fn turn_inward(view: &View, phase: &Phase, data: &mut Observed) -> Result<Signs> {
+    let (displacement, sense) = (&data[role::DISPLACEMENT], phase.sense());
+    let inward = sense.map_or((displacement[data.rows() - 1] - displacement[0]).signum(), |sense| sense.inward);
+    let loading = sense.and_then(|sense| sense.loading).or_else(|| loading_sign(&data[role::FORCE]));
+    let loading = loading.ok_or_else(|| no_contact(view))?;
+    for (role, sign) in [(role::DISPLACEMENT, inward), (role::FORCE, loading)] {
+        data[role].iter_mut().for_each(|number| *number *= sign);
+    }
+    Ok(Signs { inward, loading })
 }
 
 /// The elastic contact that suits a ramp best, and whether the ramp starts clear of the sample. Travel and force count

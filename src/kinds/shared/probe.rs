@@ -3,6 +3,7 @@
 use crate::kinds::prelude::*;
 use crate::models::contact::{Probe, Shape};
 use crate::signal::faults;
+use crate::statistics::range;
 use std::f64::consts::{FRAC_PI_2, PI};
 
 pub(crate) const RADIUS: Opt<f64> = quantity("radius", "m", "The probe's radius").positive();
@@ -33,7 +34,28 @@ pub(crate) const THICKNESS_FACTOR: Output =
     output("thickness_factor", "", "With `thickness`, the force over a half-space's at the greatest depth");
 
 pub(crate) fn probe(args: &Args) -> Result<Probe> {
-    probe_of(args, &args.get(&SHAPE)?)
+    let has_size = [&RADIUS, &HALF_ANGLE, &AREA].iter().any(|size| args.level(size).is_some());
+    let with_size = |error| Error::joined([error].into_iter().chain(args.get(&RADIUS).err().filter(|_| !has_size)));
+    probe_of(args, &args.get(&SHAPE).map_err(with_size)?)
+}
+
+pub(crate) fn lacks(view: &View) -> Result<()> {
+    if view.part.states_options() { Ok(()) } else { probe(&view.args).map(drop) }
+}
+
+pub(crate) fn draft(view: &View) -> Vec<DraftLine> {
+    /// Forces below this, in N, are those of a cantilever, whose probe is micrometres wide.
+    const CANTILEVER: f64 = 1e-5;
+    let is_fine = view.part.numbers(role::FORCE).is_ok_and(|forces| range(&forces) < CANTILEVER);
+    let (shape, radius) = if is_fine { ("sphere", "5 um") } else { ("flat", "1 mm") };
+    let what = "the probe, \"flat\", \"sphere\", \"cone\" or \"plate\", and its size".into();
+    let line = DraftLine::FillIn(what, vec![(SHAPE.spec.name, shape.into()), (RADIUS.spec.name, radius.into())]);
+    (!view.part.states_options()).then_some(line).into_iter().collect()
+}
+
+/// For the kinds that give more with a radius.
+pub(crate) fn draft_radius(_: &View) -> Vec<DraftLine> {
+    vec![DraftLine::Optional("For a modulus, or values per area", vec![(RADIUS.spec.name, "1 mm".into())])]
 }
 
 pub(crate) fn probe_of(args: &Args, shape: &str) -> Result<Probe> {
@@ -46,9 +68,12 @@ pub(crate) fn probe_of(args: &Args, shape: &str) -> Result<Probe> {
             let by_radius = || {
                 args.get(&RADIUS).map(|radius| PI * radius * radius).map_err(|error| error.hinting("Or give `area`."))
             };
-            Shape::Plate {
-                area: area.filter(|_| args.level(&AREA) >= args.level(&RADIUS)).map_or_else(by_radius, Ok)?,
-                thickness: args.get(&THICKNESS)?,
+            match (
+                area.filter(|_| args.level(&AREA) >= args.level(&RADIUS)).map_or_else(by_radius, Ok),
+                args.get(&THICKNESS),
+            ) {
+                (Ok(area), Ok(thickness)) => Shape::Plate { area, thickness },
+                (area, thickness) => return Err(Error::joined(area.err().into_iter().chain(thickness.err()))),
             }
         }
     };

@@ -1,6 +1,5 @@
 //! A strain whose column names no unit.
 
-use crate::ingest::Chosen;
 use crate::kinds::prelude::*;
 use crate::statistics::largest_size;
 
@@ -8,10 +7,10 @@ use crate::statistics::largest_size;
 pub(crate) const LINEAR: f64 = 2.0;
 
 /// Warns if it goes beyond `most`, as a percentage would.
-pub(crate) fn check_unit(column: Option<Chosen>, strains: &[f64], most: f64) -> Option<Warning> {
+pub(crate) fn check_unit(column: Option<ColumnView>, strains: &[f64], most: f64) -> Option<Warning> {
     let chosen = column.filter(|chosen| chosen.unit.is_none())?;
     let largest = Some(largest_size(strains)).filter(|largest| *largest > most)?;
     let finding = format!("the strain has no unit and is taken as a fraction, so it reaches {:.0} %", 100.0 * largest);
-    let advice = format!("If it is a percentage, add {}. If not, give its unit as [1].", chosen.entry("strain", "%"));
-    Some(Warning::new(Code::AssumedUnit, finding, advice))
+    let advice = "If it is a percentage, give its unit in `columns` as [%]. If not, give it as [1].";
+    Some(Warning::new(Code::AssumedUnit, finding, advice).remedy(chosen.with_unit(role::STRAIN.name, None)))
 }

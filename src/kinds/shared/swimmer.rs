@@ -128,10 +128,10 @@ pub(crate) fn body_with_law(args: &Args, warnings: &mut Vec<Warning>) -> Result<
     if args.prefers(&DRAG_COEFFICIENT, &COEFFICIENT)? {
         return Ok(body.under(Drag::Constant(args.get(&DRAG_COEFFICIENT)?)));
     }
-    let remedy = "Name a `drag` step, picking a record or group if it has no mean, or give `drag_coefficient`, or \
+    let advice = "Name a `drag` step, picking a record or group if it has no mean, or give `drag_coefficient`, or \
                   `coefficient` and `exponent`.";
     let coefficient =
-        args.optional(&COEFFICIENT).ok_or_else(|| Error::new("a law of drag is needed").remedy(remedy))?;
+        args.optional(&COEFFICIENT).ok_or_else(|| Error::new("a law of drag is needed").advice(advice))?;
     args.get(&LENGTH)?;
     Ok(body.under(Drag::Power { coefficient, exponent: args.get(&EXPONENT)? }))
 }

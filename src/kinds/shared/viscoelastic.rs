@@ -148,11 +148,14 @@ fn collapse(material: &Material, (shortest, longest): (f64, f64)) -> Option<Warn
         None if (formula.coincides)(values) => "two of its terms are alike".into(),
         None => return None,
     };
-    Some(Warning::new(
-        Code::Undetermined,
-        format!("the {} law has collapsed to a simpler one: {reason}", formula.law.title),
-        "Its spare values mean nothing. Fit a simpler `model`, or fewer `modes`.",
-    ))
+    Some(
+        Warning::new(
+            Code::Undetermined,
+            format!("the {} law has collapsed to a simpler one: {reason}", formula.law.title),
+            "Its spare values mean nothing. Fit a simpler `model`, or fewer `modes`.",
+        )
+        .on("collapsed"),
+    )
 }
 
 /// Names the law's limits that lie beyond the measured times. That matters where they are what the test is for.

@@ -21,18 +21,14 @@ fn number(label: &str) -> f64 {
     (BuildHasherDefault::<DefaultHasher>::default().hash_one(label_key(label)) >> 12) as f64
 }
 
-/// Each trial's specimen, if a column gives it. An empty cell goes with the one above.
-pub(super) fn specimens(view: &TableView, data: &Observed) -> Option<Series> {
-    let (table, mut last) = (view.table, 0.0);
-    let column = table.column(&view.args.optional(&SPECIMEN_BY)?).ok()?;
-    let numbers: Vec<f64> = data
-        .lines
-        .iter()
-        .map(|line| {
-            last = column.label(table.lines.partition_point(|other| other < line)).map_or(last, |label| number(&label));
-            last
-        })
-        .collect();
+/// Each trial's specimen, if a column gives it. A trial without one is its own.
+pub(super) fn specimens(view: &View, data: &Observed) -> Option<Series> {
+    let column = view.part.column(&view.args.optional(&SPECIMEN_BY)?).ok()?;
+    let of_place = |&place: &u32| {
+        let (_, row) = view.recording.locate(place as usize);
+        number(&column.label(row).unwrap_or_else(|| format!("{} {place}", view.identity)))
+    };
+    let numbers = Vec::from_iter(data.places.iter().map(of_place));
     Some(Series::for_drawing(SPECIMENS, data.rows()).column(SPECIMENS, "", numbers))
 }
 

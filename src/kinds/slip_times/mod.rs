@@ -1,6 +1,7 @@
 mod hazard;
 mod trials;
 
+use super::shared::purpose;
 use crate::kinds::prelude::*;
 use crate::statistics::distributions::{NORMAL_95, student};
 use crate::statistics::survival::{Stair, Trial};
@@ -16,7 +17,13 @@ const LOG_RANK_P: Output = output("log_rank_p", "", "Its p-value");
 
 pub(super) static KIND: Kind = Kind::reads_by(
     DECLARATION,
-    Reader { summarise: Some(log_rank), contrast: Some(hazard::contrast), ..Reader::new(needs, read) },
+    Reader {
+        suits: purpose::is_not_sampled,
+        is_likely: |_| true,
+        summarise: Some(log_rank),
+        contrast: Some(hazard::contrast),
+        ..Reader::new(needs, read)
+    },
 );
 
 const DECLARATION: Declaration = Declaration {
@@ -30,18 +37,18 @@ const DECLARATION: Declaration = Declaration {
     limits: "",
     options: &[READING, SELECTING],
     outputs: &[SLIP_TIME, COUNT, MEAN_TIME, TIME_SD, LOG_RANK_CHI2, LOG_RANK_P, hazard::HAZARD_RATIO],
-    reads: Some(Reading {
+    reads: Some(Reads {
         splits_by: Some(role::GROUP),
         replicates: false,
-        ..Reading::of(&[role::TIME, role::SLIPPED, role::CENSORED, role::GROUP])
+        ..Reads::of(&[role::TIME, role::SLIPPED, role::CENSORED, role::GROUP])
     }),
 };
 
-fn needs(view: &TableView) -> Result<()> {
+fn needs(view: &View) -> Result<()> {
     view.needs(&[role::TIME])
 }
 
-fn read(view: &TableView) -> Result<Vec<FoundRecord>> {
+fn read(view: &View) -> Result<Vec<FoundRecord>> {
     /// The shortest and the longest of this many times hold the median 94 % of the time, and of fewer far less often.
     const FEWEST_FOR_LIMITS: usize = 5;
     let data = trials::read(view)?;

@@ -57,12 +57,12 @@ impl Extremes {
         let from_noise = noise_peak(self.error, stroke.rows().len());
         let noisy = (from_noise > NOTABLE * self.recorded.abs()).then(|| {
             let size = display::quantity_to_digits(from_noise, "N", 2);
-            let remedy = match stroke.smoother {
+            let advice = match stroke.smoother {
                 Smoother::Quadratic => " Set `smoother` to \"adaptive\", or widen `window`, which blunts sharp peaks.",
                 Smoother::Adaptive => "",
             };
             let finding = format!("noise pushes peak_thrust up and min_thrust down, by as much as {size}");
-            Warning::new(Code::NoisyPeak, finding, format!("The means are not affected.{remedy}"))
+            Warning::new(Code::NoisyPeak, finding, format!("The means are not affected.{advice}"))
         });
         let is_flattened = self.loss > self.error.max(Peak::NEGLIGIBLE * self.recorded.abs());
         noisy.into_iter().chain(is_flattened.then(|| flattening(peak, self.recorded, self.loss)))

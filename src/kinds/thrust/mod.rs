@@ -75,7 +75,7 @@ const DECLARATION: Declaration = Declaration {
     reads: Some(tracking::READS),
 };
 
-fn read(view: &TableView, mut track: Track) -> Result<Vec<FoundRecord>> {
+fn read(view: &View, mut track: Track) -> Result<Vec<FoundRecord>> {
     let is_bent = track.bend(track.main_rows()).is_some();
     let spans = spans::spans(view, &mut track, is_bent)?;
     let own = |time: f64| track.times.partition_point(|&known| known < time);

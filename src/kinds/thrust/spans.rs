@@ -17,7 +17,7 @@ pub(super) const STROKE: Opt<Vec<f64>> = option(
 .or_step(&["angle"]);
 
 /// Each stroke's first and last time.
-pub(super) fn spans(view: &TableView, track: &mut Track, is_bent: bool) -> Result<Vec<[f64; 2]>> {
+pub(super) fn spans(view: &View, track: &mut Track, is_bent: bool) -> Result<Vec<[f64; 2]>> {
     match (view.args.link(&STROKE), view.args.optional(&STROKE)) {
         (Some(link), _) => from_angle(view, track, &link),
         (_, Some(times)) => match times.as_chunks() {
@@ -28,7 +28,7 @@ pub(super) fn spans(view: &TableView, track: &mut Track, is_bent: bool) -> Resul
     }
 }
 
-fn from_angle(view: &TableView, track: &mut Track, link: &Link) -> Result<Vec<[f64; 2]>> {
+fn from_angle(view: &View, track: &mut Track, link: &Link) -> Result<Vec<[f64; 2]>> {
     let own = link.records.iter().find(|record| *record.identity == *view.identity);
     let Linked { name, outcome, .. } = match (own, &link.records[..]) {
         (Some(own), _) => own,
@@ -42,7 +42,7 @@ fn from_angle(view: &TableView, track: &mut Track, link: &Link) -> Result<Vec<[f
             let error = view.args.fault(&STROKE, format!("`{}` has no angle for this track", link.reference));
             let names = list(records.iter().map(|record| &record.name));
             return Err(
-                error.remedy(format!("Read the same files in both steps, or pick one of its records: {names}."))
+                error.advice(format!("Read the same files in both steps, or pick one of its records: {names}."))
             );
         }
     };
@@ -54,7 +54,7 @@ fn from_angle(view: &TableView, track: &mut Track, link: &Link) -> Result<Vec<[f
     if spans.is_empty() {
         let error =
             view.error(format!("the angle of `{name}` never rises from a least to a greatest within this track"));
-        return Err(error.remedy("Look at its figure, check `points` and `range`, or give the times in `stroke`."));
+        return Err(error.advice("Look at its figure, check `points` and `range`, or give the times in `stroke`."));
     } else if spans.len() < count {
         let finding = format!("{} of the angle's {count} strokes lie beyond this track", count - spans.len());
         track.warnings.push(Warning::note(Code::Method, finding));
@@ -62,7 +62,7 @@ fn from_angle(view: &TableView, track: &mut Track, link: &Link) -> Result<Vec<[f
     Ok(spans)
 }
 
-fn from_speed(view: &TableView, track: &mut Track, is_bent: bool) -> Result<Vec<[f64; 2]>> {
+fn from_speed(view: &View, track: &mut Track, is_bent: bool) -> Result<Vec<[f64; 2]>> {
     let (rows, headings): (Vec<usize>, _) = ((0..track.times.len()).collect(), track.headings(is_bent));
     let speed = |row: usize| headings[row].dot(&track.path.vector(VELOCITY, row));
     let own_error = |row: usize| track.path.error(&headings[row], VELOCITY, row);
@@ -81,7 +81,7 @@ fn from_speed(view: &TableView, track: &mut Track, is_bent: bool) -> Result<Vec<
     }
     if spans.is_empty() {
         let error = view.error("no stroke was found: the speed never rises clear of its noise");
-        return Err(error.remedy("Give its times with `stroke`, or widen `window`."));
+        return Err(error.advice("Give its times with `stroke`, or widen `window`."));
     }
     track.warnings.push(Warning::note(
         Code::Method,

@@ -82,7 +82,7 @@ pub(super) struct Stroke {
 impl Stroke {
     /// The headings are the whole track's, with whether they follow its path.
     pub(super) fn new(
-        view: &TableView,
+        view: &View,
         track: &Track,
         (headings, follow): (&[Vector], bool),
         span: [f64; 2],
@@ -112,9 +112,9 @@ impl Stroke {
             let [from, to, first, last] =
                 [span[0], span[1], track.times[*track.known.start()], track.times[*track.known.end()]]
                     .map(|time| display::quantity(time, "s"));
-            let remedy = if leaps { "The tracker leaps within it." } else { "Check `stroke`, or raise `max_gap`." };
+            let advice = if leaps { "The tracker leaps within it." } else { "Check `stroke`, or raise `max_gap`." };
             let error = view.error(format!("the motion is not known throughout the stroke from {from} to {to}"));
-            return Err(error.remedy(format!("The track runs from {first} to {last}. {remedy}")));
+            return Err(error.advice(format!("The track runs from {first} to {last}. {advice}")));
         }
         if path.smoother == Smoother::Quadratic {
             let Reference { start, sharp, blunt } = Reference::new(path, &path.raw, first..last + 1);

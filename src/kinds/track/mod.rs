@@ -1,10 +1,10 @@
 mod figures;
 mod tables;
 
-use super::base::fingerprint;
 use super::shared::tracking;
 use super::shared::tracking::{AIMING, Path, TRACKING, Track, set_peak};
 use crate::kinds::prelude::*;
+use crate::recording::fingerprint;
 use crate::signal::smoothing::{ACCELERATION, POSITION, Peak, Reading, VELOCITY, Vector};
 use crate::signal::way::Way;
 use crate::statistics::Interval;
@@ -24,7 +24,22 @@ const STRAIGHTNESS: Output = output("straightness", "", "The distance from start
 const TIME_OF_PEAK_SPEED: Output =
     output("time_of_peak_speed", "s", "When the speed peaks, on the file's clock").signed();
 
-pub(super) static KIND: Kind = Kind::reads_by(DECLARATION, tracking::reader(|view| tracking::each_point(view, read)));
+pub(super) static KIND: Kind = Kind::reads_by(
+    DECLARATION,
+    Reader { sequel: SEQUEL, ..tracking::track_reader(|view| tracking::each_point(view, read)) },
+);
+
+const SEQUEL: &str = r#"To fit the drag on a coast or a drop, and hold the predicted motion against the tracks:
+[steps.drag]
+kind = "drag"
+track = "track"
+mass = "1 g"
+area = "1 cm2"
+gravity = "none"
+[steps.motion]
+kind = "trajectory"
+drag = "drag"
+measured = "track""#;
 
 const DECLARATION: Declaration = Declaration {
     name: "track",
@@ -53,7 +68,7 @@ const DECLARATION: Declaration = Declaration {
     reads: Some(tracking::READS),
 };
 
-fn read(_: &TableView, track: Track) -> Result<Vec<FoundRecord>> {
+fn read(_: &View, track: Track) -> Result<Vec<FoundRecord>> {
     let (track, mut outcome) = (Arc::new(track), Outcome::default());
     outcome.warnings = track.warnings.clone();
     let peaks = || {
@@ -77,9 +92,9 @@ fn read(_: &TableView, track: Track) -> Result<Vec<FoundRecord>> {
     outcome.observed = Some(tables::observed(&track));
     outcome.warnings.extend(detour);
     Ok(vec![FoundRecord {
-        rows: (0..track.times.len()).filter(|&row| track.path.is_seen(row)).count(),
         fingerprint: fingerprint([&*track.times].into_iter().chain(&track.path.raw).map(Vec::as_slice)),
         ..FoundRecord::done(outcome)
+            .at_places((0..track.times.len()).filter(|&row| track.path.is_seen(row)).map(|row| track.places[row]))
     }])
 }
 

@@ -14,9 +14,16 @@ pub(super) fn all(track: &Arc<Track>) -> Vec<Series> {
     vec![table(track), differences(track), errors(track), bands(track), axis_series(&track.axis)]
 }
 
-/// What a prediction is held against.
+/// What a prediction is held against. No one motion runs across a tracker's leap, so it is the main stretch.
 pub(super) fn observed(track: &Arc<Track>) -> Series {
-    differences(track).only(&[&["time", "displacement"], &track.names[..]].concat())
+    let whole = differences(track).only(&[&["time", "displacement"], &track.names[..]].concat());
+    let main = if track.path.leaps.is_empty() { return whole } else { track.main.clone() };
+    whole.ordinates().iter().fold(whole.only(&["time"]), |series, field| {
+        let (own, main) = (field.clone(), main.clone());
+        series.computed(field.name.clone(), field.unit.clone(), move |row| {
+            if main.contains(&row) { own.at(row) } else { f64::NAN }
+        })
+    })
 }
 
 /// A column that is worked out from the track when it is read.

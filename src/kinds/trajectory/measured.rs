@@ -2,10 +2,10 @@
 
 use super::propulsion::Propulsion;
 use crate::fit::best_values;
-use crate::ingest::points::COORDINATES;
 use crate::kinds::prelude::*;
 use crate::models::drag::{Bearings, Body};
 use crate::numerics::dual::arguments;
+use crate::role::COORDINATES;
 use crate::signal::smoothing::Vector;
 use crate::statistics::Line;
 use std::sync::Arc;
@@ -92,7 +92,7 @@ impl Seen {
             });
         let values = best_values(&problem.serial(scale)).map_err(|_| {
             Error::new("no starting speed matches the measured track")
-                .remedy("Check the body and its drag, or give `initial_speed`.")
+                .advice("Check the body and its drag, or give `initial_speed`.")
                 .numerical()
         })?;
         Ok((arguments(&values), arguments(&values[D..])))

@@ -69,7 +69,7 @@ fn predict(args: &Args, request: &Request) -> Result<Outcome> {
     let (is_in_space, measured) = (swimmer::is_in_space(args), request.measured.map(|measured| &*measured.outcome));
     if !is_in_space && args.optional(&LAUNCH_ANGLE).is_some() {
         let error = args.fault(&LAUNCH_ANGLE, "it needs to know which way is down");
-        return Err(error.remedy("Give `gravity` as a direction, such as \"-y\"."));
+        return Err(error.advice("Give `gravity` as a direction, such as \"-y\"."));
     }
     let seen = measured.and_then(|measured| Seen::of(measured, is_in_space));
     let start = seen.as_ref().map_or(0.0, |seen| seen.times[0]);
@@ -77,7 +77,7 @@ fn predict(args: &Args, request: &Request) -> Result<Outcome> {
     let is_idle = body.net_weight == 0.0 && args.level(&THRUST).is_none() && args.optional(&INITIAL_SPEED).is_none();
     if seen.is_none() && is_idle {
         return Err(
-            Error::new("nothing sets the body in motion").remedy("Give `initial_speed`, `thrust` or `gravity`.")
+            Error::new("nothing sets the body in motion").advice("Give `initial_speed`, `thrust` or `gravity`.")
         );
     }
     let travel = Travel { args, body, propulsion: propulsion.clone(), start, seen };

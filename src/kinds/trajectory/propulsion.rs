@@ -26,13 +26,13 @@ impl Propulsion {
         let delay = args.get(&THRUST_DELAY)?;
         let Some(link) = args.link(&THRUST) else {
             let error = args.fault(&THRUST_DELAY, "it delays only a `thrust` step's record, not a constant force");
-            return if delay == 0.0 { Ok(propulsion) } else { Err(error.remedy("Leave it out.")) };
+            return if delay == 0.0 { Ok(propulsion) } else { Err(error.advice("Leave it out.")) };
         };
         let is_own = |record: &&Linked| request.measured.is_some_and(|measured| measured.identity == record.identity);
         let is_one_track = link.records.iter().all(|record| record.identity == link.records[0].identity);
         let records: Vec<_> = link.records.iter().filter(|record| is_one_track || is_own(record)).collect();
         if records.is_empty() {
-            return Err(args.fault(&THRUST, "the step holds several tracks").remedy(format!(
+            return Err(args.fault(&THRUST, "the step holds several tracks").advice(format!(
                 "Pick one of {}.",
                 list(link.records.iter().map(|record| format!("{}[{}]", link.reference, record.name)))
             )));

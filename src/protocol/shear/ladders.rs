@@ -1,8 +1,11 @@
 //! Joins what a test logged in parts: a ladder of holds, and a sweep that goes on in the next interval.
 
 use super::holds::NEAR_ZERO;
+use crate::protocol::channels::Channels;
 use crate::protocol::phase::PhaseKind::{Creep, FlowSweep, Recovery, Rest};
 use crate::protocol::phase::{Control, Phase};
+use crate::role;
+use crate::statistics::Line;
 
 fn is_as_warm(first: &Phase, second: &Phase) -> bool {
     /// In kelvin. A bath holds better than this.
@@ -19,8 +22,10 @@ fn rungs(phases: &[Phase], is_rung: impl Fn(&Phase) -> bool) -> usize {
     const LONGER: usize = 3;
     let rises = |a: &Phase, b: &Phase| b.control.to.abs() > a.control.to.abs();
     let follows = |[a, b]: &[Phase; 2]| {
-        let is_alike = a.kind == b.kind && a.control.channel == b.control.channel && is_as_warm(a, b);
+        let is_alike = a.kind == b.kind && a.control.role == b.control.role && is_as_warm(a, b);
         is_rung(a)
+            && !b.is_marked
+            && !a.is_marked
             && is_alike
             && a.rows().max(b.rows()) < LONGER * a.rows().min(b.rows())
             && rises(a, b) == rises(&phases[0], &phases[1])
@@ -74,14 +79,28 @@ pub(in crate::protocol) fn joined(
     joined
 }
 
-/// No stress after creep is its recovery.
-pub(in crate::protocol) fn mark_recoveries(phases: &mut [Phase]) {
+/// No stress after creep is its recovery. Where the stress is not given, a compliance that no longer grows shows that.
+pub(in crate::protocol) fn mark_recoveries(phases: &mut [Phase], tables: &[Channels]) {
+    /// Under any load a compliance grows by more than this share of what it did in the step before.
+    const STILL: f64 = 1e-3;
+    let growth = |phase: &Phase| {
+        let values = &tables[phase.table()].signal(role::COMPLIANCE)?.values[phase.stretches[0].rows.clone()];
+        let known = values.iter().enumerate().filter(|(_, value)| value.is_finite());
+        Some(Line::through(known.map(|(row, value)| (row as f64, *value))).slope * values.len() as f64)
+    };
     for later in 1..phases.len() {
         let (before, phase) = (&phases[later - 1], &phases[later]);
-        let is_unloaded =
-            phase.kind == Rest || phase.kind == Creep && phase.control.to.abs() <= NEAR_ZERO * before.control.to.abs();
-        let is_known = !phase.control.channel.is_empty();
-        if before.kind == Creep && is_unloaded && is_known && phase.control.channel == before.control.channel {
+        let is_unloaded = match phase.control.role {
+            Some(_) => {
+                phase.kind == Rest
+                    || phase.kind == Creep && phase.control.to.abs() <= NEAR_ZERO * before.control.to.abs()
+            }
+            None => {
+                phase.kind == Creep
+                    && growth(phase).zip(growth(before)).is_some_and(|(own, earlier)| own / earlier <= STILL)
+            }
+        };
+        if before.kind == Creep && is_unloaded && !phase.is_marked && phase.control.role == before.control.role {
             (phases[later].kind, phases[later].evidence) = (Recovery, "no stress, after creep".into());
         }
     }

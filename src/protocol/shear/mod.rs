@@ -5,69 +5,67 @@ pub(super) mod ladders;
 mod spans;
 mod sweeps;
 
-use super::channels::Signal;
+use super::channels::{Channels, Signal};
 use super::phase::PhaseKind::{
-    AmplitudeSweep, Creep, FlowSweep, FrequencySweep, Hold, Load, Other, Rest, SteadyShear, TimeSweep, Unload,
+    AmplitudeSweep, Creep, FlowSweep, FrequencySweep, Hold, Load, Other, Recovery, Rest, SteadyShear, TimeSweep, Unload,
 };
 use super::phase::{Control, Phase, PhaseKind, Stretch};
-use super::{channels, titles};
-use crate::ingest::roles::Roles;
-use crate::ingest::vocabulary as role;
+use super::rows::cut;
+use crate::role::{self, SHEAR_RATE, STRAIN, STRESS};
 use crate::statistics::{Line, extent, median};
 use spans::{Candidate, Candidates, Course, Span};
 use std::ops::Range;
 
-const RATE: &str = "shear rate";
-const STRESS: &str = "stress";
-const STRAIN: &str = "strain";
-
 pub(super) struct Rheometer<'a> {
-    roles: Roles<'a>,
+    table: &'a Channels,
     index: usize,
-    times: Option<Signal>,
-    rate: Option<Signal>,
+    rate: Option<&'a Signal>,
     stress: Option<Signal>,
     strain: Option<Signal>,
-    frequency: Option<Signal>,
     /// By row.
     oscillates: Vec<bool>,
 }
 
 impl<'a> Rheometer<'a> {
     /// `None` for a table that has none of a rheometer's channels.
-    pub(super) fn new(roles: Roles<'a>, index: usize) -> Option<Self> {
-        let signal = |role, name| Signal::of(&roles, role, name);
-        let (rate, frequency) = (signal(role::SHEAR_RATE, RATE), signal(role::FREQUENCY, "frequency"));
+    pub(super) fn new(table: &'a Channels, index: usize) -> Option<Self> {
+        let rate = table.signal(SHEAR_RATE);
         let by_viscosity = || {
-            let products = rate.as_ref()?.values.iter().zip(signal(role::VISCOSITY, "")?.values);
-            Some(Signal {
-                name: STRESS,
-                unit: String::new(),
-                values: products.map(|(rate, viscosity)| rate * viscosity).collect(),
-            })
+            let products = rate?.values.iter().zip(&table.signal(role::VISCOSITY)?.values);
+            let values = products.map(|(rate, viscosity)| rate * viscosity).collect();
+            Some(Signal { role: STRESS, unit: String::new(), values, is_given: false })
         };
-        let (stress, strain) = (
-            signal(role::STRESS, STRESS).or_else(by_viscosity),
-            signal(role::STRAIN, STRAIN).or_else(|| signal(role::COMPLIANCE, STRAIN)),
+        let stress = table.signal(STRESS).cloned().or_else(by_viscosity);
+        let strain = table.signal(STRAIN).or(table.signal(role::COMPLIANCE));
+        let strain = strain.map(|signal| Signal { role: STRAIN, ..signal.clone() });
+        let mut signs = Vec::from_iter(
+            [role::STORAGE_MODULUS, role::LOSS_MODULUS].map(|role| table.signal(role)).into_iter().flatten(),
         );
-        let moduli: Vec<Signal> =
-            [role::STORAGE_MODULUS, role::LOSS_MODULUS].into_iter().filter_map(|role| signal(role, "")).collect();
+        signs.extend(table.signal(role::FREQUENCY).filter(|_| signs.is_empty()));
         // Whoever names a column as the shear rate means it so, as for the rule of Cox and Merz.
-        let is_told = matches!(roles.given(role::SHEAR_RATE.name), Ok(Some(_)));
-        let signs = if moduli.is_empty() { frequency.as_slice() } else { &moduli[..] };
+        signs.retain(|_| !table.is_given(SHEAR_RATE));
         let oscillates: Vec<bool> =
-            (0..roles.table.rows()).map(|row| !is_told && signs.iter().any(|sign| sign.values[row] > 0.0)).collect();
+            (0..table.rows).map(|row| signs.iter().any(|sign| sign.values[row] > 0.0)).collect();
         let is_rheometer = rate.is_some() || stress.is_some() && strain.is_some() || oscillates.contains(&true);
-        is_rheometer.then(|| Self {
-            times: signal(role::TIME, ""),
-            roles,
-            index,
-            rate,
-            stress,
-            strain,
-            frequency,
-            oscillates,
-        })
+        is_rheometer.then_some(Self { table, index, rate, stress, strain, oscillates })
+    }
+
+    /// Gives a marked phase what such a phase controls, and its direction.
+    pub(super) fn describe(&self, phase: &mut Phase) {
+        let signal = match phase.kind {
+            FlowSweep | SteadyShear => self.rate,
+            FrequencySweep => self.table.signal(role::FREQUENCY),
+            AmplitudeSweep => self.table.signal(role::STRAIN_AMPLITUDE),
+            Creep | Recovery => self.stress.as_ref(),
+            Hold | Load | Unload => self.strain.as_ref(),
+            _ => None,
+        };
+        let Some(signal) = signal else { return };
+        let known = || signal.values[phase.stretches[0].rows.clone()].iter().copied().filter(|value| value.is_finite());
+        let Some((from, to)) = known().next().zip(known().next_back()) else { return };
+        let (is_ramp, level) = (phase.kind.is_sweep() || matches!(phase.kind, Load | Unload), median(known()));
+        phase.control = if is_ramp { signal.control(from, to) } else { signal.control(level, level) };
+        phase.direction = phase.kind.is_sweep().then_some(if to.abs() > from.abs() { "up" } else { "down" });
     }
 
     pub(super) fn greatest_stress(&self) -> f64 {
@@ -80,20 +78,18 @@ impl<'a> Rheometer<'a> {
 
     /// The table cut where it says so, where oscillation starts or stops, and where the temperature steps.
     fn blocks(&self) -> Vec<Range<usize>> {
-        let (count, mut starts) = (self.oscillates.len(), channels::marked_starts(&self.roles));
-        let has =
-            |signal: &Option<Signal>, row: usize| signal.as_ref().is_some_and(|signal| signal.values[row].is_finite());
-        let rows: Vec<usize> = (0..count).filter(|&row| self.oscillates[row] || has(&self.stress, row)).collect();
-        let mode = |row: usize| (self.oscillates[row], self.oscillates[row] || has(&self.rate, row));
+        let (count, mut starts) = (self.oscillates.len(), self.table.starts.clone());
+        let has = |signal: Option<&Signal>, row: usize| signal.is_some_and(|signal| signal.values[row].is_finite());
+        let rows: Vec<usize> =
+            (0..count).filter(|&row| self.oscillates[row] || has(self.stress.as_ref(), row)).collect();
+        let mode = |row: usize| (self.oscillates[row], self.oscillates[row] || has(self.rate, row));
         // Fewer rows are bad readings, not another mode.
         let lasting: Vec<&[usize]> =
             rows.chunk_by(|&a, &b| mode(a) == mode(b)).filter(|run| run.len() >= holds::LEAST_ROWS).collect();
         starts.extend(lasting.array_windows().filter(|[a, b]| mode(a[0]) != mode(b[0])).map(|[_, later]| later[0]));
-        starts.extend(
-            channels::temperatures(self.roles.table).iter().flat_map(|temperatures| set_point_changes(temperatures)),
-        );
+        starts.extend(self.table.signal(role::TEMPERATURE).iter().flat_map(|signal| set_point_changes(&signal.values)));
         starts.sort_unstable();
-        channels::cut(0..count, starts)
+        cut(0..count, starts)
     }
 
     /// Spans of the signals that have numbers in these rows, each with its control.
@@ -110,7 +106,7 @@ impl<'a> Rheometer<'a> {
             return vec![(Span { rows, channel: 0, course: Course::Unclear, is_clear: false }, Control::default())];
         }
         let picked = |signal: &Signal| known.iter().map(|&row| signal.values[row]).collect::<Vec<f64>>();
-        let is_creep = titles::named_phases(self.roles.table).contains(&Creep);
+        let is_creep = self.table.title.phases.contains(&Creep);
         let candidates = Candidates {
             channels: signals
                 .iter()
@@ -118,15 +114,15 @@ impl<'a> Rheometer<'a> {
                     values: picked(signal),
                     scale: scale.max(sustained_size(&signal.values)),
                     may_be_swept,
-                    accumulates: signal.name == STRAIN,
+                    accumulates: signal.role == STRAIN,
                 })
                 .collect(),
             times: self
-                .times
-                .as_ref()
+                .table
+                .signal(role::TIME)
                 .map(picked)
                 .filter(|times| times.is_sorted() && times[0] < times[times.len() - 1]),
-            favoured: signals.iter().position(|(signal, ..)| is_creep && signal.name == STRESS),
+            favoured: signals.iter().position(|(signal, ..)| is_creep && signal.role == STRESS),
         };
         let row_of = |index: usize| if index == 0 { rows.start } else { known.get(index).copied().unwrap_or(rows.end) };
         let placed = |span: Span| {
@@ -144,33 +140,30 @@ impl<'a> Rheometer<'a> {
     }
 
     fn phase(&self, kind: PhaseKind, (span, control): (Span, Control)) -> Phase {
+        let channel = control.role.map(|role| role.spoken()).unwrap_or_default();
         let (evidence, direction) = match span.course {
             _ if kind == Other => return Phase::unknown(self.index, span.rows, "no channel is held or swept"),
-            Course::Held => (format!("the {} is held", control.channel), None),
-            Course::Zero => (format!("the {} is zero", control.channel), None),
+            Course::Held => (format!("the {channel} is held"), None),
+            Course::Zero => (format!("the {channel} is zero"), None),
             Course::Swept(direction) => {
-                (format!("the {} is swept", control.channel), Some(if direction > 0.0 { "up" } else { "down" }))
+                (format!("the {channel} is swept"), Some(if direction > 0.0 { "up" } else { "down" }))
             }
-            Course::Unordered => (format!("the {} takes many values, in no order", control.channel), None),
+            Course::Unordered => (format!("the {channel} takes many values, in no order"), None),
             Course::Unclear if kind == TimeSweep => ("it oscillates, and nothing is swept".into(), None),
-            Course::Unclear => (format!("the {} changes", control.channel), None),
+            Course::Unclear => (format!("the {channel} changes"), None),
         };
         let phase = Phase::new(kind, vec![Stretch { table: self.index, rows: span.rows }], control, evidence);
         Phase { direction, is_clear: span.is_clear, ..phase }
     }
 
     fn rotating(&self, rows: Range<usize>, stress_scale: f64) -> Vec<Phase> {
-        let flows =
-            self.rate.as_ref().is_some_and(|rate| rate.values[rows.clone()].iter().any(|rate| rate.is_finite()));
-        let signals = [
-            (self.rate.as_ref(), 0.0, true),
-            (self.stress.as_ref(), stress_scale, flows),
-            (self.strain.as_ref(), 0.0, false),
-        ];
+        let flows = self.rate.is_some_and(|rate| rate.values[rows.clone()].iter().any(|rate| rate.is_finite()));
+        let signals =
+            [(self.rate, 0.0, true), (self.stress.as_ref(), stress_scale, flows), (self.strain.as_ref(), 0.0, false)];
         let phase = |(span, mut control): (Span, Control)| {
-            let kind = match (span.course, control.channel) {
-                (Course::Held, RATE) => SteadyShear,
-                (Course::Held, STRESS) => Creep,
+            let kind = match (span.course, control.role) {
+                (Course::Held, Some(SHEAR_RATE)) => SteadyShear,
+                (Course::Held, Some(STRESS)) => Creep,
                 (Course::Held, _) => Hold,
                 (Course::Zero, _) => Rest,
                 (Course::Swept(_) | Course::Unordered, _) => FlowSweep,
@@ -194,7 +187,7 @@ impl<'a> Rheometer<'a> {
         /// The strain's scatter about a line, as a share of its change.
         const STRAIGHT: f64 = 0.01;
         let may_be_ramp = |(span, control): &(Span, Control)| {
-            span.course == Course::Unclear || span.course == Course::Held && control.channel == STRESS
+            span.course == Course::Unclear || span.course == Course::Held && control.role == Some(STRESS)
         };
         let joined = |run: &[(Span, Control)]| {
             let (strain, rows) = (self.strain.as_ref()?, run[0].0.rows.start..run[run.len() - 1].0.rows.end);
@@ -228,27 +221,16 @@ impl<'a> Rheometer<'a> {
     }
 
     fn oscillating(&self, rows: Range<usize>) -> Vec<Phase> {
-        let table = self.roles.table;
-        let [strain, stress] = [
-            (role::STRAIN_AMPLITUDES, "strain amplitude", &self.strain),
-            (role::STRESS_AMPLITUDES, "stress amplitude", &self.stress),
-        ]
-        .map(|(names, name, plain)| {
-            let own = Signal::named(table, names, name);
-            let plain = plain.clone().map(|signal| Signal { name, ..signal });
-            // A stress or a strain that is a mean over the cycle changes its sign.
-            plain
-                .filter(|plain| own.is_none() || plain.values.iter().all(|value| *value > 0.0) && !table.is_step)
-                .or(own)
-        });
+        let [strain, stress] = [role::STRAIN_AMPLITUDE, role::STRESS_AMPLITUDE].map(|role| self.table.signal(role));
+        let (strain, stress) = (strain.or(self.strain.as_ref()), stress.or(self.stress.as_ref()));
         let at_one_frequency = |rows: Range<usize>| {
-            let spans = self.spans(rows, &[(strain.as_ref(), 0.0, true), (stress.as_ref(), 0.0, true)]).into_iter();
+            let spans = self.spans(rows, &[(strain, 0.0, true), (stress, 0.0, true)]).into_iter();
             spans.map(|found @ (Span { course, .. }, _)| {
                 self.phase(if let Course::Swept(_) = course { AmplitudeSweep } else { TimeSweep }, found)
             })
         };
         let mut phases = Vec::new();
-        for (span, control) in self.spans(rows, &[(self.frequency.as_ref(), 0.0, true)]) {
+        for (span, control) in self.spans(rows, &[(self.table.signal(role::FREQUENCY), 0.0, true)]) {
             match span.course {
                 Course::Swept(_) | Course::Unordered => phases.push(self.phase(FrequencySweep, (span, control))),
                 _ => phases.extend(at_one_frequency(span.rows)),

@@ -2,7 +2,7 @@
 
 use super::holds::pace;
 use super::{holds, sweeps};
-use crate::protocol::channels::gaps;
+use crate::protocol::rows::gaps;
 use crate::signal::legs::NOISE_SWING;
 use crate::signal::noise::noise;
 use crate::statistics::{Line, extent, largest_size, mean, median, spread};
@@ -87,11 +87,18 @@ impl Candidates {
         };
         let mut others =
             (0..self.channels.len()).filter(|&other| other != span.channel && self.channels[other].may_be_swept);
-        around.len() >= span.rows.len() + holds::LEAST_ROWS
-            && others.any(|other| {
-                let values = self.values(other, &around);
-                is_straight(values.to_vec()) || is_straight(values.iter().map(|value| value.abs().ln()).collect())
-            })
+        // Without a clock, points that only ever go one way were sorted, and these merely lie close.
+        let beside = self.channels[span.channel].values.get(span.rows.start.wrapping_sub(1)..=span.rows.end);
+        let is_sorted = |values: &[f64]| values.is_sorted_by(|a, b| a < b) || values.is_sorted_by(|a, b| a > b);
+        self.times.is_none()
+            && span.channel == 0
+            && beside.is_some_and(is_sorted)
+            && scatter(self.values(0, &span.rows)) > 0.5 * CLEAN
+            || around.len() >= span.rows.len() + holds::LEAST_ROWS
+                && others.any(|other| {
+                    let values = self.values(other, &around);
+                    is_straight(values.to_vec()) || is_straight(values.iter().map(|value| value.abs().ln()).collect())
+                })
     }
 
     /// Whether the channel jitters more than a controlled one does, and more than the likeliest one.

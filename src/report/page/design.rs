@@ -1,10 +1,10 @@
 //! The methods' sentences on specimens, groups, tests and exclusions.
 
 use crate::options::common::{CONTROL, GROUP_BY, SPECIMEN_BY};
-use crate::outcome::Code;
 use crate::report::digest;
 use crate::results::Step;
 use crate::text::{clip, counted, in_series};
+use crate::warning::JACKKNIFE;
 
 /// More groups or reasons than this are left to the tables.
 const MOST_NAMED: usize = 12;
@@ -18,9 +18,7 @@ fn replication(step: &Step) -> Option<String> {
     let count = step.specimen_count()?;
     let unit = step.text(SPECIMEN_BY.spec.name).map_or("specimen".into(), |label| clip(&label, 48));
     if step.is_joint() {
-        let differ = warnings().any(|warning| {
-            [Code::RecordsDiffer, Code::Method].contains(&warning.code) && warning.finding.contains("leaving out each")
-        });
+        let differ = warnings().any(|warning| warning.topic.as_deref() == Some(JACKKNIFE));
         differ.then(|| {
             "Where an F test gave p < 0.25 against one truth for all specimens, intervals are the jackknife's.".into()
         })

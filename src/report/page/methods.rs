@@ -2,7 +2,7 @@
 
 use super::design::design;
 use crate::grouping::grouped;
-use crate::options::common::CALIBRATE;
+use crate::options::common::{CALIBRATE, MEASURED, SWEEP};
 use crate::options::{Basis, Content, Declaration, Level, Prominence, Setting};
 use crate::outcome::Outcome;
 use crate::report::{VERSION, digest};
@@ -87,8 +87,11 @@ fn details(results: &Results, step: &Step, of_kind: &[&Step]) -> Vec<String> {
         sentences.push(format!("It calibrated {} on the measurement.", in_series(&options, "and").replace('_', " ")));
     }
     sentences.extend(design(step));
-    let left_out =
-        step.outcomes().flat_map(|(_, outcome)| &outcome.warnings).filter_map(|warning| warning.left_out.as_ref());
+    let left_out = step
+        .warnings
+        .iter()
+        .chain(step.outcomes().flat_map(|(_, outcome)| &outcome.warnings))
+        .filter_map(|warning| warning.left_out.as_ref());
     let reason = |(reason, counts): (&String, Vec<&(usize, String)>)| {
         format!(
             "{} ({})",
@@ -114,11 +117,11 @@ fn input(results: &Results, step: &Step, key: &str, setting: &Setting) -> Option
         _ if is_idle || setting.level == Level::Step || step.kind.property(key).is_some() && setting.step.is_some() => {
             None
         }
-        (Content::Link(link), _) if key == "measured" => {
+        (Content::Link(link), _) if key == MEASURED.spec.name => {
             Some(format!("the measurements of “{}” for comparison", link.reference))
         }
         (Content::Link(link), _) => Some(format!("the {name} from “{}”", link.reference)),
-        (Content::Raw(_), _) if key == "sweep" => {
+        (Content::Raw(_), _) if key == SWEEP.spec.name => {
             let swept: Vec<String> = step.records.first()?.swept.iter().map(|swept| spoken(swept.option)).collect();
             Some(format!("a sweep over {}", in_series(&swept, "and")))
         }
@@ -144,8 +147,7 @@ fn general(results: &Results, ran: &[&Step]) -> String {
     let any =
         |test: &dyn Fn(&Outcome) -> bool| ran.iter().flat_map(|step| step.outcomes()).any(|(_, outcome)| test(outcome));
     let has_mean = |step: &&Step| {
-        !step.is_joint()
-            && (!step.groups.is_empty() || !step.whole.values.is_empty() && digest::nature(step).starts_with("mean"))
+        !step.is_joint() && (!step.groups.is_empty() || !step.whole.values.is_empty() && digest::has_mean(step))
     };
     let data = if results.is_simulated() { "Data, simulated where so marked," } else { "Data" };
     let sentences = [

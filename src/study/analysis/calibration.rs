@@ -6,9 +6,10 @@ use crate::error::{Error, Result};
 use crate::fit::noise::{Filtered, Known, Noise};
 use crate::fit::{Parameter, Problem};
 use crate::kinds::base::fitting::FitTask;
-use crate::kinds::base::{Observed, Request, Work};
+use crate::kinds::base::{Request, Work};
 use crate::options::{Args, Basis, Content, Declaration, Level, Number, Setting};
 use crate::outcome::{Code, Outcome, RMS_RESIDUAL};
+use crate::recording::Observed;
 use crate::results::Record;
 use crate::statistics::spread;
 use crate::study::records::{PendingRecord, Scope};
@@ -22,8 +23,8 @@ pub(crate) fn calibrate(scope: &Scope, queue: &mut [PendingRecord], options: &[S
             let settings = scope
                 .shifted
                 .map_or(pending.record.settings.clone(), |key| shifted(scope.kind, &pending.record.settings, key));
-            let record = Record { settings, ..pending.record.clone() };
-            let work = task(scope.kind, pending, &record, options).map(|task| Work::Fit(Box::new(task)));
+            let record = Record { settings, digest: scope.digest_of(pending), ..pending.record.clone() };
+            let work = task(scope.kind, pending, &record, options).map(|task| Work::Fit(Arc::new(task)));
             PendingRecord::new(record, work)
         };
         fits::fit_all(scope, queue.iter().map(as_fit).collect())
@@ -34,7 +35,7 @@ pub(crate) fn calibrate(scope: &Scope, queue: &mut [PendingRecord], options: &[S
         others.map(|key| (key.clone(), fit(&Scope { shifted: Some(&key), ..scope.clone() }))).collect();
     systematic::add_to_records(scope.kind, &mut records, &shifts);
     for (pending, record) in queue.iter_mut().zip(&records) {
-        pending.record.in_sample = true;
+        (pending.record.in_sample, pending.record.digest) = (true, record.digest);
         if let Err(error) = &record.outcome {
             pending.work = Err(error.clone());
         }
@@ -74,7 +75,7 @@ fn task(kind: &'static Declaration, pending: &PendingRecord, record: &Record, op
     let (args, (mut parameters, mut start)) = (Args::new(kind, &record.settings), (Vec::new(), Vec::new()));
     for option in options {
         let no_start = || {
-            Error::new(format!("`{option}` needs a value to start from")).remedy("Give it as an option, or in `start`.")
+            Error::new(format!("`{option}` needs a value to start from")).advice("Give it as an option, or in `start`.")
         };
         let value = args
             .number_in(&format!("start.{option}"), kind.variable_unit(option).unwrap_or_default())?
@@ -126,7 +127,7 @@ fn target(first: &Outcome, measured: Arc<Outcome>) -> Result<(Residuals, Arc<dyn
     let names: Vec<String> = usable.map(|(name, ..)| name.to_string()).collect();
     if names.is_empty() {
         return Err(nothing_in_common(first)
-            .remedy("Calibration needs a measured curve, or a measured value with an interval."));
+            .advice("Calibration needs a measured curve, or a measured value with an interval."));
     }
     let residual =
         move |outcome: &Outcome, name: &String| Some(measured.value(name)?.errors_to(outcome.value(name)?.value));

@@ -21,7 +21,7 @@ pub(crate) fn operands(text: &str) -> Vec<&str> {
 fn find(text: &str, steps: &[Step]) -> Result<(Estimate, bool)> {
     let operand = |text: &str| {
         let reference = Reference::parse(text).ok_or_else(|| {
-            Error::new("expected a reference").remedy("Write \"step.value\", or a ratio \"a.x / b.y\".")
+            Error::new("expected a reference").advice("Write \"step.value\", or a ratio \"a.x / b.y\".")
         })?;
         let step = steps.iter().find(|step| step.name == reference.step);
         let estimate = match reference.estimate(steps) {
@@ -57,7 +57,7 @@ fn find(text: &str, steps: &[Step]) -> Result<(Estimate, bool)> {
 pub(crate) fn evaluate(raw: &Raw, steps: &[Step]) -> Result<Check> {
     raw.known_entries(&["value", "expected", "tolerance", "at_least", "at_most", "source", "note", "basis"])?;
     let value =
-        raw.get("value").ok_or_else(|| raw.error("a check needs a `value`").remedy("Add value = \"step.value\"."))?;
+        raw.get("value").ok_or_else(|| raw.error("a check needs a `value`").advice("Add value = \"step.value\"."))?;
     let (mut found, simulated) = find(value.text()?, steps).map_err(|error| error.at(&value.place))?;
     if found.unit == UNIT_OF_DATA {
         let typed = quantity(raw, "expected")?.or(quantity(raw, "at_least")?).or(quantity(raw, "at_most")?);
@@ -118,7 +118,7 @@ fn expectation(raw: &Raw, unit: &str) -> Result<([f64; 2], String)> {
         };
         let tolerance = tolerance.filter(|tolerance| *tolerance >= 0.0).ok_or_else(|| {
             raw.error("`expected` needs a `tolerance` of zero or more")
-                .remedy("Add one, as a quantity or a percentage.")
+                .advice("Add one, as a quantity or a percentage.")
         })?;
         limits = [expected.value - tolerance, expected.value + tolerance];
         words.push(display::with_tolerance(expected.value, tolerance, unit));
@@ -132,7 +132,7 @@ fn expectation(raw: &Raw, unit: &str) -> Result<([f64; 2], String)> {
     if limits[0] > limits[1] {
         return Err(raw
             .error("no value could pass this check: its limits exclude each other")
-            .remedy("See whether they are swapped."));
+            .advice("See whether they are swapped."));
     } else if words.is_empty() {
         return Err(raw.error("a check needs `expected` with `tolerance`, or `at_least` or `at_most`"));
     }

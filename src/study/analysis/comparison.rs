@@ -45,7 +45,7 @@ pub(crate) fn shared_columns<'a>(outcome: &Outcome, observed: &'a Series) -> Res
                 "the measured `{}` does not have the model's unit, [{}]",
                 ours.name, ours.unit
             ))
-            .remedy("Give its unit in that step's `columns`."));
+            .advice("Give its unit in that step's `columns`."));
         }
     }
     Ok(observed.ordinates().iter().filter(|field| series.field(&field.name).is_some()).collect())
@@ -69,7 +69,7 @@ pub(crate) fn nothing_in_common(outcome: &Outcome) -> Error {
         .map(|field| &field.name)
         .filter(|name| !name.ends_with("_low") && !name.ends_with("_high"));
     Error::new("`measured` has no curve and no value in common with this model")
-        .remedy(format!("A `series` needs two of the model's columns: {}.", list(columns)))
+        .advice(format!("A `series` needs two of the model's columns: {}.", list(columns)))
 }
 
 pub(crate) fn compare(outcome: &mut Outcome, measured: &Linked, in_sample: bool) -> Result<()> {
@@ -166,7 +166,7 @@ fn compare_curve(
     let outside = measured.iter().filter(|value| value.is_finite()).count() - rows.len();
     if rows.is_empty() {
         return Err(Error::new(format!("the prediction covers none of the measured {abscissa}"))
-            .remedy("Lengthen it, and check that the measurement has the same units and starts where the model does.")
+            .advice("Lengthen it, and check that the measurement has the same units and starts where the model does.")
             .numerical());
     } else if outside > 0 {
         let finding = format!(

@@ -55,7 +55,7 @@ fn control<'a>(args: &Args, names: &[&'a String]) -> Result<Option<&'a String>> 
     match found {
         // What a named step brings may be about groups that this one does not have.
         None if args.level(&CONTROL) == Some(Level::Step) => Ok(None),
-        None if names.is_empty() => Err(args.fault(&CONTROL, "there are no groups").remedy("Set `group_by`.")),
+        None if names.is_empty() => Err(args.fault(&CONTROL, "there are no groups").advice("Set `group_by`.")),
         None => Err(args.blame(CONTROL.spec.name, Error::unknown("group", &wanted, names))),
         Some(found) => Ok(Some(found)),
     }

@@ -1,6 +1,7 @@
 //! Has a step's records fitted, in parallel: one by one, or jointly by group.
 
-use crate::error::Error;
+use crate::digest::Digest;
+use crate::error::{Error, Result};
 use crate::grouping::grouped;
 use crate::kinds::base::Work;
 use crate::kinds::base::fitting::{Depth, FitTask, Member, fit_together};
@@ -8,8 +9,10 @@ use crate::options::Args;
 use crate::outcome::{Outcome, draws_within};
 use crate::results::Record;
 use crate::study::records::{PendingRecord, Scope};
+use crate::study::workspace::Stage;
 use rayon::prelude::*;
 use std::collections::HashMap;
+use std::sync::Arc;
 
 pub(crate) fn fit_all(scope: &Scope, queue: Vec<PendingRecord>) -> Vec<Record> {
     let cases = queue.iter().enumerate().filter_map(|(index, pending)| match &pending.work {
@@ -36,18 +39,28 @@ pub(crate) fn fit_all(scope: &Scope, queue: Vec<PendingRecord>) -> Vec<Record> {
             })
             .collect();
         let (_, first, _) = set[0];
-        let outcomes = fit_together(&members, scope.drawing(&first.name), depth);
+        let (workspace, draws) = (scope.context.workspace, scope.context.drawing.count);
+        let of_member =
+            |&(index, record, _): &(usize, &Record, _)| (scope.digest_of(&queue[index]), record.specimen().to_string());
+        let key = workspace.key(|| Digest::of((depth, Vec::from_iter(set.iter().map(of_member)))));
+        let work = || {
+            fit_together(&members, scope.drawing(&first.name), depth)
+                .unwrap_or_else(|error| vec![Err(error); set.len()])
+        };
+        let weight =
+            |outcomes: &Vec<Result<Outcome>>| outcomes.iter().map(|own| Some(own.as_ref().ok()?.weight(draws))).sum();
+        let outcomes = workspace.remembered((Stage::Fits, key), work, weight);
         scope.context.progress.advance();
-        let outcomes = outcomes.unwrap_or_else(|error| vec![Err(error); set.len()]);
-        set.iter().map(|(index, ..)| *index).zip(outcomes).collect::<Vec<_>>()
+        set.iter().zip(outcomes).map(|((index, ..), outcome)| (*index, (key, outcome))).collect::<Vec<_>>()
     };
     let mut fitted: HashMap<usize, _> = sets.into_par_iter().flat_map_iter(fit).collect();
-    let finish = |(index, pending): (usize, PendingRecord)| {
-        let name = pending.record.name.clone();
+    let finish = |(index, mut pending): (usize, PendingRecord)| {
+        let (name, (key, outcome)) = (pending.record.name.clone(), fitted.remove(&index).unzip());
+        pending.record.digest = scope.context.workspace.key(|| Digest::of((pending.record.digest, &name, key)));
         pending.finish(|work| {
             let outcome = match work {
-                Work::Done(outcome) => *outcome,
-                _ => fitted.remove(&index).unwrap_or_else(|| Err(Error::new("it is not a fit")))?,
+                Work::Done(outcome) => Arc::unwrap_or_clone(outcome),
+                _ => outcome.unwrap_or_else(|| Err(Error::new("it is not a fit")))?,
             };
             Ok(with_draws(scope, &name, outcome))
         })

@@ -3,6 +3,7 @@
 use crate::grouping::grouped;
 use crate::outcome::{Code, Estimate, Warning};
 use crate::protocol::{LABELS, TEMPERATURE};
+use crate::remedy::Remedy;
 use crate::results::{Record, unlike_mean};
 use crate::statistics::extent;
 use crate::text::{in_series, list};
@@ -33,21 +34,24 @@ pub(super) fn check_picked(records: &[&Record], option: &str) -> Option<Warning>
 pub(super) fn check_labels(records: &[&Record]) -> Option<Warning> {
     /// In kelvin. Closer temperatures are one set point, or one room.
     const LEAST_APART: f64 = 1.0;
+    let sound = || records.iter().filter(|record| record.counted().is_some()).filter_map(|record| record.used.as_ref());
+    let (least, most) = extent(sound().filter_map(|used| used.set_point));
     let differing = LABELS.into_iter().filter_map(|name| {
-        let sound = records.iter().filter(|record| record.counted().is_some());
-        let labels = sound.filter_map(|record| record.used.as_ref()?.labels.iter().find(|(own, _)| own == name));
+        let labels = sound().filter_map(|used| used.labels.iter().find(|(own, _)| own == name));
         let labels: Vec<&str> =
             grouped(labels, |(_, label)| label.as_str()).into_iter().map(|(label, _)| label).collect();
-        let (least, most) = extent(labels.iter().filter_map(|label| label.strip_suffix(" °C")?.parse().ok()));
         (labels.len() > 1 && (name != TEMPERATURE || most - least >= LEAST_APART)).then(|| (name, list(labels)))
     });
     let (names, described): (Vec<&str>, Vec<String>) =
         differing.map(|(name, labels)| (name, format!("{name} ({labels})"))).unzip();
     let advice =
         format!("They are no repeats. Set group_by = \"{}\", or pick some with `phase` or `records`.", names.first()?);
-    Some(Warning::new(
-        Code::RecordsDiffer,
-        format!("the mean is over records that differ in {}", in_series(&described, "and")),
-        advice,
-    ))
+    Some(
+        Warning::new(
+            Code::RecordsDiffer,
+            format!("the mean is over records that differ in {}", in_series(&described, "and")),
+            advice,
+        )
+        .remedy(Remedy::set("group_by", names[0])),
+    )
 }

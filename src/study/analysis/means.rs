@@ -6,9 +6,10 @@ use crate::error::Error;
 use crate::grouping::grouped;
 use crate::options::common::{CALIBRATE, SPECIMEN_BY};
 use crate::outcome::{Code, Counts, Estimate, Outcome, RMS_RESIDUAL, Warning};
+use crate::recording::near_twins;
 use crate::results::{LEADING_VALUES, Record, is_measure};
 use crate::statistics::{mean, root_mean_square};
-use crate::study::records::{Scope, near_twins};
+use crate::study::records::Scope;
 use std::sync::Arc;
 
 /// The groups, and the step's own outcome.

@@ -5,7 +5,7 @@ use super::comparison;
 use crate::error::{Error, Limit, Result};
 use crate::kinds::base::{Model, Request};
 use crate::options::{Args, Declaration, Linked, Settings};
-use crate::outcome::{Code, Field, MAIN, Outcome, set_draws};
+use crate::outcome::{Code, Field, MAIN, Outcome, Warning, set_draws};
 use crate::statistics::quantile;
 use crate::study::records::{PendingRecord, Progress, Scope};
 use crate::text::list;
@@ -86,7 +86,7 @@ pub(crate) fn predict(scope: &Scope, pending: &PendingRecord) -> Result<Outcome>
         outcome.values.iter().find(|(_, estimate)| !estimate.value.is_finite() && estimate.note.is_none())
     {
         return Err(Error::new(format!("the model gives no finite {name} for these inputs"))
-            .remedy("Check their sizes and units.")
+            .advice("Check their sizes and units.")
             .numerical());
     }
     if !prediction.sources().is_empty() {
@@ -181,11 +181,12 @@ fn open_sides(prediction: &Prediction, outcome: &mut Outcome) {
             interval.high = if interval.high > RUNS_AWAY * value { f64::INFINITY } else { interval.high };
             interval.low = if interval.low < value / RUNS_AWAY { f64::NEG_INFINITY } else { interval.low };
         }
-        warnings.extend(
-            estimate.is_open().then(|| (format!("{name} is undetermined ({})", estimate.shown_interval()), advice)),
-        );
+        warnings.extend(estimate.is_open().then(|| {
+            Warning::new(Code::Undetermined, format!("{name} is undetermined ({})", estimate.shown_interval()), advice)
+                .on(name.clone())
+        }));
     }
-    warnings.into_iter().for_each(|(finding, advice)| outcome.warn(Code::Undetermined, finding, advice));
+    outcome.warnings.extend(warnings);
 }
 
 /// Varies one source at a time. Variances are taken from the central 68 %, which heavy tails do not upset.

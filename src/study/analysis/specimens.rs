@@ -120,7 +120,7 @@ impl<'a> Replicates<'a> {
             self.undetermined.len(),
             self.records
         );
-        Some(Warning::new(Code::Undetermined, finding, advice))
+        Some(Warning::new(Code::Undetermined, finding, advice).on("mean"))
     }
 }
 

@@ -80,7 +80,7 @@ fn ranged(spec: &'static Spec, raw: &Raw, count: usize, resolver: &mut Resolver)
     raw.known_entries(&["from", "to", "count", "log"])?;
     let part = |key: &str| {
         raw.get(key).ok_or_else(|| {
-            raw.error(format!("`{key}` is missing")).remedy("Write { from = \"1 g\", to = \"3 g\", count = 21 }.")
+            raw.error(format!("`{key}` is missing")).advice("Write { from = \"1 g\", to = \"3 g\", count = 21 }.")
         })
     };
     let unit = spec.unit().ok_or_else(|| raw.error("this option takes a list of choices"))?;

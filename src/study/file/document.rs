@@ -61,7 +61,7 @@ fn read(path: &Path) -> Result<Raw> {
         std::fs::File::open(path).and_then(|file| file.take(STUDY_BYTES.most as u64 + 1).read_to_end(&mut bytes));
     read.map_err(|error| {
         Error::new(format!("cannot be read: {error}"))
-            .remedy("Check the path. `anura init FILE...` writes a starter study.")
+            .advice("Check the path. `anura init FILE...` writes a starter study.")
             .at(&Place::new(&name))
     })?;
     parse(&name, &bytes)
@@ -83,9 +83,9 @@ fn parse(name: &str, bytes: &[u8]) -> Result<Raw> {
     let table = DeTable::parse(&text).map_err(|error| {
         let span = error.span().unwrap_or_default();
         let line = text[..text.floor_char_boundary(span.end)].lines().last().unwrap_or_default();
-        let remedy =
+        let advice =
             if line.contains('\\') { BACKSLASHES } else { "Text and quantities are quoted, as in radius = \"1 mm\"." };
-        Error::new(format!("this is not valid TOML: {}", error.message())).remedy(remedy).at(&place(span))
+        Error::new(format!("this is not valid TOML: {}", error.message())).advice(advice).at(&place(span))
     })?;
     Ok(Raw { shape: table_shape(table.get_ref(), &place), place: Place::new(name) })
 }
@@ -131,7 +131,7 @@ pub(crate) fn typed(text: &str, place: &Place) -> Raw {
 fn assign(document: &mut Raw, assignment: &str) -> Result<String> {
     let place = Place::new(format!("--set {}", shorten(assignment)));
     let (path, value) = assignment.split_once('=').ok_or_else(|| {
-        Error::new("expected STEP.OPTION=VALUE").remedy("Write it as --set \"tissue.radius=2 mm\".").at(&place)
+        Error::new("expected STEP.OPTION=VALUE").advice("Write it as --set \"tissue.radius=2 mm\".").at(&place)
     })?;
     let mut keys: Vec<String> = path.trim().splitn(3, '.').map(str::to_string).collect();
     if keys.len() > 1 {

@@ -23,7 +23,7 @@ pub(crate) fn ordered(mut waiting: Vec<PlannedStep>, entries: &[Entry], faults: 
                         path[start..].iter().chain([&next]).map(|&index| waiting[index].name.as_str()).collect();
                     faults.push(
                         Error::new(format!("the steps refer to each other in a cycle: {}", cycle.join(" → ")))
-                            .remedy("Replace one of the references by a value.")
+                            .advice("Replace one of the references by a value.")
                             .at(&place),
                     );
                     return next;
@@ -43,7 +43,7 @@ fn unknown_step(name: &str, entries: &[Entry]) -> Error {
     if entries.len() > 1 {
         return error;
     }
-    error.remedy(
+    error.advice(
         "Give a number with its unit. To use a result from another file, write a study with a step for each: `anura \
          init FILE...` drafts one.",
     )

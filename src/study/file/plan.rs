@@ -52,18 +52,18 @@ impl Plan {
 
 fn check_format(document: &Raw) -> Result<()> {
     let absent =
-        || document.error("the key `format` is missing").remedy(format!("Begin the study with format = {FORMAT}."));
+        || document.error("the key `format` is missing").advice(format!("Begin the study with format = {FORMAT}."));
     let raw = document.get("format").ok_or_else(absent)?;
     raw.integer(FORMAT, FORMAT).map(drop).map_err(|_| {
         raw.error(format!("this version reads studies of format {FORMAT} only"))
-            .remedy("A later format needs a later anura.")
+            .advice("A later format needs a later anura.")
     })
 }
 
 fn step_entries(document: &Raw) -> Result<&[Entry]> {
     match document.get("steps").map(Raw::entries).transpose()? {
         None | Some([]) => {
-            Err(document.error("the study has no steps").remedy("Add a table such as [steps.saliva], with a `kind`."))
+            Err(document.error("the study has no steps").advice("Add a table such as [steps.saliva], with a `kind`."))
         }
         Some(entries) => STEPS.check(entries.len()).map(|()| entries),
     }

@@ -4,7 +4,7 @@ use crate::error::{Error, Place, Result};
 use crate::kinds;
 use crate::kinds::base::Kind;
 use crate::options::common::SWEEP;
-use crate::options::{Entry, Form, Level, Raw, Settings};
+use crate::options::{Entry, Form, Level, Raw, Settings, Spec};
 use crate::results::{Reference, Step};
 use std::collections::BTreeSet;
 
@@ -38,10 +38,10 @@ pub(crate) fn planned(overridden: &[String], entry: &Entry, faults: &mut Vec<Err
     let kind = || -> Result<&'static Kind> {
         if !is_valid {
             return Err(Error::new("this is not a valid name for a step")
-                .remedy("Use up to 64 small letters, digits, - and _, starting with a letter."));
+                .advice("Use up to 64 small letters, digits, - and _, starting with a letter."));
         }
         let kind = entry.raw.entries()?.iter().find(|entry| entry.key == "kind").ok_or_else(|| {
-            Error::new(format!("the step `{name}` has no `kind`")).remedy("Add one, such as kind = \"flow-curve\".")
+            Error::new(format!("the step `{name}` has no `kind`")).advice("Add one, such as kind = \"flow-curve\".")
         })?;
         kinds::named(kind.raw.text()?).map_err(|error| error.at(&kind.raw.place))
     };
@@ -62,17 +62,25 @@ pub(crate) fn planned(overridden: &[String], entry: &Entry, faults: &mut Vec<Err
             );
             continue;
         };
-        if spec.unit().is_some()
-            || !spec.or_step.is_empty()
-            || matches!(spec.form, Form::Step(..) | Form::AnyQuantity | Form::QuantityTable)
-            || spec.name == SWEEP.spec.name
-        {
-            collect_needs(&option.raw, spec.name == SWEEP.spec.name, &mut step.needs);
+        let rows = option.raw.items().iter().filter(|_| matches!(spec.form, Form::Rows));
+        let in_rows = rows
+            .flat_map(|row| row.entries().unwrap_or_default())
+            .filter_map(|own| Some((kind.option(&own.key)?, own)));
+        for (spec, entry) in [(spec, option)].into_iter().chain(in_rows).filter(|(spec, _)| may_refer(spec)) {
+            collect_needs(&entry.raw, spec.name == SWEEP.spec.name, &mut step.needs);
         }
         let is_overridden = overridden.contains(&format!("{name}.{}", option.key));
         step.options.push((option.clone(), if is_overridden { Level::Override } else { Level::Study }));
     }
     Some(step)
+}
+
+/// Whether the option may name a step or one of its values.
+fn may_refer(spec: &Spec) -> bool {
+    spec.unit().is_some()
+        || !spec.or_step.is_empty()
+        || matches!(spec.form, Form::Step(..) | Form::AnyQuantity | Form::QuantityTable)
+        || spec.name == SWEEP.spec.name
 }
 
 /// In a sweep a bare word is a choice, not a step.

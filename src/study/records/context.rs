@@ -1,8 +1,9 @@
 //! What the steps of one run share.
 
-use crate::ingest::Provider;
+use super::inputs::Inputs;
 use crate::kinds::base::fitting::Depth;
 use crate::outcome::Drawing;
+use crate::study::workspace::Workspace;
 
 /// Told how the work goes.
 pub(crate) trait Progress: Sync {
@@ -15,7 +16,8 @@ pub(crate) trait Progress: Sync {
 impl Progress for () {}
 
 pub(crate) struct Context<'a> {
-    pub(crate) provider: &'a dyn Provider,
+    pub(crate) inputs: &'a Inputs<'a>,
+    pub(crate) workspace: &'a Workspace,
     pub(crate) drawing: Drawing,
     pub(crate) depth: Depth,
     pub(crate) progress: &'a dyn Progress,

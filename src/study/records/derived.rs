@@ -1,10 +1,10 @@
 //! Another step's values as a table, with a row for each of its specimens.
 
+use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::grouping::grouped;
 use crate::ingest::{Table, of_cells, split_unit};
-use crate::kinds::base::given_columns;
-use crate::options::common::DATA;
+use crate::options::common::{COLUMNS, DATA};
 use crate::options::{Args, Level};
 use crate::outcome::{Code, Outcome, Warning};
 use crate::results::{Picked, Record, Reference, Step};
@@ -12,16 +12,20 @@ use crate::statistics::mean;
 use crate::text::label_key;
 use crate::units::{Quantity, to_si};
 use std::collections::HashMap;
+use std::sync::Arc;
+
+/// A table with the digest of its cells.
+type Derived = (Arc<Table>, Digest);
 
 /// The table that `data` names, and a warning for each column in use that lacks undetermined values.
-pub(super) fn table(args: &Args, earlier: &[Step]) -> Result<Option<(Table, Vec<Warning>)>> {
+pub(super) fn table(args: &Args, earlier: &[Step]) -> Result<Option<(Derived, Vec<Warning>)>> {
     let Some(reference) = args.link(&DATA).and_then(|link| Reference::parse(&link.reference)) else { return Ok(None) };
     let picked = reference.pick(earlier)?;
     let (rows, name) = (rows(&picked), format!("step {}", picked.name()));
     if rows.is_empty() {
         return Err(args.blame(
             DATA.spec.name,
-            Error::new(format!("the {name} has no specimens")).remedy("Name a step, or one of its groups."),
+            Error::new(format!("the {name} has no specimens")).advice("Name a step, or one of its groups."),
         ));
     }
     let cells: Vec<Vec<(String, String)>> = rows.iter().map(|(records, outcome)| cells(records, outcome)).collect();
@@ -35,16 +39,22 @@ pub(super) fn table(args: &Args, earlier: &[Step]) -> Result<Option<(Table, Vec<
         let cell = |heading: &String| cells.iter().find(|(own, _)| own == heading).map(|(_, cell)| cell.clone());
         headings.iter().map(|heading| cell(heading).unwrap_or_default()).collect()
     };
-    let undetermined = |(_, name): (String, String)| {
+    let undetermined = |name: String| {
         let count = rows
             .iter()
             .filter(|(_, outcome)| outcome.value(&name).is_some_and(|estimate| estimate.is_undetermined()))
             .count();
         let finding = format!("{name} is undetermined in {count} of the {} specimens, which are left out", rows.len());
-        (count > 0).then(|| Warning::new(Code::Undetermined, finding, "That may bias the fit."))
+        (count > 0).then(|| Warning::new(Code::Undetermined, finding, "That may bias the fit.").on(name))
     };
-    let warnings = given_columns(args).into_iter().filter_map(undetermined).collect();
-    Ok(Some((of_cells(&name, &headings, cells.iter().map(row)), warnings)))
+    let warnings = args
+        .settings
+        .entries(COLUMNS.spec.name)
+        .iter()
+        .map(|entry| entry.raw.shown())
+        .filter_map(undetermined)
+        .collect();
+    Ok(Some(((Arc::new(of_cells(&name, &headings, cells.iter().map(row))), Digest::of(&cells)), warnings)))
 }
 
 /// Each row's records and values. A joint fit has one set of values for a whole group.

@@ -1,17 +1,19 @@
 //! The options that a file's own header gives.
 
 use super::scope::Scope;
-use super::subtables::Subtable;
 use crate::error::Result;
-use crate::options::{Basis, Level, Settings};
+use crate::options::{Basis, Level, Raw, Settings};
 use crate::outcome::{Code, Warning};
+use crate::recording::Part;
 use crate::study::resolve::Resolver;
 use crate::text::label_key;
 use std::sync::Arc;
 
-pub(super) fn header_settings(scope: &Scope, subtable: &Subtable) -> Result<Settings> {
+/// They describe one set-up, so a kind takes all of them or none.
+pub(super) fn header_settings(scope: &Scope, part: &Part) -> Result<Settings> {
     let mut settings = Settings::default();
-    for (spec, raw) in subtable.header_options(scope.kind) {
+    let option = |(name, text): &(&str, String)| Some((scope.kind.option(name)?, Raw::from_text(text, &part.place())));
+    for (spec, raw) in part.table().options.iter().map(option).collect::<Option<Vec<_>>>().unwrap_or_default() {
         Resolver::new(scope.kind, scope.name, &[], &scope.context.drawing).apply(
             &mut settings,
             spec,

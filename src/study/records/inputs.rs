@@ -1,13 +1,68 @@
-//! The inputs that a step names.
+//! The inputs of a run. Each is read once, and parsed only if the workspace does not have it already.
 
+use crate::digest::Digest;
 use crate::error::Result;
 use crate::ingest::limits::FILES_IN_STEP;
 use crate::ingest::paths::is_lock_file;
-use crate::ingest::{Dialect, Provider};
+use crate::ingest::{Dialect, Provider, Tables, TextRow};
 use crate::options::Args;
 use crate::options::common::FILES;
+use crate::study::workspace::{Stage, Workspace};
 use crate::text::BACKSLASHES;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+pub(crate) struct Inputs<'a> {
+    pub(crate) provider: &'a dyn Provider,
+    workspace: &'a Workspace,
+    /// The SHA-256 of each that this run has read.
+    hashes: Mutex<HashMap<String, String>>,
+}
+
+pub(super) struct Parsed {
+    pub(super) sha256: String,
+    pub(super) tables: Result<Tables>,
+}
+
+impl<'a> Inputs<'a> {
+    pub(crate) fn new(provider: &'a dyn Provider, workspace: &'a Workspace) -> Self {
+        Self { provider, workspace, hashes: Mutex::default() }
+    }
+
+    fn hashes(&self) -> MutexGuard<'_, HashMap<String, String>> {
+        self.hashes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Of an input that has been read.
+    pub(crate) fn sha256(&self, name: &str) -> Option<String> {
+        self.hashes().get(name).cloned()
+    }
+
+    /// A file's date does not tell whether it has changed, so each run reads its bytes.
+    pub(super) fn parsed(&self, name: &str, dialect: &Dialect) -> Result<Arc<Parsed>> {
+        let key = Digest::of((name, dialect));
+        let known: Option<Arc<Parsed>> = self.workspace.get(Stage::Tables, key);
+        if let Some(known) = known.clone().filter(|known| self.hashes().get(name) == Some(&known.sha256)) {
+            return Ok(known);
+        }
+        let input = self.provider.open(name)?;
+        let parsed = known.filter(|known| known.sha256 == input.sha256()).unwrap_or_else(|| {
+            let (sha256, tables) = rayon::join(|| input.sha256(), || input.tables(dialect));
+            let bytes = size_of::<Parsed>() + tables.iter().flatten().map(|table| table.weight()).sum::<usize>();
+            let parsed = Arc::new(Parsed { sha256, tables });
+            self.workspace.put(Stage::Tables, key, &parsed, |_| Some(bytes));
+            parsed
+        });
+        self.hashes().insert(name.into(), parsed.sha256.clone());
+        Ok(parsed)
+    }
+
+    pub(super) fn text_rows(&self, name: &str, dialect: &Dialect) -> Result<Vec<TextRow>> {
+        let input = self.provider.open(name)?;
+        self.hashes().insert(name.into(), input.sha256());
+        input.text_rows(dialect)
+    }
+}
 
 /// What `files` names, each once.
 pub(crate) fn named_inputs(provider: &dyn Provider, args: &Args) -> Result<Vec<String>> {
@@ -15,7 +70,7 @@ pub(crate) fn named_inputs(provider: &dyn Provider, args: &Args) -> Result<Vec<S
     for pattern in args.get(&FILES)? {
         if pattern.contains(char::is_control) {
             let error = args.fault(&FILES, "a backslash in the path was read as an escape, such as \\t for a tab");
-            return Err(error.remedy(BACKSLASHES));
+            return Err(error.advice(BACKSLASHES));
         }
         let found = provider.expand(&pattern).map_err(|error| args.blame(FILES.spec.name, error))?;
         paths.extend(found.into_iter().filter(|path| seen.insert(provider.identity(path))));
@@ -28,8 +83,4 @@ pub(crate) fn named_inputs(provider: &dyn Provider, args: &Args) -> Result<Vec<S
         return Err(args.fault(&FILES, "the list is empty"));
     }
     FILES_IN_STEP.check(paths.len()).map(|()| paths)
-}
-
-pub(crate) fn dialect(args: &Args) -> Result<Dialect> {
-    Dialect::new(|name| args.of_any_kind(name), |name| args.number(name).map(|row| row as u32))
 }

@@ -9,6 +9,7 @@ use crate::ingest::naming::{Labels, Pattern, SPECIMEN, repeats, without_extensio
 use crate::options::common::{GROUP_BY, LABELS, SPECIMEN_BY};
 use crate::options::{Args, Level};
 use crate::outcome::{Code, Warning};
+use crate::remedy::Remedy;
 use crate::results::Record;
 use crate::text::{label_key, shorten};
 use std::collections::HashMap;
@@ -72,13 +73,13 @@ pub(super) fn require_match(args: &Args, queue: &mut [PendingRecord]) -> Result<
         let error = Error::new(format!("the pattern `{}` does not match {subject}", shorten(&pattern.text)));
         pending.work =
             Err(args
-                .blame(LABELS.spec.name, error.remedy("Change the pattern, or leave the record out with `exclude`.")));
+                .blame(LABELS.spec.name, error.advice("Change the pattern, or leave the record out with `exclude`.")));
     }
     Ok(())
 }
 
 /// An option that `specimens` or a sweep sets can be the label too.
-fn label_of<'a>(record: &'a Record, wanted: &str) -> Option<&'a str> {
+pub(super) fn label_of<'a>(record: &'a Record, wanted: &str) -> Option<&'a str> {
     let option = || {
         record
             .settings
@@ -155,10 +156,11 @@ pub(super) fn unnamed_repeats(args: &Args, queue: &[PendingRecord]) -> Option<Wa
         .kind
         .reads
         .filter(|reading| reading.replicates && args.optional(&SPECIMEN_BY).is_none() && queue.len() > 1)?;
-    let (finding, advice): (String, String) = if reading.is_by_row {
+    let (finding, advice, remedy): (String, String, _) = if reading.is_by_row {
         (
             "each row is taken as a specimen of its own".into(),
             "If several are of one animal or sample, name that column with `specimen_by`.".into(),
+            Remedy::ask(SPECIMEN_BY.spec.name, "NAME"),
         )
     } else {
         let paths = grouped(queue, |pending| &*pending.record.path);
@@ -179,7 +181,11 @@ pub(super) fn unnamed_repeats(args: &Args, queue: &[PendingRecord]) -> Option<Wa
                 shorten(&first)
             ),
             advice,
+            match own {
+                Some(own) => Remedy::set(SPECIMEN_BY.spec.name, own),
+                None => Remedy::set(LABELS.spec.name, &found.text).and(Remedy::set(SPECIMEN_BY.spec.name, SPECIMEN)),
+            },
         )
     };
-    Some(Warning { is_note: true, ..Warning::new(Code::Specimens, finding, advice) })
+    Some(Warning { is_note: true, ..Warning::new(Code::Specimens, finding, advice).remedy(remedy) })
 }

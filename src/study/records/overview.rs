@@ -2,70 +2,76 @@
 
 use super::pending::PendingRecord;
 use super::sources::Sources;
-use super::subtables::LabelledTest;
 use crate::grouping::grouped;
-use crate::ingest::roles::Roles;
-use crate::ingest::vocabulary::Role;
-use crate::ingest::{Table, vocabulary as role};
-use crate::kinds::base::given_columns;
 use crate::options::Args;
-use crate::protocol::{Phase, Test};
+use crate::protocol::Phase;
+use crate::recording::{Part, Recording};
 use crate::results::{Overview, OverviewChannel};
+use crate::role::{self, Role};
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::ops::Range;
+
+type Places<'a> = Vec<&'a Range<usize>>;
 
 /// The first few tests of which the records leave some rows out, and the number of such tests.
 pub(crate) fn overviews(args: &Args, sources: &Sources, queue: &[PendingRecord]) -> (Vec<Overview>, usize) {
     /// More would not be taken in at a glance.
     const MOST: usize = 3;
-    let mut used: HashMap<*const Test, Vec<bool>> = HashMap::new();
-    for (test, places) in queue.iter().filter_map(|pending| pending.places.as_ref()) {
-        let marks = used.entry(Arc::as_ptr(test)).or_insert_with(|| vec![false; test.offsets[test.tables.len()]]);
-        places.iter().for_each(|&place| marks[place as usize] = true);
+    // A record with options of its own has its own recording of the same rows.
+    let mut used: HashMap<(&str, usize), (&Recording, Places)> = HashMap::new();
+    for pending in queue {
+        let Some((recording, _)) = pending.recording.as_ref().filter(|(own, _)| !own.phases.is_empty()) else {
+            continue;
+        };
+        let (_, runs) = used.entry((&pending.record.path, recording.parts[0].rank)).or_insert((recording, Vec::new()));
+        runs.extend(&pending.places);
     }
-    let marks = |labelled: &LabelledTest| used.get(&Arc::as_ptr(&labelled.test));
-    let is_whole = |labelled: &LabelledTest| marks(labelled).is_some_and(|marks| !marks.contains(&false));
-    let mut partial: Vec<(&str, &LabelledTest)> = Vec::new();
-    for (path, tests) in &sources.tests {
-        let tests = || tests.iter().filter(|labelled| !labelled.test.phases.is_empty());
-        let mut own: Vec<&LabelledTest> = tests().filter(|labelled| !is_whole(labelled)).collect();
+    let marks = |path: &str, recording: &Recording| {
+        let ((_, runs), mut marks) = (used.get(&(path, recording.parts[0].rank))?, vec![false; recording.rows()]);
+        runs.iter().for_each(|&run| marks[run.clone()].fill(true));
+        Some(marks)
+    };
+    let mut partial: Vec<(&str, bool, &Recording, bool)> = Vec::new();
+    for (path, prepared) in &sources.files {
+        let judged = prepared.recordings.iter().filter(|own| !own.phases.is_empty()).map(|own| (own, marks(path, own)));
+        let (whole, mut own): (Vec<_>, Vec<_>) =
+            judged.partition(|(_, marks)| marks.as_ref().is_some_and(|marks| !marks.contains(&false)));
         // Beside tests that were passed over whole stands one that was used.
-        if !own.is_empty() && own.iter().all(|labelled| marks(labelled).is_none()) {
-            own = tests().find(|labelled| is_whole(labelled)).map_or(Vec::new(), |whole| [vec![whole], own].concat());
+        if !own.is_empty() && own.iter().all(|(_, marks)| marks.is_none()) {
+            own = whole.into_iter().next().map_or(Vec::new(), |whole| [vec![whole], own].concat());
         }
-        partial.extend(own.into_iter().map(|labelled| (path.as_str(), labelled)));
+        let is_alone = prepared.recordings.len() == 1;
+        partial
+            .extend(own.into_iter().map(|(recording, marks)| (path.as_str(), is_alone, &**recording, marks.is_none())));
     }
-    partial.sort_by_key(|(_, labelled)| marks(labelled).is_none());
-    let overview = |&(path, labelled): &(&str, &LabelledTest)| {
-        let test = &labelled.test;
-        let file = path.rsplit(['/', '\\']).next().unwrap_or(path);
-        let is_alone = sources.tests.iter().any(|(own, tests)| own == path && tests.len() == 1);
-        let part = labelled.label.as_ref().unwrap_or(if test.tables.len() == 1 {
-            &test.tables[0].name
-        } else {
-            &test.tables[0].test
-        });
+    partial.sort_by_key(|(.., is_unused)| *is_unused);
+    let overview = |&(path, is_alone, recording, _): &(&str, bool, &Recording, bool)| {
+        let recording = used.get(&(path, recording.parts[0].rank)).map_or(recording, |(own, _)| own);
+        let (file, first) = (path.rsplit(['/', '\\']).next().unwrap_or(path), recording.parts[0].table());
+        let part =
+            recording.label.as_ref().unwrap_or(if recording.parts.len() == 1 { &first.name } else { &first.test });
         Overview {
             title: if is_alone || part.is_empty() { file.into() } else { format!("{file}: {part}") },
-            channels: channels(args, test),
-            phases: test.phases.iter().map(|phase| (phase.number, phase.kind.name(), test.places(phase))).collect(),
-            is_used: marks(labelled).cloned().unwrap_or_else(|| vec![false; test.offsets[test.tables.len()]]),
+            channels: channels(args, recording),
+            phases: recording
+                .phases
+                .iter()
+                .map(|phase| (phase.number, phase.kind.name(), recording.places(phase)))
+                .collect(),
+            is_used: marks(path, recording).unwrap_or_else(|| vec![false; recording.rows()]),
         }
     };
     (partial.iter().take(MOST).map(overview).collect(), partial.len())
 }
 
 /// What was controlled and what answered it, with the kind's own channels first.
-fn channels(args: &Args, test: &Test) -> Vec<OverviewChannel> {
+fn channels(args: &Args, recording: &Recording) -> Vec<OverviewChannel> {
     const MOST: usize = 4;
-    let given = given_columns(args);
-    let mut wanted: Vec<Role> = test.phases.iter().flat_map(Phase::roles).collect();
+    let mut wanted: Vec<Role> = recording.phases.iter().flat_map(Phase::roles).collect();
     wanted.sort_by_key(|role| !args.kind.roles().contains(role));
     let channel = |role: Role| {
-        let of_table = |table: &Arc<Table>| {
-            Roles { table, given: &given }.numbers(role).unwrap_or_else(|_| vec![f64::NAN; table.rows()])
-        };
-        let numbers: Vec<f64> = test.tables.iter().flat_map(of_table).collect();
+        let of_part = |part: &Part| part.numbers(role).unwrap_or_else(|_| vec![f64::NAN; part.rows()]);
+        let numbers: Vec<f64> = recording.parts.iter().flat_map(of_part).collect();
         numbers.iter().any(|number| number.is_finite()).then(|| OverviewChannel {
             name: role.name,
             unit: role.unit.unwrap_or_default(),

@@ -4,8 +4,9 @@ use crate::error::{Error, Result};
 use crate::kinds::base::{Model, Work};
 use crate::options::Linked;
 use crate::outcome::{Outcome, Warning};
-use crate::protocol::Test;
+use crate::recording::Recording;
 use crate::results::Record;
+use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) struct PendingRecord {
@@ -15,8 +16,12 @@ pub(crate) struct PendingRecord {
     pub(crate) measured: Option<Linked>,
     /// Its rows in `specimens`.
     pub(crate) rows: Vec<usize>,
-    /// Its test, and the rows of it that it rests on.
-    pub(crate) places: Option<(Arc<Test>, Vec<u32>)>,
+    /// Its recording, and which part of that it was read from.
+    pub(crate) recording: Option<(Arc<Recording>, usize)>,
+    /// The places in it that it rests on.
+    pub(crate) places: Vec<Range<usize>>,
+    /// By filter, how many rows of its file matched. `None` for one that names no column there.
+    pub(crate) matched: Arc<[Option<usize>]>,
     pub(crate) warnings: Vec<Warning>,
     /// What it shares with a record of the same data: its numbers, or its place in a file of the same bytes.
     pub(crate) fingerprints: Vec<String>,
@@ -31,7 +36,9 @@ impl PendingRecord {
             work,
             measured: None,
             rows: Vec::new(),
-            places: None,
+            recording: None,
+            places: Vec::new(),
+            matched: Arc::default(),
             fingerprints: Vec::new(),
             is_copy: false,
             warnings: Vec::new(),
@@ -54,6 +61,7 @@ impl PendingRecord {
         Self {
             measured: self.measured.clone(),
             rows: self.rows.clone(),
+            matched: self.matched.clone(),
             warnings: self.warnings.clone(),
             ..Self::new(record, work)
         }

@@ -1,97 +1,85 @@
-//! Why a file, or a table of it, has nothing for a kind.
+//! Why a file, or a part of it, has nothing for a kind.
 
 use crate::error::Error;
 use crate::grouping::grouped;
-use crate::ingest::Table;
-use crate::ingest::roles::Roles;
-use crate::ingest::vocabulary::{TIME, TORQUE};
-use crate::kinds::base::{Reader, given_columns};
+use crate::kinds::base::{Reader, View};
 use crate::kinds::suited::likely_kinds;
 use crate::options::Args;
-use crate::options::common::{PHASE, TABLE};
+use crate::options::common::PHASE;
 use crate::outcome::{Code, Warning};
-use crate::protocol::{Phase, PhaseKind, Test, tests_of};
+use crate::protocol::{Phase, PhaseKind};
+use crate::recording::{Part, Recording};
+use crate::role::{TIME, TORQUE};
 use crate::text::{counted, in_series, list};
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 pub(super) struct Refusal {
-    pub(super) table: Arc<Table>,
-    pub(super) label: Option<String>,
+    pub(super) recording: Arc<Recording>,
+    index: usize,
     /// What is wrong with its columns. Without that, it has none of the wanted phases.
     pub(super) fault: Option<Error>,
 }
 
 impl Refusal {
-    /// How many of the kind's roles the table has. The one with the most was probably meant.
-    fn promise(&self, args: &Args) -> usize {
-        let roles = Roles { table: &self.table, given: &given_columns(args) };
-        args.kind.roles().iter().filter(|role| roles.has(**role)).count()
+    pub(super) fn new(recording: &Arc<Recording>, index: usize, fault: Option<Error>) -> Self {
+        Self { recording: recording.clone(), index, fault }
+    }
+
+    fn part(&self) -> &Part {
+        &self.recording.parts[self.index]
+    }
+
+    /// How many of the kind's roles the part has. The one with the most was probably meant.
+    fn roles_filled(&self, args: &Args) -> usize {
+        args.kind.roles().iter().filter(|role| self.part().has(**role)).count()
     }
 
     /// Phases cannot be found in a column that is ambiguous or unreadable, or in a row or two.
     fn hindrance(&self, args: &Args) -> Option<Error> {
         /// No phase shows in fewer rows.
         const LEAST_ROWS: usize = 3;
-        let roles = Roles { table: &self.table, given: &given_columns(args) };
-        let unreadable = args
-            .kind
-            .roles()
-            .iter()
-            .filter(|role| **role != TIME && **role != TORQUE)
-            .find_map(|role| roles.optional_numbers(*role).err());
-        let error = Error::new(format!("too few points: the table has {}", counted(self.table.rows(), "row")));
-        unreadable
-            .or((self.table.rows() < LEAST_ROWS)
-                .then(|| error.remedy("Measure more points.").at(&self.table.place(None))))
+        let (part, roles) = (self.part(), args.kind.roles().iter().filter(|role| **role != TIME && **role != TORQUE));
+        let too_few = || part.error(format!("too few points: the table has {}", counted(part.rows(), "row")));
+        let unreadable = Error::gather(roles.filter_map(|role| part.optional_numbers(*role).err())).err();
+        unreadable.or((part.rows() < LEAST_ROWS).then(|| too_few().advice("Measure more points.")))
     }
 }
 
 /// What a file holds that went into no record: other measurements are a note, and lost rows a warning.
-pub(super) fn passed_over(args: &Args, tables: &[Arc<Table>], used: &[&Table], refusals: &[Refusal]) -> Vec<Warning> {
-    let names = |table: &Table| table.columns.iter().map(|column| column.heading.name.clone()).collect::<Vec<_>>();
-    let (file, headers) = (&tables[0].file, used.iter().map(|table| names(table)).collect::<HashSet<_>>());
+pub(super) fn passed_over(args: &Args, used: &[&Part], refusals: &[Refusal]) -> Vec<Warning> {
+    let Some(file) = refusals.first().map(|refusal| &refusal.part().table().file) else { return Vec::new() };
+    let names = |part: &Part| Vec::from_iter(part.columns().map(|column| column.name().to_string()));
+    let headers: HashSet<_> = used.iter().map(|part| names(part)).collect();
     let is_lost = |refusal: &&Refusal| {
+        let part = refusal.part();
         refusal.fault.is_some()
-            && refusal.table.columns.iter().any(|column| column.is_text() || column.is_empty())
-            && (refusal.label.is_some()
-                || headers.contains(&names(&refusal.table))
-                    && refusal.table.columns.len() < 2 + args.kind.roles().len())
+            && part.columns().any(|column| !column.holds_numbers())
+            && (refusal.recording.label.is_some()
+                || headers.contains(&names(part)) && part.columns().count() < 2 + args.kind.roles().len())
     };
     let (lost, mut others): (Vec<&Refusal>, Vec<&Refusal>) = refusals.iter().partition(is_lost);
     let lost = lost.first().map(|first| {
-        let rows = counted(lost.iter().map(|refusal| refusal.table.rows()).sum(), "row");
-        let finding = format!(
-            "{file}: {rows} left out: no numbers where they belong (the first on line {})",
-            first.table.lines[0]
-        );
+        let (rows, line) =
+            (counted(lost.iter().map(|refusal| refusal.part().rows()).sum(), "row"), first.part().lines()[0]);
+        let finding = format!("{file}: {rows} left out: no numbers where they belong (the first on line {line})");
         Warning::new(Code::RowsDropped, finding, "Check for a missing separator, or a word in place of a number.")
     });
-    others.retain(|refusal| refusal.promise(args) > 1);
+    others.retain(|refusal| refusal.roles_filled(args) > 1);
     let others = others.first().map(|_| {
-        let names = list(others.iter().map(|refusal| refusal.label.as_ref().unwrap_or(&refusal.table.name)));
-        Warning::note(Code::Method, format!("{file}: passed over as another kind of measurement: {names}"))
+        let names =
+            list(others.iter().map(|refusal| refusal.recording.label.as_deref().unwrap_or(refusal.part().name())));
+        let note = Warning::note(Code::Method, format!("{file}: passed over as another kind of measurement: {names}"));
+        note.on("passed over")
     });
-    let hidden: BTreeSet<&str> = tables
-        .iter()
-        .filter(|table| table.is_hidden && args.level(&TABLE).is_none())
-        .filter_map(|table| table.sheet.as_deref())
-        .collect();
-    let hidden = hidden.first().map(|_| {
-        Warning::new(
-            Code::RowsDropped,
-            format!("{file}: hidden sheets are left out: {}", list(&hidden)),
-            "To use one, name it with `table`.",
-        )
-    });
-    [lost, hidden, others].into_iter().flatten().collect()
+    lost.into_iter().chain(others).collect()
 }
 
 /// The phases of the file, those that say most first.
-fn phases_found(tests: &[&Test]) -> Option<String> {
+fn phases_found(recordings: &[Arc<Recording>]) -> Option<String> {
     /// More would bury the message.
     const MOST: usize = 6;
-    let all = || tests.iter().flat_map(|test| &test.phases);
+    let all = || recordings.iter().flat_map(|recording| &recording.phases);
     let mut shown: Vec<&Phase> = all().take(MOST + 1).collect();
     if shown.len() > MOST {
         shown = grouped(all(), |phase| phase.kind).into_iter().map(|(_, alike)| alike[0]).collect();
@@ -101,50 +89,43 @@ fn phases_found(tests: &[&Test]) -> Option<String> {
     (!described.is_empty()).then(|| in_series(&described, "and"))
 }
 
-pub(super) fn of_file(
-    args: &Args,
-    reader: &Reader,
-    tables: &[Arc<Table>],
-    tests: &[&Test],
-    refusals: Vec<Refusal>,
-) -> Error {
-    let Some(best) = refusals.iter().rev().max_by_key(|refusal| (refusal.fault.is_none(), refusal.promise(args)))
+/// The other kinds that the file was likely made for. A ramp that may be a pull-off or a break speaks for none, since
+/// the wrong one would give a wrong number.
+fn other_kinds(args: &Args, recordings: &[Arc<Recording>]) -> BTreeSet<&'static str> {
+    let clear = recordings.iter().filter(|recording| !recording.phases.iter().any(Phase::is_pull_or_break));
+    let kinds = clear.flat_map(|recording| likely_kinds(recording)).map(|(kind, _)| kind.name);
+    kinds.filter(|kind| *kind != args.kind.name && !args.kind.roles().is_empty()).collect()
+}
+
+pub(super) fn of_file(args: &Args, reader: &Reader, recordings: &[Arc<Recording>], refusals: Vec<Refusal>) -> Error {
+    let Some(best) = refusals.iter().rev().max_by_key(|refusal| (refusal.fault.is_none(), refusal.roles_filled(args)))
     else {
         return Error::new("there is no record in it");
     };
-    let sought = args.kind.option(PHASE.spec.name).is_none().then(|| tests_of(tables, &[]));
-    let tests: Vec<&Test> = sought.as_ref().map_or(tests.to_vec(), |sought| sought.iter().collect());
-    let found = phases_found(&tests);
-    let error = best.fault.clone().or_else(|| best.hindrance(args)).map(|error| match &found {
-        Some(found)
-            if reader.phasing.is_some()
-                && best.fault.is_some()
-                && tests.iter().flat_map(|test| &test.phases).any(|phase| phase.kind != PhaseKind::Other) =>
-        {
+    let with_phases = |own: &Arc<Recording>| {
+        if own.parts[0].options().finds_phases { own.clone() } else { Arc::new(own.with_phases()) }
+    };
+    let recordings = Vec::from_iter(recordings.iter().map(with_phases));
+    let (found, others) = (phases_found(&recordings), other_kinds(args, &recordings));
+    let holds_a_test = recordings.iter().flat_map(|own| &own.phases).any(|phase| phase.kind != PhaseKind::Other);
+    let error = match (best.fault.clone().or_else(|| best.hindrance(args)), found) {
+        (Some(error), Some(found)) if reader.phasing.is_some() && best.fault.is_some() && holds_a_test => {
             error.hinting(&format!("It holds {found}."))
         }
-        _ => error,
-    });
-    let error = error.unwrap_or_else(|| {
-        let found = found.unwrap_or("no phases".into());
-        let (message, remedy) = match reader.phasing.as_ref().filter(|_| args.level(&PHASE).is_none()) {
-            Some(phasing) => (
-                format!("there is no {} in it, but {found}", phasing.kinds[0].name()),
-                "`anura inspect` shows the phases. To use one all the same, give `phase` or `table`.",
-            ),
-            None => (format!("`phase` picks nothing here. There is {found}"), "`anura inspect` shows the phases."),
-        };
-        Error::new(message).remedy(remedy).at(&best.table.place(None))
-    });
-    let others: BTreeSet<&str> = tests
-        .iter()
-        .flat_map(|test| likely_kinds(test))
-        .map(|(kind, _)| kind)
-        .filter(|kind| *kind != args.kind.name)
-        .collect();
-    if others.is_empty() || args.kind.roles().is_empty() {
-        error
-    } else {
-        error.hinting(&format!("The file looks like one for {}.", list(others)))
-    }
+        // Unless the file is for another kind, all that this one lacks is asked for at once.
+        (Some(error), _) if others.is_empty() => Error::joined(
+            [error].into_iter().chain((reader.lacks)(&View::new(&best.recording, best.index, *args)).err()),
+        ),
+        (Some(error), _) => error,
+        (None, found) => {
+            let found = found.unwrap_or("no phases".into());
+            match reader.phasing.as_ref().filter(|_| args.level(&PHASE).is_none()) {
+                Some(phasing) => best.part().error(format!("there is no {} in it, but {found}", phasing.kinds[0].name())).advice(
+                    "`anura inspect` shows the phases. To use one all the same, give `phase` or `table`; to correct them, `mark`.",
+                ),
+                None => best.part().error(format!("`phase` picks nothing here. There is {found}")).advice("`anura inspect` shows the phases."),
+            }
+        }
+    };
+    if others.is_empty() { error } else { error.hinting(&format!("The file looks like one for {}.", list(others))) }
 }

@@ -8,6 +8,7 @@ use crate::kinds::base::Kind;
 use crate::laws::Law;
 use crate::options::{Args, Content, Evaluation, Form, Number, Setting, Settings};
 use crate::outcome::{Drawing, Warning};
+use crate::results::Step;
 use crate::study::file::PlannedStep;
 use crate::study::resolve::shifts::shifted;
 use std::sync::Arc;
@@ -19,6 +20,7 @@ pub(crate) struct Scope<'a> {
     pub(crate) settings: Arc<Settings>,
     pub(crate) specimens: &'a Specimens,
     pub(crate) context: &'a Context<'a>,
+    pub(crate) earlier: &'a [Step],
     /// An uncertain input that is moved by one standard deviation, to see what it does to the fits.
     pub(crate) shifted: Option<&'a str>,
 }
@@ -29,8 +31,9 @@ impl<'a> Scope<'a> {
         settings: Arc<Settings>,
         specimens: &'a Specimens,
         context: &'a Context,
+        earlier: &'a [Step],
     ) -> Self {
-        Self { name: &planned.name, kind: planned.kind, settings, specimens, context, shifted: None }
+        Self { name: &planned.name, kind: planned.kind, settings, specimens, context, earlier, shifted: None }
     }
 
     pub(crate) fn args(&self) -> Args<'_> {
@@ -41,11 +44,16 @@ impl<'a> Scope<'a> {
         self.context.drawing.of(self.name).of("record").of(record)
     }
 
-    /// A record's final settings: with its rows of `specimens`, and each law that gives an option evaluated for it.
-    pub(crate) fn settled(&self, mut settings: Arc<Settings>, rows: &[usize]) -> Result<(Arc<Settings>, Vec<Warning>)> {
-        for &row in rows {
-            Arc::make_mut(&mut settings).overlay(&self.specimens.row(row).settings.clone()?);
+    pub(super) fn with_rows(&self, mut settings: Arc<Settings>, rows: &[usize]) -> Result<Arc<Settings>> {
+        for row in rows.iter().map(|&row| self.specimens.row(row)).filter(|row| row.gives_options()) {
+            Arc::make_mut(&mut settings).overlay(row.settings.as_ref().map_err(Error::clone)?);
         }
+        Ok(settings)
+    }
+
+    /// A record's final settings: with its rows of `specimens`, and each law that gives an option evaluated for it.
+    pub(crate) fn settled(&self, settings: Arc<Settings>, rows: &[usize]) -> Result<(Arc<Settings>, Vec<Warning>)> {
+        let mut settings = self.with_rows(settings, rows)?;
         let mut warnings = Vec::new();
         for spec in self.kind.specs() {
             let (name, Form::Evaluated(&Evaluation { unit, law: Law { title, .. }, at, evaluate, .. })) =
@@ -61,7 +69,7 @@ impl<'a> Scope<'a> {
             let Some(law @ Setting { value: Content::Link(link), .. }) = law else { continue };
             let absent = || {
                 let error = Error::new(format!("a {title} needs the record's `{at}`"));
-                args.blame(name, error.remedy(format!("Give `{at}`, in the step or in `specimens`.")))
+                args.blame(name, error.advice(format!("Give `{at}`, in the step or in `specimens`.")))
             };
             let argument = settings.number(at).ok_or_else(absent)?;
             let number = if link.records.is_empty() {

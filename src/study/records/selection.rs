@@ -5,8 +5,9 @@ use super::scope::Scope;
 use super::{exclusion, labels};
 use crate::error::{Error, Result};
 use crate::options::Args;
-use crate::options::common::{EXCLUDE, RECORDS};
+use crate::options::common::RECORDS;
 use crate::outcome::{Code, Warning};
+use crate::remedy::Remedy;
 use crate::results::{Excluded, names};
 use std::collections::{HashMap, HashSet};
 
@@ -14,6 +15,7 @@ use std::collections::{HashMap, HashSet};
 pub(crate) fn selected(
     scope: &Scope,
     mut all: Vec<PendingRecord>,
+    mut excluded: Vec<Excluded>,
     warnings: &mut Vec<Warning>,
 ) -> Result<(Vec<PendingRecord>, Vec<Excluded>)> {
     let args = scope.args();
@@ -28,18 +30,18 @@ pub(crate) fn selected(
             pending.rows.iter().flat_map(|&row| scope.specimens.row(row).quantities.clone()),
         );
     }
-    let (is_wanted, reasons) = (wanted(&args, &all)?, exclusion::reasons(&args, &all)?);
-    let (mut queue, mut excluded) = (Vec::new(), Vec::new());
+    let (is_wanted, reasons) = (wanted(&args, &all)?, exclusion::reasons(&args, &all, warnings)?);
+    let mut queue = Vec::new();
     for ((pending, reason), _) in all.into_iter().zip(reasons).zip(is_wanted).filter(|(_, is_wanted)| *is_wanted) {
         match reason {
             Some(reason) => excluded.push(Excluded { name: pending.record.name, reason }),
             None => queue.push(pending),
         }
     }
-    if queue.is_empty() && !excluded.is_empty() {
-        return Err(args
-            .fault(&EXCLUDE, "every record is left out")
-            .remedy("Leave the cells of those that stay empty."));
+    if let Some(Excluded { reason, .. }) = excluded.first().filter(|_| queue.is_empty()) {
+        let advice =
+            "Check `where`, `unless` and `exclude`. In a column `exclude`, leave the cells of those that stay empty.";
+        return Err(Error::new(format!("every record is left out, the first because of this: {reason}")).advice(advice));
     }
     let without_row =
         queue.iter().filter(|pending| pending.rows.is_empty()).map(|pending| pending.record.name.as_str());
@@ -48,11 +50,14 @@ pub(crate) fn selected(
         pending.record.name.contains('\u{fffd}')
             || pending.record.labels.iter().any(|(_, label)| label.contains('\u{fffd}'))
     }) {
-        warnings.push(Warning::new(
-            Code::Encoding,
-            "a name or a label holds characters that are not UTF-8",
-            "Set `encoding`, often to \"windows-1252\".",
-        ));
+        warnings.push(
+            Warning::new(
+                Code::Encoding,
+                "a name or a label holds characters that are not UTF-8",
+                "Set `encoding`, often to \"windows-1252\".",
+            )
+            .remedy(Remedy::set("encoding", "windows-1252")),
+        );
     }
     labels::require_match(&args, &mut queue)?;
     labels::assign(&args, &mut queue)?;

@@ -1,21 +1,23 @@
-//! From files to records: each part of each file, read under its own options, and named.
+//! From files to the parts that a step reads: each file is prepared under its own options.
 
-use super::header::{header_settings, overruled};
-use super::inputs::{dialect, named_inputs};
+use super::inputs::named_inputs;
+use super::naming::{record_names, specimen_names};
+use super::offers::offers;
 use super::pending::PendingRecord;
+use super::reading::{dialect, reading_options};
 use super::scope::Scope;
-use super::subtables::{Contents, LabelledTest, Subtable, contents};
-use super::usage::used;
+use super::source::{File, Source};
 use super::{derived, labels};
-use crate::error::{Error, Place, Result};
-use crate::ingest::naming::{Labels, Pattern};
-use crate::kinds::base::{FoundRecord, Reader};
-use crate::results::Step;
-
-use crate::options::{Args, Reading};
+use crate::digest::Digest;
+use crate::error::{Place, Result};
+use crate::ingest::Table;
+use crate::ingest::naming::Pattern;
+use crate::kinds::base::Reader;
+use crate::options::Args;
 use crate::outcome::Warning;
-use crate::results::{Record, names};
-use crate::text::label_key;
+use crate::recording::{Prepared, prepare};
+use crate::results::{Excluded, Record, Step, names};
+use crate::study::workspace::Stage;
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -23,207 +25,106 @@ use std::sync::Arc;
 #[derive(Default)]
 pub(crate) struct Sources {
     pub(crate) paths: Vec<String>,
-    /// Of the tables that were passed over.
+    /// Of what was passed over.
     pub(crate) warnings: Vec<Warning>,
+    /// The files of which `where` and `unless` leave nothing.
+    pub(crate) excluded: Vec<Excluded>,
     /// By path.
-    pub(super) tests: Vec<(String, Vec<LabelledTest>)>,
+    pub(super) files: Vec<(String, Arc<Prepared>)>,
     sources: Vec<Source>,
     /// `labels`, if no path matches it, so that it is for the records' names.
     name_pattern: Option<Pattern>,
 }
 
-struct Source {
-    path: String,
-    /// What the file is called in the names of records.
-    file: String,
-    identity: Arc<str>,
-    /// From its path.
-    labels: Labels,
-    /// A file that cannot be read is one source, which fails.
-    subtable: Result<Subtable>,
+/// A file's recordings. `derived` takes the place of its tables. The file is left with what it was read under.
+fn prepared(
+    scope: &Scope,
+    reader: &Reader,
+    file: &mut File,
+    derived: Option<&(Arc<Table>, Digest)>,
+) -> Result<Arc<Prepared>> {
+    let whole = Record {
+        name_parts: vec![file.name.clone()],
+        labels: file.labels.clone(),
+        path: file.path.clone(),
+        ..Record::new("", &scope.settings)
+    };
+    file.settings = scope.with_rows(scope.settings.clone(), &scope.specimens.rows_for(&whole))?;
+    let (args, context) = (Args::new(scope.kind, &file.settings), scope.context);
+    let options = Arc::new(reading_options(&args, Some(reader), scope.specimens.is_empty())?);
+    let (tables, content) = match derived {
+        Some((table, digest)) => (vec![table.clone()], *digest),
+        None => {
+            let dialect = dialect(&args)?;
+            let parsed = context.inputs.parsed(&file.path, &dialect)?;
+            (parsed.tables.clone()?, Digest::of((&parsed.sha256, dialect)))
+        }
+    };
+    file.digest = Digest::of((content, &file.path, format!("{options:?}")));
+    let weight = |prepared: &Result<Arc<Prepared>>| Some(prepared.as_ref().ok()?.weight());
+    context.workspace.remembered((Stage::Recordings, file.digest), || prepare(&tables, &options).map(Arc::new), weight)
 }
 
 impl Sources {
     pub(crate) fn find(scope: &Scope, earlier: &[Step]) -> Result<Self> {
         let Some(reader) = scope.kind.reader() else { return Ok(Self::default()) };
-        let (args, provider) = (scope.args(), scope.context.provider);
-        let (derived, mut doubts) = derived::table(&args, earlier)?
-            .map_or((None, Vec::new()), |(table, doubts)| (Some(Arc::new(table)), doubts));
-        let paths =
-            derived.as_ref().map_or_else(|| named_inputs(provider, &args), |table| Ok(vec![table.name.clone()]))?;
-        let (dialect, pattern) = (dialect(&args)?, labels::pattern(&args)?);
+        let (args, provider) = (scope.args(), scope.context.inputs.provider);
+        let (derived, warnings) = derived::table(&args, earlier)?.unzip();
+        let paths = derived
+            .as_ref()
+            .map_or_else(|| named_inputs(provider, &args), |(table, _)| Ok(vec![table.name.clone()]))?;
+        let pattern = labels::pattern(&args)?;
+        // A fault in these is the step's, and not each file's.
+        dialect(&args).and(reading_options(&args, Some(reader), false))?;
         scope.context.progress.begin(&format!("{}: reading", scope.name), paths.len());
-        let of_file = |(path, file): (&String, String)| {
-            let labels_are_in_data = scope.specimens.paths.is_empty();
-            let tables =
-                derived.clone().map_or_else(|| provider.tables(path, &dialect), |table| Ok(Arc::new(vec![table])));
-            let found = tables.and_then(|tables| contents(&args, reader, &tables, labels_are_in_data));
-            scope.context.progress.advance();
-            let identity = provider.identity(path);
-            let labels =
-                pattern.as_ref().and_then(|pattern| labels::of_path(pattern, provider, path)).unwrap_or_default();
-            let source = |subtable: Result<Subtable>| {
-                let within = subtable.as_ref().map(|subtable| {
-                    format!("\0{}\0{}", subtable.table_name(), label_key(subtable.label.as_deref().unwrap_or_default()))
-                });
-                let identity = format!("{identity}{}", within.unwrap_or_default()).into();
-                Source { path: path.clone(), file: file.clone(), identity, labels: labels.clone(), subtable }
+        let of_file = |(path, name): (&String, String)| {
+            let mut file = File {
+                path: path.as_str().into(),
+                name,
+                identity: provider.identity(path),
+                labels: pattern
+                    .as_ref()
+                    .and_then(|pattern| labels::of_path(pattern, provider, path))
+                    .unwrap_or_default(),
+                settings: scope.settings.clone(),
+                digest: Digest::default(),
+                matched: Arc::default(),
             };
-            match found {
-                Ok(Contents { subtables, tests, passed_over }) => {
-                    (subtables.into_iter().map(Ok).map(source).collect(), (passed_over, (path.clone(), tests)))
-                }
-                Err(error) => {
-                    (vec![source(Err(error.at(&Place::new(path))))], (Vec::new(), (path.clone(), Vec::new())))
-                }
-            }
+            let found = prepared(scope, reader, &mut file, derived.as_ref()).and_then(|prepared| {
+                file.matched = prepared.matched.as_slice().into();
+                Ok((offers(&Args::new(scope.kind, &file.settings), reader, &prepared)?, prepared))
+            });
+            scope.context.progress.advance();
+            (Arc::new(file), found)
         };
-        let (sources, (warnings, tests)): (Vec<Vec<Source>>, (Vec<_>, Vec<_>)) =
-            paths.par_iter().zip(names::file_names(&paths)).map(of_file).unzip();
-        let sources: Vec<Source> = sources.into_iter().flatten().collect();
-        doubts.extend(warnings.into_iter().flatten());
-        let name_pattern = pattern.filter(|_| sources.iter().all(|source| source.labels.is_empty()));
-        Ok(Self { paths, warnings: doubts, tests, sources, name_pattern })
+        let files: Vec<_> = paths.par_iter().zip(names::file_names(&paths)).map(of_file).collect();
+        let mut all = Self { paths, warnings: warnings.unwrap_or_default(), ..Self::default() };
+        for (file, found) in files {
+            match found {
+                Ok(((offers, warnings), prepared)) => {
+                    let reason = prepared.emptied.clone().filter(|_| offers.is_empty());
+                    all.excluded.extend(reason.map(|reason| Excluded { name: file.name.clone(), reason }));
+                    all.sources.extend(offers.into_iter().map(|offer| Source { file: file.clone(), offer: Ok(offer) }));
+                    all.warnings.extend(warnings);
+                    all.files.push((file.path.to_string(), prepared));
+                }
+                Err(error) => all.sources.push(Source { offer: Err(error.at(&Place::new(&file.path))), file }),
+            }
+        }
+        all.name_pattern = pattern.filter(|_| all.sources.iter().all(|source| source.file.labels.is_empty()));
+        Ok(all)
     }
 
     /// Has the kind read each source.
     pub(crate) fn queue(&self, scope: &Scope, reader: &Reader) -> Vec<PendingRecord> {
-        let found: Vec<Unnamed> = self
-            .sources
-            .par_iter()
-            .flat_map_iter(|source| source.read(scope, reader, self.name_pattern.as_ref()))
-            .collect();
-        let specimens = specimen_names(&found);
-        let names = record_names(&found, scope.kind.reading());
-        let named = |((Unnamed { mut pending, .. }, name), specimen): ((Unnamed, String), String)| {
+        let read =
+            self.sources.par_iter().flat_map_iter(|source| source.read(scope, reader, self.name_pattern.as_ref()));
+        let (mut queue, parts): (Vec<PendingRecord>, Vec<_>) = read.unzip();
+        let names = record_names(&parts, scope.kind.reading()).into_iter().zip(specimen_names(&parts));
+        for (pending, (name, specimen)) in queue.iter_mut().zip(names) {
             pending.record.name = name;
             pending.record.specimen_name = Some(specimen).filter(|_| !scope.kind.reading().is_by_row);
-            pending
-        };
-        found.into_iter().zip(names).zip(specimens).map(named).collect()
+        }
+        queue
     }
-}
-
-/// A record with all that may go into its name.
-struct Unnamed<'a> {
-    source: &'a Source,
-    own_name: Option<String>,
-    /// Its test and its split value.
-    specimen: [String; 2],
-    pending: PendingRecord,
-}
-
-impl Source {
-    fn table(&self) -> Option<&str> {
-        self.subtable.as_ref().ok().map(Subtable::table_name)
-    }
-
-    fn label(&self) -> Option<&str> {
-        self.subtable.as_ref().ok()?.label.as_deref()
-    }
-
-    fn read(&self, scope: &Scope, reader: &Reader, pattern: Option<&Pattern>) -> Vec<Unnamed<'_>> {
-        let names = [self.file.as_str()].into_iter().chain(self.table()).flat_map(|name| name.split('/'));
-        let mut name_parts: Vec<String> = names.chain(self.label()).map(str::to_string).collect();
-        name_parts.splice(1..1, self.subtable.iter().filter_map(Subtable::table_number));
-        let (subtable, args) = (self.subtable.as_ref().ok(), scope.args());
-        let by_name = |parts: &[String]| pattern.and_then(|pattern| labels::of_parts(pattern, parts));
-        let named = by_name(&name_parts);
-        let specimen = subtable.map(|subtable| subtable.specimen(&args)).unwrap_or_default();
-        let in_data = subtable.into_iter().flat_map(|subtable| subtable.labels(&args));
-        let mut record = Record {
-            name_parts,
-            labels: self.labels.iter().chain(named.iter().flatten()).cloned().chain(in_data).collect(),
-            columns: subtable.map(Subtable::constant_columns).unwrap_or_default(),
-            path: self.path.as_str().into(),
-            identity: self.identity.clone(),
-            is_replicate: scope.kind.reading().replicates,
-            ..Record::new("", &scope.settings)
-        };
-        let (rows, mut warnings) = (scope.specimens.rows_for(&record), Vec::new());
-        let found = self.subtable.as_ref().map_err(Error::clone).and_then(|subtable| {
-            let header = header_settings(scope, subtable)?;
-            let mut settings = scope.settings.clone();
-            if !header.by_key.is_empty() {
-                Arc::make_mut(&mut settings).overlay(&header);
-            }
-            (record.settings, warnings) = scope.settled(settings, &rows)?;
-            warnings.extend(overruled(&header, &record.settings));
-            warnings.splice(0..0, subtable.warnings.iter().cloned());
-
-            subtable.read(reader, Args::new(scope.kind, &record.settings), &self.identity)
-        });
-        let pending = |found: FoundRecord| {
-            let subtable = subtable.filter(|_| found.work.is_ok());
-            let used = subtable.map(|subtable| used(&self.path, subtable, &found));
-            let FoundRecord { name, work, mut labels, places, fingerprint, .. } = found;
-            let in_file = scope
-                .context
-                .provider
-                .sha256(&self.path)
-                .map(|hash| format!("{hash} {:?} {:?} {name:?}", self.table(), self.label()));
-            let fingerprints = fingerprint.map(|hash| hash.to_string()).into_iter().chain(in_file).collect();
-            let places = subtable.filter(|_| !places.is_empty()).map(|subtable| (subtable.test.clone(), places));
-            labels.retain(|(name, _)| record.labels.iter().all(|(own, _)| label_key(own) != label_key(name)));
-            let record = Record { used, labels: [record.labels.clone(), labels].concat(), ..record.clone() };
-            let mut pending =
-                PendingRecord { warnings: warnings.clone(), places, fingerprints, ..PendingRecord::new(record, work) };
-            pending.record.name_parts.extend(name.clone());
-            if named.is_none() {
-                labels::add(&mut pending.record.labels, by_name(&pending.record.name_parts).into_iter().flatten());
-            }
-            pending.rows = scope.specimens.rows_for(&pending.record);
-            if pending.rows.iter().any(|row| !rows.contains(row) && scope.specimens.row(*row).gives_options()) {
-                let error = Error::new(
-                    "`specimens` gives options to one part of a table, which is found only after they apply",
-                );
-                pending.work = Err(error.remedy("Give options by file, table or split value; a part can have labels."));
-            }
-            Unnamed { source: self, own_name: name, specimen: specimen.clone(), pending }
-        };
-        found.unwrap_or_else(|error| vec![FoundRecord::new(None, Err(error))]).into_iter().map(pending).collect()
-    }
-}
-
-/// The same for the specimens that they are of, unless `specimen_by` says otherwise.
-fn specimen_names(found: &[Unnamed]) -> Vec<String> {
-    let has_files = found.array_windows().any(|[a, b]| a.source.file != b.source.file);
-    let has_tests =
-        found.array_windows().any(|[a, b]| a.source.file == b.source.file && a.specimen[0] != b.specimen[0]);
-    let name = |Unnamed { source, specimen: [test, split], .. }: &Unnamed| {
-        let parts = [(has_files, &source.file), (has_tests, test), (true, split)]
-            .into_iter()
-            .filter(|(tells, part)| *tells && !part.is_empty());
-        Some(parts.map(|(_, part)| part.as_str()).collect::<Vec<_>>().join("/"))
-            .filter(|name| !name.is_empty())
-            .unwrap_or(source.file.clone())
-    };
-    found.iter().map(name).collect()
-}
-
-/// Names records by what tells them apart.
-fn record_names(found: &[Unnamed], reading: Reading) -> Vec<String> {
-    let pairs = || found.windows(2).map(|pair| (pair[0].source, pair[1].source));
-    let has_files = pairs().any(|(a, b)| a.file != b.file);
-    let has_tables = pairs().any(|(a, b)| a.file == b.file && a.table() != b.table());
-    let named = |with_tables: bool| -> Vec<String> {
-        let name = |Unnamed { source, own_name, .. }: &Unnamed| {
-            let parts = [
-                has_files.then_some(&*source.file),
-                source.table().filter(|_| with_tables),
-                source.label(),
-                own_name.as_deref(),
-            ];
-            match parts.into_iter().flatten().collect::<Vec<_>>() {
-                parts if parts.is_empty() => source.table().filter(|_| has_tables).unwrap_or(&source.file).into(),
-                parts => parts.join("/"),
-            }
-        };
-        found.iter().map(name).collect()
-    };
-    // Blocks that each hold one frequency are better known by it than by their number.
-    let by_own_names = Some(named(false)).filter(|names| reading.trends.is_some() && names::are_distinct(names));
-    let mut names = by_own_names.unwrap_or_else(|| named(has_tables));
-    names::make_distinct(names.iter_mut());
-    names
 }

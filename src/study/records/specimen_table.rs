@@ -1,10 +1,11 @@
 //! Reads a table of specimens into options and labels, row by row.
 
+use super::inputs::Inputs;
 use crate::error::{Error, Place, Result};
 use crate::ingest::naming::Pattern;
 use crate::ingest::vocabulary::{RowKey, row_key};
-use crate::ingest::{DecimalMark, Dialect, Provider, TextRow, parse_number, split_unit, unbracketed, units_agree};
-use crate::options::common::{ENCODING, FITTING, LABELS, PREDICTING, RANGE, READING, SELECTING, SPECIMEN_BY, SPLIT_BY};
+use crate::ingest::{DecimalMark, Dialect, TextRow, parse_number, split_unit, unbracketed, units_agree};
+use crate::options::common::*;
 use crate::options::{Args, Entry, Form, Raw, Shape, Spec};
 use crate::outcome::{Code, Warning};
 use crate::text::{label_key, list, shorten};
@@ -28,12 +29,14 @@ fn meaning<'a>(args: &Args, cell: &'a str) -> Result<(Meaning, Option<&'a str>)>
     }
     let plain = |name: &str| name.trim().to_lowercase().replace([' ', '-'], "_");
     let is_for_step = |spec: &Spec| {
+        let is_quantity = spec.unit().is_some();
         spec.is_for_step
-            || [READING, SELECTING, FITTING, PREDICTING]
-                .iter()
-                .copied()
-                .flatten()
-                .any(|shared| shared.name == spec.name)
+            || !is_quantity
+                && [READING, SELECTING, FITTING, PREDICTING]
+                    .iter()
+                    .copied()
+                    .flatten()
+                    .any(|shared| shared.name == spec.name)
     };
     let options: Vec<&Spec> = args
         .kind
@@ -63,7 +66,7 @@ fn meaning<'a>(args: &Args, cell: &'a str) -> Result<(Meaning, Option<&'a str>)>
         Some(option) => Err(Error::new(format!(
             "the column `{cell}` is nearly the option `{option}`, and would be taken for a label"
         ))
-        .remedy(format!("Write `{option}`, or give the label a more different name."))),
+        .advice(format!("Write `{option}`, or give the label a more different name."))),
         None => Ok((meaning, unit)),
     }
 }
@@ -101,16 +104,16 @@ struct Column<'a> {
     unit: Option<&'a str>,
 }
 
-pub(crate) fn read(provider: &dyn Provider, path: &str, args: &Args) -> Result<(Vec<Specimen>, Vec<Warning>)> {
+pub(crate) fn read(inputs: &Inputs, path: &str, args: &Args) -> Result<(Vec<Specimen>, Vec<Warning>)> {
     let dialect = Dialect { encoding: args.of_any_kind(ENCODING.spec.name), ..Dialect::default() };
-    let lines = provider.text_rows(path, &dialect)?;
+    let lines = inputs.text_rows(path, &dialect)?;
     let place = |line: u32, column: usize| Place::new(format!("{path}, line {line}, column {}", column + 1));
-    let keys = key_labels(args, &lines)?;
+    let keys = key_labels(args, lines.iter().flat_map(|row| &row.cells))?;
     let is_key_label = |cell: &str| keys.iter().any(|key| is_heading(cell, key));
     let is_header = |row: &TextRow| row.cells.iter().any(|cell| row_key(cell).is_some() || is_key_label(cell));
     let start = lines.iter().position(is_header).ok_or_else(|| {
         Error::new("a table of specimens needs a column `file` or `record`, or one named as a label")
-            .remedy("Add one, with each row's file name, record name, or label from `labels` or `split_by`.")
+            .advice("Add one, with each row's file name, record name, or label from `labels` or `split_by`.")
             .at(&Place::new(path))
     })?;
     let (TextRow { line: header_line, cells: header }, mut body) = (&lines[start], &lines[start + 1..]);
@@ -147,8 +150,8 @@ pub(crate) fn read(provider: &dyn Provider, path: &str, args: &Args) -> Result<(
             }
             _ => return None,
         };
-        let remedy = format!("Put it in the heading, as in `{} [{}]`.", column.heading, usual(None, unit)[0]);
-        let error = Error::new(format!("the column `{}` has no unit", column.heading)).remedy(remedy);
+        let advice = format!("Put it in the heading, as in `{} [{}]`.", column.heading, usual(None, unit)[0]);
+        let error = Error::new(format!("the column `{}` has no unit", column.heading)).advice(advice);
         (column.unit.is_none() && is_bare(position)).then(|| error.at(&place(*header_line, position)))
     }))?;
     let proves_comma = |cell: &String| {
@@ -167,9 +170,56 @@ pub(crate) fn read(provider: &dyn Provider, path: &str, args: &Args) -> Result<(
     Ok((specimens, warnings))
 }
 
+/// The rows of `[[steps.NAME.specimens]]`, in which any option of a record may stand. Of rows that are `inherited` from a
+/// step of another kind, that kind's own options are passed over.
+pub(super) fn written_in_study(rows: &Raw, args: &Args, are_inherited: bool) -> Result<Vec<Specimen>> {
+    let of_whole_step = [
+        &[FILES.spec, ORIGIN.spec, DATA.spec, JOINT.spec, MEASURED.spec, SWEEP.spec, CALIBRATE.spec],
+        SELECTING,
+        EVERY_STEP,
+    ]
+    .concat();
+    let of_row = |row: &Raw| {
+        let entries = row.entries()?;
+        let keys = key_labels(args, entries.iter().map(|entry| &entry.key))?;
+        let (mut options, mut columns, mut cells, mut places) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for Entry { key, key_place, raw } in entries {
+            // `exclude` holds the reason and `note` a remark, as their columns would.
+            let option = args.kind.option(key).filter(|spec| ![EXCLUDE.spec.name, NOTE.spec.name].contains(&spec.name));
+            match option {
+                Some(spec)
+                    if of_whole_step.iter().any(|own| own.name == spec.name) || matches!(spec.form, Form::Step(..)) =>
+                {
+                    let error =
+                        Error::new(format!("`{key}` is an option of the whole step, and cannot differ by file"));
+                    return Err(error.advice("Put it above the step's first row of `specimens`.").at(key_place));
+                }
+                Some(spec) => options.push((spec, raw.clone())),
+                None if are_inherited && raw.text().is_err() => {}
+                None => {
+                    let (own, unit) = meaning(args, key).map_err(|error| error.at(key_place))?;
+                    let is_key = keys.iter().any(|label| is_heading(key, label));
+                    columns.push(Column { heading: key, meaning: if is_key { Meaning::KeyLabel } else { own }, unit });
+                    cells.push(
+                        raw.text()
+                            .map_err(|error| error.about(&format!("`{key}` is no option, and so a label")))?
+                            .to_string(),
+                    );
+                    places.push(&raw.place);
+                }
+            }
+        }
+        let mut own =
+            specimen(&cells, &columns, None, |index| places.get(index).map_or(&row.place, |place| place).clone())?;
+        own.options.extend(options);
+        Ok(own)
+    };
+    rows.items().iter().map(of_row).collect()
+}
+
 /// The labels that records have before the table gives them any, if it has neither `file` nor `record`.
-fn key_labels(args: &Args, lines: &[TextRow]) -> Result<Vec<String>> {
-    let has = |is_wanted: &dyn Fn(&str) -> bool| lines.iter().flat_map(|row| &row.cells).any(|cell| is_wanted(cell));
+fn key_labels<'a>(args: &Args, cells: impl Iterator<Item = &'a String> + Clone) -> Result<Vec<String>> {
+    let has = |is_wanted: &dyn Fn(&str) -> bool| cells.clone().any(|cell| is_wanted(cell));
     if has(&|cell| row_key(cell).is_some()) {
         return Ok(Vec::new());
     }
@@ -220,7 +270,7 @@ fn doubt(args: &Args, column: &Column, columns: &[Column], specimens: &[Specimen
         }
         _ => return None,
     };
-    Some(Warning::new(Code::Specimens, finding, advice))
+    Some(Warning::new(Code::Specimens, &finding, advice).on(finding))
 }
 
 fn are_units(cells: &[String], columns: &[Column]) -> bool {
@@ -236,7 +286,7 @@ fn specimen(
 ) -> Result<Specimen> {
     if cells.iter().skip(columns.len()).any(|cell| !cell.is_empty()) {
         return Err(Error::new("this row has more cells than the header")
-            .remedy("Quote cells that hold the separator, such as a decimal comma.")
+            .advice("Quote cells that hold the separator, such as a decimal comma.")
             .at(&place(columns.len())));
     }
     let (file, record, keys, options, labels, quantities) = Default::default();

@@ -1,12 +1,12 @@
 //! The rows of `specimens`, with their options resolved, and which of them belong to a record.
 
+use super::inputs::Inputs;
 use super::specimen_table;
 use super::specimen_table::{Specimen, is_heading};
 use crate::error::{Error, Limit, Result};
-use crate::ingest::Provider;
 use crate::ingest::paths::Glob;
 use crate::options::common::{INHERITED_SPECIMENS, SPECIMENS};
-use crate::options::{Args, Level, Settings};
+use crate::options::{Args, Content, Level, Settings};
 use crate::outcome::{Code, Warning};
 use crate::results::{Record, names};
 use crate::study::resolve::Resolver;
@@ -17,7 +17,7 @@ use std::collections::{BTreeMap, HashMap};
 const GLOBS: Limit = Limit::new(2000, "globs in a table of specimens", "Key its rows by a label from `labels`.");
 
 pub(crate) struct Row {
-    name: String,
+    pub(super) name: String,
     /// The options that it gives, already resolved.
     pub(crate) settings: Result<Settings>,
     pub(crate) labels: Vec<(String, String)>,
@@ -44,17 +44,35 @@ pub(crate) struct Specimens {
 
 impl Specimens {
     /// The step's table, after any that a `track` step brings.
-    pub(crate) fn load(args: &Args, provider: &dyn Provider, resolver: &mut Resolver) -> Result<Self> {
-        let mut paths: Vec<String> =
-            args.of_any_kind(INHERITED_SPECIMENS).into_iter().chain(args.optional(&SPECIMENS)).collect();
-        paths.dedup();
-        let mut all = Self { paths: paths.clone(), ..Self::default() };
-        for path in &paths {
-            let (table, warnings) = specimen_table::read(provider, path, args)?;
+    pub(crate) fn load(args: &Args, inputs: &Inputs, resolver: &mut Resolver) -> Result<Self> {
+        let mut given = Vec::from_iter(
+            [INHERITED_SPECIMENS, SPECIMENS.spec.name].into_iter().filter_map(|key| args.settings.get(key)),
+        );
+        // A step with none of its own has the other's twice.
+        given.dedup_by(|own, inherited| {
+            own.step == inherited.step
+                || args.of_any_kind::<String>(INHERITED_SPECIMENS).is_some_and(|path| path == own.shown)
+        });
+        let mut all = Self::default();
+        for setting in given {
+            let (table, warnings) = match &setting.value {
+                Content::Raw(rows) => {
+                    (specimen_table::written_in_study(rows, args, setting.step.is_some())?, Vec::new())
+                }
+                Content::Text(path) => {
+                    all.paths.push(path.clone());
+                    specimen_table::read(inputs, path, args)?
+                }
+                _ => continue,
+            };
             resolver.warnings.extend(warnings);
             all.add(table, resolver)?;
         }
         Ok(all)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.paths.is_empty() && self.rows.is_empty()
     }
 
     fn add(&mut self, table: Vec<Specimen>, resolver: &mut Resolver) -> Result<()> {
@@ -74,7 +92,7 @@ impl Specimens {
                 self.keyed.entry(headings).or_default().entry(keys).or_default()
             };
             let refuse =
-                |message: &str| Err(Error::new(message).remedy("Give each file or record one row.").at(&place));
+                |message: &str| Err(Error::new(message).advice("Give each file or record one row.").at(&place));
             if name.is_empty() {
                 return refuse("this row names no file or record");
             } else if same.last().is_some_and(|&row| row >= first) {
@@ -146,13 +164,14 @@ impl Specimens {
         let findings = [
             (!unused.is_empty())
                 .then(|| format!("`specimens` has {} for no record: {}", counted(unused.len(), "row"), list(&unused))),
+            // Rows in a study are often for just the files that need something of their own.
             (!self.paths.is_empty() && !without_row.is_empty())
                 .then(|| format!("`specimens` has no row for {}", list(without_row))),
         ];
         findings
             .into_iter()
             .flatten()
-            .map(|finding| Warning::new(Code::Specimens, finding, "Check the spelling of the names."))
+            .map(|finding| Warning::new(Code::Specimens, &finding, "Check the spelling of the names.").on(finding))
             .collect()
     }
 }

@@ -7,12 +7,13 @@ pub(super) mod shifts;
 use super::file::PlannedStep;
 use crate::error::{Error, Result};
 use crate::kinds::ALL;
-use crate::options::common::{BASIS, CALIBRATE, FIX, SWEEP};
+use crate::options::common::{BASIS, CALIBRATE, COLUMNS, SWEEP};
 use crate::options::{
     Basis, Content, Declaration, Domain, Entry, Evaluation, Form, Level, Number, Raw, Setting, Settings, Spec,
 };
 use crate::outcome::{Drawing, Warning};
 use crate::results::{Reference, Step};
+use crate::text::counted;
 use crate::units::Quantity;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -114,7 +115,7 @@ impl<'a> Resolver<'a> {
             }
             (Form::Ordinal, _) if raw.text()?.trim().eq_ignore_ascii_case("all") => chosen(Content::Text("all".into())),
             (Form::Ordinal, _) => {
-                let number = raw.integer(1, 1_000_000).map_err(|error| error.remedy("Or write \"all\"."))?;
+                let number = raw.integer(1, 1_000_000).map_err(|error| error.advice("Or write \"all\"."))?;
                 chosen(Content::Number(Number::exact(number as f64, "")))
             }
             (Form::Flag, _) => chosen(Content::Flag(raw.flag()?)),
@@ -130,7 +131,16 @@ impl<'a> Resolver<'a> {
             (Form::Text, _) => chosen(Content::Text(raw.text()?.into())),
             (Form::Names, _) if let Ok(text) = raw.text() => chosen(Content::Text(text.into())),
             (Form::Texts | Form::Names, _) => chosen(Content::Texts(self.texts(spec, raw)?)),
-            (Form::TextTable, _) => self.check_columns(raw).and_then(|()| chosen(Content::Raw(raw.clone()))),
+            (Form::TextTable | Form::TextsTable, _) => {
+                self.check_texts(spec, raw).and_then(|()| chosen(Content::Raw(raw.clone())))
+            }
+            (Form::Rows, _) => match raw.text() {
+                Ok(path) => chosen(Content::Text(path.into())),
+                Err(_) => {
+                    let shown = format!("{} in the study", counted(raw.items().len(), "row"));
+                    whole(Setting { shown, ..setting(Content::Raw(raw.clone()), Basis::Choice, raw) })
+                }
+            },
             (Form::ListTable, _) if [SWEEP.spec.name, BASIS.spec.name].contains(&spec.name) => {
                 raw.entries().and_then(|_| chosen(Content::Raw(raw.clone())))
             }
@@ -142,7 +152,7 @@ impl<'a> Resolver<'a> {
             (Form::QuantityTable, _) => {
                 let number = |entry: &Entry| {
                     let setting = self.number(&key(entry), &entry.raw, None, Domain::ANY)?;
-                    Ok((key(entry), if name == FIX.spec.name { setting } else { without_draws(setting) }))
+                    Ok((key(entry), if spec.exact { without_draws(setting) } else { setting }))
                 };
                 raw.entries()?.iter().map(number).collect()
             }
@@ -160,11 +170,15 @@ impl<'a> Resolver<'a> {
         raw.items().iter().map(text).collect()
     }
 
-    fn check_columns(&self, raw: &Raw) -> Result<()> {
+    fn check_texts(&self, spec: &Spec, raw: &Raw) -> Result<()> {
         let roles: Vec<&str> = self.kind.roles().iter().map(|role| role.name).collect();
-        let any_roles = self.kind.reading().any_roles;
+        let any_roles = self.kind.reading().any_roles || spec.name != COLUMNS.spec.name;
         let entries = if any_roles { raw.entries() } else { raw.known_entries(&roles) }?;
-        entries.iter().try_for_each(|entry| entry.raw.text().map(drop))
+        let has_lists = matches!(spec.form, Form::TextsTable);
+        let mut values = entries
+            .iter()
+            .flat_map(|entry| if has_lists { entry.raw.items() } else { std::slice::from_ref(&entry.raw) });
+        values.try_for_each(|value| value.text().map(drop))
     }
 }
 

@@ -45,7 +45,7 @@ impl Resolver<'_> {
         if !spec.exact {
             return Ok(setting);
         } else if Quantity::parse(raw.text()?).is_ok_and(|quantity| quantity.uncertainty > 0.0) {
-            return Err(Error::new("it selects data, and takes no uncertainty").remedy("Leave out the ±."));
+            return Err(Error::new("it selects data, and takes no uncertainty").advice("Leave out the ±."));
         }
         Ok(without_draws(setting))
     }
@@ -59,7 +59,7 @@ impl Resolver<'_> {
         match (quantity.to("px/m"), quantity.to("m/px").or_else(|_| quantity.to("m"))) {
             (Ok(per_metre), _) => as_scale(per_metre, f64::recip),
             (_, Ok(length)) => as_scale(length, |number| number),
-            _ => Err(Error::new(format!("`{}` is not a scale", shorten(raw.text()?))).remedy(
+            _ => Err(Error::new(format!("`{}` is not a scale", shorten(raw.text()?))).advice(
                 "Give pixels per length, as in \"45 px/mm\", or the length of the file's unit, as in \"1 cm\".",
             )),
         }
@@ -141,7 +141,7 @@ impl Resolver<'_> {
         let (mut entries, mut numbers) = (vec![(spec.name.to_string(), name)], HashMap::new());
         for property in law.properties {
             let value = raw.get(property.name).ok_or_else(|| {
-                Error::new(format!("`{}` is missing", property.name)).remedy(format!("Give all of {}.", list(&names)))
+                Error::new(format!("`{}` is missing", property.name)).advice(format!("Give all of {}.", list(&names)))
             })?;
             let key = format!("{}.{}", spec.name, property.name);
             let setting = self.number(&key, value, Some(property.unit), Domain::of(property))?;

@@ -44,16 +44,16 @@ fn combination_faults(step: &PlannedStep, settings: &Settings, is_ready: bool) -
     let mut faults = Vec::new();
     if let Some((_, sweep)) = given(MEASURED.spec.name).zip(given(SWEEP.spec.name)) {
         faults.push(
-            Error::new("`sweep` cannot be used together with `measured`").remedy("Use two steps.").at(&sweep.key_place),
+            Error::new("`sweep` cannot be used together with `measured`").advice("Use two steps.").at(&sweep.key_place),
         );
     }
     if let Some(calibrate) = given(CALIBRATE.spec.name).filter(|_| given(MEASURED.spec.name).is_none()) {
         faults.push(
-            Error::new("`calibrate` needs `measured`").remedy("Name the step to fit to.").at(&calibrate.key_place),
+            Error::new("`calibrate` needs `measured`").advice("Name the step to fit to.").at(&calibrate.key_place),
         );
     }
     if let Some((_, data)) = given(FILES.spec.name).zip(given(DATA.spec.name)) {
-        faults.push(Error::new("`data` takes the place of `files`").remedy("Keep one of them.").at(&data.key_place));
+        faults.push(Error::new("`data` takes the place of `files`").advice("Keep one of them.").at(&data.key_place));
     }
     let has_records = [SPECIMENS.spec.name, MEASURED.spec.name].iter().any(|source| settings.get(source).is_some());
     // A named step may have it record by record.

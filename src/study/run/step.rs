@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::kinds::base::{Action, Work};
 use crate::options::common::{CALIBRATE, ORIGIN};
-use crate::outcome::Warning;
+use crate::outcome::{Outcome, Warning};
 use crate::results::{Excluded, Record, Step};
 use crate::study::analysis::fits::fit_all;
 use crate::study::analysis::measured::against_measured;
@@ -11,6 +11,7 @@ use crate::study::analysis::{calibration, contrasts, means, propagation, specime
 use crate::study::file::{Plan, PlannedStep};
 use crate::study::records::{Context, PendingRecord, Scope, Sources, Specimens, label_by_name, overviews, selected};
 use crate::study::resolve::Resolver;
+use crate::study::workspace::Stage;
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -45,20 +46,21 @@ fn work(
     context: &Context,
     resolver: &mut Resolver,
 ) -> Result<()> {
-    let specimens = Specimens::load(&step.args(), context.provider, resolver)?;
-    let scope = Scope::new(planned, step.settings.clone(), &specimens, context);
+    let specimens = Specimens::load(&step.args(), context.inputs, resolver)?;
+    let scope = Scope::new(planned, step.settings.clone(), &specimens, context, earlier);
     let sources = Sources::find(&scope, earlier)?;
     step.inputs = sources
         .paths
         .iter()
         .chain(&specimens.paths)
-        .filter_map(|path| Some((path.clone(), context.provider.sha256(path)?)))
+        .filter_map(|path| Some((path.clone(), context.inputs.sha256(path)?)))
         .collect();
     step.warnings = sources.warnings.clone();
     let (found, excluded) = queue(&scope, &sources, earlier, resolver, &mut step.warnings)?;
     step.excluded = excluded;
     step.overviews = overviews(&scope.args(), &sources, &found);
     step.records = if scope.kind.predicts() { predict_all(&scope, found)? } else { fit_all(&scope, found) };
+    step.digest = scope.digest_of_step(step);
     (step.groups, step.whole) = means::summarise(&scope, &step.records, &mut step.warnings);
     step.specimens = specimens::as_records(&scope, &step.records);
     if !step.has_failed() {
@@ -78,9 +80,14 @@ fn predict_all(scope: &Scope, mut queue: Vec<PendingRecord>) -> Result<Vec<Recor
     propagation::check_size(scope, &queue)?;
     scope.context.progress.begin(&format!("{}: predicting", scope.name), queue.len());
     let rows_each = sweep::rows_each(&queue);
-    let predict = |(index, pending): (usize, PendingRecord)| {
+    let predict = |(index, mut pending): (usize, PendingRecord)| {
         let fit = calibrated.as_ref().map(|records| &records[index]);
-        let outcome = propagation::predict(scope, &pending)
+        pending.record.digest = scope.digest_of(&pending);
+        let weight = |outcome: &Result<Outcome>| Some(outcome.as_ref().ok()?.weight(scope.context.drawing.count));
+        let key = (Stage::Predictions, pending.record.digest);
+        let outcome = pending
+            .model()
+            .and_then(|_| scope.context.workspace.remembered(key, || propagation::predict(scope, &pending), weight))
             .map(|outcome| sweep::thinned(calibration::joined(outcome, fit), rows_each));
         scope.context.progress.advance();
         pending.finish(|_| outcome)
@@ -110,7 +117,8 @@ pub(crate) fn queue(
         }
         for pending in &mut queue {
             if pending.record.name.is_empty() {
-                pending.record = Record::new(scope.name, &pending.record.settings);
+                pending.record =
+                    Record { digest: pending.record.digest, ..Record::new(scope.name, &pending.record.settings) };
             }
             let mut rows = scope.specimens.rows_for(&pending.record);
             rows.retain(|row| !pending.rows.contains(row));
@@ -118,5 +126,5 @@ pub(crate) fn queue(
             scope.resettle(pending);
         }
     }
-    selected(scope, queue, warnings)
+    selected(scope, queue, sources.excluded.clone(), warnings)
 }

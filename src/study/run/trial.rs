@@ -55,12 +55,13 @@ fn try_out(planned: &PlannedStep, step: &mut Step, earlier: &[Step], context: &C
         return Ok(());
     }
     let mut resolver = Resolver::new(step.kind, &planned.name, earlier, &context.drawing);
-    let specimens = Specimens::load(&step.args(), context.provider, &mut resolver)?;
-    let scope = Scope::new(planned, step.settings.clone(), &specimens, context);
+    let specimens = Specimens::load(&step.args(), context.inputs, &mut resolver)?;
+    let scope = Scope::new(planned, step.settings.clone(), &specimens, context, earlier);
     let (queue, _) = step::queue(&scope, &Sources::find(&scope, earlier)?, earlier, &mut resolver, &mut Vec::new())?;
     let faults = queue.iter().filter_map(|pending| Some((Some(&pending.record), fault(&scope, pending).err()?)));
     named(&planned.name, queue.len(), faults)?;
-    let outcome = |work| Ok(if let Work::Done(outcome) = work { *outcome } else { Outcome::default() });
+    let outcome =
+        |work| Ok(if let Work::Done(outcome) = work { Arc::unwrap_or_clone(outcome) } else { Outcome::default() });
     step.records = queue.into_iter().map(|pending| pending.finish(outcome)).collect();
     let groups = grouped(step.records.iter().filter_map(|record| record.group.as_ref()), |group| *group);
     step.groups = groups.into_iter().map(|(name, _)| Record::new(name, &scope.settings)).collect();

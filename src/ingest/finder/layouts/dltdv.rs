@@ -21,7 +21,7 @@ pub(super) fn adjust(found: &mut Found) -> Result<()> {
     for row in 1..table.rows() {
         if !(frames.number(row) >= 0.0 && (1.0..=width as f64).contains(&places.number(row))) {
             return Err(Error::new("this is no entry of a frame, a column and a value")
-                .remedy("Correct the line, or save in DLTdv's flat format.")
+                .advice("Correct the line, or save in DLTdv's flat format.")
                 .at(&table.place_of_row(row, None)));
         }
         by_frame.entry(frames.number(row) as u64).or_default().push(row);

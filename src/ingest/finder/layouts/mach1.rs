@@ -1,7 +1,7 @@
 //! The Mach-1 writes a block per function, each under its name in angle brackets.
 
 use crate::ingest::finder::builder::Found;
-use crate::ingest::vocabulary::is_among;
+use crate::spelling::is_among;
 
 pub(super) fn adjust(found: &mut Found) {
     let tags =

@@ -1,9 +1,9 @@
 //! Optics11's cantilever indenters: the header gives the probe, and the tip moves by piezo minus cantilever.
 
-use crate::ingest::Oscillation;
 use crate::ingest::finder::builder::Found;
 use crate::ingest::heading::{Heading, split_unit};
-use crate::ingest::vocabulary::key;
+use crate::ingest::{Programme, Programmed};
+use crate::spelling::key;
 use crate::units::heading_conversion;
 use std::sync::Arc;
 
@@ -20,7 +20,10 @@ pub(super) fn adjust(found: &mut Found) {
         .for_each(|(position, bending)| *position -= conversion.apply(*bending));
     tip.fault = tip.fault.or(cantilever.fault.clone());
     table.columns.push(tip);
-    table.oscillations = oscillations(&found.preamble.iter().map(|line| line.cells.join(" ")).collect::<Vec<_>>());
+    table.programmed = oscillations(&found.preamble.iter().map(|line| line.cells.join(" ")).collect::<Vec<_>>());
+    // Only for its oscillations has the instrument surely found the contact.
+    let depth = table.column("Indentation").ok().filter(|_| !table.programmed.is_empty());
+    table.stated_depth = depth.map(|column| column.heading.position);
 
     for line in &found.preamble {
         // `E[eff]` is the reduced modulus.
@@ -43,7 +46,7 @@ pub(super) fn adjust(found: &mut Found) {
 }
 
 /// Of a DMA record. The profile's own times are not on the table's clock, but the absolute ones are.
-fn oscillations(lines: &[String]) -> Vec<Oscillation> {
+fn oscillations(lines: &[String]) -> Vec<Programmed> {
     let times = |key: &str| -> Vec<f64> {
         let list = lines.iter().find_map(|line| line.trim().strip_prefix(key)).unwrap_or_default();
         list.split([',', ' ', '\t']).filter_map(|time| time.parse().ok()).collect()
@@ -52,6 +55,6 @@ fn oscillations(lines: &[String]) -> Vec<Oscillation> {
     let windows = times("DMA absolute start times (s)").into_iter().zip(times("DMA absolute end times (s)"));
     windows
         .zip(lines.iter().filter_map(frequency))
-        .map(|((start, end), frequency)| Oscillation { start, end, frequency })
+        .map(|((start, end), frequency)| Programmed { start, end, programme: Programme::Sine(frequency) })
         .collect()
 }

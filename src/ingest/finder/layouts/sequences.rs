@@ -3,8 +3,10 @@
 use super::names::joined;
 use crate::error::Result;
 use crate::ingest::heading::Heading;
-use crate::ingest::vocabulary::{DISPLACEMENT, FORCE, FRAME, HALVES, STEP, TIME, X, Y, is_among};
+use crate::ingest::vocabulary::HALVES;
 use crate::ingest::{Column, Table, limits};
+use crate::role::{DISPLACEMENT, FORCE, FRAME, STEP, TIME, X, Y};
+use crate::spelling::is_among;
 use std::sync::Arc;
 
 /// A table per owner where each has columns of its own, as texture analysers and Vernier write their runs.

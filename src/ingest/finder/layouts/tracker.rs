@@ -2,7 +2,8 @@
 
 use crate::ingest::Layout;
 use crate::ingest::finder::builder::Found;
-use crate::ingest::vocabulary::{TIME, X, Y, key};
+use crate::role::{TIME, X, Y};
+use crate::spelling::key;
 use std::sync::Arc;
 
 pub(super) fn adjust(found: &mut Found) {

@@ -37,7 +37,7 @@ impl Shown {
 }
 
 pub(super) fn damaged(error: impl std::fmt::Display) -> Error {
-    Error::new(format!("cannot be read as an xls or xlsx workbook: {error}")).remedy("Save it again as xlsx or CSV.")
+    Error::new(format!("cannot be read as an xls or xlsx workbook: {error}")).advice("Save it again as xlsx or CSV.")
 }
 
 #[cfg(test)]

@@ -16,8 +16,10 @@ pub(crate) fn unit_of(kind: &Declaration, name: &str) -> Option<&'static str> {
 /// The task's problems under the user's `fix`, `bounds` and `start`.
 pub(crate) fn constrained(args: &Args, task: &FitTask) -> Result<Vec<Candidate>> {
     let parameters = task.candidates.iter().flat_map(|candidate| &candidate.problem.parameters);
+    let holdable = |parameter: &Parameter| task.holdable.iter().find(|output| output.name == parameter.name);
+    let can_be_held = |parameter: &Parameter| parameter.is_reported || holdable(parameter).is_some();
     let known: BTreeSet<&str> =
-        parameters.filter(|parameter| parameter.is_reported).map(|parameter| &*parameter.name).collect();
+        parameters.filter(|parameter| can_be_held(parameter)).map(|parameter| &*parameter.name).collect();
     for option in [FIX, BOUNDS, START].map(|option| option.spec.name) {
         if let Some((name, setting)) = args.settings.under(option).find(|(name, _)| !known.contains(name)) {
             return Err(args.blame(option, Error::unknown("parameter", name, known).at(&setting.place)));
@@ -25,8 +27,9 @@ pub(crate) fn constrained(args: &Args, task: &FitTask) -> Result<Vec<Candidate>>
     }
     let mut candidates = task.candidates.clone();
     for Candidate { problem: Problem { parameters, starts, .. }, .. } in &mut candidates {
-        for (index, parameter) in parameters.iter_mut().enumerate().filter(|(_, parameter)| parameter.is_reported) {
-            if let Some(value) = constrain(args, parameter)? {
+        for (index, parameter) in parameters.iter_mut().enumerate().filter(|(_, parameter)| can_be_held(parameter)) {
+            let unit = holdable(parameter).map(|output| output.unit).or(unit_of(args.kind, &parameter.name));
+            if let Some(value) = constrain(args, parameter, unit)? {
                 starts.iter_mut().for_each(|start| start[index] = value);
             }
         }
@@ -35,8 +38,8 @@ pub(crate) fn constrained(args: &Args, task: &FitTask) -> Result<Vec<Candidate>>
 }
 
 /// Narrows or fixes the parameter, and returns the value that it is to start from, if one is given.
-fn constrain(args: &Args, parameter: &mut Parameter) -> Result<Option<f64>> {
-    let (name, natural, unit) = (parameter.name.clone(), parameter.bounds, unit_of(args.kind, &parameter.name));
+fn constrain(args: &Args, parameter: &mut Parameter, unit: Option<&str>) -> Result<Option<f64>> {
+    let (name, natural) = (parameter.name.clone(), parameter.bounds);
     let outside = |option: &Opt<()>, [low, high]: [f64; 2]| {
         args.blame(
             &option.key(&name),

@@ -12,7 +12,7 @@ use crate::options::Args;
 use std::ops::Range;
 
 /// How far to take a fit.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub(crate) enum Depth {
     /// Only to its starting values, which show what values it will give.
     Guess,
@@ -67,8 +67,8 @@ fn stacked(problems: &[Vec<Candidate>], index: usize) -> Result<(Problem, Layout
     let own =
         |candidates: &Vec<Candidate>| Some(candidates.iter().filter(is_alike).take(variants).last()?.problem.clone());
     let parts: Option<Vec<Problem>> = problems.iter().map(own).collect();
-    let unlike = |what: &str, remedy: &str| {
-        Error::new(format!("records with different {what} cannot be fitted jointly")).remedy(remedy)
+    let unlike = |what: &str, advice: &str| {
+        Error::new(format!("records with different {what} cannot be fitted jointly")).advice(advice)
     };
     let parts = parts.ok_or_else(|| unlike("models", "Name one `model` and, for a Prony series, its `modes`."))?;
     let own = parts.iter().flat_map(|problem| &problem.parameters).filter(|parameter| parameter.local).count();

@@ -18,12 +18,12 @@ pub(crate) fn explain(failure: Failure, task: &FitTask) -> Error {
         Failure::TooFewPoints { points, needed } => Error::new(format!(
             "too few points: {points} usable, and this fit needs at least {needed}"
         ))
-        .remedy(format!("Measure more points, choose a simpler model, or hold a parameter with `fix`.{dropped}")),
+        .advice(format!("Measure more points, choose a simpler model, or hold a parameter with `fix`.{dropped}")),
         Failure::NoStart => Error::new("the model is not finite at its starting values")
-            .remedy("Give others with `start`, and check the data for stray values.")
+            .advice("Give others with `start`, and check the data for stray values.")
             .numerical(),
         Failure::NotConverged => Error::new("the fit did not converge")
-            .remedy("Give closer values with `start`, or narrow the search with `bounds` or `fix`."),
+            .advice("Give closer values with `start`, or narrow the search with `bounds` or `fix`."),
     };
     error.at(&task.data.place)
 }
@@ -48,17 +48,20 @@ pub(crate) fn warn_undetermined(kind: &Declaration, task: &FitTask, undetermined
         } else {
             format!("Only its combination with {} is known. ", list(partners))
         };
-        outcome.warn(
-            Code::Undetermined,
-            format!("{name} is undetermined ({limits})"),
-            format!("{combination}{}{}.", advice(name), if kind.fits() { ", or set it with `fix`" } else { "" }),
-        );
+        outcome
+            .warn(
+                Code::Undetermined,
+                format!("{name} is undetermined ({limits})"),
+                format!("{combination}{}{}.", advice(name), if kind.fits() { ", or set it with `fix`" } else { "" }),
+            )
+            .topic = Some(name.to_string());
     }
     if undetermined.is_empty()
         && let Some((name, estimate)) = outcome.values.iter().find(|(_, estimate)| estimate.is_open())
     {
         let finding = format!("{name} is undetermined ({})", estimate.shown_interval());
-        outcome.warn(Code::Undetermined, finding, format!("{}.", advice(name)));
+        let warning = Warning::new(Code::Undetermined, finding, format!("{}.", advice(name))).on(name.clone());
+        outcome.warnings.push(warning);
     }
 }
 

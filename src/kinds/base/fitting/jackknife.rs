@@ -6,6 +6,7 @@ use crate::grouping::grouped;
 use crate::outcome::{Code, Warning};
 use crate::text::label_key;
 use crate::units::display;
+use crate::warning::JACKKNIFE;
 use std::ops::Range;
 
 /// Below this p the intervals are the jackknife's. With 0.05 they hold 87 % of the time for four specimens that differ
@@ -59,14 +60,18 @@ impl Jackknife {
             (display::chance(chance), "so the joint fit's intervals come from leaving out each in turn");
         if self.finds_difference() {
             let advice = "Its values are then a weighted average. Leave `joint` out to see each one's own.";
-            Some(Warning::new(
-                Code::RecordsDiffer,
-                format!("the {what} differ by more than their noise ({shown}), {result}"),
-                advice,
-            ))
+            Some(
+                Warning::new(
+                    Code::RecordsDiffer,
+                    format!("the {what} differ by more than their noise ({shown}), {result}"),
+                    advice,
+                )
+                .on(JACKKNIFE),
+            )
         } else {
-            (chance < MAY_DIFFER)
-                .then(|| Warning::note(Code::Method, format!("the {what} may differ a little ({shown}), {result}")))
+            (chance < MAY_DIFFER).then(|| {
+                Warning::note(Code::Method, format!("the {what} may differ a little ({shown}), {result}")).on(JACKKNIFE)
+            })
         }
     }
 }

@@ -3,9 +3,9 @@
 use crate::error::Result;
 use crate::fit::joint::Share;
 use crate::fit::{Fit, Parameter, Problem};
-use crate::kinds::base::{Channel, Observed};
 use crate::laws::{Law, Property};
 use crate::outcome::{Draws, Estimate, Lazy, MAIN, Name, Outcome, Output, Series};
+use crate::recording::{Channel, Observed};
 use std::sync::Arc;
 
 type Describe = Box<dyn Fn(&Fitted) -> Result<Outcome> + Send + Sync>;
@@ -43,6 +43,8 @@ pub(crate) struct FitTask {
     pub(crate) slight: f64,
     /// Where the residuals are of logarithms, what the sensor read for each. Those near its floor may get less weight.
     pub(crate) signals: Option<Vec<f64>>,
+    /// Its nuisance parameters that the user may hold all the same.
+    pub(crate) holdable: &'static [Output],
     /// Whether it stays out of a joint fit.
     pub(crate) is_apart: bool,
 }
@@ -73,6 +75,7 @@ impl FitTask {
             rivals: None,
             slight: 0.0,
             signals: None,
+            holdable: &[],
             is_apart: false,
         }
     }

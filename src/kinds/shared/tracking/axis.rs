@@ -39,7 +39,7 @@ pub(super) fn principal(path: &Path, rows: RangeInclusive<usize>) -> Result<Vect
         .and_then(|scatter| scatter.try_symmetric_eigen(f64::EPSILON, 1000));
     let direction: Vector =
         eigen.map(|eigen| eigen.eigenvectors.column(eigen.eigenvalues.imax()).into()).ok_or_else(|| {
-            Error::new("the positions are too large to work with").remedy("Check the file for a stray value.")
+            Error::new("the positions are too large to work with").advice("Check the file for a stray value.")
         })?;
     let (back, forth) = extent(positions.iter().map(|position| direction.dot(&(position - positions[0]))));
     Ok(if forth >= -back { direction } else { -direction })

@@ -1,16 +1,12 @@
 //! Some points of a table on one clock, with a row for every frame, and without their tracker's slips.
 
-use super::clock::clock;
-use super::frames::by_frame;
 use super::gaps::{check_jumps, known_rows};
-use super::options::{FRAME_RATE, JUMPS, MAX_GAP, SMOOTHER, WINDOW};
+use super::options::{JUMPS, MAX_GAP, MIN_LIKELIHOOD, SMOOTHER, WINDOW};
 use super::path::Path;
-pub(crate) use super::positions::Units;
-use super::positions::coordinates;
 use crate::error::Place;
-use crate::ingest::points::Point;
 use crate::kinds::prelude::*;
 use crate::options::Level;
+use crate::recording::{Point, Units, by_frame};
 use crate::signal::jumps::jumps;
 use crate::signal::smoothing::{Sampling, Smoothed, Smoother, Window};
 use std::ops::RangeInclusive;
@@ -21,6 +17,7 @@ pub(crate) struct Footage {
     pub(crate) times: Arc<Vec<f64>>,
     /// 0 for a frame that the file lacks.
     pub(crate) lines: Vec<u32>,
+    pub(crate) places: Vec<u32>,
     pub(crate) warnings: Vec<Warning>,
     window: Window,
     smoother: Smoother,
@@ -34,26 +31,32 @@ pub(crate) struct Sighting {
 
 impl Footage {
     /// The points have the same coordinates.
-    pub(crate) fn read(view: &TableView, points: &[Point], units: Units) -> Result<(Self, Vec<Sighting>)> {
+    pub(crate) fn read(view: &View, points: &[Point], units: Units) -> Result<(Self, Vec<Sighting>)> {
         let (args, mut warnings) = (&view.args, Vec::new());
         let (smoother, size) = smoothing(args, &mut warnings)?;
-        let mut channels = vec![Channel::of(role::TIME, clock(view, &mut warnings)?)];
+        let mut channels = vec![Channel::of(role::TIME, view.part.track_times(&mut warnings)?)];
         for point in points {
-            channels.extend(coordinates(view, point, units, &mut warnings)?);
+            channels.extend(view.part.coordinates(point, args.get(&MIN_LIKELIHOOD)?, units, &mut warnings)?);
         }
         let mut data = view.select(channels)?.complete(&[role::TIME]);
         data.warnings.splice(0..0, warnings);
         let max_gap = args.get(&MAX_GAP)?;
-        let (Observed { place, channels, lines, warnings, .. }, longest_step) =
-            by_frame(view, data, args.optional(&FRAME_RATE), max_gap)?;
+        let (Observed { place, channels, lines, places, warnings, .. }, longest_step) =
+            by_frame(&view.part, data, max_gap)?;
         let mut numbers = channels.into_iter().map(|channel| channel.numbers);
         let times = Arc::new(numbers.next().unwrap_or_default());
         let mut footage =
-            Self { place, times, lines, warnings, window: Window { size, max_gap, longest_step }, smoother };
+            Self { place, times, lines, places, warnings, window: Window { size, max_gap, longest_step }, smoother };
         let drops = args.get(&JUMPS)? == "drop";
         let sighting = |point: &Point| {
             let mut coordinates: Vec<Vec<f64>> = numbers.by_ref().take(point.coordinates.len()).collect();
-            let found = jumps(&footage.times, &coordinates, footage.window);
+            let mut found = jumps(&footage.times, &coordinates, footage.window);
+            let is_kept = |row: usize| {
+                footage.lines[row] > 0
+                    && view.part.keeps(footage.places[row] as usize - view.recording.place(view.index, 0))
+            };
+            found.slips.retain(|rows| !rows.clone().any(is_kept));
+            found.leaps.retain(|&row| !is_kept(row));
             let name = (points.len() > 1).then_some(point.name.as_str());
             footage.warnings.extend(check_jumps(&found, name, &footage.lines, units, drops));
             for rows in found.slips.into_iter().filter(|_| drops) {
@@ -71,7 +74,7 @@ impl Footage {
     }
 
     /// The first and the last row at which a path is known. It warns of what is lost.
-    pub(crate) fn known_rows(&mut self, view: &TableView, path: &Path) -> Result<RangeInclusive<usize>> {
+    pub(crate) fn known_rows(&mut self, view: &View, path: &Path) -> Result<RangeInclusive<usize>> {
         known_rows(view, path, self.window, &mut self.warnings)
     }
 }

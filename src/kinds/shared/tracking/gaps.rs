@@ -1,15 +1,15 @@
 //! Says where the tracker lost the point: in gaps, or by jumping to something else.
 
 use super::path::Path;
-use super::positions::Units;
 use crate::kinds::prelude::*;
+use crate::recording::Units;
 use crate::signal::jumps::Jumps;
 use crate::signal::smoothing::{Flag, Window};
 use crate::text::counted;
 use std::ops::RangeInclusive;
 
 pub(super) fn known_rows(
-    view: &TableView,
+    view: &View,
     path: &Path,
     window: Window,
     warnings: &mut Vec<Warning>,
@@ -25,7 +25,7 @@ pub(super) fn known_rows(
         window.max_gap
     );
     let Some((first, last)) = flags.iter().position(is_known).zip(flags.iter().rposition(is_known)) else {
-        let (message, remedy) = if seen < window.size {
+        let (message, advice) = if seen < window.size {
             (
                 format!("too few points: {seen} usable"),
                 "Track more frames, or lower `window` or `min_likelihood`.".into(),
@@ -33,7 +33,7 @@ pub(super) fn known_rows(
         } else {
             ("no piece of the track is long enough".into(), advice)
         };
-        return Err(view.error(format!("{message}, and the window needs {}", window.size)).remedy(remedy));
+        return Err(view.error(format!("{message}, and the window needs {}", window.size)).advice(advice));
     };
     let (bridged, unknown) = (
         flags.iter().filter(|flag| **flag == Flag::Gap).count(),
@@ -89,7 +89,8 @@ pub(super) fn check_jumps(
     units: Units,
     are_dropped: bool,
 ) -> Option<Warning> {
-    let ((row, length), Jumps { slips, leaps, .. }) = (jumps.longest?, jumps);
+    let ((row, length), Jumps { slips, leaps, .. }) =
+        (jumps.longest.filter(|_| jumps.slips.len() + jumps.leaps.len() > 0)?, jumps);
     let frames = counted(slips.iter().map(|rows| rows.len()).sum(), "frame");
     let parts = [
         (slips.len(), "slip", if are_dropped { format!("{frames} left out") } else { frames }),

@@ -1,10 +1,8 @@
 //! Tracked points from a table: a row per frame, in seconds and metres, smoothed.
 
 mod axis;
-mod clock;
 mod course;
 mod footage;
-mod frames;
 mod gaps;
 mod options;
 mod path;
@@ -12,13 +10,15 @@ mod peaks;
 mod positions;
 mod track;
 
+pub(crate) use crate::options::common::SCALE;
+pub(crate) use crate::recording::Units;
 pub(crate) use course::{Bend, axis_of, axis_series, direction, plane};
-pub(crate) use footage::{Footage, Units};
-pub(crate) use options::{AIMING, SCALE, TRACK, TRACKING};
+pub(crate) use footage::Footage;
+pub(crate) use options::{AIMING, TRACK, TRACKING};
 pub(crate) use path::Path;
 pub(crate) use peaks::{flattening, set_peak};
 pub(crate) use positions::{all_faults, names_in};
-pub(crate) use track::{READS, SMOOTHED_VELOCITY, Track, each_point, reader};
+pub(crate) use track::{READS, SMOOTHED_VELOCITY, Track, each_point, reader, track_reader};
 
 /// The table of an angle's rises, each from a least angle to the next greatest, by its `start` and `end`.
 pub(crate) const EXTENSIONS: &str = "extensions";

@@ -1,6 +1,7 @@
 //! The options of every kind that reads a track.
 
 use crate::kinds::prelude::*;
+use crate::options::common::{FRAME_RATE, SCALE};
 
 pub(crate) const POINT: Opt<Vec<String>> = option(
     "point",
@@ -9,11 +10,6 @@ pub(crate) const POINT: Opt<Vec<String>> = option(
 );
 pub(crate) const SECOND_POINT: Opt<String> =
     option("second_point", Form::Text, "Another point on the body, such as the snout");
-pub(super) const FRAME_RATE: Opt<f64> =
-    quantity("frame_rate", "Hz", "Frames per second, for a file that counts frames").positive().exact().telling();
-pub(crate) const SCALE: Opt<f64> =
-    option("scale", Form::Scale, "Pixels per length (\"45 px/mm\"), or the length of the file's unit (\"1 cm\")")
-        .positive();
 pub(crate) const WINDOW: Opt<usize> =
     option("window", Form::Integer(3, 1001), "Samples in the moving quadratic; odd").default("7").always_shown();
 pub(super) const SMOOTHER: Opt<String> = choice(

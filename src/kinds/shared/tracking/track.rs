@@ -2,45 +2,49 @@
 
 use super::axis::{between_leaps, main_stretch, principal};
 use super::course::{Bend, direction};
-use super::footage::{Footage, Units};
+use super::footage::Footage;
 use super::options::{AXIS, POINT};
 use super::path::Path;
-use super::positions::{all_faults, chosen_points, with_second};
+use super::positions::{all_faults, chosen_points, draft, with_second};
 use crate::error::Place;
-use crate::ingest::points;
-use crate::ingest::points::Point;
 use crate::kinds::prelude::*;
+use crate::kinds::shared::purpose;
+use crate::recording::{Point, Units};
 use crate::signal::smoothing::{POSITION, VELOCITY, Vector};
 use crate::signal::way::{Course, headings};
 use rayon::prelude::*;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
-pub(crate) const READS: Reading = Reading {
+pub(crate) const READS: Reads = Reads {
     splits_by: Some(role::TRACK),
     picked_by: Some(POINT.spec.name),
     noise: "tracking noise",
-    ..Reading::of(&[role::TIME, role::FRAME, role::X, role::Y, role::Z, role::LIKELIHOOD])
+    ..Reads::of(&[role::TIME, role::FRAME, role::X, role::Y, role::Z, role::LIKELIHOOD])
 };
 
-pub(crate) const fn reader(read: fn(&TableView) -> Result<Vec<FoundRecord>>) -> Reader {
-    Reader::new(needs, read)
+pub(crate) const fn reader(read: fn(&View) -> Result<Vec<FoundRecord>>) -> Reader {
+    Reader { suits: |view| !purpose::is_of_instrument(view), ..Reader::new(needs, read) }
 }
 
-fn needs(view: &TableView) -> Result<()> {
-    let roles = view.roles();
-    if points::given_point(&roles)?.is_none() && points::points(&roles)?.is_empty() {
-        Err(roles.missing(role::X))
-    } else {
-        Ok(())
-    }
+/// For the kind that any track is likely for. Without a clock a bare x and y are any curve, but a named point is a tracker's.
+pub(crate) const fn track_reader(read: fn(&View) -> Result<Vec<FoundRecord>>) -> Reader {
+    let is_likely = |view: &View| {
+        let is_named = |point: &Point| point.name.len() > 1 && point.coordinates.len() > 1;
+        view.part.has(role::TIME)
+            || view.part.has(role::FRAME)
+            || view.part.points().is_ok_and(|points| points.iter().any(is_named))
+    };
+    Reader { is_likely, draft, ..reader(read) }
+}
+
+fn needs(view: &View) -> Result<()> {
+    let roles = &view.part;
+    if roles.given_point()?.is_none() && roles.points()?.is_empty() { Err(roles.missing(role::X)) } else { Ok(()) }
 }
 
 /// The records that `read` makes of each point that is asked for. Where those are several, they are named and labelled by it.
-pub(crate) fn each_point(
-    view: &TableView,
-    read: fn(&TableView, Track) -> Result<Vec<FoundRecord>>,
-) -> Result<Vec<FoundRecord>> {
+pub(crate) fn each_point(view: &View, read: fn(&View, Track) -> Result<Vec<FoundRecord>>) -> Result<Vec<FoundRecord>> {
     let chosen = chosen_points(view);
     let are_named = matches!(chosen, Ok((_, true)));
     let points = all_faults(view, chosen.map(|(points, _)| points), Units::Metres)?;
@@ -63,6 +67,7 @@ pub(crate) struct Track {
     place: Place,
     pub(crate) times: Arc<Vec<f64>>,
     lines: Vec<u32>,
+    pub(crate) places: Vec<u32>,
     /// Of the coordinates.
     pub(crate) names: Vec<&'static str>,
     pub(crate) path: Path,
@@ -83,7 +88,7 @@ pub(crate) struct Track {
 }
 
 impl Track {
-    fn read(view: &TableView, point: &Point) -> Result<Self> {
+    fn read(view: &View, point: &Point) -> Result<Self> {
         let (mut footage, sightings) = Footage::read(view, &with_second(view, point)?, Units::Metres)?;
         let mut paths: Vec<Path> =
             sightings.into_iter().map(|seen| footage.smooth(seen.coordinates, seen.leaps)).collect();
@@ -92,12 +97,13 @@ impl Track {
         let main = main_stretch(&path, &stretches);
         let (line, is_aimed) = (principal(&path, main.clone())?, view.args.optional(&AXIS).is_some());
         let axis = if is_aimed { direction(&view.args, &AXIS, &names)? } else { line };
-        let Footage { place, times, lines, warnings, .. } = footage;
+        let Footage { place, times, lines, places, warnings, .. } = footage;
         let origin = axis.dot(&path.vector(POSITION, *known.start()));
         Ok(Self {
             place,
             times,
             lines,
+            places,
             names,
             path,
             second,
@@ -176,13 +182,8 @@ impl Track {
             Channel::new(SMOOTHED_VELOCITY, "m/s", rows.iter().map(|&row| self.along(VELOCITY, row))),
         ];
         let lines = rows.iter().map(|&row| self.lines[row]).collect();
-        let mut data = Observed {
-            places: Vec::new(),
-            place: self.place.clone(),
-            channels,
-            lines,
-            warnings: self.warnings.clone(),
-        };
+        let mut data = Observed::derived(self.place.clone(), channels, lines, self.warnings.clone());
+        data.places = rows.iter().map(|&row| self.places[row]).collect();
         let is_main = |row: &usize| self.path.leaps.is_empty() || self.main.contains(row);
         data.keep_quietly("beyond a leap of the tracker", &rows.iter().map(is_main).collect::<Vec<_>>());
         (data, rows.into_iter().filter(is_main).collect())

@@ -1,0 +1,146 @@
+//! The set-up of creep and of relaxation: a loading in time, in shear or under a probe, counted from when it came on.
+
+use super::pressing::{self, Signs};
+use super::probe::{self, SHAPE};
+use crate::kinds::prelude::*;
+use crate::options::Level;
+use crate::recording::Fixture;
+use crate::signal::noise::noise;
+use crate::statistics::maximum;
+use std::collections::HashMap;
+
+pub(crate) const PROBED: &[role::Role] = &[role::TIME, role::DISPLACEMENT, role::FORCE];
+pub(crate) const SHEARED: &[role::Role] = &[role::TIME, role::STRESS, role::STRAIN];
+
+pub(crate) const fn reader(
+    needs: fn(&View) -> Result<()>,
+    read: fn(&View) -> Result<Vec<FoundRecord>>,
+    phasing: Phasing,
+) -> Reader {
+    Reader {
+        lacks: |view| if view.part.is_probed() { probe::lacks(view) } else { Ok(()) },
+        fixture,
+        draft: |view| {
+            let probe = if view.part.is_probed() { probe::draft(view) } else { Vec::new() };
+            [DraftLine::Set("model", "best".into())].into_iter().chain(probe).collect()
+        },
+        ..Reader::new(needs, read).of_phases(phasing)
+    }
+}
+
+/// A file that gives its own probe has no stress or strain to be read in its place.
+pub(crate) fn fixture(args: &Args) -> Option<Fixture> {
+    args.level(&SHAPE).filter(|level| *level != Level::Record).map(|_| Fixture::Probe)
+}
+
+/// One record's rows.
+pub(crate) struct Loaded {
+    /// The whole history of the loading counts, whatever part of the response is fitted.
+    pub(crate) history: Observed,
+    /// Those to fit.
+    pub(crate) kept: Observed,
+    /// Whether the sample rested until the row before the first.
+    pub(crate) has_rested: bool,
+}
+
+/// How a kind makes its fit of them. Under a probe, the history counts positive into the sample.
+pub(crate) struct Tasks {
+    /// A part's time, stress and strain.
+    pub(crate) channels: fn(&View) -> Result<Observed>,
+    pub(crate) sheared: fn(&View, &Excerpt, &mut Loaded) -> Result<FitTask>,
+    pub(crate) probed: fn(&View, &Excerpt, &mut Loaded, Signs) -> Result<FitTask>,
+}
+
+/// With `cycle`, a record for each cycle that the option asks for; otherwise for each excerpt.
+pub(crate) fn records(view: &View, cycle: Option<&Opt<usize>>, tasks: &Tasks) -> Result<Vec<FoundRecord>> {
+    let is_probed = view.part.is_probed();
+    let mut gathered = if is_probed { view.gathered(PROBED)? } else { view.gather(tasks.channels)? };
+    let mut histories = HashMap::new();
+    for (excerpt, data) in &mut gathered {
+        let has_rested = !is_probed && count_from_loading(view, excerpt, data);
+        data.skip_marked();
+        if is_probed {
+            data.mend_clock();
+            *data = pressing::sound(std::mem::take(data), PROBED);
+        }
+        histories.insert(excerpt.first().number, (data.clone(), has_rested));
+    }
+    let portions = match cycle {
+        Some(cycle) => view.cycles(gathered, cycle),
+        None => view.ranged(gathered),
+    };
+    view.records(portions, |excerpt, kept| {
+        let (history, has_rested) = histories[&excerpt.first().number].clone();
+        let mut loaded = Loaded { history, kept, has_rested };
+        let task = if is_probed {
+            loaded.history.at_least(8)?;
+            let signs = pressing::turn_inward(view, &excerpt.phases[excerpt.phases.len() - 1], &mut loaded.history)?;
+            (tasks.probed)(view, excerpt, &mut loaded, signs)
+        } else {
+            (tasks.sheared)(view, excerpt, &mut loaded)
+        }?;
+        Ok(FoundRecord::fit(task).resting_on(&loaded.kept))
+    })
+}
+
+/// The clock that starts with the step, if the part has one.
+pub(crate) fn clock(view: &View) -> Result<Channel> {
+    Ok(Channel::of(role::TIME, view.part.step_clock()?.in_si(role::TIME)?))
+}
+
+/// The last reading before a place in the recording.
+fn before(view: &View, place: usize, role: role::Role) -> Option<f64> {
+    let (index, row) = view.recording.locate(place.checked_sub(1)?);
+    let part = view.beside(index).part;
+    let column = if role == role::TIME { part.step_clock() } else { part.require(role) }.ok()?;
+    let (number, _) = column.number_or_bound(row).ok()?;
+    Some(column.conversion(role).ok()?.apply(number)).filter(|number| number.is_finite())
+}
+
+/// Whether the first of the strains was read before the load had any effect.
+pub(crate) fn starts_unstrained(strains: &[f64]) -> bool {
+    /// As a share of the second.
+    const NOTHING: f64 = 0.02;
+    matches!(strains, [first, second, ..] if first.abs() < NOTHING * second.abs())
+}
+
+/// Counts time and strain from the start of the excerpt. Returns whether the sample rested until the row before it.
+fn count_from_loading(view: &View, excerpt: &Excerpt, data: &mut Observed) -> bool {
+    /// A clock that is this many samples on at the first of them did not start with the stress.
+    const LATE: f64 = 20.0;
+    let start = view.recording.places(excerpt.first()).start;
+    let strains = &mut data[role::STRAIN];
+    let (first, noise) = (strains.iter().copied().find(|strain| strain.is_finite()).unwrap_or(0.0), noise(strains));
+    // An instrument may count the strain on from the steps before.
+    let carried = before(view, start, role::STRAIN)
+        .filter(|carried| (first - carried).abs() < first.abs() && carried.abs() > 4.0 * noise);
+    carried.into_iter().for_each(|carried| strains.iter_mut().for_each(|strain| *strain -= carried));
+    data.mend_clock();
+    let is_unstrained = starts_unstrained(&data[role::STRAIN]);
+    let times = &mut data[role::TIME];
+    let last = maximum(times.iter().copied());
+    let mut known = times.iter().copied().filter(|time| time.is_finite());
+    let Some((first, second)) = known.next().zip(known.next()) else { return false };
+    let previous =
+        before(view, start, role::TIME).filter(|previous| (0.0..LATE * (second - first)).contains(&(first - previous)));
+    let is_late = first > LATE * (second - first) && first > 0.2 * (last - first);
+    let origin =
+        previous.or(is_late.then_some(if is_unstrained { first } else { 2.0 * first - second })).unwrap_or(0.0);
+    times.iter_mut().for_each(|time| *time -= origin);
+    if is_late && previous.is_none() && !is_unstrained {
+        let finding = format!(
+            "the record starts late, at {}, so the load is assumed to start one sample before",
+            display::quantity(first, "s")
+        );
+        data.warnings.push(Warning::new(
+            Code::TimesAdjusted,
+            finding,
+            "Export the step's own time, or name it in `columns`.",
+        ));
+    } else if origin != 0.0 {
+        let finding =
+            format!("time counts from the start of the loading, at {} in the file", display::quantity(origin, "s"));
+        data.warnings.push(Warning::note(Code::TimesAdjusted, finding));
+    }
+    previous.is_some() && excerpt.first().stretches[0].rows.start > 0
+}

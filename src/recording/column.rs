@@ -1,0 +1,271 @@
+//! A column as the reading options have it, and its numbers in SI.
+
+use crate::error::{Error, Place, Result};
+use crate::ingest::{BOUND_SIGNS, Clock, Column, Layout, Table, parse_number, split_unit, vocabulary};
+use crate::remedy::Remedy;
+use crate::role::{COORDINATES, FREQUENCY, Role, TIME};
+use crate::spelling::is_among;
+use crate::text::{in_series, shorten};
+use crate::units;
+use crate::units::Conversion;
+use std::ops::Range;
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub(crate) struct ColumnView {
+    table: Arc<Table>,
+    index: usize,
+    /// That of its numbers once they are multiplied by `gain`.
+    pub(crate) unit: Option<String>,
+    pub(super) gain: f64,
+    pub(super) is_calibrated: bool,
+    /// Whether the unit is the user's own word, which settles any doubt in the heading.
+    is_stated: bool,
+    /// Whether the user has given it by number, so that its name does not matter.
+    is_numbered: bool,
+}
+
+/// Whether they are one column, whatever is said of its unit.
+impl PartialEq for ColumnView {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index
+    }
+}
+
+impl ColumnView {
+    pub(super) fn new(table: &Arc<Table>, index: usize) -> Self {
+        let unit = table.columns[index].heading.unit.clone();
+        Self {
+            table: table.clone(),
+            index,
+            unit,
+            gain: 1.0,
+            is_calibrated: false,
+            is_stated: false,
+            is_numbered: false,
+        }
+    }
+
+    /// By its name or its number.
+    pub(super) fn called(table: &Arc<Table>, name: &str) -> Result<Self> {
+        let column = table.column(name)?;
+        Ok(Self::new(table, table.columns.iter().take_while(|other| !std::ptr::eq(*other, column)).count()))
+    }
+
+    /// The column that an entry of `columns` names, perhaps with its unit.
+    pub(super) fn given(table: &Arc<Table>, text: &str) -> Result<Self> {
+        let (whole, (name, unit)) = (Self::called(table, text), split_unit(text));
+        let column = match unit.filter(|_| text.trim_end().ends_with([']', ')'])) {
+            None => whole?,
+            Some(unit) => {
+                let own = match whole {
+                    Ok(column) if column.unit.as_deref() == Some(unit) => Ok(column),
+                    _ => Self::called(table, name),
+                };
+                let stated = own.map(|own| Self { unit: Some(unit.into()), is_stated: true, ..own });
+                stated.or_else(|error| Self::called(table, text).map_err(|_| error))?
+            }
+        };
+        Ok(Self { is_numbered: name.parse() == Ok(column.position() + 1), ..column })
+    }
+
+    /// As the file has them, for showing. A kind reads numbers and labels, and never this.
+    pub(crate) fn cells(&self) -> &Column {
+        &self.table.columns[self.index]
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.cells().heading.name
+    }
+
+    /// How messages name it.
+    pub(crate) fn title(&self) -> String {
+        self.cells().heading.title()
+    }
+
+    /// How `columns` can name it.
+    pub(crate) fn unique_name(&self) -> String {
+        if self.table.column(&self.title()).is_ok() { self.title() } else { (self.position() + 1).to_string() }
+    }
+
+    /// Its title with the unit that its labels lack.
+    pub(crate) fn title_with_unit(&self) -> String {
+        self.cells().heading.title_with_unit()
+    }
+
+    /// From 0, in the file.
+    pub(crate) fn position(&self) -> usize {
+        self.cells().heading.position
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.cells().is_empty()
+    }
+
+    pub(crate) fn is_text(&self) -> bool {
+        self.cells().is_text()
+    }
+
+    pub(crate) fn holds_numbers(&self) -> bool {
+        !self.is_empty() && !self.is_text()
+    }
+
+    /// Whether it is named as E′ or E″.
+    pub(crate) fn is_tensile(&self) -> bool {
+        vocabulary::is_tensile(self.name())
+    }
+
+    /// A cell as text. `None` if it is empty.
+    pub(crate) fn label(&self, row: usize) -> Option<String> {
+        self.cells().label(row)
+    }
+
+    /// A cell's number as written, and whether it is only a lower bound, as `>300` is. NaN if it is empty.
+    pub(crate) fn number_or_bound(&self, row: usize) -> Result<(f64, bool)> {
+        let Some(word) = self.cells().word(row) else { return Ok((self.cells().number(row), false)) };
+        let bound = word.strip_prefix(BOUND_SIGNS).and_then(|rest| parse_number(rest.trim_start_matches('='), None));
+        Ok((bound.ok_or_else(|| self.not_a_number(row))?, true))
+    }
+
+    /// Of its heading.
+    pub(crate) fn place(&self) -> Place {
+        self.table.place(Some(self.cells()))
+    }
+
+    pub(crate) fn place_of_row(&self, row: usize) -> Place {
+        self.table.place_of_row(row, Some(self.cells()))
+    }
+
+    /// The numbers as written, with NaN for missing ones.
+    pub(crate) fn bare(&self) -> Result<&[f64]> {
+        self.sound()?;
+        match self.cells().first_word() {
+            None => Ok(&self.cells().numbers),
+            Some(row) => Err(self.not_a_number(row)),
+        }
+    }
+
+    /// Fails if the column's numbers could have been misread.
+    pub(crate) fn sound(&self) -> Result<()> {
+        let conflict = self.cells().heading.conflict.clone().filter(|_| !self.is_stated);
+        let conflict = conflict
+            .map(|error| error.advice("Correct one of them, or give the true unit in `columns`.").at(&self.place()));
+        self.cells()
+            .misalignment
+            .clone()
+            .filter(|_| !self.is_numbered)
+            .or(self.cells().fault.clone())
+            .or(conflict)
+            .map_or(Ok(()), Err)
+    }
+
+    fn not_a_number(&self, row: usize) -> Error {
+        let word = self.cells().word(row).unwrap_or_default();
+        let error = if Clock::parts(word.trim_start_matches(BOUND_SIGNS)).is_some() {
+            Error::new(format!("`{word}` could be minutes and seconds, or hours and minutes"))
+                .advice("Put (min:s) or (h:min) after the column's name.")
+        } else {
+            Error::new(format!("`{}` is not a number", shorten(word)))
+                .advice("Correct the cell, or write NA for a missing value.")
+        };
+        error.at(&self.place_of_row(row))
+    }
+
+    /// The entry of `columns` that would give it a unit: this one, or one that only the user knows.
+    pub(crate) fn with_unit(&self, role: &str, unit: Option<&str>) -> Remedy {
+        let (name, key) = (self.unique_name(), format!("columns.{role}"));
+        unit.map_or(Remedy::ask(&key, format!("{name} [UNIT]")), |unit| Remedy::set(&key, format!("{name} [{unit}]")))
+    }
+
+    pub(crate) fn conversion(&self, role: Role) -> Result<Conversion> {
+        let target = role.unit.unwrap_or_default();
+        let converted = match self.unit.as_deref() {
+            None if target.is_empty() || (role == TIME && self.table.layout != Layout::Plain) => Ok(Conversion::NONE),
+            None => Err(Error::new(format!("the {} column has no unit", role.name))),
+            Some(unit) if role == FREQUENCY && vocabulary::is_angular(self.name()) => {
+                units::heading_conversion(unit, target)
+                    .or_else(|error| units::heading_conversion(unit, "1/s").map_err(|_| error))
+            }
+            Some(unit) => units::heading_conversion(unit, target).map_err(|error| error.about(role.name)),
+        };
+        converted.map(|conversion| self.amplified(conversion)).map_err(|error| {
+            let usual = in_series(&units::usual(self.unit.as_deref(), target), "or");
+            let advice =
+                format!("Give its true unit in `columns` ({usual}, for example), or a sensor's factor in `gains`.");
+            error.advice(advice).remedy(self.with_unit(role.name, None)).at(&self.place())
+        })
+    }
+
+    fn amplified(&self, mut conversion: Conversion) -> Conversion {
+        conversion.factor *= self.gain;
+        conversion
+    }
+
+    pub(crate) fn in_si(&self, role: Role) -> Result<Vec<f64>> {
+        self.rows_in_si(role, 0..self.table.rows())
+    }
+
+    pub(super) fn rows_in_si(&self, role: Role, rows: Range<usize>) -> Result<Vec<f64>> {
+        self.converted(self.conversion(role)?, rows)
+    }
+
+    /// For a column of any dimension: its SI unit and numbers, or the bare numbers if it has no unit.
+    pub(crate) fn in_own_si(&self) -> Result<(String, Vec<f64>)> {
+        let si = self.unit.as_deref().map_or(Ok((String::new(), Conversion::NONE)), units::to_si);
+        let (unit, conversion) = si.map_err(|error| error.at(&self.place()))?;
+        Ok((unit, self.converted(self.amplified(conversion), 0..self.table.rows())?))
+    }
+
+    /// As [`Self::in_own_si`], but by the role that its name suggests, since `g` on a load is a force. Hz stays Hz.
+    pub(crate) fn in_suggested_si(&self) -> Result<(String, Vec<f64>)> {
+        let mut roles = self
+            .cells()
+            .heading
+            .roles
+            .iter()
+            .filter(|(role, _)| self.unit.is_some() && *role != FREQUENCY && self.may_be(*role));
+        let by_role = roles.find_map(|(role, _)| Some((role.unit?.to_string(), self.in_si(*role).ok()?)));
+        by_role.map_or_else(|| self.in_own_si(), Ok)
+    }
+
+    fn converted(&self, conversion: Conversion, rows: Range<usize>) -> Result<Vec<f64>> {
+        Ok(self.bare()?[rows].iter().map(|&number| conversion.apply(number)).collect())
+    }
+
+    /// Whether the unit allows the role. An unknown unit does, so that it is reported and not passed over.
+    pub(super) fn may_be(&self, role: Role) -> bool {
+        if self.unit.as_deref().is_some_and(|unit| is_among(unit, "c|f"))
+            && is_among(self.name(), vocabulary::TEMPERATURES)
+        {
+            return false;
+        }
+        let Some(unit) = self.unit.as_deref().filter(|unit| role.unit.is_some() && units::is_unit(unit)) else {
+            return true;
+        };
+        self.conversion(role).is_ok()
+            || units::to_si(unit).is_err()
+            || (COORDINATES.contains(&role) && units::conversion(unit, "px").is_ok())
+    }
+
+    /// Whether the channel does no more than jitter.
+    pub(super) fn is_idle(&self) -> bool {
+        /// The variance of white noise is half its mean squared step. A signal's is many times more.
+        const MOST_VARIANCE_PER_STEP: f64 = 1.0;
+        let numbers: Vec<f64> = self.cells().numbers.iter().copied().filter(|number| number.is_finite()).collect();
+        let mean = numbers.iter().sum::<f64>() / numbers.len() as f64;
+        let steps: f64 = numbers.windows(2).map(|pair| (pair[1] - pair[0]).powi(2)).sum();
+        let variance: f64 = numbers.iter().map(|number| (number - mean).powi(2)).sum();
+        steps == 0.0 || variance <= MOST_VARIANCE_PER_STEP * steps
+    }
+
+    /// Whether both hold one quantity, to the rounding of an export.
+    pub(super) fn agrees_with(&self, other: &Self, role: Role) -> bool {
+        /// Exports round to three digits or more.
+        const ROUNDING: f64 = 0.01;
+        let (Ok(ours), Ok(theirs)) = (self.in_si(role), other.in_si(role)) else { return false };
+        let largest = ours.iter().fold(0.0, |largest: f64, number| largest.max(number.abs()));
+        ours.iter()
+            .zip(&theirs)
+            .all(|(a, b)| a.is_nan() || b.is_nan() || (a - b).abs() <= ROUNDING * (a.abs() + ROUNDING * largest))
+    }
+}

@@ -1,0 +1,34 @@
+//! What a file means, decided once: its tables and the reading options become [`Recording`]s, from which `inspect`, `init`,
+//! the kinds, the figures and Python all read.
+
+mod calibration;
+mod channels;
+mod choice;
+mod column;
+mod filters;
+mod guesses;
+mod marks;
+mod observed;
+mod options;
+mod part;
+mod prepare;
+mod remarks;
+mod roles;
+mod splitting;
+mod test;
+mod track;
+
+pub(crate) use column::ColumnView;
+pub(crate) use filters::Filter;
+pub(crate) use guesses::Guess;
+pub(crate) use marks::LineMark;
+pub(crate) use observed::{Channel, Observed, fingerprint, left_out};
+pub(crate) use options::{Fixture, Gain, ReadingOptions, Splitting, WantedLabel};
+pub(crate) use part::Part;
+pub(crate) use prepare::{Prepared, prepare};
+pub(crate) use splitting::{likely_split, near_twins};
+pub(crate) use test::Recording;
+pub(crate) use track::{Point, Units, by_frame};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,33 @@
+//! Names as the same, however they are spelt.
+
+/// A name without its case, spaces and punctuation. Accented letters are dropped, so that mangled ones still match.
+pub(crate) fn key(name: &str) -> String {
+    key_characters(name).collect()
+}
+
+fn key_characters(name: &str) -> impl Iterator<Item = char> {
+    name.chars().flat_map(|written| {
+        let character = if written.is_ascii() {
+            written.to_ascii_lowercase()
+        } else {
+            written.to_lowercase().next().unwrap_or(written)
+        };
+        let spelt = match character {
+            '\'' | '′' | '’' => "p",
+            '"' | '″' | '”' => "pp",
+            '*' => "star",
+            'µ' => "μ",
+            _ => "",
+        };
+        Some(character)
+            .filter(|kept| matches!(kept, 'a'..='z' | '0'..='9' | 'α'..='ω' | 'ɣ' | '\u{307}'))
+            .into_iter()
+            .chain(spelt.chars())
+    })
+}
+
+/// `names` are set off by `|`.
+pub(crate) fn is_among(name: &str, names: &str) -> bool {
+    let wanted = key(name);
+    names.split('|').any(|name| key_characters(name).eq(wanted.chars()))
+}
