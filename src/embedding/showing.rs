@@ -16,13 +16,13 @@ pub fn numbers(results: &Results, holder: &str, name: Option<&str>) -> Result<Op
         Some(estimate) => estimate.clone(),
         None => Reference { value: Some(name.into()), ..reference }.estimate(&results.steps)?.1,
     };
-    let (interval, chances) = (estimate.interval, estimate.chances);
+    let (interval, p_values) = (estimate.interval, estimate.p_values);
     let further = [
         interval.map(|interval| interval.low),
         interval.map(|interval| interval.high),
         interval.map(|interval| interval.std_error),
-        chances.map(|chances| chances.own),
-        chances.map(|chances| chances.adjusted),
+        p_values.map(|p_values| p_values.own),
+        p_values.map(|p_values| p_values.adjusted),
     ];
     Ok(Some((estimate.value, estimate.unit.into(), estimate.note.map(String::from), further)))
 }

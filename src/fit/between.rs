@@ -16,7 +16,7 @@ const ROUNDING: f64 = 1e-9;
 
 pub(crate) struct Agreement {
     /// The F test's p, of one fit against a fit for each specimen.
-    pub(crate) chance: f64,
+    pub(crate) p_value: f64,
     /// How the free parameters move without each specimen, a column for each.
     shifts: DMatrix<f64>,
 }
@@ -51,8 +51,8 @@ impl Fit {
         let apart = self.problem.residuals(&residuals, fitted);
         let Scatter { variance, freedom } = self.problem.noise.scatter(&apart);
         let gain = (self.best.cost - apart.squares).max(0.0) / further / variance;
-        let chance = if fitted < residuals.len() { fisher_tail(gain, further, freedom) } else { f64::NAN };
-        Some(Agreement { chance, shifts })
+        let p_value = if fitted < residuals.len() { fisher_tail(gain, further, freedom) } else { f64::NAN };
+        Some(Agreement { p_value, shifts })
     }
 
     /// All parameters as they would be without one specimen.

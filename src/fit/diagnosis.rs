@@ -118,13 +118,13 @@ impl Solution {
                 break;
             }
             // A later point has had more chances to stand out, and must clear a higher bar.
-            let chance = 0.5 * FALSE_ALARM / (rows.len() * (left_out.len() + 1).pow(3)) as f64;
-            let (least_bar, hidden) = (student(1.0 - chance, f64::INFINITY), (most - left_out.len()) as f64 * gain);
+            let tail = 0.5 * FALSE_ALARM / (rows.len() * (left_out.len() + 1).pow(3)) as f64;
+            let (least_bar, hidden) = (student(1.0 - tail, f64::INFINITY), (most - left_out.len()) as f64 * gain);
             if is_firm && gain * freedom < least_bar.powi(2) * (residuals.norm_squared() - hidden) {
                 break;
             }
             left_out.push(worst);
-            if score > least_bar && score > student(1.0 - chance, freedom) {
+            if score > least_bar && score > student(1.0 - tail, freedom) {
                 flagged = left_out.len();
             }
             let (slack, own) = (slack(worst), influence.row(worst).transpose());

@@ -26,7 +26,7 @@ pub(crate) struct Estimate {
     pub(crate) without_specimen: Option<f64>,
     pub(crate) scatter: Scatter,
     /// Of a contrast.
-    pub(crate) chances: Option<Chances>,
+    pub(crate) p_values: Option<PValues>,
 }
 
 /// How the records behind a mean scatter.
@@ -41,12 +41,12 @@ pub(crate) struct Scatter {
 
 /// A p-value, by itself and after Holm's adjustment.
 #[derive(Clone, Copy)]
-pub(crate) struct Chances {
+pub(crate) struct PValues {
     pub(crate) own: f64,
     pub(crate) adjusted: f64,
 }
 
-impl Chances {
+impl PValues {
     pub(crate) fn new(own: f64) -> Self {
         Self { own, adjusted: own }
     }
@@ -65,7 +65,7 @@ impl Estimate {
             is_free: false,
             without_specimen: None,
             scatter: Scatter::default(),
-            chances: None,
+            p_values: None,
         }
     }
 

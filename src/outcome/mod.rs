@@ -12,7 +12,7 @@ mod whole;
 pub(crate) use crate::statistics::Interval;
 pub(crate) use crate::warning::{Code, Warning};
 pub(crate) use draws::{Drawing, Draws, Lazy, percentiles};
-pub(crate) use estimate::{Chances, Estimate, Name, Scatter, draws_within, ratio, set_draws};
+pub(crate) use estimate::{Estimate, Name, PValues, Scatter, draws_within, ratio, set_draws};
 pub(crate) use figure::{Figure, Layer, Style};
 pub(crate) use law::FittedLaw;
 pub(crate) use mean::{pooled, replicate_mean};

@@ -2,7 +2,7 @@
 
 use crate::grouping::grouped;
 use crate::options::{Basis, Prominence, Setting};
-use crate::outcome::{Chances, Code, Counts, Estimate, Name, Outcome, Warning};
+use crate::outcome::{Code, Counts, Estimate, Name, Outcome, PValues, Warning};
 use crate::results::{DIFFERENCE, RATIO, Record, Results, Step};
 use crate::text::{clip, counted};
 use crate::units::display;
@@ -103,7 +103,7 @@ pub(super) fn value_names<'a>(outcomes: impl Iterator<Item = &'a Outcome>) -> Ve
 /// A value with its interval, or with its note.
 pub(super) fn in_words(estimate: &Estimate) -> (String, String) {
     let (value, interval) = estimate.shown();
-    let chances = estimate.chances.map(|Chances { own, adjusted }| match [own, adjusted].map(display::chance) {
+    let p_values = estimate.p_values.map(|PValues { own, adjusted }| match [own, adjusted].map(display::p_value) {
         [own, adjusted] if own == adjusted => own,
         [own, adjusted] => format!("{own}, adjusted {adjusted}"),
     });
@@ -111,7 +111,7 @@ pub(super) fn in_words(estimate: &Estimate) -> (String, String) {
         value,
         interval
             .into_iter()
-            .chain(chances)
+            .chain(p_values)
             .chain(estimate.note.as_deref().map(str::to_string))
             .collect::<Vec<_>>()
             .join("; "),

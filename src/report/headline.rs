@@ -66,8 +66,8 @@ fn apart(step: &Step, room: Room) -> Vec<Row> {
 pub(super) fn tally(step: &Step, value: &str) -> (usize, usize) {
     /// The level that goes with 95 % intervals.
     const LEVEL: f64 = 0.05;
-    let chances = || step.contrasts.iter().filter_map(|contrast| contrast.record.value(value)?.chances);
-    (chances().filter(|chances| chances.adjusted < LEVEL).count(), chances().count())
+    let p_values = || step.contrasts.iter().filter_map(|contrast| contrast.record.value(value)?.p_values);
+    (p_values().filter(|p_values| p_values.adjusted < LEVEL).count(), p_values().count())
 }
 
 fn contrasts(step: &Step, room: Room) -> Vec<Row> {

@@ -36,8 +36,8 @@ fn estimate(estimate: &Estimate) -> Value {
         ("between_sd", estimate.scatter.between.map(Value::from)),
         ("within_sd", estimate.scatter.within.map(Value::from)),
         ("undetermined", Some(estimate.scatter.undetermined).filter(|count| *count > 0).map(Value::from)),
-        ("p", estimate.chances.map(|chances| chances.own.into())),
-        ("p_adjusted", estimate.chances.map(|chances| chances.adjusted.into())),
+        ("p", estimate.p_values.map(|p_values| p_values.own.into())),
+        ("p_adjusted", estimate.p_values.map(|p_values| p_values.adjusted.into())),
         (
             "note",
             estimate

@@ -49,15 +49,15 @@ fn spells(wanted: &str, parts: &[String]) -> bool {
 pub(crate) struct Index<'a> {
     parts: Vec<&'a [String]>,
     /// In the order in which they are asked, each with how it reads a name.
-    ways: [(Reading, HashMap<String, Vec<usize>>); 4],
+    ways: [(NameKey, HashMap<String, Vec<usize>>); 4],
 }
 
-type Reading = fn(&str) -> String;
+type NameKey = fn(&str) -> String;
 
 impl<'a> Index<'a> {
     pub(crate) fn new(records: impl Iterator<Item = (&'a str, &'a [String])>) -> Self {
         let (names, parts): (Vec<&str>, Vec<&[String]>) = records.unzip();
-        let way = |(is_whole, read): (bool, Reading)| {
+        let way = |(is_whole, read): (bool, NameKey)| {
             let mut found: HashMap<String, Vec<usize>> = HashMap::new();
             for (index, (name, parts)) in names.iter().zip(&parts).enumerate() {
                 let keys: HashSet<String> =
@@ -67,7 +67,7 @@ impl<'a> Index<'a> {
             (read, found)
         };
         // As it is spelled first, since `1.1` and `1.10` may be two records.
-        Self { ways: [(true, label_key as Reading), (true, key), (false, label_key), (false, key)].map(way), parts }
+        Self { ways: [(true, label_key as NameKey), (true, key), (false, label_key), (false, key)].map(way), parts }
     }
 
     /// The records of that very name, or else those with it among their parts.

@@ -38,14 +38,14 @@ fn moving(smoothed: &Smoothed, rows: Range<usize>) -> Vec<bool> {
     /// By the number of coordinates, the mean square in standard errors, over so many frames on each side, that one frame in
     /// three hundred has at rest.
     const REACH: usize = 4;
-    const BY_CHANCE: [f32; 3] = [5.0, 6.5, 8.0];
+    const FROM_NOISE: [f32; 3] = [5.0, 6.5, 8.0];
     let score = |row: usize| {
         (smoothed.vector(VELOCITY, row).norm_squared() / smoothed.greatest_error(VELOCITY, row).powi(2)) as f32
     };
     let scores: Vec<f32> = rows.map(score).collect();
     let is_moving = |index: usize| {
         let around = &scores[index.saturating_sub(REACH)..scores.len().min(index + REACH + 1)];
-        around.iter().sum::<f32>() > BY_CHANCE[smoothed.coordinates.len() - 1] * around.len() as f32
+        around.iter().sum::<f32>() > FROM_NOISE[smoothed.coordinates.len() - 1] * around.len() as f32
     };
     (0..scores.len()).map(is_moving).collect()
 }

@@ -39,18 +39,18 @@ impl Variance {
     }
 
     /// The two-sided p for a true value of zero.
-    pub(crate) fn chance(self, value: f64) -> f64 {
+    pub(crate) fn p_value(self, value: f64) -> f64 {
         two_sided(value / self.size.sqrt(), self.freedom)
     }
 }
 
 /// Holm's adjusted p-values, which hold the chance of any false finding among them.
-pub(crate) fn holm(chances: &[f64]) -> Vec<f64> {
-    let mut order: Vec<usize> = (0..chances.len()).collect();
-    order.sort_by(|&a, &b| chances[a].total_cmp(&chances[b]));
-    let (mut adjusted, mut greatest) = (vec![0.0; chances.len()], 0.0f64);
+pub(crate) fn holm(p_values: &[f64]) -> Vec<f64> {
+    let mut order: Vec<usize> = (0..p_values.len()).collect();
+    order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
+    let (mut adjusted, mut greatest) = (vec![0.0; p_values.len()], 0.0f64);
     for (rank, index) in order.into_iter().enumerate() {
-        greatest = greatest.max((chances.len() - rank) as f64 * chances[index]);
+        greatest = greatest.max((p_values.len() - rank) as f64 * p_values[index]);
         adjusted[index] = greatest.min(1.0);
     }
     adjusted
@@ -66,8 +66,8 @@ mod tests {
         let parts = [[1.0, 3.0], [6.0, 8.0]].map(|values| Variance::of_mean(&values).unwrap());
         let variance = Variance::of_sum(&parts).unwrap();
         // There p = 1 − t/√(2 + t²).
-        assert_close(variance.chance(5.0), 1.0 - (12.5f64 / 14.5).sqrt(), 1e-9);
-        assert_close(variance.chance(variance.interval(0.0).high), 0.05, 1e-6);
+        assert_close(variance.p_value(5.0), 1.0 - (12.5f64 / 14.5).sqrt(), 1e-9);
+        assert_close(variance.p_value(variance.interval(0.0).high), 0.05, 1e-6);
     }
 
     #[test]

@@ -112,9 +112,9 @@ pub(crate) fn with_interval(value: f64, (low, high): (f64, f64), unit: &str) -> 
 }
 
 /// A p-value as papers give it.
-pub(crate) fn chance(chance: f64) -> String {
+pub(crate) fn p_value(p_value: f64) -> String {
     const LEAST: f64 = 1e-4;
-    if chance < LEAST { format!("p < {LEAST}") } else { format!("p = {}", significant(chance, 2)) }
+    if p_value < LEAST { format!("p < {LEAST}") } else { format!("p = {}", significant(p_value, 2)) }
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use super::shared::tracking::{EXTENSIONS, Footage, Path, TRACKING, Units, set_pe
 use crate::kinds::prelude::*;
 use crate::recording::Point;
 use crate::recording::fingerprint;
-use crate::signal::smoothing::{POSITION, Reading as Peak, VELOCITY, Vector};
+use crate::signal::smoothing::{POSITION, PeakOf, VELOCITY, Vector};
 use crate::signal::swings::Swings;
 use crate::statistics::distributions::{NORMAL_95, student};
 use crate::statistics::median_error;
@@ -121,7 +121,7 @@ fn set_values(outcome: &mut Outcome, path: &Path, measure: Measure) {
     let known: Vec<f64> = path.sampling.spans().flatten().map(|row| path.vector(POSITION, row).x).collect();
     outcome.set(&MEAN_ANGLE, mean(&known)).with_reach(path.error_of_mean(&Vector::x(), known.len()), path.reach());
     let [least, most] = [(&MIN_ANGLE, -1.0), (&MAX_ANGLE, 1.0)].map(|(output, sign)| {
-        set_peak(outcome, path, output, Peak::Extreme(sign));
+        set_peak(outcome, path, output, PeakOf::Extreme(sign));
         let mut estimate = outcome.value(output.name).cloned().expect("it has just been set");
         // A parabola can overshoot what is possible.
         estimate.value = measure.confine(estimate.value);
@@ -139,7 +139,7 @@ fn set_values(outcome: &mut Outcome, path: &Path, measure: Measure) {
         high: range + most_above.hypot(least_below),
         std_error: least.std_error.hypot(most.std_error),
     });
-    set_peak(outcome, path, &PEAK_ANGULAR_SPEED, Peak::Size(VELOCITY));
+    set_peak(outcome, path, &PEAK_ANGULAR_SPEED, PeakOf::Size(VELOCITY));
 }
 
 /// The intervals hold how the cycles differ, and so their noise too.

@@ -54,10 +54,10 @@ fn calm(data: &Observed, hold: Range<usize>) -> Range<usize> {
         .map_or(hold.start, |row| row + 1);
     // The noise may grow with the stress.
     let late = median(stresses[middle..hold.end].iter().map(|stress| stress.abs())).max(10.0 * noise);
-    let chance = noise_peak(SQRT_2, SOON * hold.len().max(100));
+    let from_noise = noise_peak(SQRT_2, SOON * hold.len().max(100));
     let rises_to = |&row: &usize| {
         (row.saturating_sub(SOON).max(settled)..row).any(|before| {
-            stresses[row] - stresses[before] > (chance + RISE) * noise * (stresses[row] / late).clamp(1.0, 10.0)
+            stresses[row] - stresses[before] > (from_noise + RISE) * noise * (stresses[row] / late).clamp(1.0, 10.0)
         })
     };
     (settled..middle).rfind(rises_to).map_or(settled, |row| row + 1)..hold.end
@@ -66,16 +66,16 @@ fn calm(data: &Observed, hold: Range<usize>) -> Range<usize> {
 /// The number of rows before the loading begins, and the stress that the instrument reads in them.
 fn at_rest(data: &Observed, hold: &Range<usize>) -> (usize, f64) {
     /// Noise seldom reaches this many standard deviations.
-    const CHANCE: f64 = 4.0;
+    const SIGNIFICANT: f64 = 4.0;
     let (strains, stresses) = (&data[role::STRAIN], &data[role::STRESS]);
     let [strain_noise, stress_noise] =
         [strains, stresses].map(|values| noise(&values[hold.start + hold.len() / 2..hold.end]));
     // A slow ramp is near zero for many rows too.
     let low = strains.iter().take_while(|strain| strain.abs() < 0.5 * SETTLED * strains[hold.end - 1].abs()).count();
     let rows =
-        (0..low).rfind(|&row| (strains[row] - strains[0]).abs() <= CHANCE * strain_noise).map_or(0, |row| row + 1);
+        (0..low).rfind(|&row| (strains[row] - strains[0]).abs() <= SIGNIFICANT * strain_noise).map_or(0, |row| row + 1);
     let tare = median(stresses[..rows].iter().copied());
-    (rows, if tare.abs() > CHANCE * stress_noise / (rows as f64).sqrt() { tare } else { 0.0 })
+    (rows, if tare.abs() > SIGNIFICANT * stress_noise / (rows as f64).sqrt() { tare } else { 0.0 })
 }
 
 pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded) -> Result<FitTask> {

@@ -4,7 +4,7 @@ use super::trials::as_trials;
 use crate::kinds::base::Side;
 use crate::kinds::prelude::*;
 use crate::options::common::SPECIMEN_BY;
-use crate::outcome::Chances;
+use crate::outcome::PValues;
 use crate::statistics::comparison::Variance;
 use crate::statistics::hazard::Likelihood;
 use crate::statistics::survival::{Trial, log_rank};
@@ -73,9 +73,9 @@ pub(super) fn contrast(sides: &[Side; 2], args: &Args) -> Outcome {
     let (sides, mut outcome) = (sides.each_ref().map(trials), Outcome::default());
     let groups = sides.each_ref().map(|side| side.iter().map(|(trial, _)| *trial).collect::<Vec<Trial>>());
     let (likelihood, is_nested) = (Likelihood::new(&groups), args.optional(&SPECIMEN_BY).is_some());
-    let (chance, ratio) = (log_rank(&groups).map(|(_, chance)| chance), outcome.set(&HAZARD_RATIO, f64::NAN));
+    let (p_value, ratio) = (log_rank(&groups).map(|(_, p_value)| p_value), outcome.set(&HAZARD_RATIO, f64::NAN));
     let Some((best, size)) = likelihood.best() else {
-        ratio.chances = chance.filter(|_| !is_nested).map(Chances::new);
+        ratio.p_values = p_value.filter(|_| !is_nested).map(PValues::new);
         ratio.noted(match likelihood.limit().filter(|_| !is_nested) {
             Some((rises, limit)) => format!(
                 "it is at {} {}: the groups' slips do not overlap in time",
@@ -98,6 +98,6 @@ pub(super) fn contrast(sides: &[Side; 2], args: &Args) -> Outcome {
         return outcome;
     };
     ratio.interval = Some(variance.interval(best).exponential(best));
-    ratio.chances = if is_nested { Some(variance.chance(best)) } else { chance }.map(Chances::new);
+    ratio.p_values = if is_nested { Some(variance.p_value(best)) } else { p_value }.map(PValues::new);
     outcome
 }

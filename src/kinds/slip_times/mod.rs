@@ -148,7 +148,7 @@ fn log_rank(groups: &[&Outcome], _: &Args) -> Outcome {
             (None, "there are more than 200 groups")
         };
         outcome.set_or(&LOG_RANK_CHI2, test.map(|(statistic, _)| statistic), reason);
-        outcome.set_or(&LOG_RANK_P, test.map(|(_, chance)| chance), reason);
+        outcome.set_or(&LOG_RANK_P, test.map(|(_, p_value)| p_value), reason);
     }
     outcome
 }

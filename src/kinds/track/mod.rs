@@ -5,7 +5,7 @@ use super::shared::tracking;
 use super::shared::tracking::{AIMING, Path, TRACKING, Track, set_peak};
 use crate::kinds::prelude::*;
 use crate::recording::fingerprint;
-use crate::signal::smoothing::{ACCELERATION, POSITION, Peak, Reading, VELOCITY, Vector};
+use crate::signal::smoothing::{ACCELERATION, POSITION, Peak, PeakOf, VELOCITY, Vector};
 use crate::signal::way::Way;
 use crate::statistics::Interval;
 use std::sync::Arc;
@@ -72,8 +72,8 @@ fn read(_: &View, track: Track) -> Result<Vec<FoundRecord>> {
     let (track, mut outcome) = (Arc::new(track), Outcome::default());
     outcome.warnings = track.warnings.clone();
     let peaks = || {
-        let fastest = set_peak(&mut outcome, &track.path, &PEAK_SPEED, Reading::Size(VELOCITY));
-        set_peak(&mut outcome, &track.path, &PEAK_ACCELERATION, Reading::Size(ACCELERATION));
+        let fastest = set_peak(&mut outcome, &track.path, &PEAK_SPEED, PeakOf::Size(VELOCITY));
+        set_peak(&mut outcome, &track.path, &PEAK_ACCELERATION, PeakOf::Size(ACCELERATION));
         fastest
     };
     let (fastest, way) = rayon::join(peaks, || Way::new(&track.path));

@@ -2,7 +2,7 @@
 
 use crate::kinds::prelude::*;
 use crate::kinds::shared::tracking::{Track, axis_series};
-use crate::signal::smoothing::{ACCELERATION, POSITION, Reading, VELOCITY};
+use crate::signal::smoothing::{ACCELERATION, POSITION, PeakOf, VELOCITY};
 use crate::statistics::distributions::NORMAL_95;
 use std::sync::Arc;
 
@@ -85,7 +85,7 @@ fn bands(track: &Arc<Track>) -> Series {
     let mut series =
         Series::for_drawing(BANDS, track.times.len()).computed("time", "s", of(track, |track, row| track.times[row]));
     for (name, derivative, is_size) in curves {
-        let ((.., unit), size) = (DERIVATIVES[derivative], Reading::Size(derivative));
+        let ((.., unit), size) = (DERIVATIVES[derivative], PeakOf::Size(derivative));
         let value =
             move |track: &Track, row| if is_size { size.value(&track.path, row) } else { track.along(derivative, row) };
         series = series.computed(name, unit, of(track, value));

@@ -191,14 +191,14 @@ impl<'a> Rheometer<'a> {
         };
         let joined = |run: &[(Span, Control)]| {
             let (strain, rows) = (self.strain.as_ref()?, run[0].0.rows.start..run[run.len() - 1].0.rows.end);
-            let is_chance =
+            let is_coincidence =
                 |(span, _): &(Span, Control)| span.course == Course::Unclear || 3 * span.rows.len() < rows.len();
             let line = Line::through(
                 rows.clone().map(|row| (row as f64, strain.values[row])).filter(|(_, value)| value.is_finite()),
             );
             let is_straight =
                 (line.squared_residuals / rows.len() as f64).sqrt() < STRAIGHT * line.slope.abs() * rows.len() as f64;
-            (run.len() > 1 && is_straight && run.iter().all(is_chance)).then(|| {
+            (run.len() > 1 && is_straight && run.iter().all(is_coincidence)).then(|| {
                 vec![(
                     Span { rows: rows.clone(), channel: 0, course: Course::Unclear, is_clear: false },
                     Control::default(),

@@ -117,11 +117,11 @@ impl Candidates {
         };
         let is_rival = span.channel > 0 && self.favoured != Some(span.channel) && self.channels[0].may_be_swept;
         // A few level readings under a rate that moves on are chance.
-        let is_chance = span.rows.len() < self.count().min(2 * holds::LEAST_ROWS)
+        let is_coincidence = span.rows.len() < self.count().min(2 * holds::LEAST_ROWS)
             && scatter(self.values(0, &span.rows)) > LEAST_SPAN - 1.0;
         is_rival
             && span.course == Course::Held
-            && (is_chance || jitter(0).is_finite() && jitter(span.channel) > jitter(0).max(MOST_JITTER))
+            && (is_coincidence || jitter(0).is_finite() && jitter(span.channel) > jitter(0).max(MOST_JITTER))
     }
 
     /// Whether one channel creeps on, however little beside its size, while the other is level.

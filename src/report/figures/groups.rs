@@ -157,17 +157,17 @@ fn caption(step: &Step, groups: &[&Record], value: &str) -> String {
         .filter(|_| groups.len() <= MOST_LISTED && step.specimen_count().is_some())
         .filter_map(size)
         .collect();
-    let chance = |contrast: &Record| {
-        Some(format!("{}: {}", clip(&contrast.name, 48), display::chance(contrast.value(value)?.chances?.adjusted)))
+    let p_value = |contrast: &Record| {
+        Some(format!("{}: {}", clip(&contrast.name, 48), display::p_value(contrast.value(value)?.p_values?.adjusted)))
     };
-    let chances: Vec<String> = step
+    let p_values: Vec<String> = step
         .contrasts
         .iter()
         .filter(|_| step.contrasts.len() <= MOST_LISTED)
-        .filter_map(|contrast| chance(&contrast.record))
+        .filter_map(|contrast| p_value(&contrast.record))
         .collect();
-    let adjusted = if chances.len() > 1 { " (Holm)" } else { "" };
+    let adjusted = if p_values.len() > 1 { " (Holm)" } else { "" };
     let joint = if step.is_joint() { "Specimens are shown by their pull on the joint fit" } else { "" };
-    let parts = [sizes.join("; "), chances.join("; ") + adjusted, joint.into()];
+    let parts = [sizes.join("; "), p_values.join("; ") + adjusted, joint.into()];
     parts.iter().filter(|part| !part.is_empty()).map(|part| format!("{part}.")).collect::<Vec<_>>().join(" ")
 }

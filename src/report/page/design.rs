@@ -47,7 +47,7 @@ fn test(step: &Step) -> Option<String> {
     let is_tested = step
         .contrast_outcomes()
         .flat_map(|(_, outcome)| &outcome.values)
-        .any(|(_, estimate)| estimate.chances.is_some());
+        .any(|(_, estimate)| estimate.p_values.is_some());
     let first = step.contrasts.first().filter(|_| is_tested)?;
     let subject = match step.text(CONTROL.spec.name) {
         Some(_) if step.contrasts.len() > 1 => format!("Each group was compared with {}", clip(&first.groups[0], 48)),

@@ -32,8 +32,8 @@ type Further = (&'static str, bool, fn(&Estimate) -> Option<f64>);
 const FURTHER: [Further; 4] = [
     ("_between_sd", true, |estimate| estimate.scatter.between),
     ("_within_sd", true, |estimate| estimate.scatter.within),
-    ("_p", false, |estimate| Some(estimate.chances?.own)),
-    ("_p_adjusted", false, |estimate| Some(estimate.chances?.adjusted)),
+    ("_p", false, |estimate| Some(estimate.p_values?.own)),
+    ("_p_adjusted", false, |estimate| Some(estimate.p_values?.adjusted)),
 ];
 
 fn result_columns(records: &[&Record]) -> Vec<Column> {

@@ -9,14 +9,14 @@ use std::ops::Range;
 
 /// What a peak is of.
 #[derive(Clone, Copy)]
-pub(crate) enum Reading {
+pub(crate) enum PeakOf {
     /// The magnitude of this derivative.
     Size(usize),
     /// The first coordinate times this sign.
     Extreme(f64),
 }
 
-impl Reading {
+impl PeakOf {
     #[inline]
     pub(crate) fn value(self, smoothed: &Smoothed, row: usize) -> f64 {
         match self {
@@ -94,12 +94,12 @@ impl Peak {
     /// A loss below this share of a peak changes no conclusion.
     pub(crate) const NEGLIGIBLE: f64 = 0.01;
 
-    pub(crate) fn new(smoothed: &Smoothed, raw: &[Vec<f64>], reading: Reading) -> Self {
+    pub(crate) fn new(smoothed: &Smoothed, raw: &[Vec<f64>], peak_of: PeakOf) -> Self {
         if smoothed.smoother == Smoother::Quadratic {
-            return Self::of_quadratic(smoothed, raw, reading);
+            return Self::of_quadratic(smoothed, raw, peak_of);
         }
-        let row = reading.surest(smoothed).unwrap_or(0);
-        let (value, error) = (reading.value(smoothed, row), reading.error(smoothed, row));
+        let row = peak_of.surest(smoothed).unwrap_or(0);
+        let (value, error) = (peak_of.value(smoothed, row), peak_of.error(smoothed, row));
         let interval = limits(value, error, [smoothed.reach() * error; 2]);
         Self {
             row,
@@ -107,40 +107,40 @@ impl Peak {
             interval,
             loss: None,
             without_end: None,
-            without_frame: without_one_frame(smoothed, raw, reading, row),
+            without_frame: without_one_frame(smoothed, raw, peak_of, row),
             from_noise: noise_peak(error, smoothed.rows()),
         }
     }
 
-    fn of_quadratic(smoothed: &Smoothed, raw: &[Vec<f64>], reading: Reading) -> Self {
+    fn of_quadratic(smoothed: &Smoothed, raw: &[Vec<f64>], peak_of: PeakOf) -> Self {
         /// An end makes a peak that is higher by this share than both the other frames and the reference have it.
         const OVERSHOOT: f64 = 0.05;
-        let readings: Vec<f64> = (0..smoothed.rows()).map(|row| reading.value(smoothed, row)).collect();
+        let readings: Vec<f64> = (0..smoothed.rows()).map(|row| peak_of.value(smoothed, row)).collect();
         let row = greatest(0..readings.len(), |row| readings[row]).unwrap_or(0);
         let (value, Reference { start, sharp, blunt }) = (readings[row], Reference::new(smoothed, raw, row..row + 1));
-        let error = Some(reading.error(&blunt, row - start)).filter(|error| error.is_finite());
-        let error = error.unwrap_or_else(|| reading.error(smoothed, row));
-        let surest = reading.surest(&sharp);
+        let error = Some(peak_of.error(&blunt, row - start)).filter(|error| error.is_finite());
+        let error = error.unwrap_or_else(|| peak_of.error(smoothed, row));
+        let surest = peak_of.surest(&sharp);
         let (reference, loss, error_there) = surest.map_or((f64::NAN, 0.0, 0.0), |row| {
-            let reference = reading.value(&sharp, row);
-            (reference, (reference - reading.value(&blunt, row)).max(0.0), reading.error(&blunt, row))
+            let reference = peak_of.value(&sharp, row);
+            (reference, (reference - peak_of.value(&blunt, row)).max(0.0), peak_of.error(&blunt, row))
         });
         // An extreme has no natural zero, so its shares are of half the range.
-        let size = match reading {
-            Reading::Size(_) => value,
-            Reading::Extreme(_) => 0.5 * range(&readings),
+        let size = match peak_of {
+            PeakOf::Size(_) => value,
+            PeakOf::Extreme(_) => 0.5 * range(&readings),
         };
         let inner =
             || greatest((0..readings.len()).filter(|&row| smoothed.flags[row] != Flag::End), |row| readings[row]);
         let without_end = (smoothed.flags[row] == Flag::End)
             .then(|| inner().map_or(reference, |row| readings[row].max(reference)))
             .filter(|other| value - other > error.max(OVERSHOOT * size));
-        let rivals = readings.iter().filter(|reading| **reading >= value - NEAR_PEAK * error).count().max(1);
+        let rivals = readings.iter().filter(|peak_of| **peak_of >= value - NEAR_PEAK * error).count().max(1);
         let below = error * student(0.975f64.powf(1.0 / rivals as f64), smoothed.freedom());
         let overshoot = surest.filter(|_| smoothed.flags[row] == Flag::End).map_or(0.0, |surest| {
-            let excess = (reading.value(&blunt, row - start) - reference).max(0.0);
+            let excess = (peak_of.value(&blunt, row - start) - reference).max(0.0);
             // The reference is itself unsure at an end, which matters only if the two differ.
-            excess + excess.min(smoothed.reach() * reading.error(&sharp, surest))
+            excess + excess.min(smoothed.reach() * peak_of.error(&sharp, surest))
         });
         Self {
             row,
@@ -156,22 +156,22 @@ impl Peak {
 
 /// The adaptive smoother follows a glitch of the tracker as it would a sudden move. This is the peak near `row` without the
 /// frame that matters most to it, if that is far less.
-fn without_one_frame(smoothed: &Smoothed, raw: &[Vec<f64>], reading: Reading, row: usize) -> Option<f64> {
+fn without_one_frame(smoothed: &Smoothed, raw: &[Vec<f64>], peak_of: PeakOf, row: usize) -> Option<f64> {
     /// A peak of several frames keeps more than this share without any one of them.
     const KEPT: f64 = 0.6;
     const MARGIN: usize = 100;
     const NEAR: usize = 3;
-    let Reading::Size(_) = reading else { return None };
+    let PeakOf::Size(_) = peak_of else { return None };
     let rows = row.saturating_sub(MARGIN)..smoothed.rows().min(row + MARGIN);
     let (sampling, own) = (smoothed.sampling.within(rows.clone(), FIVE), row - rows.start);
     let raw: Vec<Vec<f64>> = raw.iter().map(|raw| raw[rows.clone()].to_vec()).collect();
     let around = |reach: usize| own.saturating_sub(reach)..rows.len().min(own + reach + 1);
     let peak_without = |left_out: usize| {
         let rest = Smoothed::adaptive(sampling.without(left_out), &raw, &smoothed.tunings());
-        maximum(around(NEAR).map(|row| reading.value(&rest, row)))
+        maximum(around(NEAR).map(|row| peak_of.value(&rest, row)))
     };
     let (least, _) = extent(around(1).map(peak_without).filter(|peak| peak.is_finite()));
-    (least < KEPT * reading.value(smoothed, row)).then_some(least)
+    (least < KEPT * peak_of.value(smoothed, row)).then_some(least)
 }
 
 fn limits(value: f64, std_error: f64, [below, above]: [f64; 2]) -> Option<Interval> {

@@ -95,7 +95,7 @@ fn coverage(unevenness: f64, lost: f64) -> [f64; 2] {
         let raw = [times.iter().map(seen).collect::<Vec<_>>()];
         let smoothed = smooth(&times, raw[0].clone(), Window { max_gap: 5, ..SEVEN }, Smoother::Adaptive);
         for (held, (derivative, truth)) in held.iter_mut().zip([(VELOCITY, 20.0), (ACCELERATION, 0.4 * PI)]) {
-            let interval = Peak::new(&smoothed, &raw, Reading::Size(derivative)).interval.unwrap();
+            let interval = Peak::new(&smoothed, &raw, PeakOf::Size(derivative)).interval.unwrap();
             assert!(interval.high - interval.low < 0.8 * truth);
             *held += f64::from((interval.low..interval.high).contains(&truth)) / f64::from(TRIALS);
         }
@@ -117,7 +117,7 @@ fn the_loss_of_a_beat_is_that_of_the_quadratics_own_response() {
     let (times, angle) = (frames(120), 2.0 * PI / 12.0);
     let raw =
         [times.iter().map(|time| (angle * time).sin() * (-((time - 60.0) / 30.0).powi(4)).exp()).collect::<Vec<_>>()];
-    let peak = Peak::new(&smooth(&times, raw[0].clone(), SEVEN, Smoother::Quadratic), &raw, Reading::Size(VELOCITY));
+    let peak = Peak::new(&smooth(&times, raw[0].clone(), SEVEN, Smoother::Quadratic), &raw, PeakOf::Size(VELOCITY));
     let read: f64 = [1.0, 2.0, 3.0].map(|frame: f64| frame * (frame * angle).sin() / 14.0).iter().sum();
     assert_close(peak.value, read, 1e-3);
     assert_close(peak.loss.unwrap(), angle - read, 0.02);

@@ -51,14 +51,15 @@ impl Search<'_> {
         /// What is new in each frame's noise may follow the frame before's by this much, or by what chance gives in so many
         /// standard errors. More is a fast beat that is being taken for correlated noise.
         const MOST_LEFT: f64 = 0.2;
-        const CHANCE: f64 = 3.5;
+        const STANDARD_ERRORS: f64 = 3.5;
         let (tuning, freedom) = (tuning_at(place)?, self.steps.len() as f64);
         let solution =
             self.whittaker.solve_in(self.spent.take(), self.steps, |_| tuning.strength, tuning.correlation)?;
         let deviance =
             freedom * (solution.squares.max(f64::MIN_POSITIVE).ln() - tuning.strength.ln()) + solution.log_determinant;
         let deviation = (solution.squares / freedom / (1.0 - tuning.correlation.powi(2))).sqrt();
-        let is_motion = tuning.correlation > 0.0 && solution.correlation_left > MOST_LEFT.max(CHANCE / freedom.sqrt());
+        let is_motion =
+            tuning.correlation > 0.0 && solution.correlation_left > MOST_LEFT.max(STANDARD_ERRORS / freedom.sqrt());
         self.spent = Some(solution.factor);
         (deviance.is_finite() && !is_motion).then_some((deviance, Tuning { deviation, ..tuning }))
     }

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::grouping::grouped;
 use crate::options::common::{CONTROL, SPECIMEN_BY};
 use crate::options::{Args, Level};
-use crate::outcome::{Chances, Code, Outcome, Warning};
+use crate::outcome::{Code, Outcome, PValues, Warning};
 use crate::results::names::{is_same_quantity, key, sort_naturally};
 use crate::results::{Contrast, Record, Step, VERSUS};
 use crate::statistics::comparison::holm;
@@ -105,10 +105,10 @@ pub(crate) fn add_to_step(scope: &Scope, step: &mut Step) -> Result<()> {
 /// Holm's adjustment, over the contrasts of each value.
 fn adjust(outcomes: &mut [Outcome]) {
     let all = outcomes.iter_mut().flat_map(|outcome| &mut outcome.values);
-    let tested = all.filter_map(|(name, estimate)| Some((name.clone(), estimate.chances.as_mut()?)));
-    for (_, mut family) in grouped(tested, |(name, _): &(_, &mut Chances)| name.clone()) {
-        let adjusted = holm(&family.iter().map(|(_, chances)| chances.own).collect::<Vec<_>>());
-        family.iter_mut().zip(adjusted).for_each(|((_, chances), adjusted)| chances.adjusted = adjusted);
+    let tested = all.filter_map(|(name, estimate)| Some((name.clone(), estimate.p_values.as_mut()?)));
+    for (_, mut family) in grouped(tested, |(name, _): &(_, &mut PValues)| name.clone()) {
+        let adjusted = holm(&family.iter().map(|(_, p_values)| p_values.own).collect::<Vec<_>>());
+        family.iter_mut().zip(adjusted).for_each(|((_, p_values), adjusted)| p_values.adjusted = adjusted);
     }
 }
 

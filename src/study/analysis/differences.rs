@@ -1,7 +1,7 @@
 //! One group's values against another's, as differences and ratios on their specimens.
 
 use crate::outcome::Code;
-use crate::outcome::{Chances, Drawing, Estimate, Outcome, RMS_RESIDUAL, percentiles};
+use crate::outcome::{Drawing, Estimate, Outcome, PValues, RMS_RESIDUAL, percentiles};
 use crate::results::{DIFFERENCE, RATIO, Record, is_measure};
 use crate::statistics::comparison::Variance;
 use crate::statistics::distributions::{NORMAL_95, normal, student_scale};
@@ -79,7 +79,7 @@ fn estimate(centre: f64, variance: Result<Variance, &'static str>, is_ratio: boo
         Ok(variance) => {
             let interval = variance.interval(centre);
             estimate.interval = Some(if is_ratio { interval.exponential(centre) } else { interval });
-            estimate.chances = Some(Chances::new(variance.chance(centre)));
+            estimate.p_values = Some(PValues::new(variance.p_value(centre)));
             estimate.draws = drawing.lazily(move |random| {
                 natural(centre + interval.std_error * student_scale(random, variance.freedom) * normal(random))
             });

@@ -42,7 +42,7 @@ impl Jackknife {
     }
 
     pub(super) fn widen(&self, fit: Fit) -> Fit {
-        if self.between.chance < MAY_DIFFER { fit.spread_as(&self.between) } else { fit }
+        if self.between.p_value < MAY_DIFFER { fit.spread_as(&self.between) } else { fit }
     }
 
     /// The whole fit's parameters without a record's specimen.
@@ -51,13 +51,13 @@ impl Jackknife {
     }
 
     pub(super) fn finds_difference(&self) -> bool {
-        self.between.chance < DIFFER
+        self.between.p_value < DIFFER
     }
 
     pub(super) fn warning(&self) -> Option<Warning> {
-        let (chance, what) = (self.between.chance, self.what);
+        let (p_value, what) = (self.between.p_value, self.what);
         let (shown, result) =
-            (display::chance(chance), "so the joint fit's intervals come from leaving out each in turn");
+            (display::p_value(p_value), "so the joint fit's intervals come from leaving out each in turn");
         if self.finds_difference() {
             let advice = "Its values are then a weighted average. Leave `joint` out to see each one's own.";
             Some(
@@ -69,7 +69,7 @@ impl Jackknife {
                 .on(JACKKNIFE),
             )
         } else {
-            (chance < MAY_DIFFER).then(|| {
+            (p_value < MAY_DIFFER).then(|| {
                 Warning::note(Code::Method, format!("the {what} may differ a little ({shown}), {result}")).on(JACKKNIFE)
             })
         }

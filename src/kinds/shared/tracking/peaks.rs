@@ -2,7 +2,7 @@
 
 use super::path::Path;
 use crate::kinds::prelude::*;
-use crate::signal::smoothing::{Flag, POSITION, Peak, Reading, Smoother};
+use crate::signal::smoothing::{Flag, POSITION, Peak, PeakOf, Smoother};
 use crate::statistics::{Interval, maximum, range};
 
 /// For a peak of this value that the quadratic has lowered by `loss`.
@@ -14,17 +14,17 @@ pub(crate) fn flattening(output: &Output, value: f64, loss: f64) -> Warning {
     Warning::new(Code::SmoothingBias, finding, advice)
 }
 
-pub(crate) fn set_peak(outcome: &mut Outcome, path: &Path, output: &Output, reading: Reading) -> Peak {
+pub(crate) fn set_peak(outcome: &mut Outcome, path: &Path, output: &Output, peak_of: PeakOf) -> Peak {
     /// As a share of the track's range.
     const ROUNDING: f64 = 1e-12;
-    let (peak, name) = (Peak::new(path, &path.raw, reading), output.name);
-    let (sign, floor) = if let Reading::Extreme(sign) = reading { (sign, f64::NEG_INFINITY) } else { (1.0, 0.0) };
+    let (peak, name) = (Peak::new(path, &path.raw, peak_of), output.name);
+    let (sign, floor) = if let PeakOf::Extreme(sign) = peak_of { (sign, f64::NEG_INFINITY) } else { (1.0, 0.0) };
     outcome.set(output, sign * peak.value).interval = peak.interval.map(|Interval { low, high, std_error }| {
         let (low, high) = extent([sign * low.max(floor), sign * high]);
         Interval { low, high, std_error }
     });
     // On a track without noise, a derivative that is zero peaks at its rounding.
-    let order = if let Reading::Size(derivative) = reading { derivative as i32 } else { 0 };
+    let order = if let PeakOf::Size(derivative) = peak_of { derivative as i32 } else { 0 };
     let rounding = ROUNDING * maximum(path.raw.iter().map(|raw| range(raw)));
     let loss = peak.loss.filter(|loss| loss * path.sampling.frame.powi(order) > rounding);
     outcome.warnings.extend(loss.map(|loss| flattening(output, sign * peak.value, sign * loss)));
@@ -34,7 +34,7 @@ pub(crate) fn set_peak(outcome: &mut Outcome, path: &Path, output: &Output, read
     }
     // The adaptive smoother's error is mostly room for its bias, and makes no peaks.
     let most_from_noise = if path.smoother == Smoother::Quadratic { 0.5 } else { 0.8 };
-    let is_size = matches!(reading, Reading::Size(_));
+    let is_size = matches!(peak_of, PeakOf::Size(_));
     if is_size && peak.from_noise > most_from_noise * peak.value {
         let finding =
             format!("{name} is mostly noise: tracking noise alone would peak near {}", shown(peak.from_noise));
