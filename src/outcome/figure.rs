@@ -58,6 +58,8 @@ pub(crate) struct Figure {
     pub(crate) separate: bool,
     /// Whether its axes are two lengths, to be drawn at one scale.
     pub(crate) is_plane: bool,
+    /// Whether it lays a prediction beside a measurement.
+    pub(crate) compares: bool,
     /// The range of x that a prediction's law was measured over. The rest is shaded.
     pub(crate) trusted: Option<(f64, f64)>,
 }
@@ -82,6 +84,7 @@ impl Figure {
             curves_by: None,
             separate: false,
             is_plane: false,
+            compares: false,
             trusted: None,
         }
     }
@@ -121,6 +124,11 @@ impl Figure {
     ) -> Self {
         self.layers.push(Layer { series, column: column.into(), style, label: label.into() });
         self
+    }
+
+    /// Adds the measurement that its prediction is compared with.
+    pub(crate) fn against(self, series: &'static str, column: impl Into<Name>, label: &'static str) -> Self {
+        Self { compares: true, ..self.draw_from(series, column, Style::Points, label) }
     }
 
     pub(crate) fn residual(mut self, series: &'static str, column: impl Into<Name>) -> Self {

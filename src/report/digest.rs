@@ -2,8 +2,8 @@
 
 use crate::grouping::grouped;
 use crate::options::{Basis, Prominence, Setting};
-use crate::outcome::{Code, Counts, Estimate, Name, Outcome, PValues, Warning};
-use crate::results::{DIFFERENCE, RATIO, Record, Results, Step};
+use crate::outcome::{Code, Counts, Estimate, Name, Outcome, PValues, RMS_RESIDUAL, Warning};
+use crate::results::{DIFFERENCE, RATIO, RMSE, Record, Results, Step};
 use crate::text::{clip, counted};
 use crate::units::display;
 
@@ -57,12 +57,15 @@ fn without_numbers(finding: &str) -> String {
     telling.collect()
 }
 
+/// Of a fit or a prediction, against what was measured.
+fn misfit(outcome: &Outcome) -> Option<f64> {
+    outcome.value(RMS_RESIDUAL.name).or(outcome.value(RMSE)).map(|estimate| estimate.value)
+}
+
 /// The records, the worst fits first if there are more than `most`.
 pub(super) fn worst_first(step: &Step, most: usize) -> Vec<(&Record, &Outcome)> {
     let mut records: Vec<(&Record, &Outcome)> = step.outcomes().collect();
     let is_poor = |outcome: &Outcome| outcome.warnings.iter().any(|warning| warning.code == Code::PoorFit);
-    let misfit =
-        |outcome: &Outcome| outcome.value("rms_residual").or(outcome.value("rmse")).map(|estimate| estimate.value);
     if records.len() > most && records.iter().any(|(_, outcome)| misfit(outcome).is_some()) {
         records.sort_by(|(_, a), (_, b)| {
             is_poor(b).cmp(&is_poor(a)).then(misfit(b).unwrap_or(0.0).total_cmp(&misfit(a).unwrap_or(0.0)))
@@ -76,10 +79,7 @@ pub(super) fn worst_first(step: &Step, most: usize) -> Vec<(&Record, &Outcome)> 
 
 /// Says which records [`worst_first`] chose, if it had to.
 pub(super) fn selection(step: &Step, most: usize) -> Option<String> {
-    let (count, is_fit) = (
-        step.outcomes().count(),
-        step.outcomes().any(|(_, outcome)| outcome.value("rms_residual").or(outcome.value("rmse")).is_some()),
-    );
+    let (count, is_fit) = (step.outcomes().count(), step.outcomes().any(|(_, outcome)| misfit(outcome).is_some()));
     (count > most).then(|| {
         if is_fit {
             format!("The {most} worst fits of {count} records")

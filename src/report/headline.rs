@@ -3,7 +3,7 @@
 use super::digest;
 use super::digest::in_words;
 use crate::outcome::{Estimate, Name};
-use crate::results::{RATIO, Record, Step};
+use crate::results::{RATIO, RMSE, Record, Step};
 use crate::statistics::extent;
 use crate::text::label;
 use crate::units::display;
@@ -104,9 +104,9 @@ pub(super) fn rows(step: &Step, room: Room) -> Vec<Row> {
     let own = values.take(room.values).map(|(name, estimate)| (label(name), estimate));
     let ratio =
         against_measured(step).map(|(name, ratio)| (format!("{}, predicted over measured", label(name)), ratio));
-    let misfit = step.whole.value("rmse").filter(|_| step.kind.output("rmse").is_none());
+    let misfit = step.whole.value(RMSE).filter(|_| step.kind.output(RMSE).is_none());
     let nature = digest::has_mean(step).then(|| digest::nature(step));
-    let own = own.chain(ratio).chain(misfit.map(|misfit| (label("rmse"), misfit))).enumerate().map(
+    let own = own.chain(ratio).chain(misfit.map(|misfit| (label(RMSE), misfit))).enumerate().map(
         |(index, (name, estimate))| {
             row(
                 nature.as_ref().filter(|_| index == 0).map_or(name.clone(), |nature| format!("{name}, {nature}")),

@@ -198,8 +198,15 @@ pub(super) fn checks(results: &Results, is_listed: fn(&Check) -> bool) -> String
                 if check.simulated { "simulated".into() } else { String::new() },
             ]
         };
-        let table = columns(&results.checks.iter().filter(|check| is_listed(check)).map(row).collect::<Vec<_>>())
-            .replace("  disagrees", &format!("  {}", painted("disagrees", AnsiColor::Red)));
+        let listed = Vec::from_iter(results.checks.iter().filter(|check| is_listed(check)));
+        let line = |(line, check): (&str, &&Check)| match check.verdict {
+            Verdict::Disagrees => {
+                line.replacen(check.verdict.name(), &painted(check.verdict.name(), AnsiColor::Red), 1)
+            }
+            _ => line.into(),
+        };
+        let table = columns(&Vec::from_iter(listed.iter().copied().map(row)));
+        let table: String = table.split_inclusive('\n').zip(&listed).map(line).collect();
         let agreeing = results.checks.iter().filter(|check| check.verdict == Verdict::Agrees).count();
         text += &format!("{BOLD}checks{BOLD:#} ({agreeing} of {} agree)\n{table}\n", results.checks.len());
     }

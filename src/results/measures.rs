@@ -5,8 +5,10 @@ use crate::units::display;
 /// A report leads with this many of a step's values.
 pub(crate) const LEADING_VALUES: usize = 2;
 
+/// The root mean square of a prediction's misses.
+pub(crate) const RMSE: &str = "rmse";
 /// How well a prediction matches a measured curve.
-pub(crate) const MEASURES: [&str; 4] = ["rmse", "bias", "r_squared", "band_coverage"];
+pub(crate) const MEASURES: [&str; 4] = [RMSE, "bias", "r_squared", "band_coverage"];
 
 /// The median of predicted over measured, where a model gives it.
 pub(crate) const MEDIAN_RATIO: &str = "median_ratio";

@@ -9,7 +9,9 @@ mod study;
 mod used;
 
 pub(crate) use check::{Check, Verdict};
-pub(crate) use measures::{DIFFERENCE, LEADING_VALUES, MEASURES, MEDIAN_RATIO, RATIO, VERSUS, is_measure, unlike_mean};
+pub(crate) use measures::{
+    DIFFERENCE, LEADING_VALUES, MEASURES, MEDIAN_RATIO, RATIO, RMSE, VERSUS, is_measure, unlike_mean,
+};
 pub(crate) use reference::{Picked, Reference};
 pub(crate) use step::{Contrast, Excluded, Record, Step, Swept};
 pub use study::{Results, Value};

@@ -50,6 +50,8 @@ pub(crate) struct Contrast {
 pub(crate) struct Excluded {
     pub(crate) name: String,
     pub(crate) reason: String,
+    /// Whether `exclude` names it, which gives no reason beyond that.
+    pub(crate) is_by_name: bool,
 }
 
 /// One swept option's value in a record.

@@ -96,7 +96,7 @@ fn predict(args: &Args, request: &Request) -> Result<Outcome> {
     let smoothed = measured.and_then(|measured| measured.series(MAIN)).filter(|series| series.field(column).is_some());
     if let Some(smoothed) = smoothed.filter(|_| travel.seen.is_some()) {
         outcome.series.push(Series { name: "measured", exported: false, ..smoothed.clone() });
-        speed = speed.draw_from("measured", column, Style::Points, "measured, smoothed");
+        speed = speed.against("measured", column, "measured, smoothed");
         speed.layers.reverse();
     }
     outcome.figures.push(speed);
@@ -222,7 +222,7 @@ impl Travel<'_> {
             let mut figure = Figure::plane("The predicted path", [names[across], names[up]]);
             if let Some(seen) = seen {
                 outcome.series.push(seen.series());
-                figure = figure.draw_from(measured::SEEN, names[up], Style::Points, "measured");
+                figure = figure.against(measured::SEEN, names[up], "measured");
             }
             outcome.figures.push(figure.draw(names[up], Style::Path, "predicted"));
         }

@@ -119,6 +119,7 @@ fn frame(figure: &Figure, outcome: &Outcome) -> Plot {
             .collect(),
         trusted: figure.trusted,
         is_plane: figure.is_plane,
+        compares: figure.compares,
         x: quantity(&figure.x.label, &figure.layers, Some(&figure.x.column), figure.x.log),
         y: quantity(&figure.y_label, &figure.layers, None, figure.y_log),
         residual: quantity(if figure.y_log { "ln(data/fit)" } else { "Residual" }, &figure.residuals, None, false),

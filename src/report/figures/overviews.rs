@@ -5,7 +5,7 @@ use super::canvas::COLOURS;
 use super::plot::Plot;
 use super::thinning::thinned;
 use super::trace::{Mark, Trace, dot};
-use crate::outcome::{Estimate, Outcome, Style};
+use crate::outcome::{Estimate, Outcome, RMS_RESIDUAL, Style};
 use crate::report::digest;
 use crate::results::Step;
 use crate::statistics::extent;
@@ -67,8 +67,8 @@ pub(super) fn of_values(step: &Step) -> Vec<Plot> {
         plots.extend(
             varying(step, 2)
                 .into_iter()
-                .filter(|name| *name != "rms_residual")
-                .chain(["rms_residual"])
+                .filter(|name| *name != RMS_RESIDUAL.name)
+                .chain([RMS_RESIDUAL.name])
                 .map(|name| distribution(step, name)),
         );
     }
@@ -151,6 +151,7 @@ fn beside_measured(step: &Step, name: &str) -> Plot {
         y: quantity(step, name),
         traces,
         legend,
+        compares: true,
         ..Plot::default()
     }
 }

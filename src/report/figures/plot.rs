@@ -22,6 +22,8 @@ pub(crate) struct Plot {
     pub(crate) tables: Vec<&'static str>,
     /// The value of the contrasts that it shows.
     pub(crate) contrast: Option<String>,
+    /// Whether it lays a prediction beside a measurement.
+    pub(crate) compares: bool,
     pub(super) x: Quantity,
     pub(super) y: Quantity,
     pub(super) residual: Quantity,
@@ -38,11 +40,6 @@ pub(crate) struct Plot {
 }
 
 impl Plot {
-    /// Whether it lays a prediction beside a measurement.
-    pub(crate) fn compares(&self) -> bool {
-        self.legend.iter().any(|(label, ..)| label.starts_with("measured"))
-    }
-
     /// The y values that set the range. A band may stretch it only so far, or it would flatten the data.
     fn heights(traces: &[Trace], log: bool) -> Vec<f64> {
         let scaled = |value: f64| if log { value.ln() } else { value };

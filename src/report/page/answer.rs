@@ -9,7 +9,7 @@ use crate::outcome::Estimate;
 use crate::report::digest;
 use crate::report::figures::Drawn;
 use crate::report::headline::{Room, Row, against_measured, row, rows, tally};
-use crate::results::{DIFFERENCE, MEDIAN_RATIO, RATIO, Results, Step};
+use crate::results::{DIFFERENCE, MEDIAN_RATIO, RATIO, RMSE, Results, Step};
 use crate::text::{clip, counted, in_series, label};
 use maud::{Markup, html};
 
@@ -75,7 +75,7 @@ fn ratio(step: &Step, _: &Drawn) -> Option<String> {
 }
 
 fn misfit(step: &Step, _: &Drawn) -> Option<String> {
-    let (value, _) = in_words(step.whole.value("rmse")?);
+    let (value, _) = in_words(step.whole.value(RMSE)?);
     Some(format!("The prediction is off the measurement by a root mean square of {value}{}", tested(step)?))
 }
 
@@ -127,7 +127,7 @@ pub(super) fn answer(results: &Results, drawn: &[Drawn], gallery: &mut Gallery) 
             .find_map(|sentence| steps().find_map(|(step, drawn)| Some((step, drawn, sentence(step, drawn)?))))
     };
     let prediction = last(&[ratio, misfit])
-        .map(|found| (found.1.figures.iter().position(|(plot, _)| plot.compares()).unwrap_or(0), found));
+        .map(|found| (found.1.figures.iter().position(|(plot, _)| plot.compares).unwrap_or(0), found));
     let mut answers: Vec<_> = last(&[contrast]).map(|found| (0, found)).into_iter().chain(prediction).collect();
     if answers.is_empty() {
         answers.extend(last(&[drawn_values, figure_alone, values]).map(|found| (0, found)));

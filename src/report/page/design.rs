@@ -79,8 +79,9 @@ fn test(step: &Step) -> Option<String> {
 }
 
 fn exclusions(step: &Step) -> Option<String> {
+    let is_by_name = |reason: &str| step.excluded.iter().any(|own| own.is_by_name && own.reason == reason);
     let reason = |(reason, names): (&str, Vec<&str>)| match &names[..] {
-        _ if !reason.starts_with("exclude =") => format!("{}, {}", counted(names.len(), "record"), clip(reason, 100)),
+        _ if !is_by_name(reason) => format!("{}, {}", counted(names.len(), "record"), clip(reason, 100)),
         _ if names.len() > MOST_NAMED => counted(names.len(), "record"),
         _ => names.iter().map(|name| clip(name, 48)).collect::<Vec<_>>().join(", "),
     };

@@ -190,7 +190,7 @@ fn compare_curve(
         label(name),
     );
     let figure = figure
-        .draw_from(COMPARISON, measured_name.clone(), Style::Points, "measured")
+        .against(COMPARISON, measured_name.clone(), "measured")
         .draw(name.clone(), Style::Line, "predicted")
         .residual(COMPARISON, residual_name.clone());
     let own = outcome.figures.iter().find(|own| own.name == *name && own.trusted.is_some());

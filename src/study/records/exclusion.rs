@@ -12,7 +12,7 @@ use crate::options::common::EXCLUDE;
 use crate::options::{Args, Level};
 use crate::outcome::{Code, Warning};
 use crate::recording::Filter;
-use crate::results::{Record, names};
+use crate::results::{Excluded, Record, names};
 use crate::spelling::is_among;
 use crate::spelling::key;
 
@@ -68,12 +68,12 @@ fn filtered(args: &Args, queue: &[PendingRecord], warnings: &mut Vec<Warning>) -
     Ok(reasons)
 }
 
-/// By record, the reason to leave it out.
-pub(super) fn reasons(
+/// By record, whether and why it is left out.
+pub(super) fn excluded(
     args: &Args,
     queue: &[PendingRecord],
     warnings: &mut Vec<Warning>,
-) -> Result<Vec<Option<String>>> {
+) -> Result<Vec<Option<Excluded>>> {
     let records = || queue.iter().map(|pending| &pending.record);
     let typed = |record: &Record| {
         let (_, reason) = record.labels.iter().find(|(name, _)| is_heading(name, EXCLUDE.spec.name))?;
@@ -81,11 +81,9 @@ pub(super) fn reasons(
             is_among(reason, KEPT) && (reason.chars().any(|sign| sign.is_ascii_alphanumeric()) || reason == "-");
         (!is_kept).then(|| reason.clone())
     };
-    let mut reasons: Vec<Option<String>> = records()
-        .map(typed)
-        .zip(filtered(args, queue, warnings)?)
-        .map(|(typed, filtered)| typed.or(filtered))
-        .collect();
+    let left_out = |record: &Record, reason, is_by_name| Excluded { name: record.name.clone(), reason, is_by_name };
+    let for_a_reason = |(record, filtered)| Some(left_out(record, typed(record).or(filtered)?, false));
+    let mut reasons = Vec::from_iter(records().zip(filtered(args, queue, warnings)?).map(for_a_reason));
     let Some(excluded) = args.optional(&EXCLUDE) else { return Ok(reasons) };
     let index = names::Index::new(records().map(|record| (record.name.as_str(), &record.name_parts[..])));
     for wanted in excluded {
@@ -104,7 +102,10 @@ pub(super) fn reasons(
                 args.blame(EXCLUDE.spec.name, Error::unknown("record", &wanted, records().map(|record| &record.name)))
             );
         }
-        found.into_iter().for_each(|index| _ = reasons[index].get_or_insert_with(|| format!("exclude = \"{wanted}\"")));
+        for index in found {
+            reasons[index]
+                .get_or_insert_with(|| left_out(&queue[index].record, format!("exclude = \"{wanted}\""), true));
+        }
     }
     Ok(reasons)
 }

@@ -30,11 +30,11 @@ pub(crate) fn selected(
             pending.rows.iter().flat_map(|&row| scope.specimens.row(row).quantities.clone()),
         );
     }
-    let (is_wanted, reasons) = (wanted(&args, &all)?, exclusion::reasons(&args, &all, warnings)?);
+    let (is_wanted, verdicts) = (wanted(&args, &all)?, exclusion::excluded(&args, &all, warnings)?);
     let mut queue = Vec::new();
-    for ((pending, reason), _) in all.into_iter().zip(reasons).zip(is_wanted).filter(|(_, is_wanted)| *is_wanted) {
-        match reason {
-            Some(reason) => excluded.push(Excluded { name: pending.record.name, reason }),
+    for ((pending, verdict), _) in all.into_iter().zip(verdicts).zip(is_wanted).filter(|(_, is_wanted)| *is_wanted) {
+        match verdict {
+            Some(own) => excluded.push(own),
             None => queue.push(pending),
         }
     }

@@ -103,7 +103,11 @@ impl Sources {
             match found {
                 Ok(((offers, warnings), prepared)) => {
                     let reason = prepared.emptied.clone().filter(|_| offers.is_empty());
-                    all.excluded.extend(reason.map(|reason| Excluded { name: file.name.clone(), reason }));
+                    all.excluded.extend(reason.map(|reason| Excluded {
+                        name: file.name.clone(),
+                        reason,
+                        is_by_name: false,
+                    }));
                     all.sources.extend(offers.into_iter().map(|offer| Source { file: file.clone(), offer: Ok(offer) }));
                     all.warnings.extend(warnings);
                     all.files.push((file.path.to_string(), prepared));

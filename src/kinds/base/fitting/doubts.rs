@@ -122,7 +122,6 @@ fn strays(rows: &[usize], lines: &[u32], pull: f64) -> Warning {
 
 /// Where a joint fit's specimens differ, that has its own warning, and is no fault of the law.
 pub(super) fn acquit_law(task: &FitTask, fitted: &Fitted, outcome: &mut Outcome) {
-    let blames_law = |warning: &Warning| warning.code == Code::PoorFit && warning.finding.starts_with(UNSUITED);
     if outcome.warnings.iter().any(blames_law)
         && fitted.fit.fits_alone(fitted.share.rows.clone(), task.candidates[0].problem.scale)
     {
@@ -130,11 +129,16 @@ pub(super) fn acquit_law(task: &FitTask, fitted: &Fitted, outcome: &mut Outcome)
     }
 }
 
+fn blames_law(warning: &Warning) -> bool {
+    warning.topic.as_deref() == Some(UNSUITED)
+}
+
 fn in_words(misfit: Misfit, lines: &[u32]) -> Warning {
     let pattern = |ratio: f64| {
         let size = if ratio < 1e3 { format!("{} times", display::significant(ratio, 2)) } else { "far above".into() };
         format!("the residuals follow a pattern {size} the noise")
     };
+    let is_of_law = matches!(misfit, Misfit::Patterned(_) | Misfit::Gross);
     let finding = match misfit {
         Misfit::Slight(ratio) => {
             let finding = format!("the model follows the data only roughly: {}", pattern(ratio));
@@ -153,7 +157,7 @@ fn in_words(misfit: Misfit, lines: &[u32]) -> Warning {
     };
     let advice = "The values and their intervals may mislead. Look at the residuals, and try a narrower `range` or, \
                   where the kind has several, another model.";
-    Warning::new(Code::PoorFit, finding, advice)
+    Warning { topic: is_of_law.then(|| UNSUITED.into()), ..Warning::new(Code::PoorFit, finding, advice) }
 }
 
 /// Warns of an estimate that one of the user's `bounds` holds back.
@@ -179,8 +183,10 @@ pub(super) fn name_better_law(task: &FitTask, fitted: &Fitted, outcome: &mut Out
     const BETTER: f64 = 0.7;
     /// One of fewer parameters is named before one that does this little better.
     const NO_BETTER: f64 = 0.8;
-    let is_of_law = |warning: &&mut Warning| warning.code == Code::PoorFit && warning.finding.starts_with(UNSUITED);
-    let (Some(warning), Some(rivals)) = (outcome.warnings.iter_mut().find(is_of_law), &task.rivals) else { return };
+    let (Some(warning), Some(rivals)) = (outcome.warnings.iter_mut().find(|warning| blames_law(warning)), &task.rivals)
+    else {
+        return;
+    };
     let miss = root_mean_square(&fitted.residuals());
     let tried = rivals()
         .into_iter()
