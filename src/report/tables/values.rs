@@ -5,25 +5,15 @@ use crate::outcome::{Counts, Estimate, Outcome};
 use crate::report::digest;
 use crate::results::{Record, Step};
 use crate::text::label_key;
-use polars::functions::concat_df_diagonal;
 use polars::prelude::*;
 use std::collections::BTreeSet;
 
-/// Each record's labels, joined with its values. Failed records have an `error` in their place.
-pub(super) fn values(step: &Step, all: &[&Record]) -> PolarsResult<DataFrame> {
-    let (good, failed): (Vec<&Record>, Vec<&Record>) = all.iter().partition(|record| record.outcome.is_ok());
-    let mut results = vec![frame(result_columns(&good))?];
-    if !failed.is_empty() {
-        let errors =
-            failed.iter().map(|record| Some(as_text(&record.outcome.as_ref().err()?.to_string().replace('\n', " "))));
-        results.push(frame(vec![names(&failed), texts("error".into(), errors)])?);
-    }
-    let order = JoinArgs { maintain_order: MaintainOrderJoin::Left, ..JoinArgs::new(JoinType::Left) };
-    frame(label_columns(step, all))?.join(&concat_df_diagonal(&results)?, ["record"], ["record"], order, None)
-}
-
-fn names(records: &[&Record]) -> Column {
-    texts("record".into(), records.iter().map(|record| Some(as_text(&record.name))))
+/// Each record's labels and values. Failed records have an `error` in place of the values.
+pub(super) fn values(step: &Step, records: &[&Record]) -> PolarsResult<DataFrame> {
+    let errors =
+        records.iter().map(|record| Some(as_text(&record.outcome.as_ref().err()?.to_string().replace('\n', " "))));
+    let errors = records.iter().any(|record| record.outcome.is_err()).then(|| texts("error".into(), errors));
+    frame(label_columns(step, records).into_iter().chain(result_columns(records)).chain(errors).collect())
 }
 
 /// What means and contrasts add to a value: the end of its heading, whether it has the value's unit, and the number.
@@ -37,10 +27,10 @@ const FURTHER: [Further; 4] = [
 ];
 
 fn result_columns(records: &[&Record]) -> Vec<Column> {
-    let outcomes: Vec<&Outcome> = records.iter().filter_map(|record| record.outcome.as_deref().ok()).collect();
-    let mut columns = vec![names(records)];
-    for (name, unit) in digest::value_names(outcomes.iter().copied()) {
-        let estimates = || outcomes.iter().map(|outcome| outcome.value(name));
+    let outcomes: Vec<Option<&Outcome>> = records.iter().map(|record| record.outcome.as_deref().ok()).collect();
+    let (good, mut columns) = (|| outcomes.iter().flatten().copied(), Vec::new());
+    for (name, unit) in digest::value_names(good()) {
+        let estimates = || outcomes.iter().map(|outcome| outcome.and_then(|outcome| outcome.value(name)));
         let column = |suffix: &str, pick: fn(&Estimate) -> Option<f64>| {
             let values = estimates().map(|estimate| estimate.and_then(pick).unwrap_or(f64::NAN));
             numbers(heading(&format!("{name}{suffix}"), unit), values, false)
@@ -62,19 +52,19 @@ fn result_columns(records: &[&Record]) -> Vec<Column> {
             columns.push(texts(heading(&format!("{name}_note"), ""), notes));
         }
     }
-    if outcomes.iter().any(|outcome| outcome.model().is_some()) {
-        columns.push(texts("model".into(), outcomes.iter().map(|outcome| outcome.model())));
+    if good().any(|outcome| outcome.model().is_some()) {
+        columns.push(texts("model".into(), outcomes.iter().map(|outcome| outcome.and_then(Outcome::model))));
     }
-    let codes = |outcome: &&Outcome| {
-        let codes: BTreeSet<String> = outcome.warnings.iter().map(|warning| warning.code.name()).collect();
+    let codes = |outcome: &Option<&Outcome>| {
+        let codes: BTreeSet<String> = (*outcome)?.warnings.iter().map(|warning| warning.code.name()).collect();
         Some(Vec::from_iter(codes).join(" "))
     };
     columns.push(texts("warnings".into(), outcomes.iter().map(codes)));
-    if outcomes.iter().any(|outcome| outcome.counts.is_some()) {
+    if good().any(|outcome| outcome.counts.is_some()) {
         let count = |name: &str, pick: fn(Counts) -> usize| {
             UInt32Chunked::from_iter_options(
                 name.into(),
-                outcomes.iter().map(|outcome| Some(pick(outcome.counts?) as u32)),
+                outcomes.iter().map(|outcome| Some(pick((*outcome)?.counts?) as u32)),
             )
             .into_column()
         };
@@ -84,7 +74,7 @@ fn result_columns(records: &[&Record]) -> Vec<Column> {
 }
 
 fn label_columns(step: &Step, records: &[&Record]) -> Vec<Column> {
-    let mut columns = vec![names(records)];
+    let mut columns = vec![texts("record".into(), records.iter().map(|record| Some(as_text(&record.name))))];
     if records.iter().any(|record| record.group.is_some()) {
         columns.push(texts("group".into(), records.iter().map(|record| record.group.as_deref().map(as_text))));
     }
