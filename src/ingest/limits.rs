@@ -25,6 +25,5 @@ pub(crate) const FRAMES: Limit = Limit::new(
     "Check the frame numbers or times for a stray value, or cut the track with `range`.",
 );
 pub(crate) const FILES_IN_STEP: Limit = Limit::new(100_000, "files in a step", "Narrow the glob.");
-pub(crate) const NESTING: Limit = Limit::new(64, "levels of nesting", "Export the data as text.");
 pub(crate) const TREE_BYTES: Limit =
     Limit::new(128 << 20, "bytes of JSON or XML", "Export less at a time, or as text.");

@@ -100,8 +100,8 @@ fn xml_is_neither_expanded_nor_nested_without_end() {
         r#"<!DOCTYPE a [<!ENTITY big "centimetres">]>{}"#,
         trk(2.0, r#"<property name="length_unit">&big;</property>"#)
     );
-    assert_eq!(read(entity.as_bytes()).unwrap()[0].columns[1].heading.unit, None);
-    refused(format!("<TrackMate>{}", "<a>".repeat(100_000)).as_bytes(), "levels of nesting");
+    refused(entity.as_bytes(), "DTD");
+    refused(format!("<TrackMate>{}", "<a>".repeat(100_000)).as_bytes(), "never closed");
     refused(
         format!(r#"{{"Kinovea":1,"data":{{"timeseries":[{{"data":{{"0":{}"#, "[".repeat(100_000)).as_bytes(),
         "recursion limit",

@@ -3,7 +3,7 @@
 use super::archive::Archive;
 use super::columns::{Columns, ONLY};
 use super::format::{Format, Input, begins_with_mention, trimmed};
-use super::xml::Element;
+use super::xml::{Node, children, text, with_root};
 use crate::error::Limit;
 use crate::error::{Error, Result};
 use crate::ingest::{Layout, Remark, Table, limits};
@@ -29,10 +29,11 @@ impl Format for Tracker {
             for path in paths {
                 let whole = &path[..path.len() - ".trk".len()];
                 let stem = whole.rsplit('/').next().filter(|stem| tables.iter().all(|table| table.name != *stem));
-                tables.extend(table(input, stem.unwrap_or(whole), &archive.part(&path)?.unwrap_or_default())?);
+                let bytes = archive.part(&path)?.unwrap_or_default();
+                tables.extend(with_root(&bytes, |panel| table(input, stem.unwrap_or(whole), panel))?);
             }
         } else {
-            tables.extend(table(input, ONLY, input.bytes)?);
+            tables.extend(with_root(input.bytes, |panel| table(input, ONLY, panel))?);
         }
         let unmarked =
             || Error::new("no point mass is marked in this Tracker file").advice("Track one, and save the file again.");
@@ -40,33 +41,33 @@ impl Format for Tracker {
     }
 }
 
-fn property<'a>(object: &'a Element, name: &str) -> Option<&'a Element> {
-    object.children("property").find(|property| property.attribute("name") == Some(name))
+fn property<'a, 'b>(object: Node<'a, 'b>, name: &str) -> Option<Node<'a, 'b>> {
+    children(object, "property").find(|property| property.attribute("name") == Some(name))
 }
 
-fn object<'a>(holder: &'a Element, name: &str) -> Option<&'a Element> {
-    property(holder, name)?.children("object").next()
+fn object<'a, 'b>(holder: Node<'a, 'b>, name: &str) -> Option<Node<'a, 'b>> {
+    children(property(holder, name)?, "object").next()
 }
 
-fn number(object: Option<&Element>, name: &str) -> Option<f64> {
-    property(object?, name)?.text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+fn number(object: Option<Node>, name: &str) -> Option<f64> {
+    text(property(object?, name)?).parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 /// The entries of an object's `framedata`, by frame.
-fn by_frame(object: Option<&Element>) -> BTreeMap<u32, &Element> {
+fn by_frame<'a, 'b>(object: Option<Node<'a, 'b>>) -> BTreeMap<u32, Node<'a, 'b>> {
     let entries = object
         .and_then(|object| property(object, "framedata"))
         .into_iter()
-        .flat_map(|array| array.children("property"));
+        .flat_map(|array| children(array, "property"));
     entries
         .filter_map(|entry| {
-            Some((entry.attribute("name")?.trim_matches(['[', ']']).parse().ok()?, entry.children("object").next()?))
+            Some((entry.attribute("name")?.trim_matches(['[', ']']).parse().ok()?, children(entry, "object").next()?))
         })
         .collect()
 }
 
 /// A mark in the units of the axes that hold in its frame. In the image y runs down, and along the axes up.
-fn placed(mark: &Element, axes: Option<&Element>) -> Option<[f64; 2]> {
+fn placed(mark: Node, axes: Option<Node>) -> Option<[f64; 2]> {
     let setting = |name: &str, default: f64| number(axes, name).unwrap_or(default);
     let (across, down) =
         (number(Some(mark), "x")? - setting("xorigin", 0.0), number(Some(mark), "y")? - setting("yorigin", 0.0));
@@ -76,25 +77,24 @@ fn placed(mark: &Element, axes: Option<&Element>) -> Option<[f64; 2]> {
     )
 }
 
-fn table(input: Input, name: &str, bytes: &[u8]) -> Result<Option<Table>> {
-    let panel = Element::parse(bytes, &["name", "class"])?;
-    let (clip, axes) = (object(&panel, "videoclip"), by_frame(object(&panel, "coords")));
+fn table(input: Input, name: &str, panel: Node) -> Result<Option<Table>> {
+    let (clip, axes) = (object(panel, "videoclip"), by_frame(object(panel, "coords")));
     let [start, step, steps] = [("startframe", 0.0), ("stepsize", 1.0), ("stepcount", f64::INFINITY)]
         .map(|(name, default)| number(clip, name).unwrap_or(default) as u32);
     let step = step.max(1);
     let is_in_clip =
         |frame: &u32| frame.checked_sub(start).is_some_and(|since| since % step == 0 && since / step < steps);
-    let tracks = property(&panel, "tracks")
+    let tracks = property(panel, "tracks")
         .into_iter()
-        .flat_map(|tracks| tracks.children("property"))
-        .flat_map(|item| item.children("object"));
+        .flat_map(|tracks| children(tracks, "property"))
+        .flat_map(|item| children(item, "object"));
     let masses = tracks.filter(|track| track.attribute("class").is_some_and(|class| class.ends_with(".PointMass")));
-    let of_mass = |mass: &Element| {
+    let of_mass = |mass: Node| {
         let in_force = |frame: u32| axes.range(..=frame).next_back().or(axes.first_key_value()).map(|(_, axes)| *axes);
         let marks = by_frame(Some(mass)).into_iter().filter(|(frame, _)| is_in_clip(frame));
         let places: BTreeMap<u32, [f64; 2]> =
             marks.filter_map(|(frame, mark)| Some((frame, placed(mark, in_force(frame))?))).collect();
-        (property(mass, "name").map_or("mass", |name| name.text.trim()).to_string(), places)
+        (property(mass, "name").map_or("mass", text).to_string(), places)
     };
     let masses: Vec<_> = masses.map(of_mass).filter(|(_, places)| !places.is_empty()).collect();
     let frames = || masses.iter().flat_map(|(_, places)| places.keys().copied());
@@ -102,25 +102,25 @@ fn table(input: Input, name: &str, bytes: &[u8]) -> Result<Option<Table>> {
     let rows = ((last - first) / step) as usize + 1;
     limits::FRAMES.check(rows).and(limits::CELLS.check(2 * rows * masses.len()))?;
     let (mut columns, frame) = (Columns::new(input.name, name, rows)?, |row: usize| first + step * row as u32);
-    match number(object(&panel, "clipcontrol"), "delta_t") {
+    match number(object(panel, "clipcontrol"), "delta_t") {
         Some(tick) => {
             let zero = number(clip, "starttime").unwrap_or(0.0);
             columns.add("", "t", Some("s"), |row| 1e-3 * (zero + f64::from(frame(row) - start) * tick))?
         }
         None => columns.add("", "frame", None, |row| frame(row).into())?,
     }
-    let is_calibrated = axes.values().any(|axes| number(Some(axes), "xscale").is_some_and(|scale| scale != 1.0));
-    let named = property(&panel, "length_unit").map(|unit| unit.text.trim()).filter(|unit| !unit.is_empty());
+    let is_calibrated = axes.values().any(|axes| number(Some(*axes), "xscale").is_some_and(|scale| scale != 1.0));
+    let named = property(panel, "length_unit").map(text).filter(|unit| !unit.is_empty());
     for (mass, places) in &masses {
         for (axis, coordinate) in ["x", "y"].into_iter().enumerate() {
             let place = |row: usize| places.get(&frame(row)).map_or(f64::NAN, |place| place[axis]);
             columns.add(mass, coordinate, if is_calibrated { named } else { Some("px") }, place)?;
         }
     }
-    let relative = property(&panel, "referenceframe").map(|mass| {
+    let relative = property(panel, "referenceframe").map(|mass| {
         Remark::Assumed(format!(
             "positions are in the fixed axes, though Tracker shows them relative to `{}`",
-            mass.text.trim()
+            text(mass)
         ))
     });
     Ok(columns.finish().map(|table| Table {

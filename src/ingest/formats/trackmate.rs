@@ -2,35 +2,13 @@
 
 use super::columns::{Columns, ONLY};
 use super::format::{Format, Input, begins_with_mention, trimmed};
-use super::xml::Element;
+use super::xml::{Node, children, number, with_root};
 use crate::error::{Error, Result};
 use crate::ingest::{Remark, Table};
 use crate::text::{label_key, list};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 pub(super) struct TrackMate;
-
-const ATTRIBUTES: &[&str] = &[
-    "spatialunits",
-    "timeunits",
-    "ID",
-    "FRAME",
-    "POSITION_T",
-    "POSITION_X",
-    "POSITION_Y",
-    "POSITION_Z",
-    "name",
-    "TRACK_ID",
-    "SPOT_SOURCE_ID",
-    "SPOT_TARGET_ID",
-    "spaceUnits",
-    "timeUnits",
-    "frameInterval",
-    "t",
-    "x",
-    "y",
-    "z",
-];
 
 #[derive(Clone, Copy)]
 struct Spot {
@@ -48,77 +26,75 @@ impl Format for TrackMate {
     }
 
     fn tables(&self, input: Input) -> Result<Vec<Table>> {
-        let (root, mut divided) = (Element::parse(input.bytes, ATTRIBUTES)?, Vec::new());
-        let (paths, [length, time]) = match root.children("Model").next() {
-            Some(model) => {
-                (linked(model, &mut divided), ["spatialunits", "timeunits"].map(|name| model.attribute(name)))
-            }
-            None => (particles(&root), ["spaceUnits", "timeUnits"].map(|name| root.attribute(name))),
-        };
-        let spots: Vec<(usize, Spot)> = paths
-            .iter()
-            .enumerate()
-            .flat_map(|(index, (_, spots))| spots.iter().map(move |spot| (index, *spot)))
-            .collect();
-        let (mut columns, spot) = (Columns::new(input.name, ONLY, spots.len())?, |row: usize| spots[row].1);
-        columns.add_labels("track", paths.into_iter().map(|(name, _)| name).collect(), |row| spots[row].0);
-        columns.add("", "frame", None, |row| spot(row).frame)?;
-        if let Some(unit) = time.filter(|unit| !unit.is_empty() && !label_key(unit).starts_with("frame")) {
-            columns.add("", "time", Some(unit), |row| spot(row).time)?;
-        }
-        let is_flat = spots.iter().all(|(_, spot)| spot.place[2] == 0.0);
-        for (axis, name) in ["x", "y", "z"].into_iter().enumerate().take(if is_flat { 2 } else { 3 }) {
-            columns.add("", name, length, |row| spot(row).place[axis])?;
-        }
-        let remark = (!divided.is_empty()).then(|| {
-            Remark::Assumed(format!(
-                "tracks that divide or merge have a record for each branch of {LEAST_SPOTS} spots or more: {}",
-                list(&divided)
-            ))
-        });
-        let table = columns.finish().map(|table| vec![Table { remarks: remark.into_iter().collect(), ..table }]);
-        table.ok_or_else(|| {
-            Error::new("this TrackMate file has no tracks")
-                .advice("Link its spots, check its filters, and save it again.")
-        })
+        with_root(input.bytes, |root| tables(input, root))
     }
 }
 
-fn particles(root: &Element) -> Vec<Path> {
-    let interval = root.number("frameInterval");
-    let spot = |own: &Element| Spot {
-        frame: own.number("t"),
-        time: interval * own.number("t"),
-        place: ["x", "y", "z"].map(|name| own.number(name)),
+fn tables(input: Input, root: Node) -> Result<Vec<Table>> {
+    let mut divided = Vec::new();
+    let (paths, [length, time]) = match children(root, "Model").next() {
+        Some(model) => (linked(model, &mut divided), ["spatialunits", "timeunits"].map(|name| model.attribute(name))),
+        None => (particles(root), ["spaceUnits", "timeUnits"].map(|name| root.attribute(name))),
+    };
+    let spots: Vec<(usize, Spot)> =
+        paths.iter().enumerate().flat_map(|(index, (_, spots))| spots.iter().map(move |spot| (index, *spot))).collect();
+    let (mut columns, spot) = (Columns::new(input.name, ONLY, spots.len())?, |row: usize| spots[row].1);
+    columns.add_labels("track", paths.into_iter().map(|(name, _)| name).collect(), |row| spots[row].0);
+    columns.add("", "frame", None, |row| spot(row).frame)?;
+    if let Some(unit) = time.filter(|unit| !unit.is_empty() && !label_key(unit).starts_with("frame")) {
+        columns.add("", "time", Some(unit), |row| spot(row).time)?;
+    }
+    let is_flat = spots.iter().all(|(_, spot)| spot.place[2] == 0.0);
+    for (axis, name) in ["x", "y", "z"].into_iter().enumerate().take(if is_flat { 2 } else { 3 }) {
+        columns.add("", name, length, |row| spot(row).place[axis])?;
+    }
+    let remark = (!divided.is_empty()).then(|| {
+        Remark::Assumed(format!(
+            "tracks that divide or merge have a record for each branch of {LEAST_SPOTS} spots or more: {}",
+            list(&divided)
+        ))
+    });
+    let table = columns.finish().map(|table| vec![Table { remarks: remark.into_iter().collect(), ..table }]);
+    table.ok_or_else(|| {
+        Error::new("this TrackMate file has no tracks").advice("Link its spots, check its filters, and save it again.")
+    })
+}
+
+fn particles(root: Node) -> Vec<Path> {
+    let interval = number(root, "frameInterval");
+    let spot = |own: Node| Spot {
+        frame: number(own, "t"),
+        time: interval * number(own, "t"),
+        place: ["x", "y", "z"].map(|name| number(own, name)),
     };
     let path =
-        |(index, particle): (usize, &Element)| (index.to_string(), particle.children("detection").map(spot).collect());
-    root.children("particle").enumerate().map(path).collect()
+        |(index, particle): (usize, Node)| (index.to_string(), children(particle, "detection").map(spot).collect());
+    children(root, "particle").enumerate().map(path).collect()
 }
 
 /// A branch with fewer spots has no motion to smooth, as that of a cell born in the last frame.
 const LEAST_SPOTS: usize = 3;
 
 /// The tracks that pass the filters, branch by branch. Those with several are added to `divided`.
-fn linked(model: &Element, divided: &mut Vec<String>) -> Vec<Path> {
+fn linked(model: Node, divided: &mut Vec<String>) -> Vec<Path> {
     let under =
-        |outer: &'static str, inner: &'static str| model.children(outer).flat_map(move |list| list.children(inner));
-    let spot = |own: &Element| Spot {
-        frame: own.number("FRAME"),
-        time: own.number("POSITION_T"),
-        place: ["POSITION_X", "POSITION_Y", "POSITION_Z"].map(|name| own.number(name)),
+        |outer: &'static str, inner: &'static str| children(model, outer).flat_map(move |list| children(list, inner));
+    let spot = |own: Node| Spot {
+        frame: number(own, "FRAME"),
+        time: number(own, "POSITION_T"),
+        place: ["POSITION_X", "POSITION_Y", "POSITION_Z"].map(|name| number(own, name)),
     };
-    let spots = under("AllSpots", "SpotsInFrame").flat_map(|frame| frame.children("Spot"));
+    let spots = under("AllSpots", "SpotsInFrame").flat_map(|frame| children(frame, "Spot"));
     let spots: HashMap<&str, Spot> = spots.filter_map(|own| Some((own.attribute("ID")?, spot(own)))).collect();
     let kept: HashSet<_> = under("FilteredTracks", "TrackID").map(|track| track.attribute("TRACK_ID")).collect();
-    let is_kept = |track: &&Element| {
-        model.children("FilteredTracks").next().is_none() || kept.contains(&track.attribute("TRACK_ID"))
+    let is_kept = |track: &Node| {
+        children(model, "FilteredTracks").next().is_none() || kept.contains(&track.attribute("TRACK_ID"))
     };
     let (mut paths, mut names) = (Vec::new(), HashSet::new());
     for track in under("AllTracks", "Track").filter(is_kept) {
-        let number = track.attribute("TRACK_ID").unwrap_or_default();
-        let name = track.attribute("name").filter(|name| !name.trim().is_empty()).unwrap_or(number);
-        let name = if names.insert(label_key(name)) { name.to_string() } else { format!("{name} ({number})") };
+        let id = track.attribute("TRACK_ID").unwrap_or_default();
+        let name = track.attribute("name").filter(|name| !name.trim().is_empty()).unwrap_or(id);
+        let name = if names.insert(label_key(name)) { name.to_string() } else { format!("{name} ({id})") };
         let branches = branches(track, &spots);
         if let [only] = &branches[..] {
             paths.push((name, only.clone()));
@@ -137,14 +113,14 @@ fn linked(model: &Element, divided: &mut Vec<String>) -> Vec<Path> {
 }
 
 /// The runs of spots between divisions and merges, the earliest first.
-fn branches(track: &Element, spots: &HashMap<&str, Spot>) -> Vec<Vec<Spot>> {
+fn branches(track: Node, spots: &HashMap<&str, Spot>) -> Vec<Vec<Spot>> {
     #[derive(Default)]
     struct Links<'a> {
         before: Vec<&'a str>,
         after: Vec<&'a str>,
     }
     let mut links: BTreeMap<&str, Links> = BTreeMap::new();
-    for edge in track.children("Edge") {
+    for edge in children(track, "Edge") {
         let known = |end: &str| edge.attribute(end).filter(|id| spots.contains_key(id));
         let Some((source, target)) = known("SPOT_SOURCE_ID").zip(known("SPOT_TARGET_ID")) else { continue };
         let (from, to) = if spots[source].frame > spots[target].frame { (target, source) } else { (source, target) };

@@ -33,7 +33,12 @@ fn feed_xlsx(bytes: &[u8], rows: &mut Rows) -> Result<()> {
     let mut appearances = xlsx::appearances(bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     for (_, name, is_hidden) in worksheets(&workbook) {
-        rows.begin_sheet(&name, is_hidden, appearances.remove(&name).unwrap_or_default());
+        let (mut appearance, has_merged) = appearances.remove(&name).unwrap_or_default();
+        // Asking for them reads the whole sheet once more.
+        if has_merged {
+            appearance.merged = workbook.merge_cells_by_sheet_name(&name).map_err(damaged)?;
+        }
+        rows.begin_sheet(&name, is_hidden, appearance);
         // Cell by cell: a whole range would allocate everything up to a stray far cell.
         let mut reader = workbook.worksheet_cells_reader(&name).map_err(damaged)?;
         let formats = reader.styles().iter().map(|style| style.number_format.as_ref());

@@ -1,4 +1,4 @@
-//! An xlsx file's unpacked size, hidden rows and merged cells (ECMA-376, part 1, 18.3.1.55 and 18.3.1.73).
+//! An xlsx file's unpacked size and hidden rows (ECMA-376, part 1, 18.3.1.73).
 
 use super::appearance::{Appearance, damaged};
 use crate::error::Result;
@@ -10,8 +10,8 @@ use std::io::Read;
 
 type Archive<'a> = zip::ZipArchive<io::Cursor<&'a [u8]>>;
 
-/// By sheet. It refuses a workbook that unpacks to too much, before anything is kept of it.
-pub(super) fn appearances(bytes: &[u8]) -> Result<HashMap<String, Appearance>> {
+/// By sheet, with whether it has merged cells. It refuses a workbook that unpacks to too much, before anything is kept of it.
+pub(super) fn appearances(bytes: &[u8]) -> Result<HashMap<String, (Appearance, bool)>> {
     let mut archive = Archive::new(io::Cursor::new(bytes)).map_err(damaged)?;
     check_size(&mut archive)?;
     let (mut targets, mut sheets) = (HashMap::new(), Vec::new());
@@ -86,8 +86,8 @@ fn each_element(archive: &mut Archive, ending: &str, mut visit: impl FnMut(&Byte
     }
 }
 
-fn appearance(archive: &mut Archive, path: &str) -> Result<Appearance> {
-    let (mut found, mut row) = (Appearance::default(), 0u32);
+fn appearance(archive: &mut Archive, path: &str) -> Result<(Appearance, bool)> {
+    let (mut found, mut row, mut has_merged) = (Appearance::default(), 0u32, false);
     each_element(archive, path, |element| match element.local_name().as_ref() {
         "row" => {
             row = attribute(element, "r").and_then(|number| number.parse().ok()).unwrap_or(row.saturating_add(1));
@@ -95,20 +95,7 @@ fn appearance(archive: &mut Archive, path: &str) -> Result<Appearance> {
                 found.hidden_rows.insert(row.saturating_sub(1));
             }
         }
-        "mergeCell" => found.merged.extend(attribute(element, "ref").and_then(|range| {
-            let (start, end) = range.split_once(':')?;
-            Some(calamine::Dimensions { start: position(start)?, end: position(end)? })
-        })),
-        _ => {}
+        name => has_merged |= name == "mergeCell",
     })?;
-    Ok(found)
-}
-
-/// `B3` as (2, 1).
-fn position(name: &str) -> Option<(u32, u32)> {
-    let (letters, digits) = name.split_at(name.find(|character: char| !character.is_ascii_uppercase())?);
-    let column = letters
-        .bytes()
-        .try_fold(0u32, |column, letter| column.checked_mul(26)?.checked_add(u32::from(letter - b'A') + 1))?;
-    digits.parse::<u32>().ok()?.checked_sub(1).zip(column.checked_sub(1))
+    Ok((found, has_merged))
 }
