@@ -80,7 +80,8 @@ fn check_axis(view: &View, track: &Track, times: &[f64], displacement: &[f64]) -
     match track.names.iter().zip(&track.path.raw).filter(|_| is_straight).find(cycles) {
         Some((name, _)) => Err(view
             .error(format!("the point travels steadily along the axis, and oscillates in {name}"))
-            .advice(format!("Set `axis` to \"{name}\"."))),
+            .advice(format!("Set `axis` to \"{name}\"."))
+            .remedy(Remedy::set("axis", name))),
         None => Ok(()),
     }
 }

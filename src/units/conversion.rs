@@ -3,6 +3,7 @@
 use super::unit::{Dimension, Unit};
 use super::{parse, symbols};
 use crate::error::{Error, Result};
+use crate::remedy::Remedy;
 use crate::text::shorten;
 /// `to = from × factor + offset`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,7 +49,9 @@ fn only<T: PartialEq + Copy>(text: &str, readings: Vec<T>) -> Result<Option<T>> 
     if differ && text.contains('\u{fffd}') {
         let error =
             Error::new(format!("the unit `{text}` has a character that is not UTF-8, and could be squared or cubed"));
-        return Err(error.advice("Set `encoding`, often to \"windows-1252\"."));
+        return Err(error
+            .advice("Set `encoding`, often to \"windows-1252\".")
+            .remedy(Remedy::set("encoding", "windows-1252")));
     } else if differ {
         let error = Error::new(format!("the unit `{text}` is ambiguous in this letter case"));
         return Err(error.advice("Write it in its proper case: mPa is not MPa, and mN is not MN."));

@@ -7,6 +7,7 @@ use crate::ingest::heading::Heading;
 use crate::ingest::spelling::{DecimalMark, Spelling, as_thousands, parse_number};
 use crate::ingest::table::Remark;
 use crate::ingest::{Column, Table};
+use crate::remedy::Remedy;
 use crate::units::{Conversion, heading_conversion};
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -205,7 +206,12 @@ impl Growing {
                         as_thousands(value)
                     ));
                     let place = table.place_of_line(table.lines[row], Some(&self.heading));
-                    fault = Some(error.advice("Set `decimal` to the file's decimal mark: \",\" or \".\".").at(&place));
+                    fault = Some(
+                        error
+                            .advice("Set `decimal` to the file's decimal mark: \",\" or \".\".")
+                            .remedy(Remedy::ask("decimal", "CHOICE"))
+                            .at(&place),
+                    );
                 }
                 _ => {}
             }

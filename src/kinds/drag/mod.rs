@@ -57,7 +57,7 @@ fn check_slowing(data: &Observed, body: &Body) -> Option<Warning> {
     let advice =
         "For a drop set `gravity` to \"along\", or give `net_weight`. For a swimmer keep only the coast, with `range`.";
     (body.net_weight == 0.0 && trend.slope > 3.0 * trend.slope_error)
-        .then(|| Warning::new(Code::Assumption, finding, advice))
+        .then(|| Warning::new(Code::Assumption, finding, advice).remedy(Remedy::ask("gravity", "CHOICE")))
 }
 
 fn describe(fitted: &Fitted, model: &Law, run: &Run) -> Result<Outcome> {

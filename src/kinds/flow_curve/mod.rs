@@ -138,22 +138,22 @@ fn check_artefacts(data: &mut Observed) -> bool {
             "the viscosity rises over the first {} points before it falls, which can pass for a plateau",
             top + 1
         );
-        let advice = format!(
-            "The flow was probably not yet steady. Measure each point for longer, or use `range` from {} 1/s.",
-            display::significant(rates[top], 3)
-        );
-        data.warnings.push(Warning::new(Code::Transient, finding, advice));
+        // Between two points, so that rounding moves neither across it.
+        let from = format!("{} 1/s", display::significant((rates[top - 1] * rates[top]).sqrt(), 3));
+        let advice =
+            format!("The flow was probably not yet steady. Measure each point for longer, or use `range` from {from}.");
+        let remedy = Remedy::set("range.shear_rate", format!("{from}.."));
+        data.warnings.push(Warning::new(Code::Transient, finding, advice).remedy(remedy));
     }
     if weak > 0 {
         let finding = format!(
             "{weak} of {} points have a torque below 1 µN m, where a rheometer reads false shear thinning",
             data.rows()
         );
-        data.warnings.push(Warning::new(
-            Code::LowTorque,
-            finding,
-            "Drop them with `min_torque`, or use a larger geometry.",
-        ));
+        data.warnings.push(
+            Warning::new(Code::LowTorque, finding, "Drop them with `min_torque`, or use a larger geometry.")
+                .remedy(Remedy::set(MIN_TORQUE.spec.name, format!("{LOW_TORQUE:e} N m"))),
+        );
     }
     is_transient && falls_on
 }
@@ -178,11 +178,12 @@ fn check_upturn(fitted: &Fitted) -> Option<Warning> {
     let (upturn, error) = fitted.further_term(rates.iter().map(|rate| (rate / highest).powi(2)));
     let finding =
         format!("the viscosity turns up from the law at the highest rates, by {:.0} %", 100.0 * upturn.exp_m1());
+    let below = format!("{} 1/s", display::significant(highest * (0.2 * NOTABLE / upturn).sqrt(), 2));
     let advice = format!(
-        "Inertia does that, and so can a wrong law. Fit only the rates below about {} 1/s with `range`, or try another `model`.",
-        display::significant(highest * (0.2 * NOTABLE / upturn).sqrt(), 2)
+        "Inertia does that, and so can a wrong law. Fit only the rates below about {below} with `range`, or try another `model`."
     );
-    (upturn > NOTABLE && upturn > ERRORS * error).then(|| Warning::new(Code::Inertia, finding, advice))
+    let remedy = Remedy::set("range.shear_rate", format!("..{below}"));
+    (upturn > NOTABLE && upturn > ERRORS * error).then(|| Warning::new(Code::Inertia, finding, advice).remedy(remedy))
 }
 
 fn describe(fitted: &Fitted, at: Option<f64>) -> Outcome {

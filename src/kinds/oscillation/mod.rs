@@ -122,6 +122,7 @@ fn in_shear(args: &Args, task: FitTask, geometry: Option<(f64, f64)>) -> Result<
     let unknown = || {
         args.fault(&MODEL, "a law needs the moduli")
             .advice("Give `probe` with its size and, for a sphere or a cone, `depth`.")
+            .remedy(Remedy::ask("probe", "CHOICE"))
     };
     let (stiffness_per_modulus, youngs_per_shear) = geometry.ok_or_else(unknown)?;
     let fit = Fit::new(task.candidates[0].problem.clone()).map_err(|failure| explain(failure, &task))?;

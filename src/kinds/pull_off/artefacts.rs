@@ -22,7 +22,8 @@ fn unsettled(pull: &Pull) -> Option<Warning> {
         display::quantity(pull.offset, "N")
     );
     let advice = "The work is then too low. Pull further, or check `force_offset` and its sign.";
-    (!pull.settled).then(|| Warning::new(Code::NotDetached, finding, advice))
+    (!pull.settled)
+        .then(|| Warning::new(Code::NotDetached, finding, advice).remedy(Remedy::ask("force_offset", "QUANTITY")))
 }
 
 fn lone_peak(pull: &Pull, lines: &[u32]) -> Option<Warning> {

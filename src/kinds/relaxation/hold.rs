@@ -58,7 +58,7 @@ pub(super) fn describe(
         let finding =
             format!("the load rises by {:.0} % during the hold, which no relaxation does", -100.0 * share.value);
         let advice = "The sample may be drying or setting, or the sensor drifting. Fit only the times before that, with `range`.";
-        outcome.warn(Code::Drift, finding, advice);
+        outcome.warn(Code::Drift, finding, advice).remedy = Remedy::ask("range.time", "..TIME");
     }
     outcome.put(RELAXED_SHARE.name, share.clone());
     nearby::put_at(outcome, &MODULUS_AT, moduli, at);

@@ -24,11 +24,13 @@ pub(crate) fn method(args: &Args, pad: &Pad, trusted: f64, outcome: &mut Outcome
             format!("ε = {epsilon} is below 1e-5, so the asymptotic solution is used, which is as exact there"),
         ));
     } else if wanted == Method::Asymptotic && pad.epsilon > trusted {
-        outcome.warn(
-            Code::Assumption,
-            format!("the asymptotic solution needs a small ε, but ε = {epsilon}"),
-            "Set `method` to \"full\".",
-        );
+        outcome
+            .warn(
+                Code::Assumption,
+                format!("the asymptotic solution needs a small ε, but ε = {epsilon}"),
+                "Set `method` to \"full\".",
+            )
+            .remedy = Remedy::set(METHOD.spec.name, "full");
     }
     Ok(wanted)
 }

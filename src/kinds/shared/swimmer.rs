@@ -85,31 +85,40 @@ pub(crate) fn body(args: &Args, warnings: &mut Vec<Warning>) -> Result<Body> {
     } else if direction == "none" {
         if args.level(&BODY_DENSITY) > Some(Level::Step) {
             let finding = "`body_density` has no effect, since `gravity` is \"none\"";
-            warnings.push(Warning::new(
-                Code::Assumption,
-                finding,
-                "For a drop or a rise set `gravity` to \"along\" or \"against\".",
-            ));
+            warnings.push(
+                Warning::new(
+                    Code::Assumption,
+                    finding,
+                    "For a drop or a rise set `gravity` to \"along\" or \"against\".",
+                )
+                .remedy(Remedy::ask(DIRECTION.spec.name, "CHOICE")),
+            );
         }
         0.0
     } else {
         let buoyed = args.optional(&BODY_DENSITY).map(|density| fluid_density / density);
         if buoyed.is_none() && fluid_density > LIQUID_DENSITY {
-            warnings.push(Warning::new(
-                Code::Assumption,
-                "the full weight acts, with no buoyancy, though the fluid is a liquid",
-                "Give `body_density` or `net_weight`, or for air `fluid_density`.",
-            ));
+            warnings.push(
+                Warning::new(
+                    Code::Assumption,
+                    "the full weight acts, with no buoyancy, though the fluid is a liquid",
+                    "Give `body_density` or `net_weight`, or for air `fluid_density`.",
+                )
+                .remedy(Remedy::ask(BODY_DENSITY.spec.name, "QUANTITY")),
+            );
         }
         mass * GRAVITY * (1.0 - buoyed.unwrap_or(0.0)) * if direction == "against" { -1.0 } else { 1.0 }
     };
     let length = args.optional(&LENGTH);
     if length.is_some() && fluid_density < LIQUID_DENSITY && args.level(&FLUID_VISCOSITY) == Some(Level::Default) {
-        warnings.push(Warning::new(
-            Code::Assumption,
-            "the Reynolds number uses water's viscosity, though the fluid is a gas",
-            "Give `fluid_viscosity`: air has 0.018 mPa s.",
-        ));
+        warnings.push(
+            Warning::new(
+                Code::Assumption,
+                "the Reynolds number uses water's viscosity, though the fluid is a gas",
+                "Give `fluid_viscosity`: air has 0.018 mPa s.",
+            )
+            .remedy(Remedy::ask(FLUID_VISCOSITY.spec.name, "QUANTITY")),
+        );
     }
     let reynolds_per_speed = fluid_density * length.unwrap_or(f64::NAN) / args.get(&FLUID_VISCOSITY)?;
     Ok(Body {
@@ -130,8 +139,9 @@ pub(crate) fn body_with_law(args: &Args, warnings: &mut Vec<Warning>) -> Result<
     }
     let advice = "Name a `drag` step, picking a record or group if it has no mean, or give `drag_coefficient`, or \
                   `coefficient` and `exponent`.";
-    let coefficient =
-        args.optional(&COEFFICIENT).ok_or_else(|| Error::new("a law of drag is needed").advice(advice))?;
+    let coefficient = args.optional(&COEFFICIENT).ok_or_else(|| {
+        Error::new("a law of drag is needed").advice(advice).remedy(Remedy::ask(DRAG_COEFFICIENT.spec.name, "NUMBER"))
+    })?;
     args.get(&LENGTH)?;
     Ok(body.under(Drag::Power { coefficient, exponent: args.get(&EXPONENT)? }))
 }

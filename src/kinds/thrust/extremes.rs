@@ -2,7 +2,7 @@
 
 use super::stroke::{Balance, Instant, Stroke};
 use crate::kinds::prelude::*;
-use crate::kinds::shared::tracking::flattening;
+use crate::kinds::shared::tracking::{flattening, other_smoother};
 use crate::signal::noise::{NEAR_PEAK, noise_peak};
 use crate::signal::smoothing::{Peak, Smoother, Vector};
 
@@ -63,6 +63,7 @@ impl Extremes {
             };
             let finding = format!("noise pushes peak_thrust up and min_thrust down, by as much as {size}");
             Warning::new(Code::NoisyPeak, finding, format!("The means are not affected.{advice}"))
+                .remedy(other_smoother(stroke.smoother))
         });
         let is_flattened = self.loss > self.error.max(Peak::NEGLIGIBLE * self.recorded.abs());
         noisy.into_iter().chain(is_flattened.then(|| flattening(peak, self.recorded, self.loss)))

@@ -105,7 +105,10 @@ fn balance(stroke: &Stroke, args: &Args, warnings: &mut Vec<Warning>) -> Result<
         let way = if down.is_some() { format!("towards {}", args.get(&DIRECTION)?) } else { "along the travel".into() };
         let finding =
             format!("a net weight of {} {way} comes from the drag step", display::quantity(body.net_weight, "N"));
-        warnings.push(Warning::new(Code::Assumption, finding, "For level swimming set `gravity` to \"none\"."));
+        warnings.push(
+            Warning::new(Code::Assumption, finding, "For level swimming set `gravity` to \"none\".")
+                .remedy(Remedy::ask(DIRECTION.spec.name, "CHOICE")),
+        );
     }
     warnings.extend(
         stroke.bend.as_ref().filter(|_| body.net_weight != 0.0 && down.is_none()).map(|bend| bend.against_weight()),

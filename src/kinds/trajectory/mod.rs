@@ -69,7 +69,9 @@ fn predict(args: &Args, request: &Request) -> Result<Outcome> {
     let (is_in_space, measured) = (swimmer::is_in_space(args), request.measured.map(|measured| &*measured.outcome));
     if !is_in_space && args.optional(&LAUNCH_ANGLE).is_some() {
         let error = args.fault(&LAUNCH_ANGLE, "it needs to know which way is down");
-        return Err(error.advice("Give `gravity` as a direction, such as \"-y\"."));
+        return Err(error
+            .advice("Give `gravity` as a direction, such as \"-y\".")
+            .remedy(Remedy::ask(DIRECTION.spec.name, "CHOICE")));
     }
     let seen = measured.and_then(|measured| Seen::of(measured, is_in_space));
     let start = seen.as_ref().map_or(0.0, |seen| seen.times[0]);

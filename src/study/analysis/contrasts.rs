@@ -6,6 +6,7 @@ use crate::grouping::grouped;
 use crate::options::common::{CONTROL, SPECIMEN_BY};
 use crate::options::{Args, Level};
 use crate::outcome::{Code, Outcome, PValues, Warning};
+use crate::remedy::Remedy;
 use crate::results::names::{is_same_quantity, key, sort_naturally};
 use crate::results::{Contrast, Record, Step, VERSUS};
 use crate::statistics::comparison::holm;
@@ -32,7 +33,8 @@ pub(crate) fn planned(scope: &Scope, step: &Step, warnings: &mut Vec<Warning>) -
         Some(control) => names.iter().filter(|name| **name != control).map(|name| [control, name]).collect(),
         None if names.len() > MOST_GROUPS => {
             let finding = format!("{} groups are too many to compare every pair", names.len());
-            warnings.push(Warning { is_note: true, ..Warning::new(Code::Method, finding, "Name one as `control`.") });
+            let warning = Warning::new(Code::Method, finding, "Name one as `control`.");
+            warnings.push(Warning { is_note: true, ..warning.remedy(Remedy::ask(CONTROL.spec.name, "NAME")) });
             Vec::new()
         }
         None => (0..names.len())
@@ -55,7 +57,10 @@ fn control<'a>(args: &Args, names: &[&'a String]) -> Result<Option<&'a String>> 
     match found {
         // What a named step brings may be about groups that this one does not have.
         None if args.level(&CONTROL) == Some(Level::Step) => Ok(None),
-        None if names.is_empty() => Err(args.fault(&CONTROL, "there are no groups").advice("Set `group_by`.")),
+        None if names.is_empty() => Err(args
+            .fault(&CONTROL, "there are no groups")
+            .advice("Set `group_by`.")
+            .remedy(Remedy::ask("group_by", "NAME"))),
         None => Err(args.blame(CONTROL.spec.name, Error::unknown("group", &wanted, names))),
         Some(found) => Ok(Some(found)),
     }
@@ -124,8 +129,10 @@ fn check_pairing(args: &Args, step: &Step) -> Option<Warning> {
             "the groups have the same labels for their specimens, which are taken as different specimens",
             "If each was measured in every group, set `paired`.",
         );
-        return (first.len() > 1 && groups.iter().all(|group| labels(group) == first))
-            .then(|| Warning { is_note: true, ..Warning::new(Code::Specimens, finding, advice) });
+        return (first.len() > 1 && groups.iter().all(|group| labels(group) == first)).then(|| Warning {
+            is_note: true,
+            ..Warning::new(Code::Specimens, finding, advice).remedy(Remedy::set("paired", true))
+        });
     }
     let specimens = grouped(groups.iter().flat_map(|(_, own)| own), |specimen| label_key(specimen.specimen()));
     let unmatched: Vec<&str> =

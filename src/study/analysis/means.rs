@@ -7,6 +7,7 @@ use crate::grouping::grouped;
 use crate::options::common::{CALIBRATE, SPECIMEN_BY};
 use crate::outcome::{Code, Counts, Estimate, Outcome, RMS_RESIDUAL, Warning};
 use crate::recording::near_twins;
+use crate::remedy::Remedy;
 use crate::results::{LEADING_VALUES, Record, is_measure};
 use crate::statistics::{mean, root_mean_square};
 use crate::study::records::Scope;
@@ -71,7 +72,9 @@ fn of_set(scope: &Scope, records: &[&Record], name: &str) -> Outcome {
     let are_alike = outcomes.iter().all(|outcome| outcome.law == first.law);
     if !are_alike {
         let advice = "Name one `model` and, for a Prony series, its `modes`, or fit with `joint`.";
-        whole.warn(Code::RecordsDiffer, "the records chose different models, so their parameters have no mean", advice);
+        whole
+            .warn(Code::RecordsDiffer, "the records chose different models, so their parameters have no mean", advice)
+            .remedy = Remedy::ask("model", "CHOICE");
     }
     whole.warnings.extend(check_labels(records).filter(|_| reader.is_some()));
     let picker = scope.kind.reading().picked_by.filter(|_| args.optional(&SPECIMEN_BY).is_none());

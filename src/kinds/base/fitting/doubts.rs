@@ -6,6 +6,7 @@ use crate::fit::noise::Misfit;
 use crate::fit::{Failure, Fit, Parameter};
 use crate::options::Declaration;
 use crate::outcome::{Code, Name, Outcome, Warning};
+use crate::remedy::Remedy;
 use crate::statistics::{extent, root_mean_square};
 use crate::text::{counted, list};
 use crate::units::display;
@@ -116,7 +117,7 @@ fn strays(rows: &[usize], lines: &[u32], pull: f64) -> Warning {
     Warning::new(
         Code::Outliers,
         finding,
-        format!("They stay in the fit{effect}. Blank them if they are wrong, or narrow `range`."),
+        format!("They stay in the fit{effect}. Skip them with `mark` if they are wrong, or narrow `range`."),
     )
 }
 
@@ -201,5 +202,6 @@ pub(super) fn name_better_law(task: &FitTask, fitted: &Fitted, outcome: &mut Out
             law.name,
             size_of_miss(task, *own)
         );
+        warning.remedy = Remedy::set("model", law.name);
     }
 }

@@ -65,6 +65,6 @@ impl Bend {
         );
         let advice =
             format!("Give `gravity` as a direction in the file's axes. The path bends towards \"{}\".", self.towards);
-        Warning::new(Code::Assumption, finding, advice)
+        Warning::new(Code::Assumption, finding, advice).remedy(Remedy::set("gravity", &self.towards))
     }
 }

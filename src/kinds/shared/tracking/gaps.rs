@@ -68,15 +68,18 @@ pub(super) fn known_rows(
         } else {
             "the track is split by gaps"
         };
-        warnings.push(Warning::new(
-            Code::Gaps,
-            format!(
-                "{most}: {unknown} of {} frames have no result, {stranded} of them seen but in pieces shorter than \
+        warnings.push(
+            Warning::new(
+                Code::Gaps,
+                format!(
+                    "{most}: {unknown} of {} frames have no result, {stranded} of them seen but in pieces shorter than \
                  the window",
-                flags.len()
-            ),
-            advice,
-        ));
+                    flags.len()
+                ),
+                advice,
+            )
+            .remedy(Remedy::ask("max_gap", "NUMBER")),
+        );
     }
     Ok(first..=last)
 }

@@ -5,13 +5,18 @@ use crate::kinds::prelude::*;
 use crate::signal::smoothing::{Flag, POSITION, Peak, PeakOf, Smoother};
 use crate::statistics::{Interval, maximum, range};
 
+/// The remedy for what the quadratic does to a peak.
+pub(crate) fn other_smoother(smoother: Smoother) -> Remedy {
+    if smoother == Smoother::Quadratic { Remedy::set("smoother", "adaptive") } else { Remedy::default() }
+}
+
 /// For a peak of this value that the quadratic has lowered by `loss`.
 pub(crate) fn flattening(output: &Output, value: f64, loss: f64) -> Warning {
     let [lost, whole] = [(loss.abs(), 2), (value + loss, 3)]
         .map(|(size, digits)| display::quantity_to_digits(size, output.unit, digits));
     let finding = format!("the moving quadratic flattens {} by about {lost}, from {whole}", output.name);
     let advice = "Its interval allows for that. Set `smoother` to \"adaptive\", lower `window`, or film faster.";
-    Warning::new(Code::SmoothingBias, finding, advice)
+    Warning::new(Code::SmoothingBias, finding, advice).remedy(other_smoother(Smoother::Quadratic))
 }
 
 pub(crate) fn set_peak(outcome: &mut Outcome, path: &Path, output: &Output, peak_of: PeakOf) -> Peak {
@@ -42,16 +47,18 @@ pub(crate) fn set_peak(outcome: &mut Outcome, path: &Path, output: &Output, peak
             Smoother::Quadratic => "Set `smoother` to \"adaptive\", or widen `window`, which blunts sharp peaks.",
             Smoother::Adaptive => "Film closer, or track with less noise.",
         };
-        outcome.warn(Code::NoisyPeak, finding, advice);
+        outcome.warn(Code::NoisyPeak, finding, advice).remedy = other_smoother(path.smoother);
     } else if let Some(other) = peak.without_end {
         let finding = format!(
             "{name} is made by the off-centre window at an end of the track; without that it is about {}",
             shown(sign * other)
         );
-        outcome.warn(Code::NoisyPeak, finding, "Set `smoother` to \"adaptive\", or track a few more frames.");
+        outcome.warn(Code::NoisyPeak, finding, "Set `smoother` to \"adaptive\", or track a few more frames.").remedy =
+            other_smoother(path.smoother);
     } else if let Some(other) = peak.without_frame {
         let finding = format!("{name} rests on one frame, without which it is about {}", shown(other));
-        let advice = "Check the tracking there, and blank that frame if it is off. If it is right, film faster.";
+        let advice =
+            "Check the tracking there, and skip that frame with `mark` if it is off. If it is right, film faster.";
         outcome.warn(Code::NoisyPeak, finding, advice);
     } else if is_size && path.flags[peak.row] == Flag::End {
         let finding = format!("{name} lies at an end of the track, so the motion may peak beyond it");
