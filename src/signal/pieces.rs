@@ -3,7 +3,7 @@
 //! The search is PELT (Killick, Fearnhead & Eckley 2012) over the corners that Douglas & Peucker's method proposes. Each
 //! edge is then moved once to its best row.
 
-use crate::statistics::{greatest, quantile, range};
+use crate::statistics::{greatest, median, quantile, range};
 
 /// Nothing smaller than this share of a channel's range is programmed. Hum and wander stay below it.
 pub(crate) const FLOOR: f64 = 0.01;
@@ -31,13 +31,28 @@ impl Scaled {
         let raw: Vec<f64> = values.iter().map(|value| value / span).collect();
         let mut fourth: Vec<f64> =
             raw.array_windows().map(|[a, b, c, d, e]| (a - 4.0 * b + 6.0 * c - 4.0 * d + e).abs()).collect();
-        Self { scatter: (0.25 * quantile(&mut fourth, 0.9)).max(0.0), raw, smooth }
+        Self { scatter: (0.25 * quantile(&mut fourth, 0.9)).max(flicker(&raw)), raw, smooth }
     }
 
     /// The least change that is real.
     pub(crate) fn tolerance(&self) -> f64 {
         self.scatter.max(FLOOR)
     }
+}
+
+/// The usual height of the lone readings that leave a level and come back to it, or 0 if there are hardly any.
+fn flicker(values: &[f64]) -> f64 {
+    const LEAST_READINGS: usize = 5;
+    /// One count has been seen at 4.5 % of the travel. More is a glitch.
+    const MOST: f64 = 0.05;
+    /// The rows around one differ by less than this share of its height.
+    const LEVEL: f64 = 0.3;
+    let height = |&[a, b, own, c, d]: &[f64; 5]| {
+        let height = (own - b).abs();
+        (height < MOST && (a - b).abs().max((c - b).abs()).max((d - b).abs()) < LEVEL * height).then_some(height)
+    };
+    let heights = Vec::from_iter(values.array_windows().filter_map(height).filter(|height| *height > FLOOR));
+    if heights.len() < LEAST_READINGS { 0.0 } else { median(heights) }
 }
 
 /// From one row to another, which the next piece shares.

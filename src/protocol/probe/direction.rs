@@ -120,7 +120,7 @@ impl Direction {
             _ => None,
         }));
         let largest = maximum(ramps.iter().map(|(.., change)| *change));
-        let felt = Vec::from_iter(ramps.iter().filter(|(.., change)| *change > force.least.max(SHARE * largest)));
+        let felt = Vec::from_iter(ramps.iter().filter(|(.., change)| *change > force.least.max(SLOW * largest)));
         let marked = ramps.iter().find_map(|(span, way, _)| Some((*span, *way, span.mark?.kind == Load)));
         let &&(first, way, _) = felt.first()?;
         let travel = |span: &Span| {

@@ -1,5 +1,6 @@
 //! The rows of several tables as one series of time, displacement and force.
 
+use super::scales::BRIEF;
 use crate::protocol::channels::{Channels, Mark, Signal};
 use crate::protocol::phase::Stretch;
 use crate::role::{self, Role};
@@ -19,13 +20,20 @@ pub(in crate::protocol) struct ProbeTable<'a> {
     pub(super) signals: [&'a Signal; 2],
 }
 
+/// Small ones stay, since they show by how much a count flickers.
+fn far_strays(values: &[f64]) -> Vec<usize> {
+    let least = BRIEF * range(values);
+    let is_far = |&row: &usize| (values[row] - values[row.checked_sub(1).unwrap_or(1)]).abs() > least;
+    strays(values).into_iter().filter(is_far).collect()
+}
+
 impl<'a> ProbeTable<'a> {
     pub(in crate::protocol) fn new(channels: &'a Channels, index: usize) -> Option<Self> {
         let signals = [channels.signal(role::DISPLACEMENT)?, channels.signal(role::FORCE)?];
         let is_complete = |&row: &usize| signals.iter().all(|signal| signal.values[row].is_finite());
         let rows: Vec<usize> = (0..channels.rows).filter(is_complete).collect();
         let [mut displacement, mut force] = signals.map(|own| Vec::from_iter(rows.iter().map(|&row| own.values[row])));
-        mend(&mut displacement, strays);
+        mend(&mut displacement, far_strays);
         mend(&mut force, overflows);
         (!rows.is_empty()).then_some(Self { channels, index, rows, displacement, force, signals })
     }

@@ -11,13 +11,15 @@ mod moves;
 mod scales;
 mod sines;
 mod spans;
+#[cfg(test)]
+mod tests;
 
 use super::channels::Signal;
 use super::phase::PhaseKind::{self, Creep, Hold, Load, Oscillation, Other, Recovery, Rest, Unload};
 use super::phase::{Phase, Probing, Sense};
 use crate::role;
 use crate::signal::cycles::Cycling;
-use crate::signal::pieces::{FLOOR, Scaled, pieces};
+use crate::signal::pieces::{FLOOR, Piece, Scaled, pieces};
 use crate::statistics::{extent, median};
 use direction::{Direction, Force};
 use log::Log;
@@ -60,13 +62,12 @@ impl<'a> Drive<'a> {
         let mut drive = Self { signal, values, moves: Moves::new(backdrop, &travel, &lines) };
         let is_simpler = |force: usize, travel: usize| ((force + 1) as f64) < (1.0 - SHARE) * travel as f64;
         if log.piezo.is_none() && log.has_clock && is_simpler(1, lines.len()) {
-            let own = cut(force, force.tolerance());
-            let counts = match force.tolerance() > travel.tolerance() {
-                true => [own.len(), cut(&travel, force.tolerance()).len()],
-                false if force.tolerance() == travel.tolerance() => [own.len(), lines.len()],
-                false => [cut(force, travel.tolerance()).len(), lines.len()],
+            let (own, tolerance) = (cut(force, force.tolerance()), force.tolerance().max(travel.tolerance()));
+            let count = |channel: &Scaled, lines: &[Piece]| {
+                if channel.tolerance() < tolerance { cut(channel, tolerance).len() } else { lines.len() }
             };
-            let rival = is_simpler(counts[0], counts[1]).then(|| Moves::new(backdrop, force, &own));
+            let rival =
+                is_simpler(count(force, &own), count(&travel, &lines)).then(|| Moves::new(backdrop, force, &own));
             if let Some(moves) = rival.filter(|rival| (1..=drive.moves.count()).contains(&rival.count())) {
                 drive = Self { signal: heading(of_force, role::FORCE), values: &log.force, moves };
             }
@@ -181,7 +182,8 @@ impl Judge<'_> {
 fn of_log(log: &Log, tension: Option<f64>, site: &mut usize) -> Vec<Phase> {
     let scaled = Scaled::new(&log.force);
     let from_start = Vec::from_iter(scaled.smooth.iter().map(|force| force - scaled.smooth[0]));
-    let backdrop = Backdrop { times: &log.times, force: &from_start, starts: &log.starts };
+    let backdrop =
+        Backdrop { times: &log.times, force: &from_start, least_force: scaled.tolerance(), starts: &log.starts };
     let (drive, force) = (Drive::new(log, backdrop, &scaled), Force::new(&scaled));
     let spans = spans::spans(backdrop, drive.values, &drive.moves, &log.marks);
     let direction = Direction::new(log, &force, &spans, tension);

@@ -1,8 +1,8 @@
 //! The ramps and sines that an instrument was told to make, out of a channel's straight pieces.
 
 use super::scales::{BRIEF, SHARE, SLOW};
-use super::sines::part_sines;
-use crate::signal::pieces::{FLOOR, Piece, Scaled, pieces};
+use super::sines::{part_sines, turns_into};
+use crate::signal::pieces::{Piece, Scaled, pieces};
 use crate::statistics::{Line, maximum, range};
 
 /// What a channel's moves are judged against.
@@ -11,6 +11,8 @@ pub(super) struct Backdrop<'a> {
     pub(super) times: &'a [f64],
     /// In shares of its range over the whole record, and counted from its first reading.
     pub(super) force: &'a [f64],
+    /// Its least change that is real.
+    pub(super) least_force: f64,
     /// The rows at which the file itself begins a new part, and then the end.
     pub(super) starts: &'a [usize],
 }
@@ -48,6 +50,7 @@ impl Moves {
     pub(super) fn new(backdrop: Backdrop, channel: &Scaled, lines: &[Piece]) -> Self {
         let (ramps, sines) =
             part_sines(backdrop.times, &channel.raw, grown(backdrop.times, lines, channel.tolerance()));
+        let ramps = Vec::from_iter(ramps.iter().map(|ramp| trimmed(backdrop.times, ramp, lines, channel.tolerance())));
         Self { ramps: without_settling(backdrop, &ramps), sines }
     }
 
@@ -73,13 +76,17 @@ impl Moves {
         let (pauses, _) = edges.as_chunks();
         for &[first, last] in pauses.iter().filter(|[first, last]| first + LEAST_ROWS <= *last) {
             let channel = Scaled::new(&values[first..=last]);
-            if channel.scatter > SHARE || range(&backdrop.force[first..=last]) < FLOOR {
+            if channel.scatter > SHARE || range(&backdrop.force[first..=last]) < backdrop.least_force {
                 continue;
             }
-            let own =
-                Backdrop { times: &backdrop.times[first..=last], force: &backdrop.force[first..=last], starts: &[] };
+            let own = Backdrop {
+                times: &backdrop.times[first..=last],
+                force: &backdrop.force[first..=last],
+                starts: &[],
+                ..backdrop
+            };
             let mut found = Self::new(own, &channel, &pieces(own.times, &channel.smooth, channel.tolerance()));
-            found.sines.retain(|sine| swing_of_force(own, &channel, sine) > FLOOR);
+            found.sines.retain(|sine| swing_of_force(own, &channel, sine) > backdrop.least_force);
             if found.ramps.iter().all(|ramp| own.rise(ramp) < SHARE) {
                 found.ramps.clear();
             }
@@ -90,9 +97,10 @@ impl Moves {
     }
 }
 
-/// How far the force goes with the channel's swings, from trough to crest.
+/// How far the force goes with the channel's swings, from trough to crest. It is taken over their later half, since
+/// early in a hold a relaxation passes for a swing.
 fn swing_of_force(backdrop: Backdrop, channel: &Scaled, sine: &Piece) -> f64 {
-    let rows = sine.start..=sine.end;
+    let rows = (sine.start + sine.end) / 2..=sine.end;
     let level = |values: &[f64]| {
         let (times, values) = (&backdrop.times[rows.clone()], &values[rows.clone()]);
         let line = Line::of(times, values);
@@ -125,12 +133,20 @@ fn grown(times: &[f64], lines: &[Piece], tolerance: f64) -> Vec<Piece> {
     // The slow tip of a swing is no move of its own.
     let is_tip = |index: usize| match found.get(index.wrapping_sub(1)..=index + 1) {
         Some([before, own, after]) => {
-            own.travel.abs() < SLOW * before.travel.abs()
-                && times[after.start] - times[before.end] < SHARE * before.duration(times)
+            own.travel.abs() < SLOW * before.travel.abs().max(after.travel.abs()) && turns_into(times, before, after)
         }
         _ => false,
     };
     (0..found.len()).filter(|&index| !is_tip(index)).map(|index| found[index]).collect()
+}
+
+/// A ramp without a small, slow piece at either end, which is a count that flickers in the pause beside it.
+fn trimmed(times: &[f64], ramp: &Piece, lines: &[Piece], tolerance: f64) -> Piece {
+    let own = &lines
+        [lines.partition_point(|line| line.start < ramp.start)..lines.partition_point(|line| line.start < ramp.end)];
+    let is_real = |line: &&Piece| line.travel.abs() > 2.0 * tolerance || line.speed(times) / ramp.speed(times) > 0.5;
+    let ends = own.iter().find(is_real).zip(own.iter().rfind(is_real));
+    ends.map_or(*ramp, |(first, last)| Piece { start: first.start, end: last.end, ..*ramp })
 }
 
 /// Settling belongs to the hold: an overshoot, backlash, what a feedback gives back, or creep under a held force.
@@ -155,7 +171,9 @@ fn without_settling(backdrop: Backdrop, ramps: &[Piece]) -> Vec<Piece> {
             && pauses[1] > ramp.duration(times)
             && (index == 0 || pauses[0] > ramp.duration(times));
         let stands_alone = !is_slow && (is_step || backdrop.is_own_part(ramp.start, ramp.end));
-        let is_programmed = is_large && !creeps || rise > SHARE * greatest_rise || stands_alone;
+        // Nothing settles into contact.
+        let touches = borne < backdrop.least_force && rise > 2.0 * backdrop.least_force;
+        let is_programmed = is_large && !creeps || touches || rise > SHARE * greatest_rise || stands_alone;
         if is_programmed {
             (last_size, last_speed) = (size, Some(speed));
         }

@@ -17,12 +17,19 @@ struct Swing {
     is_joined: bool,
 }
 
+/// Whether one move turns round into another, over no more than a crest.
+pub(super) fn turns_into(times: &[f64], one: &Piece, two: &Piece) -> bool {
+    /// The crest of a small sine lasts up to so many times as long as the move from rest to it.
+    const LONGEST_CREST: f64 = 2.0;
+    let (pause, shorter) = (times[two.start] - times[one.end], one.duration(times).min(two.duration(times)));
+    one.travel * two.travel < 0.0 && pause < (SHARE * (times[two.end] - times[one.start])).min(LONGEST_CREST * shorter)
+}
+
 fn swings(times: &[f64], values: &[f64], moves: &[Piece]) -> Vec<Swing> {
     let mut swings =
         Vec::from_iter(moves.iter().map(|own| Swing { first: own.start, last: own.end, is_joined: false }));
     for (index, [one, two]) in moves.array_windows().enumerate() {
-        let pause = times[two.start] - times[one.end];
-        if one.travel * two.travel < 0.0 && pause < SHARE * (times[two.end] - times[one.start]) {
+        if turns_into(times, one, two) {
             let turn = greatest(one.start + 1..two.end, |row| one.travel * values[row]).unwrap_or(one.end);
             (swings[index].last, swings[index + 1].first, swings[index + 1].is_joined) = (turn, turn, true);
         }
@@ -65,7 +72,7 @@ pub(super) fn part_sines(times: &[f64], values: &[f64], moves: Vec<Piece>) -> (V
         [0, 1].map(|part| sizes[own][part] - mean(part))
     };
     let is_joined = |index: usize| swings.get(index).is_some_and(|swing| swing.is_joined);
-    let (mut ramps, mut sines, mut first) = (Vec::<Piece>::new(), Vec::new(), 0);
+    let (mut ramps, mut sines, mut first, mut last_whole) = (Vec::<Piece>::new(), Vec::new(), 0, 0);
     while first < moves.len() {
         let is_alike = |&next: &usize| {
             is_joined(next)
@@ -85,7 +92,14 @@ pub(super) fn part_sines(times: &[f64], values: &[f64], moves: Vec<Piece>) -> (V
         let is_part = |index: usize| excess(index, run.clone()).iter().all(|by| *by < SHARE);
         let opening = ramps.pop_if(|ramp| is_joined(first) && *ramp == moves[first - 1] && is_part(first - 1));
         let end = run.end + usize::from(is_joined(run.end) && is_part(run.end));
-        sines.push(Piece { start: opening.unwrap_or(moves[first]).start, end: moves[end - 1].end, travel: 0.0 });
+        // Where only the frequency changes it is still one sine, which `by_frequency` cuts more exactly.
+        let goes_on = |sine: &mut Piece| {
+            let (own, [higher, _]) = (first - usize::from(opening.is_some()), excess(last_whole, run.clone()));
+            is_joined(own) && sine.end == moves[own - 1].end && higher.abs() < SHARE
+        };
+        let start = sines.pop_if(goes_on).or(opening).unwrap_or(moves[first]).start;
+        sines.push(Piece { start, end: moves[end - 1].end, travel: 0.0 });
+        last_whole = run.end - 1;
         first = end;
     }
     (ramps, sines)

@@ -35,9 +35,12 @@ fn starts(backdrop: Backdrop, drive: &[f64], moves: &Moves) -> Vec<(usize, Motio
     for index in 0..=moves.len() {
         let (before, after) = (moves.get(index.wrapping_sub(1)), moves.get(index));
         let (from, to) = (before.map_or(0, |(own, _)| own.end), after.map_or(times.len() - 1, |(own, _)| own.start));
-        let beside = Vec::from_iter(before.into_iter().chain(after).map(|(own, _)| own.duration(times)));
-        let lasts = || times[to] - times[from] > BRIEF * mean(&beside) || backdrop.is_own_part(from, to);
-        if beside.is_empty() || to > from + SLACK && lasts() {
+        let beside = Vec::from_iter(
+            before.into_iter().chain(after).filter(|(_, is_sine)| !is_sine).map(|(own, _)| own.duration(times)),
+        );
+        let lasts =
+            || beside.is_empty() || times[to] - times[from] > BRIEF * mean(&beside) || backdrop.is_own_part(from, to);
+        if moves.is_empty() || to > from + SLACK && lasts() {
             starts.push((from + usize::from(before.is_some()), Motion::Pause));
             starts.extend(after.map(|after| (to, motion(after))));
             continue;
