@@ -155,7 +155,7 @@ fn of_column(part: &Part, column: &ColumnView, mut roles: Vec<&'static str>, is_
 
 fn of_part(recording: &Recording, index: usize, phases: &[(&Phase, Range<usize>)], kinds: &[&Kind]) -> TableSurvey {
     let (part, table) = (&recording.parts[index], recording.parts[index].table());
-    let is_track = kinds.iter().any(|kind| kind.roles().contains(&role::X));
+    let is_track = kinds.iter().any(|kind| role::COORDINATES.iter().all(|own| kind.roles().contains(own)));
     let runs = table.surroundings.iter().map(|run| [*run.start(), *run.end()]);
     let (header_lines, footer_lines) = runs.partition(|[first, _]| Some(first) < table.lines.last());
     let splitting = kinds.iter().find_map(|kind| part.find(kind.reading().splits_by?).ok()?);

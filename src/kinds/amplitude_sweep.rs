@@ -39,12 +39,9 @@ const DECLARATION: Declaration = Declaration {
 };
 
 fn needs(view: &View) -> Result<()> {
-    view.needs(MODULI)?;
-    if [role::STRAIN, role::STRESS].iter().all(|role| matches!(view.part.amplitude(*role), Ok(None))) {
-        view.needs(&[role::STRAIN])
-    } else {
-        Ok(())
-    }
+    let lacks_amplitude =
+        [role::STRAIN, role::STRESS].iter().all(|role| matches!(view.part.amplitude(*role), Ok(None)));
+    view.needs(&[MODULI, if lacks_amplitude { &[role::STRAIN] } else { &[] }].concat())
 }
 
 fn of_table(view: &View) -> Result<Observed> {

@@ -7,7 +7,7 @@ fn bad_input_names_its_place_and_leaves_earlier_results_whole() {
     let before = lab.read("out/results.json");
     let cases = [
         ("", "empty"),
-        ("shear rate,viscosity (Pa s)\n1,2\n2,1\n", "shear rate [1/s]"),
+        ("shear rate,viscosity (Pa s)\n1,2\n2,1\n", "shear rate [UNIT]"),
         ("shear rate (1/s),viscosity (kg)\n1,2\n2,1\n", "wrong dimension"),
         ("shear rate (1/s),viscosity (mpa.s)\n1,2\n2,1\n", "ambiguous"),
         ("shear rate (1/s),viscosity (Pa s)\n1,2\n2,1\n4,1\n", "too few points"),

@@ -9,14 +9,12 @@ pub(super) const HELD_STRESS: Opt<f64> =
     quantity("stress", "Pa", "The held stress, for a file that has a strain and no stress").positive();
 
 pub(super) fn needs(view: &View) -> Result<()> {
-    view.needs(&[role::TIME])?;
     if view.part.has(role::COMPLIANCE) {
-        return Ok(());
+        return view.needs(&[role::TIME]);
     }
-    view.needs(&[role::STRAIN])?;
     let may_be_given =
         view.args.level(&HELD_STRESS).is_some() || view.args.level(&SPECIMENS).is_some() && !view.part.has(role::FORCE);
-    view.needs(&[role::STRESS]).or_else(|error| {
+    let load = view.needs(&[role::STRESS]).or_else(|error| {
         if may_be_given {
             Ok(())
         } else {
@@ -24,7 +22,8 @@ pub(super) fn needs(view: &View) -> Result<()> {
                 .hinting("If the stress was held throughout, give it as `stress`.")
                 .remedy(Remedy::ask("stress", "QUANTITY")))
         }
-    })
+    });
+    Error::gather(view.needs(&[role::TIME, role::STRAIN]).err().into_iter().chain(load.err()))
 }
 
 /// Whether the record is the response to 1 Pa.

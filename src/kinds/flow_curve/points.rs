@@ -5,11 +5,11 @@ use crate::protocol::{Phase, Stretch};
 use crate::statistics::median;
 
 pub(super) fn needs(view: &View) -> Result<()> {
-    view.needs(&[role::SHEAR_RATE])?;
-    view.needs(&[role::VISCOSITY]).or_else(|error| {
+    let response = view.needs(&[role::VISCOSITY]).or_else(|error| {
         view.needs(&[role::STRESS])
             .map_err(|of_stress| if view.part.is_named(role::STRESS) { of_stress } else { error })
-    })
+    });
+    Error::gather(view.needs(&[role::SHEAR_RATE]).err().into_iter().chain(response.err()))
 }
 
 /// Shear rate and viscosity. The viscosity is preferred to a stress, which may be rounded.

@@ -35,6 +35,12 @@ impl Refusal {
         args.kind.roles().iter().filter(|role| self.part().has(**role)).count()
     }
 
+    /// Whether it has several of the kind's roles, and a column of numbers with none that may be the one that is missing.
+    fn lacks_only_a_name(&self, args: &Args) -> bool {
+        let mut columns = self.part().columns().zip(self.part().roles_by_column());
+        self.roles_filled(args) > 1 && columns.any(|(column, roles)| roles.is_empty() && column.holds_numbers())
+    }
+
     /// Phases cannot be found in a column that is ambiguous or unreadable, or in a row or two.
     fn hindrance(&self, args: &Args) -> Option<Error> {
         /// No phase shows in fewer rows.
@@ -106,9 +112,10 @@ pub(super) fn of_file(args: &Args, reader: &Reader, recordings: &[Arc<Recording>
         if own.parts[0].options().finds_phases { own.clone() } else { Arc::new(own.with_phases()) }
     };
     let recordings = Vec::from_iter(recordings.iter().map(with_phases));
-    let (found, others) = (phases_found(&recordings), other_kinds(args, &recordings));
     let holds_a_test = recordings.iter().flat_map(|own| &own.phases).any(|phase| phase.kind != PhaseKind::Other);
-    let error = match (best.fault.clone().or_else(|| best.hindrance(args)), found) {
+    let others =
+        if !holds_a_test && best.lacks_only_a_name(args) { BTreeSet::new() } else { other_kinds(args, &recordings) };
+    let error = match (best.fault.clone().or_else(|| best.hindrance(args)), phases_found(&recordings)) {
         (Some(error), Some(found)) if reader.phasing.is_some() && best.fault.is_some() && holds_a_test => {
             error.hinting(&format!("It holds {found}."))
         }
