@@ -3,27 +3,29 @@
 use crate::imports::{Module, dependencies};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Helpers that know nothing of measurements, and that any module may use.
-const COMMON: [&str; 6] = ["error", "grouping", "numerics", "statistics", "table", "text"];
-const LAYERS: [(&str, &[&str]); 16] = [
+/// Helpers and plain words that any module may use.
+const COMMON: [&str; 11] =
+    ["digest", "error", "grouping", "numerics", "remedy", "role", "spelling", "statistics", "table", "text", "warning"];
+const LAYERS: [(&str, &[&str]); 17] = [
     ("units", &[]),
     ("ingest", &["units"]),
     ("signal", &[]),
-    ("protocol", &["units", "ingest", "signal"]),
+    ("protocol", &["units", "signal"]),
+    ("recording", &["units", "ingest", "signal", "protocol"]),
     ("fit", &[]),
     ("laws", &[]),
     ("models", &["laws"]),
     ("outcome", &["units", "laws"]),
-    ("options", &["units", "ingest", "laws", "outcome"]),
-    ("kinds", &["units", "ingest", "signal", "protocol", "fit", "laws", "models", "outcome", "options"]),
+    ("options", &["units", "laws", "outcome"]),
+    ("kinds", &["units", "signal", "protocol", "recording", "fit", "laws", "models", "outcome", "options"]),
     ("results", &["units", "outcome", "options"]),
-    ("study", &["units", "ingest", "protocol", "fit", "laws", "outcome", "options", "kinds", "results"]),
-    ("discover", &["units", "ingest", "protocol", "kinds"]),
+    ("study", &["units", "ingest", "protocol", "recording", "fit", "laws", "outcome", "options", "kinds", "results"]),
+    ("discover", &["units", "ingest", "protocol", "recording", "options", "kinds"]),
     ("report", &["units", "outcome", "options", "results"]),
-    ("cli", &["units", "ingest", "options", "kinds", "results", "study", "discover", "report"]),
-    ("embedding", &["ingest", "options", "kinds", "results", "study", "discover", "report", "cli"]),
+    ("cli", &["units", "ingest", "recording", "options", "kinds", "results", "study", "discover", "report"]),
+    ("embedding", &["ingest", "recording", "options", "kinds", "results", "study", "discover", "report", "cli"]),
 ];
-const ROOMS_OF_STUDY: [&str; 5] = ["file", "resolve", "records", "analysis", "run"];
+const ROOMS_OF_STUDY: [&str; 6] = ["workspace", "file", "resolve", "records", "analysis", "run"];
 
 fn edges() -> Vec<(Module, Module)> {
     let edges: Vec<_> = dependencies().into_iter().filter(|(from, _)| !from.is_empty()).collect();
@@ -75,14 +77,26 @@ fn only_their_list_uses_the_kinds() {
     }
 }
 
+/// A recording lends its tables to `inspect`, and no import shows who borrows them.
+#[test]
+fn no_kind_looks_at_a_table() {
+    const WAYS: [&str; 2] = ["part.table()", ".cells()"];
+    let sources = crate::imports::sources();
+    for way in WAYS {
+        let layers =
+            BTreeSet::from_iter(sources.iter().filter(|(_, text)| text.contains(way)).map(|(own, _)| &*own[0]));
+        assert!(!layers.is_empty() && !layers.contains("kinds"), "{way} is used in {layers:?}");
+    }
+}
+
 #[test]
 fn the_engine_knows_no_kind_and_nothing_that_only_some_kinds_share() {
+    const ENGINE: [&str; 6] = ["recording", "options", "results", "study", "discover", "report"];
     let reference = std::fs::read_to_string(format!("{}/docs/kinds.md", crate::support::ROOT)).unwrap();
     let kinds = reference.lines().filter_map(|line| line.strip_prefix("## "));
     let names: Vec<String> = kinds.chain(["fluid", "length"]).map(|name| format!("\"{name}\"")).collect();
     let sources: BTreeMap<Module, String> = crate::imports::sources();
-    let is_engine =
-        |module: &Module| module.first().is_some_and(|layer| ["study", "results", "options"].contains(&layer.as_str()));
+    let is_engine = |module: &Module| module.first().is_some_and(|layer| ENGINE.contains(&layer.as_str()));
     for (module, text) in sources.iter().filter(|(module, _)| is_engine(module)) {
         names.iter().for_each(|name| assert!(!text.contains(name), "{module:?} names {name}"));
     }
