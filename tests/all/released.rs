@@ -7,6 +7,15 @@ use serde_json::Value;
 const RELEASES: [(&str, &[&str]); 2] =
     [("09ccd2a", &["swimming", "toe-pad", "tongue"]), ("bd85400", &["gels", "swimming", "toe-pad", "tongue"])];
 
+/// The releases ran the tongue's loading ramps up to three rows into their holds. These
+/// parts of that study rest on those rows, or on values from them.
+const CORRECTED: [&str; 6] =
+    ["steps/tissue", "steps/all-species", "steps/peel", "steps/shrinking", "steps/strike", "checks"];
+
+fn is_corrected(path: &str) -> bool {
+    CORRECTED.iter().any(|part| path.contains(&format!("/tongue/{part}/")))
+}
+
 fn stored(release: &str, path: &str) -> String {
     std::fs::read_to_string(format!("{ROOT}/tests/released/{release}/{path}")).unwrap()
 }
@@ -16,6 +25,14 @@ fn stored(release: &str, path: &str) -> String {
 fn assert_kept(then: &Value, now: &Value, path: &str) {
     let key = path.rsplit('/').next().unwrap();
     match (then, now) {
+        // An estimate from fewer rows lies within the interval that it had. Three rows of 124 move a misfit by under 2 %.
+        (Value::Object(stored), _) if is_corrected(path) && then["value"].is_number() => {
+            let value = then["value"].as_f64().unwrap();
+            let [low, high] = [("low", -0.02), ("high", 0.02)]
+                .map(|(end, share)| then[end].as_f64().unwrap_or(value + share * value.abs()));
+            assert!((low..=high).contains(&now["value"].as_f64().unwrap()), "{path}: {then} became {now}");
+            assert!(then["unit"] == now["unit"] && stored.keys().all(|key| now.get(key).is_some()), "{path}");
+        }
         (Value::Object(then), Value::Object(now)) => {
             for (key, then) in then {
                 let path = format!("{path}/{key}");
@@ -53,7 +70,9 @@ fn released_studies_give_all_that_they_gave_and_replace_their_stored_results() {
     {
         let (lab, text) = (Lab::new(), stored(release, &format!("results/{study}.json")));
         let then: Value = serde_json::from_str(&text).unwrap();
-        for file in then["files"].as_array().unwrap() {
+        // Only the results file is kept, and where it has fingerprints nothing else can stand in for the other files.
+        let files = then["files"].as_array().unwrap().iter();
+        for file in files.filter(|file| then["fingerprints"].is_null() || *file == "results.json") {
             lab.write(&format!("out/{}", file.as_str().unwrap()), &text);
         }
         let now = lab.json(&format!("run $ROOT/tests/released/{release}/pipelines/{study}.toml --out out"));
