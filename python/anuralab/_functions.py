@@ -8,7 +8,7 @@ from typing import Any
 
 from . import _native
 from ._results import Result, of_step
-from ._study import PATH_OPTIONS, Step, frozen, inputs
+from ._study import PATH_OPTIONS, Step, are_rows, frozen, inputs
 
 Declaration = dict[str, Any]
 
@@ -38,7 +38,7 @@ def python_name(name: str) -> str:
 
 def _type(option: Declaration) -> str:
     if option["name"] in PATH_OPTIONS:
-        return "Sources" if option["name"] == "files" else "Source"
+        return "Sources" if option["name"] == "files" else "Source | Sequence[Entries]"
     own = f"Literal{json.dumps(option['choices'])}" if option["choices"] else TYPES[option["form"]]
     return f"{own} | Result" if option["or_step"] and own != "Quantity" else own
 
@@ -85,7 +85,7 @@ def function(kind: Declaration) -> Callable[..., Result]:
         step = Step(given.pop("name", kind["name"]), {"kind": kind["name"]})
         step.settings = {key: int(given.pop(key)) for key in ("seed", "draws") if key in given}
         for key, value in given.items():
-            if key in PATH_OPTIONS:
+            if key in PATH_OPTIONS and not (key == "specimens" and are_rows(value)):
                 found = inputs(value, "table" if key == "files" else key)
                 step.options[key] = found[0] if len(found) == 1 else found
             else:

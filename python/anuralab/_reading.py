@@ -5,14 +5,15 @@ import os
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
 from ._columns import to_array
-from ._errors import Caution, Error
+from ._errors import Caution
+from ._study import frozen
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,8 @@ class Table:
     """The kinds of analysis that suit it."""
     options: dict[str, str]
     """What the file's header gives, such as a probe's radius."""
+    guesses: list[dict[str, str]] = field(repr=False)
+    """Each has what was `decided`, the `evidence`, and the `option` that overrules it."""
 
     def items(self) -> Iterator[tuple[str, NDArray[Any]]]:
         """Its columns, under headings with their units."""
@@ -45,28 +48,13 @@ def _table(survey: dict[str, Any], cells: list[bytearray | list[str]]) -> Table:
     for phase in survey["phases"]:
         first = int(np.argmax(np.equal(survey["lines"], phase["first_line"])))
         phase["slice"] = slice(first, first + phase["rows"])
-    return Table(survey["name"], columns, units, survey["phases"], survey["kinds"], survey["options"])
+    return Table(survey["name"], columns, units, *(survey[key] for key in ("phases", "kinds", "options", "guesses")))
 
 
-def read(
-    path: str | os.PathLike[str],
-    *,
-    encoding: str | None = None,
-    decimal: Literal["point", "comma", ".", ","] | None = None,
-    separator: str | None = None,
-    header_row: int | None = None,
-    unit_row: int | None = None,
-    first_row: int | None = None,
-) -> list[Table]:
-    """Give a file's tables. The options are those of `anura inspect`."""
-    if decimal not in (None, "point", "comma", ".", ","):
-        raise Error(f"`decimal` is `point` or `comma`, not `{decimal}`")
-    rows = {"header_row": header_row, "unit_row": unit_row, "first_row": first_row}
-    for name, row in rows.items():
-        if row is not None and not str(row).isdecimal():
-            raise Error(f"`{name}` is a line number, not `{row}`")
-    options = {"encoding": encoding, "decimal": decimal, "separator": separator, **rows}
-    found = _native.read(os.fspath(path), {name: str(value) for name, value in options.items() if value is not None})
+def read(path: str | os.PathLike[str], **options: Any) -> list[Table]:
+    """Give a file's tables. The options are those of `anura inspect`, such as `decimal`, `columns` and `split_by`."""
+    given = {name: frozen(value, []) for name, value in options.items() if value is not None}
+    found = _native.read(os.fspath(path), json.dumps(given, default=str))
     surveys = [(json.loads(survey), cells) for survey, cells in found]
     faults = [column["fault"] for survey, _ in surveys for column in survey["columns"] if column["fault"]]
     if faults:

@@ -128,7 +128,8 @@ class Result:
         for name in [self._step] if self._step else self._steps:
             step = self._json["steps"][name]
             found += [Caution(failure, "failed") for failure in _failures(name, step)]
-            found += [Caution(f"{name}: {own['message']}", own["code"], own["level"]) for own in step["warnings"]]
+            for own in step["warnings"]:
+                found.append(Caution(f"{name}: {own['message']}", own["code"], own["level"], own.get("remedy")))
         return found
 
     @property

@@ -8,6 +8,7 @@ HEAD = """# Made by `python -m anuralab._stubs`.
 # fmt: off
 # ruff: noqa: E501
 
+from collections.abc import Sequence
 from typing import Literal
 
 from ._results import Result

@@ -66,6 +66,11 @@ def inputs(source: Any, name: str = "table") -> list[str | InMemory]:
     raise Error(f"expected a path, a DataFrame or a dict of named columns, but found {type(source).__name__}")
 
 
+def are_rows(value: Any) -> bool:
+    """Whether it is a list of dicts, as a study file has `specimens`."""
+    return isinstance(value, list | tuple) and all(isinstance(row, Mapping) for row in value)
+
+
 def frozen(value: Any, needs: list[Step]) -> Any:
     """A copy of an option in plain texts, lists and dicts. The steps that it refers to are added to `needs`."""
     if isinstance(reference := getattr(value, "_reference", None), Reference):
@@ -127,7 +132,7 @@ def run_step(last: Step) -> tuple[_native.Results, dict[Step, str]]:
             tables[name] = value.columns
             return name
         if isinstance(value, dict):
-            return {name: written(item, step, key) for name, item in value.items()}
+            return {name: written(item, step, "") for name, item in value.items()}
         if isinstance(value, list):
             return [written(item, step, key) for item in value]
         return _moved(value, step.folder) if key in PATH_OPTIONS and (study or step.folder != os.getcwd()) else value

@@ -4,7 +4,6 @@ use anura::embedding::{self, Numbers, Request};
 use anura::{Cells, Table};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -104,14 +103,15 @@ fn run(
 }
 
 #[pyfunction]
-fn read(
-    python: Python<'_>,
-    path: String,
-    options: HashMap<String, String>,
-) -> PyResult<Vec<(String, Vec<Bound<'_, PyAny>>)>> {
+fn read(python: Python<'_>, path: String, options: String) -> PyResult<Vec<(String, Vec<Bound<'_, PyAny>>)>> {
     let tables = detached(python, move |_| embedding::read(&path, &options))?;
     let cells = |columns: &[Cells]| columns.iter().map(|cells| to_python(python, cells)).collect::<PyResult<_>>();
     tables.into_iter().map(|(survey, columns)| Ok((survey, cells(&columns)?))).collect()
+}
+
+#[pyfunction]
+fn work_done() -> [usize; 3] {
+    embedding::work_done()
 }
 
 #[pyfunction]
@@ -127,7 +127,7 @@ fn command(python: Python, arguments: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Results, command, declarations, read, run};
+    use super::{Results, command, declarations, read, run, work_done};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -42,6 +42,22 @@ def test_a_result_as_an_option_gives_the_numbers_of_a_study(saliva, steps):
     assert chained[1].value == expected["value"] and chained[1].low == pytest.approx(expected["low"], rel=0.05)
 
 
+def test_earlier_steps_are_not_worked_out_again(saliva):
+    files, fits, predictions = anuralab._native.work_done()
+    anuralab.stefan(fluid=saliva, **{**PLATES, "speed": "3 mm/s"})
+    assert anuralab._native.work_done() == [files, fits, predictions + 1]
+
+
+def test_specimens_may_be_rows_with_options_of_their_own(root):
+    rows = [
+        {"file": "two-layers.csv", "mark": {"102..202": "skip"}},
+        {"file": "volts.csv", "columns": {"force": "Bridge"}, "gains": {"force": "12.5 mN/V"}},
+    ]
+    files = [root / "tests/cases" / row["file"] for row in rows]
+    ramps = anuralab.indentation(files, specimens=rows, probe="flat", radius="1 mm")
+    assert list(ramps.table("values")["youngs_modulus [Pa]"]) == pytest.approx([3000, 3000], rel=0.02)
+
+
 def test_a_value_as_an_option_carries_its_interval(saliva):
     viscosity = saliva["zero_shear_viscosity"]
     force = anuralab.stefan(fluid=viscosity, **{**PLATES, "gap": "0.4 mm"})["peak_force"]
@@ -65,7 +81,11 @@ def test_errors_have_the_commands_message(command, folder):
     (folder / "bad.csv").write_text("a,b\n1,2\n3,4\n")
     with pytest.raises(anuralab.Error) as raised:
         anuralab.flow_curve("bad.csv")
-    assert f"error: {raised.value}\n" == command("flow-curve", "bad.csv").stderr
+    # The remedy is in a study's words here, and in flags there.
+    lines, printed = str(raised.value).splitlines(), command("flow-curve", "bad.csv").stderr
+    assert [line for line in lines if line not in printed] == [
+        f'  Set columns = {{ {role} = "NAME [UNIT]" }}' for role in ("shear_rate", "viscosity")
+    ]
     with pytest.raises(anuralab.Error, match="Did you mean `model`"):
         anuralab.flow_curve("bad.csv", modle="carreau")
 

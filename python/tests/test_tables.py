@@ -93,6 +93,17 @@ def test_a_bad_table_is_refused(table, message):
         anuralab.flow_curve(table)
 
 
+def test_read_takes_the_options_of_a_step(root):
+    path = root / "tests/cases/volts.csv"
+    volts = np.loadtxt(path, delimiter=",", skiprows=1, usecols=2)
+    (table,) = anuralab.read(path, columns={"force": "Bridge"}, gains={"force": "2 N/V"}, mark={"102..": "other"})
+    assert table.units["Bridge"] == "N" and table.columns["Bridge"] == pytest.approx(2 * volts)
+    assert [(phase["phase"], phase["first_line"]) for phase in table.phases] == [("load", 2), ("other", 102)]
+    assert "tension" in [guess["option"] for guess in table.guesses]
+    with pytest.raises(anuralab.Error, match="decimal"):
+        anuralab.read(path, decimel=",")
+
+
 def test_read_gives_si_columns_and_phases(folder, root):
     (folder / "pull.csv").write_text("Title\nTime (min);Load (g);Kind\n0;1,5;a\n1;2,5;a\n2;3,5;b\n")
     (table,) = anuralab.read("pull.csv")
