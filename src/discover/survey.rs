@@ -132,11 +132,11 @@ fn of_column(part: &Part, column: &ColumnView, mut roles: Vec<&'static str>, is_
     let numbers = cells.numbers.iter().copied().filter(|number| number.is_finite());
     let (min, max) = extent(numbers.clone());
     roles.splice(0..0, point_and_role(cells).filter(|_| is_track).map(|(_, role)| role.name));
-    roles.dedup();
     let is_coordinate = |name: &str| role::COORDINATES.iter().any(|role| role.name == name);
     roles.retain(|&name| {
         if is_track { name != role::DISPLACEMENT.name } else { !is_coordinate(name) || column.name().len() == 1 }
     });
+    roles.dedup();
     let has_bounds = || (0..part.rows()).filter_map(|row| cells.word(row)).all(|word| word.starts_with(BOUND_SIGNS));
     let fault = if column.is_text() || has_bounds() { column.sound().err() } else { column.bare().err() };
     let [min, max] = [min, max].map(|limit| Some(limit).filter(|limit| limit.is_finite()));

@@ -8,7 +8,7 @@ use super::spans::{Motion, Span};
 use crate::protocol::phase::PhaseKind::Load;
 use crate::signal::noise::{noise, resolution};
 use crate::signal::pieces::Scaled;
-use crate::statistics::{extent, maximum, median};
+use crate::statistics::{extent, greatest, maximum, median};
 use std::ops::Range;
 
 /// A force in shares of its range.
@@ -52,6 +52,13 @@ impl<'a> Force<'a> {
         let ([first, last], (low, high)) = (self.ends(rows), self.extremes(rows));
         let (above, below) = (high - first.max(last), first.min(last) - low);
         Some(if above > below { above } else { -below }).filter(|peak| peak.abs() > self.least).unwrap_or(0.0)
+    }
+
+    /// A test to a break stops soon after its peak, while a pull-off runs on long after it.
+    fn peaks_late(&self, rows: &Range<usize>) -> bool {
+        let peak = self.peak(rows);
+        let top = greatest(rows.clone(), |row| peak * self.scaled.smooth[row]);
+        peak.abs() > SHARE && top.is_some_and(|top| 2 * (top - rows.start) > rows.len())
     }
 
     /// The last rows of a ramp, if the force there is flat and has vanished: it is back at zero, back where it began, or
@@ -130,6 +137,9 @@ impl Direction {
         let (is_load, mut evidence) = match marked {
             Some((_, own, is_load)) => ((own == way) == is_load, "`mark` says which ramp is a load"),
             None if channels.is_gap => (travel(first) < 0.0, "a gap closes towards the sample"),
+            None if let_go.is_some() && felt.len() == 1 && force.peaks_late(&first.rows) => {
+                (true, "the force rises for most of the ramp, as before a break")
+            }
             None if let_go.is_some() => (false, "the force of the first ramp that is felt ends flat and vanished"),
             None => (true, "the force of the first ramp that is felt lasts"),
         };
