@@ -55,10 +55,15 @@ fn of_compliance(table: &Channels, index: usize) -> Vec<Phase> {
     cut(0..table.rows, starts).into_iter().map(phase).collect()
 }
 
-/// With each of the table's marks in the place of what was found there.
+/// With each of the table's marks in the place of what was found there. One on some lines of a phase that was found to be
+/// the same does not cut it.
 fn marked(table: &Channels, index: usize, rheometer: Option<&Rheometer>, found: Vec<Phase>) -> Vec<Phase> {
     table.marks.iter().fold(found, |phases, mark| {
-        let mut phase = Phase::unknown(index, mark.rows.clone(), mark.evidence());
+        let alike =
+            phases.iter().filter(|own| own.kind == mark.kind && !own.is_marked).map(|own| &own.stretches[0].rows);
+        let touched = alike.filter(|own| own.start < mark.rows.end && mark.rows.start < own.end);
+        let rows = touched.fold(mark.rows.clone(), |rows, own| rows.start.min(own.start)..rows.end.max(own.end));
+        let mut phase = Phase::unknown(index, rows, mark.evidence());
         (phase.kind, phase.is_marked) = (mark.kind, true);
         if let Some(rheometer) = rheometer {
             rheometer.describe(&mut phase);

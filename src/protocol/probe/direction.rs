@@ -67,9 +67,11 @@ impl<'a> Force<'a> {
         let tail = rows.end - ((SLOW * rows.len() as f64).round() as usize).max(2).min(rows.len())..rows.end;
         let middle = tail.start + tail.len().div_ceil(2);
         let ([first, _], end, change) = (self.ends(rows), self.level(middle..tail.end), self.change(rows));
+        // A long approach may make contact only in its last few rows.
+        let stays = (self.scaled.smooth[rows.end - 1] - end).abs() < SHARE * change;
         let is_flat = (end - self.level(tail.start..middle)).abs() < (0.5 * BRIEF * change).max(SHARE * self.least);
         let has_crossed = self.peak(rows) * (end - first) > 0.0 && self.peak(rows).abs() > BRIEF * change;
-        (is_flat && (end.abs().min((end - first).abs()) < SHARE * change || has_crossed)).then_some(tail)
+        (is_flat && stays && (end.abs().min((end - first).abs()) < SHARE * change || has_crossed)).then_some(tail)
     }
 
     /// The rows before the force first changes: the pause before the first ramp, or the start of a flat approach.

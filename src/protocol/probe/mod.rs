@@ -136,6 +136,25 @@ impl Judge<'_> {
         }
     }
 
+    /// A mark on some lines of a phase that was found to be the same does not cut it.
+    fn named<'a>(&self, spans: &[Span<'a>]) -> Vec<(Span<'a>, (PhaseKind, String))> {
+        let (mut named, mut before, mut has_crept) =
+            (Vec::<(Span, (PhaseKind, String))>::new(), None::<(&Span, PhaseKind)>, false);
+        for span in spans {
+            let name @ (kind, _) = &self.name(span, before, has_crept);
+            let is_by_user = |span: &Span| span.mark.is_some_and(|mark| mark.is_by_user);
+            let goes_on = before.is_some_and(|(last, own)| {
+                own == *kind && last.motion == span.motion && is_by_user(last) != is_by_user(span)
+            });
+            match named.last_mut().filter(|_| goes_on) {
+                Some((last, _)) => (last.rows.end, last.mark) = (span.rows.end, last.mark.or(span.mark)),
+                None => named.push((span.clone(), name.clone())),
+            }
+            (before, has_crept) = (Some((span, *kind)), has_crept || *kind == Creep);
+        }
+        named
+    }
+
     /// The phase, and the greatest force on it.
     fn phase(&self, span: &Span, rows: Range<usize>, (kind, evidence): (PhaseKind, String)) -> (Phase, f64) {
         let (log, drive, [_, of_force]) = (self.log, self.drive, self.log.tables[0].signals);
@@ -189,10 +208,8 @@ fn of_log(log: &Log, tension: Option<f64>, site: &mut usize) -> Vec<Phase> {
     let direction = Direction::new(log, &force, &spans, tension);
     let baseline = direction.as_ref().map_or(0.0, |direction| force.level(direction.baseline.clone()));
     let judge = Judge { log, drive: &drive, force, direction, baseline };
-    let (mut phases, mut before, mut has_crept) = (Vec::new(), None, false);
-    for span in &spans {
-        let name @ (kind, _) = &judge.name(span, before, has_crept);
-        (before, has_crept) = (Some((span, *kind)), has_crept || *kind == Creep);
+    let mut phases = Vec::new();
+    for (span, name) in &judge.named(&spans) {
         for (rows, steady) in judge.parts(span) {
             let (phase, force) = judge.phase(span, rows, name.clone());
             let cycles =

@@ -122,9 +122,12 @@ fn grown(times: &[f64], lines: &[Piece], tolerance: f64) -> Vec<Piece> {
         if is_taken[seed] {
             continue;
         }
-        let joins = |&index: &usize| !is_taken[index] && lines[index].speed(times) / lines[seed].speed(times) > SLOW;
-        let first = seed - (0..seed).rev().take_while(joins).count();
-        let last = seed + (seed + 1..lines.len()).take_while(joins).count();
+        let keeps_up =
+            |index: usize, with: usize| !is_taken[index] && lines[index].speed(times) / lines[with].speed(times) > SLOW;
+        // A load that grows exponentially gathers speed from far below its fastest.
+        let first =
+            seed - (0..seed).rev().take_while(|&index| keeps_up(index, seed) || keeps_up(index, index + 1)).count();
+        let last = seed + (seed + 1..lines.len()).take_while(|&index| keeps_up(index, seed)).count();
         is_taken[first..=last].fill(true);
         let travel = lines[first..=last].iter().map(|line| line.travel).sum();
         found.push(Piece { start: lines[first].start, end: lines[last].end, travel });
@@ -173,7 +176,10 @@ fn without_settling(backdrop: Backdrop, ramps: &[Piece]) -> Vec<Piece> {
         let stands_alone = !is_slow && (is_step || backdrop.is_own_part(ramp.start, ramp.end));
         // Nothing settles into contact.
         let touches = borne < backdrop.least_force && rise > 2.0 * backdrop.least_force;
-        let is_programmed = is_large && !creeps || touches || rise > SHARE * greatest_rise || stands_alone;
+        // A stiff sample is unloaded over little travel. A force that relaxes away has mostly gone by halfway.
+        let [halfway, left] = [(ramp.start + ramp.end) / 2, ramp.end].map(|row| backdrop.force[row].abs() / borne);
+        let releases = borne > BRIEF && halfway > SHARE && left < SLOW;
+        let is_programmed = is_large && !creeps || touches || releases || rise > SHARE * greatest_rise || stands_alone;
         if is_programmed {
             (last_size, last_speed) = (size, Some(speed));
         }

@@ -185,6 +185,29 @@ fn sticky_gel(run: &mut Run) {
     run.add_to_travel(run.force.clone().iter().map(|force| -give * force));
 }
 
+/// An AFM comes from far above the sample, and touches it in the last hundredth of the way.
+fn long_approach(run: &mut Run) {
+    run.ramp *= 5.0;
+    run.then(Load, 2.0, 1.0).then(Hold, 2.0, 1.0).then(Unload, 2.0, 0.0);
+    let elastic = Vec::from_iter(run.travel.iter().map(|travel| (travel - 0.99).max(0.0).powf(1.5)));
+    run.force =
+        elastic.iter().zip(lagged(&elastic, 0.3 * run.ramp)).map(|(own, lost)| (own - 0.4 * lost).max(0.0)).collect();
+}
+
+/// A metal springs back by little of its depth when the load is taken off.
+fn plastic_indent(run: &mut Run) {
+    let recovered = run.between(0.08, 0.25);
+    run.then(Load, 1.0, 1.0).then(Unload, 1.0, 1.0 - recovered);
+    let (rows, turn) = (run.travel.iter().enumerate(), run.ramp as usize);
+    run.force = rows
+        .map(
+            |(row, depth)| {
+                if row < turn { depth * depth } else { (1.0 - (1.0 - depth) / recovered).max(0.0).powf(1.3) }
+            },
+        )
+        .collect();
+}
+
 fn overshoot(run: &mut Run) {
     let (size, rows) = (run.between(0.007, 0.045), run.between(0.03, 0.15) * run.ramp);
     run.in_holds(|row, _| size * (-row / rows).exp() * (3.0 * row / rows).sin());
@@ -235,7 +258,7 @@ fn drift(run: &mut Run) {
 
 type Stage = fn(&mut Run);
 
-const SCENARIOS: [(&str, &[Stage]); 16] = [
+const SCENARIOS: [(&str, &[Stage]); 18] = [
     ("a ramp and a hold", &[ramp_and_hold, gel]),
     ("cycles", &[cycles, gel]),
     ("a dead weight", &[dead_weight]),
@@ -249,6 +272,8 @@ const SCENARIOS: [(&str, &[Stage]); 16] = [
     ("a coarse clock", &[ramp_and_hold, gel, coarse_clock]),
     ("drift", &[ramp_and_hold, gel, drift]),
     ("a break", &[stretch_to_a_break]),
+    ("a long approach", &[long_approach]),
+    ("a plastic indent", &[plastic_indent]),
     ("two bites", &[two_bites, backlash, gel]),
     ("a snap into contact", &[cycles, sticky_gel]),
     ("sines under feedback", &[sines, feedback, gel]),
