@@ -1,6 +1,7 @@
 //! Which groups are held against which, and what is said of their specimens.
 
 use super::differences::{Compared, compare};
+use super::systematic::Shifted;
 use crate::error::{Error, Result};
 use crate::grouping::grouped;
 use crate::options::common::{CONTROL, SPECIMEN_BY};
@@ -66,7 +67,7 @@ fn control<'a>(args: &Args, names: &[&'a String]) -> Result<Option<&'a String>> 
     }
 }
 
-pub(crate) fn add_to_step(scope: &Scope, step: &mut Step) -> Result<()> {
+pub(crate) fn add_to_step(scope: &Scope, step: &mut Step, shifted: &Shifted) -> Result<()> {
     let mut warnings = Vec::new();
     let mut contrasts = planned(scope, step, &mut warnings)?;
     let by_group = |records| {
@@ -75,6 +76,7 @@ pub(crate) fn add_to_step(scope: &Scope, step: &mut Step) -> Result<()> {
             .collect::<HashMap<_, _>>()
     };
     let (records, specimens) = (by_group(&step.records), by_group(&step.specimens));
+    let shifted = Vec::from_iter(shifted.iter().map(|(key, specimens)| (key.as_str(), by_group(specimens))));
     let groups: HashMap<&str, &Record> = sides(scope, step).iter().map(|group| (&*group.name, group)).collect();
     let outcome = |Contrast { groups: names, record }: &Contrast| {
         let names = names.each_ref().map(String::as_str);
@@ -89,8 +91,14 @@ pub(crate) fn add_to_step(scope: &Scope, step: &mut Step) -> Result<()> {
                 contrast(&names.map(side), &scope.args())
             }
             None => {
-                let side =
-                    |name| Compared { group: groups[name], specimens: specimens.get(name).map_or(&[][..], |own| own) };
+                let side = |name| Compared {
+                    group: groups[name],
+                    specimens: specimens.get(name).map_or(&[][..], |own| own),
+                    shifted: shifted
+                        .iter()
+                        .filter_map(|(key, by_group)| Some((*key, &by_group.get(name)?[..])))
+                        .collect(),
+                };
                 compare(scope, names.map(side), &record.name)
             }
         }

@@ -1,5 +1,6 @@
 //! One group's values against another's, as differences and ratios on their specimens.
 
+use crate::grouping::grouped;
 use crate::outcome::Code;
 use crate::outcome::{Drawing, Estimate, Outcome, PValues, RMS_RESIDUAL, percentiles};
 use crate::results::{DIFFERENCE, RATIO, Record, is_measure};
@@ -13,6 +14,29 @@ use std::collections::HashMap;
 pub(super) struct Compared<'a> {
     pub(super) group: &'a Record,
     pub(super) specimens: &'a [&'a Record],
+    /// For each uncertain input of the fits, its key and the same specimens with it moved by one standard deviation.
+    pub(super) shifted: Vec<(&'a str, &'a [&'a Record])>,
+}
+
+/// What the difference owes to inputs that only some specimens share, such as the gain of one group's load cell. One that
+/// all share moves both sides alike, and one specimen's own is in the spread between specimens already.
+fn of_partly_shared_inputs(sides: &[Compared; 2], value: &str, scale: fn(f64) -> f64) -> Option<Variance> {
+    let mut moves = Vec::new();
+    for (side, sign) in sides.iter().zip([-1.0, 1.0]) {
+        for (key, shifted) in &side.shifted {
+            let of_specimen = |(own, moved): (&&Record, &&Record)| {
+                // Inputs with the same draws are one input.
+                let input = (*key, own.settings.number(key)?.draws.as_ref()?.get().first()?.to_bits());
+                let change = scale(moved.value(value)?.value) - scale(own.value(value)?.value);
+                Some((input, sign * change / side.specimens.len() as f64))
+            };
+            moves.extend(side.specimens.iter().zip(*shifted).filter_map(of_specimen));
+        }
+    }
+    let all: usize = sides.iter().map(|side| side.specimens.len()).sum();
+    let by_input = grouped(moves, |(input, _)| *input).into_iter().filter(|(_, own)| (2..all).contains(&own.len()));
+    let size = by_input.map(|(_, own)| own.iter().map(|(_, change)| change).sum::<f64>().powi(2)).sum();
+    (size > 0.0).then_some(Variance { size, freedom: f64::INFINITY })
 }
 
 /// The second against the first.
@@ -55,8 +79,8 @@ pub(super) fn compare(scope: &Scope, sides: [Compared; 2], name: &str) -> Outcom
         };
         let is_positive = all.iter().flatten().all(|(_, estimate)| estimate.value > 0.0);
         for is_ratio in [false, true].into_iter().filter(|is_ratio| is_positive || !is_ratio) {
-            let (centre, variance) =
-                specimens.difference(if is_ratio { f64::ln } else { std::convert::identity }, draws);
+            let scale = if is_ratio { f64::ln } else { std::convert::identity };
+            let (centre, variance) = specimens.difference(scale, draws, of_partly_shared_inputs(&sides, value, scale));
             let centre = if is_ratio { centre } else { centre + offset(second, &all[1]) - offset(first, &all[0]) };
             let variance = if first.is_undetermined() || second.is_undetermined() {
                 Err("a group's own value is undetermined")
@@ -112,7 +136,12 @@ impl<'a> Specimens<'a> {
     }
 
     /// The difference of the means in this scale, and its variance or the reason why it has none.
-    fn difference(&self, scale: fn(f64) -> f64, draws: usize) -> (f64, Result<Variance, &'static str>) {
+    fn difference(
+        &self,
+        scale: fn(f64) -> f64,
+        draws: usize,
+        added: Option<Variance>,
+    ) -> (f64, Result<Variance, &'static str>) {
         let numbers = |number: &dyn Fn(&Estimate) -> f64| {
             self.sides.each_ref().map(|side| side.iter().map(|estimate| scale(number(estimate))).collect::<Vec<f64>>())
         };
@@ -133,7 +162,7 @@ impl<'a> Specimens<'a> {
         let variance = if of_inputs.is_none() && spreads.iter().any(Option::is_none) {
             Err("one specimen shows no spread")
         } else {
-            Variance::of_sum(&spreads.into_iter().chain([of_inputs]).flatten().collect::<Vec<_>>())
+            Variance::of_sum(&spreads.into_iter().chain([of_inputs, added]).flatten().collect::<Vec<_>>())
                 .ok_or("the specimens do not vary")
         };
         (mean(&second) - mean(&first), variance)

@@ -180,7 +180,7 @@ pub(crate) fn as_records(scope: &Scope, records: &[Record]) -> Vec<Record> {
                     .cloned()
                     .collect(),
                 outcome: Ok(Arc::new(outcome)),
-                ..Record::new(&group.map_or(name.into(), |group| format!("{group}/{name}")), &scope.settings)
+                ..Record::new(&group.map_or(name.into(), |group| format!("{group}/{name}")), &first.settings)
             });
         }
     }

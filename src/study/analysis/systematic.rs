@@ -28,12 +28,15 @@ pub(crate) fn uncertain_keys(kind: &Declaration, records: &[Record]) -> BTreeSet
         .collect()
 }
 
+/// For each uncertain input, its key and the step's specimens with it shifted.
+pub(crate) type Shifted = Vec<(String, Vec<Record>)>;
+
 /// `refit` gives the records again under a run with one input shifted.
 pub(crate) fn add_to_step(
     scope: &Scope,
     step: &mut Step,
     mut refit: impl FnMut(&Scope) -> Result<Vec<Record>>,
-) -> Result<()> {
+) -> Result<Shifted> {
     let (mut shifts, mut shifted_specimens) = (Vec::new(), Vec::new());
     for key in uncertain_keys(scope.kind, &step.records) {
         let scope = Scope { shifted: Some(&key), ..scope.clone() };
@@ -44,7 +47,7 @@ pub(crate) fn add_to_step(
         shifts.push((key.clone(), records, groups, whole));
     }
     if shifts.is_empty() {
-        return Ok(());
+        return Ok(shifted_specimens);
     }
     let members: HashMap<_, _> = grouped(&step.records, |record| record.group.as_ref()).into_iter().collect();
     step.whole = widened(
@@ -66,7 +69,7 @@ pub(crate) fn add_to_step(
         &mut step.records,
         &shifts.into_iter().map(|(key, records, ..)| (key, records)).collect::<Vec<_>>(),
     );
-    Ok(())
+    Ok(shifted_specimens)
 }
 
 /// A refit has no profiles to show what is undetermined, but its means must be over the same records.

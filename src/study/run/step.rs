@@ -63,15 +63,11 @@ fn work(
     step.digest = scope.digest_of_step(step);
     (step.groups, step.whole) = means::summarise(&scope, &step.records, &mut step.warnings);
     step.specimens = specimens::as_records(&scope, &step.records);
-    if !step.has_failed() {
-        contrasts::add_to_step(&scope, step)?;
-    }
-    if scope.kind.predicts() {
-        return Ok(());
-    }
-    systematic::add_to_step(&scope, step, |scope| {
+    let refit = |scope: &Scope| {
         queue(scope, &sources, earlier, resolver, &mut Vec::new()).map(|(queue, _)| fit_all(scope, queue))
-    })
+    };
+    let shifted = if scope.kind.predicts() { Vec::new() } else { systematic::add_to_step(&scope, step, refit)? };
+    if step.has_failed() { Ok(()) } else { contrasts::add_to_step(&scope, step, &shifted) }
 }
 
 fn predict_all(scope: &Scope, mut queue: Vec<PendingRecord>) -> Result<Vec<Record>> {
