@@ -27,6 +27,7 @@ fn a_stretch_to_a_break_and_two_bites_are_loads() {
     let lab = Lab::new();
     let fibre = lab.step("indentation $CASES/break-below-tare.csv --probe plate --area 2mm^2 --thickness 20mm");
     has(&fibre, &[("youngs_modulus", 30e6)], 0.02);
+    assert_eq!(phases("$CASES/break-below-tare.csv").last().unwrap().0, "load");
     let bitten = lab.step("indentation $CASES/two-bites.txt --probe plate --radius 5mm --thickness 10mm");
     has(&bitten, &[("youngs_modulus", 50e3)], 0.05);
     assert_eq!(phases("$CASES/two-bites.txt").iter().filter(|(name, _)| name == "load").count(), 2);
@@ -98,4 +99,39 @@ fn a_trajectory_is_not_fitted_across_a_leap_of_the_tracker() {
          measured = 'coast'; mass = '6 g'; area = '5 cm2'; drag_coefficient = 0.3; calibrate = ['drag_coefficient']",
     );
     has(&lab.steps()["model"], &[("drag_coefficient", 0.2)], 0.05);
+}
+
+#[test]
+fn creep_under_a_probe_keeps_its_instant_response_when_the_ramp_is_not_fitted() {
+    let (lab, mut noise) = (Lab::new(), noise(2));
+    // Springs of 80 N/m, one of them with a dashpot, under 40 mN that comes on from 2 s to 2.1 s.
+    let ramp = |time: f64| time.max(0.0) / 40.0 - 3.0 / 80.0 * -(-time.max(0.0) / 3.0).exp_m1();
+    let rows = (0..1000).map(|row| 0.02 * f64::from(row)).map(|time| {
+        let depth = 400.0 * (ramp(time - 2.0) - ramp(time - 2.1));
+        [time, depth + 1e-5 * noise(), 400.0 * (time - 2.0).clamp(0.0, 0.1) + 0.01 * noise()]
+    });
+    lab.table("weight.csv", "Time (s),Displacement (mm),Force (mN)", rows);
+    let creep = "creep weight.csv --probe flat --radius 1mm --model standard-solid";
+    for rows in ["", "--range time=2.2s.."] {
+        has(
+            &lab.step(&format!("{creep} {rows}")),
+            &[("equilibrium_modulus", 5e3), ("instantaneous_modulus", 1e4)],
+            0.01,
+        );
+    }
+    assert!(warns(&lab.step(&format!("{creep} --mark 103..150=skip")), "assumption"));
+}
+
+#[test]
+fn a_sphere_s_contact_point_that_runs_away_is_asked_for() {
+    let (lab, mut noise) = (Lab::new(), noise(4));
+    let rows = (0..600).map(|row| 0.1 * f64::from(row)).map(|time| {
+        let (travel, left) = ((time - 2.0).clamp(0.0, 3.0) / 15.0, 0.5 + 0.5 * (-(time - 5.0).max(0.0) / 8.0).exp());
+        [time, travel, 12.0 * travel.powf(0.9) * left + 0.01 * noise()]
+    });
+    lab.table("cartilage.csv", "Time (s),Displacement (mm),Force (mN)", rows);
+    lab.fails(
+        "relaxation cartilage.csv --probe sphere --radius 0.5mm --model standard-solid",
+        &["--fix contact_point="],
+    );
 }

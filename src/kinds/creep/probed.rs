@@ -52,6 +52,7 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: S
     let (touching, onset, middle) =
         (history[role::DISPLACEMENT][touch], times[touch], 0.5 * (times[touch] + times[hold]));
     let span = (pressing::RESOLVED * (times[hold] - onset), times[last] - onset);
+    let ramp = history.places[touch]..history.places[hold];
     let timeline = Timeline::new(history, &starts);
     let mut points = timeline.among(kept);
     points.retain(|&point| timeline.runs[point].start > touch);
@@ -78,11 +79,11 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: S
     );
     let mut response = response.ok_or_else(|| pressing::no_contact(view))?;
     (response.shortest, response.longest) = span;
-    let is_sudden = hold - touch <= LEAST_ON_RAMP;
+    let is_sudden = kept.places.iter().filter(|place| ramp.contains(place)).count() <= LEAST_ON_RAMP;
     data.warnings.extend(is_sudden.then(|| {
         Warning::note(
             Code::Assumption,
-            "the force comes on at once, so the probe is assumed to touch in the row before",
+            "hardly a row of the force's ramp is fitted, so the probe is assumed to touch in the row before it",
         )
     }));
     let contact = Parameter {

@@ -44,6 +44,9 @@ impl Travel {
 }
 
 pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: Signs) -> Result<FitTask> {
+    /// A force that is straight in the travel draws a sphere's contact point back without end, and the modulus to zero. It is
+    /// sought up to so many times the travel before the record, and counts as lost beyond half that.
+    const FARTHEST: f64 = 200.0;
     let (args, probe, Signs { inward: direction, loading }) = (&view.args, probe::probe(&view.args)?, signs);
     let (history, kept) = (std::mem::take(&mut loaded.history), &loaded.kept);
     let holds = hold::holds(view, excerpt, &history);
@@ -102,8 +105,13 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: S
     if let Some(latest) = latest.filter(|latest| *latest > guess) {
         contact.bounds = if direction > 0.0 { [f64::NEG_INFINITY, latest] } else { [-latest, f64::INFINITY] };
     }
+    let is_given = args.number(&FIX.key(CONTACT_POINT.name)).is_some();
+    let earliest = lowest - FARTHEST * range(&travel.levels);
+    if !is_given {
+        contact.bounds[usize::from(direction < 0.0)] = direction * earliest;
+    }
     // In contact throughout, a flat probe feels only how far it moves.
-    let is_blind = !has_approach && travel.probe.is_linear() && args.number(&FIX.key(CONTACT_POINT.name)).is_none();
+    let is_blind = !has_approach && travel.probe.is_linear() && !is_given;
     contact.is_reported = !is_blind;
     contact.fixed = is_blind.then(|| direction * (lowest - range(&travel.levels)));
     let extra = [
@@ -177,5 +185,13 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: S
             });
             outcome
         })?;
-    Ok(FitTask { holdable: &[FORCE_OFFSET], ..task })
+    let lost = view
+        .error("the contact point cannot be found: the force rises as if the probe were already far inside the sample")
+        .advice("Give it with `fix`, or choose a `probe` whose force is in proportion to its depth.")
+        .remedy(Remedy::ask(&FIX.key(CONTACT_POINT.name), "QUANTITY"));
+    let describe = Box::new(move |fitted: &Fitted| {
+        let has_run_away = !is_given && direction * fitted.value(CONTACT_POINT.name) < 0.5 * (earliest + lowest);
+        if has_run_away { Err(lost.clone()) } else { (task.describe)(fitted) }
+    });
+    Ok(FitTask { holdable: &[FORCE_OFFSET], describe, ..task })
 }

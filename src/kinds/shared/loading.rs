@@ -6,7 +6,7 @@ use crate::kinds::prelude::*;
 use crate::options::Level;
 use crate::recording::Fixture;
 use crate::signal::noise::noise;
-use crate::statistics::maximum;
+use crate::statistics::{maximum, range};
 use std::collections::HashMap;
 
 pub(crate) const PROBED: &[role::Role] = &[role::TIME, role::DISPLACEMENT, role::FORCE];
@@ -63,6 +63,7 @@ pub(crate) fn records(view: &View, cycle: Option<&Opt<usize>>, tasks: &Tasks) ->
             data.mend_clock();
             *data = pressing::sound(std::mem::take(data), PROBED);
         }
+        data.warnings.extend(check_skipped(view, excerpt, data));
         histories.insert(excerpt.first().number, (data.clone(), has_rested));
     }
     let portions = match cycle {
@@ -81,6 +82,30 @@ pub(crate) fn records(view: &View, cycle: Option<&Opt<usize>>, tasks: &Tasks) ->
         }?;
         Ok(FoundRecord::fit(task).resting_on(&loaded.kept))
     })
+}
+
+/// The history takes the loading straight across lines that `mark` skips, which is a guess if it changes there.
+fn check_skipped(view: &View, excerpt: &Excerpt, data: &Observed) -> Option<Warning> {
+    /// Of the loading's range. A row or two of a ramp hold less.
+    const NOTABLE: f64 = 0.1;
+    let is_creep = excerpt.phases.iter().any(|phase| phase.kind == PhaseKind::Creep);
+    let [load, deformation] =
+        if view.part.is_probed() { [role::FORCE, role::DISPLACEMENT] } else { [role::STRESS, role::STRAIN] };
+    let role = if is_creep { load } else { deformation };
+    let (values, skipped) = (&data[role], view.part.skipped_lines());
+    let (change, lines) = skipped.iter().find_map(|lines @ [first, _]| {
+        let row = data.lines.partition_point(|line| line < first);
+        let change = (values.get(row)? - values.get(row.checked_sub(1)?)?).abs() / range(values);
+        (change > NOTABLE).then_some((change, lines))
+    })?;
+    let finding = format!(
+        "the {} changes by {:.0} % of its range over the skipped lines {} to {}, and is assumed to do so evenly",
+        role.name,
+        100.0 * change,
+        lines[0],
+        lines[1]
+    );
+    Some(Warning::new(Code::Assumption, finding, "To keep its timing and only not fit those rows, use `range`."))
 }
 
 /// The clock that starts with the step, if the part has one.
