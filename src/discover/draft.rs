@@ -7,9 +7,10 @@ use crate::ingest::vocabulary::row_key;
 use crate::kinds::base::{DraftLine, View};
 use crate::kinds::suited::likely_kinds;
 use crate::kinds::{FOR_ANY_CURVE, Kind};
+use crate::options::common::{FRAME_COMPLIANCE, SPRING_CONSTANT};
 use crate::options::{Args, Entry, Raw, Settings, Shape};
 use crate::recording::{ColumnView, Part, ReadingOptions, Recording, likely_split};
-use crate::role::{COORDINATES, Role};
+use crate::role::{COORDINATES, FORCE, Role};
 use crate::text::list;
 use crate::units;
 use std::collections::HashSet;
@@ -79,7 +80,10 @@ pub(super) fn drafts(path: &str, told: &Told) -> Result<Vec<Draft>> {
         drafts.push((FOR_ANY_CURVE, lines));
     }
     let with_told = |(kind, lines): (&Kind, Vec<String>)| {
-        let own = told.entries.iter().filter(|entry| kind.option(&entry.key).is_some());
+        let own = told.entries.iter().filter(|entry| {
+            let is_of_probe = [FRAME_COMPLIANCE, SPRING_CONSTANT].iter().any(|option| option.spec.name == entry.key);
+            kind.option(&entry.key).is_some() && (!is_of_probe || kind.roles().contains(&FORCE))
+        });
         (kind.name, own.map(|entry| format!("{} = {}", entry.key, as_toml(&entry.raw))).chain(lines).collect())
     };
     Ok(drafts.into_iter().map(with_told).collect())

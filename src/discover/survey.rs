@@ -118,13 +118,16 @@ pub(crate) fn survey(path: &str, dialect: &Dialect, options: &Arc<ReadingOptions
         tables.extend(asked.map(|(index, (phases, kinds))| of_part(recording, index, &phases, &kinds)));
     }
     tables.sort_by_key(|table| (table.number, table.part.rank));
-    let left_out = prepared.warnings.iter().filter(|warning| warning.left_out.is_some());
-    Ok(Survey {
-        file: path.into(),
-        sha256,
-        tables,
-        left_out: left_out.map(|warning| warning.finding.clone()).collect(),
-    })
+    let left_out = prepared.warnings.iter().filter(|warning| warning.left_out.is_some()).map(|own| own.finding.clone());
+    let by_label =
+        options.filters.iter().zip(&prepared.matched).filter(|(_, rows)| rows.is_none()).map(|(filter, _)| {
+            format!(
+                "`{}` is no column, so a step takes it as a label, and drops the records where {}",
+                filter.name,
+                filter.reason()
+            )
+        });
+    Ok(Survey { file: path.into(), sha256, tables, left_out: left_out.chain(by_label).collect() })
 }
 
 fn of_column(part: &Part, column: &ColumnView, mut roles: Vec<&'static str>, is_track: bool) -> ColumnSurvey {

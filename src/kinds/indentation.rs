@@ -116,8 +116,8 @@ fn task(view: &View, (mut data, signs): (Observed, Signs)) -> Result<FitTask> {
         let finding = "`max_strain` has no effect, since the probe is no plate";
         data.warnings.push(Warning::new(Code::Conflict, finding, "Limit the fit with `max_depth`."));
     }
-    // A contact point that is given may lie anywhere.
-    has_approach |= args.number(&FIX.key(CONTACT_POINT.name)).is_some();
+    // A contact point that is given, or that follows from a given zero of the force, may lie anywhere.
+    has_approach |= [CONTACT_POINT, FORCE_OFFSET].iter().any(|own| args.number(&FIX.key(own.name)).is_some());
     if onset.gain <= 0.0 {
         return Err(no_contact(view));
     }

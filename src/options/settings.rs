@@ -107,10 +107,24 @@ impl Setting {
         Self { value, level, basis, place: Place::default(), shown, step: None }
     }
 
+    /// With the entries of a `lower` table that it does not have itself.
+    fn over(&self, lower: &Self) -> Self {
+        let [own, others] = [self, lower].map(|setting| match &setting.value {
+            Content::Raw(raw) => raw.entries().unwrap_or_default(),
+            _ => &[],
+        });
+        let kept = others.iter().filter(|other| own.iter().all(|entry| entry.key != other.key));
+        let raw = Raw::from_entries(kept.chain(own).cloned().collect(), &self.place);
+        Self { shown: raw.shown(), value: Content::Raw(raw), ..self.clone() }
+    }
+
     pub(crate) fn number(&self) -> Option<&Number> {
         if let Content::Number(number) = &self.value { Some(number) } else { None }
     }
 }
+
+/// What these leave out in one place stays out, whatever another place adds.
+pub(crate) const ADDING_UP: [&str; 3] = ["mark", "where", "unless"];
 
 /// By option. A table's entries, and what a named step brings, are under `option.name`.
 #[derive(Clone, Default)]
@@ -132,7 +146,10 @@ impl Settings {
     }
 
     /// Takes the setting unless one of higher priority stands. It replaces what an earlier one brought with it.
-    pub(crate) fn offer(&mut self, key: &str, setting: Setting) {
+    pub(crate) fn offer(&mut self, key: &str, mut setting: Setting) {
+        if let Some(standing) = self.get(key).filter(|_| ADDING_UP.contains(&key)) {
+            setting = if standing.level > setting.level { standing.over(&setting) } else { setting.over(standing) };
+        }
         if self.get(key).is_none_or(|standing| standing.level <= setting.level) {
             let brought: Vec<String> = self
                 .under(key)

@@ -1,6 +1,6 @@
 //! What stands between a sensor's readings and the sample: its gain, a cantilever's spring, and the frame's own give.
 
-use super::column::ColumnView;
+use super::column::{ColumnView, in_volts};
 use super::options::Gain;
 use super::part::Part;
 use crate::error::{Error, Result};
@@ -8,16 +8,9 @@ use crate::ingest::vocabulary::{DEFLECTIONS, HOLDERS, PIEZOS, TIPS};
 use crate::remedy::Remedy;
 use crate::role::{DISPLACEMENT, FORCE, Role};
 use crate::spelling::{is_among, key};
+use crate::statistics::median;
 use crate::units::{conversion, heading_conversion, is_unit};
 use std::ops::Range;
-
-/// No other use is made of voltages, so they are no units that a heading is searched for.
-const VOLTS: [(&str, f64); 5] =
-    [("v|volt|volts", 1.0), ("mv|millivolt|millivolts", 1e-3), ("uv|μv", 1e-6), ("nv", 1e-9), ("kv", 1e3)];
-
-fn in_volts(unit: &str) -> Option<f64> {
-    VOLTS.iter().find(|(names, _)| !unit.contains('/') && is_among(unit, names)).map(|(_, volts)| *volts)
-}
 
 /// How many of `target` one `unit` is. Counts and the like need only be called the same.
 fn ratio(unit: &str, target: &str) -> Option<f64> {
@@ -37,7 +30,7 @@ fn amplified(mut column: ColumnView, Gain { role, factor, unit }: &Gain) -> Resu
     let (wanted, scale) = match &own {
         _ if unit.is_empty() => (column.unit.clone().unwrap_or_default(), 1.0),
         Some(own) => cuts.find_map(per_own).ok_or_else(|| {
-            Error::new(format!("`gains.{role}` is in {unit}, but `{}` is in {own}", column.title()))
+            Error::new(format!("`gains.{role}` is in {unit}, which is not per {own}, the unit of `{}`", column.title()))
                 .advice(format!("Give it per {own}, or as a plain factor."))
                 .at(&column.place())
         })?,
@@ -104,6 +97,12 @@ impl Part {
         Ok(self.options.frame_compliance.unwrap_or(0.0) + of_spring)
     }
 
+    fn force_at_rest(&self) -> Option<f64> {
+        let (table, rows) = self.unloaded.clone()?;
+        let forces = Self { table, ..self.clone() }.numbers_in(FORCE, rows).ok()?;
+        Some(median(forces.into_iter().filter(|force| force.is_finite()))).filter(|force| force.is_finite())
+    }
+
     /// A role's channel over some rows, in SI.
     pub(crate) fn numbers_in(&self, role: Role, rows: Range<usize>) -> Result<Vec<f64>> {
         let column = self.require(role)?;
@@ -116,8 +115,11 @@ impl Part {
         } else if role == DISPLACEMENT
             && let give @ f64::MIN_POSITIVE.. = self.compliance(&column)?
         {
-            let forces = self.numbers_in(FORCE, rows)?;
-            numbers.iter_mut().zip(forces).for_each(|(travel, force)| *travel -= self.stiffness_sign * give * force);
+            let (forces, zero) = (self.numbers_in(FORCE, rows)?, self.force_at_rest().unwrap_or(0.0));
+            numbers
+                .iter_mut()
+                .zip(forces)
+                .for_each(|(travel, force)| *travel -= self.stiffness_sign * give * (force - zero));
         }
         Ok(numbers)
     }

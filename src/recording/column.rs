@@ -32,6 +32,14 @@ impl PartialEq for ColumnView {
     }
 }
 
+/// No other use is made of voltages, so they are no units that a heading is searched for.
+const VOLTS: [(&str, f64); 5] =
+    [("v|volt|volts", 1.0), ("mv|millivolt|millivolts", 1e-3), ("uv|μv", 1e-6), ("nv", 1e-9), ("kv", 1e3)];
+
+pub(super) fn in_volts(unit: &str) -> Option<f64> {
+    VOLTS.iter().find(|(names, _)| !unit.contains('/') && is_among(unit, names)).map(|(_, volts)| *volts)
+}
+
 impl ColumnView {
     pub(super) fn new(table: &Arc<Table>, index: usize) -> Self {
         let unit = table.columns[index].heading.unit.clone();
@@ -192,7 +200,11 @@ impl ColumnView {
             let usual = in_series(&units::usual(self.unit.as_deref(), target), "or");
             let advice =
                 format!("Give its true unit in `columns` ({usual}, for example), or a sensor's factor in `gains`.");
-            error.advice(advice).remedy(self.with_unit(role.name, None)).at(&self.place())
+            let remedy = match self.unit.as_deref().filter(|unit| in_volts(unit).is_some()) {
+                Some(volts) => Remedy::ask(&format!("gains.{}", role.name), format!("NUMBER {target}/{volts}")),
+                None => self.with_unit(role.name, None),
+            };
+            error.advice(advice).remedy(remedy).at(&self.place())
         })
     }
 

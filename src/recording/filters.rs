@@ -32,13 +32,31 @@ impl Wanted {
 }
 
 impl Filter {
+    /// The name may end as it does in `site!=pond`, `mass>=3 g` or `mass<=3 g`.
+    pub(crate) fn new(name: &str, keeps: bool, values: impl Iterator<Item = String>) -> Self {
+        let (name, sign) =
+            (name.trim_end().trim_end_matches(['!', '>', '<']).trim_end(), name.trim_end().chars().next_back());
+        let value = |value: String| match sign {
+            Some('>') => format!("{value}.."),
+            Some('<') => format!("..{value}"),
+            _ => value,
+        };
+        Self { name: name.into(), keeps: keeps != (sign == Some('!')), values: values.map(value).collect() }
+    }
+
     pub(crate) fn option(&self) -> &'static str {
         if self.keeps { "where" } else { "unless" }
     }
 
     /// Why something goes, as "`site` is pond".
     pub(crate) fn reason(&self) -> String {
-        let values = Vec::from_iter(self.values.iter().map(|value| value.replace("..", " to ")));
+        let in_words = |value: &String| match value.split_once("..").map(|(low, high)| (low.trim(), high.trim())) {
+            Some((low, "")) => format!("at least {low}"),
+            Some(("", high)) => format!("at most {high}"),
+            Some((low, high)) => format!("{low} to {high}"),
+            None => value.clone(),
+        };
+        let values = Vec::from_iter(self.values.iter().map(in_words));
         format!("`{}` is {}{}", self.name, if self.keeps { "not " } else { "" }, in_series(&values, "or"))
     }
 

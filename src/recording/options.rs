@@ -2,7 +2,7 @@
 
 use super::filters::Filter;
 use super::marks::LineMark;
-use crate::role::Role;
+use crate::role::{Role, TIME};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct ReadingOptions {
@@ -70,10 +70,13 @@ pub(crate) struct WantedLabel {
 }
 
 impl ReadingOptions {
-    /// Whether both give a recording the same rows and phases. Those do not depend on the size of any factor.
+    /// Whether both give a recording the same rows and phases. Those do not depend on the size of any factor but the clock's.
     pub(crate) fn cut_alike(&self, other: &Self) -> bool {
-        let signs =
-            |options: &Self| Vec::from_iter(options.gains.iter().map(|gain| (gain.role.clone(), gain.factor > 0.0)));
+        let signs = |options: &Self| {
+            Vec::from_iter(options.gains.iter().map(|gain| {
+                (gain.role.clone(), if gain.role == TIME.name { gain.factor } else { gain.factor.signum() })
+            }))
+        };
         let gives_way = |options: &Self| [options.spring_constant, options.frame_compliance].map(|own| own.is_some());
         (&self.columns, &self.marks, self.tension) == (&other.columns, &other.marks, other.tension)
             && (signs(self), gives_way(self)) == (signs(other), gives_way(other))

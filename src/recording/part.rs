@@ -8,6 +8,7 @@ use crate::ingest::Table;
 use crate::protocol::Title;
 use crate::role;
 use crate::warning::Warning;
+use std::ops::Range;
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -29,6 +30,8 @@ pub(crate) struct Part {
     pub(super) marks: RowMarks,
     /// 1 if, in an elastic sample, the displacement and the force grow together, else −1.
     pub(super) stiffness_sign: f64,
+    /// The rows, perhaps of another part, in which the force bears no load.
+    pub(super) unloaded: Option<(Arc<Table>, Range<usize>)>,
 }
 
 impl Part {
@@ -43,6 +46,7 @@ impl Part {
             is_subset: !(table.skipped.is_empty() && table.hidden.is_empty()),
             marks: RowMarks::default(),
             stiffness_sign: 1.0,
+            unloaded: None,
             table,
         }
     }

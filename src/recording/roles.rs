@@ -69,7 +69,12 @@ impl Part {
             self.named_for(role).map(calibrated).partition(Result::is_ok);
         let mut candidates: Vec<_> =
             if sound.is_empty() { faults } else { sound }.into_iter().collect::<Result<_>>()?;
-        candidates.retain(|(_, chosen)| chosen.may_be(role));
+        // A deflection that was given as the force is not the displacement too.
+        let others = role::ALL.into_iter().filter(|other| {
+            !role::COORDINATES.contains(other) && other.unit.zip(role.unit).is_some_and(|(a, b)| a != b)
+        });
+        let taken = Vec::from_iter(others.filter_map(|other| self.given(other.name).ok()?));
+        candidates.retain(|(_, chosen)| chosen.may_be(role) && !taken.contains(chosen));
         let best = candidates.iter().map(|(rank, chosen)| (*rank, chosen.unit.is_none())).min();
         candidates.retain(|(rank, chosen)| Some((*rank, chosen.unit.is_none())) == best);
         let has_usual_case = |(_, chosen): &(usize, ColumnView)| vocabulary::CASED.contains(&(role, chosen.name()));

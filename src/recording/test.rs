@@ -65,10 +65,12 @@ impl Recording {
         let phases = if options.finds_phases { phases_of(&parts) } else { Vec::new() };
         let mut recording = Self { parts, label, phases, offsets };
         if options.spring_constant.or(options.frame_compliance).is_some() {
-            let signs =
-                recording.parts.iter().zip(recording.phases_by_part()).map(|(part, own)| stiffness_sign(part, &own));
-            let signs = Vec::from_iter(signs);
-            recording.parts.iter_mut().zip(signs).for_each(|(part, sign)| part.stiffness_sign = sign);
+            let of_part = |(part, phases): (&Part, Vec<(&Phase, Range<usize>)>)| {
+                let baseline = phases.iter().find_map(|(phase, _)| phase.sense()).map(|sense| &sense.baseline);
+                let unloaded = baseline.map(|own| (recording.parts[own.table].table.clone(), own.rows.clone()));
+                Part { stiffness_sign: stiffness_sign(part, &phases), unloaded, ..part.clone() }
+            };
+            recording.parts = recording.parts.iter().zip(recording.phases_by_part()).map(of_part).collect();
         }
         recording
     }

@@ -10,11 +10,14 @@ const BRIDGE: &str = "indentation $CASES/volts.csv --probe flat --radius 1mm --c
 fn marked_lines_are_skipped_or_are_the_phase_that_is_named() {
     let lab = Lab::new();
     assert!(value(&lab.step(&format!("indentation $CASES/two-layers.csv {PUNCH}")), "youngs_modulus") > 4000.0);
-    for marks in ["102..202=skip", "102..=Skip", "2..101=load --mark 102..202=other"] {
+    for marks in ["102..202=skip", "102..=Skip", "2..101=load --mark 102..202=other", "60..70=load --mark 102..=other"]
+    {
         let top = lab.step(&format!("indentation $CASES/two-layers.csv {PUNCH} --mark {marks}"));
         has(&top, &[("youngs_modulus", 3000.0)], 0.02);
         assert_eq!(top["records"][0]["used"]["lines"], json!([[2, 101]]));
     }
+    let sweep = lab.step("flow-curve $CASES/close-rates.csv --model power-law --mark 10..20=flow-sweep");
+    assert!(records(&sweep).len() == 1 && sweep["records"][0]["used"]["rows"] == 38);
     let track = "track $CASES/one-bad-frame.csv --smoother quadratic --jumps keep";
     assert!(value(&lab.step(track), "peak_speed") > 0.505);
     has(&lab.step(&format!("{track} --mark 22=skip")), &[("peak_speed", 0.5)], 0.003);
@@ -45,6 +48,8 @@ fn where_and_unless_keep_and_drop_by_value_range_and_list() {
         |filters: &str| value(&lab.step(&format!("trials $CASES/jumps.csv --specimen-by frog {filters}")), "speed");
     near(speed("--where crash=0"), 1.27, 1e-9);
     near(speed("--unless crash=1"), 1.27, 1e-9);
+    near(speed("--where crash!=1"), 1.27, 1e-9);
+    near(speed("--where mass>=2 --where mass<=5g --where site!=pond"), 1.18, 1e-9);
     near(speed(r#"--where "mass=2 g..5 g" --unless site=pond"#), 1.18, 1e-9);
     near(speed(r#"--where "mass=0.002 kg..5000 mg" --unless Site=Pond"#), 1.18, 1e-9);
     near(speed("--where frog=f2 --where frog=f4"), 1.18, 1e-9);
@@ -84,6 +89,15 @@ fn the_frame_s_give_is_taken_off_the_displacement() {
 }
 
 #[test]
+fn the_frame_gives_way_under_the_load_and_not_under_the_sensor_s_offset() {
+    let lab = Lab::new();
+    let rows = (0..100).map(|row| 0.01 * f64::from(row)).map(|tip| (tip, 8.0 * (tip - 0.3).max(0.0)));
+    lab.table("offset.csv", "Travel (mm),Force (mN)", rows.map(|(tip, load)| [tip + 0.02 * load, load + 3.0]));
+    let gel = lab.step(&format!("indentation offset.csv {PUNCH} --frame-compliance 20mm/N"));
+    has(&gel, &[("contact_point", 3e-4), ("stiffness", 8.0)], 1e-6);
+}
+
+#[test]
 fn a_spring_constant_turns_a_deflection_into_force_and_outranks_the_file_s() {
     let lab = Lab::new();
     let afm = "indentation $CASES/cantilever.csv --probe sphere --radius 5um --columns displacement=piezo";
@@ -93,6 +107,9 @@ fn a_spring_constant_turns_a_deflection_into_force_and_outranks_the_file_s() {
         0.03,
     );
     lab.fails(&format!("{afm} --columns force=bending"), &["--spring-constant"]);
+    lab.write("bent.csv", lab.read(&format!("{ROOT}/tests/cases/cantilever.csv")).replace("bending", "Deflection"));
+    let seen = lab.json("inspect bent.csv --columns force=Deflection --gains force=0.05N/m");
+    assert_eq!(seen["tables"][0]["columns"][1]["roles"], json!(["force"]));
     // The depth is the same whatever the spring, so the modulus is in proportion to it.
     let firmness = |spring: &str| {
         let clamp = "creep $CASES/force-clamp.jpk-force --probe sphere --radius 10um --model power-law";
@@ -144,4 +161,53 @@ fn a_study_gives_each_file_its_own_options() {
     let ramps = &lab.steps()["ramps"];
     all_near(ramps, "youngs_modulus", &[3000.0; 2], 0.02);
     assert_eq!(record(ramps, "two-layers")["labels"]["rig"], "old");
+}
+
+#[test]
+fn a_table_of_specimens_gives_entries_of_options_and_may_still_have_a_label_called_mark() {
+    let lab = Lab::new();
+    lab.write(
+        "rigs.csv",
+        "file,mark,columns.force,gains.force [mN/V]\ntwo-layers*,102..150=skip; 151..=skip,,\nvolts*,red,Bridge,12.5\n",
+    );
+    let ramps = lab.step(&format!("indentation $CASES/two-layers.csv $CASES/volts.csv {PUNCH} --specimens rigs.csv"));
+    all_near(&ramps, "youngs_modulus", &[3000.0; 2], 0.02);
+    assert_eq!(record(&ramps, "volts")["labels"]["mark"], "red");
+}
+
+#[test]
+fn marks_add_to_those_of_the_step_and_of_the_track_that_it_names() {
+    let lab = Lab::new();
+    lab.table(
+        "swing.csv",
+        "t (s),x (m)",
+        (0..100).map(|row| 0.01 * f64::from(row)).map(|time| [time, (20.0 * time).sin()]),
+    );
+    lab.study(
+        "[steps.seen]; kind = 'track'; files = 'swing.csv'; mark = { '2..5' = 'skip' }; \
+         [steps.swing]; kind = 'sinusoid'; track = 'seen'; mark = { 50 = 'skip' }; \
+         [[steps.swing.specimens]]; file = 'swing.csv'; mark = { '91..' = 'skip' }",
+    );
+    assert_eq!(lab.steps()["swing"]["records"][0]["used"]["lines"], json!([[6, 49], [51, 90]]));
+}
+
+#[test]
+fn a_contrast_holds_the_error_of_a_gain_that_only_one_group_shares() {
+    let (lab, mut noise) = (Lab::new(), noise(5));
+    for (name, stiffness) in [("a1", 8.0), ("a2", 8.02), ("a3", 7.98), ("b1", 8.4), ("b2", 8.42), ("b3", 8.38)] {
+        let rows = (0..100).map(|row| 0.01 * f64::from(row));
+        let rows = rows.map(|travel| [travel, stiffness * (travel - 0.3).max(0.0) + 0.005 * noise()]);
+        lab.table(&format!("{name}.csv"), "Travel (mm),Force (mN)", rows);
+    }
+    let error_of_ratio = |gains: [&str; 3]| {
+        let [shared, a, b] =
+            gains.map(|gain| if gain.is_empty() { String::new() } else { format!("gains = {{ force = '{gain}' }}") });
+        lab.study(&format!(
+            "[steps.gels]; kind = 'indentation'; files = '??.csv'; probe = 'flat'; radius = '1 mm'; group_by = 'cell'; {shared}; \
+             [[steps.gels.specimens]]; file = 'a*'; cell = 'a'; {a}; [[steps.gels.specimens]]; file = 'b*'; cell = 'b'; {b}"
+        ));
+        part(&lab.steps()["gels"]["contrasts"][0], "stiffness_ratio", "std_error")
+    };
+    near(error_of_ratio(["1 ± 0.03", "", ""]), error_of_ratio([""; 3]), 1e-9);
+    near(error_of_ratio(["", "1 ± 0.03", "1 ± 0.04"]), 1.05 * 0.05, 0.1);
 }

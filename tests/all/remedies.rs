@@ -124,5 +124,6 @@ fn a_refusal_asks_for_all_that_it_lacks_in_one_corrected_command() {
     has(&lab.step(&filled), &[("power_law_index", 0.5)], 0.02);
     assert!(!refusal.err.contains(" = "), "{}", refusal.err);
     lab.fails("indentation $CASES/volts.csv", &["--probe", "force="]);
+    lab.fails("indentation $CASES/volts.csv --columns force=Bridge", &["--gains \"force=NUMBER N/V\""]);
     lab.study("[steps.rig]; kind = 'flow-curve'; files = 'rig.csv'").fails("check study.toml", &["columns = {"]);
 }

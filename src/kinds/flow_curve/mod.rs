@@ -5,6 +5,7 @@ use super::shared::nearby::pairs;
 use crate::kinds::prelude::*;
 use crate::laws::flow::properties::{INFINITE_SHEAR, ZERO_SHEAR};
 use crate::laws::flow::{Curve, FAMILY, FlowLaw, Fluid, LAWS, Rate};
+use crate::options::common::RANGE;
 use crate::statistics::root_mean_square;
 
 const MODEL: Opt<String> =
@@ -68,7 +69,8 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
         }
         let (mut data, places) = points::settled(view, excerpt.first(), data);
         data.at_least(2)?;
-        let is_unsettled = check_artefacts(&mut data);
+        let limits = Limits::typed(&view.args);
+        let is_unsettled = check_artefacts(&mut data, &limits);
         let data = data.sorted_by(role::SHEAR_RATE);
         let candidates = laws.iter().map(|&law| candidate(law, &data)).collect();
         let (at, own) = (view.args.optional(&AT), (laws.len() == 1).then(|| data.clone()));
@@ -81,7 +83,7 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
             rivals,
             slight: SLIGHT,
             signals: stresses.filter(|_| !is_unsettled),
-            ..FitTask::among(candidates, "", data, move |fitted| Ok(describe(fitted, at)))
+            ..FitTask::among(candidates, "", data, move |fitted| Ok(describe(fitted, at, &limits)))
         };
         Ok(FoundRecord::fit(task).at_places(places.into_iter()))
     })
@@ -104,8 +106,24 @@ fn candidate(formula: FlowLaw, data: &Observed) -> Candidate {
     Candidate { law: Some(formula.law), problem }
 }
 
+/// The `range` of the rate as it was typed. A remedy moves one limit and keeps the other.
+#[derive(Default)]
+struct Limits {
+    low: String,
+    high: String,
+}
+
+impl Limits {
+    fn typed(args: &Args) -> Self {
+        match args.settings.raw(&RANGE.key(role::SHEAR_RATE.name)).map(|raw| raw.quantities()).as_deref() {
+            Some([low, high]) => Self { low: low.shown(), high: high.shown() },
+            _ => Self::default(),
+        }
+    }
+}
+
 /// Returns whether the flow was surely not yet steady at the start.
-fn check_artefacts(data: &mut Observed) -> bool {
+fn check_artefacts(data: &mut Observed, Limits { high, .. }: &Limits) -> bool {
     /// A floor's noise can make such a rise too, but on a plateau. A true hump goes on falling, to below this share in two steps.
     const FALL: f64 = 0.85;
     /// Below about this torque, surface tension and friction read as shear thinning.
@@ -142,7 +160,7 @@ fn check_artefacts(data: &mut Observed) -> bool {
         let from = format!("{} 1/s", display::significant((rates[top - 1] * rates[top]).sqrt(), 3));
         let advice =
             format!("The flow was probably not yet steady. Measure each point for longer, or use `range` from {from}.");
-        let remedy = Remedy::set("range.shear_rate", format!("{from}.."));
+        let remedy = Remedy::set("range.shear_rate", format!("{from}..{high}"));
         data.warnings.push(Warning::new(Code::Transient, finding, advice).remedy(remedy));
     }
     if weak > 0 {
@@ -169,7 +187,7 @@ fn note_floor(fitted: &Fitted) -> Option<Warning> {
 }
 
 /// Secondary flow adds a torque that grows as the square of the rate.
-fn check_upturn(fitted: &Fitted) -> Option<Warning> {
+fn check_upturn(fitted: &Fitted, Limits { low, .. }: &Limits) -> Option<Warning> {
     /// An upturn counts from this share of the viscosity, and this many standard errors.
     const NOTABLE: f64 = 0.05;
     const ERRORS: f64 = 3.0;
@@ -182,11 +200,11 @@ fn check_upturn(fitted: &Fitted) -> Option<Warning> {
     let advice = format!(
         "Inertia does that, and so can a wrong law. Fit only the rates below about {below} with `range`, or try another `model`."
     );
-    let remedy = Remedy::set("range.shear_rate", format!("..{below}"));
+    let remedy = Remedy::set("range.shear_rate", format!("{low}..{below}"));
     (upturn > NOTABLE && upturn > ERRORS * error).then(|| Warning::new(Code::Inertia, finding, advice).remedy(remedy))
 }
 
-fn describe(fitted: &Fitted, at: Option<f64>) -> Outcome {
+fn describe(fitted: &Fitted, at: Option<f64>, limits: &Limits) -> Outcome {
     /// A plateau was measured if the curve comes within this factor of it.
     const NEAR_PLATEAU: f64 = 1.25;
     let rates = &fitted.data[role::SHEAR_RATE];
@@ -214,7 +232,7 @@ fn describe(fitted: &Fitted, at: Option<f64>) -> Outcome {
             ));
         }
     }
-    outcome.warnings.extend(note_floor(fitted).into_iter().chain(check_upturn(fitted)));
+    outcome.warnings.extend(note_floor(fitted).into_iter().chain(check_upturn(fitted, limits)));
     let rate = move |row: usize| lowest * (highest / lowest).powf(row as f64 / 99.0);
     nearby::put_at(&mut outcome, &VISCOSITY_AT, pairs(rates, &fitted.data[role::VISCOSITY]), at);
     let stresses = pairs(rates, &fitted.data[role::VISCOSITY]).map(|(rate, viscosity)| rate * viscosity);

@@ -4,7 +4,6 @@ use super::noise;
 use crate::fit::noise::Tonal;
 use crate::kinds::prelude::*;
 use crate::kinds::shared::nearby::pairs;
-use crate::kinds::shared::pressing::FORCE_OFFSET;
 use crate::kinds::shared::probe::{YOUNGS_MODULUS, check_clipping};
 use crate::laws::viscoelastic::Laplace;
 use crate::numerics::dual::{DualNum, Scalar};
@@ -104,7 +103,7 @@ pub(super) fn task(
         (Parameter::nuisance("sine", motion.amplitude()), motion.sine),
         (Parameter::nuisance("displacement_offset", motion.amplitude()), motion.offset),
         (Parameter::nuisance("displacement_drift", motion.amplitude()), motion.drift),
-        (Parameter::nuisance(FORCE_OFFSET.name, load.amplitude()), load.offset),
+        (Parameter::nuisance("force_offset", load.amplitude()), load.offset),
         (Parameter::nuisance("force_drift", load.amplitude()), sign * load.drift),
     ];
     let problem = problem(unknowns, times, &data, mass, sign, [motion_noise, force_noise]);
@@ -118,7 +117,7 @@ pub(super) fn task(
     // The harmonics of a real tissue are no misfit, so the residuals are judged against the whole swing.
     let swing = (motion.amplitude() / motion_noise).min(load.amplitude() / force_noise);
     let task = FitTask::new(Problem { noise: Arc::new(Tonal), scale: 10.0 * swing, ..problem }, "N", data, describe);
-    Ok(FitTask { holdable: &[FORCE_OFFSET], ..task })
+    Ok(task)
 }
 
 /// Takes the overtones of a nonlinear sample out of a channel, where they would pass for its noise. Returns that noise.

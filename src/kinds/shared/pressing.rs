@@ -15,6 +15,12 @@ pub(crate) const CONTACT_POINT: Output =
         .signed();
 
 pub(crate) fn no_contact(view: &View) -> Error {
+    let options = view.part.options();
+    if options.frame_compliance.or(options.spring_constant).is_some() {
+        return view
+            .error("there is no contact: the force does not rise with the travel, once the instrument's give is off it")
+            .advice("Check `frame_compliance` and `spring_constant`: the give cannot be more than the travel.");
+    }
     view.error("there is no contact: the force never rises clear of its noise")
         .advice("Check that the probe reached the sample, and that `columns` names the right channel.")
 }

@@ -71,11 +71,10 @@ fn wanted_labels(args: &Args, are_in_data: bool) -> Vec<WantedLabel> {
 /// Those of `where`, and then those of `unless`.
 pub(super) fn filters(args: &Args) -> Vec<Filter> {
     let of_option = |option: Opt<()>, keeps| {
-        args.settings.entries(option.spec.name).iter().map(move |Entry { key, raw, .. }| Filter {
-            name: key.clone(),
-            keeps,
-            values: raw.items().iter().map(|value| value.shown()).collect(),
-        })
+        args.settings
+            .entries(option.spec.name)
+            .iter()
+            .map(move |Entry { key, raw, .. }| Filter::new(key, keeps, raw.items().iter().map(|value| value.shown())))
     };
     of_option(WHERE, true).chain(of_option(UNLESS, false)).collect()
 }
@@ -157,7 +156,7 @@ pub(super) fn check_corrections(view: &View) -> Result<()> {
     let of_probe = of_probe
         .map(|option| args.fault(&option, "no force and displacement are read here, so it has nothing to correct"));
     let has_column = |name: &str| match reads.roles.iter().find(|role| role.name == name) {
-        Some(role) => part.has(*role) || role::COORDINATES.contains(role),
+        Some(role) => part.has(*role) || part.points().iter().flatten().any(|point| point.names().contains(&name)),
         None => {
             reads.any_roles
                 && (part.is_given(name) || part.column(name).is_ok() || args.kind.fits() && ["x", "y"].contains(&name))

@@ -127,6 +127,9 @@ pub(super) fn of_file(args: &Args, reader: &Reader, recordings: &[Arc<Recording>
         (None, found) => {
             let found = found.unwrap_or("no phases".into());
             match reader.phasing.as_ref().filter(|_| args.level(&PHASE).is_none()) {
+                Some(phasing) if recordings.iter().flat_map(|own| &own.phases).any(|own| own.kind == phasing.kinds[0]) => best.part()
+                    .error(format!("no {} in it follows a loading that was recorded. There is {found}", phasing.kinds[0].name()))
+                    .advice("`anura inspect` shows the phases. To use one all the same, give `phase`; to correct them, `mark`."),
                 Some(phasing) => best.part().error(format!("there is no {} in it, but {found}", phasing.kinds[0].name())).advice(
                     "`anura inspect` shows the phases. To use one all the same, give `phase` or `table`; to correct them, `mark`.",
                 ),

@@ -2,6 +2,7 @@
 
 use super::inputs::Inputs;
 use crate::error::{Error, Place, Result};
+use crate::grouping::grouped;
 use crate::ingest::naming::Pattern;
 use crate::ingest::vocabulary::{RowKey, row_key};
 use crate::ingest::{DecimalMark, Dialect, TextRow, parse_number, split_unit, unbracketed, units_agree};
@@ -19,6 +20,9 @@ enum Meaning {
     /// A label that says whose row it is, in a table without `file` or `record`.
     KeyLabel,
     Option(&'static Spec),
+    /// Of an option that is a table: the entry that the heading names, as `gains.force` does, or else cells such as
+    /// `310..355=skip; 400=skip`. Any other cell is a label, as an animal's `mark` is.
+    Entries(&'static Spec),
     Label,
 }
 
@@ -28,6 +32,12 @@ fn meaning<'a>(args: &Args, cell: &'a str) -> Result<(Meaning, Option<&'a str>)>
         return Ok((Meaning::Key(key), None));
     }
     let plain = |name: &str| name.trim().to_lowercase().replace([' ', '-'], "_");
+    let table = plain(cell.split('.').next().unwrap_or_default());
+    let has_entries = |spec: &&Spec| matches!(spec.form, Form::TextTable | Form::TextsTable | Form::QuantityTable);
+    if let Some(spec) = args.kind.option(&table).filter(has_entries) {
+        let (_, unit) = split_unit(cell);
+        return Ok((Meaning::Entries(spec), unit));
+    }
     let is_for_step = |spec: &Spec| {
         let is_quantity = spec.unit().is_some();
         spec.is_for_step
@@ -292,6 +302,7 @@ fn specimen(
     let (file, record, keys, options, labels, quantities) = Default::default();
     let (mut specimen, mut limits) =
         (Specimen { file, record, keys, place: place(0), options, labels, quantities }, <[String; 2]>::default());
+    let mut entries = Vec::new();
     for (position, (cell, column)) in cells.iter().zip(columns).enumerate().filter(|(_, (cell, _))| !cell.is_empty()) {
         let typed = |text: &str| with_unit(text, column.unit, mark);
         match column.meaning {
@@ -299,7 +310,22 @@ fn specimen(
             Meaning::Key(RowKey::Record) => specimen.record = cell.clone(),
             Meaning::KeyLabel => specimen.keys.push((column.heading.into(), cell.clone())),
             Meaning::Limit(side) => limits[side] = typed(cell),
-            Meaning::Label => {
+            Meaning::Entries(spec) if column.heading.contains('.') || cell.contains('=') => {
+                let (name, _) = split_unit(column.heading);
+                let pairs = match name.split_once('.') {
+                    Some((_, key)) => vec![(key, typed(cell))],
+                    None => Vec::from_iter(
+                        cell.split(';')
+                            .map(|pair| pair.split_once('=').unwrap_or((pair, "")))
+                            .map(|(key, value)| (key, value.into())),
+                    ),
+                };
+                let entry = |(key, value): (&str, String)| {
+                    (spec, Entry::new(key.trim(), Raw::from_text(value.trim(), &place(position))))
+                };
+                entries.extend(pairs.into_iter().map(entry));
+            }
+            Meaning::Label | Meaning::Entries(_) => {
                 specimen.labels.push((column.heading.into(), cell.clone()));
                 specimen.quantities.extend(column.unit.map(|_| (split_unit(column.heading).0.into(), typed(cell))));
             }
@@ -315,6 +341,10 @@ fn specimen(
                 specimen.options.push((spec, Raw::from_text(text, &place(position))));
             }
         }
+    }
+    for (_, own) in grouped(entries, |(spec, _)| spec.name) {
+        let (specs, entries): (Vec<_>, Vec<_>) = own.into_iter().unzip();
+        specimen.options.push((specs[0], Raw::from_entries(entries, &place(0))));
     }
     if limits.iter().any(|limit| !limit.is_empty()) {
         let limits =

@@ -9,7 +9,8 @@ use crate::error::{Error, Result};
 use crate::kinds::ALL;
 use crate::options::common::{BASIS, CALIBRATE, COLUMNS, SWEEP};
 use crate::options::{
-    Basis, Content, Declaration, Domain, Entry, Evaluation, Form, Level, Number, Raw, Setting, Settings, Spec,
+    ADDING_UP, Basis, Content, Declaration, Domain, Entry, Evaluation, Form, Level, Number, Raw, Setting, Settings,
+    Spec,
 };
 use crate::outcome::{Drawing, Warning};
 use crate::results::{Reference, Step};
@@ -70,7 +71,7 @@ impl<'a> Resolver<'a> {
             let is_outranked = settings
                 .get(key.split('.').next().unwrap_or_default())
                 .is_some_and(|standing| standing.level > setting.level);
-            let merges = key.starts_with("range.") || key.starts_with("specimens.");
+            let merges = key.starts_with("range.") || key.starts_with("specimens.") || ADDING_UP.contains(&&*key);
             if merges || !is_outranked {
                 settings.offer(&key, setting);
             }

@@ -12,6 +12,7 @@ use crate::fit::nested::RecordFit;
 use crate::fit::{Fit, Parameter};
 use crate::laws::{Derived, Values};
 use crate::options::Declaration;
+use crate::options::common::FIX;
 use crate::outcome::{Code, Drawing, Estimate, Lazy, Name, Outcome, Output, Profile, RMS_RESIDUAL};
 use crate::statistics::root_mean_square;
 pub(crate) use constraints::constrained;
@@ -87,7 +88,8 @@ pub(crate) fn fit_together(members: &[Member], drawing: Drawing, depth: Depth) -
         if jackknife.as_ref().is_some_and(Jackknife::finds_difference) {
             acquit_law(task, &fitted, &mut outcome);
         }
-        if depth == Depth::Profiles && members.len() == 1 {
+        // The rivals are tried without what `fix` holds.
+        if depth == Depth::Profiles && members.len() == 1 && args.settings.under(FIX.spec.name).next().is_none() {
             name_better_law(task, &fitted, &mut outcome);
         }
         Ok(outcome)
