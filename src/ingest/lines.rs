@@ -1,4 +1,6 @@
 //! Delimited text in which every line is one row, so that it can be cut anywhere between lines and read on all cores.
+//!
+//! It splits plain rows itself, since `csv` with `str::parse` takes over twice as long to read the benchmark's long files.
 
 use super::cell::Cell;
 use super::limits;
