@@ -3,7 +3,7 @@
 use super::column::ColumnView;
 use crate::error::{Error, Result};
 use crate::text::{in_series, label_key};
-use crate::units::{Quantity, is_unit};
+use crate::units::{Quantity, heading_conversion, is_unit};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Filter {
@@ -64,7 +64,14 @@ impl Filter {
     fn in_unit(&self, unit: &str) -> Result<Wanted> {
         let number = |text: &str| {
             let quantity = Quantity::parse(text)?;
-            Ok(if quantity.unit.is_empty() { quantity.value } else { quantity.to(unit)?.value })
+            // A heading's unit may be in any letter case.
+            let by_heading =
+                |error| heading_conversion(unit, &quantity.unit).map(|own| quantity.value / own.factor).or(Err(error));
+            if quantity.unit.is_empty() {
+                Ok(quantity.value)
+            } else {
+                quantity.to(unit).map(|own| own.value).or_else(by_heading)
+            }
         };
         let limit = |text: &str, open: f64| if text.trim().is_empty() { Ok(open) } else { number(text) };
         let range = |value: &String| match value.split_once("..") {

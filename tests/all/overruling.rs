@@ -53,6 +53,8 @@ fn where_and_unless_keep_and_drop_by_value_range_and_list() {
     near(speed(r#"--where "mass=2 g..5 g" --unless site=pond"#), 1.18, 1e-9);
     near(speed(r#"--where "mass=0.002 kg..5000 mg" --unless Site=Pond"#), 1.18, 1e-9);
     near(speed("--where frog=f2 --where frog=f4"), 1.18, 1e-9);
+    lab.write("caps.csv", lab.read(&format!("{ROOT}/tests/cases/jumps.csv")).replace("mass [g]", "MASS [G]"));
+    has(&lab.step("trials caps.csv --where mass>=6g --where crash=0"), &[("speed", 1.52)], 1e-9);
     lab.fails("trials $CASES/jumps.csv --where crsh=0", &["`crash`"]);
     lab.fails("trials $CASES/jumps.csv --where site=sea", &["site"]);
     assert!(warns(&lab.step("trials $CASES/jumps.csv --unless site=pnod"), "conflict"));
@@ -168,7 +170,7 @@ fn a_table_of_specimens_gives_entries_of_options_and_may_still_have_a_label_call
     let lab = Lab::new();
     lab.write(
         "rigs.csv",
-        "file,mark,columns.force,gains.force [mN/V]\ntwo-layers*,102..150=skip; 151..=skip,,\nvolts*,red,Bridge,12.5\n",
+        "file,mark,Columns.Force,gains.force [mN/V]\ntwo-layers*,102..150=skip; 151..=skip,,\nvolts*,red,Bridge,12.5\n",
     );
     let ramps = lab.step(&format!("indentation $CASES/two-layers.csv $CASES/volts.csv {PUNCH} --specimens rigs.csv"));
     all_near(&ramps, "youngs_modulus", &[3000.0; 2], 0.02);

@@ -9,6 +9,7 @@ use crate::ingest::{DecimalMark, Dialect, TextRow, parse_number, split_unit, unb
 use crate::options::common::*;
 use crate::options::{Args, Entry, Form, Raw, Shape, Spec};
 use crate::outcome::{Code, Warning};
+use crate::role;
 use crate::text::{label_key, list, shorten};
 use crate::units::{Quantity, conversion, is_unit, usual};
 
@@ -313,7 +314,10 @@ fn specimen(
             Meaning::Entries(spec) if column.heading.contains('.') || cell.contains('=') => {
                 let (name, _) = split_unit(column.heading);
                 let pairs = match name.split_once('.') {
-                    Some((_, key)) => vec![(key, typed(cell))],
+                    Some((_, key)) => {
+                        let role = role::ALL.into_iter().find(|role| role.name.eq_ignore_ascii_case(key.trim()));
+                        vec![(role.map_or(key, |role| role.name), typed(cell))]
+                    }
                     None => Vec::from_iter(
                         cell.split(';')
                             .map(|pair| pair.split_once('=').unwrap_or((pair, "")))
