@@ -3,7 +3,7 @@
 use super::labels::label_of;
 use super::pending::PendingRecord;
 use super::reading::filters;
-use super::specimen_table::is_heading;
+use super::specimen_columns::is_heading;
 use crate::error::{Error, Result};
 use crate::grouping::grouped;
 use crate::ingest::paths::Glob;

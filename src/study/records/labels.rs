@@ -1,7 +1,7 @@
 //! A record's labels, and the group and the specimen that they give it.
 
 use super::pending::PendingRecord;
-use super::specimen_table::is_heading;
+use super::specimen_columns::is_heading;
 use crate::error::{Error, Result};
 use crate::grouping::grouped;
 use crate::ingest::Provider;

@@ -17,6 +17,7 @@ mod scope;
 mod selection;
 mod source;
 mod sources;
+mod specimen_columns;
 mod specimen_table;
 mod specimens;
 mod usage;

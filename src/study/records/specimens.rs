@@ -1,8 +1,9 @@
 //! The rows of `specimens`, with their options resolved, and which of them belong to a record.
 
 use super::inputs::Inputs;
+use super::specimen_columns::is_heading;
 use super::specimen_table;
-use super::specimen_table::{Specimen, is_heading};
+use super::specimen_table::Specimen;
 use crate::error::{Error, Limit, Result};
 use crate::ingest::paths::Glob;
 use crate::options::common::{INHERITED_SPECIMENS, SPECIMENS};
