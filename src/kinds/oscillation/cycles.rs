@@ -103,21 +103,20 @@ pub(super) fn task(
         (Parameter::nuisance("sine", motion.amplitude()), motion.sine),
         (Parameter::nuisance("displacement_offset", motion.amplitude()), motion.offset),
         (Parameter::nuisance("displacement_drift", motion.amplitude()), motion.drift),
-        (Parameter::nuisance("force_offset", load.amplitude()), load.offset),
+        (Parameter::nuisance("force_offset", load.amplitude()), sign * load.offset),
         (Parameter::nuisance("force_drift", load.amplitude()), sign * load.drift),
     ];
-    let problem = problem(unknowns, times, &data, mass, sign, [motion_noise, force_noise]);
+    let problem = problem(unknowns, times, &data, mass, [motion_noise, force_noise]);
 
     let describe = move |fitted: &Fitted| {
         Ok(Outcome {
             left_out: !wanted.contains(&fitted.value(FREQUENCY.name)),
-            ..describe(fitted, mass, sign, geometry, force_noise)
+            ..describe(fitted, mass, geometry, force_noise)
         })
     };
     // The harmonics of a real tissue are no misfit, so the residuals are judged against the whole swing.
     let swing = (motion.amplitude() / motion_noise).min(load.amplitude() / force_noise);
-    let task = FitTask::new(Problem { noise: Arc::new(Tonal), scale: 10.0 * swing, ..problem }, "N", data, describe);
-    Ok(task)
+    Ok(FitTask::new(Problem { noise: Arc::new(Tonal), scale: 10.0 * swing, ..problem }, "N", data, describe))
 }
 
 /// Takes the overtones of a nonlinear sample out of a channel, where they would pass for its noise. Returns that noise.
@@ -164,13 +163,12 @@ fn impedance<N: Scalar>([stiffness, damping, frequency]: [N; 3], mass: f64) -> C
 }
 
 /// The displacement is a cos ωt + b sin ωt, and the force follows from it. Each has an offset and a drift, and its
-/// residuals are in units of its noise. The force is the file's times `sign`, but its offset is as the file counts it.
+/// residuals are in units of its noise.
 fn problem(
     unknowns: [(Parameter, f64); 9],
     times: Vec<f64>,
     data: &Observed,
     mass: f64,
-    sign: f64,
     [motion_noise, force_noise]: [f64; 2],
 ) -> Problem {
     let (count, displacements, forces) = (times.len(), data[role::DISPLACEMENT].clone(), data[role::FORCE].clone());
@@ -184,7 +182,7 @@ fn problem(
         let change = omega - omega.re;
         for (in_phase, quadrature, offset, drift, measured, noise) in [
             (a, b, motion_offset, motion_drift, &displacements, motion_noise),
-            (force.re, -force.im, force_offset * sign, force_drift, &forces, force_noise),
+            (force.re, -force.im, force_offset, force_drift, &forces, force_noise),
         ] {
             for ((&(sine, cosine), &time), &measured) in phases.iter().zip(&times).zip(measured) {
                 let turn = change * (time * (quadrature.re * cosine - in_phase.re * sine));
@@ -197,7 +195,7 @@ fn problem(
     Problem { blocks: vec![count; 2], ..problem }
 }
 
-fn describe(fitted: &Fitted, mass: f64, sign: f64, geometry: Option<(f64, f64)>, force_noise: f64) -> Outcome {
+fn describe(fitted: &Fitted, mass: f64, geometry: Option<(f64, f64)>, force_noise: f64) -> Outcome {
     let (mut outcome, data) = (Outcome::default(), fitted.data);
     let names = [STIFFNESS.name, DAMPING.name, FREQUENCY.name];
     fitted.derive(&mut outcome, &PHASE_ANGLE, names, move |values| impedance(values, mass).arg());
@@ -233,7 +231,6 @@ fn describe(fitted: &Fitted, mass: f64, sign: f64, geometry: Option<(f64, f64)>,
     outcome.set(&RMS_RESIDUAL, root_mean_square(&residuals)).unit = "N".into();
     let swing = |role: role::Role| -> Vec<f64> {
         let [offset, drift] = ["offset", "drift"].map(|term| fitted.value(&format!("{}_{term}", role.name)));
-        let offset = if role == role::FORCE { sign * offset } else { offset };
         data[role]
             .iter()
             .zip(&data[role::TIME])
