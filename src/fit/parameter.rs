@@ -5,7 +5,7 @@ use std::borrow::Cow;
 #[derive(Clone, Debug)]
 pub(crate) struct Parameter {
     pub(crate) name: Cow<'static, str>,
-    /// A nuisance parameter is not: it gets no value and no profile, and the user cannot hold it.
+    /// A nuisance parameter is not: it gets no value and no profile, and the user can hold it only if its task allows.
     pub(crate) is_reported: bool,
     /// Whether it is positive, and fitted as its logarithm.
     pub(crate) log: bool,
