@@ -13,7 +13,7 @@ mod run;
 
 use crate::discover::{Told, starter, survey};
 use crate::error::Result;
-use crate::ingest::paths::is_lock_file;
+use crate::ingest::paths::drop_lock_files;
 use crate::ingest::{Folder, Provider, silence_guarded_panics};
 use crate::options::Entry;
 use crate::study::{INSPECTION, for_inspection};
@@ -71,9 +71,7 @@ fn with_files(matches: &ArgMatches, work: impl Fn(&[String], &Told) -> Status) -
         for pattern in texts(matches, "file") {
             status = status.max(reported(folder.expand(&pattern).map(|found| paths.extend(found))));
         }
-        if !paths.iter().all(|path| is_lock_file(path)) {
-            paths.retain(|path| !is_lock_file(path));
-        }
+        drop_lock_files(&mut paths);
         Ok(status.max(work(&paths, &Told { entries: &entries, dialect, options: Arc::new(options) })))
     };
     kinds::entries(&INSPECTION, matches).and_then(run).unwrap_or_else(|error| failed(&error, Status::Usage))

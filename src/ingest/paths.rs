@@ -45,9 +45,16 @@ pub(crate) fn located(path: &Path) -> PathBuf {
 }
 
 /// What editors and file systems keep beside a file.
-pub(crate) fn is_lock_file(path: &str) -> bool {
+fn is_lock_file(path: &str) -> bool {
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
     ["~$", ".~lock", "._"].iter().any(|start| name.starts_with(start))
+}
+
+/// A shell's own glob brings lock files along. They stay if nothing else is named.
+pub(crate) fn drop_lock_files(paths: &mut Vec<String>) {
+    if !paths.iter().all(|path| is_lock_file(path)) {
+        paths.retain(|path| !is_lock_file(path));
+    }
 }
 
 /// The files that match, as seen from `base`, in their natural order. A part of the pattern that exists is taken as it is.

@@ -3,7 +3,7 @@
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::ingest::limits::FILES_IN_STEP;
-use crate::ingest::paths::is_lock_file;
+use crate::ingest::paths::drop_lock_files;
 use crate::ingest::{Dialect, Provider, Tables, TextRow};
 use crate::options::Args;
 use crate::options::common::FILES;
@@ -75,10 +75,7 @@ pub(crate) fn named_inputs(provider: &dyn Provider, args: &Args) -> Result<Vec<S
         let found = provider.expand(&pattern).map_err(|error| args.blame(FILES.spec.name, error))?;
         paths.extend(found.into_iter().filter(|path| seen.insert(provider.identity(path))));
     }
-    // A shell's own glob brings them along.
-    if !paths.iter().all(|path| is_lock_file(path)) {
-        paths.retain(|path| !is_lock_file(path));
-    }
+    drop_lock_files(&mut paths);
     if paths.is_empty() {
         return Err(args.fault(&FILES, "the list is empty"));
     }
