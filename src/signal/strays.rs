@@ -1,6 +1,6 @@
 //! Lone readings that no instrument made: a lost decimal point, or a mark for overflow.
 
-use crate::statistics::{extent, median};
+use crate::statistics::{extent, median, median_of_three};
 
 /// The rows, in order, of the readings of a clock or a travel that are far from both their neighbours.
 pub(crate) fn strays(values: &[f64]) -> Vec<usize> {
@@ -31,11 +31,8 @@ const LEAST_ROWS: usize = 8;
 /// The rows, in order, of the few lone readings that lie many times the range of all the others beyond them.
 pub(crate) fn overflows(values: &[f64]) -> Vec<usize> {
     const BEYOND: f64 = 10.0;
-    /// The others are judged by the medians of three, which a lone reading does not move.
-    fn middle([a, b, c]: &[f64; 3]) -> f64 {
-        b.max(a.min(*c)).min(a.max(*c))
-    }
-    let (low, high) = extent(values.array_windows().map(middle));
+    // The others are judged by the medians of three, which a lone reading does not move.
+    let (low, high) = extent(values.array_windows().map(median_of_three));
     let is_beyond = |row: &usize| (values[*row] - high).max(low - values[*row]) > BEYOND * (high - low);
     if values.len() >= LEAST_ROWS && low < high { (0..values.len()).filter(is_beyond).collect() } else { Vec::new() }
 }

@@ -11,6 +11,6 @@ pub(crate) mod survival;
 pub(crate) use interval::Interval;
 pub(crate) use line::Line;
 pub(crate) use summary::{
-    extent, greatest, largest_size, maximum, mean, median, median_error, quantile, range, root_mean_square,
-    serial_inflation, spread,
+    extent, greatest, largest_size, maximum, mean, median, median_error, median_of_three, quantile, range,
+    root_mean_square, serial_inflation, spread,
 };

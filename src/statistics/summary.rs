@@ -59,6 +59,11 @@ pub(crate) fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     quantile(&mut values.into_iter().collect::<Vec<_>>(), 0.5)
 }
 
+/// Passes over a lone reading, without sorting.
+pub(crate) fn median_of_three(&[a, b, c]: &[f64; 3]) -> f64 {
+    b.max(a.min(c)).min(a.max(c))
+}
+
 /// How many neighbouring residuals are worth one independent one: (1 + ρ)/(1 − ρ), with ρ their lag-one correlation, or
 /// 0 if that is negative.
 pub(crate) fn serial_inflation(residuals: &[f64]) -> f64 {
