@@ -29,7 +29,7 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
     let ((x_unit, xs), (y_unit, ys)) = (x.in_own_si()?, y.in_own_si()?);
     let at = view.args.quantity_in(&AT, &x_unit).map_err(|error| {
         if x.unit.is_none() {
-            error.advice("The x column has no unit. Give it one in `columns`.").remedy(x.with_unit("x", None))
+            error.advice("The x column has no unit. Give it one in `columns`.").remedy(x.ask_unit("x"))
         } else {
             error
         }

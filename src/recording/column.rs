@@ -179,10 +179,9 @@ impl ColumnView {
         error.at(&self.place_of_row(row))
     }
 
-    /// The entry of `columns` that would give it a unit: this one, or one that only the user knows.
-    pub(crate) fn with_unit(&self, role: &str, unit: Option<&str>) -> Remedy {
-        let (name, key) = (self.unique_name(), format!("columns.{role}"));
-        unit.map_or(Remedy::ask(&key, format!("{name} [UNIT]")), |unit| Remedy::set(&key, format!("{name} [{unit}]")))
+    /// Asks for the entry of `columns` that would give it a unit.
+    pub(crate) fn ask_unit(&self, role: &str) -> Remedy {
+        Remedy::ask(&format!("columns.{role}"), format!("{} [UNIT]", self.unique_name()))
     }
 
     pub(crate) fn conversion(&self, role: Role) -> Result<Conversion> {
@@ -202,7 +201,7 @@ impl ColumnView {
                 format!("Give its true unit in `columns` ({usual}, for example), or a sensor's factor in `gains`.");
             let remedy = match self.unit.as_deref().filter(|unit| in_volts(unit).is_some()) {
                 Some(volts) => Remedy::ask(&format!("gains.{}", role.name), format!("NUMBER {target}/{volts}")),
-                None => self.with_unit(role.name, None),
+                None => self.ask_unit(role.name),
             };
             error.advice(advice).remedy(remedy).at(&self.place())
         })

@@ -12,5 +12,5 @@ pub(crate) fn check_unit(column: Option<ColumnView>, strains: &[f64], most: f64)
     let largest = Some(largest_size(strains)).filter(|largest| *largest > most)?;
     let finding = format!("the strain has no unit and is taken as a fraction, so it reaches {:.0} %", 100.0 * largest);
     let advice = "If it is a percentage, give its unit in `columns` as [%]. If not, give it as [1].";
-    Some(Warning::new(Code::AssumedUnit, finding, advice).remedy(chosen.with_unit(role::STRAIN.name, None)))
+    Some(Warning::new(Code::AssumedUnit, finding, advice).remedy(chosen.ask_unit(role::STRAIN.name)))
 }

@@ -27,7 +27,7 @@ impl Part {
                             Code::AssumedUnit,
                             format!("`{}` has no unit, and is taken as {name}", chosen.title()),
                         )
-                        .remedy(chosen.with_unit(role::TIME.name, None)),
+                        .remedy(chosen.ask_unit(role::TIME.name)),
                     );
                     chosen.bare()?.iter().map(|time| time * seconds).collect()
                 }
@@ -107,7 +107,7 @@ fn unnamed_unit(part: &Part, chosen: &ColumnView, rate: Option<f64>) -> Result<O
             ));
             Err(error
                 .advice("Give `frame_rate`, or their unit in `columns`.")
-                .remedy(chosen.with_unit(role::TIME.name, None))
+                .remedy(chosen.ask_unit(role::TIME.name))
                 .at(&chosen.place()))
         }
     }
