@@ -142,9 +142,8 @@ impl Judge<'_> {
             (Vec::<(Span, (PhaseKind, String))>::new(), None::<(&Span, PhaseKind)>, false);
         for span in spans {
             let name @ (kind, _) = &self.name(span, before, has_crept);
-            let is_by_user = |span: &Span| span.mark.is_some_and(|mark| mark.is_by_user);
             let goes_on = before.is_some_and(|(last, own)| {
-                own == *kind && last.motion == span.motion && is_by_user(last) != is_by_user(span)
+                own == *kind && last.motion == span.motion && last.is_marked() != span.is_marked()
             });
             match named.last_mut().filter(|_| goes_on) {
                 Some((last, _)) => (last.rows.end, last.mark) = (span.rows.end, last.mark.or(span.mark)),
@@ -182,9 +181,8 @@ impl Judge<'_> {
             }
         });
         let phase = Phase::new(kind, log.stretches(&rows), signal.control(from, to), evidence);
-        let is_marked = span.mark.is_some_and(|mark| mark.is_by_user);
         let force = Some(above.max(below)).filter(|force| *force > self.force.least).unwrap_or(0.0);
-        (Phase { probe: Some(probe.unwrap_or_default()), is_marked, ..phase }, force)
+        (Phase { probe: Some(probe.unwrap_or_default()), is_marked: span.is_marked(), ..phase }, force)
     }
 
     /// A sine has a phase for each frequency, with its steady cycles.

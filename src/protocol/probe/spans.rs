@@ -24,6 +24,13 @@ pub(super) struct Span<'a> {
     pub(super) mark: Option<&'a Mark>,
 }
 
+impl Span<'_> {
+    /// Whether the user's `mark` made it, and not the file or the search.
+    pub(super) fn is_marked(&self) -> bool {
+        self.mark.is_some_and(|mark| mark.is_by_user)
+    }
+}
+
 /// An edge that is so many rows from where the file puts one is that edge, and a pause of no more rows is none.
 const SLACK: usize = 2;
 
