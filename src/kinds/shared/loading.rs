@@ -93,9 +93,10 @@ fn check_skipped(view: &View, excerpt: &Excerpt, data: &Observed) -> Option<Warn
         if view.part.is_probed() { [role::FORCE, role::DISPLACEMENT] } else { [role::STRESS, role::STRAIN] };
     let role = if is_creep { load } else { deformation };
     let (values, skipped) = (&data[role], view.part.skipped_lines());
+    let whole = range(values);
     let (change, lines) = skipped.iter().find_map(|lines @ [first, _]| {
         let row = data.lines.partition_point(|line| line < first);
-        let change = (values.get(row)? - values.get(row.checked_sub(1)?)?).abs() / range(values);
+        let change = (values.get(row)? - values.get(row.checked_sub(1)?)?).abs() / whole;
         (change > NOTABLE).then_some((change, lines))
     })?;
     let finding = format!(

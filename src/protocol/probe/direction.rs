@@ -70,7 +70,8 @@ impl<'a> Force<'a> {
         // A long approach may make contact only in its last few rows.
         let stays = (self.scaled.smooth[rows.end - 1] - end).abs() < SHARE * change;
         let is_flat = (end - self.level(tail.start..middle)).abs() < (0.5 * BRIEF * change).max(SHARE * self.least);
-        let has_crossed = self.peak(rows) * (end - first) > 0.0 && self.peak(rows).abs() > BRIEF * change;
+        let peak = self.peak(rows);
+        let has_crossed = peak * (end - first) > 0.0 && peak.abs() > BRIEF * change;
         (is_flat && stays && (end.abs().min((end - first).abs()) < SHARE * change || has_crossed)).then_some(tail)
     }
 
