@@ -88,13 +88,8 @@ pub(super) struct Log<'a> {
 
 impl<'a> Log<'a> {
     pub(super) fn new(tables: &'a [ProbeTable<'a>]) -> Self {
-        let (mut displacement, mut force, mut offsets, mut starts, mut marks): (
-            Vec<_>,
-            Vec<_>,
-            Vec<_>,
-            Vec<_>,
-            Vec<_>,
-        ) = Default::default();
+        let (mut displacement, mut force) = (Vec::new(), Vec::new());
+        let (mut offsets, mut starts, mut marks) = (Vec::new(), Vec::new(), Vec::new());
         for table in tables {
             let place = |row: usize| force.len() + table.rows.partition_point(|&own| own < row);
             offsets.push(place(0));

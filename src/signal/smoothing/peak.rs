@@ -135,7 +135,7 @@ impl Peak {
         let without_end = (smoothed.flags[row] == Flag::End)
             .then(|| inner().map_or(reference, |row| readings[row].max(reference)))
             .filter(|other| value - other > error.max(OVERSHOOT * size));
-        let rivals = readings.iter().filter(|peak_of| **peak_of >= value - NEAR_PEAK * error).count().max(1);
+        let rivals = readings.iter().filter(|reading| **reading >= value - NEAR_PEAK * error).count().max(1);
         let below = error * student(0.975f64.powf(1.0 / rivals as f64), smoothed.freedom());
         let overshoot = surest.filter(|_| smoothed.flags[row] == Flag::End).map_or(0.0, |surest| {
             let excess = (peak_of.value(&blunt, row - start) - reference).max(0.0);
