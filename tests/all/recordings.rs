@@ -102,6 +102,14 @@ fn a_trajectory_is_not_fitted_across_a_leap_of_the_tracker() {
 }
 
 #[test]
+fn creep_under_a_probe_takes_its_zero_from_the_rest_and_not_from_the_first_reading() {
+    let clamp = Lab::new().step("creep $CASES/force-clamp.jpk-force --probe sphere --radius 10um --model power-law");
+    for (name, truth) in [("firmness", 400.0), ("exponent", 0.2)] {
+        assert!((part(&clamp, name, "low")..part(&clamp, name, "high")).contains(&truth), "{name}");
+    }
+}
+
+#[test]
 fn creep_under_a_probe_keeps_its_instant_response_when_the_ramp_is_not_fitted() {
     let (lab, mut noise) = (Lab::new(), noise(2));
     // Springs of 80 N/m, one of them with a dashpot, under 40 mN that comes on from 2 s to 2.1 s.
