@@ -28,7 +28,7 @@ const ROLES: [Role; 13] = [
 impl Part {
     /// The rows that `mark` does not skip, unless those are all.
     pub(super) fn unskipped_rows(&self) -> Option<Vec<usize>> {
-        let marks = self.marks.by_row(self.rows());
+        let marks = self.marks.by_row(0..self.rows());
         marks
             .contains(&Some(Marking::Skip))
             .then(|| (0..marks.len()).filter(|&row| marks[row] != Some(Marking::Skip)).collect())

@@ -118,12 +118,13 @@ impl RowMarks {
         self.all.iter().filter(move |(_, marking)| *marking == wanted).map(|(rows, _)| rows)
     }
 
-    /// By row, whether it is skipped or kept; a later mark overrules an earlier one. Empty if none is.
-    pub(super) fn by_row(&self, count: usize) -> Vec<Option<Marking>> {
-        let mut by_row = Vec::new();
-        for (rows, marking) in self.all.iter().filter(|(_, marking)| !matches!(marking, Marking::Phase(_))) {
-            by_row.resize(count, None);
-            by_row[rows.clone()].fill(Some(*marking));
+    /// For each of the `rows`, whether it is skipped or kept; a later mark overrules an earlier one. Empty if the table has
+    /// no such mark.
+    pub(super) fn by_row(&self, rows: Range<usize>) -> Vec<Option<Marking>> {
+        let (mut by_row, among) = (Vec::new(), |row: usize| row.clamp(rows.start, rows.end) - rows.start);
+        for (marked, marking) in self.all.iter().filter(|(_, marking)| !matches!(marking, Marking::Phase(_))) {
+            by_row.resize(rows.len(), None);
+            by_row[among(marked.start)..among(marked.end)].fill(Some(*marking));
         }
         by_row
     }

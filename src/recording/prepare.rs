@@ -38,7 +38,7 @@ impl Prepared {
         for (filter, matched) in part.options.clone().filters.iter().zip(&mut self.matched) {
             let Some(column) = part.label_column(&filter.name) else { continue };
             let (matches, marks) =
-                (filter.matches(&column)?, RowMarks::new(&part.options.marks, part.lines()).by_row(part.rows()));
+                (filter.matches(&column)?, RowMarks::new(&part.options.marks, part.lines()).by_row(0..part.rows()));
             *matched.get_or_insert(0) += matches.iter().filter(|matches| **matches).count();
             let stays = |row: usize| matches[row] == filter.keeps || marks.get(row) == Some(&Some(Marking::Keep));
             let stay = Vec::from_iter((0..part.rows()).map(stays));

@@ -1,6 +1,6 @@
 //! One test of an instrument: its parts, and the phases that run through them.
 
-use super::marks::{Marking, RowMarks};
+use super::marks::RowMarks;
 use super::observed::{Channel, Observed};
 use super::options::ReadingOptions;
 use super::part::Part;
@@ -144,7 +144,7 @@ impl Recording {
             channels,
             lines: part.lines().to_vec(),
             places: (self.offsets[index] as u32..self.offsets[index + 1] as u32).collect(),
-            marks: part.marks.by_row(part.rows()),
+            marks: part.marks.by_row(0..part.rows()),
             warnings: part.reading_warnings(),
         }
     }
@@ -161,12 +161,8 @@ impl Recording {
             let channel = |&role: &Role| Ok(Channel::of(role, part.numbers_in(role, rows.clone())?));
             let (channels, lines) =
                 (roles.iter().map(channel).collect::<Result<_>>()?, part.lines()[rows.clone()].to_vec());
-            let skipped = Vec::from_iter(part.marks.rows(Marking::Skip));
-            let mut data = Observed { channels, lines, ..Observed::default() };
-            data.keep_marked(
-                "",
-                &Vec::from_iter(rows.clone().map(|row| skipped.iter().all(|own| !own.contains(&row)))),
-            );
+            let mut data = Observed { channels, lines, marks: part.marks.by_row(rows.clone()), ..Observed::default() };
+            data.skip_marked();
             Ok(data)
         };
         let parts: Vec<Observed> = stretches.iter().map(of_stretch).collect::<Result<_>>()?;

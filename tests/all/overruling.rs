@@ -42,6 +42,15 @@ fn keep_brings_back_a_row_that_would_be_left_out() {
 }
 
 #[test]
+fn rows_that_are_kept_after_a_skip_give_the_force_its_zero() {
+    let creep = "creep $CASES/recovery-under-a-probe.csv --probe flat --radius 1mm --model standard-solid";
+    // The probe rests on lines 2 to 21.
+    let [overlapping, plain] = ["2..20=skip --mark 3..20=keep", "2=skip"]
+        .map(|marks| value(&Lab::new().step(&format!("{creep} --mark {marks}")), "contact_point"));
+    assert_eq!(overlapping, plain);
+}
+
+#[test]
 fn where_and_unless_keep_and_drop_by_value_range_and_list() {
     let lab = Lab::new();
     let speed =
