@@ -66,7 +66,15 @@ fn a_joint_fit_takes_hundreds_of_records_with_parameters_of_their_own() {
         (part(record, "contact_point", "low")..part(record, "contact_point", "high")).contains(&(1e-3 * contact(ramp)))
     };
     let held = (0..).zip(records(&step)).filter(|pair| holds(*pair)).count();
-    assert!((273..=297).contains(&held), "{held} of 300");
+    assert!(held >= 273, "{held} of 300");
+    // Short ramps allow for a drift that these do not have, so they may be wide, but by no more than half.
+    let mean = |of: &dyn Fn(u32, &serde_json::Value) -> f64| {
+        (0..).zip(records(&step)).map(|(ramp, own)| of(ramp, own)).sum::<f64>() / 300.0
+    };
+    let error = mean(&|ramp, own| (value(own, "contact_point") - 1e-3 * contact(ramp)).powi(2)).sqrt();
+    assert!(
+        mean(&|_, own| part(own, "contact_point", "high") - part(own, "contact_point", "low")) < 1.5 * 3.92 * error
+    );
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! The noise of a time series, whose neighbours are correlated, as a sensor's filter makes them.
 //!
 //! With ρ the residuals' lag-one correlation, n of them are worth n (1 − ρ)/(1 + ρ) independent ones. That holds for
-//! first-order autoregressive noise. A long series shows its slow noise itself, drift included.
+//! first-order autoregressive noise. From 60 rows a series shows its slow noise itself, drift included.
 
 use super::model::{Evidence, Misfit, Noise, Scatter};
 use super::residuals::{Pattern, Residuals, ranges};
-use super::slow::{LONG, Slow};
+use super::slow::{LONG, SHORTEST, Slow};
 use crate::statistics::{median, serial_inflation};
 use nalgebra::DMatrix;
 
@@ -29,7 +29,9 @@ impl Noise for Filtered {
     }
 
     fn slow(&self, residuals: &Residuals, basis: &dyn Fn() -> DMatrix<f64>) -> Option<Slow> {
-        ranges(residuals.blocks).all(|rows| residuals.length(rows) >= LONG).then(|| Slow::new(residuals, &basis()))?
+        ranges(residuals.blocks)
+            .all(|rows| residuals.length(rows) >= SHORTEST)
+            .then(|| Slow::new(residuals, &basis()))?
     }
 
     fn lag(&self, rows: usize) -> usize {

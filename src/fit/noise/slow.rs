@@ -1,4 +1,4 @@
-//! The slow noise of a long time series, which is all that a fit does not average away.
+//! The slow noise of a time series, which is all that a fit does not average away.
 //!
 //! In the first cosine coefficients of the residuals, the noise of a sensor's filter is white, of level a, and a drift, as a
 //! random walk, adds q a / (2 sin(πk / 2n))². Both come from restricted maximum likelihood, which allows for the part that the
@@ -15,12 +15,17 @@ use super::restricted::Weighted;
 use crate::numerics::cosines::cosines;
 use crate::numerics::log_spaced;
 use crate::statistics::distributions::{Random, normal};
+use crate::statistics::extent;
 use nalgebra::{DMatrix, DVector, Matrix2, Vector2};
 use std::f64::consts::PI;
 
 /// A series of this many rows has this many coefficients below a twentieth of its sampling rate, where filters pass all.
 pub(super) const LONG: f64 = 300.0;
 const ORDERS: usize = 30;
+/// A shorter one gives a coefficient for every so many rows, and from this length enough to show a drift. Its filter may then
+/// pass for one, which errs on the wide side.
+const ROWS_PER_ORDER: f64 = 3.0;
+pub(super) const SHORTEST: f64 = 60.0;
 
 pub(crate) struct Slow {
     /// a, and its degrees of freedom.
@@ -52,7 +57,9 @@ impl Spectrum {
         const RUN: f64 = 1.0 / 256.0;
         /// A direction that puts less of its square into the coefficients takes nothing from them.
         const UNSEEN: f64 = 1e-10;
-        let (rank, count) = (basis.ncols(), ORDERS * residuals.blocks.len());
+        let (shortest, _) = extent(ranges(residuals.blocks).map(|rows| residuals.length(rows)));
+        let orders = ORDERS.min((shortest / ROWS_PER_ORDER) as usize);
+        let (rank, count) = (basis.ncols(), orders * residuals.blocks.len());
         let (mut both, mut gains, mut sums) = (DMatrix::zeros(rank + 1, count), Vec::new(), DVector::zeros(rank + 1));
         for (index, rows) in ranges(residuals.blocks).enumerate() {
             let (length, mut start, mut end) = (residuals.length(rows.clone()), 0.0, 0.0);
@@ -62,14 +69,14 @@ impl Spectrum {
                 sums[rank] += root * residuals.values[row];
                 end += residuals.width(row);
                 if row + 1 == rows.end || end - start + residuals.width(row + 1) > RUN * length {
-                    for (order, cosine) in cosines(0.5 * (start + end), length).take(ORDERS).enumerate() {
-                        both.column_mut(ORDERS * index + order).axpy(cosine, &sums, 1.0);
+                    for (order, cosine) in cosines(0.5 * (start + end), length).take(orders).enumerate() {
+                        both.column_mut(orders * index + order).axpy(cosine, &sums, 1.0);
                     }
                     sums.fill(0.0);
                     start = end;
                 }
             }
-            gains.extend((1..=ORDERS).map(|order| (2.0 * (0.5 * PI * order as f64 / length).sin()).powi(-2)));
+            gains.extend((1..=orders).map(|order| (2.0 * (0.5 * PI * order as f64 / length).sin()).powi(-2)));
         }
         let slopes = both.rows(0, rank).transpose();
         let eigen = slopes.tr_mul(&slopes).try_symmetric_eigen(f64::EPSILON, 10_000)?;

@@ -155,7 +155,7 @@ fn general(results: &Results, ran: &[&Step]) -> String {
         (
             any(&|outcome| !outcome.profiles.is_empty()),
             "Fits used a bounded Levenberg–Marquardt method; their 95 % intervals are profile intervals, which for \
-             time series allow for correlated noise and, from 300 rows, for drift."
+             time series allow for correlated noise and, from 60 rows, for drift."
                 .into(),
         ),
         (any(&|outcome| !outcome.ranking.is_empty()), "Candidate models were ranked by AICc.".into()),
