@@ -11,8 +11,8 @@ use nalgebra::DMatrix;
 /// Each residual's s, if the weak signals scatter more. The rows are in order, and the `jacobian` has full rank.
 /// A floor that `is_known` to be reached counts even where its errors are smooth, as those of surface tension are.
 pub(crate) fn spreads(residuals: &[f64], jacobian: &DMatrix<f64>, signals: &[f64], is_known: bool) -> Option<Vec<f64>> {
-    /// Chance gains this much for one curve in twenty.
-    const LEAST_GAIN: f64 = 2.7;
+    /// Chance gains this much for about one curve in a hundred.
+    const LEAST_GAIN: f64 = 5.4;
     const LEAST_FREEDOM: usize = 6;
     /// A sensor that reads even its weakest signal to this share is not near its floor.
     const SLIGHT: f64 = 0.02;
