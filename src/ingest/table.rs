@@ -28,8 +28,6 @@ pub(crate) struct Column {
     pub(super) words: Arc<Vec<String>>,
     /// Why its numbers cannot be trusted. It is raised only if the column is used.
     pub(crate) fault: Option<Error>,
-    /// A number such as 1.191 whose point was taken as decimal, though the file looks continental.
-    pub(crate) assumed_decimal: Option<f64>,
     pub(crate) remark: Option<Remark>,
     /// Why its name may be another column's, though all rows agree with each other.
     pub(crate) misalignment: Option<Error>,
@@ -156,7 +154,6 @@ impl Column {
                 .collect(),
             words: self.words.clone(),
             fault: self.fault.clone(),
-            assumed_decimal: self.assumed_decimal,
             remark: self.remark.clone(),
             misalignment: self.misalignment.clone(),
         }

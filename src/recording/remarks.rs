@@ -1,8 +1,7 @@
 //! What the reader left out of a table or assumed of it, as warnings.
 
 use super::part::Part;
-use crate::ingest::{Remark, Table};
-use crate::remedy::Remedy;
+use crate::ingest::Remark;
 use crate::text::counted;
 use crate::warning::{Code, Warning};
 
@@ -29,20 +28,6 @@ impl Part {
                 }
             },
         );
-        left_out.chain(remarks).chain(assumed_decimal(table)).collect()
+        left_out.chain(remarks).collect()
     }
-}
-
-fn assumed_decimal(table: &Table) -> Option<Warning> {
-    let (column, number) = table.columns.iter().find_map(|column| Some((column, column.assumed_decimal?)))?;
-    let finding =
-        format!("`{number:.3}` in `{}` is taken as a decimal, not as {:.0}", column.heading.title(), 1000.0 * number);
-    Some(
-        Warning::new(
-            Code::AssumedUnit,
-            finding,
-            "Nothing in the file says which it is. Set `decimal` to \".\" or \",\".",
-        )
-        .remedy(Remedy::ask("decimal", "CHOICE")),
-    )
 }

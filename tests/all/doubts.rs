@@ -42,7 +42,7 @@ fn a_name_and_a_row_of_units_must_agree() {
 fn a_point_that_may_set_off_thousands_is_not_read_in_silence() {
     let lab = Lab::new();
     lab.write("sizes.csv", "Length (mm);Mass (g)\n100;1.000\n200;8.000\n300;27.000\n");
-    assert_eq!(codes(&lab.step("power-law sizes.csv")), ["assumed-unit"]);
+    lab.fails("power-law sizes.csv", &["could be 1 or 1000"]);
     let step = lab.step("power-law sizes.csv --decimal ,");
     has(&step, &[("coefficient", 1000.0)], 1e-6);
     assert!(codes(&step).is_empty());

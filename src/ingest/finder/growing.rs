@@ -184,18 +184,14 @@ impl Growing {
     }
 
     pub(super) fn finish(mut self, table: &Table, mark: Option<DecimalMark>, separator: Option<u8>) -> Column {
-        let (mut fault, mut assumed_decimal) = (None, None);
+        let mut fault = None;
         for written in [DecimalMark::Point, DecimalMark::Comma] {
             let rows = &self.doubtful[written as usize];
-            // With nothing to go by a point is decimal, unless the file looks continental and has whole numbers too.
-            let point_by_default =
-                written == DecimalMark::Point && (separator != Some(b';') || rows.len() == self.numeric_cells);
+            // With nothing to go by a point is decimal, unless the file looks continental.
+            let point_by_default = written == DecimalMark::Point && separator != Some(b';');
             match (mark, rows.first().map(|&row| row as usize)) {
                 (Some(mark), _) if mark != written => {
                     rows.iter().for_each(|&row| self.numbers[row as usize] = as_thousands(self.numbers[row as usize]))
-                }
-                (None, Some(row)) if point_by_default && separator == Some(b';') => {
-                    assumed_decimal = Some(self.numbers[row])
                 }
                 (None, Some(row)) if !point_by_default => {
                     let value = self.numbers[row];
@@ -229,7 +225,6 @@ impl Growing {
             word_numbers: self.word_numbers,
             words,
             fault,
-            assumed_decimal,
             remark,
             misalignment: None,
         }
