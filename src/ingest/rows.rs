@@ -27,6 +27,8 @@ pub(super) trait RowSink: Send {
 pub(crate) struct TextRow {
     pub(crate) line: u32,
     pub(crate) cells: Vec<String>,
+    /// Whether a workbook hides it.
+    pub(crate) is_hidden: bool,
 }
 
 impl RowSink for Vec<TextRow> {
@@ -36,7 +38,11 @@ impl RowSink for Vec<TextRow> {
 
     fn row(&mut self, line: u32, cells: &[Cell]) -> Result<()> {
         let text = |cell: &Cell| if cell.is_blank() { String::new() } else { cell.text().into_owned() };
-        self.push(TextRow { line, cells: cells.iter().map(text).collect() });
+        self.push(TextRow { line, cells: cells.iter().map(text).collect(), is_hidden: false });
         limits::LABEL_ROWS.check(self.len())
+    }
+
+    fn hidden_row(&mut self, line: u32, cells: &[Cell]) -> Result<()> {
+        self.row(line, cells).map(|()| self.iter_mut().rev().take(1).for_each(|row| row.is_hidden = true))
     }
 }

@@ -10,6 +10,7 @@ use crate::options::common::*;
 use crate::options::{Args, Entry, Form, Raw, Shape, Spec};
 use crate::outcome::{Code, Warning};
 use crate::role;
+use crate::text::counted;
 use crate::text::list;
 use crate::units::{Quantity, conversion, usual};
 
@@ -52,7 +53,7 @@ pub(crate) fn read(inputs: &Inputs, path: &str, args: &Args) -> Result<(Vec<Spec
             .advice("Add one, with each row's file name, record name, or label from `labels` or `split_by`.")
             .at(&Place::new(path))
     })?;
-    let (TextRow { line: header_line, cells: header }, mut body) = (&lines[start], &lines[start + 1..]);
+    let (TextRow { line: header_line, cells: header, .. }, mut body) = (&lines[start], &lines[start + 1..]);
     let mut columns = Vec::new();
     for (position, heading) in header.iter().enumerate() {
         let (meaning, unit) = meaning(args, heading).map_err(|error| error.at(&place(*header_line, position)))?;
@@ -62,7 +63,7 @@ pub(crate) fn read(inputs: &Inputs, path: &str, args: &Args) -> Result<(Vec<Spec
             unit,
         });
     }
-    if let Some((TextRow { line, cells: units }, rest)) =
+    if let Some((TextRow { line, cells: units, .. }, rest)) =
         body.split_first().filter(|(row, _)| are_units(&row.cells, &columns))
     {
         for (position, (column, unit)) in
@@ -99,10 +100,18 @@ pub(crate) fn read(inputs: &Inputs, path: &str, args: &Args) -> Result<(Vec<Spec
     let rows = body.iter().filter(|row| {
         row.cells.iter().any(|cell| !cell.is_empty()) && !row.cells[0].starts_with('#') && !is_header(row)
     });
+    let (hidden, rows): (Vec<&TextRow>, Vec<&TextRow>) = rows.partition(|row| row.is_hidden);
     let specimens: Vec<Specimen> = rows
-        .map(|TextRow { line, cells }| specimen(cells, &columns, mark, |column| place(*line, column)))
+        .into_iter()
+        .map(|TextRow { line, cells, .. }| specimen(cells, &columns, mark, |column| place(*line, column)))
         .collect::<Result<_>>()?;
-    let warnings = columns.iter().filter_map(|column| doubt(args, column, &columns, &specimens)).collect();
+    let hidden = hidden.first().map(|first| {
+        let rows = counted(hidden.len(), "row");
+        let finding = format!("{path}: {rows} left out: hidden in the workbook (the first on line {})", first.line);
+        Warning::new(Code::RowsDropped, finding, "Unhide them, or clear the filter, to use them.")
+    });
+    let warnings =
+        columns.iter().filter_map(|column| doubt(args, column, &columns, &specimens)).chain(hidden).collect();
     Ok((specimens, warnings))
 }
 
