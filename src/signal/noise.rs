@@ -32,6 +32,18 @@ pub(crate) fn resolution(values: &[f64]) -> f64 {
         .unwrap_or(0.0)
 }
 
+/// The standard deviation, as a share of each, that positive numbers get from the fewest significant digits that write them all.
+pub(crate) fn rounding(values: impl Iterator<Item = f64> + Clone) -> f64 {
+    /// Numbers that need more were not rounded to any purpose. A few round ones are taken to have this many at least.
+    const DIGITS: std::ops::RangeInclusive<i32> = 3..=7;
+    let mantissas = || values.clone().map(|value| value / 10f64.powf(value.log10().floor()));
+    let is_enough = |digits: &i32| {
+        mantissas().map(|own| own * 10f64.powi(digits - 1)).all(|whole| (whole - whole.round()).abs() < 1e-6)
+    };
+    let step = DIGITS.into_iter().find(is_enough).map_or(0.0, |digits| 10f64.powi(1 - digits));
+    if step > 0.0 { step / median(mantissas()) / 12f64.sqrt() } else { 0.0 }
+}
+
 /// A stretch in which a sensor should read nothing but its noise and drift.
 pub(crate) struct Baseline {
     pub(crate) line: Line,
