@@ -15,6 +15,11 @@ const OVER_ROUGHNESS: f64 = 10.0;
 const OVER_SPEED: f64 = 1.5;
 /// A neighbour that goes on by this share of a step makes it real motion.
 const CARRIED_ON: f64 = 0.25;
+/// So do two ever shorter steps after it, the first of this share of it. They point its way to within this cosine, and are at
+/// least this share of the least jump, which is some three times the noise.
+const GLIDE: f64 = 0.05;
+const ALIGNED: f64 = 0.8;
+const OF_LEAST: f64 = 0.2;
 /// So many steps on each side give the usual one.
 const NEIGHBOURS: usize = 3;
 
@@ -119,7 +124,17 @@ impl Steps<'_> {
                 other != step
                     && (self.velocity(other) - self.usual(step)).dot(&excess) > CARRIED_ON * excess.norm_squared()
             };
-            self.excess(step, least).is_some_and(|excess| !self.around(step, 1).any(|other| carries_on(excess, other)))
+            // An animal that is filmed slowly makes its whole bout in one step, and then glides on. A tracker stops dead.
+            let glides = |excess: Vector| {
+                let after = (step + 1..self.count()).take(2).map(|other| self.velocity(other) - self.usual(step));
+                let ahead = after.map(|own| (own.dot(&excess) / excess.norm(), own.norm()));
+                let is_glide = |&(along, size): &(f64, f64)| along > ALIGNED * size && along > OF_LEAST * least;
+                let ahead = Vec::from_iter(ahead.take_while(is_glide).map(|(along, _)| along));
+                matches!(ahead[..], [first, second] if first > GLIDE * excess.norm() && second < first)
+            };
+            let is_motion =
+                |excess: Vector| self.around(step, 1).any(|other| carries_on(excess, other)) || glides(excess);
+            self.excess(step, least).is_some_and(|excess| !is_motion(excess))
         };
         let all = (0..changes).into_par_iter().with_min_len(LEAST_SHARE);
         let sudden: Vec<usize> = all.filter(|&step| self.change(step) > 0.5 * least).collect();
