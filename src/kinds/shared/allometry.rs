@@ -6,15 +6,14 @@ use crate::options::{Evaluation, Link, Number};
 use crate::outcome::{Estimate, FittedLaw};
 
 pub(crate) fn extrapolation(what: &str, at: f64, (low, high): (f64, f64), unit: &str) -> Option<Warning> {
+    /// Up to this share of the data's own range beyond them, on a logarithmic axis, a law that suits them has no room to bend.
+    const NEAR: f64 = 1.0 / 3.0;
     let [at_text, low_text, high_text] = [at, low, high].map(|number| display::quantity_to_digits(number, unit, 3));
     let finding = format!("{what} at {at_text} is an extrapolation: the data run from {low_text} to {high_text}");
-    (at < low * (1.0 - 1e-9) || at > high * (1.0 + 1e-9)).then(|| {
-        Warning::new(
-            Code::Extrapolation,
-            finding,
-            "Its interval holds only if the law does. Measure specimens of that size.",
-        )
-    })
+    let beyond = (low / at).max(at / high).ln();
+    let advice = "Its interval holds only if the law does. Measure specimens of that size.";
+    let warning = Warning::new(Code::Extrapolation, finding, advice);
+    (beyond > 1e-9).then(|| Warning { is_note: beyond <= NEAR * (high / low).ln(), ..warning })
 }
 
 /// For an option in `unit` that may name a `power-law` step of it against the option `length`.

@@ -2,6 +2,7 @@
 
 use crate::kinds::prelude::*;
 use crate::models::pad::{Method, Pad};
+use crate::options::Level;
 
 const FRACTION: Domain = Domain::between(0.0, 1.0);
 pub(crate) const INITIAL_FRACTION: Opt<f64> =
@@ -24,13 +25,11 @@ pub(crate) fn method(args: &Args, pad: &Pad, trusted: f64, outcome: &mut Outcome
             format!("ε = {epsilon} is below 1e-5, so the asymptotic solution is used, which is as exact there"),
         ));
     } else if wanted == Method::Asymptotic && pad.epsilon > trusted {
-        outcome
-            .warn(
-                Code::Assumption,
-                format!("the asymptotic solution needs a small ε, but ε = {epsilon}"),
-                "Set `method` to \"full\".",
-            )
-            .remedy = Remedy::set(METHOD.spec.name, "full");
+        let finding = format!("the asymptotic solution needs a small ε, but ε = {epsilon}");
+        let warning = Warning::new(Code::Assumption, finding, "Set `method` to \"full\".");
+        // Who sweeps the method is looking for just that.
+        let is_note = args.level(&METHOD) == Some(Level::Varied);
+        outcome.warnings.push(Warning { is_note, ..warning.remedy(Remedy::set(METHOD.spec.name, "full")) });
     }
     Ok(wanted)
 }
