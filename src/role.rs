@@ -40,6 +40,7 @@ pub(crate) const VISCOSITY: Role = measured("viscosity", "Pa s");
 pub(crate) const STRESS: Role = measured("stress", "Pa");
 pub(crate) const STRAIN: Role = measured("strain", "");
 pub(crate) const TORQUE: Role = measured("torque", "N m");
+pub(crate) const RAW_PHASE: Role = measured("raw_phase", "rad");
 pub(crate) const FREQUENCY: Role = measured("frequency", "rad/s");
 pub(crate) const STORAGE_MODULUS: Role = measured("storage_modulus", "Pa");
 pub(crate) const LOSS_MODULUS: Role = measured("loss_modulus", "Pa");
@@ -57,7 +58,7 @@ pub(crate) const STEP: Role = free("step");
 pub(crate) const TRACK: Role = free("track");
 
 /// Those that `columns` can name.
-pub(crate) const ALL: [Role; 23] = [
+pub(crate) const ALL: [Role; 24] = [
     TIME,
     FRAME,
     X,
@@ -69,6 +70,7 @@ pub(crate) const ALL: [Role; 23] = [
     STRESS,
     STRAIN,
     TORQUE,
+    RAW_PHASE,
     FREQUENCY,
     STORAGE_MODULUS,
     LOSS_MODULUS,

@@ -40,6 +40,18 @@ pub(crate) enum Code {
 }
 
 impl Code {
+    /// What a table's `flag` calls a row with this artefact.
+    pub(crate) fn as_flag(self) -> &'static str {
+        match self {
+            Self::LowTorque => "low-torque",
+            Self::Inertia => "inertia",
+            Self::Transient => "transient",
+            Self::Clipped => "clipped",
+            Self::Assumption => "beyond the law",
+            _ => "outlier",
+        }
+    }
+
     pub(crate) fn name(self) -> String {
         serde_json::to_value(self).ok().and_then(|name| name.as_str().map(str::to_string)).unwrap_or_default()
     }
@@ -47,6 +59,9 @@ impl Code {
 
 /// The topic of the warnings that a joint fit's intervals are the jackknife's.
 pub(crate) const JACKKNIFE: &str = "jackknife";
+
+/// The topic of the warning that repeats are not told from specimens. A step that has it gives no interval over them, and no p.
+pub(crate) const REPEATS: &str = "repeats";
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Warning {
@@ -61,6 +76,8 @@ pub(crate) struct Warning {
     pub(crate) is_note: bool,
     /// The number of rows that it reports as left out, and why.
     pub(crate) left_out: Option<(usize, String)>,
+    /// What the methods must say of it, as a sentence.
+    pub(crate) for_methods: Option<String>,
 }
 
 impl Warning {
@@ -73,11 +90,20 @@ impl Warning {
             topic: None,
             is_note: false,
             left_out: None,
+            for_methods: None,
         }
     }
 
     pub(crate) fn note(code: Code, finding: impl Into<String>) -> Self {
         Self { is_note: true, ..Self::new(code, finding, "") }
+    }
+
+    /// `sign` is what shows that there are repeats.
+    pub(crate) fn of_repeats(sign: &str, remedy: Remedy) -> Self {
+        let finding = format!("{sign}, so there is no interval over them and no p");
+        let advice = "Repeats are not independent. Say which are of one specimen with `specimen_by`, or set it to \"record\" \
+                      if each is its own.";
+        Self::new(Code::Specimens, finding, advice).remedy(remedy).on(REPEATS)
     }
 
     pub(crate) fn remedy(self, remedy: Remedy) -> Self {
@@ -86,6 +112,10 @@ impl Warning {
 
     pub(crate) fn on(self, topic: impl Into<String>) -> Self {
         Self { topic: Some(topic.into()), ..self }
+    }
+
+    pub(crate) fn in_methods(self, sentence: impl Into<String>) -> Self {
+        Self { for_methods: Some(sentence.into()), ..self }
     }
 
     pub(crate) fn message(&self) -> String {

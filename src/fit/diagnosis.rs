@@ -3,6 +3,7 @@
 use super::noise::{Evidence, Misfit};
 use super::search::search;
 use super::solution::Solution;
+use super::solver::Minimum;
 use crate::statistics::distributions::student;
 use crate::statistics::{median, root_mean_square};
 use nalgebra::{DMatrix, DVector};
@@ -12,19 +13,25 @@ use std::sync::Arc;
 /// The chance that a good record has any point flagged.
 const FALSE_ALARM: f64 = 0.002;
 
+/// Rounding leaves residuals of 0.29 steps, in a pattern like a saw's. Up to twice that is no misfit.
+const OF_STEP: f64 = 0.6;
+
 pub(crate) struct Diagnosis {
     pub(crate) misfit: Option<Misfit>,
     /// Indices among the diagnosed rows, in order.
     pub(crate) outliers: Vec<usize>,
     /// The most that they move a reported parameter, in its standard errors.
     pub(crate) pull: f64,
+    /// Whether the rows are enough to tell a pattern from their noise.
+    pub(crate) shows_noise: bool,
 }
 
 impl Solution {
     /// Diagnoses one record's rows.
     pub(crate) fn diagnose(&self, rows: Range<usize>, scale: f64) -> Diagnosis {
         let (noise, residuals) = (&self.problem.noise, &self.residuals[rows.clone()]);
-        let (negligible, rms) = (scale * noise.negligible(), root_mean_square(residuals));
+        let (negligible, rms) =
+            ((scale * noise.negligible()).max(OF_STEP * self.problem.resolution), root_mean_square(residuals));
         let pattern = self.problem.pattern(&self.residuals, rows.clone());
         let excess = pattern.and_then(|pattern| noise.excess(pattern));
 
@@ -32,8 +39,10 @@ impl Solution {
         let (_, jacobian) = self.space.linearised(&self.problem, &self.best.point);
         // The hat matrix is this times its transpose.
         let influence = jacobian.rows(rows.start, rows.len()) * &self.covariance.factor;
-        if let Some(row) = self.lever(&influence, negligible).filter(|_| rows.len() == self.residuals.len()) {
-            return Diagnosis { misfit: Some(Misfit::Dominated(row)), outliers: vec![row], pull: f64::INFINITY };
+        let can_refit = rows.len() == self.residuals.len() && self.best.converged && !self.is_part;
+        if let Some(row) = can_refit.then(|| self.lever(&influence, negligible)).flatten() {
+            let misfit = Some(Misfit::Dominated(row));
+            return Diagnosis { misfit, outliers: vec![row], pull: f64::INFINITY, shows_noise: true };
         }
         let mut outliers = self.outliers(rows, influence.clone(), negligible);
         let dominates = |row: &usize| {
@@ -41,9 +50,17 @@ impl Solution {
                 && residuals[*row].abs() > Evidence::GLARING * negligible
         };
         outliers.retain(|row| dominates(row) || excess.is_none() && noise.is_stray(residuals, *row));
+        if can_refit && !self.are_confirmed(&outliers, &influence) {
+            outliers.clear();
+        }
         let dominant = outliers.iter().copied().find(dominates);
         let misfit = noise.misfit(&Evidence { rms, scale, negligible, pattern, excess, dominant });
-        Diagnosis { misfit, pull: self.pull(&influence, residuals, &outliers), outliers }
+        Diagnosis {
+            misfit,
+            pull: self.pull(&influence, residuals, &outliers),
+            outliers,
+            shows_noise: pattern.is_some(),
+        }
     }
 
     /// How far the linearised fit would move without these rows.
@@ -68,31 +85,53 @@ impl Solution {
         /// The others must fit this many times better without it.
         const BETTER: f64 = 10.0;
         let (count, cost) = (influence.nrows(), self.best.cost);
-        let freedom = count as f64 - self.space.free.len() as f64 - 1.0;
         let slack = |row: usize| 1.0 - influence.row(row).norm_squared();
         let is_suspect = |&row: &usize| {
             slack(row) < RIGID || slack(row) < 0.5 && 2.0 * self.residuals[row].powi(2) > slack(row) * cost
         };
         let bends_the_fit = |&row: &usize| {
-            let (evaluate, width) = (self.problem.evaluate.clone(), self.problem.parameters.len());
-            let mut rest = self.problem.clone();
-            rest.evaluate = Arc::new(move |values, residuals, jacobian| {
-                evaluate(values, residuals, jacobian);
+            self.without(&[row]).is_some_and(|without| {
+                let (residuals, _) = self.space.linearised(&self.problem, &without.point);
+                cost > BETTER * without.cost
+                    && residuals[row].abs() > Evidence::GLARING * negligible
+                    && self.is_beyond_chance(1, without.cost)
+            })
+        };
+        let is_judged = count >= self.space.free.len() + 4;
+        (0..count).filter(|_| is_judged).filter(is_suspect).take(3).find(bends_the_fit)
+    }
+
+    /// Whether a real fit without these rows bears out the linearised one. That can err where a few rows set a parameter.
+    fn are_confirmed(&self, rows: &[usize], influence: &DMatrix<f64>) -> bool {
+        /// Rows that have less leverage than this between them hardly bend the fit.
+        const LINEAR: f64 = 0.5;
+        influence.select_rows(rows).norm_squared() < LINEAR
+            || self.without(rows).is_none_or(|without| self.is_beyond_chance(rows.len(), without.cost))
+    }
+
+    /// The best fit to all other rows.
+    fn without(&self, rows: &[usize]) -> Option<Minimum> {
+        let (evaluate, width) = (self.problem.evaluate.clone(), self.problem.parameters.len());
+        let (mut rest, rows) = (self.problem.clone(), rows.to_vec());
+        rest.evaluate = Arc::new(move |values, residuals, jacobian| {
+            evaluate(values, residuals, jacobian);
+            for &row in &rows {
                 residuals[row] = 0.0;
                 jacobian[row * width..][..width].fill(0.0);
-            });
-            // A wild point inflates the data's spread, and with it what passes for rounding.
-            rest.scale = rest.scale.min(median(self.residuals.iter().map(|residual| residual.abs())));
-            rest.starts.push(self.values.clone());
-            let Ok(without) = search(&rest, &self.space) else { return false };
-            let (residuals, _) = self.space.linearised(&self.problem, &without.point);
-            let score = ((cost - without.cost) * freedom / without.cost).sqrt();
-            cost > BETTER * without.cost
-                && residuals[row].abs() > Evidence::GLARING * negligible
-                && score > student(1.0 - 0.5 * FALSE_ALARM / count as f64, freedom)
-        };
-        let is_judged = freedom >= 3.0 && self.best.converged && !self.is_part;
-        (0..count).filter(|_| is_judged).filter(is_suspect).take(3).find(bends_the_fit)
+            }
+        });
+        // A wild point inflates the data's spread, and with it what passes for rounding.
+        rest.scale = rest.scale.min(median(self.residuals.iter().map(|residual| residual.abs())));
+        rest.starts.push(self.values.clone());
+        search(&rest, &self.space).ok()
+    }
+
+    /// Whether leaving out so many rows, which brings the cost down to `rest`, gains more for each than noise would.
+    fn is_beyond_chance(&self, rows: usize, rest: f64) -> bool {
+        let count = self.residuals.len() as f64;
+        let freedom = count - (self.space.free.len() + rows) as f64;
+        let score = ((self.best.cost - rest) / rows as f64 * freedom / rest).sqrt();
+        score > student(1.0 - 0.5 * FALSE_ALARM / count, freedom)
     }
 
     /// Leaves out the worst point, again and again, each time testing it against the linearised fit to the rest, so that

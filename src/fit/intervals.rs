@@ -88,6 +88,10 @@ impl Fit {
         self
     }
 
+    pub(crate) fn has_profiles(&self) -> bool {
+        self.profiles.iter().any(Option::is_some)
+    }
+
     /// `None` for a fixed parameter. Without a profile, it follows from the standard error.
     pub(crate) fn interval(&self, parameter: usize) -> Option<Interval> {
         let free = self.free_index(parameter)?;

@@ -23,6 +23,7 @@ mod solution;
 mod solver;
 mod space;
 
+pub(crate) use diagnosis::Diagnosis;
 pub(crate) use failure::Failure;
 pub(crate) use intervals::Fit;
 pub(crate) use parameter::Parameter;

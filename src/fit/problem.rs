@@ -27,6 +27,10 @@ pub(crate) struct Problem {
     pub(crate) noise: Arc<dyn Noise>,
     /// The spread of the data in the residuals' scale: 1 for logarithms.
     pub(crate) scale: f64,
+    /// The step that the readings are rounded to, in the residuals' scale, if it is known.
+    pub(crate) resolution: f64,
+    /// The most rows apart at which residuals still show only their noise, if a misfit would soon show too.
+    pub(crate) longest_lag: usize,
     /// Puts the first so many parameters in their order, where terms can change places.
     pub(crate) order: Option<Order>,
     /// How many more parameters `evaluate` fits by itself.
@@ -50,6 +54,8 @@ impl Problem {
             widths: Vec::new(),
             noise: Arc::new(White),
             scale: 1.0,
+            resolution: 0.0,
+            longest_lag: usize::MAX,
             order: None,
             eliminated: 0,
             evaluate: Arc::new(evaluate),
@@ -98,6 +104,31 @@ impl Problem {
         Self { evaluate: Arc::new(weighted), ..self }
     }
 
+    /// With only the rows that are marked, of each of its series.
+    pub(crate) fn only(self, kept: &[bool]) -> Self {
+        let (evaluate, count) = (self.evaluate.clone(), self.count());
+        let rows: Vec<usize> = (0..count).filter(|row| kept[row % kept.len()]).collect();
+        let blocks = vec![rows.len() / self.blocks.len(); self.blocks.len()];
+        let widths = rows.iter().filter_map(|&row| self.widths.get(row).copied()).collect();
+        let of_rows = move |values: &[f64], residuals: &mut [f64], jacobian: &mut [f64]| {
+            let width = values.len();
+            let (mut all, mut slopes) = (vec![0.0; count], vec![0.0; count * width]);
+            evaluate(values, &mut all, &mut slopes);
+            for (own, &row) in rows.iter().enumerate() {
+                residuals[own] = all[row];
+                jacobian[own * width..][..width].copy_from_slice(&slopes[row * width..][..width]);
+            }
+        };
+        Self { evaluate: Arc::new(of_rows), blocks, widths, ..self }
+    }
+
+    /// Model minus measurement, with these values for all parameters.
+    pub(crate) fn residuals_at(&self, values: &[f64]) -> Vec<f64> {
+        let mut residuals = vec![0.0; self.count()];
+        (self.evaluate)(values, &mut residuals, &mut vec![0.0; self.count() * values.len()]);
+        residuals
+    }
+
     /// As its noise model takes them.
     pub(super) fn residuals<'a>(&'a self, values: &'a [f64], fitted: usize) -> Residuals<'a> {
         let (squares, rounding) = (values.iter().map(|value| value * value).sum::<f64>(), self.rounding());
@@ -114,7 +145,8 @@ impl Problem {
     /// Of one record's rows.
     pub(super) fn pattern(&self, residuals: &[f64], rows: Range<usize>) -> Option<Pattern> {
         let is_averaged = self.widths.get(rows.clone()).is_some_and(|widths| widths.iter().any(|width| *width > 1.0));
-        Pattern::of(residuals, &self.blocks, rows, |length| if is_averaged { 1 } else { self.noise.lag(length) })
+        let lag = |length| if is_averaged { 1 } else { self.noise.lag(length).min(self.longest_lag) };
+        Pattern::of(residuals, &self.blocks, rows, lag)
     }
 
     /// Those of several problems, one after another.

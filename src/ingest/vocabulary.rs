@@ -40,6 +40,7 @@ const NAMES: &[(Role, &str)] = &[
     (STRESS, "stress|shear stress|tau|τ|sigma|σ|schubspannung|scherspannung|contrainte de cisaillement|contrainte"),
     (STRESS, "?"),
     (STRAIN, "strain|shear strain|gamma|γ|ɣ|deformation|scherdeformation|déformation|déformation de cisaillement"),
+    (RAW_PHASE, "raw phase|raw phase angle|raw delta"),
     (TORQUE, "torque|m|moment|drehmoment|couple"),
     (FREQUENCY, "angular frequency|ang. frequency|omega|ω|w|kreisfrequenz|fréquence angulaire|pulsation"),
     (FREQUENCY, "frequency|freq|f|frequenz|fréquence|oscillation frequency"),

@@ -3,8 +3,8 @@ use super::shared::nearby::pairs;
 use crate::kinds::prelude::*;
 use crate::kinds::shared::strain;
 use crate::signal::nearby::{LogCurve, LogValue};
-use crate::statistics::median;
 use crate::statistics::median_error;
+use crate::statistics::{Line, median};
 
 const MODULI: &[role::Role] = &[role::STORAGE_MODULUS, role::LOSS_MODULUS];
 const ROLES: &[role::Role] = &[role::STRAIN, role::STRESS, role::STORAGE_MODULUS, role::LOSS_MODULUS];
@@ -45,8 +45,6 @@ fn needs(view: &View) -> Result<()> {
 }
 
 fn of_table(view: &View) -> Result<Observed> {
-    /// Sweeps seldom go beyond 1,000 %.
-    const MOST_STRAIN: f64 = 12.0;
     let moduli = view.channels(MODULI)?;
     let sizes = || pairs(&moduli[0].numbers, &moduli[1].numbers).map(|(storage, loss)| storage.hypot(loss));
     let [strain, stress] = [role::STRAIN, role::STRESS]
@@ -67,15 +65,23 @@ fn of_table(view: &View) -> Result<Observed> {
             })
             .filter(|ratio| ratio.is_normal()),
     );
-    if ratio.max(ratio.recip()) > 2.0 {
+    let is_apart = |ratio: f64| ratio.max(ratio.recip()) > 2.0;
+    if !is_apart(100.0 * ratio)
+        && view.part.amplitude(role::STRAIN)?.is_some_and(|column| column.unit.is_none())
+        && ratio > 0.0
+    {
+        data[role::STRAIN].iter_mut().for_each(|strain| *strain /= 100.0);
+        let finding = "the strain has no unit, and the stress shows it to be a percentage";
+        data.warnings.push(Warning::note(Code::AssumedUnit, finding));
+    } else if is_apart(ratio) {
         let finding = format!("the stress is {} times the strain times the modulus", display::significant(ratio, 2));
-        data.warnings.push(Warning::new(
-            Code::Conflict,
-            finding,
-            "One of the units is probably wrong. Correct it in `columns`.",
-        ));
+        let advice = "One of the units is probably wrong. Correct it in `columns`.";
+        if !ROLES.iter().any(|role| view.part.is_given(*role)) {
+            return Err(view.error(finding).advice(advice).remedy(Remedy::ask("columns.strain", "NAME [UNIT]")));
+        }
+        data.warnings.push(Warning::new(Code::Conflict, finding, advice));
     } else if view.part.amplitude(role::STRESS)?.is_none() {
-        data.warnings.extend(strain::check_unit(view.part.amplitude(role::STRAIN)?, &data[role::STRAIN], MOST_STRAIN));
+        strain::check_unit(view.part.amplitude(role::STRAIN)?, &data[role::STRAIN])?;
     }
     if view.part.require(role::STORAGE_MODULUS)?.is_tensile() {
         data.warnings.push(Warning::note(Code::Method, "the moduli are tensile, so plateau_modulus is E′ and not G′"));
@@ -117,7 +123,20 @@ fn plateau(storage: &LogCurve, tolerance: f64) -> Option<(LogValue, usize)> {
     let level = (0..=last(rough)?).filter(|&row| is_within(row, rough, 0.5)).map(|row| storage.ys[row]);
     let level: Vec<f64> = level.filter(|log| (log - rough).abs() <= BAD * tolerance).collect();
     let (log, count) = (median(level.iter().copied()), level.len() as f64);
-    Some((LogValue { log, error: median_error(&level, count), freedom: count - 1.0 }, last(log)?))
+    Some((LogValue { log, error: median_error(&level, count).max(storage.rounding), freedom: count - 1.0 }, last(log)?))
+}
+
+/// Whether G′ goes on from the row `last` no faster than it came to it. Such a curve passes through any level, and leaves it,
+/// wherever that is put.
+fn only_slides(storage: &LogCurve, last: usize) -> bool {
+    /// Beyond a true limit the curve is at least this many times as steep as on its plateau.
+    const STEEPER: f64 = 1.5;
+    const LEAST_POINTS: usize = 3;
+    let steadied = storage.steadied();
+    let slope = |rows: std::ops::Range<usize>| Line::of(&storage.xs[rows.clone()], &steadied[rows]).slope;
+    // The first readings are often noisy, so the plateau is judged by its second half.
+    let (before, after) = (slope(last / 2..last + 1), slope(last..steadied.len()));
+    steadied.len() - last >= LEAST_POINTS && before * after > 0.0 && after.abs() < STEEPER * before.abs()
 }
 
 fn describe(data: &Observed, tolerance: f64) -> Outcome {
@@ -127,7 +146,7 @@ fn describe(data: &Observed, tolerance: f64) -> Outcome {
     let tangents: Vec<f64> = pairs(storage, loss).map(|(storage, loss)| loss / storage).collect();
     let [curve, stress_curve, tangents] =
         [storage, stresses, &tangents].map(|values| LogCurve::new(pairs(strains, values)));
-    let level = plateau(&curve, tolerance);
+    let level = plateau(&curve, tolerance).filter(|(_, last)| !only_slides(&curve, *last));
     let limit = level.filter(|(_, last)| last + 1 < data.rows()).map(|(level, last)| {
         let side = (curve.steadied()[last + 1] - level.log).signum();
         curve.crossing(last, level.log + (side * tolerance).ln_1p(), level.error.max(0.0))

@@ -2,6 +2,7 @@ use super::shared::axes::{named, with_unit, x_and_y};
 use crate::error::Place;
 use crate::fit::formula::{Formula, Scratch};
 use crate::fit::noise::{Filtered, Noise, White};
+use crate::kinds::base::fitting::Strays;
 use crate::kinds::prelude::*;
 use crate::options::common::{FIX, START};
 use crate::statistics::largest_size;
@@ -30,7 +31,7 @@ const DECLARATION: Declaration = Declaration {
     source: "the user's own",
     method: "The formula was fitted by least squares, with exact derivatives.",
     limits: "",
-    options: &[&[FORMULA.spec, DATA.spec, PHASE.spec], READING, SELECTING, FITTING],
+    options: &[&[FORMULA.spec, DATA.spec, ARTEFACTS.spec, PHASE.spec], READING, SELECTING, FITTING],
     outputs: &[RMS_RESIDUAL],
     reads: Some(Reads { any_roles: true, ..Reads::of(&[]) }),
 };
@@ -172,7 +173,8 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
             .column("residual", y_unit.clone(), residuals);
         Ok(Outcome { series: vec![series], figures: vec![figure.clone()], ..Outcome::default() })
     });
-    Ok(vec![FoundRecord::fit(task)])
+    let strays = if view.args.link(&DATA).is_some() { Strays::None } else { Strays::Dominant };
+    Ok(vec![FoundRecord::fit(FitTask { strays, ..task })])
 }
 
 /// The variables, then y and sigma, sorted by the first. Also the unit of what is fitted.

@@ -38,18 +38,23 @@ const DECLARATION: Declaration = Declaration {
     method: "The law was fitted to the logarithms of the storage and loss moduli together.",
     limits: "",
     options: &[
-        &[MODEL.default("kelvin-voigt").spec, MODES.spec, AT.spec, TENSILE_RATIO.spec, PHASE.spec],
+        &[MODEL.default("kelvin-voigt").spec, MODES.spec, AT.spec, TENSILE_RATIO.spec, ARTEFACTS.spec, PHASE.spec],
         READING,
         SELECTING,
         FITTING,
     ],
     outputs: &[STORAGE, LOSS, LOSS_TANGENT, CROSSOVER, RMS_RESIDUAL],
-    reads: Some(Reads::of(ROLES)),
+    reads: Some(Reads::of(&[role::FREQUENCY, role::STORAGE_MODULUS, role::LOSS_MODULUS, role::RAW_PHASE])),
 };
 
 /// G = E / (2 (1 + ν)), for an isotropic sample whose ν does not change with the frequency.
 fn in_shear(view: &View) -> Result<Observed> {
-    let (mut data, given) = (view.observe(view.channels(ROLES)?)?, view.args.optional(&TENSILE_RATIO));
+    // The raw phase is a bonus, and a table without one is no worse.
+    let raw_phase = view
+        .channel(role::RAW_PHASE)
+        .unwrap_or_else(|_| Channel::of(role::RAW_PHASE, vec![f64::NAN; view.part.rows()]));
+    let (mut data, given) =
+        (view.observe([view.channels(ROLES)?, vec![raw_phase]].concat())?, view.args.optional(&TENSILE_RATIO));
     let is_tensile = |role: &role::Role| view.part.require(*role).is_ok_and(|chosen| chosen.is_tensile());
     let (tensile, ratio): (Vec<_>, _) = (
         [role::STORAGE_MODULUS, role::LOSS_MODULUS].into_iter().filter(is_tensile).collect(),

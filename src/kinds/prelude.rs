@@ -1,11 +1,11 @@
 //! What most kinds need.
 
 pub(super) use super::base::fitting::{Candidate, FitTask, Fitted, parameters_of};
-pub(super) use super::base::{DraftLine, Excerpt, FoundRecord, Kind, Phasing, Reader, Request, View, Work};
+pub(super) use super::base::{Artefact, DraftLine, Excerpt, FoundRecord, Kind, Phasing, Reader, Request, View, Work};
 pub(super) use crate::error::{Error, Result};
 pub(super) use crate::fit::{Parameter, Problem};
 pub(super) use crate::numerics::{log_spaced, spaced};
-pub(super) use crate::options::common::{DATA, FITTING, PHASE, PREDICTING, READING, SELECTING};
+pub(super) use crate::options::common::{ARTEFACTS, DATA, FITTING, PHASE, PREDICTING, READING, SELECTING};
 pub(super) use crate::options::{Args, Declaration, Domain, Form, Opt, OptionSet, Reads, choice, option, quantity};
 pub(super) use crate::outcome::{
     CURVE_POINTS, Code, Figure, MAIN, Outcome, Output, RMS_RESIDUAL, Series, Style, UNIT_OF_DATA, Warning, output,

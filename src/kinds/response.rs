@@ -8,8 +8,11 @@ use crate::statistics::{largest_size, median};
 
 const TEST: Opt<String> =
     choice("test", &["frequency-sweep", "creep", "relaxation"], "The test to predict, in place of `measured`");
-const FROM: Opt<f64> = option("from", Form::AnyQuantity, "Its first frequency or time").positive().exact();
-const TO: Opt<f64> = option("to", Form::AnyQuantity, "Its last").positive().exact();
+const FROM: Opt<f64> =
+    option("from", Form::AnyQuantity, "The first frequency or time, of `test` or of those in `measured` to compare")
+        .positive()
+        .exact();
+const TO: Opt<f64> = option("to", Form::AnyQuantity, "The last").positive().exact();
 const MEDIAN_RATIO: Output = output("median_ratio", "", "The median of predicted over measured");
 const FIRST: Output = output("first_value", UNIT_OF_DATA, "With `test`: G′, J or G at `from`");
 const LAST: Output = output("last_value", UNIT_OF_DATA, "The same at `to`");
@@ -62,6 +65,7 @@ fn against(args: &Args, material: &Material, measured: &Outcome) -> Result<Outco
         error.advice("Name a frequency-sweep, creep or relaxation step, an oscillation with a probe, or an indentation with times.")
     };
     let mut outcome = measured.loading.as_ref().ok_or_else(unsuited)?(material)?;
+    let is_wanted = window(args, &mut outcome)?;
     let mut ratios: Vec<f64> = outcome
         .values
         .iter()
@@ -73,13 +77,46 @@ fn against(args: &Args, material: &Material, measured: &Outcome) -> Result<Outco
             let least = if is_log { 0.0 } else { LEAST_SHARE * largest_size(&values) };
             ratios.extend(
                 pairs(&predicted.numbers_of(&field.name), &values)
-                    .filter(|(_, measured)| measured.abs() > least)
-                    .map(|(predicted, measured)| predicted / measured),
+                    .enumerate()
+                    .filter(|(row, (_, measured))| is_wanted(observed.abscissa().at(*row)) && measured.abs() > least)
+                    .map(|(_, (predicted, measured))| predicted / measured),
             );
         }
     }
     outcome.set(&MEDIAN_RATIO, median(ratios));
     Ok(outcome)
+}
+
+/// Blanks the prediction outside `from` and `to`, and returns whether a time or a frequency lies within them.
+fn window(args: &Args, outcome: &mut Outcome) -> Result<impl Fn(f64) -> bool + use<>> {
+    let abscissa = outcome.series(MAIN).map(|series| series.abscissa().clone());
+    let limit = |option: &Opt<f64>| match &abscissa {
+        Some(abscissa) => args.quantity_in(option, &abscissa.unit),
+        None if args.level(option).is_some() => {
+            Err(args.fault(option, "the measurement is at one frequency").advice("Leave it out."))
+        }
+        None => Ok(None),
+    };
+    let (from, to) = (limit(&FROM)?, limit(&TO)?);
+    // A set value may be logged a rounding away.
+    let is_within =
+        move |x: f64| from.is_none_or(|from| x >= from * (1.0 - 1e-9)) && to.is_none_or(|to| x <= to * (1.0 + 1e-9));
+    if let Some(abscissa) = abscissa.filter(|_| from.or(to).is_some()) {
+        let series = &mut outcome.series[0];
+        let (least, most) = extent(series.numbers(&abscissa).into_iter().filter(|x| is_within(*x)));
+        if least > most {
+            return Err(args.fault(&FROM, "no measured point lies between it and `to`"));
+        }
+        let (shortest, longest) = outcome.span.unwrap_or_default();
+        let start = (abscissa.at(series.rows - 1) - longest).max(0.0);
+        outcome.span = Some(match abscissa.unit == "s" {
+            true => (shortest.max(least - start), longest.min(most - start).max(shortest)),
+            false => (most.recip(), least.recip()),
+        });
+        *series = series.blank_where(move |row| !is_within(abscissa.at(row)));
+        outcome.is_windowed = true;
+    }
+    Ok(is_within)
 }
 
 fn by_itself(args: &Args, material: &Material) -> Result<Outcome> {

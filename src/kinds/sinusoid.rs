@@ -4,12 +4,14 @@ use crate::kinds::prelude::*;
 use crate::numerics::dual::DualNum;
 use crate::signal::cycles::cycling;
 use crate::signal::harmonic::Harmonic;
-use crate::statistics::Line;
+use crate::statistics::{Line, range};
 use std::f64::consts::{PI, TAU};
 
-const AMPLITUDE: Output = output("amplitude", "m", "A");
+const AMPLITUDE: Output = output("amplitude", "m", "A, which is that at the first frame");
 const ANGULAR_FREQUENCY: Output = output("angular_frequency", "rad/s", "ω");
 const PEAK_ACCELERATION: Output = output("peak_acceleration", "m/s^2", "A ω²");
+const DECAY_RATE: Output = output("decay_rate", "1/s", "λ, if the swing dies away or grows").signed();
+const DECAY: &str = "decay";
 
 pub(super) static KIND: Kind = Kind::reads_by(DECLARATION, tracking::reader(|view| tracking::each_point(view, read)));
 
@@ -17,12 +19,12 @@ const DECLARATION: Declaration = Declaration {
     name: "sinusoid",
     about: "Fit a sinusoid to a track, from half a cycle up",
     example: "tongue-tip.txt --scale \"1 cm\"",
-    equation: "x = x₀ + A sin(ωt + φ)",
+    equation: "x = x₀ + A e^(−λt) sin(ωt + φ),   with λ = 0 unless the amplitude clearly changes",
     source: "Noel et al. 2017",
     method: "A sinusoid with free amplitude, frequency, phase and offset was fitted to the raw displacement.",
     limits: "",
-    options: &[&[TRACK.spec], AIMING, TRACKING, READING, SELECTING, FITTING],
-    outputs: &[AMPLITUDE, ANGULAR_FREQUENCY, PEAK_ACCELERATION, RMS_RESIDUAL],
+    options: &[&[TRACK.spec, ARTEFACTS.spec], AIMING, TRACKING, READING, SELECTING, FITTING],
+    outputs: &[AMPLITUDE, ANGULAR_FREQUENCY, PEAK_ACCELERATION, DECAY_RATE, RMS_RESIDUAL],
     reads: Some(tracking::READS),
 };
 
@@ -40,16 +42,24 @@ fn read(view: &View, track: Track) -> Result<Vec<FoundRecord>> {
         Parameter::positive(ANGULAR_FREQUENCY.name),
         Parameter::nuisance("phase", 1.0),
         Parameter::nuisance("offset", scale),
+        Parameter { fixed: Some(0.0), ..Parameter::nuisance(DECAY, range(&times).recip()) },
     ];
+    let longest_lag = cycling(&times, &displacement).first().map_or(usize::MAX, |found| {
+        /// Over this much of a cycle, in radians, a swing that is missed hardly bends.
+        const SHORT: f64 = 0.3;
+        ((SHORT / found.angular_frequency / range(&times) * times.len() as f64) as usize).max(1)
+    });
     let problem = Problem::by_row(
         parameters,
         starts(&times, &displacement),
         times.len(),
-        move |[amplitude, angular_frequency, phase, offset], row| {
-            amplitude * (angular_frequency * times[row] + phase).sin() + offset - displacement[row]
+        move |[amplitude, angular_frequency, phase, offset, decay], row| {
+            amplitude * (decay * (times[0] - times[row])).exp() * (angular_frequency * times[row] + phase).sin()
+                + offset
+                - displacement[row]
         },
     );
-    let task = FitTask::new(problem.serial(scale), "m", data, |fitted| {
+    let task = FitTask::new(Problem { longest_lag, ..problem.serial(scale) }, "m", data, |fitted| {
         let (mut outcome, data) = (Outcome::default(), fitted.data);
         fitted.derive(
             &mut outcome,
@@ -57,13 +67,36 @@ fn read(view: &View, track: Track) -> Result<Vec<FoundRecord>> {
             [AMPLITUDE.name, ANGULAR_FREQUENCY.name],
             |[amplitude, frequency]| amplitude * frequency * frequency,
         );
+        if fitted.is_free(DECAY) {
+            fitted.derive(&mut outcome, &DECAY_RATE, [DECAY], |[decay]| decay);
+        }
         outcome.series.push(fitted.series(data.channel(role::TIME), data.channel(role::DISPLACEMENT)));
         outcome.figures.push(Figure::fit("Displacement and its sinusoid", "time", "displacement"));
         Ok(outcome)
     });
+    let task = FitTask { inspect: Some(Box::new(|fitted| dying(fitted).into_iter().collect())), ..task };
     Ok(vec![FoundRecord::fit(
         task.advising(|_| "Track at least half a cycle, and keep a part of steady amplitude with `range`"),
     )])
+}
+
+/// A swing whose amplitude changes has no one amplitude.
+fn dying(fitted: &Fitted) -> Option<Artefact> {
+    /// A change counts from this share of the amplitude over the record, and this many standard errors. Residuals that
+    /// follow a pattern make those too small.
+    const NOTABLE: f64 = 0.05;
+    const ERRORS: f64 = 10.0;
+    /// Within fewer cycles a change of amplitude cannot be told from an uneven stroke.
+    const LEAST_CYCLES: f64 = 2.0;
+    let (times, residuals) = (&fitted.data[role::TIME], fitted.residuals());
+    let swing = |row: usize| fitted.data[role::DISPLACEMENT][row] - residuals[row] - fitted.value("offset");
+    let (change, error) = fitted.further_term(|row| swing(row) * (times[row] - times[0]) / range(times));
+    let cycles = fitted.value(ANGULAR_FREQUENCY.name) * range(times) / TAU;
+    (!fitted.is_free(DECAY) && cycles >= LEAST_CYCLES && change.abs() > NOTABLE.max(ERRORS * error)).then(|| {
+        let finding = format!("the swing {} over the record", if change < 0.0 { "dies away" } else { "grows" });
+        let warning = Warning::new(Code::Drift, finding, "Its amplitude is then a mean. Fit a shorter `range`.");
+        Artefact::modelled_by(DECAY, "an exponential change of its amplitude", warning)
+    })
 }
 
 /// Fails for a body that travels steadily along the axis, and oscillates across it.
@@ -87,13 +120,13 @@ fn check_axis(view: &View, track: &Track, times: &[f64], displacement: &[f64]) -
 }
 
 /// A few cycles are found by scanning the frequency, and many by counting them.
-fn starts(times: &[f64], values: &[f64]) -> Vec<[f64; 4]> {
+fn starts(times: &[f64], values: &[f64]) -> Vec<[f64; 5]> {
     let duration = times[times.len() - 1] - times[0];
     let fastest = (PI * (times.len() - 1) as f64 / duration).min(8.0 * TAU / duration);
     let counted = cycling(times, values).into_iter().take(4).map(|found| found.angular_frequency);
     let start = |frequency: f64| {
         let harmonic = Harmonic::fit(times, values, frequency, false)?;
-        Some([harmonic.amplitude(), frequency, harmonic.cosine.atan2(harmonic.sine), harmonic.offset])
+        Some([harmonic.amplitude(), frequency, harmonic.cosine.atan2(harmonic.sine), harmonic.offset, 0.0])
     };
     spaced(1.0 / duration, 0.9 * fastest, 50).into_iter().chain(counted).filter_map(start).collect()
 }

@@ -17,11 +17,11 @@ b = { kind = "creep", files = "creep.csv" }
 c = { kind = "curve", files = "creep.csv", formula = "a*x", columns = { x = "time", y = "strain" } }
 d = { kind = "pull-off", files = "ROOT/data/tongue/plates-1.txt", area = "1 cm2" }
 e = { kind = "strike", prey_mass = "1 g", stiffness = "22 N/m", damping = "0 N s/m", amplitude = "1 cm", angular_frequency = "9 Hz" }
-f = { kind = "drag", files = "ROOT/data/swimming/drop-1.txt", mass = "1 g", area = "1 m2", gravity = "along", body_density = "2 g/cm3" }
+f = { kind = "drag", files = "ROOT/data/swimming/drop-1.txt", scale = "1 cm", mass = "1 g", area = "1 m2", gravity = "along", body_density = "2 g/cm3" }
 g = { kind = "trajectory", drag = "f", duration = "1 s" }
 h = { kind = "trajectory", drag = "f", duration = "1 s", net_weight = "1 N" }
-i = { kind = "thrust", files = "ROOT/data/tongue/tongue-tip.txt", drag = "f" }
-j = { kind = "thrust", files = "ROOT/data/tongue/tongue-tip.txt", drag = "f", net_weight = "0 N" }
+i = { kind = "thrust", files = "ROOT/data/tongue/tongue-tip.txt", scale = "1 cm", drag = "f" }
+j = { kind = "thrust", files = "ROOT/data/tongue/tongue-tip.txt", scale = "1 cm", drag = "f", net_weight = "0 N" }
 k = { kind = "relaxation", files = "ROOT/tests/cases/ramp-and-hold.CSV", probe = "plate", radius = "2 mm", thickness = "9 mm" }
 l = { kind = "creep", files = "ROOT/tests/cases/held-force.csv", probe = "plate", radius = "2 mm", thickness = "9 mm" }
 m = { kind = "amplitude-sweep", files = "ROOT/tests/cases/haake-gel.csv" }
@@ -92,13 +92,15 @@ fn the_kinds_own_jacobians_are_exact() {
         ("power-law", "swimming/areas.csv"),
     ] {
         let (kind, path) = (kinds::named(kind).unwrap(), format!("{ROOT}/data/{file}"));
+        let scale = (kind.name == "sinusoid").then_some(0.01);
         let tables = crate::ingest::Source::read(path.as_ref(), file).unwrap().tables(&Default::default()).unwrap();
         let records = {
             let (reader, args) = (kind.reader().unwrap(), Args::new(kind, &settings));
-            let test = prepare(&tables[..1], &ReadingOptions { finds_phases: true, ..Default::default() }.into())
-                .unwrap()
-                .recordings
-                .remove(0);
+            let test =
+                prepare(&tables[..1], &ReadingOptions { finds_phases: true, scale, ..Default::default() }.into())
+                    .unwrap()
+                    .recordings
+                    .remove(0);
             let excerpts = reader
                 .phasing
                 .iter()

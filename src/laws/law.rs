@@ -159,6 +159,11 @@ impl Family {
         self.laws.iter().any(|own| own.name == law.name && !own.variants.is_empty())
     }
 
+    /// How many terms one of a series' variants has.
+    pub(crate) fn terms(&self, law: &Law) -> Option<usize> {
+        self.laws.iter().find_map(|own| Some(1 + own.variants.iter().position(|variant| variant == law)?))
+    }
+
     pub(crate) fn property(&self, name: &str) -> Option<&'static Property> {
         self.properties().find(|property| property.name == name)
     }

@@ -1,6 +1,6 @@
 //! How a kind reads its options.
 
-use super::common::{JOINT, PAIRED};
+use super::common::{ARTEFACTS, JOINT, PAIRED};
 use super::raw::Raw;
 use super::settings::{Content, Level, Link, Settings};
 use super::{BEST, Declaration, Domain, Form, Opt, Spec};
@@ -105,6 +105,16 @@ impl<'a> Args<'a> {
 
     pub(crate) fn is_paired(&self) -> bool {
         self.of_any_kind(PAIRED.spec.name) == Some(true)
+    }
+
+    /// Whether the artefacts that are found are to be mended. A kind without the option mends none.
+    pub(crate) fn mends(&self) -> bool {
+        self.kind.option(ARTEFACTS.spec.name).is_some() && self.optional(&ARTEFACTS).as_deref() == Some("mend")
+    }
+
+    /// Whether the option is left to the program.
+    pub(crate) fn is_default<T>(&self, option: &Opt<T>) -> bool {
+        self.level(option) <= Some(Level::Default)
     }
 
     /// The laws that `model` asks for, out of a family's formulas.

@@ -55,7 +55,10 @@ pub(crate) const TENSION: Opt<String> = choice(
 .for_step()
 .telling();
 pub(crate) const FRAME_RATE: Opt<f64> =
-    quantity("frame_rate", "Hz", "Frames per second, for a file that counts frames").positive().exact().telling();
+    quantity("frame_rate", "Hz", "Frames per second, for a file that counts frames; it outranks a clock in the file")
+        .positive()
+        .exact()
+        .telling();
 pub(crate) const SCALE: Opt<f64> =
     option("scale", Form::Scale, "Pixels per length (\"45 px/mm\"), or the length of the file's unit (\"1 cm\")")
         .positive();
@@ -143,6 +146,13 @@ pub(crate) const BOUNDS: Opt<()> = option("bounds", Form::ListTable, "Parameters
 pub(crate) const START: Opt<()> = option("start", Form::QuantityTable, "Starting values").exact();
 pub(crate) const JOINT: Opt<bool> =
     option("joint", Form::Flag, "Fit one set of parameters to all records, or to each group").default("false");
+pub(crate) const ARTEFACTS: Opt<String> = choice(
+    "artefacts",
+    &["mend", "keep"],
+    "Whether the artefacts that are found are left out or modelled, or all rows are used as they are",
+)
+.default("mend")
+.telling();
 pub(crate) const FITTING: OptionSet = &[FIX.spec, BOUNDS.spec, START.spec, JOINT.spec];
 
 pub(crate) const MEASURED: Opt<()> =

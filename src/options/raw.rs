@@ -92,6 +92,14 @@ impl Raw {
         self.entries().ok()?.iter().find(|entry| entry.key == key).map(|entry| &entry.raw)
     }
 
+    /// Every single value in it, however deep in tables.
+    pub(crate) fn texts(&self) -> Vec<&Self> {
+        self.entries().map_or_else(
+            |_| self.items().iter().collect(),
+            |entries| entries.iter().flat_map(|entry| entry.raw.texts()).collect(),
+        )
+    }
+
     /// A list's items. Anything else is a list of one.
     pub(crate) fn items(&self) -> &[Raw] {
         if let Shape::List(items) = &self.shape { items } else { std::slice::from_ref(self) }

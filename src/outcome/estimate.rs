@@ -14,6 +14,8 @@ pub(crate) struct Estimate {
     pub(crate) value: f64,
     pub(crate) unit: Name,
     pub(crate) interval: Option<Interval>,
+    /// What that would be without the errors that all records share, such as that of one radius, if it has any.
+    pub(crate) unshared: Option<Interval>,
     pub(crate) draws: Option<Draws>,
     pub(crate) note: Option<Name>,
     /// Whether other records share its errors, as predictions from one fit do, so that a mean does not shrink them.
@@ -25,8 +27,9 @@ pub(crate) struct Estimate {
     /// Of a joint fit's value, what it would be without this record's specimen.
     pub(crate) without_specimen: Option<f64>,
     pub(crate) scatter: Scatter,
-    /// Of a contrast.
+    /// Of a contrast: its p, and how many specimens of each side it rests on.
     pub(crate) p_values: Option<PValues>,
+    pub(crate) compared: Option<[usize; 2]>,
 }
 
 /// How the records behind a mean scatter.
@@ -58,6 +61,7 @@ impl Estimate {
             value,
             unit: unit.into(),
             interval: None,
+            unshared: None,
             draws: None,
             note: None,
             shares_errors: false,
@@ -66,7 +70,31 @@ impl Estimate {
             without_specimen: None,
             scatter: Scatter::default(),
             p_values: None,
+            compared: None,
         }
+    }
+
+    /// What stands in the place of a number that is known to be wrong.
+    pub(crate) fn withheld(unit: Name, reason: &'static str) -> Self {
+        Self { note: Some(reason.into()), is_free: true, ..Self::new(f64::NAN, unit) }
+    }
+
+    pub(crate) fn is_withheld(&self) -> bool {
+        self.value.is_nan() && self.is_free
+    }
+
+    /// Makes it a lower limit.
+    pub(crate) fn open_above(&mut self) -> &mut Self {
+        let low = self.interval.map_or(self.value, |interval| interval.low);
+        self.interval = Some(Interval { low, high: f64::INFINITY, std_error: f64::INFINITY });
+        self
+    }
+
+    /// Widens its interval to hold another reading that the data cannot rule out.
+    pub(crate) fn spanning(&mut self, other: f64) -> &mut Self {
+        let own = self.interval.unwrap_or(Interval { low: self.value, high: self.value, std_error: 0.0 });
+        self.interval = Some(own.holding(other, self.value));
+        self
     }
 
     pub(crate) fn noted(&mut self, note: impl Into<Name>) -> &mut Self {

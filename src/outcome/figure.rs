@@ -10,6 +10,10 @@ pub(crate) enum Style {
     /// For repeats, and for the specimens that they are of.
     SmallPoints,
     LargePoints,
+    /// For rows that no value rests on.
+    HollowPoints,
+    /// A value that is marked on a curve.
+    Crosses,
     Line,
     Dashed,
     /// A faint line, for raw data behind a result.
@@ -23,7 +27,7 @@ pub(crate) enum Style {
 
 impl Style {
     pub(crate) fn is_points(self) -> bool {
-        matches!(self, Self::Points | Self::SmallPoints | Self::LargePoints)
+        matches!(self, Self::Points | Self::SmallPoints | Self::LargePoints | Self::HollowPoints | Self::Crosses)
     }
 }
 

@@ -84,5 +84,7 @@ pub(crate) fn replicate_mean(replicates: &[Option<&Estimate>], is_signed: bool, 
         draw += 1;
         (from_own + if uses_spread { from_spread } else { 0.0 }).max(floor)
     });
-    Estimate { interval: Some(interval), draws, ..own }
+    let unshared =
+        shared.then(|| Interval { low: (centre - between).max(floor), high: centre + between, std_error: error });
+    Estimate { interval: Some(interval), unshared, draws, ..own }
 }

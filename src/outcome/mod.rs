@@ -18,4 +18,4 @@ pub(crate) use law::FittedLaw;
 pub(crate) use mean::{pooled, replicate_mean};
 pub(crate) use output::{Output, RMS_RESIDUAL, UNIT_OF_DATA, output};
 pub(crate) use series::{CURVE_POINTS, Cells, Field, MAIN, Series};
-pub(crate) use whole::{Counts, Outcome, Profile};
+pub(crate) use whole::{Counts, Outcome, Profile, Verdict};

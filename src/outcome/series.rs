@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 /// The name of a step's main series.
 pub(crate) const MAIN: &str = "";
+const LEFT_OUT: &str = "left_out";
 
 #[derive(Clone)]
 pub(crate) enum Cells {
@@ -106,6 +107,28 @@ impl Series {
             banded: false,
         });
         self
+    }
+
+    /// Marks the rows that no value rests on. Their points are drawn hollow.
+    pub(crate) fn leaving_out(self, is_left_out: impl Fn(usize) -> bool + Send + Sync + 'static) -> Self {
+        self.words(LEFT_OUT, move |row| if is_left_out(row) { "yes" } else { "" })
+    }
+
+    /// By row, whether it is marked so.
+    pub(crate) fn left_out(&self) -> impl Fn(usize) -> bool {
+        let marks = self.field(LEFT_OUT);
+        move |row| marks.and_then(|marks| marks.word(row)).is_some_and(|word| !word.is_empty())
+    }
+
+    /// With nothing but the abscissa in these rows.
+    pub(crate) fn blank_where(&self, is_blank: impl Fn(usize) -> bool + Clone + Send + Sync + 'static) -> Self {
+        let abscissa = Self { fields: vec![self.abscissa().clone()], ..*self };
+        self.ordinates().iter().cloned().fold(abscissa, |series, field| {
+            let is_blank = is_blank.clone();
+            series.computed(field.name.clone(), field.unit.clone(), move |row| {
+                if is_blank(row) { f64::NAN } else { field.at(row) }
+            })
+        })
     }
 
     /// Adds the band of a column that is already there.

@@ -33,6 +33,20 @@ pub(crate) struct Counts {
     pub(crate) records: usize,
 }
 
+/// How a fitted law did, from best to worst.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Verdict {
+    #[default]
+    Suits,
+    /// It suits once an end of the record is left out, for an artefact that a wrong law would mimic.
+    SuitsInPart,
+    /// The data do not fix all of it.
+    Undetermined,
+    /// It follows a time series only roughly between its jumps.
+    Rough,
+    Misses,
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Outcome {
     pub(crate) values: Vec<(Name, Estimate)>,
@@ -44,6 +58,9 @@ pub(crate) struct Outcome {
     pub(crate) counts: Option<Counts>,
     /// The law that was fitted, where the kind has several.
     pub(crate) law: Option<&'static Law>,
+    pub(crate) verdict: Verdict,
+    /// The range within which `at` can read the measured points.
+    pub(crate) readable: Option<(f64, f64)>,
     /// The laws that were tried, each with its AICc above the best's.
     pub(crate) ranking: Vec<(&'static str, f64)>,
     pub(crate) profiles: Vec<Profile>,
@@ -60,6 +77,8 @@ pub(crate) struct Outcome {
     pub(crate) left_out: bool,
     /// Whether a prediction's offset was fitted to the measurement, so that it can have no bias.
     pub(crate) is_aligned: bool,
+    /// Whether the user has asked for a prediction of only a part of the measurement.
+    pub(crate) is_windowed: bool,
     pub(crate) replay: Option<Replay>,
     pub(crate) loading: Option<Loading>,
 }

@@ -9,8 +9,9 @@ use crate::units::display::significant;
 use std::ops::Range;
 
 pub(crate) const TEMPERATURE: &str = "temperature";
+pub(crate) const DIRECTION: &str = "direction";
 /// The labels that records get from their phases.
-pub(crate) const LABELS: [&str; 3] = [TEMPERATURE, "direction", "cycle"];
+pub(crate) const LABELS: [&str; 3] = [TEMPERATURE, DIRECTION, "cycle"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum PhaseKind {

@@ -3,7 +3,6 @@
 use super::column::ColumnView;
 use super::part::Part;
 use super::test::Recording;
-use super::track::Units;
 use crate::protocol::{Phase, Sense};
 use crate::role;
 use crate::text::list;
@@ -90,9 +89,7 @@ impl Recording {
         senses.dedup_by(|a, b| a.baseline == b.baseline);
         guesses.extend(senses.into_iter().flat_map(|sense| self.of_sense(sense)));
         if is_track {
-            let first = part.points().ok().and_then(|points| points.into_iter().next());
             let _ = part.track_times(&mut warnings);
-            let _ = first.map(|point| part.coordinates(&point, 0.0, Units::Metres, &mut warnings));
         }
         guesses.extend(warnings.into_iter().filter_map(Guess::reported));
         guesses

@@ -72,6 +72,11 @@ impl Observed {
         self.marks.get(row) == Some(&Some(marking))
     }
 
+    /// Whether `mark` says that the row is sound, whatever it looks like.
+    pub(crate) fn is_vouched_for(&self, row: usize) -> bool {
+        self.is_marked(row, Marking::Keep)
+    }
+
     /// The first of its rows that is at or after a place.
     pub(crate) fn row_at(&self, place: usize) -> usize {
         self.places.partition_point(|&own| (own as usize) < place)
@@ -160,7 +165,7 @@ impl Observed {
             let mut marks = vec![true; self.rows()];
             let find = if steadily.contains(role) { strays } else { overflows };
             let found = find(&self[role]);
-            found.iter().for_each(|&row| marks[row] = self.is_marked(row, Marking::Keep));
+            found.iter().for_each(|&row| marks[row] = self.is_vouched_for(row));
 
             if let Some(warning) = self.keep_marked(&format!("the {} is far from those around it", role.name), &marks) {
                 let advice = "Check the file for a mistyped or overflowed cell. If it is right, `mark` it to keep.";
@@ -171,8 +176,7 @@ impl Observed {
 
     /// For rows that the user or the method leaves out on purpose. Those that `mark` keeps stay.
     pub(crate) fn keep_quietly(&mut self, reason: &str, marks: &[bool]) {
-        let marks =
-            Vec::from_iter(marks.iter().enumerate().map(|(row, mark)| *mark || self.is_marked(row, Marking::Keep)));
+        let marks = Vec::from_iter(marks.iter().enumerate().map(|(row, mark)| *mark || self.is_vouched_for(row)));
         self.keep_marked(reason, &marks).into_iter().for_each(|warning| warning.is_note = true);
     }
 

@@ -14,6 +14,8 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub(crate) struct Part {
     pub(super) table: Arc<Table>,
+    /// The table that it is a part of.
+    pub(super) whole: Arc<Table>,
     pub(super) options: Arc<ReadingOptions>,
     /// Which of the file's tables it is, or is a part of, from 0.
     pub(crate) origin: usize,
@@ -43,6 +45,7 @@ impl Part {
             entry,
             warnings: Vec::new(),
             is_set_aside: false,
+            whole: table.clone(),
             is_subset: !(table.skipped.is_empty() && table.hidden.is_empty()),
             marks: RowMarks::default(),
             stiffness_sign: 1.0,
@@ -58,6 +61,11 @@ impl Part {
 
     pub(super) fn subset(&self, rows: &[usize]) -> Self {
         Self { table: Arc::new(self.table.subset(rows)), is_subset: true, ..self.clone() }
+    }
+
+    /// With all the rows of its table, however that was split.
+    pub(crate) fn unsplit(&self) -> Self {
+        Self::new(self.whole.clone(), &self.options, self.origin, self.entry)
     }
 
     pub(crate) fn is_subset(&self) -> bool {

@@ -81,7 +81,9 @@ impl Part {
         if candidates.iter().any(has_usual_case) {
             candidates.retain(|candidate| has_usual_case(candidate) || candidate.1.name().len() > 1);
         }
-        if candidates.len() > 1 && candidates.iter().any(|(_, chosen)| !chosen.is_idle()) {
+        // A material's own property may well be level.
+        let may_be_level = [role::VISCOSITY, role::STORAGE_MODULUS, role::LOSS_MODULUS].contains(&role);
+        if candidates.len() > 1 && !may_be_level && candidates.iter().any(|(_, chosen)| !chosen.is_idle()) {
             candidates.retain(|(_, chosen)| !chosen.is_idle());
         }
         if let Some(((_, first), others)) = candidates.split_first()

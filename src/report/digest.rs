@@ -3,7 +3,7 @@
 use crate::grouping::grouped;
 use crate::options::{Basis, Prominence, Setting};
 use crate::outcome::{Code, Counts, Estimate, Name, Outcome, PValues, RMS_RESIDUAL, Warning};
-use crate::results::{DIFFERENCE, RATIO, RMSE, Record, Results, Step};
+use crate::results::{Contrast, DIFFERENCE, RATIO, RMSE, Record, Results, Step};
 use crate::text::{clip, counted};
 use crate::units::display;
 
@@ -197,6 +197,16 @@ pub(super) fn counts(outcome: &Outcome) -> Option<String> {
         counted(specimens, "specimen")
             + &if records > specimens { format!(", {records} records") } else { String::new() },
     )
+}
+
+/// What a contrast's value rests on, if that is not all the specimens of its groups.
+pub(super) fn fewer_compared(step: &Step, contrast: &Contrast, value: &str) -> Option<String> {
+    let [first, second] = contrast.record.value(value)?.compared?;
+    let size = |name: &String| Some(step.groups.iter().find(|group| group.name == *name)?.counted()?.counts?.specimens);
+    (contrast.groups.each_ref().map(size) != [first, second].map(Some)).then(|| match step.args().is_paired() {
+        true => counted(first, "pair"),
+        false => format!("{second} and {first} specimens"),
+    })
 }
 
 /// The values that a contrast compares, each with its difference and its ratio. A kind's own measure is a ratio alone.

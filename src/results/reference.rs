@@ -19,6 +19,16 @@ pub(crate) struct Reference {
     pub(crate) value: Option<String>,
 }
 
+/// The operands of `a.x` or `a.x / b.y`. A `/` within brackets belongs to a record's name.
+pub(crate) fn operands(text: &str) -> Vec<&str> {
+    let mut depth = 0;
+    text.splitn(2, |character| {
+        depth += i32::from(character == '[') - i32::from(character == ']');
+        character == '/' && depth == 0
+    })
+    .collect()
+}
+
 /// What a reference names within its step.
 pub(crate) struct Picked<'a> {
     pub(crate) step: &'a Step,
@@ -70,9 +80,12 @@ impl Reference {
         let is_spelled = step.groups.iter().any(|group| label_key(&group.name) == label_key(wanted));
         let read = if is_spelled { label_key } else { names::key };
         let is_named = |record: &&Record| read(&record.name) == read(wanted);
-        if let Some(group) =
-            step.groups.iter().find(is_named).filter(|_| !step.records.iter().any(|record| is_named(&record)))
-        {
+        if let Some(group) = step.groups.iter().find(is_named) {
+            // A group is often named as its first record is.
+            if step.records.iter().any(|record| is_named(&record) && record.group.as_ref() != Some(&group.name)) {
+                return Err(Error::new(format!("`{name}` is both a group and a record of another group"))
+                    .advice("Rename the file or the group."));
+            }
             return Ok(of(
                 step.records.iter().filter(|record| record.group.as_ref() == Some(&group.name)).collect(),
                 &group.outcome.clone()?,
@@ -115,7 +128,12 @@ impl Reference {
     }
 }
 
-impl Picked<'_> {
+impl<'a> Picked<'a> {
+    pub(crate) fn of_record(step: &'a Step, record: &'a Record) -> Result<Self> {
+        let (whole, name) = (record.outcome.clone()?, format!("{}[{}]", step.name, record.name));
+        Ok(Self { step, records: vec![record], whole, settings: &record.settings, is_mean: false, name })
+    }
+
     fn value(&self, name: &str) -> Result<Estimate> {
         let what = format!("value of `{}`", self.name);
         let compared = compared_value(name).filter(|_| self.name.contains(VERSUS));

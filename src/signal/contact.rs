@@ -3,7 +3,7 @@
 use super::noise::{Baseline, noise, resolution};
 use crate::numerics::roots::minimum;
 use crate::numerics::spaced;
-use crate::statistics::{Line, extent, mean};
+use crate::statistics::{Line, extent, greatest, mean, median_of_three};
 
 /// The scan looks at no more points than this.
 const MOST_POINTS: usize = 2000;
@@ -80,6 +80,33 @@ impl<S: Fn(f64) -> f64> Scan<S> {
             && Line::through(before.iter().copied()).slope / loading < STEEPEST
             && gained > SIGNIFICANT * found.squared_residuals / self.points.len() as f64
     }
+}
+
+/// Where a probe is drawn onto the sample before it presses on it.
+pub(crate) struct Snap {
+    /// The last row of the level approach, and the row of the greatest pull.
+    pub(crate) leaving: usize,
+    pub(crate) landing: usize,
+    pub(crate) pull: f64,
+}
+
+/// The force counts positive into the sample.
+pub(crate) fn snap(force: &[f64]) -> Option<Snap> {
+    /// A pull counts from this many times the noise of the approach, and this share of the load that follows.
+    const OVER_NOISE: f64 = 8.0;
+    const NOTABLE: f64 = 0.03;
+    /// It comes on in less than this share of the approach, which a sloping baseline does not.
+    const SUDDEN: f64 = 0.2;
+    const LEAST_ROWS: usize = 5;
+    let steadied = Vec::from_iter(force.array_windows().map(median_of_three));
+    let least = 1 + greatest(0..steadied.len(), |row| -steadied[row])?;
+    let landing = greatest(least - 1..least + 2, |row| -force[row]).filter(|row| *row >= LEAST_ROWS)?;
+    let before =
+        Baseline::new((0..landing - (SUDDEN * landing as f64).ceil() as usize).map(|row| (row as f64, force[row])));
+    let (pull, load) = (before.line.at(landing as f64) - steadied[least - 1], force[force.len() - 1] - force[landing]);
+    let leaving = (0..landing).rfind(|&row| before.line.at(row as f64) - force[row] < 0.5 * pull)?;
+    let is_clear = pull > (OVER_NOISE * before.scatter).max(NOTABLE * load) && load > 0.5 * pull;
+    (is_clear && force.len() - landing > LEAST_ROWS).then_some(Snap { leaving, landing, pull })
 }
 
 /// The samples before the contact.

@@ -50,22 +50,34 @@ fn moving(smoothed: &Smoothed, rows: Range<usize>) -> Vec<bool> {
     (0..scores.len()).map(is_moving).collect()
 }
 
+/// The sum of the steps as they were tracked, within each piece.
+fn raw_length(smoothed: &Smoothed, raw: &[Vec<f64>]) -> f64 {
+    let position = |row: usize| Vector::from_fn(|index, _| raw.get(index).map_or(0.0, |raw| raw[row]));
+    let of_piece = |rows: Range<usize>| {
+        let seen = rows.map(position).filter(|place| place.sum().is_finite());
+        seen.clone().zip(seen.skip(1)).map(|(from, to)| (to - from).norm()).sum::<f64>()
+    };
+    smoothed.sampling.spans().map(of_piece).sum()
+}
+
 pub(crate) struct Way {
     pub(crate) length: f64,
     /// The standard error, what noise may add to the length, and what the chords may cut off it.
     error: f64,
     added: f64,
     cut: f64,
+    /// What the raw steps have beyond the length, if they cannot be told from noise.
+    pub(crate) unresolved: f64,
 }
 
 impl Way {
     /// Over all pieces, with nothing between them.
-    pub(crate) fn new(smoothed: &Smoothed) -> Self {
+    pub(crate) fn new(smoothed: &Smoothed, raw: &[Vec<f64>]) -> Self {
         /// At rest, noise makes a chord of this many standard errors a few times in a million frames. On the move, shorter ones
         /// keep a small wiggle in the way.
         const AT_REST: f64 = 5.0;
         const MOVING: f64 = 1.0;
-        let (mut way, mut variance) = (Self { length: 0.0, error: 0.0, added: 0.0, cut: 0.0 }, 0.0);
+        let (mut way, mut variance) = (Self { length: 0.0, error: 0.0, added: 0.0, cut: 0.0, unresolved: 0.0 }, 0.0);
         let crosswise = (smoothed.coordinates.len() - 1) as f64;
         for rows in smoothed.sampling.spans() {
             let mut before: Option<(Vector, f64)> = None;
@@ -84,15 +96,17 @@ impl Way {
             }
             variance += smoothed.greatest_error(POSITION, rows.end - 1).powi(2);
         }
-        Self { error: variance.sqrt(), ..way }
+        let is_unclear = smoothed.has_slow_noise() || smoothed.may_wander();
+        let unresolved = if is_unclear { (raw_length(smoothed, raw) - way.length).max(0.0) } else { 0.0 };
+        Self { error: variance.sqrt(), unresolved, ..way }
     }
 
     pub(crate) fn interval(&self, reach: f64) -> Interval {
-        let Self { length, error, added, cut } = *self;
+        let Self { length, error, added, cut, unresolved } = *self;
         Interval {
             low: (length - reach * error - added).max(0.0),
-            high: length + reach * error + cut,
-            std_error: error,
+            high: length + reach * error + cut + unresolved,
+            std_error: error.hypot(0.25 * unresolved),
         }
     }
 }

@@ -9,6 +9,12 @@ pub(crate) struct Interval {
 }
 
 impl Interval {
+    /// Widened to hold another reading, in the place of `value`, that the data cannot rule out.
+    pub(crate) fn holding(self, other: f64, value: f64) -> Self {
+        let std_error = self.std_error.max(0.5 * (other - value).abs());
+        Self { low: self.low.min(other), high: self.high.max(other), std_error }
+    }
+
     /// Of the number over this positive one.
     pub(crate) fn over(self, divisor: f64) -> Self {
         Self { low: self.low / divisor, high: self.high / divisor, std_error: self.std_error / divisor }

@@ -77,11 +77,15 @@ fn flow_curves_match_separate_fits() {
 #[ignore = "needs the corpus"]
 fn kelvin_voigt_is_shown_not_to_suit_liquids() {
     let lab = Lab::new();
-    assert!(warns(&lab.step("frequency-sweep $CORPUS/rheometer/polymer-frequency.csv"), "poor-fit"));
-    let simple = lab.step("creep $CORPUS/rheometer/rheoplus-creep.csv");
+    assert!(warns(
+        &lab.step("frequency-sweep $CORPUS/rheometer/polymer-frequency.csv --model kelvin-voigt"),
+        "poor-fit"
+    ));
+    let simple = lab.step("creep $CORPUS/rheometer/rheoplus-creep.csv --model kelvin-voigt");
     has(&simple, &[("shear_modulus", 1.1545), ("retardation_time", 173.8)], 1e-3);
     let best = lab.step("creep $CORPUS/rheometer/rheoplus-creep.csv --model best");
     assert!(warns(&simple, "poor-fit") && best["model"] == "burgers" && !warns(&best, "poor-fit"));
+    assert_eq!(lab.step("creep $CORPUS/rheometer/rheoplus-creep.csv")["model"], "burgers");
 }
 
 #[test]
@@ -105,7 +109,7 @@ fn force_records_match_their_sources() {
 #[ignore = "needs the corpus"]
 fn tracks_give_their_listed_values() {
     let lab = Lab::new();
-    lab.step("track $CORPUS/tracking/tracker-ball-toss.txt --out out");
+    lab.step("track $CORPUS/tracking/tracker-ball-toss.txt --scale 1m --out out");
     let column = |heading: &str| lab.column("out/tables/track.csv", heading);
     assert_eq!(column("time [s]").len(), 22);
     for (heading, row, expected) in
@@ -113,13 +117,13 @@ fn tracks_give_their_listed_values() {
     {
         near(column(heading)[row], expected, 2e-6);
     }
-    lab.step("track $CORPUS/tracking/tracker-rounded-time.txt --out out");
+    lab.step("track $CORPUS/tracking/tracker-rounded-time.txt --scale 1m --out out");
     column("time [s]").windows(2).for_each(|pair| near(pair[1] - pair[0], 1.0 / 120.0, 2e-4));
     lab.step("track $CORPUS/tracking/dltdv-xypts.csv --frame-rate 850Hz --scale 2500px/m --out out");
     assert_eq!((column("x [m]").len(), column("x [m]").iter().filter(|x| x.is_nan()).count()), (2052, 22));
 
     let larva = "$CORPUS/tracking/deeplabcut-larva.csv --point S2 --frame-rate 1000Hz --scale 45px/mm";
-    has(&lab.step(&format!("track {larva}")), &[("peak_speed", 0.231655)], 5e-6);
+    has(&lab.step(&format!("track {larva} --smoother quadratic")), &[("peak_speed", 0.231655)], 5e-6);
     assert!(
         part(
             &lab.step(&format!("drag {larva} --range time=0.08s..1s --mass 0.4mg --area 4mm2")),

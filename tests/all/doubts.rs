@@ -21,7 +21,7 @@ fn a_percentage_is_read_however_its_heading_spells_it() {
         has(&lab.step("creep creep.csv"), &[("shear_modulus", 100.0)], 1e-6);
     }
     lab.table("creep.csv", "Time (s),Stress (Pa),Strain", creep_in_percent());
-    assert_eq!(codes(&lab.step("creep creep.csv")), ["assumed-unit"]);
+    lab.fails("creep creep.csv", &["9.82 %", "982 %"]);
     assert!(codes(&lab.step("creep creep.csv --columns \"strain=Strain [1]\"")).is_empty());
 }
 
@@ -75,8 +75,10 @@ fn trials_that_held_are_censored_however_the_table_says_so() {
     table("time (s),censored", seconds, ["0", "1"])
         .fails("slip-times slips.csv --columns slipped=censored", &["opposite"]);
     table("time,slipped", clocked, ["1", "0"]).fails("slip-times slips.csv --columns \"time=time [s]\"", &["(min:s)"]);
+    let unclear = table("time (s),done", ["30", "90", "200", "250", "300"], ["1", "0"]);
+    unclear.fails("slip-times slips.csv", &["`done`", "`duration`"]);
+    has(&unclear.step("slip-times slips.csv --duration 10min"), &[("slip_time", 200.0)], 1e-12);
     for (header, times, flags, is_doubted) in [
-        ("time (s),done", ["30", "90", "200", "250", "300"], ["1", "0"], true),
         ("time (s),notes", seconds, ["", ""], true),
         ("time (s),notes", ["30", "90", "200", "250", "300"], ["", "wet"], false),
     ] {
@@ -132,18 +134,22 @@ fn a_sensor_fault_in_a_pull_is_reported() {
         let arch = |row: f64| if row < 100.0 { 5.0 * (std::f64::consts::PI * row / 100.0).sin() } else { 0.0 };
         let rows = (0..200).map(f64::from).map(|row| [row / 100.0, fault(row, arch(row) + 0.02 * noise())]);
         assert_eq!(
-            codes(&lab.table("pull.csv", "displacement (mm),force (mN)", rows).step("pull-off pull.csv")),
+            codes(
+                &lab.table("pull.csv", "displacement (mm),force (mN)", rows).step("pull-off pull.csv --artefacts keep")
+            ),
             expected
         );
     }
 }
 
 #[test]
-fn a_viscosity_that_its_stress_contradicts_is_reported() {
+fn a_viscosity_that_its_stress_contradicts_is_refused_until_one_is_named() {
     let lab = Lab::new();
     for (unit, is_doubted) in [("Pa", false), ("mPa", true)] {
         let rows = saliva(0.01, 1).map(|[rate, viscosity]| [rate, viscosity, rate * viscosity]);
-        let step = lab.table("flow.csv", &format!("{FLOW},stress ({unit})"), rows).step("flow-curve flow.csv");
+        lab.table("flow.csv", &format!("{FLOW},stress ({unit})"), rows);
+        assert_eq!(lab.run("flow-curve flow.csv").err.contains("error: "), is_doubted);
+        let step = lab.step("flow-curve flow.csv --columns viscosity=2");
         assert_eq!(warns(&step, "conflict"), is_doubted);
     }
 }
@@ -217,7 +223,7 @@ fn a_stroke_after_a_rest_starts_with_the_kick_and_its_doubts_are_reported() {
     assert!(codes(&turning).is_empty());
     near(value(&turning, "impulse"), value(&straight, "impulse"), 0.03);
     assert_eq!(codes(&thrust(1e-3, 2e-6, "--window 31 --stroke 0.1s..0.16s")), ["smoothing-bias"]);
-    assert_eq!(codes(&thrust(1e-3, 3e-5, "--stroke 0.1s..0.16s")), ["noisy-peak"]);
+    assert_eq!(codes(&thrust(1e-3, 3e-5, "--smoother quadratic --stroke 0.1s..0.16s")), ["noisy-peak"]);
 }
 
 /// How many of a step's records hold the truth in their interval.
@@ -330,7 +336,8 @@ fn a_large_strain_without_a_unit_is_doubted_in_every_test() {
         lab.table("hold.csv", &format!("time (s),stress (Pa),strain{unit}"), hold.clone());
         lab.table("sweep.csv", &format!("strain{unit},G' (Pa),G'' (Pa)"), sweep.clone());
         for line in ["relaxation hold.csv", "amplitude-sweep sweep.csv"] {
-            assert_eq!(really_warns(&lab.step(line), "assumed-unit"), is_doubted, "{line}");
+            assert_eq!(lab.run(line).err.contains("has no unit"), is_doubted, "{line}");
+            assert_eq!(lab.run(line).status, i32::from(is_doubted), "{line}");
         }
     }
 }

@@ -117,8 +117,8 @@ fn a_first_try_is_told_all_that_it_lacks() {
 #[test]
 fn check_finds_what_shows_only_as_values_pass_between_steps() {
     let lab = Lab::new();
-    let drag = "[steps.d]; kind = 'drag'; files = '$ROOT/data/swimming/drop-1.txt'; mass = '1 g'; area = '1 m2'; \
-                gravity = 'along'";
+    let drag = "[steps.d]; kind = 'drag'; files = '$ROOT/data/swimming/drop-1.txt'; scale = '1 cm'; mass = '1 g'; area = '1 m2'; \
+                gravity = 'along'; body_density = '2 g/cm3'";
     let motion = "[steps.m]; kind = 'trajectory'; drag = 'd'";
     for (rest, phrase) in [
         (motion.to_string(), "`duration` is needed"),

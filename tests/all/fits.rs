@@ -29,6 +29,8 @@ fn flow_curves_need_no_starting_values_wherever_the_bend_lies() {
         .iter()
         .zip(true_misfits)
         .for_each(|(record, truth)| assert!(value(record, "rms_residual") <= truth, "{record}"));
+    let with_strays = records(&step).iter().filter(|record| record["warnings"].to_string().contains("outliers"));
+    assert!(with_strays.count() <= 4);
 }
 
 #[test]

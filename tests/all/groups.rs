@@ -136,7 +136,7 @@ fn every_pair_is_compared_in_natural_order_with_holms_adjustment() {
 #[test]
 fn sweeps_and_spots_are_repeats_of_their_specimen() {
     let lab = Lab::new();
-    near(width(&lab.step(CLAYS), "yield_stress"), 38.96, 0.1);
+    near(width(&lab.step(&format!("{CLAYS} --specimen-by file")), "yield_stress"), 38.96, 0.1);
     let paired = lab.step(&format!("{CLAYS} --group-by direction --control down --paired"));
     near(value(&paired["contrasts"][0], "yield_stress_difference"), 9.595, 0.05);
     let spots = lab.step(&format!("indentation $CASES/gels/plain/*.csv {GELS} --labels {{gel}}_spot*"));
@@ -213,7 +213,7 @@ fn a_table_of_trials_is_compared_by_animal() {
     let step = lab.step("trials strikes.csv --specimen-by frog --group-by age --control young");
     near(value(&step["contrasts"][0], "impact_force_difference"), 5e-3, 1e-12);
     near(width(&step["contrasts"][0], "impact_force_difference"), 2e-3 * 2.776_445 * (8f64 / 3.0).sqrt(), 1e-6);
-    assert!(lab.run("trials strikes.csv --group-by age").err.contains("each row"));
+    assert!(lab.run("trials strikes.csv --group-by age").err.contains("same `Frog`"));
 }
 
 #[test]

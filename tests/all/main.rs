@@ -2,6 +2,7 @@
 
 mod batches;
 mod browser;
+mod choosing;
 mod corpus;
 #[path = "../../examples/coverage/cases.rs"]
 mod coverage;
@@ -16,14 +17,17 @@ mod layouts;
 mod losses;
 mod manual;
 mod materials;
+mod mending;
 mod native;
 mod noise;
 mod overruling;
+mod peaks;
 mod predictions;
 mod protocols;
 mod recordings;
 mod released;
 mod remedies;
+mod repeats;
 mod reports;
 mod support;
 mod tracks;

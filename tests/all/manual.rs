@@ -100,7 +100,8 @@ fn a_starter_study_runs_or_marks_what_to_fill_in() {
 #[test]
 fn a_starter_study_leaves_out_what_it_cannot_use_and_its_sequel_runs() {
     let lab = Lab::new();
-    let run = lab.write("notes.txt", "no numbers here").run("init notes.txt $ROOT/data/swimming/drop-1.txt");
+    let run =
+        lab.write("notes.txt", "no numbers here").run("init notes.txt $ROOT/data/swimming/drop-1.txt --scale 1cm");
     assert!(run.status == 1 && run.err.contains("notes.txt") && !run.out.contains("notes.txt"), "{}", run.err);
     let (draft, sequel) = run.out.split_once("# [steps.drag]").unwrap();
     let sequel = sequel.split("\n\n").next().unwrap().replace("\n# ", "\n");

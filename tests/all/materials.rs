@@ -36,7 +36,7 @@ fn best_takes_the_law_that_made_the_data() {
 
 #[test]
 fn a_poor_fit_names_the_law_that_does_better() {
-    let run = Lab::new().run("frequency-sweep $CASES/gum-frequency.csv");
+    let run = Lab::new().run("frequency-sweep $CASES/gum-frequency.csv --model kelvin-voigt");
     assert!(run.err.contains("power-law"), "{}", run.err);
 }
 

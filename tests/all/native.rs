@@ -62,7 +62,9 @@ fn real_native_files_give_what_a_separate_reading_does() {
         ("indentation jpk-shared.jpk-force --probe sphere --radius 10um", "youngs_modulus", 206.35, 0.06),
     ] {
         let line = line.replacen(' ', " $CORPUS/native/", 1);
-        has(&lab.step(&line), &[(name, expected)], relative);
+        // The separate reading of a track is by the parabola.
+        let smoother = if name == "peak_speed" { " --smoother quadratic" } else { "" };
+        has(&lab.step(&format!("{line}{smoother}")), &[(name, expected)], relative);
         for command in ["inspect", "init"] {
             assert_eq!(lab.run(&format!("{command} {}", words(&line)[1])).status, 0, "{command}: {line}");
         }

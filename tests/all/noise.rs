@@ -58,7 +58,7 @@ fn flow(factor: impl FnMut(f64, f64) -> f64) -> Value {
         let viscosity = carreau_yasuda([50.0, 0.5, 1.5, 2.0, 0.3], rate);
         [rate, viscosity * factor(rate, rate * viscosity)]
     });
-    lab.table("flow.csv", FLOW, points).step("flow-curve flow.csv --model carreau")
+    lab.table("flow.csv", FLOW, points).step("flow-curve flow.csv --model carreau --artefacts keep")
 }
 
 #[test]
@@ -84,7 +84,8 @@ fn a_stray_point_is_a_warning_only_if_it_moves_a_value() {
         row += 1;
         random() + if row == 400 { 8.0 } else { 0.0 }
     };
-    let long = lab.table("gel.csv", CREEP, creep(0.0, spiked)).step("creep gel.csv --model standard-solid");
+    let long =
+        lab.table("gel.csv", CREEP, creep(0.0, spiked)).step("creep gel.csv --model standard-solid --artefacts keep");
     assert!(warns(&long, "outliers") && !really_warns(&long, "outliers"));
     assert!(really_warns(
         &flow(|rate, _| if (9.0..11.0).contains(&rate) { 1.1 } else { 1.0 } * (0.01 * random()).exp()),

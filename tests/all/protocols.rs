@@ -14,7 +14,7 @@ fn a_sweep_is_known_by_its_rate_whatever_the_stress_does() {
         &[623.6, 779.5, 1146.0, 1421.0],
         0.04,
     );
-    let broken = lab.step("flow-curve $CASES/injectable-gel.csv --model power-law");
+    let broken = lab.step("flow-curve $CASES/injectable-gel.csv --model power-law --artefacts keep");
     all_near(&broken, "consistency", &[306.6], 0.05);
     assert!(warns(&broken, "poor-fit"));
     let ramp = lab.step("flow-curve $CASES/long-ramp.txt --model herschel-bulkley");
@@ -77,14 +77,15 @@ fn sweeps_at_other_temperatures_or_the_other_way_are_no_replicates() {
     let (lab, baths) = (Lab::new(), "frequency-sweep $CASES/micelles-four-baths.csv --model maxwell");
     let step = lab.step(baths);
     all_near(&step, "series_viscosity", &[50.0, 58.0, 72.0, 96.0], 0.03);
-    assert!(lab.run(baths).err.contains("group_by = \"temperature\"") && really_warns(&step, "records-differ"));
+    assert!(warns(&step, "records-differ") && step["values"]["series_viscosity"].is_null());
+    assert_eq!(step["groups"].as_array().unwrap().len(), 4);
     assert_eq!(record(&step, "25 °C")["labels"]["temperature"], "25 °C");
     for spelling in ["temperature", "Temperature"] {
         let grouped = lab.step(&format!("{baths} --group-by {spelling}"));
         assert!(grouped["groups"].as_array().unwrap().len() == 4 && !warns(&grouped, "records-differ"));
     }
     let clay = "flow-curve $CASES/clay-1.csv --model herschel-bulkley";
-    assert!(lab.run(clay).err.contains("group_by = \"direction\""));
+    assert!(lab.run(clay).err.contains("differ in direction"));
     let grouped = lab.step(&format!("{clay} --group-by direction"));
     has(record(&grouped, "up"), &[("yield_stress", 38.4)], 0.02);
     assert_eq!(grouped["groups"][1]["name"], "down");

@@ -12,6 +12,9 @@ const RELEASES: [(&str, &[&str]); 2] =
 const CORRECTED: [&str; 6] =
     ["steps/tissue", "steps/all-species", "steps/peel", "steps/shrinking", "steps/strike", "checks"];
 
+/// The changelog's step for keeping the peaks as they were, in the one study that needs it.
+const UPGRADES: [(&str, &str); 1] = [("swimming", "--set swims.smoother=quadratic")];
+
 fn is_corrected(path: &str) -> bool {
     CORRECTED.iter().any(|part| path.contains(&format!("/tongue/{part}/")))
 }
@@ -75,7 +78,11 @@ fn released_studies_give_all_that_they_gave_and_replace_their_stored_results() {
         for file in files.filter(|file| then["fingerprints"].is_null() || *file == "results.json") {
             lab.write(&format!("out/{}", file.as_str().unwrap()), &text);
         }
-        let now = lab.json(&format!("run $ROOT/tests/released/{release}/pipelines/{study}.toml --out out"));
+        let command = format!("run $ROOT/tests/released/{release}/pipelines/{study}.toml");
+        let upgrade = UPGRADES.iter().find(|(name, _)| name == study).map(|(_, upgrade)| *upgrade);
+        // As it was written it runs to its end too.
+        upgrade.iter().for_each(|_| _ = lab.json(&format!("{command} --set draws=20 --out unchanged")));
+        let now = lab.json(&format!("{command} --out out {}", upgrade.unwrap_or_default()));
         assert_kept(&then, &now, &format!("{release}/{study}"));
         for (path, header) in
             stored(release, &format!("results/{study}.headers")).lines().filter_map(|line| line.split_once(' '))

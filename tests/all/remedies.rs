@@ -5,9 +5,10 @@ use serde_json::Value;
 use std::collections::BTreeSet;
 
 /// Each kind that reads files, with what it needs beside them.
-const KINDS: [&str; 12] = [
+const KINDS: [&str; 14] = [
     "flow-curve",
     "flow-curve --model newtonian",
+    "flow-curve --model carreau-yasuda --artefacts keep",
     "frequency-sweep",
     "amplitude-sweep",
     "creep",
@@ -16,6 +17,7 @@ const KINDS: [&str; 12] = [
     "oscillation",
     "pull-off",
     "track",
+    "track --smoother quadratic",
     "sinusoid",
     "drag --mass 5g --area 1cm2 --gravity along --fluid-density 1.2kg/m3",
 ];
@@ -93,7 +95,7 @@ fn try_folders(folders: &[&str]) -> BTreeSet<String> {
 
 #[test]
 fn each_known_remedy_of_the_awkward_files_works() {
-    let mut tried = try_folders(&["tests/cases", "tests/layouts"]);
+    let mut tried = try_folders(&["tests/cases", "tests/cases/defaults", "tests/layouts"]);
     for line in [
         "frequency-sweep $ROOT/data/gels/*.txt --model power-law",
         "frequency-sweep $ROOT/data/gels/*.txt --model power-law --labels {treatment}_{gel}_{repeat} --specimen-by repeat --group-by gel",

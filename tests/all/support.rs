@@ -108,6 +108,7 @@ fn expand(text: &str) -> String {
     let corpus = format!("{ROOT}/../shared/corpus");
     assert!(!text.contains("$CORPUS") || Path::new(&corpus).is_dir(), "the corpus is missing from {corpus}");
     text.replace("$CORPUS", &corpus)
+        .replace("$DEFAULTS", "$CASES/defaults")
         .replace("$CASES", "$ROOT/tests/cases")
         .replace("$LAYOUTS", "$ROOT/tests/layouts")
         .replace("$ROOT", ROOT)
@@ -134,6 +135,31 @@ pub fn near(found: f64, expected: f64, relative: f64) {
 #[track_caller]
 pub fn has(holder: &Value, expected: &[(&str, f64)], relative: f64) {
     expected.iter().for_each(|(name, expected)| near(value(holder, name), *expected, relative));
+}
+
+#[track_caller]
+pub fn covers(holder: &Value, name: &str, truth: f64) {
+    let [low, high] = [("low", f64::NEG_INFINITY), ("high", f64::INFINITY)]
+        .map(|(side, open)| holder["values"][name][side].as_f64().unwrap_or(open));
+    assert!(
+        value(holder, name).is_finite() && (low..=high).contains(&truth),
+        "{name}: {truth} is not in {low} to {high}"
+    );
+}
+
+/// Whether the value is there, as only a lower limit.
+pub fn is_lower_limit(holder: &Value, name: &str) -> bool {
+    holder["values"][name]["low"].is_number() && holder["values"][name]["high"].is_null()
+}
+
+/// Whether the value is there as `null`, with its reason.
+pub fn is_withheld(holder: &Value, name: &str) -> bool {
+    holder["values"][name]["value"].is_null() && holder["values"][name]["note"].is_string()
+}
+
+/// Whether the step has a note of this code, and no warning at all.
+pub fn only_notes(step: &Value, code: &str) -> bool {
+    warns(step, code) && step["warnings"].as_array().unwrap().iter().all(|warning| warning["level"] == "note")
 }
 
 pub fn records(step: &Value) -> &[Value] {

@@ -23,14 +23,14 @@ fn is_quiet(step: &Value) -> bool {
 #[test]
 fn a_trackers_slips_and_leaps_set_no_peak_but_a_strike_does() {
     let lab = Lab::new();
-    let slips = lab.step(&format!("track $CASES/tracker-slips.csv {LARVA}"));
+    let slips = lab.step(&format!("track $CASES/tracker-slips.csv {LARVA} --smoother quadratic"));
     has(&slips, &[("peak_speed", 0.22897), ("peak_acceleration", 11.489), ("time_of_peak_speed", 0.05)], 0.025);
-    let kept = lab.step(&format!("track $CASES/tracker-slips.csv {LARVA} --jumps keep"));
+    let kept = lab.step(&format!("track $CASES/tracker-slips.csv {LARVA} --smoother quadratic --jumps keep"));
     has(&kept, &[("peak_speed", 1.7897)], 0.001);
-    let lost = lab.step(&format!("track $CASES/tracker-lost.csv {LARVA}"));
+    let lost = lab.step(&format!("track $CASES/tracker-lost.csv {LARVA} --smoother quadratic"));
     has(&lost, &[("peak_speed", 0.22897), ("path_length", 0.010216), ("distance", 0.010216)], 0.02);
-    assert!([slips, kept, lost].iter().all(|step| really_warns(step, "outliers")));
-    let strike = lab.step("track $CASES/real-strike.csv");
+    assert!(warns(&slips, "outliers") && [kept, lost].iter().all(|step| really_warns(step, "outliers")));
+    let strike = lab.step("track $CASES/real-strike.csv --smoother quadratic");
     has(&strike, &[("peak_speed", 4.4725)], 0.001);
     assert!(!warns(&strike, "outliers") && !warns(&strike, "rows-dropped"));
 }
@@ -71,7 +71,7 @@ fn a_path_has_its_length_whether_fast_slow_or_at_rest() {
 #[test]
 fn a_flattened_peak_is_said_and_the_adaptive_smoother_keeps_it() {
     let lab = Lab::new();
-    let blunt = lab.step("track $CASES/fast-beat.csv");
+    let blunt = lab.step("track $CASES/fast-beat.csv --smoother quadratic");
     has(&blunt, &[("peak_speed", 0.222)], 0.01);
     assert!(really_warns(&blunt, "smoothing-bias") && part(&blunt, "peak_speed", "high") > 0.39);
     has(&lab.step("track $CASES/fast-beat.csv --smoother adaptive"), &[("peak_speed", 0.41469)], 0.08);
@@ -86,7 +86,8 @@ fn a_peak_that_an_end_of_the_track_makes_is_said() {
         "t (s),x (mm)",
         times().map(|time| [time, 3.0 * (TAU * 10.0 * time).sin() + 0.003 * noise()]),
     );
-    let beat = lab.step("track beat.csv");
+    has(&lab.step("track beat.csv"), &[("peak_speed", 0.03 * TAU)], 0.02);
+    let beat = lab.step("track beat.csv --smoother quadratic");
     assert!(really_warns(&beat, "noisy-peak") && value(&beat, "peak_speed") > 1.1 * 0.03 * TAU);
     holds(&beat, "peak_speed", 0.03 * TAU);
     lab.table("fall.csv", "t (s),x (m)", times().map(|time| [time, 4.9 * time * time + 2e-6 * noise()]));
@@ -139,7 +140,8 @@ fn a_body_that_bends_both_ways_needs_a_signed_angle() {
         [time, -100.0, 0.0, 0.0, 0.0, 100.0 * cosine + 0.2 * noise(), 100.0 * sine + 0.2 * noise()]
     });
     lab.table("fish.csv", "t (s),head_x,head_y,mid_x,mid_y,tail_x,tail_y", frames);
-    assert!(lab.run("angle fish.csv --points head,mid,tail").err.contains("`signed`"));
+    assert!(lab.run("angle fish.csv --points head,mid,tail --signed=false").err.contains("`signed`"));
+    has(&lab.step("angle fish.csv --points head,mid,tail"), &[("min_angle", -0.6), ("frequency", 12.0)], 0.02);
     let signed = lab.step("angle fish.csv --points head,mid,tail --signed --smoother adaptive");
     has(&signed, &[("min_angle", -0.6), ("max_angle", 1.0), ("frequency", 12.0), ("amplitude", 0.8)], 0.01);
     assert!(is_quiet(&signed));

@@ -45,7 +45,7 @@ pub(crate) struct Scatter {
     pub(crate) freedom: f64,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Misfit {
     /// The residuals are this many times the noise.
     Patterned(f64),

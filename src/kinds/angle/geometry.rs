@@ -16,6 +16,9 @@ pub(super) enum Measure {
     Direction,
 }
 
+/// The topic of the warning that a bend has gone round.
+pub(super) const WOUND: &str = "wound";
+
 /// Each point's coordinates, by frame.
 type Places<'a> = [&'a [Vec<f64>]];
 
@@ -38,7 +41,8 @@ impl Measure {
         if self == Self::Inner { angle.clamp(0.0, PI) } else { angle }
     }
 
-    pub(super) fn angles(self, places: &Places, warnings: &mut Vec<Warning>) -> Result<Vec<f64>> {
+    /// For the inner angle, also the bends about the normal of the greatest one, which is +z in a plane.
+    pub(super) fn angles(self, places: &Places, warnings: &mut Vec<Warning>) -> Result<(Vec<f64>, Option<Vec<f64>>)> {
         let (count, rows) = (places[0].len(), 0..places[0][0].len());
         // Trackers in a plane often write a third coordinate that never changes.
         let is_flat = |axis: &usize| {
@@ -55,21 +59,22 @@ impl Measure {
                     || rows.clone().map(limbs).map(|[first, second]| (first.cross(&second), first.dot(&second)));
                 let known = normals().map(|(normal, _)| normal).filter(|normal| normal.norm().is_finite());
                 let axis = known.max_by(|a, b| a.norm().total_cmp(&b.norm())).unwrap_or_default().normalize();
-                warnings
-                    .extend(check_fold(normals().map(|(normal, along)| normal.dot(&axis).atan2(along)), dimensions));
-                Ok(rows
-                    .clone()
-                    .map(limbs)
-                    .map(|[first, second]| first.cross(&second).norm().atan2(-first.dot(&second)))
-                    .collect())
+                let axis = if dimensions == 2 { Vector::z() } else { axis };
+                let inner = normals().map(|(normal, along)| normal.norm().atan2(-along)).collect();
+                Ok((inner, Some(normals().map(|(normal, along)| normal.dot(&axis).atan2(along)).collect())))
             }
-            (Self::Bend, 2) => Ok(about_straight(bends(), warnings)),
+            (Self::Bend, 2) => Ok((about_straight(bends(), warnings), None)),
             (Self::Bend, _) => Err(Error::new("the points move in three dimensions, where a bend has no side")
                 .advice("Leave it out, for the inner angle.")),
             (Self::Direction, dimensions) => {
                 let finding = "the points move in three dimensions, and the direction is that in the plane of x and y";
                 warnings.extend((dimensions > 2).then(|| Warning::note(Code::Method, finding)));
-                Ok(unwrapped(rows.clone().map(|row| limb(places, &axes[..2], 0, row)).map(|limb| limb.y.atan2(limb.x))))
+                Ok((
+                    unwrapped(
+                        rows.clone().map(|row| limb(places, &axes[..2], 0, row)).map(|limb| limb.y.atan2(limb.x)),
+                    ),
+                    None,
+                ))
             }
         }
     }
@@ -87,7 +92,7 @@ fn unwrapped(angles: impl Iterator<Item = f64>) -> Vec<f64> {
 
 /// A bend may curl past half a turn, but a body does not wind itself up. So after a gap it starts again from the side that
 /// is nearer to straight, unless it is curled so far that either would do.
-fn about_straight(bends: impl Iterator<Item = f64>, warnings: &mut Vec<Warning>) -> Vec<f64> {
+pub(super) fn about_straight(bends: impl Iterator<Item = f64>, warnings: &mut Vec<Warning>) -> Vec<f64> {
     const CURLED: f64 = 0.75 * PI;
     let (mut last, mut is_after_gap) = (0.0, false);
     let next = |bend: f64| {
@@ -98,22 +103,23 @@ fn about_straight(bends: impl Iterator<Item = f64>, warnings: &mut Vec<Warning>)
     };
     let bends: Vec<f64> = bends.map(next).collect();
     let finding =
-        "the bend winds on by a whole turn, as it does when the tracker swaps two points, so its values are wrong";
+        "the bend winds on by a whole turn, as it does when the tracker swaps two points, so it has no values";
     let is_wound = bends.iter().any(|bend| bend.abs() > TAU - CURLED);
     let advice =
         "Look at the figure. Raise `min_likelihood`, narrow `range`, or take points that lie closer along the body.";
-    warnings.extend(is_wound.then(|| Warning::new(Code::Assumption, finding, advice)));
+    warnings.extend(is_wound.then(|| Warning::new(Code::Assumption, finding, advice).on(WOUND)));
     bends
 }
 
-/// Warns where a joint bends both ways, since its inner angle then turns back at straight.
-fn check_fold(bends: impl Iterator<Item = f64>, dimensions: usize) -> Option<Warning> {
+/// Warns where a joint bends both ways, since its inner angle then turns back at straight. Also gives the lesser bend over the
+/// greater.
+pub(super) fn check_fold(bends: &[f64]) -> Option<(Warning, f64)> {
     /// A bend to the lesser side matters beyond this many times its noise, and this share of that to the other side, if
     /// it lasts for some frames.
     const OVER_NOISE: f64 = 4.0;
     const LEAST_SHARE: f64 = 0.1;
     const FRAMES: f64 = 2.0;
-    let mut bends: Vec<f64> = bends.filter(|bend| bend.is_finite()).collect();
+    let mut bends: Vec<f64> = bends.iter().copied().filter(|bend| bend.is_finite()).collect();
     let (noise, share) = (noise(&bends), (FRAMES / bends.len() as f64).min(0.5));
     let (lesser, greater) = extent([-quantile(&mut bends, share), quantile(&mut bends, 1.0 - share)]);
     let finding = format!(
@@ -121,7 +127,7 @@ fn check_fold(bends: impl Iterator<Item = f64>, dimensions: usize) -> Option<War
         greater.to_degrees(),
         lesser.to_degrees()
     );
-    let advice = if dimensions == 2 { "Set `signed` to true" } else { "Choose points that never come into line" };
-    let advice = format!("That shrinks its range and can double its frequency. {advice}.");
-    (lesser > (OVER_NOISE * noise).max(LEAST_SHARE * greater)).then(|| Warning::new(Code::Assumption, finding, advice))
+    let advice = "That shrinks its range and can double its frequency. In a plane, set `signed` to true.";
+    (lesser > (OVER_NOISE * noise).max(LEAST_SHARE * greater))
+        .then(|| (Warning::new(Code::Assumption, finding, advice), lesser / greater))
 }

@@ -2,11 +2,13 @@ mod geometry;
 
 use super::shared::purpose;
 use super::shared::tracking;
-use super::shared::tracking::{EXTENSIONS, Footage, Path, TRACKING, Units, set_peak};
+use super::shared::tracking::{EXTENSIONS, Footage, Path, Peaks, TRACKING, Units, allow_for_gaps};
+use crate::kinds::base::is_needed;
 use crate::kinds::prelude::*;
+use crate::outcome::Estimate;
 use crate::recording::Point;
 use crate::recording::fingerprint;
-use crate::signal::smoothing::{POSITION, PeakOf, VELOCITY, Vector};
+use crate::signal::smoothing::{POSITION, Peak, PeakOf, VELOCITY, Vector};
 use crate::signal::swings::Swings;
 use crate::statistics::distributions::{NORMAL_95, student};
 use crate::statistics::median_error;
@@ -23,7 +25,7 @@ const POINTS: Opt<Vec<String>> = option(
 .required()
 .telling();
 const SIGNED: Opt<bool> =
-    option("signed", Form::Flag, "In a plane, the bend from straight, counter-clockwise, in place of the inner angle")
+    option("signed", Form::Flag, "In a plane, the bend from straight, counter-clockwise, in place of the inner angle; by default if the points bend both ways")
         .telling();
 const TRACK: Opt<()> = option(
     "track",
@@ -77,24 +79,51 @@ fn chosen(view: &View) -> Result<Vec<Point>> {
 }
 
 fn read(view: &View) -> Result<Vec<FoundRecord>> {
+    /// A bend to the lesser side of more than this share of that to the other is a beat. Less is a joint that overstretches,
+    /// or markers that sit off its axis, and its inner angle is still what is meant.
+    const BEAT: f64 = 0.3;
     let points = tracking::all_faults(view, chosen(view), Units::Any)?;
-    let measure = match (points.len(), view.args.optional(&SIGNED) == Some(true)) {
+    let mut measure = match (points.len(), view.args.optional(&SIGNED) == Some(true)) {
         (2, _) => Measure::Direction,
         (_, true) => Measure::Bend,
         (_, false) => Measure::Inner,
     };
     let (mut footage, sightings) = Footage::read(view, &points, Units::Any)?;
     let places: Vec<&[Vec<f64>]> = sightings.iter().map(|seen| &seen.coordinates[..]).collect();
-    let angles =
+    let (mut angles, bends) =
         measure.angles(&places, &mut footage.warnings).map_err(|error| view.args.blame(SIGNED.spec.name, error))?;
+    let mut mends = Vec::new();
+    if let Some(bends) = bends {
+        let fold = geometry::check_fold(&bends);
+        let is_beat = fold.as_ref().is_some_and(|(_, share)| *share > BEAT);
+        if view.args.optional(&SIGNED).is_none() && (is_beat || is_needed(&view.args, SIGNED.spec.name)) {
+            let why = fold
+                .filter(|_| is_beat)
+                .map_or("those of other records bend both ways".into(), |(fold, _)| fold.finding);
+            let note = Warning::note(Code::Assumption, format!("the angle is the signed bend from straight: {why}"));
+            footage.warnings.push(note.on(SIGNED.spec.name).in_methods("Angles were signed bends from straight."));
+            (angles, measure) = (geometry::about_straight(bends.into_iter(), &mut footage.warnings), Measure::Bend);
+            mends.push(SIGNED.spec.name);
+        } else {
+            footage.warnings.extend(fold.map(|(warning, _)| warning));
+        }
+    }
     let mut leaps: Vec<usize> = sightings.iter().flat_map(|seen| seen.leaps.clone()).collect();
     leaps.sort_unstable();
     let path = Arc::new(footage.smooth(vec![angles], leaps));
     footage.known_rows(view, &path)?;
     let mut outcome = Outcome::with_warnings(footage.warnings);
-    set_values(&mut outcome, &path, measure);
+    let mut peaks = Peaks::new(&view.args, &path);
+    let [least, most, fastest] = set_values(&mut outcome, &mut peaks, &path, measure);
     let swings = Swings::new(&path);
     set_beat(&mut outcome, &footage.times, &path, &swings);
+    if outcome.warnings.iter().any(|warning| warning.topic.as_deref() == Some(geometry::WOUND)) {
+        let reason = "the bend winds on by a whole turn";
+        outcome
+            .values
+            .iter_mut()
+            .for_each(|(_, estimate)| *estimate = Estimate::withheld(estimate.unit.clone(), reason));
+    }
     outcome.series = tables(&footage.times, &path, &swings);
     outcome.observed = outcome.series("raw").map(|raw| raw.only(&["time", "angle"]));
     let against_time =
@@ -110,18 +139,33 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
             "smoothed",
         ),
     ];
+    let marks = [
+        (&MIN_ANGLE, "angle", least.row, -least.value),
+        (&MAX_ANGLE, "angle", most.row, most.value),
+        (
+            &PEAK_ANGULAR_SPEED,
+            "angular_velocity",
+            fastest.row,
+            fastest.value.copysign(path.vector(VELOCITY, fastest.row).x),
+        ),
+    ];
+    for (output, figure, row, value) in marks {
+        peaks.mark(&mut outcome, output, figure, [footage.times[row], value]);
+    }
     Ok(vec![FoundRecord {
+        mends: [mends, peaks.sharpened].concat(),
         fingerprint: fingerprint([&footage.times[..], &path.raw[0]].into_iter()),
         ..FoundRecord::done(outcome)
             .at_places((0..path.rows()).filter(|&row| path.is_seen(row)).map(|row| footage.places[row]))
     }])
 }
 
-fn set_values(outcome: &mut Outcome, path: &Path, measure: Measure) {
+/// Returns the peaks: of the least angle, of the greatest, and of its speed.
+fn set_values(outcome: &mut Outcome, peaks: &mut Peaks, path: &Path, measure: Measure) -> [Peak; 3] {
     let known: Vec<f64> = path.sampling.spans().flatten().map(|row| path.vector(POSITION, row).x).collect();
     outcome.set(&MEAN_ANGLE, mean(&known)).with_reach(path.error_of_mean(&Vector::x(), known.len()), path.reach());
-    let [least, most] = [(&MIN_ANGLE, -1.0), (&MAX_ANGLE, 1.0)].map(|(output, sign)| {
-        set_peak(outcome, path, output, PeakOf::Extreme(sign));
+    let [(lowest, least), (highest, most)] = [(&MIN_ANGLE, -1.0), (&MAX_ANGLE, 1.0)].map(|(output, sign)| {
+        let peak = peaks.set(outcome, output, PeakOf::Extreme(sign));
         let mut estimate = outcome.value(output.name).cloned().expect("it has just been set");
         // A parabola can overshoot what is possible.
         estimate.value = measure.confine(estimate.value);
@@ -130,7 +174,7 @@ fn set_values(outcome: &mut Outcome, path: &Path, measure: Measure) {
             high: measure.confine(own.high),
             ..own
         });
-        outcome.put(output.name, estimate).clone()
+        (peak, outcome.put(output.name, estimate).clone())
     });
     let (range, [least_below, least_above], [most_below, most_above]) =
         (most.value - least.value, least.reaches(), most.reaches());
@@ -139,7 +183,9 @@ fn set_values(outcome: &mut Outcome, path: &Path, measure: Measure) {
         high: range + most_above.hypot(least_below),
         std_error: least.std_error.hypot(most.std_error),
     });
-    set_peak(outcome, path, &PEAK_ANGULAR_SPEED, PeakOf::Size(VELOCITY));
+    let fastest = peaks.set(outcome, &PEAK_ANGULAR_SPEED, PeakOf::Size(VELOCITY));
+    allow_for_gaps(outcome, path, &fastest, &[PEAK_ANGULAR_SPEED]);
+    [lowest, highest, fastest]
 }
 
 /// The intervals hold how the cycles differ, and so their noise too.

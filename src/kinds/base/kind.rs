@@ -143,11 +143,31 @@ pub(crate) struct FoundRecord {
     pub(crate) set_point: Option<f64>,
     /// The same for records of the same numbers, if those could not be the same by chance.
     pub(crate) fingerprint: Option<u64>,
+    /// The mends that it has, of those that a step makes in all its records or in none.
+    pub(crate) mends: Vec<&'static str>,
+}
+
+/// The setting by which a step tells each record that another needs this mend.
+pub(crate) fn needed_key(mend: &str) -> String {
+    format!("needed.{mend}")
+}
+
+pub(crate) fn is_needed(args: &Args, mend: &str) -> bool {
+    args.settings.get(&needed_key(mend)).is_some()
 }
 
 impl FoundRecord {
     pub(crate) fn new(name: Option<String>, work: Result<Work>) -> Self {
-        Self { name, work, labels: Vec::new(), rows: 0, places: Vec::new(), set_point: None, fingerprint: None }
+        Self {
+            name,
+            work,
+            labels: Vec::new(),
+            rows: 0,
+            places: Vec::new(),
+            set_point: None,
+            fingerprint: None,
+            mends: Vec::new(),
+        }
     }
 
     pub(crate) fn resting_on(self, data: &Observed) -> Self {

@@ -1,11 +1,15 @@
 //! What every kind is made of: a view of a recording, the phases that it reads, and their fit.
 
+mod artefact;
 mod excerpt;
 pub(crate) mod fitting;
 mod kind;
 mod phased;
 mod view;
 
+pub(crate) use artefact::Artefact;
 pub(crate) use excerpt::{Excerpt, Phasing, TableChoice, offered};
-pub(crate) use kind::{Action, DraftLine, FoundRecord, Kind, Model, Reader, Request, Side, Work};
+pub(crate) use kind::{
+    Action, DraftLine, FoundRecord, Kind, Model, Reader, Request, Side, Work, is_needed, needed_key,
+};
 pub(crate) use view::View;

@@ -34,7 +34,14 @@ const DECLARATION: Declaration = Declaration {
     method: "The law's response to the recorded stress or force was fitted to the strain or the depth.",
     limits: "",
     options: &[
-        &[MODEL.default("kelvin-voigt").spec, MODES.spec, AT.spec, channels::HELD_STRESS.spec, PHASE.spec],
+        &[
+            MODEL.default("kelvin-voigt").spec,
+            MODES.spec,
+            AT.spec,
+            channels::HELD_STRESS.spec,
+            ARTEFACTS.spec,
+            PHASE.spec,
+        ],
         PROBE,
         READING,
         SELECTING,

@@ -118,7 +118,12 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: S
             fitted.data[role::FORCE].clone(),
         ));
         outcome.figures.push(Figure::fit("Creep under the probe", "time", DEPTH.name));
-        nearby::put_at(&mut outcome, &channels::COMPLIANCE, compliances(fitted.data, probe, contact).into_iter(), at);
+        nearby::put_at(
+            &mut outcome,
+            &channels::COMPLIANCE,
+            compliances(&fitted.sound(), probe, contact).into_iter(),
+            at,
+        );
         probe::check_depth(probe, maximum(target.measured.iter().copied()) - contact, &mut outcome);
         let shared = shared.clone();
         history::offer(&mut outcome, DEPTH, span, false, move |material| {

@@ -113,10 +113,13 @@ pub(super) fn task(view: &View, _: &Excerpt, loaded: &mut Loaded) -> Result<FitT
             .filter(|&row| (stresses[row] - stresses[row - 1]).abs() > STEP * largest)
             .collect::<Vec<usize>>()
     };
-    let has_closed_form = args
-        .chosen_laws(&viscoelastic::MODEL, LAWS, |formula| formula.law)?
-        .iter()
-        .all(|formula| formula.network.is_some());
+    // Any law may take the default's place, and the others need a long record averaged.
+    let may_change = args.is_default(&viscoelastic::MODEL) && history.rows() > MOST_ROWS;
+    let has_closed_form = !may_change
+        && args
+            .chosen_laws(&viscoelastic::MODEL, LAWS, |formula| formula.law)?
+            .iter()
+            .all(|formula| formula.network.is_some());
     let starts = step_rows(&history[role::STRESS]);
     let timeline =
         if has_closed_form { Timeline::whole(history) } else { Timeline::new(history.complete(ROLES), &starts) };
@@ -127,8 +130,8 @@ pub(super) fn task(view: &View, _: &Excerpt, loaded: &mut Loaded) -> Result<FitT
             .error("there is no creep: the stress is zero or the strain does not change")
             .advice("Check `columns` and `table`."));
     }
-    let mut data = timeline.data_at(&points, &kept);
-    data.warnings.extend(strain::check_unit(view.part.require(role::STRAIN).ok(), &data[role::STRAIN], strain::LINEAR));
+    let data = timeline.data_at(&points, &kept);
+    strain::check_unit(view.part.require(role::STRAIN).ok(), &data[role::STRAIN])?;
     let [times, mut stresses] =
         [role::TIME, role::STRESS].map(|role| [&vec![0.0; lead], &timeline.data[role][..]].concat());
     let (fitted, steps) = (points.iter().map(|point| point + lead).collect::<Vec<_>>(), step_rows(&stresses));
@@ -170,7 +173,12 @@ pub(super) fn task(view: &View, _: &Excerpt, loaded: &mut Loaded) -> Result<FitT
                 series.column("stress", "Pa", fitted.data[role::STRESS].clone())
             });
             outcome.figures.push(Figure::fit("Creep and recovery", "time", measured.name));
-            nearby::put_at(&mut outcome, &channels::COMPLIANCE, compliances.iter().copied(), at);
+            nearby::put_at(
+                &mut outcome,
+                &channels::COMPLIANCE,
+                fitted.without_left_out(compliances.iter().copied(), 0.0),
+                at,
+            );
             let steps = early.clone();
             history::offer(&mut outcome, measured, span, false, move |material| {
                 let (convolution, basis) = &**steps.general();

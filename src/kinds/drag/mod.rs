@@ -29,7 +29,7 @@ const DECLARATION: Declaration = Declaration {
     method: "The equation of motion was fitted to the raw positions, with each record's starting position and velocity \
              free.",
     limits: "The drag is taken as quasi-steady, and the body's shape as constant.",
-    options: &[&[TRACK.spec, MODEL.spec], BODY, AIMING, TRACKING, READING, SELECTING, FITTING],
+    options: &[&[TRACK.spec, MODEL.spec, ARTEFACTS.spec], BODY, AIMING, TRACKING, READING, SELECTING, FITTING],
     outputs: &[RMS_RESIDUAL],
     reads: Some(tracking::READS),
 };
@@ -45,7 +45,12 @@ fn read(view: &View, track: Track) -> Result<Vec<FoundRecord>> {
         return Err(view.error("the body does not move").advice("Check `point` and `axis`."));
     }
     let run = Run::new(args, &track, &rows, body, &mut data)?;
-    data.warnings.extend(check_slowing(&data, &body));
+    if let Some(doubt) = check_slowing(&data, &body) {
+        if args.is_default(&swimmer::DIRECTION) && args.level(&swimmer::NET_WEIGHT).is_none() {
+            return Err(view.error(doubt.finding).advice(doubt.advice).remedy(doubt.remedy));
+        }
+        data.warnings.push(doubt);
+    }
     let candidates = vec![Candidate { law: Some(law), problem: run.problem(law) }];
     Ok(vec![FoundRecord::fit(FitTask::among(candidates, "m", data, move |fitted| describe(fitted, law, &run)))])
 }

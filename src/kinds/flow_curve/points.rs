@@ -26,7 +26,7 @@ fn rate_and_viscosity(view: &View) -> Result<[Channel; 2]> {
     Ok([rate, Channel::of(role::VISCOSITY, viscosity)])
 }
 
-/// Warns if the file has both a viscosity and a stress, and they tell different stories.
+/// Doubts a file whose viscosity and stress tell different stories.
 fn check_stress(view: &View) -> Option<Warning> {
     /// A geometry's corrections stay within this factor, and a wrong unit does not.
     const MOST_RATIO: f64 = 2.0;
@@ -51,7 +51,18 @@ pub(super) fn of_table(view: &View) -> Result<Observed> {
         if is_asked_for { Err(error) } else { Ok(Channel::of(role::TORQUE, vec![f64::NAN; view.part.rows()])) }
     })?);
     let mut data = view.observe(channels)?;
-    data.warnings.extend(check_stress(view));
+    if let Some(doubt) = check_stress(view) {
+        // Who names one of the two has chosen.
+        if ![role::VISCOSITY, role::STRESS].iter().any(|role| view.part.is_given(*role)) {
+            let advice =
+                "One of the three units is probably wrong. Correct it in `columns`, or name there the one to use.";
+            return Err(view
+                .error(doubt.finding)
+                .advice(advice)
+                .remedy(Remedy::ask("columns.viscosity", "NAME [UNIT]")));
+        }
+        data.warnings.push(doubt);
+    }
     Ok(data)
 }
 

@@ -3,7 +3,7 @@
 use crate::kinds::prelude::*;
 use crate::kinds::shared::probe::{RADIUS, SHAPE};
 use crate::kinds::shared::{pressing, probe};
-use crate::models::contact::Probe;
+use crate::models::contact::{Probe, Shape};
 use crate::protocol::Phase;
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -78,6 +78,12 @@ impl<'a> Contact<'a> {
             }
             Some(_) => {}
         }
-        depth.map(|depth| (self.probe.stiffness_per_modulus(depth), self.probe.youngs_per_shear()))
+        let is_too_deep = matches!(self.probe.shape, Shape::Sphere { radius } if depth > Some(radius));
+        data.warnings
+            .extend(is_too_deep.then(|| Warning { advice: "Check `depth` and `radius`.".into(), ..probe::too_deep() }));
+        // A depth that was typed stands.
+        depth
+            .filter(|_| !is_too_deep || given.is_some())
+            .map(|depth| (self.probe.stiffness_per_modulus(depth), self.probe.youngs_per_shear()))
     }
 }

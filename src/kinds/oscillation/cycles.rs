@@ -4,9 +4,10 @@ use super::noise;
 use crate::fit::noise::Tonal;
 use crate::kinds::prelude::*;
 use crate::kinds::shared::nearby::pairs;
-use crate::kinds::shared::probe::{YOUNGS_MODULUS, check_clipping};
+use crate::kinds::shared::probe::{YOUNGS_MODULUS, clipping};
 use crate::laws::viscoelastic::Laplace;
 use crate::numerics::dual::{DualNum, Scalar};
+use crate::outcome::Estimate;
 use crate::protocol::Phase;
 use crate::signal::cycles::{Cycling, cycling};
 use crate::signal::harmonic::Harmonic;
@@ -36,6 +37,9 @@ pub(super) const LOSS_MODULUS: Output =
     output("loss_youngs_modulus", "Pa", "With a probe, E″; `youngs_modulus` is E′").per_record().signed();
 pub(super) const LOSS_TANGENT: Output = output("loss_tangent", "", "cω/k").per_record().signed();
 
+/// In radians. A lag of one channel behind the other is seldom more.
+const MOST_LAG: f64 = 0.05;
+
 fn no_oscillation(view: &View, channel: &str) -> Error {
     view.error(format!("there is no oscillation in the {channel}"))
         .advice("Record at least two cycles in contact, and check that `columns` names the right channel.")
@@ -63,6 +67,10 @@ pub(super) fn task(
     wanted: RangeInclusive<f64>,
 ) -> Result<FitTask> {
     let args = &view.args;
+    // A flat top would pass for overtones, so it must go before they do.
+    for sign in [1.0, -1.0] {
+        clipping(&data, &data[role::FORCE], sign).map(|clipped| clipped.take_from(&mut data, args));
+    }
     data.at_least(8)?;
     let (mass, count, centre) = (args.get(&MOVING_MASS)?, data.rows(), mean(&data[role::TIME]));
     let times: Vec<f64> = data[role::TIME].iter().map(|time| time - centre).collect();
@@ -81,10 +89,9 @@ pub(super) fn task(
     // The channels may count in opposite senses. A passive sample has positive stiffness and damping.
     let sign = if ratio.re.abs() > ratio.im.abs().max(inertia) { ratio.re.signum() } else { ratio.im.signum() };
     data[role::FORCE].iter_mut().for_each(|force| *force *= sign);
-    let opposite: Vec<f64> = data[role::FORCE].iter().map(|force| -force).collect();
-    data.warnings
-        .extend(check_clipping(&data[role::FORCE], &data.lines).or_else(|| check_clipping(&opposite, &data.lines)));
-
+    // Above resonance with no `moving_mass`, the force opposes the displacement, as it does if the channels count in opposite
+    // senses. Only a lead that is too large for a lag between them shows which.
+    let is_turned = sign < 0.0 && ratio.im > 0.0 || sign > 0.0 && ratio.im < -MOST_LAG * ratio.re;
     let channels = [(role::DISPLACEMENT, motion), (role::FORCE, load.scaled(sign))];
     let scatters = channels.map(|(role, fit)| remove_harmonics(&times, &mut data, role, &fit, angular_frequency));
     let left = channels.map(|(role, fit)| {
@@ -111,7 +118,7 @@ pub(super) fn task(
     let describe = move |fitted: &Fitted| {
         Ok(Outcome {
             left_out: !wanted.contains(&fitted.value(FREQUENCY.name)),
-            ..describe(fitted, mass, geometry, force_noise)
+            ..passive(describe(fitted, mass, geometry, force_noise), is_turned)
         })
     };
     // The harmonics of a real tissue are no misfit, so the residuals are judged against the whole swing.
@@ -195,9 +202,33 @@ fn problem(
     Problem { blocks: vec![count; 2], ..problem }
 }
 
+/// Without the values that no passive sample has. `is_turned` says that a negative damping may be a negative stiffness.
+fn passive(mut outcome: Outcome, is_turned: bool) -> Outcome {
+    let is_negative =
+        |own: &Output| outcome.value(own.name).and_then(|own| own.interval).is_some_and(|own| own.high < 0.0);
+    let (finding, wrong): (_, &[Output]) = match [&STIFFNESS, &DAMPING].map(is_negative) {
+        [false, false] => return outcome,
+        [false, true] if !is_turned => ("the damping is negative", &[DAMPING, LOSS_MODULUS, LOSS_TANGENT]),
+        _ => (
+            "the stiffness or the damping is negative",
+            &[STIFFNESS, DAMPING, YOUNGS_MODULUS, LOSS_MODULUS, LOSS_TANGENT],
+        ),
+    };
+    for (_, estimate) in outcome.values.iter_mut().filter(|(name, _)| wrong.iter().any(|own| own.name == name)) {
+        *estimate = Estimate::withheld(estimate.unit.clone(), "no passive sample gives this record");
+    }
+    let advice = "Give `moving_mass`, and check whether one channel lags the other.";
+    outcome.warn(Code::Assumption, format!("{finding}, which no passive sample has"), advice).remedy =
+        Remedy::ask(MOVING_MASS.spec.name, "QUANTITY");
+    outcome
+}
+
 fn describe(fitted: &Fitted, mass: f64, geometry: Option<(f64, f64)>, force_noise: f64) -> Outcome {
     let (mut outcome, data) = (Outcome::default(), fitted.data);
     let names = [STIFFNESS.name, DAMPING.name, FREQUENCY.name];
+    for Output { name, unit, .. } in [STIFFNESS, DAMPING] {
+        outcome.put(name, fitted.parameter(name, unit));
+    }
     fitted.derive(&mut outcome, &PHASE_ANGLE, names, move |values| impedance(values, mass).arg());
     fitted.derive(&mut outcome, &DYNAMIC_STIFFNESS, names, move |values| impedance(values, mass).norm());
     let loss = move |[_, damping, frequency]: [f64; 3]| damping * TAU * frequency;
@@ -215,16 +246,6 @@ fn describe(fitted: &Fitted, mass: f64, geometry: Option<(f64, f64)>, force_nois
             outcome.set(&LOSS_MODULUS, modulus.im);
             Ok(outcome)
         }));
-    }
-    if [STIFFNESS, DAMPING]
-        .iter()
-        .any(|output| fitted.parameter(output.name, output.unit).interval.is_some_and(|interval| interval.high < 0.0))
-    {
-        outcome.warn(
-            Code::Assumption,
-            "the stiffness or the damping is negative, which no passive sample has",
-            "Check `moving_mass`, and whether one channel lags the other.",
-        );
     }
     let (count, centre) = (data.rows(), mean(&data[role::TIME]));
     let residuals: Vec<f64> = fitted.residuals()[count..].iter().map(|residual| residual * force_noise).collect();

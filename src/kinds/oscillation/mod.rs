@@ -50,6 +50,7 @@ const DECLARATION: Declaration = Declaration {
             MAX_FREQUENCY.spec,
             MODEL.for_step().spec,
             MODES.spec,
+            ARTEFACTS.spec,
             PHASE.spec,
         ],
         PROBE,

@@ -8,10 +8,12 @@ use super::shared::{probe, purpose};
 use crate::kinds::prelude::*;
 use crate::numerics::integral;
 use crate::options::common::TENSION;
+use crate::outcome::Estimate;
 use crate::signal::noise::resolution;
-use crate::signal::tension::{Pull, pull};
+use crate::signal::tension::Pull;
 use crate::statistics::Interval;
 use crate::statistics::distributions::NORMAL_95;
+use artefacts::{FORCE_OFFSET, Mended};
 use mean_curve::{AVERAGE, average};
 use readings::{at_rest, attached_points, peak, slow_noise, speed_of};
 use retraction::PHASING;
@@ -19,8 +21,6 @@ use std::f64::consts::PI;
 
 const RADIUS: Opt<f64> = quantity("radius", "m", "The initial contact radius, for the values per area").positive();
 const AREA: Opt<f64> = quantity("area", "m^2", "The initial contact area, in place of `radius`").positive();
-const FORCE_OFFSET: Opt<f64> =
-    quantity("force_offset", "N", "What the sensor reads under no load; by default the force after detachment");
 const ADHESION: Opt<String> =
     choice("adhesion", &["jkr", "dmt"], "For a sphere: the theory that turns its peak force into an energy")
         .for_step()
@@ -66,6 +66,7 @@ const DECLARATION: Declaration = Declaration {
             ADHESION.spec,
             PROBE_RADIUS.spec,
             AVERAGE.spec,
+            ARTEFACTS.spec,
             PHASE.spec,
         ],
         READING,
@@ -90,7 +91,10 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
         data.keep_sound(&[role::DISPLACEMENT].into_iter().chain(clock).collect::<Vec<_>>(), &[role::FORCE]);
         data.at_least(5)?;
         let sign = retraction::tension_sign(view, excerpt.first(), &mut data)?;
-        let pull = pull(&data[role::FORCE], sign, view.args.optional(&FORCE_OFFSET));
+        let load =
+            retraction::first_load(view.recording, excerpt.first()).map(|load| view.rows_of(load, &[role::FORCE]));
+        let load = load.transpose()?.map(|load| load[role::FORCE].clone()).unwrap_or_default();
+        let mended @ Mended { pull, .. } = &artefacts::mended(&mut data, sign, &load, &view.args);
         if pull.attached.is_empty()
             && !pull.settled
             && excerpt.phases.iter().any(|phase| phase.probe.as_ref().is_some_and(|probe| probe.has_tension))
@@ -100,21 +104,13 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
                 .advice("Pull until the sample lets go, or give `force_offset`.")
                 .remedy(Remedy::ask(FORCE_OFFSET.spec.name, "QUANTITY")));
         }
-        if let Some(load) = retraction::first_load(view.recording, excerpt.first())
-            .filter(|_| view.args.optional(&FORCE_OFFSET).is_none())
-        {
-            let load = view.rows_of(load, &[role::FORCE])?;
-            data.warnings.extend(artefacts::still_attached(&pull, sign, &load[role::FORCE]));
-        }
-        let direction = (data[role::DISPLACEMENT][data.rows() - 1] - data[role::DISPLACEMENT][0]).signum();
-        let travel: Vec<f64> = data[role::DISPLACEMENT].iter().map(|displacement| direction * displacement).collect();
         let starts = phase_starts(view, excerpt, &data);
-        Ok(FoundRecord::done(measure(&view.args, &data, &pull, &travel, &starts)?).resting_on(&data))
+        Ok(FoundRecord::done(measure(&view.args, &data, mended, sign, &starts)?).resting_on(&data))
     })
 }
 
-fn measure(args: &Args, data: &Observed, pull: &Pull, travel: &[f64], starts: &[usize]) -> Result<Outcome> {
-    let has_times = data.has(role::TIME);
+fn measure(args: &Args, data: &Observed, mended: &Mended, sign: f64, starts: &[usize]) -> Result<Outcome> {
+    let (pull, travel, has_times) = (&mended.pull, &artefacts::travel(data)[..], data.has(role::TIME));
     let (mut outcome, offset) = (Outcome::with_warnings(data.warnings.clone()), args.optional(&FORCE_OFFSET));
     let radius =
         if args.prefers(&AREA, &RADIUS)? { Some((args.get(&AREA)? / PI).sqrt()) } else { args.optional(&RADIUS) };
@@ -122,7 +118,7 @@ fn measure(args: &Args, data: &Observed, pull: &Pull, travel: &[f64], starts: &[
     if pull.attached.is_empty() {
         without_tension(&mut outcome, pull, travel, area);
     } else {
-        with_tension(&mut outcome, data, pull, travel, area, offset);
+        with_tension(&mut outcome, mended, travel, area, offset);
     }
     if let Some((theory, peak)) = args.optional(&ADHESION).zip(outcome.value(PEAK_FORCE.name).cloned()) {
         let length = PI * args.get(&PROBE_RADIUS)? * if theory == "jkr" { 1.5 } else { 2.0 };
@@ -154,12 +150,22 @@ fn measure(args: &Args, data: &Observed, pull: &Pull, travel: &[f64], starts: &[
     if has_times {
         series = series.column("time", "s", data[role::TIME][shown].to_vec());
     }
-    outcome.series.push(series);
-    outcome.figures.push(Figure::new("force", "Tension against displacement", "displacement", "Force").draw(
+    let (taken, direction) =
+        (&mended.left_out, (data[role::DISPLACEMENT][data.rows() - 1] - data[role::DISPLACEMENT][0]).signum());
+    let left_out = Series::for_drawing("left out", taken.rows())
+        .column("displacement", "m", taken[role::DISPLACEMENT].iter().map(|at| direction * at - start))
+        .column("force", "N", taken[role::FORCE].iter().map(|force| sign * (force - pull.offset)));
+    outcome.series.extend([series, left_out]);
+    let figure = Figure::new("force", "Tension against displacement", "displacement", "Force").draw(
         "force",
         Style::Line,
         "data",
-    ));
+    );
+    outcome.figures.push(if taken.rows() > 0 {
+        figure.draw_from("left out", "force", Style::HollowPoints, "left out")
+    } else {
+        figure
+    });
     Ok(outcome)
 }
 
@@ -187,14 +193,8 @@ fn without_tension(outcome: &mut Outcome, pull: &Pull, travel: &[f64], area: Opt
     }
 }
 
-fn with_tension(
-    outcome: &mut Outcome,
-    data: &Observed,
-    pull: &Pull,
-    travel: &[f64],
-    area: Option<f64>,
-    offset: Option<f64>,
-) {
+fn with_tension(outcome: &mut Outcome, mended: &Mended, travel: &[f64], area: Option<f64>, offset: Option<f64>) {
+    let pull = &mended.pull;
     let attached = attached_points(pull, travel);
     let ((start, _), (end, _)) = (attached[0], attached[attached.len() - 1]);
 
@@ -206,20 +206,35 @@ fn with_tension(
     let rounding =
         Some(resolution(&pull.tension)).filter(|step| *step > 2.0 * noise).map_or(0.0, |step| step / 12f64.sqrt());
     let mean_error = |count: usize| (slow / (count as f64).sqrt()).min(noise);
-    let offset_error = if offset.is_some() { 0.0 } else { mean_error(pull.offset_rows).hypot(rounding) };
+    let offset_error =
+        if offset.is_some() { 0.0 } else { mean_error(pull.offset_rows).hypot(rounding).hypot(mended.drift_error) };
     let (peak_error, work_error) =
         (noise.hypot(rounding).hypot(offset_error), (end - start) * mean_error(attached.len()).hypot(offset_error));
-    outcome.warnings.extend(artefacts::check(pull, data, travel, work, rest.as_ref().filter(|_| offset.is_none())));
-    outcome.set(&PEAK_FORCE, peak).with_peak_error(peak_error, pull.tension.iter().copied());
-    if let Some(area) = area {
-        outcome.set(&WORK_OF_ADHESION, work / area).with_reach(work_error / area, reach);
-        outcome
-            .set(&ADHESIVE_STRENGTH, peak / area)
-            .with_peak_error(peak_error / area, pull.tension.iter().map(|force| force / area));
+    let mut peak = Estimate::new(peak, PEAK_FORCE.unit);
+    let mut work = Estimate::new(work, WORK.unit);
+    peak.with_peak_error(peak_error, pull.tension.iter().copied());
+    work.with_reach(work_error, reach);
+    for (estimate, length, is_open) in
+        [(&mut peak, 1.0, mended.is_peak_open), (&mut work, end - start, mended.is_work_open)]
+    {
+        mended.other_zero.into_iter().for_each(|zero| _ = estimate.spanning((estimate.value - zero * length).max(0.0)));
+        if is_open {
+            estimate.open_above();
+        }
     }
-    outcome.set(&WORK, work).with_reach(work_error, reach);
+    outcome.put(PEAK_FORCE.name, peak.clone());
+    for (output, whole) in [(&WORK_OF_ADHESION, &work), (&ADHESIVE_STRENGTH, &peak)] {
+        area.into_iter().for_each(|area| {
+            outcome.set(output, whole.value / area).interval = whole.interval.map(|own| own.over(area))
+        });
+    }
+    outcome.put(WORK.name, work);
     // Noise hides the last of the tension, so detachment is known only to lie near where that happens.
     let hidden = end - travel[pull.last_clear].min(end);
-    outcome.set(&DETACHMENT_STRETCH, end - start).interval =
+    let stretch = outcome.set(&DETACHMENT_STRETCH, end - start);
+    stretch.interval =
         Some(Interval { low: end - start - hidden, high: end - start + hidden, std_error: 0.5 * hidden });
+    if !pull.settled {
+        stretch.open_above();
+    }
 }

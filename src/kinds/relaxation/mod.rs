@@ -34,7 +34,7 @@ const DECLARATION: Declaration = Declaration {
     method: "The law's response to the measured loading, ramps included, was fitted to the stress or the force.",
     limits: "The sample is taken as at rest before the first ramp, and its Poisson's ratio as constant.",
     options: &[
-        &[MODEL.default("standard-solid").spec, MODES.spec, AT.spec, CYCLE.spec, PHASE.spec],
+        &[MODEL.default("standard-solid").spec, MODES.spec, AT.spec, CYCLE.spec, ARTEFACTS.spec, PHASE.spec],
         PROBE,
         READING,
         SELECTING,

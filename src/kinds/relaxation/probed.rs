@@ -58,7 +58,8 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: S
     let (times, travel, force) = (&history[role::TIME], &history[role::DISPLACEMENT], &history[role::FORCE]);
     let ramp = 0..first.start + 1;
     let (onset, has_approach) = pressing::locate(&travel[ramp.clone()], &force[ramp.clone()], &probe);
-    let (touch, start) = if has_approach { (onset.contact, onset.baseline) } else { (travel[0], force[0]) };
+    let zero = pressing::measured_zero(travel, force, onset.contact).filter(|_| has_approach);
+    let (touch, start) = (if has_approach { onset.contact } else { travel[0] }, zero.unwrap_or(force[0]));
     let touched = times[travel[ramp].iter().rposition(|level| *level <= touch).unwrap_or(0).min(first.start - 1)];
     let (arrived, peak) = (
         times[first.start - 1].max(0.5 * (touched + times[first.start])),
@@ -66,40 +67,42 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: S
     );
     let (halfway, span) =
         (0.5 * (touched + arrived), (pressing::RESOLVED * (arrived - touched), times[first.end - 1] - touched));
-    let share =
-        hold::relaxed_share(&times[peak.clone()], &force[peak].iter().map(|force| force - start).collect::<Vec<_>>());
+    let loads = Vec::from_iter(force[peak.clone()].iter().map(|force| force - start));
     // A law that suits the later steps badly must not explain the first away as out of contact.
     let risen = FELT * (force[first.start - 1] - start);
     let latest = (0..first.start).rfind(|&row| force[row] - start < risen).map(|row| travel[row + 1]);
     let latest = latest.filter(|_| risen > NOISE_SWING * noise(&force[first.clone()]));
     let (held_until, starts) = (times[first.end - 1], history::phase_starts(view, excerpt, &history));
-    let clipping = probe::check_clipping(force, &history.lines);
+    let read = history.clone();
     let timeline = Timeline::new(history, &starts);
     let points: Vec<usize> = timeline.among(kept).into_iter().filter(|&point| point > 0).collect();
-    let (mut data, target) = (timeline.data_at(&points, kept), timeline.target(&points, role::FORCE, false));
+    let (data, target) = (timeline.data_at(&points, kept), timeline.target(&points, role::FORCE, false));
     data.at_least(6)?;
-    data.warnings.extend(clipping);
+    let (mut share, rebound) = hold::measure(args, (&read, peak, holds.len() == 1), &loads, &data);
+    let clipped = probe::clipping(&data, &read[role::FORCE], 1.0);
+    if clipped.is_some() {
+        share.open_above().noted("the peak is cut off");
+    }
     let travel = Arc::new(Travel {
         convolution: timeline.convolution(Imposed::Strain, &points),
         levels: timeline.data[role::DISPLACEMENT].clone(),
         probe,
     });
     let (own, whole, lowest) = (travel.clone(), timeline.data, travel.levels[0]);
-    let moduli = move |contact: f64, offset: f64| {
+    let moduli = move |contact: f64| {
         let pressed = |level: f64| own.probe.youngs_per_shear() * own.probe.force_per_modulus(level - contact);
         let rows =
             (0..whole.rows()).filter(|&row| whole[role::TIME][row] > arrived && whole[role::TIME][row] <= held_until);
         rows.map(|row| {
             (
                 whole[role::TIME][row] - halfway,
-                (whole[role::FORCE][row] - offset) / (pressed(own.levels[row]) - pressed(lowest)),
+                (whole[role::FORCE][row] - start) / (pressed(own.levels[row]) - pressed(lowest)),
             )
         })
         .collect::<Vec<_>>()
     };
     let guess = if has_approach || !travel.probe.is_linear() { onset.contact } else { lowest };
-    let mut response =
-        Response::outlined(moduli(guess, start).into_iter()).ok_or_else(|| pressing::no_contact(view))?;
+    let mut response = Response::outlined(moduli(guess).into_iter()).ok_or_else(|| pressing::no_contact(view))?;
     (response.shortest, response.longest) = span;
     let mut contact = Parameter::linear(CONTACT_POINT.name, range(&travel.levels)).local();
     if let Some(latest) = latest.filter(|latest| *latest > guess) {
@@ -150,17 +153,13 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: S
     let at = args.optional(&hold::AT);
     let task =
         Experiment { response, problems: Box::new(problems) }.task(args, "N", data, move |fitted, material| {
-            let (mut outcome, contact, offset) = (
-                Outcome::default(),
-                direction * fitted.value(CONTACT_POINT.name),
-                loading * fitted.value(FORCE_OFFSET.name),
-            );
+            let (mut outcome, contact) = (Outcome::default(), direction * fitted.value(CONTACT_POINT.name));
             let (law, ratio, surface) =
                 (material.formula.law, travel.probe.youngs_per_shear(), if is_blind { lowest } else { contact });
             for (output, limit) in [(&AT_REST, EQUILIBRIUM), (&AT_ONCE, INSTANTANEOUS)] {
                 fitted.derive_from_all(&mut outcome, output, move |numbers| ratio * Values { law, numbers }.any(limit));
             }
-            let series = target.series(fitted, role::FORCE, offset).column(
+            let series = target.series(fitted, role::FORCE, start).column(
                 "depth",
                 "m",
                 fitted.data[role::DISPLACEMENT].iter().map(|level| level - surface),
@@ -177,7 +176,7 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: S
             let held =
                 Figure { name: "hold".into(), ..Figure::fit("The first hold", "time_held", "force").log(true, false) };
             outcome.figures = vec![Figure::fit("Ramp and relaxation", "time", "force"), held];
-            hold::describe(&share, moduli(contact, offset).into_iter(), at, &mut outcome);
+            hold::describe(&share, fitted.without_left_out(moduli(contact).into_iter(), halfway), at, &mut outcome);
             probe::check_depth(&travel.probe, maximum(travel.levels.iter().copied()) - surface, &mut outcome);
             let (travel, basis) = (travel.clone(), std::sync::OnceLock::new());
             history::offer(&mut outcome, role::FORCE, span, false, move |material| {
@@ -193,5 +192,5 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: S
         let has_run_away = !is_given && direction * fitted.value(CONTACT_POINT.name) < 0.5 * (earliest + lowest);
         if has_run_away { Err(lost.clone()) } else { (task.describe)(fitted) }
     });
-    Ok(FitTask { holdable: &[FORCE_OFFSET], describe, ..task })
+    Ok(FitTask { holdable: &[FORCE_OFFSET], describe, artefacts: clipped.into_iter().chain(rebound).collect(), ..task })
 }

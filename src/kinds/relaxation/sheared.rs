@@ -116,7 +116,7 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded) -> Resul
         .filter(|_| !is_step)
         .map_or(began, |row| 0.5 * (times[row] + row.checked_sub(1).map_or(began, |before| times[before])));
     let held = hold::until_last_kept(calm[0].clone(), &history, kept);
-    let share = hold::relaxed_share(&times[held.clone()], &history[role::STRESS][held]);
+    let (loads, whole) = (history[role::STRESS][held.clone()].to_vec(), history.clone());
     let moduli: Vec<(f64, f64)> =
         calm[0].clone().map(|row| (times[row] - halfway, history[role::STRESS][row] / strains[row])).collect();
     let starts: Vec<usize> =
@@ -125,9 +125,10 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded) -> Resul
     let (times, strains) = (&timeline.data[role::TIME], &timeline.data[role::STRAIN]);
     let skipped = times.partition_point(|time| *time <= began);
     let points: Vec<usize> = timeline.among(kept).into_iter().filter(|&point| point >= skipped).collect();
-    let mut data = timeline.data_at(&points, kept);
-    data.warnings.extend(strain::check_unit(view.part.require(role::STRAIN).ok(), strains, strain::LINEAR));
+    let data = timeline.data_at(&points, kept);
+    strain::check_unit(view.part.require(role::STRAIN).ok(), strains)?;
     data.at_least(4)?;
+    let (share, rebound) = hold::measure(args, (&whole, held, holds.len() == 1), &loads, &data);
     let durations =
         [began].iter().chain(&times[skipped..]).zip(&times[skipped..]).map(|(before, time)| time - before).collect();
     let mut changes = ramps(&[&[0.0], &strains[skipped..]].concat());
@@ -153,20 +154,22 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded) -> Resul
     let problems = Box::new(move |formula, starts| vec![own_target.under(&own_loading, formula, starts)]);
     let (measured, at) =
         (if is_modulus(view) { role::RELAXATION_MODULUS } else { role::STRESS }, args.optional(&hold::AT));
-    Experiment { response, problems }.task(args, if is_log { "" } else { "Pa" }, data, move |fitted, _| {
-        let (mut outcome, series, loading) =
-            (Outcome::default(), target.series(fitted, measured, 0.0), loading.clone());
-        outcome.series.push(if measured == role::STRESS {
-            series.column("strain", "", fitted.data[role::STRAIN].clone())
-        } else {
-            series
-        });
-        outcome.figures.push(Figure::fit("Relaxation", "time", measured.name).log(true, is_log));
-        hold::describe(&share, moduli.iter().copied(), at, &mut outcome);
-        history::offer(&mut outcome, measured, span, is_log, move |material| {
-            let (convolution, basis) = &*loading;
-            convolution.response(material, basis)
-        });
-        outcome
-    })
+    let task =
+        Experiment { response, problems }.task(args, if is_log { "" } else { "Pa" }, data, move |fitted, _| {
+            let (mut outcome, series, loading) =
+                (Outcome::default(), target.series(fitted, measured, 0.0), loading.clone());
+            outcome.series.push(if measured == role::STRESS {
+                series.column("strain", "", fitted.data[role::STRAIN].clone())
+            } else {
+                series
+            });
+            outcome.figures.push(Figure::fit("Relaxation", "time", measured.name).log(true, is_log));
+            hold::describe(&share, fitted.without_left_out(moduli.iter().copied(), halfway), at, &mut outcome);
+            history::offer(&mut outcome, measured, span, is_log, move |material| {
+                let (convolution, basis) = &*loading;
+                convolution.response(material, basis)
+            });
+            outcome
+        })?;
+    Ok(FitTask { artefacts: rebound.into_iter().collect(), ..task })
 }

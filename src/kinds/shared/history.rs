@@ -5,6 +5,7 @@ use crate::kinds::prelude::*;
 use crate::laws::viscoelastic::{Material, ViscoelasticLaw};
 use crate::models::convolution::{Basis, Convolution, Imposed};
 use crate::signal::bins;
+use crate::signal::noise::resolution;
 use nalgebra::DMatrix;
 use std::collections::HashSet;
 use std::ops::Range;
@@ -129,6 +130,7 @@ impl Target {
     pub(crate) fn serial(&self, problem: Problem) -> Problem {
         Problem {
             widths: self.counts.clone(),
+            resolution: if self.is_log { 0.0 } else { resolution(&self.measured) },
             ..problem.serial(if self.is_log { 1.0 } else { spread(&self.measured) })
         }
     }

@@ -50,11 +50,29 @@ pub(crate) fn task(
         );
         vec![Problem { blocks: vec![count; 2], ..problem }]
     };
-    Experiment { response, problems: Box::new(problems) }.task(args, "", data, move |fitted, material| {
-        let mut outcome = drawn(fitted, material.formula);
-        describe(fitted.data, &mut outcome);
-        outcome
-    })
+    let artefacts = inertia(&data).into_iter().collect();
+    let task =
+        Experiment { response, problems: Box::new(problems) }.task(args, "", data, move |fitted, material| {
+            let (mut outcome, sound) = (drawn(fitted, material.formula), fitted.sound());
+            outcome.span = Some(extent(sound[role::FREQUENCY].iter().map(|frequency| frequency.recip())));
+            describe(&sound, &mut outcome);
+            outcome
+        })?;
+    Ok(FitTask { artefacts, ..task })
+}
+
+/// The raw phase is the torque's lead before the instrument takes its own inertia off. Near 180° nearly all of the torque
+/// goes into that inertia, and G′ is the small error of the correction.
+fn inertia(data: &Observed) -> Option<Artefact> {
+    /// The limit that rheometers' makers give for their heavier heads.
+    const MOST_RAW_PHASE: f64 = 150f64.to_radians();
+    let phases = data.has(role::RAW_PHASE).then(|| &data[role::RAW_PHASE])?;
+    let rows = Vec::from_iter((0..data.rows()).filter(|&row| phases[row].abs() > MOST_RAW_PHASE));
+    let from = display::quantity_to_digits(data[role::FREQUENCY][*rows.first()?], "rad/s", 3);
+    let finding = format!("the raw phase is above 150° in {} of {} points, from {from}", rows.len(), data.rows());
+    let advice = "G′ is then mostly the instrument's inertia. Fit only the frequencies below that, with `range`.";
+    let reason = "the raw phase is above 150°, so the instrument's inertia sets G′";
+    Some(Artefact::in_rows(rows, reason, Warning::new(Code::Inertia, finding, advice)))
 }
 
 /// What a material gives at these angular frequencies, in rising order.
@@ -80,7 +98,7 @@ fn drawn(fitted: &Fitted, formula: ViscoelasticLaw) -> Outcome {
     let (mut outcome, data) = (Outcome::default(), fitted.data);
     let frequencies = data[role::FREQUENCY].clone();
     let mut series = Series::new(MAIN, data.rows()).column(ABSCISSA, "rad/s", frequencies.clone());
-    let (lowest, highest) = extent(frequencies.iter().copied());
+    let (lowest, highest) = extent(fitted.rows().map(|row| frequencies[row]));
     let frequency = move |row: usize| lowest * (highest / lowest).powf(row as f64 / (POINTS - 1) as f64);
     let mut law = Series::for_drawing("law", POINTS).computed(ABSCISSA, "rad/s", frequency);
     let mut figure = Figure::new("fit", "Storage and loss moduli, with the law's 95 % band", ABSCISSA, "Modulus")

@@ -18,8 +18,9 @@ pub(crate) fn put(outcome: &mut Outcome, output: &Output, reading: Option<LogVal
 
 /// Sets the value of `ys` at `x`, if there is an `x`.
 pub(crate) fn put_at(outcome: &mut Outcome, output: &Output, points: impl Iterator<Item = (f64, f64)>, x: Option<f64>) {
-    if let Some(x) = x {
-        put(outcome, output, LogCurve::new(points).at(x.ln()), "`at` lies outside the measurement");
+    match x {
+        Some(x) => put(outcome, output, LogCurve::new(points).at(x.ln()), "`at` lies outside the measurement"),
+        None => outcome.readable = Some(extent(points.map(|(x, _)| x).filter(|x| *x > 0.0))),
     }
 }
 

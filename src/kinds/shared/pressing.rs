@@ -6,7 +6,7 @@ use crate::models::contact::Probe;
 use crate::models::convolution::{Change, Imposed, ramps};
 
 use crate::protocol::Phase;
-use crate::signal::contact::{Onset, Scan, loading_sign};
+use crate::signal::contact::{Onset, Scan, Snap, loading_sign};
 use std::sync::{Arc, OnceLock};
 
 pub(crate) const CONTACT_POINT: Output =
@@ -66,6 +66,25 @@ pub(crate) fn locate(travel: &[f64], force: &[f64], probe: &Probe) -> (Onset, bo
     // A flat punch's line says nothing of where it began, but a sphere's curvature does.
     let earlier = scan.onset(if probe.is_linear() { 0.0 } else { 2.0 * (scan.last - scan.first) });
     (scan.at(earlier.contact.min(scan.first)), false)
+}
+
+/// The same for a probe that snapped into contact, and so touches there.
+pub(crate) fn from_snap(travel: &[f64], force: &[f64], snap: &Snap, probe: &Probe) -> Onset {
+    let landing = snap.landing.min(travel.len() - 1);
+    Scan::new(&travel[landing..], &force[landing..], |depth| probe.force_per_modulus(depth)).at(travel[landing])
+}
+
+/// The force out of contact as it was measured: the mean of the approach, short of where attraction may bend it.
+pub(crate) fn measured_zero(travel: &[f64], force: &[f64], contact: f64) -> Option<f64> {
+    let clear = clear_of(contact, travel);
+    let rows = travel.iter().zip(force).take_while(|(travel, _)| **travel <= clear);
+    Some(mean(&Vec::from_iter(rows.map(|(_, force)| *force)))).filter(|zero| zero.is_finite())
+}
+
+/// The travel up to which the probe is surely clear of the sample. Attraction or a meniscus bends the last of the approach.
+pub(crate) fn clear_of(contact: f64, travel: &[f64]) -> f64 {
+    const NEAR: f64 = 0.2;
+    contact - NEAR * (contact - travel[0])
 }
 
 /// F = 2 (1 + ν) ∫ G(t − u) df(δ(u)), with f the elastic force per unit E (Lee and Radok). It holds while the contact does

@@ -80,21 +80,25 @@ pub(crate) fn probe_of(args: &Args, shape: &str) -> Result<Probe> {
     Ok(Probe::new(shape, args.get(&POISSON_RATIO)?, thickness))
 }
 
+pub(crate) fn too_deep() -> Warning {
+    let finding = "the sphere is pressed deeper than its radius, beyond Hertz's law";
+    Warning::new(Code::Assumption, finding, "Check `radius`, or limit the fit with `max_depth` or `range`.")
+}
+
 /// Adds what the geometry makes of a record that goes this deep, and warns where it no longer holds.
 pub(crate) fn check_depth(probe: &Probe, deepest: f64, outcome: &mut Outcome) {
+    outcome.warnings.extend(matches!(probe.shape, Shape::Sphere { radius } if deepest > radius).then(too_deep));
+    check_layer(probe, deepest, outcome);
+}
+
+/// The same for the sample's thickness alone.
+pub(crate) fn check_layer(probe: &Probe, deepest: f64, outcome: &mut Outcome) {
     /// Beyond this share of its thickness a layer is no longer at small strain.
     const MOST_STRAIN: f64 = 0.3;
     if let Some(factor) = probe.thickness_factor(deepest.max(0.0)) {
         outcome.set(&THICKNESS_FACTOR, factor);
     }
-    if matches!(probe.shape, Shape::Sphere { radius } if deepest > radius) {
-        outcome.warn(
-            Code::Assumption,
-            "the sphere is pressed deeper than its radius, beyond Hertz's law",
-            "Limit the fit with `max_depth` or `range`.",
-        );
-    } else if let Some(strain) =
-        probe.thickness().map(|thickness| deepest / thickness).filter(|strain| *strain > MOST_STRAIN)
+    if let Some(strain) = probe.thickness().map(|thickness| deepest / thickness).filter(|strain| *strain > MOST_STRAIN)
     {
         outcome.warn(
             Code::Assumption,
@@ -104,13 +108,19 @@ pub(crate) fn check_depth(probe: &Probe, deepest: f64, outcome: &mut Outcome) {
     }
 }
 
-/// Warns if the greatest forces are cut off flat. `lines` are those of the forces.
-pub(crate) fn check_clipping(forces: &[f64], lines: &[u32]) -> Option<Warning> {
-    let run = faults::clipped(forces)?;
-    let finding = format!("the force is cut off flat for {} readings from line {}", run.len(), lines[run.start]);
-    Some(Warning::new(
-        Code::Clipped,
-        finding,
-        "The sensor was probably past its range, and the results are then too low.",
+/// The rows of `data` at the sensor's limit, if the greatest of `forces` are cut off flat. Those are its own forces, or the
+/// ones that they were averaged from.
+pub(crate) fn clipping(data: &Observed, forces: &[f64], sign: f64) -> Option<Artefact> {
+    let run = faults::clipped(&Vec::from_iter(forces.iter().map(|force| sign * force)))?;
+    // A mean of equal readings may round to just below them.
+    let limit = sign * forces[run.start] - 1e-12 * forces[run.start].abs();
+    let rows = Vec::from_iter((0..data.rows()).filter(|&row| sign * data[role::FORCE][row] >= limit));
+    let finding =
+        format!("the force is cut off flat for {} readings from line {}", run.len(), data.lines[*rows.first()?]);
+    let advice = "The sensor was probably past its range, and the results are then too low.";
+    Some(Artefact::in_rows(
+        rows,
+        "the force is cut off at the sensor's limit",
+        Warning::new(Code::Clipped, finding, advice),
     ))
 }

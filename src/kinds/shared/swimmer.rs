@@ -97,7 +97,12 @@ pub(crate) fn body(args: &Args, warnings: &mut Vec<Warning>) -> Result<Body> {
         0.0
     } else {
         let buoyed = args.optional(&BODY_DENSITY).map(|density| fluid_density / density);
-        if buoyed.is_none() && fluid_density > LIQUID_DENSITY {
+        if buoyed.is_none() && args.is_default(&FLUID_DENSITY) {
+            let error = args.fault(&DIRECTION, "the body's weight acts, but it is not said whether in air or in water");
+            let advice =
+                "For air give `fluid_density`, such as \"1.2 kg/m3\". For water give `body_density` or `net_weight`.";
+            return Err(error.advice(advice).remedy(Remedy::ask(FLUID_DENSITY.spec.name, "QUANTITY")));
+        } else if buoyed.is_none() && fluid_density > LIQUID_DENSITY {
             warnings.push(
                 Warning::new(
                     Code::Assumption,
@@ -111,14 +116,9 @@ pub(crate) fn body(args: &Args, warnings: &mut Vec<Warning>) -> Result<Body> {
     };
     let length = args.optional(&LENGTH);
     if length.is_some() && fluid_density < LIQUID_DENSITY && args.level(&FLUID_VISCOSITY) == Some(Level::Default) {
-        warnings.push(
-            Warning::new(
-                Code::Assumption,
-                "the Reynolds number uses water's viscosity, though the fluid is a gas",
-                "Give `fluid_viscosity`: air has 0.018 mPa s.",
-            )
-            .remedy(Remedy::ask(FLUID_VISCOSITY.spec.name, "QUANTITY")),
-        );
+        let error = args.fault(&FLUID_DENSITY, "the fluid is a gas, and the Reynolds number needs its viscosity");
+        let remedy = Remedy::ask(FLUID_VISCOSITY.spec.name, "QUANTITY");
+        return Err(error.advice("Give `fluid_viscosity`: air has 0.018 mPa s.").remedy(remedy));
     }
     let reynolds_per_speed = fluid_density * length.unwrap_or(f64::NAN) / args.get(&FLUID_VISCOSITY)?;
     Ok(Body {

@@ -10,8 +10,11 @@ use crate::options::BEST;
 use crate::text::in_series;
 use nalgebra::ComplexField;
 
-pub(crate) const MODEL: Opt<String> =
-    option("model", Form::Model { family: &FAMILY, ranks: true }, "The law to fit; \"best\" ranks all by AICc");
+pub(crate) const MODEL: Opt<String> = option(
+    "model",
+    Form::Model { family: &FAMILY, ranks: true },
+    "The law to fit; by default another if this one does not suit. \"best\" ranks all by AICc",
+);
 pub(crate) const MODES: Opt<usize> =
     option("modes", Form::Integer(1, prony::MOST_MODES as u64), "Of a Prony series; by default chosen by BIC")
         .for_step();
@@ -27,9 +30,18 @@ pub(crate) struct Experiment {
 
 impl Experiment {
     fn candidates_from(&self, formula: ViscoelasticLaw, starts: Vec<Vec<f64>>) -> Vec<Candidate> {
-        let candidate = |problem: Problem| Candidate {
-            law: Some(formula.law),
-            problem: Problem { order: Some((formula.count(), formula.order)), ..problem },
+        /// A mode of a series lies within these factors of the shortest and the longest measured time. A faster one would
+        /// stand in for a dashpot, with a modulus of any size.
+        const REACH: [f64; 2] = [0.3, 10.0];
+        let candidate = |mut problem: Problem| {
+            let is_mode_time = |own: &&mut Parameter| FAMILY.is_series(formula.law) && own.name.starts_with("time_");
+            for time in problem.parameters.iter_mut().filter(is_mode_time) {
+                time.reach = [REACH[0] * self.response.shortest, REACH[1] * self.response.longest];
+            }
+            Candidate {
+                law: Some(formula.law),
+                problem: Problem { order: Some((formula.count(), formula.order)), ..problem },
+            }
         };
         (self.problems)(formula, starts).into_iter().map(candidate).collect()
     }
@@ -97,7 +109,8 @@ impl Experiment {
         let ((on_logs, in_time), scale) = (SLIGHT, candidates[0].problem.scale);
         let task = FitTask::among(candidates, unit, data, move |fitted| {
             let material = Material::new(formula_of(fitted.law.unwrap_or(laws[0].law)), &fitted.values);
-            let mut outcome = Outcome { span: Some(span), ..describe(fitted, material.clone()) };
+            let mut outcome = describe(fitted, material.clone());
+            let span = *outcome.span.get_or_insert(span);
             outcome.warnings.extend(collapse(&material, span).into_iter().chain(unreached(
                 &material,
                 span,

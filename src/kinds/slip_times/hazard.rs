@@ -72,8 +72,13 @@ fn between_specimens(sides: &[Vec<(Trial, u64)>; 2], is_paired: bool) -> Option<
 pub(super) fn contrast(sides: &[Side; 2], args: &Args) -> Outcome {
     let (sides, mut outcome) = (sides.each_ref().map(trials), Outcome::default());
     let groups = sides.each_ref().map(|side| side.iter().map(|(trial, _)| *trial).collect::<Vec<Trial>>());
-    let (likelihood, is_nested) = (Likelihood::new(&groups), args.optional(&SPECIMEN_BY).is_some());
+    let (likelihood, is_nested) =
+        (Likelihood::new(&groups), args.optional(&SPECIMEN_BY).is_some_and(|label| label != "record"));
     let (p_value, ratio) = (log_rank(&groups).map(|(_, p_value)| p_value), outcome.set(&HAZARD_RATIO, f64::NAN));
+    if groups.iter().any(|trials| trials.len() < 2) {
+        ratio.noted("a group has only one trial");
+        return outcome;
+    }
     let Some((best, size)) = likelihood.best() else {
         ratio.p_values = p_value.filter(|_| !is_nested).map(PValues::new);
         ratio.noted(match likelihood.limit().filter(|_| !is_nested) {

@@ -35,7 +35,7 @@ const DECLARATION: Declaration = Declaration {
     method: "Slip times were summarised by Kaplan–Meier curves with Greenwood limits, and groups compared by the \
              log-rank test.",
     limits: "",
-    options: &[READING, SELECTING],
+    options: &[&[trials::DURATION.spec], READING, SELECTING],
     outputs: &[SLIP_TIME, COUNT, MEAN_TIME, TIME_SD, LOG_RANK_CHI2, LOG_RANK_P, hazard::HAZARD_RATIO],
     reads: Some(Reads {
         splits_by: Some(role::GROUP),
@@ -56,6 +56,7 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
     let trials = as_trials(&data[role::TIME], &data[role::SLIPPED]);
     let stairs = survival::kaplan_meier(&trials, NORMAL_95);
     let mut outcome = Outcome::with_warnings(data.warnings.clone());
+    outcome.warnings.extend(trials::unnamed_repeats(view));
     let median = survival::median(&stairs, |stair| stair.survival);
     let [low, high] = [0, 1].map(|side| survival::median(&stairs, |stair| stair.limits[side]));
     let (low, high) = (low.unwrap_or(stairs[stairs.len() - 1].time), high.unwrap_or(f64::INFINITY));
@@ -142,7 +143,9 @@ fn log_rank(groups: &[&Outcome], _: &Args) -> Outcome {
         .map(|series| as_trials(&series.numbers_of("time"), &series.numbers_of("slipped")))
         .collect();
     if trials.len() > 1 {
-        let (test, reason) = if trials.len() <= MOST_GROUPS {
+        let (test, reason) = if trials.iter().any(|group| group.len() < 2) {
+            (None, "a group has only one trial")
+        } else if trials.len() <= MOST_GROUPS {
             (survival::log_rank(&trials), "no slip occurred while two groups were still holding")
         } else {
             (None, "there are more than 200 groups")

@@ -1,7 +1,10 @@
 //! Reads each trial's time, and whether it ended in a slip.
 
+use crate::grouping::grouped;
 use crate::kinds::prelude::*;
-use crate::spelling::is_among;
+use crate::options::common::{GROUP_BY, SPECIMEN_BY};
+use crate::recording::Part;
+use crate::spelling::{is_among, names_specimens};
 use crate::statistics::survival::Trial;
 use crate::text::shorten;
 
@@ -10,6 +13,15 @@ const NO: &str = "0|no|n|false|nein|non|falsch|faux";
 /// Words that say how a trial ended, whatever their column is called.
 const SLIPPED: &str = "slipped|slip|fell|detached|failed";
 const HELD: &str = "held|censored|stopped|no slip|did not slip|not slipped|never slipped";
+
+pub(super) const DURATION: Opt<f64> = quantity(
+    "duration",
+    "s",
+    "How long each trial ran. One that reaches it held; by default, where several end at the greatest time",
+)
+.positive()
+.exact()
+.telling();
 
 /// Time and, as 1 or 0, whether the trial slipped.
 pub(super) fn read(view: &View) -> Result<Observed> {
@@ -27,13 +39,66 @@ pub(super) fn read(view: &View) -> Result<Observed> {
         Ok((conversion.apply(time), slipped))
     };
     let (times, slipped) = (0..view.part.rows()).map(trial).collect::<Result<(Vec<f64>, Vec<f64>)>>()?;
-    let mut data = view
-        .select(vec![Channel::of(role::TIME, times), Channel::of(role::SLIPPED, slipped)])?
-        .complete(&[role::TIME, role::SLIPPED]);
-    if flags.is_none() && !data[role::SLIPPED].contains(&0.0) {
-        data.warnings.extend(unseen_censoring(view, &chosen, &data[role::TIME]));
+    let mut data = view.select(vec![Channel::of(role::TIME, times), Channel::of(role::SLIPPED, slipped)])?;
+    // The groups of one table were mostly stopped alike.
+    let (given, own) = (view.args.optional(&DURATION), Times::of(&view.part)?);
+    let whole = Times::of(&view.part.unsplit()).or_else(|_| Times::of(&view.part))?;
+    if flags.is_none() && !whole.has_bounds && given.is_none() {
+        check_unread_flags(view, &chosen)?;
     }
-    Ok(data)
+    let cut_off = given.or(own.cut_off().or(whole.cut_off()).filter(|_| !whole.has_bounds)).filter(|_| flags.is_none());
+    let rows = || 0..data.rows();
+    let at_end =
+        Vec::from_iter(rows().filter(|&row| cut_off.is_some_and(|end| data[role::TIME][row] >= end * (1.0 - 1e-9))));
+    let timeless =
+        Vec::from_iter(rows().filter(|&row| data[role::SLIPPED][row] == 0.0 && data[role::TIME][row].is_nan()));
+    let end = given.or(cut_off).unwrap_or(whole.longest());
+    at_end.iter().for_each(|&row| data[role::SLIPPED][row] = 0.0);
+    timeless.iter().for_each(|&row| data[role::TIME][row] = end);
+    let end = display::quantity(end, "s");
+    let findings = [
+        (at_end.len(), format!("end at exactly {end}, as if the test stopped there, and are taken as held")),
+        (timeless.len(), format!("held and have no time, and are taken to have outlasted the longest, {end}")),
+    ];
+    for (count, finding) in findings.into_iter().filter(|(count, _)| *count > 0 && given.is_none()) {
+        let note = Warning::note(Code::Censoring, format!("{count} of {} trials {finding}", data.rows()));
+        let sentence = format!("Trials that had not slipped by {end} were censored there.");
+        data.warnings.push(note.remedy(Remedy::ask(DURATION.spec.name, "QUANTITY")).in_methods(sentence));
+    }
+    Ok(data.complete(&[role::TIME, role::SLIPPED]))
+}
+
+/// The times that trials have.
+struct Times {
+    /// In rising order.
+    times: Vec<f64>,
+    /// Whether any is written as `>300`, so that the table says which trials held.
+    has_bounds: bool,
+}
+
+impl Times {
+    fn of(part: &Part) -> Result<Self> {
+        let column = part.require(role::TIME)?;
+        let (conversion, cells) =
+            (column.conversion(role::TIME)?, (0..part.rows()).filter_map(|row| column.number_or_bound(row).ok()));
+        let mut times =
+            Vec::from_iter(cells.clone().map(|(time, _)| conversion.apply(time)).filter(|time| time.is_finite()));
+        times.sort_by(f64::total_cmp);
+        Ok(Self { times, has_bounds: cells.clone().any(|(_, is_bound)| is_bound) })
+    }
+
+    fn longest(&self) -> f64 {
+        self.times.last().copied().unwrap_or(f64::NAN)
+    }
+
+    /// The greatest time, if more trials end there than real slips would.
+    fn cut_off(&self) -> Option<f64> {
+        /// Real slips hardly tie this often at the very longest time, unless they tie elsewhere too.
+        const TIES: usize = 3;
+        let mut ties = self.times.chunk_by(|a, b| a == b).map(<[f64]>::len);
+        let last = ties.next_back()?;
+        (last >= TIES && ties.all(|other| other < last) && self.longest() > 0.0).then(|| self.longest())
+    }
 }
 
 /// Beside a duration, a column called `Time` is often the time of day.
@@ -59,7 +124,18 @@ fn flags(view: &View) -> Result<Option<(ColumnView, bool)>> {
             let error = view.error(format!("`{title}` is given as `slipped`, but a yes in it means the opposite"));
             Err(error.advice("Leave it out of `columns`, and it is read the right way round."))
         }
-        (slipped, censored) => Ok(slipped.map(|flags| (flags, true)).or(censored.map(|flags| (flags, false)))),
+        (slipped, censored) => {
+            // Its words say how trials ended, whatever it is called.
+            let tells = |column: &ColumnView| {
+                let mut labels = (0..roles.rows()).filter_map(|row| column.label(row)).peekable();
+                labels.peek().is_some() && labels.all(|label| is_among(&label, SLIPPED) || is_among(&label, HELD))
+            };
+            let by_words = || roles.columns().find(tells);
+            Ok(slipped
+                .map(|flags| (flags, true))
+                .or(censored.map(|flags| (flags, false)))
+                .or_else(|| Some((by_words()?, true))))
+        }
     }
 }
 
@@ -86,30 +162,40 @@ fn slipped(flags: &ColumnView, means_slipped: bool, row: usize) -> Result<f64> {
     })
 }
 
-/// Signs that some trials were stopped, though nothing that is understood says so.
-fn unseen_censoring(view: &View, own: &ColumnView, times: &[f64]) -> Option<Warning> {
-    /// Real slips hardly tie this often at the very longest time.
-    const TIES: usize = 3;
-    let group = view.part.find(role::GROUP).ok().flatten();
-    let is_used = |column: &ColumnView| column == own || Some(column) == group.as_ref();
+/// Fails if a column that is not understood may say that some trials held.
+fn check_unread_flags(view: &View, own: &ColumnView) -> Result<()> {
+    let asked = [view.args.optional(&GROUP_BY), view.args.optional(&SPECIMEN_BY).map(|name| vec![name])];
+    let labels = asked.iter().flatten().flatten().filter_map(|name| view.part.column(name).ok());
+    let used = Vec::from_iter(labels.chain(view.part.find(role::GROUP).ok().flatten()).chain([own.clone()]));
     let tells = |column: &ColumnView| {
         let labels = || (0..view.part.rows()).filter_map(|row| column.label(row));
         let is_flag = labels().all(|label| is_among(&label, YES) || is_among(&label, NO))
-            && labels().any(|label| is_among(&label, NO));
+            && [YES, NO].iter().all(|words| labels().any(|label| is_among(&label, words)));
         is_flag || labels().any(|label| is_among(&label, HELD))
     };
-    let (_, longest) = extent(times.iter().copied());
-    let ties = times.iter().filter(|time| **time == longest).count();
-    let sign = match view.part.columns().filter(|column| !is_used(column)).find(tells) {
-        Some(column) => format!("the column `{}` may say otherwise", column.title()),
-        None if ties >= TIES && longest > 0.0 => {
-            format!("{ties} end at exactly {}, as if the test stopped there", display::quantity(longest, "s"))
-        }
-        None => return None,
+    let Some(column) = view.part.columns().filter(|column| !used.contains(column)).find(tells) else { return Ok(()) };
+    let advice = "If it does, name it as `slipped` or `censored` in `columns`. If not, give `duration`, the time at which \
+                  a trial would have been stopped.";
+    Err(view
+        .error(format!(
+            "the column `{}` may say that some trials held, or every trial may have slipped",
+            column.title()
+        ))
+        .advice(advice)
+        .remedy(Remedy::ask("columns.slipped", "NAME")))
+}
+
+/// Warns of a column that names the specimens, where some have several trials and `specimen_by` is not given.
+pub(super) fn unnamed_repeats(view: &View) -> Option<Warning> {
+    let repeats = |column: &ColumnView| {
+        let labels = grouped((0..view.part.rows()).filter_map(|row| column.label(row)), String::clone);
+        names_specimens(&column.title()) && labels.len() > 1 && labels.iter().any(|(_, rows)| rows.len() > 1)
     };
-    let advice =
-        "Write the time of a trial that held as >300, or name a column as `slipped` or `censored` in `columns`.";
-    Some(Warning::new(Code::Censoring, format!("every trial is taken as slipped, but {sign}"), advice))
+    let name = view.part.columns().find(repeats).filter(|_| view.args.optional(&SPECIMEN_BY).is_none())?.title();
+    Some(Warning::of_repeats(
+        &format!("several trials have the same `{name}`"),
+        Remedy::set(SPECIMEN_BY.spec.name, name),
+    ))
 }
 
 pub(super) fn as_trials(times: &[f64], slipped: &[f64]) -> Vec<Trial> {

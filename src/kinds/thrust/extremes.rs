@@ -2,7 +2,7 @@
 
 use super::stroke::{Balance, Instant, Stroke};
 use crate::kinds::prelude::*;
-use crate::kinds::shared::tracking::{flattening, other_smoother};
+use crate::kinds::shared::tracking::{flattening, other_smoother, sharpening};
 use crate::signal::noise::{NEAR_PEAK, noise_peak};
 use crate::signal::smoothing::{Peak, Smoother, Vector};
 
@@ -13,6 +13,8 @@ pub(super) struct Extremes {
     pub(super) peak_lateral: f64,
     pub(super) fastest: f64,
     pub(super) is_lateral_noise: bool,
+    /// When the thrust peaks.
+    pub(super) strongest: f64,
     /// The record's own greatest thrust, what the quadratic has taken off it, and its standard error.
     recorded: f64,
     loss: f64,
@@ -45,10 +47,23 @@ impl Extremes {
             peak_lateral: (drawn - undoes * push).max(0.0),
             fastest: motion[when(&|at| at.speed().abs())].speed(),
             is_lateral_noise: lateral.norm() < noise_peak(across, rows.len()) + 2.0 * across,
+            strongest: stroke.times[strongest],
             recorded: thrust(&record[strongest]),
             loss,
             error: balance.body.inertia() * stroke.error_along,
         }
+    }
+
+    /// The adaptive smoother's, if the stroke has that. Where the two cannot be told apart, one draw in four is the quadratic's.
+    pub(super) fn sharpened(stroke: &Stroke, balance: &Balance, args: &Args, seed: Option<u64>) -> Option<Self> {
+        let sharp = stroke.sharp.as_ref().filter(|_| !(stroke.is_rough && seed.is_some_and(|seed| seed % 4 == 1)))?;
+        Some(Self::new(sharp, balance, &sharp.motions(args, seed)[0], seed))
+    }
+
+    /// The note that the extremes are the adaptive smoother's in the place of these.
+    pub(super) fn replaced(&self, stroke: &Stroke, peak: &Output) -> Warning {
+        let note = sharpening(peak, Some(self.recorded).filter(|_| !stroke.is_sound()), self.loss > self.error);
+        Warning { finding: format!("{}. So are the other extremes", note.finding), ..note }
     }
 
     pub(super) fn warnings(&self, stroke: &Stroke, peak: &Output) -> impl Iterator<Item = Warning> + use<> {

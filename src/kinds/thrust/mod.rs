@@ -2,7 +2,9 @@ mod extremes;
 mod spans;
 mod stroke;
 
+use super::base::is_needed;
 use super::shared::swimmer::{BODY, DIRECTION, DRAG_LAW, NET_WEIGHT};
+use super::shared::tracking::Path;
 use super::shared::tracking::{AIMING, TRACK, TRACKING, Track, direction};
 use super::shared::{swimmer, tracking};
 use crate::kinds::prelude::*;
@@ -11,6 +13,7 @@ use crate::models::GRAVITY;
 use crate::options::Level;
 use extremes::Extremes;
 use spans::STROKE;
+use std::cell::OnceCell;
 use std::sync::Arc;
 use stroke::{Balance, Instant, Stroke};
 
@@ -84,14 +87,25 @@ fn read(view: &View, mut track: Track) -> Result<Vec<FoundRecord>> {
     let headings = track.headings(is_bent);
     let row_at =
         |index: usize| if index == 0 { 0 } else { spans.get(index).map_or(track.times.len(), |span| own(span[0])) };
+    let sharp_path = OnceCell::new();
     let record = |(index, &span): (usize, &[f64; 2])| {
         let rows = row_at(index).min(own(span[0])).saturating_sub(1)..row_at(index + 1).max(within(&span).end);
         let count = rows.len();
-        let work = Stroke::new(view, &track, (&headings, track.follows(is_bent)), span, rows).map(|stroke| {
+        let stroke_of =
+            |path: &Path| Stroke::new(view, (&track, path), (&headings, track.follows(is_bent)), span, rows.clone());
+        let stroke = stroke_of(&track.path).map(|mut stroke| {
+            let sharpens = stroke.may_sharpen && (!stroke.is_sound() || is_needed(&view.args, PEAK_THRUST.name));
+            let sharp = sharpens.then(|| stroke_of(sharp_path.get_or_init(|| track.path.sharpened())).ok()).flatten();
+            stroke.sharp = sharp.map(Box::new);
+            stroke
+        });
+        let mends = Vec::from_iter(stroke.iter().filter(|own| own.sharp.is_some()).map(|_| PEAK_THRUST.name));
+        let work = stroke.map(|stroke| {
             Work::Predict(Arc::new(move |args: &Args, request: &Request| predict(&stroke, args, request)))
         });
         FoundRecord {
             rows: count,
+            mends,
             ..FoundRecord::new((spans.len() > 1).then(|| format!("stroke {}", index + 1)), work)
         }
     };
@@ -124,8 +138,9 @@ fn predict(stroke: &Stroke, args: &Args, request: &Request) -> Result<Outcome> {
     let thrusts: Vec<f64> = motion.iter().map(|instant| balance.thrust(instant)).collect();
     let powers: Vec<f64> = motion.iter().zip(&thrusts).map(|(instant, thrust)| thrust * instant.speed()).collect();
     let (lower, upper) = bounds(args, &balance, &motions)?;
-    let (duration, extremes) =
-        (stroke.span[1] - stroke.span[0], Extremes::new(stroke, &balance, motion, request.noise));
+    let (duration, own) = (stroke.span[1] - stroke.span[0], Extremes::new(stroke, &balance, motion, request.noise));
+    let sharper = Extremes::sharpened(stroke, &balance, args, request.noise);
+    let extremes = sharper.as_ref().unwrap_or(&own);
     outcome.set(&MEAN_THRUST, stroke.integral(&thrusts) / duration);
     outcome.set(&PEAK_THRUST, extremes.peak_thrust);
     outcome.set(&MIN_THRUST, extremes.least_thrust);
@@ -144,7 +159,10 @@ fn predict(stroke: &Stroke, args: &Args, request: &Request) -> Result<Outcome> {
         lateral.noted("no more than tracking noise gives");
     }
     swimmer::check_reynolds(args, &mut outcome, body, extremes.fastest);
-    outcome.warnings.extend(extremes.warnings(stroke, &PEAK_THRUST));
+    outcome.warnings.extend(sharper.as_ref().map(|_| own.replaced(stroke, &PEAK_THRUST)));
+    // Under the default the intervals hold each such doubt.
+    let doubts = extremes.warnings(stroke.sharp.as_deref().unwrap_or(stroke), &PEAK_THRUST);
+    outcome.warnings.extend(doubts.map(|doubt| Warning { is_note: stroke.may_sharpen, ..doubt }));
 
     let within = stroke.rows();
     let in_stroke = |values: Vec<f64>| {
@@ -177,6 +195,9 @@ fn predict(stroke: &Stroke, args: &Args, request: &Request) -> Result<Outcome> {
         envelope,
     ];
     outcome.figures = figures();
+    if let Some(sharper) = sharper {
+        tracking::mark_peak(&mut outcome, &PEAK_THRUST, "thrust", [sharper.strongest, sharper.peak_thrust]);
+    }
     Ok(outcome)
 }
 

@@ -4,10 +4,13 @@ use crate::kinds::prelude::*;
 use crate::kinds::shared::tracking::{Bend, Path, SCALE, Track};
 use crate::models::drag::Body;
 use crate::numerics::{integral, interpolate};
-use crate::signal::smoothing::{ACCELERATION, Jitter, Reference, Smoothed, Smoother, VELOCITY, Vector};
+use crate::signal::noise::noise_peak;
+use crate::signal::smoothing::{
+    ACCELERATION, Jitter, Peak, Reference, Smoothed, Smoother, VELOCITY, Vector, is_rough_at,
+};
 use crate::signal::way::has_clear_velocity;
 use crate::statistics::distributions::seeded;
-use crate::statistics::median;
+use crate::statistics::{maximum, median};
 use std::ops::Range;
 
 /// A point's motion in one frame.
@@ -77,18 +80,23 @@ pub(super) struct Stroke {
     pub(super) bend: Option<Bend>,
     scale: Option<f64>,
     pub(super) warnings: Vec<Warning>,
+    /// Whether the user has left the smoother open.
+    pub(super) may_sharpen: bool,
+    /// The same by the adaptive smoother, if the extremes are to be that one's.
+    pub(super) sharp: Option<Box<Self>>,
+    /// Whether its frames jump about so that the two smoothers cannot be told apart.
+    pub(super) is_rough: bool,
 }
 
 impl Stroke {
     /// The headings are the whole track's, with whether they follow its path.
     pub(super) fn new(
         view: &View,
-        track: &Track,
+        (track, path): (&Track, &Path),
         (headings, follow): (&[Vector], bool),
         span: [f64; 2],
         rows: Range<usize>,
     ) -> Result<Self> {
-        let path = &track.path;
         let motion = |path: &Path| rows.clone().map(|row| Instant::of(path, row, headings[row])).collect();
         let [first, last] =
             span.map(|time| track.times.partition_point(|&known| known < time).min(track.times.len() - 1));
@@ -106,6 +114,9 @@ impl Stroke {
             bend: track.bend(first..last + 1),
             scale: view.args.optional(&SCALE),
             warnings: track.warnings.clone(),
+            may_sharpen: path.may_sharpen,
+            sharp: None,
+            is_rough: is_rough_at(&path.raw, first.midpoint(last)),
         };
         let leaps = path.leaps.iter().any(|leap| (first + 1..=last).contains(leap));
         if leaps || stroke.integral(&stroke.motions[0].iter().map(Instant::speed).collect::<Vec<_>>()).is_nan() {
@@ -123,6 +134,18 @@ impl Stroke {
         }
         stroke.warnings.extend(track.check_heading(first..last + 1));
         Ok(stroke)
+    }
+
+    /// Whether the quadratic reads the greatest acceleration well: noise adds little to it, and the window takes little off.
+    pub(super) fn is_sound(&self) -> bool {
+        /// Noise that alone peaks below this share of it raises it by a few percent at most.
+        const NOTABLE: f64 = 0.1;
+        let hardest = maximum(self.motions[0][self.rows()].iter().map(|instant| instant.gain().abs()));
+        let sharpest = greatest(0..self.reference.len(), |index| self.reference[index][0].gain());
+        let loss =
+            sharpest.map(|index| &self.reference[index]).map_or(0.0, |[sharp, blunt]| sharp.gain() - blunt.gain());
+        let is_noisy = noise_peak(self.error_along, self.rows().len()) > NOTABLE * hardest;
+        !(is_noisy || loss > self.error_along.max(Peak::TOLERATED * hardest))
     }
 
     pub(super) fn rows(&self) -> Range<usize> {

@@ -1,26 +1,22 @@
 mod figures;
 mod tables;
+mod way;
 
 use super::shared::tracking;
-use super::shared::tracking::{AIMING, Path, TRACKING, Track, set_peak};
+use super::shared::tracking::{AIMING, Path, Peaks, TRACKING, Track, allow_for_gaps};
 use crate::kinds::prelude::*;
 use crate::recording::fingerprint;
-use crate::signal::smoothing::{ACCELERATION, POSITION, Peak, PeakOf, VELOCITY, Vector};
+use crate::signal::smoothing::{ACCELERATION, POSITION, Peak, PeakOf, VELOCITY};
 use crate::signal::way::Way;
 use crate::statistics::Interval;
 use std::sync::Arc;
+use way::{DISTANCE, DURATION, MEAN_PATH_SPEED, MEAN_SPEED, PATH_LENGTH, STRAIGHTNESS};
 
 const PEAK_SPEED: Output = output("peak_speed", "m/s", "The greatest magnitude of the velocity");
 const PEAK_ACCELERATION: Output = output("peak_acceleration", "m/s^2", "The greatest magnitude of the acceleration");
-const DISTANCE: Output = output("distance", "m", "The displacement along the axis, from start to end").signed();
-const DURATION: Output = output("duration", "s", "From the first to the last frame with a result");
-const MEAN_SPEED: Output = output("mean_speed", "m/s", "The distance over the duration").signed();
 const BODY_LENGTH: Output = output("body_length", "m", "The mean distance to the second point");
 const BODY_LENGTH_CHANGE: Output =
     output("body_length_change", "", "The range of that distance, as a share of its mean");
-const PATH_LENGTH: Output = output("path_length", "m", "The length of the smoothed path, without what noise adds");
-const MEAN_PATH_SPEED: Output = output("mean_path_speed", "m/s", "The path's length over the duration");
-const STRAIGHTNESS: Output = output("straightness", "", "The distance from start to end, over the path's length");
 const TIME_OF_PEAK_SPEED: Output =
     output("time_of_peak_speed", "s", "When the speed peaks, on the file's clock").signed();
 
@@ -49,8 +45,7 @@ const DECLARATION: Declaration = Declaration {
     source: "Gal & Blake 1988",
     method: "Positions were smoothed and differentiated on the true frame times, unless stated with a moving \
              least-squares quadratic.",
-    limits: "A moving parabola under-reads peaks that last less than its window; their upper limits allow for that. \
-             Slow wander of the tracker passes for motion.",
+    limits: "A peak that lasts only a frame or two cannot be told from a slip of the tracker. Slow wander of the tracker passes for motion.",
     options: &[AIMING, TRACKING, READING, SELECTING],
     outputs: &[
         PEAK_SPEED,
@@ -68,92 +63,53 @@ const DECLARATION: Declaration = Declaration {
     reads: Some(tracking::READS),
 };
 
-fn read(_: &View, track: Track) -> Result<Vec<FoundRecord>> {
+fn read(view: &View, track: Track) -> Result<Vec<FoundRecord>> {
     let (track, mut outcome) = (Arc::new(track), Outcome::default());
     outcome.warnings = track.warnings.clone();
-    let peaks = || {
-        let fastest = set_peak(&mut outcome, &track.path, &PEAK_SPEED, PeakOf::Size(VELOCITY));
-        set_peak(&mut outcome, &track.path, &PEAK_ACCELERATION, PeakOf::Size(ACCELERATION));
-        fastest
+    let mut peaks = Peaks::new(&view.args, &track.path);
+    let both = || {
+        [(&PEAK_SPEED, VELOCITY), (&PEAK_ACCELERATION, ACCELERATION)]
+            .map(|(output, derivative)| peaks.set(&mut outcome, output, PeakOf::Size(derivative)))
     };
-    let (fastest, way) = rayon::join(peaks, || Way::new(&track.path));
-    let (shift, duration) = (net_shift(&track), track.times[*track.known.end()] - track.times[*track.known.start()]);
-    let (distance, error, reach) = (track.axis.dot(&shift), shift_error(&track, &track.axis), track.path.reach());
-    outcome.set(&DISTANCE, distance).with_reach(error, reach);
-    outcome.set(&DURATION, duration);
-    outcome.set(&MEAN_SPEED, distance / duration).with_reach(error / duration, reach);
+    let ([fastest, hardest], way) = rayon::join(both, || Way::new(&track.path, &track.path.raw));
+    allow_for_gaps(&mut outcome, &track.path, &fastest, &[PEAK_SPEED, PEAK_ACCELERATION]);
+    let distance = way::set_distance(&mut outcome, &track);
     if let Some(second) = &track.second {
         body_length(&mut outcome, &track, second);
     }
-    path_values(&mut outcome, &track, &way, duration);
-    time_of_peak(&mut outcome, &track, &fastest);
-    let detour = check_straight(&way, distance);
+    let may_be_faster = outcome.value(PEAK_SPEED.name).is_some_and(|speed| speed.is_open());
+    way::set_path(&mut outcome, &track, &way, fastest.value, may_be_faster);
+    time_of_peak(&mut outcome, &track, Some(&fastest).filter(|_| !may_be_faster));
+    outcome.values.sort_by_key(|(name, _)| DECLARATION.outputs.iter().position(|output| output.name == name));
+    let detour = way::check_straight(&way, distance);
     (outcome.series, outcome.figures) = (tables::all(&track), figures::all(&track, detour.is_some()));
+    let sign = if detour.is_some() { 1.0 } else { track.along(ACCELERATION, hardest.row).signum() };
+    peaks.mark(&mut outcome, &PEAK_SPEED, "speed", [track.times[fastest.row], fastest.value]);
+    peaks.mark(&mut outcome, &PEAK_ACCELERATION, "acceleration", [track.times[hardest.row], sign * hardest.value]);
     outcome.observed = Some(tables::observed(&track));
     outcome.warnings.extend(detour);
     Ok(vec![FoundRecord {
         fingerprint: fingerprint([&*track.times].into_iter().chain(&track.path.raw).map(Vec::as_slice)),
+        mends: peaks.sharpened,
         ..FoundRecord::done(outcome)
             .at_places((0..track.times.len()).filter(|&row| track.path.is_seen(row)).map(|row| track.places[row]))
     }])
 }
 
-/// From start to end, without the tracker's leaps.
-fn net_shift(track: &Track) -> Vector {
-    let position = |row: &usize| track.path.vector(POSITION, *row);
-    track.stretches.iter().map(|rows| position(rows.end()) - position(rows.start())).sum()
-}
-
-fn shift_error(track: &Track, direction: &Vector) -> f64 {
-    let ends = track.stretches.iter().flat_map(|rows| [*rows.start(), *rows.end()]);
-    ends.map(|row| track.path.error(direction, POSITION, row).powi(2)).sum::<f64>().sqrt()
-}
-
-fn path_values(outcome: &mut Outcome, track: &Track, way: &Way, duration: f64) {
-    let (path, reach) = (&track.path, track.path.reach());
-    let limits = Some(way.interval(reach)).filter(|limits| limits.high.is_finite());
-    for (output, divisor) in [(&PATH_LENGTH, 1.0), (&MEAN_PATH_SPEED, duration)] {
-        outcome.set(output, way.length / divisor).interval = limits.map(|limits| limits.over(divisor));
-    }
-    // What the point moved within a long gap is in neither length, or a straight run could come out above 1.
-    let pieces =
-        path.sampling.spans().map(|rows| path.vector(POSITION, rows.end - 1) - path.vector(POSITION, rows.start));
-    let straightness = Some(pieces.sum::<Vector>().norm() / way.length).filter(|share| share.is_finite());
-    outcome.set_or(&STRAIGHTNESS, straightness, "the point does not move").interval =
-        straightness.zip(limits).map(|(share, limits)| {
-            // On a straight path both lengths have the same errors, which cancel.
-            let change =
-                |length: f64| (share * (length / way.length - 1.0).abs()).hypot(reach * limits.std_error / way.length);
-            let weight = (1.0 - share * share).max(0.0).sqrt();
-            let (below, above) = (weight * change(limits.high), weight * change(limits.low));
-            Interval {
-                low: (share - below).max(0.0),
-                high: (share + above).min(1.0).max(share),
-                std_error: 0.5 * (below + above) / reach,
-            }
-        });
-}
-
 /// Its limits take in every frame whose speed noise could have put below the peak's.
-fn time_of_peak(outcome: &mut Outcome, track: &Track, peak: &Peak) {
+fn time_of_peak(outcome: &mut Outcome, track: &Track, peak: Option<&Peak>) {
     /// Two readings differ by more than this many standard errors of one of them one time in twenty.
     const ERRORS: f64 = 2.8;
-    outcome.set(&TIME_OF_PEAK_SPEED, track.times[peak.row]).interval = peak.interval.map(|limits| {
-        let is_near = |row: &usize| track.path.vector(VELOCITY, *row).norm() >= peak.value - ERRORS * limits.std_error;
+    let time = outcome.set_or(&TIME_OF_PEAK_SPEED, peak.map(|peak| track.times[peak.row]), "a gap may hide the peak");
+    let (speed, Some(peak)) = (PeakOf::Size(VELOCITY), peak) else { return };
+    time.interval = peak.interval.map(|_| {
+        let least = speed.value(&track.path, peak.row) - ERRORS * speed.error(&track.path, peak.row);
+        let is_near = |row: &usize| speed.value(&track.path, *row) >= least;
         let (rows, half) = (0..track.times.len(), 0.5 * track.path.sampling.frame);
         let [first, last] =
             [rows.clone().find(is_near), rows.clone().rfind(is_near)].map(|row| track.times[row.unwrap_or(peak.row)]);
         Interval { low: first - half, high: last + half, std_error: (last - first + 2.0 * half) / 4.0 }
     });
-}
-
-/// Notes a track that turns or comes back, whose `distance` is far less than the way that it went.
-fn check_straight(way: &Way, distance: f64) -> Option<Warning> {
-    /// A way this much longer than the net displacement is no straight run.
-    const DETOUR: f64 = 1.15;
-    let finding = "the track turns or comes back: distance and mean_speed count only the net displacement along the \
-                   axis, and path_length and mean_path_speed the whole way";
-    (way.length > DETOUR * distance.abs()).then(|| Warning::note(Code::Method, finding))
 }
 
 fn body_length(outcome: &mut Outcome, track: &Track, second: &Path) {

@@ -6,6 +6,7 @@ use super::log::Log;
 use super::scales::{BRIEF, SHARE, SLOW};
 use super::spans::{Motion, Span};
 use crate::protocol::phase::PhaseKind::Load;
+use crate::signal::contact::snap;
 use crate::signal::noise::{noise, resolution};
 use crate::signal::pieces::Scaled;
 use crate::statistics::{extent, greatest, maximum, median};
@@ -59,6 +60,13 @@ impl<'a> Force<'a> {
         let peak = self.peak(rows);
         let top = greatest(rows.clone(), |row| peak * self.scaled.smooth[row]);
         peak.abs() > SHARE && top.is_some_and(|top| 2 * (top - rows.start) > rows.len())
+    }
+
+    /// Whether its peak is a snap into contact: it comes at once after a level approach, and the force ends on the other side.
+    fn snaps_in(&self, rows: &Range<usize>) -> bool {
+        let ([first, last], pressing) = (self.ends(rows), -self.peak(rows).signum());
+        let forces = || Vec::from_iter(self.scaled.raw[rows.clone()].iter().map(|force| pressing * force));
+        pressing * (last - first) > self.least && snap(&forces()).is_some()
     }
 
     /// The last rows of a ramp, if the force there is flat and has vanished: it is back at zero, back where it began, or
@@ -154,7 +162,8 @@ impl Direction {
             (force.level(baseline.clone()), force.peak(&first.rows), force.ends(&first.rows));
         // A retraction that starts under a preload is no break.
         let is_preloaded = (end - start) * peak.signum() > force.least && !is_load;
-        let peaks_alone = felt.len() == 1 && peak.abs() > SHARE * largest && !is_preloaded;
+        let peaks_alone =
+            felt.len() == 1 && peak.abs() > SHARE * largest && !is_preloaded && !force.snaps_in(&first.rows);
         let mut loads = Vec::from_iter(ramps.iter().filter(|(_, way, _)| *way == of_load));
         loads.sort_by(|(.., a), (.., b)| b.total_cmp(a));
         let mut retractions = ramps.iter().filter(|(_, way, _)| *way != of_load);

@@ -33,8 +33,10 @@ impl Part {
                 }
                 None => chosen.in_si(role::TIME)?,
             };
-            warnings.extend(rate.and_then(|rate| unused_rate(&times, rate)));
-            return Ok(times);
+            return Ok(match rate {
+                Some(rate) => at_rate(times, rate, warnings),
+                None => times,
+            });
         }
         let no_rate = || {
             self.error("the file counts frames, and has no times")
@@ -59,17 +61,25 @@ impl Part {
     }
 }
 
-fn unused_rate(times: &[f64], rate: f64) -> Option<Warning> {
-    /// Times rounded for export can put a typical step off by this share.
-    const ROUNDING: f64 = 0.15;
-    let own = 1.0 / median(times.windows(2).map(|pair| (pair[1] - pair[0]).abs()).filter(|step| *step > 0.0));
+/// A given frame rate outranks the file's clock, which is that of the playback in a slow-motion video.
+fn at_rate(times: Vec<f64>, rate: f64, warnings: &mut Vec<Warning>) -> Vec<f64> {
+    /// Rates within this share are one, as 29.97 and 30 are.
+    const ALIKE: f64 = 0.02;
+    let steps = Vec::from_iter(times.array_windows().map(|[a, b]| (b - a).abs()).filter(|step| step.is_finite()));
+    let usual = median(steps.iter().copied().filter(|step| *step > 0.0));
+    // A long step is a gap, unless the times are rounded so coarsely that it is one too.
+    let own = mean(&Vec::from_iter(steps.iter().copied().filter(|step| *step < 1.5 * usual))).recip();
+    if !own.is_finite() || [own, mean(&steps).recip()].iter().any(|own| (own / rate - 1.0).abs() < ALIKE) {
+        return times;
+    }
     let finding = format!(
-        "the file's times, about {} to the second, are used, and `frame_rate` is not",
+        "the file's times are about {} to the second, and are rescaled to `frame_rate`, with each step as one frame",
         display::significant(own, 3)
     );
     let advice =
-        "If they are a slow-motion video's playback times, correct the rate in the tracker, or export frame numbers.";
-    ((own / rate - 1.0).abs() > ROUNDING).then(|| Warning::new(Code::Conflict, finding, advice))
+        "That is right for a slow-motion video's playback times. If the file's own are right, leave `frame_rate` out.";
+    warnings.push(Warning::new(Code::Conflict, finding, advice));
+    times.into_iter().map(|time| time * own / rate).collect()
 }
 
 /// Seconds per unit of a time column that names no unit, where the program or the frame rate settles it.

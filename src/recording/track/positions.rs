@@ -9,7 +9,6 @@ use crate::recording::part::Part;
 use crate::remedy::Remedy;
 use crate::role::Role;
 use crate::units::conversion;
-use crate::warning::{Code, Warning};
 
 /// What coordinates are read in.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,20 +20,14 @@ pub(crate) enum Units {
 
 impl Part {
     /// With NaN where the point is missing, or less likely than `least`.
-    pub(crate) fn coordinates(
-        &self,
-        point: &Point,
-        least: f64,
-        units: Units,
-        warnings: &mut Vec<Warning>,
-    ) -> Result<Vec<Channel>> {
+    pub(crate) fn coordinates(&self, point: &Point, least: f64, units: Units) -> Result<Vec<Channel>> {
         let likelihoods = point.likelihood.as_ref().map(ColumnView::bare).transpose()?;
         let is_unlikely =
             |row: usize| likelihoods.is_some_and(|likelihoods| likelihoods[row] < least) && !self.keeps(row);
         let in_metres = |(role, column): &(Role, ColumnView)| {
             let is_length = column.unit.as_deref().is_some_and(|unit| conversion(unit, "m").is_ok());
             let needs_no_scale = units == Units::Any && !is_length && self.options.scale.is_none();
-            let factor = if needs_no_scale { column.gain } else { self.metres_per_unit(*role, column, warnings)? };
+            let factor = if needs_no_scale { column.gain } else { self.metres_per_unit(*role, column)? };
             let numbers = column.bare()?.iter().enumerate();
             Ok(Channel::of(
                 *role,
@@ -44,7 +37,7 @@ impl Part {
         point.coordinates.iter().map(in_metres).collect()
     }
 
-    fn metres_per_unit(&self, role: Role, column: &ColumnView, warnings: &mut Vec<Warning>) -> Result<f64> {
+    fn metres_per_unit(&self, role: Role, column: &ColumnView) -> Result<f64> {
         let unit = column.unit.as_deref().filter(|unit| conversion(unit, "px").is_err());
         match (unit, self.options.scale) {
             (None, Some(scale)) => Ok(scale * column.gain),
@@ -54,14 +47,10 @@ impl Part {
                 .advice("Leave it out or, if they are really pixels, give each coordinate the unit px in `columns`.")
                 .at(&column.place())),
             (None, None) if self.table.layout == Layout::Tracker && column.unit.is_none() => {
-                let warning = Warning::new(
-                    Code::AssumedUnit,
-                    "Tracker writes no units, so its lengths are assumed to be metres",
-                    "If the video was calibrated in another unit, give it as `scale`, such as \"1 cm\".",
-                );
-                let warning = warning.remedy(Remedy::ask("scale", "SCALE"));
-                warnings.extend(Some(warning).filter(|warning| !warnings.contains(warning)));
-                Ok(column.gain)
+                Err(Error::new("Tracker writes no units, so its lengths could be metres, centimetres or pixels")
+                    .advice("Give the unit that the video was calibrated in as `scale`, such as \"1 m\" or \"1 cm\".")
+                    .remedy(Remedy::ask("scale", "SCALE"))
+                    .at(&column.place()))
             }
             (None, None) => Err(Error::new(format!("the {} column has no unit of length", role.name))
                 .advice("Give `scale`: pixels per length, such as \"45 px/mm\", or the length of the file's unit, such as \"1 mm\".")

@@ -106,6 +106,18 @@ impl Canvas<'_> {
                     ink.mix(if size < 2.0 { 0.6 } else { 0.8 }).filled(),
                 )))
             }),
+            Style::HollowPoints => points.iter().for_each(|&point| {
+                drop(self.0.draw(&Circle::new(
+                    fine(point),
+                    (size + 0.25) * FINE,
+                    ink.stroke_width((0.9 * FINE) as u32),
+                )))
+            }),
+            Style::Crosses => points.iter().for_each(|&(x, y)| {
+                [-4.0, 4.0]
+                    .into_iter()
+                    .for_each(|up| self.line(&[(x - 4.0, y - up), (x + 4.0, y + up)], ink.into(), 1.75))
+            }),
             _ if points.len() == 1 => self.stroke(points, Style::Points, colour, 2.5),
             Style::Faint => self.line(points, ink.mix(0.5), 1.0),
             Style::Backdrop => self.line(points, INK.mix(0.22), 0.75),

@@ -4,7 +4,7 @@ use super::axis::Quantity;
 use super::canvas::{COLOURS, NEUTRAL};
 use super::plot::Plot;
 use super::thinning::thinned;
-use super::trace::{Mark, Trace};
+use super::trace::{Mark, Trace, dot};
 use crate::grouping::grouped;
 use crate::outcome::{Figure, Layer, MAIN, Outcome, Style};
 use crate::report::digest;
@@ -139,6 +139,7 @@ fn plot(name: &str, holders: &[Holder]) -> Option<Plot> {
         .filter(|_| several)
         .map(|(holder, _)| (holder.name.to_string(), Style::Line, holder.colour))
         .collect();
+    let mut hollow = None;
     for &(holder, figure) in &figures {
         // With several records the colour tells the record, and otherwise the layer's label.
         let colour = |own: usize| if several { holder.colour } else { own };
@@ -155,6 +156,15 @@ fn plot(name: &str, holders: &[Holder]) -> Option<Plot> {
                     });
                     plot.traces.push(Trace { style: layer.style, colour: colour(own) + offset, points });
                 }
+                let points = left_out(holder.outcome, figure, layer, figures.len());
+                if !points.is_empty() {
+                    hollow.get_or_insert((
+                        "left out".to_string(),
+                        Style::HollowPoints,
+                        if several { NEUTRAL } else { own },
+                    ));
+                    plot.traces.push(Trace { style: Style::HollowPoints, colour: colour(own), points });
+                }
             }
         }
         for (own, layer) in figure.residuals.iter().enumerate() {
@@ -162,11 +172,20 @@ fn plot(name: &str, holders: &[Holder]) -> Option<Plot> {
             plot.residuals.extend(curves.map(|(_, points)| Trace { style: layer.style, colour: colour(own), points }));
         }
     }
-    plot.legend = grouped(legend, |(label, _, colour)| (label.clone(), *colour))
+    plot.legend = grouped(legend.into_iter().chain(hollow), |(label, _, colour)| (label.clone(), *colour))
         .into_iter()
         .map(|(_, mut alike)| alike.swap_remove(0))
         .collect();
     Some(plot)
+}
+
+/// The points of a layer that no value rests on.
+fn left_out(outcome: &Outcome, figure: &Figure, layer: &Layer, records: usize) -> Vec<Mark> {
+    let Some(series) = outcome.series(layer.series).filter(|_| layer.style == Style::Points) else { return Vec::new() };
+    let (Some(x), Some(y)) = (series.field(&figure.x.column), series.field(&layer.column)) else { return Vec::new() };
+    let is_left_out = series.left_out();
+    let rows = Vec::from_iter((0..series.rows).filter(|&row| is_left_out(row)));
+    rows.iter().step_by(rows.len().div_ceil(MOST_DOTS / records).max(1)).map(|&row| dot(x.at(row), y.at(row))).collect()
 }
 
 /// A layer's points, as one curve or as one per value of `curves_by`.
@@ -206,6 +225,8 @@ fn curves(outcome: &Outcome, figure: &Figure, layer: &Layer, records: usize) -> 
             .collect();
         rows.sort_unstable();
         rows.dedup();
+        let is_left_out = series.left_out();
+        rows.retain(|&row| !is_left_out(row));
         rows
     } else {
         // What is only a backdrop need not keep every peak of a long record.

@@ -2,16 +2,16 @@
 
 use super::axis::Quantity;
 use super::canvas::{COLOURS, NEUTRAL};
-use super::overviews::{MOST_CATEGORIES, MOST_POINTS, point, quantity, thin, varying};
+use super::overviews::{MOST_CATEGORIES, MOST_POINTS, by_rank, point, quantity, thinned_to, varying};
 use super::plot::Plot;
 use super::trace::{Mark, Trace, dot};
 use crate::grouping::grouped;
-use crate::outcome::Style;
+use crate::outcome::{Estimate, Style};
 use crate::report::digest;
 use crate::report::tables::VALUES;
 use crate::results::names::sort_naturally;
-use crate::results::{DIFFERENCE, RATIO, Record, Step};
-use crate::text::{clip, label, label_key};
+use crate::results::{Contrast, DIFFERENCE, RATIO, Record, Step};
+use crate::text::{clip, counted, label, label_key};
 use crate::units::display;
 use std::collections::HashMap;
 
@@ -71,9 +71,13 @@ fn plot(step: &Step, name: &str) -> Plot {
         points.sort_by(|a, b| a.x.total_cmp(&b.x));
         plot.traces.extend((points.len() > 1).then_some(Trace { style: Style::Faint, colour: GREY, points }));
     }
+    let value = format!("{name}{}", if plot.y.log { RATIO } else { DIFFERENCE });
+    let beside = contrasts(step, &value, plot.y.log).map(Box::new);
+    // An error that all specimens share moves every dot and bar alike, and cancels in the contrast.
+    let bar = |estimate: &Estimate| Estimate { interval: estimate.unshared.or(estimate.interval), ..estimate.clone() };
     for (index, group) in groups.iter().enumerate() {
         let marks = |records: &[Record]| {
-            thin(
+            by_rank(
                 records.iter().filter(|record| record.group.as_ref() == Some(&group.name)).filter_map(mark).collect(),
                 MOST_POINTS / groups.len(),
             )
@@ -89,7 +93,7 @@ fn plot(step: &Step, name: &str) -> Plot {
         plot.traces.push(Trace {
             style: Style::Points,
             colour: NEUTRAL,
-            points: group.value(name).map(|estimate| point(index as f64 + 0.3, estimate)).into_iter().collect(),
+            points: group.value(name).map(|estimate| point(index as f64 + 0.3, &bar(estimate))).into_iter().collect(),
         });
         plot.x.categories.push(group.name.clone());
     }
@@ -98,10 +102,8 @@ fn plot(step: &Step, name: &str) -> Plot {
         ("specimen".into(), Style::LargePoints, GREY),
         ("estimate, 95 % interval".into(), Style::Points, NEUTRAL),
     ]);
-    let value = format!("{name}{}", if plot.y.log { RATIO } else { DIFFERENCE });
-    let beside = contrasts(step, &value, plot.y.log).map(Box::new);
     Plot {
-        caption: caption(step, &groups, &value),
+        caption: caption(step, &groups, name, &value),
         beside,
         tables: vec![VALUES, "groups", "contrasts"],
         contrast: Some(value),
@@ -148,7 +150,7 @@ fn contrasts(step: &Step, value: &str, is_ratio: bool) -> Option<Plot> {
     })
 }
 
-fn caption(step: &Step, groups: &[&Record], value: &str) -> String {
+fn caption(step: &Step, groups: &[&Record], name: &str, value: &str) -> String {
     /// A caption with more than this is a table.
     const MOST_LISTED: usize = 4;
     let size = |group: &&Record| Some(format!("{}: {}", clip(&group.name, 24), digest::counts(group.counted()?)?));
@@ -157,17 +159,31 @@ fn caption(step: &Step, groups: &[&Record], value: &str) -> String {
         .filter(|_| groups.len() <= MOST_LISTED && step.specimen_count().is_some())
         .filter_map(size)
         .collect();
-    let p_value = |contrast: &Record| {
-        Some(format!("{}: {}", clip(&contrast.name, 48), display::p_value(contrast.value(value)?.p_values?.adjusted)))
+    let p_value = |contrast: &Contrast| {
+        let basis =
+            digest::fewer_compared(step, contrast, value).map(|fewer| format!(", on {fewer}")).unwrap_or_default();
+        let p_value = display::p_value(contrast.record.value(value)?.p_values?.adjusted);
+        Some(format!("{}: {p_value}{basis}", clip(&contrast.record.name, 48)))
     };
-    let p_values: Vec<String> = step
-        .contrasts
-        .iter()
-        .filter(|_| step.contrasts.len() <= MOST_LISTED)
-        .filter_map(|contrast| p_value(&contrast.record))
-        .collect();
+    let p_values: Vec<String> =
+        step.contrasts.iter().filter(|_| step.contrasts.len() <= MOST_LISTED).filter_map(p_value).collect();
     let adjusted = if p_values.len() > 1 { " (Holm)" } else { "" };
     let joint = if step.is_joint() { "Specimens are shown by their pull on the joint fit" } else { "" };
-    let parts = [sizes.join("; "), p_values.join("; ") + adjusted, joint.into()];
+    let is_shared = groups.iter().any(|group| group.value(name).is_some_and(|own| own.unshared.is_some()));
+    let shared =
+        if is_shared { "The bars leave out the uncertain inputs that specimens share; the table has them" } else { "" };
+    let is_hidden = |record: &&Record| record.value(name).is_some_and(|own| own.is_undetermined() || own.is_withheld());
+    let hidden = Some(step.records.iter().filter(is_hidden).count()).filter(|count| *count > 0);
+    let hidden = hidden.map(|count| format!("Not drawn, since undetermined: {}", counted(count, "record")));
+    let largest = groups.iter().filter_map(|group| Some(group.counted()?.counts?.records)).max().unwrap_or(0);
+    let thinned = thinned_to(largest, MOST_POINTS / groups.len());
+    let parts = [
+        sizes.join("; "),
+        p_values.join("; ") + adjusted,
+        joint.into(),
+        shared.into(),
+        hidden.unwrap_or_default(),
+        thinned.unwrap_or_default(),
+    ];
     parts.iter().filter(|part| !part.is_empty()).map(|part| format!("{part}.")).collect::<Vec<_>>().join(" ")
 }

@@ -24,6 +24,20 @@ pub(super) fn thin(points: Vec<Mark>, most: usize) -> Vec<Mark> {
     thinned(points.len(), most, |index| points[index].y).into_iter().map(|index| points[index]).collect()
 }
 
+/// At most so many dots of a distribution, evenly through its ranks, so that they keep its shape and its extremes.
+pub(super) fn by_rank(mut points: Vec<Mark>, most: usize) -> Vec<Mark> {
+    if points.len() <= most {
+        return points;
+    }
+    points.sort_by(|a, b| a.y.total_cmp(&b.y));
+    (0..most).map(|rank| points[rank * (points.len() - 1) / (most - 1).max(1)]).collect()
+}
+
+/// For a caption, if that leaves any out.
+pub(super) fn thinned_to(count: usize, most: usize) -> Option<String> {
+    (count > most).then(|| format!("Of more than {most} values, {most} are drawn, evenly through their ranks"))
+}
+
 /// Positive values that span this factor go on a logarithmic axis.
 fn spans_decades(values: impl Iterator<Item = f64>) -> bool {
     let (low, high) = extent(values.filter(|value| value.is_finite() && *value != 0.0));

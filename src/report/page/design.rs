@@ -2,7 +2,7 @@
 
 use crate::options::common::{CONTROL, GROUP_BY, SPECIMEN_BY};
 use crate::report::digest;
-use crate::results::Step;
+use crate::results::{Contrast, Step};
 use crate::text::{clip, counted, in_series};
 use crate::warning::JACKKNIFE;
 
@@ -75,7 +75,13 @@ fn test(step: &Step) -> Option<String> {
     } else {
         String::new()
     };
-    Some(format!("{subject} {how}.{adjusted}"))
+    let fewer = |contrast: &Contrast| {
+        let (value, _) = contrast.record.counted()?.values.first()?;
+        Some(format!("{} rests on {}", clip(&contrast.record.name, 48), digest::fewer_compared(step, contrast, value)?))
+    };
+    let fewer = Vec::from_iter(step.contrasts.iter().filter_map(fewer).take(MOST_NAMED));
+    let fewer = fewer.first().map(|_| format!(" Of the contrasts, {}.", in_series(&fewer, "and"))).unwrap_or_default();
+    Some(format!("{subject} {how}.{adjusted}{fewer}"))
 }
 
 fn exclusions(step: &Step) -> Option<String> {

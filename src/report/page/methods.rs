@@ -87,11 +87,10 @@ fn details(results: &Results, step: &Step, of_kind: &[&Step]) -> Vec<String> {
         sentences.push(format!("It calibrated {} on the measurement.", in_series(&options, "and").replace('_', " ")));
     }
     sentences.extend(design(step));
-    let left_out = step
-        .warnings
-        .iter()
-        .chain(step.outcomes().flat_map(|(_, outcome)| &outcome.warnings))
-        .filter_map(|warning| warning.left_out.as_ref());
+    let warnings = || step.warnings.iter().chain(step.outcomes().flat_map(|(_, outcome)| &outcome.warnings));
+    let mends = grouped(warnings().filter_map(|warning| warning.for_methods.as_ref()), |sentence| *sentence);
+    sentences.extend(mends.into_iter().map(|(sentence, _)| sentence.clone()));
+    let left_out = warnings().filter_map(|warning| warning.left_out.as_ref());
     let reason = |(reason, counts): (&String, Vec<&(usize, String)>)| {
         format!(
             "{} ({})",

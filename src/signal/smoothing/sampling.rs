@@ -64,6 +64,10 @@ impl Sampling {
         self.pieces.iter().map(|piece| &self.rows[piece.clone()])
     }
 
+    pub(crate) fn time_between(&self, [from, to]: [usize; 2]) -> f64 {
+        self.times[to] - self.times[from]
+    }
+
     /// The part of each span that lies within these rows.
     pub(crate) fn spans_within(&self, rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         let first = self.pieces.partition_point(|piece| self.rows[piece.end - 1] < rows.start);
@@ -92,10 +96,10 @@ impl Sampling {
         Self { size: self.size, ..part }
     }
 
-    /// With a gap at this row, but no further split.
-    pub(super) fn without(&self, row: usize) -> Self {
+    /// With a gap at these rows, but no further split.
+    pub(super) fn without(&self, gap: Range<usize>) -> Self {
         let pieces: Vec<Vec<usize>> =
-            self.seen().map(|rows| rows.iter().copied().filter(|own| *own != row).collect()).collect();
+            self.seen().map(|rows| rows.iter().copied().filter(|own| !gap.contains(own)).collect()).collect();
         Self::of(self.times.clone(), self.frame, self.size, pieces.iter().map(Vec::as_slice))
     }
 

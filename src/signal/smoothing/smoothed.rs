@@ -1,13 +1,14 @@
 //! A smoothed track, by the moving quadratic or by the smoother that picks its own strength.
 
 use super::sampling::{Sampling, Window};
-use super::stencil::{Flag, Polynomial};
+use super::stencil::{FIVE, Flag, POSITION, Polynomial};
 use super::tuning::Tuning;
 use super::whittaker::Whittaker;
 use crate::statistics::distributions::student;
-use crate::statistics::maximum;
+use crate::statistics::{maximum, range};
 use nalgebra::Vector3;
 use rayon::prelude::*;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// By coordinate, in the track's order. Those that it lacks are 0.
@@ -145,6 +146,28 @@ impl Smoothed {
         };
         let coordinates = raw.par_iter().enumerate().map(own).collect();
         Self { coordinates, flags: Polynomial::Quartic.flags(&sampling), sampling, smoother: Smoother::Adaptive }
+    }
+
+    /// The same track by the adaptive smoother, over these rows. They are counted from the first of them.
+    pub(crate) fn sharpened(&self, raw: &[Vec<f64>], rows: Range<usize>) -> Self {
+        // The noise of a stretch may not be that of the whole.
+        let is_whole = rows.len() == self.rows() && self.sampling.rows.len() <= SHORT;
+        let raw = Vec::from_iter(raw.iter().map(|raw| raw[rows.clone()].to_vec()));
+        Self::adaptive(self.sampling.within(rows, FIVE), &raw, &if is_whole { self.tunings() } else { Vec::new() })
+    }
+
+    /// Whether what is taken for noise is so large beside the whole motion that it may be motion too, as a wandering cell's is.
+    pub(crate) fn may_wander(&self) -> bool {
+        /// Of the track's extent. No tracker that is worth using errs by so much.
+        const LARGE: f64 = 0.02;
+        let extent = maximum(self.coordinates.iter().map(|own| range(&own.values[POSITION])));
+        self.tunings().iter().any(|tuning| tuning.deviation > LARGE * extent)
+    }
+
+    /// Whether the noise is so alike from frame to frame that some of it may be motion.
+    pub(crate) fn has_slow_noise(&self) -> bool {
+        const SLOW: f64 = 0.5;
+        self.tunings().iter().any(|tuning| tuning.correlation >= SLOW)
     }
 
     pub(super) fn tunings(&self) -> Vec<Tuning> {

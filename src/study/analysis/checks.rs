@@ -3,19 +3,9 @@
 use crate::error::{Error, Result};
 use crate::options::Raw;
 use crate::outcome::{Estimate, UNIT_OF_DATA, ratio};
-use crate::results::{Check, Reference, Step, Verdict};
+use crate::results::{Check, Reference, Step, Verdict, operands};
 use crate::units;
 use crate::units::{Quantity, display};
-
-/// The operands of `a.x` or `a.x / b.y`. A `/` within brackets belongs to a record's name.
-pub(crate) fn operands(text: &str) -> Vec<&str> {
-    let mut depth = 0;
-    text.splitn(2, |character| {
-        depth += i32::from(character == '[') - i32::from(character == ']');
-        character == '/' && depth == 0
-    })
-    .collect()
-}
 
 /// The value, and whether it rests on simulated data.
 fn find(text: &str, steps: &[Step]) -> Result<(Estimate, bool)> {

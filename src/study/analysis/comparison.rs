@@ -173,9 +173,8 @@ fn compare_curve(
             "{outside} of {} measured points lie beyond the prediction, and are not compared",
             outside + rows.len()
         );
-        outcome
-            .warnings
-            .push(Warning { is_note: 10 * outside < rows.len(), ..Warning::new(Code::RowsDropped, finding, "") });
+        let is_note = outcome.is_windowed || 10 * outside < rows.len();
+        outcome.warnings.push(Warning { is_note, ..Warning::new(Code::RowsDropped, finding, "") });
     }
     let band = low.zip(high);
     for (measure, estimate) in MEASURES.into_iter().zip(measures(&predicted, &measured, band.as_ref(), &rows, unit)) {

@@ -4,7 +4,7 @@ use super::differences::{Compared, compare};
 use super::systematic::Shifted;
 use crate::error::{Error, Result};
 use crate::grouping::grouped;
-use crate::options::common::{CONTROL, SPECIMEN_BY};
+use crate::options::common::{CONTROL, GROUP_BY, SPECIMEN_BY};
 use crate::options::{Args, Level};
 use crate::outcome::{Code, Outcome, PValues, Warning};
 use crate::remedy::Remedy;
@@ -28,10 +28,14 @@ fn sides<'a>(scope: &Scope, step: &'a Step) -> &'a [Record] {
 
 /// The step's contrasts, with no values yet.
 pub(crate) fn planned(scope: &Scope, step: &Step, warnings: &mut Vec<Warning>) -> Result<Vec<Contrast>> {
-    let (args, mut names) = (scope.args(), sides(scope, step).iter().map(|side| &side.name).collect::<Vec<_>>());
+    let (args, sides) = (scope.args(), sides(scope, step));
+    let mut names = Vec::from_iter(sides.iter().map(|side| &side.name));
+    // Groups that the user did not ask for only keep unlike records apart.
+    let is_unasked = scope.kind.reads.is_some() && !step.groups.is_empty() && args.optional(&GROUP_BY).is_none();
     sort_naturally(&mut names, |name| name);
     let pairs: Vec<[&String; 2]> = match control(&args, &names)? {
         Some(control) => names.iter().filter(|name| **name != control).map(|name| [control, name]).collect(),
+        None if is_unasked => Vec::new(),
         None if names.len() > MOST_GROUPS => {
             let finding = format!("{} groups are too many to compare every pair", names.len());
             let warning = Warning::new(Code::Method, finding, "Name one as `control`.");
@@ -46,7 +50,9 @@ pub(crate) fn planned(scope: &Scope, step: &Step, warnings: &mut Vec<Warning>) -
         groups: [earlier.clone(), later.clone()],
         record: Record::new(&format!("{later}{VERSUS}{earlier}"), &scope.settings),
     };
-    Ok(pairs.into_iter().map(contrast).collect())
+    let has_failed = |name: &&String| sides.iter().any(|side| side.name == **name && side.outcome.is_err());
+    let any_failed = sides.iter().any(|side| side.outcome.is_err());
+    Ok(pairs.into_iter().filter(|pair| !(any_failed && pair.iter().any(has_failed))).map(contrast).collect())
 }
 
 fn control<'a>(args: &Args, names: &[&'a String]) -> Result<Option<&'a String>> {
@@ -106,7 +112,7 @@ pub(crate) fn add_to_step(scope: &Scope, step: &mut Step, shifted: &Shifted) -> 
     let mut outcomes: Vec<Outcome> = contrasts.par_iter().map(outcome).collect();
     adjust(&mut outcomes);
     contrasts.iter_mut().zip(outcomes).for_each(|(contrast, outcome)| contrast.record.outcome = Ok(Arc::new(outcome)));
-    if scope.kind.reads.is_some_and(|reading| reading.replicates) {
+    if scope.kind.reads.is_some_and(|reading| reading.replicates) && scope.args().optional(&GROUP_BY).is_some() {
         warnings.extend(check_pairing(&scope.args(), step));
         warn_of_lone_specimens(step);
     }

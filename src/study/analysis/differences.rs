@@ -88,6 +88,7 @@ pub(super) fn compare(scope: &Scope, sides: [Compared; 2], name: &str) -> Outcom
                 variance
             };
             let mut estimate = estimate(centre, variance, is_ratio, drawing.of(value));
+            estimate.compared = Some(specimens.sides.each_ref().map(Vec::len));
             estimate.unit = if is_ratio { "".into() } else { first.unit.clone() };
             outcome.put(format!("{value}{}", if is_ratio { RATIO } else { DIFFERENCE }), estimate);
         }

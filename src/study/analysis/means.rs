@@ -1,6 +1,6 @@
 //! The values of a step or a group: its one record's, its joint fit's, or the mean over its specimens.
 
-use super::likeness::{check_alike, check_labels, check_picked};
+use super::likeness::{check_alike, check_labels};
 use super::specimens::{Replicates, Specimen, is_shared, specimens_of, value_names};
 use crate::error::Error;
 use crate::grouping::grouped;
@@ -76,9 +76,11 @@ fn of_set(scope: &Scope, records: &[&Record], name: &str) -> Outcome {
             .warn(Code::RecordsDiffer, "the records chose different models, so their parameters have no mean", advice)
             .remedy = Remedy::ask("model", "CHOICE");
     }
-    whole.warnings.extend(check_labels(records).filter(|_| reader.is_some()));
-    let picker = scope.kind.reading().picked_by.filter(|_| args.optional(&SPECIMEN_BY).is_none());
-    whole.warnings.extend(picker.and_then(|option| check_picked(records, option)));
+    // Who has named the specimens has said that these are repeats.
+    let are_repeats = args.optional(&SPECIMEN_BY).is_some();
+    let unlike =
+        check_labels(records, scope.kind.reading().picked_by.filter(|_| !are_repeats)).filter(|_| reader.is_some());
+    whole.warnings.extend(unlike.map(|warning| Warning { is_note: are_repeats, ..warning }));
     let (mut has_warned, mut undetermined) = (!whole.warnings.is_empty(), Vec::new());
     for value in value_names(scope, &outcomes) {
         let (output, estimates) =
@@ -101,9 +103,12 @@ fn of_set(scope: &Scope, records: &[&Record], name: &str) -> Outcome {
             && !args.is_joint()
         {
             // Who has named the specimens expects them to differ.
-            let is_note = args.optional(&SPECIMEN_BY).is_some() || scope.kind.reading().is_by_row;
-            let determined: Vec<&Estimate> =
-                estimates.iter().copied().filter(|estimate| !estimate.is_undetermined()).collect();
+            let is_note = are_repeats || scope.kind.reading().is_by_row;
+            let determined: Vec<&Estimate> = estimates
+                .iter()
+                .copied()
+                .filter(|estimate| estimate.value.is_finite() && !estimate.is_undetermined())
+                .collect();
             let warning = check_alike(value, &determined).map(|warning| Warning { is_note, ..warning });
             has_warned = warning.is_some();
             whole.warnings.extend(warning);

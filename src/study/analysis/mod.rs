@@ -3,6 +3,7 @@
 mod bands;
 pub(super) mod calibration;
 pub(super) mod checks;
+pub(super) mod choices;
 mod comparison;
 pub(super) mod contrasts;
 mod differences;
@@ -11,6 +12,7 @@ mod likeness;
 pub(super) mod means;
 pub(super) mod measured;
 pub(super) mod propagation;
+pub(super) mod repeats;
 pub(super) mod specimens;
 pub(super) mod sweep;
 pub(super) mod systematic;

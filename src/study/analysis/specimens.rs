@@ -40,6 +40,10 @@ pub(super) fn is_shared(scope: &Scope, value: &str, estimates: &[&Estimate]) -> 
         })
 }
 
+fn is_unknown(estimate: &Estimate) -> bool {
+    estimate.is_undetermined() || estimate.is_withheld()
+}
+
 /// One value in the records of each specimen, without those that a mean leaves out.
 pub(super) struct Replicates<'a> {
     /// By specimen and record.
@@ -54,14 +58,14 @@ impl<'a> Replicates<'a> {
         let estimates: Vec<Vec<Option<&Estimate>>> =
             specimens.iter().map(|records| records.iter().map(|record| record.value(value)).collect()).collect();
         let all = || estimates.iter().flatten().flatten().copied();
-        let (undetermined, records) = (all().filter(|estimate| estimate.is_undetermined()).collect(), all().count());
+        let (undetermined, records) = (all().filter(|estimate| is_unknown(estimate)).collect(), all().count());
         let mut replicates = Self { estimates, undetermined, records };
         if !replicates.are_undetermined() {
             replicates
                 .estimates
                 .iter_mut()
                 .flatten()
-                .for_each(|estimate| _ = estimate.take_if(|estimate| estimate.is_undetermined()));
+                .for_each(|estimate| _ = estimate.take_if(|estimate| is_unknown(estimate)));
         }
         replicates
     }
@@ -97,7 +101,9 @@ impl<'a> Replicates<'a> {
             within: Some(f64::sqrt(squares / freedom)).filter(|size| size.is_finite()),
             undetermined: self.undetermined.len(),
         };
-        if !self.undetermined.is_empty() {
+        if self.undetermined.iter().any(|own| !own.is_withheld())
+            || estimate.value.is_finite() && !self.undetermined.is_empty()
+        {
             estimate.is_free = self.are_undetermined();
             estimate.noted(format!("undetermined in {} of {} records", self.undetermined.len(), self.records));
         }

@@ -75,7 +75,7 @@ pub(crate) fn add_to_step(
 /// A refit has no profiles to show what is undetermined, but its means must be over the same records.
 fn leave_out_alike(moved: &mut Record, own: &Record) {
     for (name, estimate) in moved.outcome.iter_mut().flat_map(|outcome| &mut Arc::make_mut(outcome).values) {
-        estimate.is_free = own.value(name).is_some_and(Estimate::is_undetermined);
+        estimate.is_free = own.value(name).is_some_and(|own| own.is_undetermined() || own.is_withheld());
     }
 }
 
@@ -144,6 +144,7 @@ fn widen(estimate: &mut Estimate, moves: &[(&[f64], f64)]) {
     } else {
         f64::NEG_INFINITY
     };
+    estimate.unshared = estimate.unshared.or(estimate.interval);
     estimate.interval = Some(Interval {
         low: (value - own[0].hypot(value - low)).max(floor),
         high: value + own[1].hypot(high - value),

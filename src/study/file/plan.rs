@@ -4,7 +4,9 @@ use super::document::Document;
 use super::order::ordered;
 use super::step::{PlannedStep, planned};
 use crate::error::{Error, Limit, Result};
+use crate::options::common::DATA;
 use crate::options::{Entry, Raw};
+use crate::results::{Reference, operands};
 
 /// The version of the study file that this program reads.
 const FORMAT: u64 = 1;
@@ -39,14 +41,37 @@ impl Plan {
         let draws = number("draws", MOST_DRAWS).unwrap_or(DEFAULT_DRAWS) as usize;
         let entries = step_entries(document).map_err(|error| faults.push(error)).unwrap_or_default();
         let steps = entries.iter().filter_map(|entry| planned(&study.overridden, entry, &mut faults)).collect();
-        let steps = ordered(steps, entries, &mut faults);
+        let mut steps = ordered(steps, entries, &mut faults);
 
         let checks = document.get("checks").map(|checks| checks.items().to_vec()).unwrap_or_default();
+        name_values(&mut steps, &checks);
         let names = entries.iter().map(|entry| entry.key.clone());
         let lost = names.filter(|name| steps.iter().all(|step| step.name != *name)).collect();
         let text = |key: &str| document.get(key).map(Raw::shown);
         let (title, note) = (text("title").unwrap_or(study.name.clone()), text("note").unwrap_or_default());
         (Self { title, note, seed, draws, steps, checks, lost }, faults)
+    }
+}
+
+/// Tells each step which of its values a check or another step names: in a reference, or as a column of its `data`.
+fn name_values(steps: &mut [PlannedStep], checks: &[Raw]) {
+    let options =
+        |step: &PlannedStep| Vec::from_iter(step.options.iter().flat_map(|(entry, _)| entry.raw.texts()).cloned());
+    let mut named: Vec<(String, String)> = Vec::new();
+    for raw in steps.iter().flat_map(options).chain(checks.iter().filter_map(|check| check.get("value")).cloned()) {
+        let references = operands(raw.text().unwrap_or_default()).into_iter().filter_map(Reference::parse);
+        named.extend(references.filter_map(|reference| Some((reference.step, reference.value?))));
+    }
+    for step in steps.iter() {
+        let data = step.options.iter().find(|(entry, _)| entry.key == DATA.spec.name);
+        let Some(source) = data.and_then(|(entry, _)| Reference::parse(entry.raw.text().ok()?)) else { continue };
+        for text in options(step).iter().filter_map(|raw| raw.text().ok()) {
+            let words = text.split(|character: char| !character.is_alphanumeric() && character != '_');
+            named.extend(words.map(|word| (source.step.clone(), word.into())));
+        }
+    }
+    for step in steps {
+        step.named_values = named.iter().filter(|(own, _)| *own == step.name).map(|(_, value)| value.clone()).collect();
     }
 }
 

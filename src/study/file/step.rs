@@ -14,6 +14,8 @@ pub(crate) struct PlannedStep {
     pub(crate) place: Place,
     pub(crate) options: Vec<(Entry, Level)>,
     pub(crate) needs: Vec<(String, Place)>,
+    /// Those of its values that the rest of the study names.
+    pub(crate) named_values: Vec<String>,
     /// Its settings, with NaN for what other steps will give. `None` if they are at fault.
     pub(crate) rehearsed: Option<Settings>,
 }
@@ -52,6 +54,7 @@ pub(crate) fn planned(overridden: &[String], entry: &Entry, faults: &mut Vec<Err
         place: entry.key_place.clone(),
         options: Vec::new(),
         needs: Vec::new(),
+        named_values: Vec::new(),
         rehearsed: None,
     };
     for option in entry.raw.entries().unwrap_or_default().iter().filter(|option| option.key != "kind") {

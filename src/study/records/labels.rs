@@ -3,13 +3,11 @@
 use super::pending::PendingRecord;
 use super::specimen_columns::is_heading;
 use crate::error::{Error, Result};
-use crate::grouping::grouped;
 use crate::ingest::Provider;
-use crate::ingest::naming::{Labels, Pattern, SPECIMEN, repeats, without_extension};
+use crate::ingest::naming::{Labels, Pattern, without_extension};
 use crate::options::common::{GROUP_BY, LABELS, SPECIMEN_BY};
 use crate::options::{Args, Level};
 use crate::outcome::{Code, Warning};
-use crate::remedy::Remedy;
 use crate::results::Record;
 use crate::text::{label_key, shorten};
 use std::collections::HashMap;
@@ -148,44 +146,4 @@ pub(super) fn assign(args: &Args, queue: &mut [PendingRecord]) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Says where trials may be counted as specimens, which makes every interval too narrow.
-pub(super) fn unnamed_repeats(args: &Args, queue: &[PendingRecord]) -> Option<Warning> {
-    let reading = args
-        .kind
-        .reads
-        .filter(|reading| reading.replicates && args.optional(&SPECIMEN_BY).is_none() && queue.len() > 1)?;
-    let (finding, advice, remedy): (String, String, _) = if reading.is_by_row {
-        (
-            "each row is taken as a specimen of its own".into(),
-            "If several are of one animal or sample, name that column with `specimen_by`.".into(),
-            Remedy::ask(SPECIMEN_BY.spec.name, "NAME"),
-        )
-    } else {
-        let paths = grouped(queue, |pending| &*pending.record.path);
-        let found = repeats(paths.iter().map(|(path, _)| *path))?;
-        // Where the user's own pattern takes the same text, its name for it will do.
-        let (_, first) = found.labels(without_extension(&queue[0].record.path))?.pop()?;
-        let own = queue[0].record.labels.iter().find(|(_, label)| *label == first).map(|(name, _)| name);
-        if own.is_some_and(|own| args.optional(&GROUP_BY).is_some_and(|names| names.contains(own))) {
-            return None;
-        }
-        let advice = match own {
-            Some(own) => format!("If they are, set specimen_by = \"{own}\"."),
-            None => format!("If they are, set labels = \"{}\" and specimen_by = \"{SPECIMEN}\".", found.text),
-        };
-        (
-            format!(
-                "the files' names look like repeats, as of `{}`, but each file counts as a specimen",
-                shorten(&first)
-            ),
-            advice,
-            match own {
-                Some(own) => Remedy::set(SPECIMEN_BY.spec.name, own),
-                None => Remedy::set(LABELS.spec.name, &found.text).and(Remedy::set(SPECIMEN_BY.spec.name, SPECIMEN)),
-            },
-        )
-    };
-    Some(Warning { is_note: true, ..Warning::new(Code::Specimens, finding, advice).remedy(remedy) })
 }

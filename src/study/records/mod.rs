@@ -20,6 +20,7 @@ mod sources;
 mod specimen_columns;
 mod specimen_table;
 mod specimens;
+mod unlike;
 mod usage;
 
 pub(crate) use context::{Context, Progress};
@@ -32,3 +33,4 @@ pub(crate) use scope::Scope;
 pub(crate) use selection::selected;
 pub(crate) use sources::Sources;
 pub(crate) use specimens::Specimens;
+pub(crate) use unlike::differing;

@@ -27,6 +27,8 @@ pub(crate) struct PendingRecord {
     pub(crate) fingerprints: Vec<String>,
     /// Whether an earlier record of its group has the same data.
     pub(crate) is_copy: bool,
+    /// As its [`FoundRecord`](crate::kinds::base::FoundRecord) has them.
+    pub(crate) mends: Vec<&'static str>,
 }
 
 impl PendingRecord {
@@ -41,6 +43,7 @@ impl PendingRecord {
             matched: Arc::default(),
             fingerprints: Vec::new(),
             is_copy: false,
+            mends: Vec::new(),
             warnings: Vec::new(),
         }
     }
@@ -61,6 +64,7 @@ impl PendingRecord {
         Self {
             measured: self.measured.clone(),
             rows: self.rows.clone(),
+            mends: self.mends.clone(),
             matched: self.matched.clone(),
             warnings: self.warnings.clone(),
             ..Self::new(record, work)

@@ -2,7 +2,7 @@
 
 use super::pending::PendingRecord;
 use super::scope::Scope;
-use super::{exclusion, labels};
+use super::{exclusion, labels, unlike};
 use crate::error::{Error, Result};
 use crate::options::Args;
 use crate::options::common::RECORDS;
@@ -61,7 +61,8 @@ pub(crate) fn selected(
     }
     labels::require_match(&args, &mut queue)?;
     labels::assign(&args, &mut queue)?;
-    warnings.extend(labels::unnamed_repeats(&args, &queue));
+    warnings.extend(unlike::group_unlike(&args, &mut queue));
+    warnings.extend(unlike::unnamed_repeats(&args, &queue));
     mark_copies(&mut queue);
     Ok((queue, excluded))
 }

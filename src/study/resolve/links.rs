@@ -5,11 +5,20 @@ use crate::error::{Error, Result};
 use crate::options::common::{INHERITED_SPECIMENS, RECORDS, SPECIMENS};
 use crate::options::{Basis, Content, Domain, Form, Level, Number, OptionSet, Raw, Setting, Spec};
 use crate::outcome::{FittedLaw, Lazy};
-use crate::results::{Picked, Reference};
+use crate::results::{Picked, Record, Reference};
 use crate::text::list;
 use std::sync::Arc;
 
 impl Resolver<'_> {
+    /// The law of one record of a step, to take the place of what is `standing`.
+    pub(crate) fn law_of(&mut self, spec: &Spec, step: &str, record: &Record, standing: &Setting) -> Result<Entries> {
+        let reference = Reference { step: step.into(), pick: Some(record.name.clone()), value: None };
+        let raw = Raw::from_text(format!("{step}[{}]", record.name), &standing.place);
+        let picked = Picked::of_record(Reference { pick: None, ..reference.clone() }.pick(self.steps)?.step, record)?;
+        let entries = self.entries_of(spec, &reference, &picked, &raw, &[])?.into_iter();
+        Ok(entries.map(|(key, setting)| (key, Setting { level: standing.level, ..setting })).collect())
+    }
+
     /// A named step, and what it brings.
     pub(super) fn step(
         &mut self,
@@ -28,6 +37,17 @@ impl Resolver<'_> {
                 list(kinds)
             )));
         }
+        self.entries_of(spec, reference, &picked, raw, brings)
+    }
+
+    fn entries_of(
+        &mut self,
+        spec: &Spec,
+        reference: &Reference,
+        picked: &Picked,
+        raw: &Raw,
+        brings: &[OptionSet],
+    ) -> Result<Entries> {
         let from_step = |value: Content| Setting {
             step: Some(picked.step.name.clone()),
             ..setting(value, picked.step.basis(), raw)
@@ -37,12 +57,12 @@ impl Resolver<'_> {
             && let Some(fitted) = picked.whole.law.and_then(|law| FittedLaw::of(law, &picked.whole))
         {
             for (property, estimate) in fitted.estimates() {
-                let setting = self.borrow(&picked, property.name, estimate, raw, None, Domain::ANY)?;
+                let setting = self.borrow(picked, property.name, estimate, raw, None, Domain::ANY)?;
                 entries.push((format!("{}.{}", spec.name, property.name), setting));
             }
         }
         if let Some(key) = spec.draw_key() {
-            self.rest_on(&picked);
+            self.rest_on(picked);
             let count = Some(self.drawing.count).filter(|&count| count > 0);
             let number = Number {
                 draws: count.map(|count| Lazy::new(move || (0..count).map(|draw| draw as f64).collect())),
@@ -52,11 +72,11 @@ impl Resolver<'_> {
             entries.push((key, Setting { shown: String::new(), ..from_step(Content::Number(number)) }));
         }
         for brought in brings.iter().copied().flatten() {
-            entries.extend(inherited(&picked, brought.name));
+            entries.extend(inherited(picked, brought.name));
             let mut bring =
                 |setting: Setting| entries.push((brought.name.into(), Setting { level: Level::Step, ..setting }));
             if let Some(estimate) = picked.whole.value(brought.name) {
-                bring(self.borrow(&picked, brought.name, estimate, raw, brought.unit(), brought.domain)?);
+                bring(self.borrow(picked, brought.name, estimate, raw, brought.unit(), brought.domain)?);
             }
             if let Some(pick) = reference.pick.as_ref().filter(|_| brought.name == RECORDS.spec.name) {
                 let names = picked.records.iter().map(|record| record.name.clone());

@@ -7,7 +7,9 @@ use crate::outcome::{Outcome, Warning};
 use crate::results::{Excluded, Record, Step};
 use crate::study::analysis::fits::fit_all;
 use crate::study::analysis::measured::against_measured;
-use crate::study::analysis::{calibration, contrasts, means, propagation, specimens, sweep, systematic};
+use crate::study::analysis::{
+    calibration, choices, contrasts, means, propagation, repeats, specimens, sweep, systematic,
+};
 use crate::study::file::{Plan, PlannedStep};
 use crate::study::records::{Context, PendingRecord, Scope, Sources, Specimens, label_by_name, overviews, selected};
 use crate::study::resolve::Resolver;
@@ -27,6 +29,7 @@ fn run(planned: &PlannedStep, earlier: &[Step], context: &Context) -> Step {
     let mut resolver = Resolver::new(planned.kind, &planned.name, earlier, &context.drawing);
     let (settings, faults) = resolver.settings(planned, |_| false);
     let mut step = planned.begun(settings);
+    choices::keep_named_law(&mut step, &planned.named_values);
     step.simulated = step.text(ORIGIN.spec.name).as_deref() == Some("simulated")
         || earlier.iter().any(|other| other.simulated && step.needs.contains(&other.name));
     let done = Error::gather(faults).and_then(|()| work(planned, &mut step, earlier, context, &mut resolver));
@@ -47,19 +50,32 @@ fn work(
     resolver: &mut Resolver,
 ) -> Result<()> {
     let specimens = Specimens::load(&step.args(), context.inputs, resolver)?;
-    let scope = Scope::new(planned, step.settings.clone(), &specimens, context, earlier);
-    let sources = Sources::find(&scope, earlier)?;
-    step.inputs = sources
-        .paths
-        .iter()
-        .chain(&specimens.paths)
-        .filter_map(|path| Some((path.clone(), context.inputs.sha256(path)?)))
-        .collect();
-    step.warnings = sources.warnings.clone();
-    let (found, excluded) = queue(&scope, &sources, earlier, resolver, &mut step.warnings)?;
-    step.excluded = excluded;
-    step.overviews = overviews(&scope.args(), &sources, &found);
-    step.records = if scope.kind.predicts() { predict_all(&scope, found)? } else { fit_all(&scope, found) };
+    // The records may show that the step should set an option. It then starts again, with that.
+    let (mut notes, mut has_chosen_law) = (Vec::new(), false);
+    let (scope, sources) = loop {
+        let scope = Scope::new(planned, step.settings.clone(), &specimens, context, earlier);
+        let sources = Sources::find(&scope, earlier)?;
+        let paths = sources.paths.iter().chain(&specimens.paths);
+        step.inputs = paths.filter_map(|path| Some((path.clone(), context.inputs.sha256(path)?))).collect();
+        step.warnings = [&sources.warnings[..], &notes].concat();
+        let (found, excluded) = queue(&scope, &sources, earlier, resolver, &mut step.warnings)?;
+        if let Some(choice) = choices::after_reading(&found).filter(|choice| choices::is_new(choice, step)) {
+            choices::apply(&choice, step);
+            continue;
+        }
+        step.excluded = excluded;
+        step.overviews = overviews(&scope.args(), &sources, &found);
+        let tasks = choices::tasks(&found);
+        step.records = if scope.kind.predicts() { predict_all(&scope, found)? } else { fit_all(&scope, found) };
+        match (!has_chosen_law).then(|| choices::after_fitting(&scope, &tasks, &step.records)).flatten() {
+            Some(choice) => {
+                choices::apply(&choice, step);
+                notes.extend(choice.note);
+                has_chosen_law = true;
+            }
+            None => break (scope, sources),
+        }
+    };
     step.digest = scope.digest_of_step(step);
     (step.groups, step.whole) = means::summarise(&scope, &step.records, &mut step.warnings);
     step.specimens = specimens::as_records(&scope, &step.records);
@@ -67,7 +83,11 @@ fn work(
         queue(scope, &sources, earlier, resolver, &mut Vec::new()).map(|(queue, _)| fit_all(scope, queue))
     };
     let shifted = if scope.kind.predicts() { Vec::new() } else { systematic::add_to_step(&scope, step, refit)? };
-    if step.has_failed() { Ok(()) } else { contrasts::add_to_step(&scope, step, &shifted) }
+    if !step.has_failed() {
+        contrasts::add_to_step(&scope, step, &shifted)?;
+    }
+    repeats::withhold_intervals(step);
+    Ok(())
 }
 
 fn predict_all(scope: &Scope, mut queue: Vec<PendingRecord>) -> Result<Vec<Record>> {

@@ -6,9 +6,9 @@ use crate::grouping::grouped;
 use crate::kinds::base::Work;
 use crate::kinds::base::fitting::constrained;
 use crate::options::common::{DATA, MEASURED, START};
-use crate::options::{Args, Link, Raw, Spec, missing};
+use crate::options::{Args, Link, Spec, missing};
 use crate::outcome::Outcome;
-use crate::results::{Record, Reference, Step};
+use crate::results::{Record, Reference, Step, operands};
 use crate::study::analysis::{checks, contrasts};
 use crate::study::file::{Plan, PlannedStep};
 use crate::study::records::{Context, PendingRecord, Scope, Sources, Specimens};
@@ -25,21 +25,14 @@ pub(crate) fn faults(plan: &Plan, context: &Context) -> Vec<Error> {
         }
         steps.push(step);
     }
-    let in_options = plan.steps.iter().flat_map(|step| &step.options).flat_map(|(entry, _)| texts(&entry.raw));
+    let in_options = plan.steps.iter().flat_map(|step| &step.options).flat_map(|(entry, _)| entry.raw.texts());
     for raw in in_options.chain(plan.checks.iter().filter_map(|check| check.get("value"))) {
-        let references = checks::operands(raw.text().unwrap_or_default()).into_iter().filter_map(Reference::parse);
+        let references = operands(raw.text().unwrap_or_default()).into_iter().filter_map(Reference::parse);
         let picks = references
             .filter(|reference| reference.pick.is_some() && steps.iter().any(|step| step.name == reference.step));
         faults.extend(picks.filter_map(|reference| Some(reference.pick(&steps).err()?.at(&raw.place))));
     }
     faults
-}
-
-fn texts(raw: &Raw) -> Vec<&Raw> {
-    raw.entries().map_or_else(
-        |_| raw.items().iter().collect(),
-        |entries| entries.iter().flat_map(|entry| texts(&entry.raw)).collect(),
-    )
 }
 
 /// Does all but fit and predict. If that succeeds, the step is left with its records and groups.
@@ -72,7 +65,7 @@ fn try_out(planned: &PlannedStep, step: &mut Step, earlier: &[Step], context: &C
 fn fault(scope: &Scope, pending: &PendingRecord) -> Result<()> {
     let settings = &pending.record.settings;
     match pending.work.as_ref().map_err(Error::clone)? {
-        Work::Fit(task) => constrained(&Args::new(scope.kind, settings), task).map(drop),
+        Work::Fit(task) => constrained(&Args::new(scope.kind, settings), task, task.candidates.clone()).map(drop),
         Work::Done(_) => Ok(()),
         Work::Predict(_) => {
             let is_absent = |name: &str| settings.get(name).or(settings.get(&START.key(name))).is_none();

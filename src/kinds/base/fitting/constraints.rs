@@ -13,9 +13,9 @@ pub(crate) fn unit_of(kind: &Declaration, name: &str) -> Option<&'static str> {
     if kind.predicts() { kind.variable_unit(name) } else { kind.output(name).map(|output| output.unit) }
 }
 
-/// The task's problems under the user's `fix`, `bounds` and `start`.
-pub(crate) fn constrained(args: &Args, task: &FitTask) -> Result<Vec<Candidate>> {
-    let parameters = task.candidates.iter().flat_map(|candidate| &candidate.problem.parameters);
+/// Candidates for the task, under the user's `fix`, `bounds` and `start`.
+pub(crate) fn constrained(args: &Args, task: &FitTask, mut candidates: Vec<Candidate>) -> Result<Vec<Candidate>> {
+    let parameters = candidates.iter().flat_map(|candidate| &candidate.problem.parameters);
     let holdable = |parameter: &Parameter| task.holdable.iter().find(|output| output.name == parameter.name);
     let can_be_held = |parameter: &Parameter| parameter.is_reported || holdable(parameter).is_some();
     let known: BTreeSet<&str> =
@@ -25,7 +25,6 @@ pub(crate) fn constrained(args: &Args, task: &FitTask) -> Result<Vec<Candidate>>
             return Err(args.blame(option, Error::unknown("parameter", name, known).at(&setting.place)));
         }
     }
-    let mut candidates = task.candidates.clone();
     for Candidate { problem: Problem { parameters, starts, .. }, .. } in &mut candidates {
         for (index, parameter) in parameters.iter_mut().enumerate().filter(|(_, parameter)| can_be_held(parameter)) {
             let unit = holdable(parameter).map(|output| output.unit).or(unit_of(args.kind, &parameter.name));

@@ -10,6 +10,7 @@ use crate::grouping::grouped;
 use crate::laws::{Family, Law};
 use crate::options::Args;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// How far to take a fit.
 #[derive(Clone, Copy, PartialEq, Hash)]
@@ -33,6 +34,8 @@ pub(crate) struct Member<'a> {
 pub(super) struct Best {
     pub(super) tried: Tried,
     pub(super) ranking: Vec<(&'static str, f64)>,
+    /// The laws that could not be fitted, and so are not ranked.
+    pub(super) failed: Vec<&'static Law>,
 }
 
 /// `problems` are each record's candidates, and `first` is the first record.
@@ -41,7 +44,7 @@ pub(super) fn best_of(first: Member, problems: &[Vec<Candidate>], depth: Depth) 
     for (index, &Candidate { law, .. }) in problems[0].iter().enumerate() {
         let fit = stacked(problems, index).and_then(|(problem, layout)| {
             let fit = if depth == Depth::Guess { Fit::guessed(problem) } else { Fit::new(problem) };
-            Ok(Tried { law, fit: fit.map_err(|failure| explain(failure, first.task))?, layout })
+            Ok(Tried { law, index, fit: Arc::new(fit.map_err(|failure| explain(failure, first.task))?), layout })
         });
         match fit {
             Ok(fit) => fits.push(fit),
@@ -54,19 +57,25 @@ pub(super) fn best_of(first: Member, problems: &[Vec<Candidate>], depth: Depth) 
     } else {
         rank(&mut fits, first.args.kind.family().map(|(_, family)| family))
     };
-    fits.into_iter().next().map(|tried| Best { tried, ranking }).ok_or_else(|| failures.swap_remove(0))
+    let laws = problems[0].iter().filter_map(|candidate| candidate.law);
+    let mut failed = Vec::from_iter(laws.filter(|law| fits.iter().all(|tried| tried.law != Some(law))));
+    failed.dedup();
+    fits.into_iter().next().map(|tried| Best { tried, ranking, failed }).ok_or_else(|| failures.swap_remove(0))
 }
 
-/// One candidate of the first record, with its like from each other record. A law may stand in several variants.
+/// Among a record's `own` candidates, the like of one of the `first` record's. A law may stand in several variants.
+pub(super) fn like<'a>(first: &[Candidate], index: usize, own: &'a [Candidate]) -> Option<&'a Problem> {
+    let is_alike = |candidate: &&Candidate| candidate.law == first[index].law;
+    let variants = first[..=index].iter().filter(is_alike).count();
+    Some(&own.iter().filter(is_alike).take(variants).last()?.problem)
+}
+
+/// One candidate of the first record, with its like from each other record.
 fn stacked(problems: &[Vec<Candidate>], index: usize) -> Result<(Problem, Layout)> {
     /// Up to these, all parameters are fitted and profiled at once, at a cost that grows as the fourth power of the records.
     const FEW_RECORDS: usize = 8;
     const FEW_OWN_PARAMETERS: usize = 36;
-    let is_alike = |candidate: &&Candidate| candidate.law == problems[0][index].law;
-    let variants = problems[0][..=index].iter().filter(is_alike).count();
-    let own =
-        |candidates: &Vec<Candidate>| Some(candidates.iter().filter(is_alike).take(variants).last()?.problem.clone());
-    let parts: Option<Vec<Problem>> = problems.iter().map(own).collect();
+    let parts: Option<Vec<Problem>> = problems.iter().map(|own| like(&problems[0], index, own).cloned()).collect();
     let unlike = |what: &str, advice: &str| {
         Error::new(format!("records with different {what} cannot be fitted jointly")).advice(advice)
     };
@@ -86,8 +95,26 @@ fn stacked(problems: &[Vec<Candidate>], index: usize) -> Result<(Problem, Layout
 /// One candidate's fit.
 pub(super) struct Tried {
     pub(super) law: Option<&'static Law>,
-    pub(super) fit: Fit,
+    /// Among the first record's candidates.
+    pub(super) index: usize,
+    pub(super) fit: Arc<Fit>,
     pub(super) layout: Layout,
+}
+
+impl Tried {
+    /// By record, the fit that holds it and where it lies in that.
+    pub(super) fn parts(&self) -> Vec<(Arc<Fit>, Share)> {
+        match &self.layout {
+            Layout::Stacked(shares) => shares.iter().map(|share| (self.fit.clone(), share.clone())).collect(),
+            Layout::Nested(nested) => nested.parts(&self.fit).into_iter().map(|part| whole(part.fit)).collect(),
+        }
+    }
+}
+
+/// A fit of one record, with that record's share of it.
+pub(super) fn whole(fit: Arc<Fit>) -> (Arc<Fit>, Share) {
+    let share = Share { parameters: (0..fit.values.len()).collect(), rows: 0..fit.residuals.len() };
+    (fit, share)
 }
 
 /// How the records lie in a joint problem.

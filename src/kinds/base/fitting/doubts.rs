@@ -1,9 +1,11 @@
 //! Puts into words why a fit failed, or what it leaves in doubt.
 
-use super::task::{Candidate, FitTask, Fitted};
+use super::task::{Candidate, FitTask, Fitted, Strays};
 use crate::error::Error;
 use crate::fit::noise::Misfit;
-use crate::fit::{Failure, Fit, Parameter};
+use crate::fit::{Diagnosis, Failure, Fit, Parameter};
+use crate::kinds::base::artefact::Artefact;
+use crate::laws::Law;
 use crate::options::Declaration;
 use crate::outcome::{Code, Name, Outcome, Warning};
 use crate::remedy::Remedy;
@@ -12,6 +14,10 @@ use crate::text::{counted, list};
 use crate::units::display;
 
 const UNSUITED: &str = "the model does not suit the data";
+
+pub(super) const ROUGH: &str = "the model follows the data only roughly";
+/// Why a stray point is left out.
+pub(super) const STRAY: &str = "far from the fit of the rest";
 
 pub(crate) fn explain(failure: Failure, task: &FitTask) -> Error {
     let dropped = task.data.dropped();
@@ -49,13 +55,14 @@ pub(crate) fn warn_undetermined(kind: &Declaration, task: &FitTask, undetermined
         } else {
             format!("Only its combination with {} is known. ", list(partners))
         };
-        outcome
-            .warn(
-                Code::Undetermined,
-                format!("{name} is undetermined ({limits})"),
-                format!("{combination}{}{}.", advice(name), if kind.fits() { ", or set it with `fix`" } else { "" }),
-            )
-            .topic = Some(name.to_string());
+        let warning = Warning::new(
+            Code::Undetermined,
+            format!("{name} is undetermined ({limits})"),
+            format!("{combination}{}{}.", advice(name), if kind.fits() { ", or set it with `fix`" } else { "" }),
+        );
+        // Such as a contact point, which says nothing of the sample unless it takes another value with it.
+        let is_note = undetermined.len() == 1 && kind.output(name).is_some_and(|output| output.per_record);
+        outcome.warnings.push(Warning { is_note, ..warning.on(name.clone()) });
     }
     if undetermined.is_empty()
         && let Some((name, estimate)) = outcome.values.iter().find(|(_, estimate)| estimate.is_open())
@@ -66,34 +73,64 @@ pub(crate) fn warn_undetermined(kind: &Declaration, task: &FitTask, undetermined
     }
 }
 
-pub(crate) fn diagnose(task: &FitTask, fitted: &Fitted, outcome: &mut Outcome) {
-    let diagnosis = fitted.fit.diagnose(fitted.share.rows.clone(), task.candidates[0].problem.scale);
-    // A record with two channels has two residuals for each line.
-    let count = task.data.lines.len();
-    let mut rows: Vec<usize> = diagnosis.outliers.iter().filter(|_| count > 0).map(|row| row % count).collect();
-    rows.sort_unstable();
-    rows.dedup();
-    let miss = root_mean_square(&fitted.residuals());
-    outcome.warnings.extend(diagnosis.misfit.map(|misfit| match misfit {
+/// What there is to say against the law, or of one point that dominates the fit.
+pub(super) fn misfit(task: &FitTask, fitted: &Fitted, diagnosis: &Diagnosis) -> Option<Warning> {
+    /// Where the points are too few to show their noise, a law that misses by this many times what is slight does not suit.
+    const UNLIKE_NOISE: f64 = 2.0;
+    let (miss, rows) = (fitted.miss(), Vec::from_iter(fitted.rows()));
+    let is_too_far = !diagnosis.shows_noise && task.has_family() && miss > UNLIKE_NOISE * task.slight;
+    let misfit = diagnosis.misfit.or(is_too_far.then_some(Misfit::Gross))?;
+    let warning = in_words(misfit, &Vec::from_iter(rows.iter().map(|&row| task.data.lines[row])));
+    Some(match misfit {
         Misfit::Patterned(_) if miss < task.slight => Warning::note(
             Code::Pattern,
             format!("the law misses the data by a little, {}, but by more than their noise", size_of_miss(task, miss)),
         ),
-        Misfit::Dominated(_) => in_words(misfit, &task.data.lines),
+        Misfit::Dominated(_) => warning,
         // Two channels that are each weighted by their own noise have no one size.
-        _ if task.rivals.is_none() && fitted.share.rows.len() != count => in_words(misfit, &task.data.lines),
-        _ => {
-            let warning = in_words(misfit, &task.data.lines);
-            Warning { finding: format!("{} (a miss of {})", warning.finding, size_of_miss(task, miss)), ..warning }
-        }
-    }));
-    if !rows.is_empty() {
-        outcome.warnings.push(strays(&rows, &task.data.lines, diagnosis.pull));
-    }
-    if let Some(series) = outcome.series.first_mut().filter(|series| series.rows == count) {
-        *series =
-            series.clone().words("flag", move |row| if rows.binary_search(&row).is_ok() { "outlier" } else { "" });
-    }
+        _ if !task.has_family() && fitted.share.rows.len() != rows.len() => warning,
+        _ => Warning { finding: format!("{} (a miss of {})", warning.finding, size_of_miss(task, miss)), ..warning },
+    })
+}
+
+pub(super) fn suits(task: &FitTask, fitted: &Fitted, diagnosis: &Diagnosis) -> bool {
+    !misfit(task, fitted, diagnosis).is_some_and(|warning| blames_law(&warning))
+}
+
+/// With too few points to rank any other law, the one that is left has won nothing.
+pub(super) fn unrivalled(task: &FitTask, fitted: &Fitted, ranking: &[(&str, f64)]) -> Option<Warning> {
+    /// A law that comes within this share of what is slight needs no rival.
+    const CLOSE: f64 = 0.4;
+    let is_alone =
+        task.rivals.is_none() && task.has_family() && ranking.iter().skip(1).all(|(_, own)| !own.is_finite());
+    let finding = format!(
+        "the points are too few to rank any other law, and this one misses them by {}",
+        size_of_miss(task, fitted.miss())
+    );
+    (is_alone && fitted.miss() > CLOSE * task.slight)
+        .then(|| Warning::new(Code::PoorFit, finding, "Measure more points.").on(UNSUITED))
+}
+
+pub(super) fn unranked(failed: &[&Law]) -> Option<Warning> {
+    let finding = format!("not ranked, since they could not be fitted: {}", list(failed.iter().map(|law| law.name)));
+    failed.first().map(|_| Warning::note(Code::Method, finding).on("unranked"))
+}
+
+pub(super) fn stray_points(task: &FitTask, fitted: &Fitted, diagnosis: &Diagnosis) -> Option<Artefact> {
+    let fitted_rows = Vec::from_iter(fitted.rows().take(if diagnosis.outliers.is_empty() { 0 } else { usize::MAX }));
+    // A record with two channels has two residuals for each line.
+    let row_of = |own: &usize| fitted_rows.get(own.checked_rem(fitted_rows.len())?).copied();
+    let mut rows: Vec<usize> = diagnosis.outliers.iter().filter_map(row_of).collect();
+    rows.sort_unstable();
+    rows.dedup();
+    let warning = rows.first().map(|_| strays(&rows, &fitted.data.lines, diagnosis.pull))?;
+    // Neighbours that stray together, above all at an end, are where the law fails.
+    let ends = [fitted_rows[0], fitted_rows[fitted_rows.len() - 1]];
+    let is_pattern = |run: &[usize]| run.len() > 2 || run.len() > 1 && run.iter().any(|row| ends.contains(row));
+    let stays = rows.chunk_by(|a, b| a + 1 == *b).any(is_pattern)
+        || task.strays == Strays::None
+        || task.strays == Strays::Dominant && !matches!(diagnosis.misfit, Some(Misfit::Dominated(_)));
+    Some(Artefact::in_rows(rows, STRAY, warning).unless(stays))
 }
 
 /// `pull` is the most that they move a parameter, in its standard errors.
@@ -130,7 +167,7 @@ pub(super) fn acquit_law(task: &FitTask, fitted: &Fitted, outcome: &mut Outcome)
     }
 }
 
-fn blames_law(warning: &Warning) -> bool {
+pub(super) fn blames_law(warning: &Warning) -> bool {
     warning.topic.as_deref() == Some(UNSUITED)
 }
 
@@ -142,15 +179,16 @@ fn in_words(misfit: Misfit, lines: &[u32]) -> Warning {
     let is_of_law = matches!(misfit, Misfit::Patterned(_) | Misfit::Gross);
     let finding = match misfit {
         Misfit::Slight(ratio) => {
-            let finding = format!("the model follows the data only roughly: {}", pattern(ratio));
+            let finding = format!("{ROUGH}: {}", pattern(ratio));
             return Warning::new(
                 Code::Pattern,
                 finding,
                 "The values may move beyond their intervals with another `range` or model.",
-            );
+            )
+            .on(ROUGH);
         }
         Misfit::Patterned(ratio) => format!("{UNSUITED}: {}", pattern(ratio)),
-        Misfit::Gross => format!("{UNSUITED}: it leaves most of their variation unexplained"),
+        Misfit::Gross => format!("{UNSUITED}: it leaves much of their variation unexplained"),
         Misfit::Dominated(row) => {
             let line = lines.get(row % lines.len().max(1)).map(|line| format!(", on line {line}"));
             format!("one point dominates the fit{}", line.unwrap_or_default())
@@ -188,7 +226,7 @@ pub(super) fn name_better_law(task: &FitTask, fitted: &Fitted, outcome: &mut Out
     else {
         return;
     };
-    let miss = root_mean_square(&fitted.residuals());
+    let miss = fitted.miss();
     let tried = rivals()
         .into_iter()
         .filter_map(|Candidate { law, problem }| Some((law?, root_mean_square(&Fit::new(problem).ok()?.residuals))));

@@ -3,12 +3,18 @@
 use crate::error::Result;
 use crate::fit::joint::Share;
 use crate::fit::{Fit, Parameter, Problem};
+use crate::kinds::base::artefact::Artefact;
 use crate::laws::{Law, Property};
 use crate::outcome::{Draws, Estimate, Lazy, MAIN, Name, Outcome, Output, Series};
 use crate::recording::{Channel, Observed};
+use crate::role;
+use crate::statistics::root_mean_square;
+use std::borrow::Cow;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 type Describe = Box<dyn Fn(&Fitted) -> Result<Outcome> + Send + Sync>;
+type Inspect = Box<dyn Fn(&Fitted) -> Vec<Artefact> + Send + Sync>;
 
 /// A problem to try, with its law if the kind has several. The law's properties are its first parameters.
 #[derive(Clone)]
@@ -27,17 +33,32 @@ pub(crate) fn parameters_of(law: &Law, typical: impl Fn(&Property) -> f64) -> Ve
     law.properties.iter().map(parameter).collect()
 }
 
+/// Which of the points that lie far from the fit may be left out.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Strays {
+    All,
+    /// Where nothing is known of the noise, only a point that dominates the fit.
+    Dominant,
+    /// Each row is a specimen.
+    None,
+}
+
 pub(crate) struct FitTask {
     /// The one with the least AICc wins.
     pub(crate) candidates: Vec<Candidate>,
     pub(crate) residual_unit: Name,
-    /// The rows that are fitted, and what was noticed in reading them.
+    /// The rows that the problems have, and what was noticed in reading them.
     pub(crate) data: Observed,
+    /// Those that show in the data themselves.
+    pub(crate) artefacts: Vec<Artefact>,
+    /// Finds those that show only beside a fit. Stray points are found for it.
+    pub(crate) inspect: Option<Inspect>,
+    pub(crate) strays: Strays,
     /// Adds the tables, figures and derived values. The parameters and the diagnosis are added for it.
     pub(crate) describe: Describe,
     /// What measurement would settle a parameter that is undetermined, if it is of no family's law.
     pub(crate) advice: fn(&str) -> &'static str,
-    /// The family's other laws, which are tried only to name a better one after a poor fit.
+    /// All the family's laws, which are tried only if its own does not do.
     pub(crate) rivals: Option<Box<dyn Fn() -> Vec<Candidate> + Send + Sync>>,
     /// A miss of the law up to this root mean square does not matter.
     pub(crate) slight: f64,
@@ -65,19 +86,30 @@ impl FitTask {
         data: Observed,
         describe: impl Fn(&Fitted) -> Result<Outcome> + Send + Sync + 'static,
     ) -> Self {
+        /// As a share of the data's spread. For a ramp that is about 1 % of its greatest reading.
+        const SLIGHT: f64 = 0.04;
+        let slight = candidates.first().map_or(0.0, |first| SLIGHT * first.problem.scale);
         let advice = |_: &str| "Measure over a wider range, or with less noise";
         Self {
             candidates,
             residual_unit: residual_unit.into(),
             data,
+            artefacts: Vec::new(),
+            inspect: None,
+            strays: Strays::All,
             describe: Box::new(describe),
             advice,
             rivals: None,
-            slight: 0.0,
+            slight,
             signals: None,
             holdable: &[],
             is_apart: false,
         }
+    }
+
+    /// Whether its law is one of several that could take its place.
+    pub(crate) fn has_family(&self) -> bool {
+        self.rivals.is_some() || self.candidates.iter().any(|candidate| candidate.law != self.candidates[0].law)
     }
 
     pub(crate) fn advising(self, advice: fn(&str) -> &'static str) -> Self {
@@ -87,7 +119,10 @@ impl FitTask {
 
 /// One record's view of a fit, which may be a joint one.
 pub(crate) struct Fitted<'a> {
+    /// All rows, those that were left out too.
     pub(crate) data: &'a Observed,
+    /// If any were left out: by row whether it was fitted, and the model minus the measurement in all.
+    pub(super) kept: Option<(Vec<bool>, Vec<f64>)>,
     pub(crate) fit: Arc<Fit>,
     pub(crate) share: Share,
     pub(crate) law: Option<&'static Law>,
@@ -96,7 +131,7 @@ pub(crate) struct Fitted<'a> {
     pub(crate) draws: Option<Lazy<Vec<Vec<f64>>>>,
     /// In a joint fit, the same without the record's specimen.
     pub(crate) without_specimen: Option<Vec<f64>>,
-    /// What each residual was divided by, for a sensor's floor.
+    /// What each fitted residual was divided by, for a sensor's floor.
     pub(crate) spreads: Option<Arc<Vec<f64>>>,
 }
 
@@ -115,22 +150,60 @@ impl Fitted<'_> {
         *formulas.iter().find(|formula| Some(law(formula)) == self.law).expect("its candidates are of that family")
     }
 
-    /// Measured minus fitted, in the scale that was fitted.
+    pub(crate) fn is_fitted(&self, row: usize) -> bool {
+        self.kept.as_ref().is_none_or(|(kept, _)| kept[row % kept.len()])
+    }
+
+    /// The rows of the data that were fitted, in order.
+    pub(crate) fn rows(&self) -> impl DoubleEndedIterator<Item = usize> + Clone {
+        (0..self.data.rows()).filter(|&row| self.is_fitted(row))
+    }
+
+    /// The data without the rows that were left out, for the values that are read off them.
+    pub(crate) fn sound(&self) -> Cow<'_, Observed> {
+        self.kept
+            .as_ref()
+            .map_or(Cow::Borrowed(self.data), |_| Cow::Owned(self.data.pick(&Vec::from_iter(self.rows()))))
+    }
+
+    /// Those points of a curve against the time since `origin` that are not of a row that was left out.
+    pub(crate) fn without_left_out(
+        &self,
+        points: impl Iterator<Item = (f64, f64)>,
+        origin: f64,
+    ) -> impl Iterator<Item = (f64, f64)> {
+        let left_out = (0..self.data.rows()).filter(|&row| !self.is_fitted(row));
+        let times = HashSet::<u64>::from_iter(left_out.map(|row| (self.data[role::TIME][row] - origin).to_bits()));
+        points.filter(move |(time, _)| !times.contains(&time.to_bits()))
+    }
+
+    /// Whether the parameter is fitted, and not held.
+    pub(crate) fn is_free(&self, name: &str) -> bool {
+        self.fit.problem.parameters[self.share.parameters[self.position(name)]].fixed.is_none()
+    }
+
+    /// Measured minus fitted in every row, in the scale that was fitted.
     pub(crate) fn residuals(&self) -> Vec<f64> {
-        self.fit.residuals[self.share.rows.clone()]
-            .iter()
-            .enumerate()
-            .map(|(row, residual)| -residual * self.spread(row))
-            .collect()
+        self.kept.as_ref().map_or_else(|| self.fitted_residuals(), |(_, all)| all.iter().map(|own| -own).collect())
+    }
+
+    fn fitted_residuals(&self) -> Vec<f64> {
+        let own = self.fit.residuals[self.share.rows.clone()].iter().enumerate();
+        own.map(|(row, residual)| -residual * self.spread(row)).collect()
+    }
+
+    /// The root mean square of the residuals that were fitted.
+    pub(crate) fn miss(&self) -> f64 {
+        root_mean_square(&self.fitted_residuals())
     }
 
     fn spread(&self, row: usize) -> f64 {
         self.spreads.as_ref().map_or(1.0, |spreads| spreads[row])
     }
 
-    /// The coefficient that this term would get if it were added to the model, and its standard error.
-    pub(crate) fn further_term(&self, term: impl Iterator<Item = f64>) -> (f64, f64) {
-        let term: Vec<f64> = term.enumerate().map(|(row, value)| value / self.spread(row)).collect();
+    /// The coefficient that this term, a function of the row, would get if it were added to the model, and its standard error.
+    pub(crate) fn further_term(&self, term: impl Fn(usize) -> f64) -> (f64, f64) {
+        let term: Vec<f64> = self.rows().enumerate().map(|(own, row)| term(row) / self.spread(own)).collect();
         self.fit.further_term(self.share.rows.clone(), &term)
     }
 

@@ -21,6 +21,7 @@ pub(crate) struct Footage {
     pub(crate) warnings: Vec<Warning>,
     window: Window,
     smoother: Smoother,
+    may_sharpen: bool,
 }
 
 /// A point's coordinates, with NaN where it is not known, and the first row after each leap.
@@ -36,7 +37,7 @@ impl Footage {
         let (smoother, size) = smoothing(args, &mut warnings)?;
         let mut channels = vec![Channel::of(role::TIME, view.part.track_times(&mut warnings)?)];
         for point in points {
-            channels.extend(view.part.coordinates(point, args.get(&MIN_LIKELIHOOD)?, units, &mut warnings)?);
+            channels.extend(view.part.coordinates(point, args.get(&MIN_LIKELIHOOD)?, units)?);
         }
         let mut data = view.select(channels)?.complete(&[role::TIME]);
         data.warnings.splice(0..0, warnings);
@@ -45,8 +46,9 @@ impl Footage {
             by_frame(&view.part, data, max_gap)?;
         let mut numbers = channels.into_iter().map(|channel| channel.numbers);
         let times = Arc::new(numbers.next().unwrap_or_default());
-        let mut footage =
-            Self { place, times, lines, places, warnings, window: Window { size, max_gap, longest_step }, smoother };
+        let (window, may_sharpen) =
+            (Window { size, max_gap, longest_step }, args.is_default(&SMOOTHER) && args.is_default(&WINDOW));
+        let mut footage = Self { place, times, lines, places, warnings, window, smoother, may_sharpen };
         let drops = args.get(&JUMPS)? == "drop";
         let sighting = |point: &Point| {
             let mut coordinates: Vec<Vec<f64>> = numbers.by_ref().take(point.coordinates.len()).collect();
@@ -70,7 +72,7 @@ impl Footage {
 
     pub(crate) fn smooth(&self, raw: Vec<Vec<f64>>, leaps: Vec<usize>) -> Path {
         let sampling = Sampling::new(self.times.clone(), &raw, self.window, &leaps);
-        Path { smoothed: Smoothed::new(sampling, &raw, self.smoother), raw, leaps }
+        Path { smoothed: Smoothed::new(sampling, &raw, self.smoother), raw, leaps, may_sharpen: self.may_sharpen }
     }
 
     /// The first and the last row at which a path is known. It warns of what is lost.

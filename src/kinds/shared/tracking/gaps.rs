@@ -63,23 +63,20 @@ pub(super) fn known_rows(
         });
     }
     if is_split {
-        let most = if 2 * stranded > seen || 2 * unknown > flags.len() {
-            "most of the track is lost to gaps"
-        } else {
-            "the track is split by gaps"
-        };
-        warnings.push(
-            Warning::new(
-                Code::Gaps,
-                format!(
-                    "{most}: {unknown} of {} frames have no result, {stranded} of them seen but in pieces shorter than \
+        // The values allow for gaps, but say little of a track that is mostly lost.
+        let is_lost = 2 * stranded > seen || 2 * unknown > flags.len();
+        let most = if is_lost { "most of the track is lost to gaps" } else { "the track is split by gaps" };
+        let warning = Warning::new(
+            Code::Gaps,
+            format!(
+                "{most}: {unknown} of {} frames have no result, {stranded} of them seen but in pieces shorter than \
                  the window",
-                    flags.len()
-                ),
-                advice,
-            )
-            .remedy(Remedy::ask("max_gap", "NUMBER")),
-        );
+                flags.len()
+            ),
+            advice,
+        )
+        .remedy(Remedy::ask("max_gap", "NUMBER"));
+        warnings.push(Warning { is_note: !is_lost, ..warning });
     }
     Ok(first..=last)
 }
@@ -118,5 +115,6 @@ pub(super) fn check_jumps(
     } else {
         "If the tracker lost it there, speeds and accelerations are inflated. Set `jumps` to \"drop\"."
     };
-    Some(Warning::new(Code::Outliers, finding, advice))
+    // A slip that is left out is mended. Which side of a leap is the animal, only the user knows.
+    Some(Warning { is_note: are_dropped && leaps.is_empty(), ..Warning::new(Code::Outliers, finding, advice) })
 }

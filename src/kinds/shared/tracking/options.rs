@@ -15,7 +15,8 @@ pub(crate) const WINDOW: Opt<usize> =
 pub(super) const SMOOTHER: Opt<String> = choice(
     "smoother",
     &["quadratic", "adaptive"],
-    "The moving quadratic, or a smoother that picks its strength from the data and needs no `window`",
+    "The moving quadratic, or a smoother that picks its strength from the data. By default the curves are the quadratic's, and \
+     so is each peak unless it is flattened or noisy",
 )
 .default("quadratic")
 .telling();

@@ -1,8 +1,9 @@
 //! A peak as a value, and what there is to say against it.
 
 use super::path::Path;
+use crate::kinds::base::is_needed;
 use crate::kinds::prelude::*;
-use crate::signal::smoothing::{Flag, POSITION, Peak, PeakOf, Smoother};
+use crate::signal::smoothing::{Flag, POSITION, Peak, PeakOf, Smoother, VELOCITY};
 use crate::statistics::{Interval, maximum, range};
 
 /// The remedy for what the quadratic does to a peak.
@@ -19,50 +20,139 @@ pub(crate) fn flattening(output: &Output, value: f64, loss: f64) -> Warning {
     Warning::new(Code::SmoothingBias, finding, advice).remedy(other_smoother(Smoother::Quadratic))
 }
 
-pub(crate) fn set_peak(outcome: &mut Outcome, path: &Path, output: &Output, peak_of: PeakOf) -> Peak {
-    /// As a share of the track's range.
-    const ROUNDING: f64 = 1e-12;
-    let (peak, name) = (Peak::new(path, &path.raw, peak_of), output.name);
-    let (sign, floor) = if let PeakOf::Extreme(sign) = peak_of { (sign, f64::NEG_INFINITY) } else { (1.0, 0.0) };
-    outcome.set(output, sign * peak.value).interval = peak.interval.map(|Interval { low, high, std_error }| {
-        let (low, high) = extent([sign * low.max(floor), sign * high]);
-        Interval { low, high, std_error }
-    });
-    // On a track without noise, a derivative that is zero peaks at its rounding.
-    let order = if let PeakOf::Size(derivative) = peak_of { derivative as i32 } else { 0 };
-    let rounding = ROUNDING * maximum(path.raw.iter().map(|raw| range(raw)));
-    let loss = peak.loss.filter(|loss| loss * path.sampling.frame.powi(order) > rounding);
-    outcome.warnings.extend(loss.map(|loss| flattening(output, sign * peak.value, sign * loss)));
-    let shown = |value: f64| display::quantity_to_digits(value, output.unit, 2);
-    if rounding >= path.greatest_error(POSITION, peak.row) {
-        return peak;
+/// A record's peaks, and those of them that are the adaptive smoother's.
+pub(crate) struct Peaks<'a> {
+    args: &'a Args<'a>,
+    path: &'a Path,
+    pub(crate) sharpened: Vec<&'static str>,
+}
+
+impl<'a> Peaks<'a> {
+    pub(crate) fn new(args: &'a Args<'a>, path: &'a Path) -> Self {
+        Self { args, path, sharpened: Vec::new() }
     }
+
+    /// It is the path's own smoother's, unless that is left open and the quadratic's is unsound in any record of the step.
+    pub(crate) fn set(&mut self, outcome: &mut Outcome, output: &Output, peak_of: PeakOf) -> Peak {
+        /// As a share of the track's range.
+        const ROUNDING: f64 = 1e-12;
+        let (path, mut peak) = (self.path, Peak::new(self.path, &self.path.raw, peak_of));
+        // On a track without noise, a derivative that is zero peaks at its rounding.
+        let order = if let PeakOf::Size(derivative) = peak_of { derivative as i32 } else { 0 };
+        let rounding = ROUNDING * maximum(path.raw.iter().map(|raw| range(raw)));
+        peak.loss = peak.loss.filter(|loss| loss * path.sampling.frame.powi(order) > rounding);
+        let is_exact = rounding >= path.greatest_error(POSITION, peak.row);
+        let is_sound = !(peak.is_flattened && peak.loss.is_some() || peak.is_inflated && !is_exact);
+        let sharper = (path.may_sharpen && (!is_sound || is_needed(self.args, output.name)))
+            .then(|| peak.sharpened(path, &path.raw, peak_of))
+            .flatten();
+        let (sign, floor) = if let PeakOf::Extreme(sign) = peak_of { (sign, f64::NEG_INFINITY) } else { (1.0, 0.0) };
+        let smoother = if sharper.is_some() { Smoother::Adaptive } else { path.smoother };
+        if let Some(sharper) = sharper {
+            outcome.warnings.push(sharpening(output, Some(sign * peak.value).filter(|_| !is_sound), !peak.is_inflated));
+            self.sharpened.push(output.name);
+            peak = sharper;
+        }
+        let flattened = peak.loss.map(|loss| flattening(output, sign * peak.value, sign * loss));
+        let doubt = (!is_exact).then(|| doubt(output, &mut peak, peak_of, (path, smoother))).flatten();
+        // Under the default the interval holds each such doubt.
+        let is_held = path.may_sharpen && (is_sound || smoother != path.smoother);
+        outcome
+            .warnings
+            .extend(flattened.into_iter().chain(doubt).map(|own| Warning { is_note: own.is_note || is_held, ..own }));
+        outcome.set(output, sign * peak.value).interval = peak.interval.map(|Interval { low, high, std_error }| {
+            let (low, high) = extent([sign * low.max(floor), sign * high]);
+            Interval { low, high, std_error }
+        });
+        peak
+    }
+
+    /// Marks a peak in a figure against time, if it is not on the curve that is drawn there.
+    pub(crate) fn mark(&self, outcome: &mut Outcome, output: &Output, figure: &str, [time, value]: [f64; 2]) {
+        if self.sharpened.contains(&output.name) {
+            mark_peak(outcome, output, figure, [time, value]);
+        }
+    }
+}
+
+pub(crate) fn mark_peak(outcome: &mut Outcome, output: &Output, figure: &str, [time, value]: [f64; 2]) {
+    let series = Series::for_drawing(output.name, 1).column("time", "s", [time]).column("peak", output.unit, [value]);
+    outcome.series.push(series);
+    for own in outcome.figures.iter_mut().filter(|own| own.name == figure) {
+        *own = own.clone().draw_from(output.name, "peak", Style::Crosses, "peak, by the adaptive smoother");
+    }
+}
+
+/// The note that a peak is the adaptive smoother's. `parabola` is the quadratic's, if that is unsound in this record.
+pub(crate) fn sharpening(output: &Output, parabola: Option<f64>, is_flattened: bool) -> Warning {
+    let (code, fault) =
+        if is_flattened { (Code::SmoothingBias, "flattens it") } else { (Code::NoisyPeak, "adds noise to it") };
+    let (code, why) = match parabola {
+        Some(value) => (
+            code,
+            format!("the moving quadratic {fault}, and reads {}", display::quantity_to_digits(value, output.unit, 3)),
+        ),
+        None => (Code::Method, "other records of the step need that".into()),
+    };
+    Warning::note(code, format!("{} is the adaptive smoother's: {why}", output.name)).on(output.name).in_methods(format!(
+        "The {} was read from a penalised smoother whose strength was fitted to each track, since the quadratic's was biased.",
+        output.name.replace('_', " ")
+    ))
+}
+
+/// What there is to say against a peak that this smoother has read. One that is mostly noise may be nothing at all.
+fn doubt(output: &Output, peak: &mut Peak, peak_of: PeakOf, (path, smoother): (&Path, Smoother)) -> Option<Warning> {
+    let (name, shown) = (output.name, |value: f64| display::quantity_to_digits(value, output.unit, 2));
     // The adaptive smoother's error is mostly room for its bias, and makes no peaks.
-    let most_from_noise = if path.smoother == Smoother::Quadratic { 0.5 } else { 0.8 };
-    let is_size = matches!(peak_of, PeakOf::Size(_));
+    let most_from_noise = if smoother == Smoother::Quadratic { 0.5 } else { 0.8 };
+    let (is_size, sign) = if let PeakOf::Extreme(sign) = peak_of { (false, sign) } else { (true, 1.0) };
     if is_size && peak.from_noise > most_from_noise * peak.value {
+        peak.interval.iter_mut().filter(|_| path.may_sharpen).for_each(|interval| interval.low = 0.0);
         let finding =
             format!("{name} is mostly noise: tracking noise alone would peak near {}", shown(peak.from_noise));
-        let advice = match path.smoother {
+        let advice = match smoother {
             Smoother::Quadratic => "Set `smoother` to \"adaptive\", or widen `window`, which blunts sharp peaks.",
             Smoother::Adaptive => "Film closer, or track with less noise.",
         };
-        outcome.warn(Code::NoisyPeak, finding, advice).remedy = other_smoother(path.smoother);
+        Some(Warning::new(Code::NoisyPeak, finding, advice).remedy(other_smoother(smoother)))
     } else if let Some(other) = peak.without_end {
         let finding = format!(
             "{name} is made by the off-centre window at an end of the track; without that it is about {}",
             shown(sign * other)
         );
-        outcome.warn(Code::NoisyPeak, finding, "Set `smoother` to \"adaptive\", or track a few more frames.").remedy =
-            other_smoother(path.smoother);
+        let advice = "Set `smoother` to \"adaptive\", or track a few more frames.";
+        Some(Warning::new(Code::NoisyPeak, finding, advice).remedy(other_smoother(smoother)))
     } else if let Some(other) = peak.without_frame {
         let finding = format!("{name} rests on one frame, without which it is about {}", shown(other));
         let advice =
             "Check the tracking there, and skip that frame with `mark` if it is off. If it is right, film faster.";
-        outcome.warn(Code::NoisyPeak, finding, advice);
-    } else if is_size && path.flags[peak.row] == Flag::End {
+        Some(Warning::new(Code::NoisyPeak, finding, advice))
+    } else {
         let finding = format!("{name} lies at an end of the track, so the motion may peak beyond it");
-        outcome.warnings.push(Warning::note(Code::Method, finding));
+        (is_size && path.flags[peak.row] == Flag::End).then(|| Warning::note(Code::Method, finding))
     }
-    peak
+}
+
+/// Makes these peaks lower limits, if the point may have been faster in a gap than `fastest`, its peak speed where it was seen.
+pub(crate) fn allow_for_gaps(outcome: &mut Outcome, path: &Path, fastest: &Peak, peaks: &[Output]) {
+    let seen = fastest.interval.map_or(fastest.value, |interval| interval.high);
+    // A speed that rises from both edges and falls back has a peak of up to twice its mean above them.
+    let hidden = |gap @ [from, to]: [usize; 2]| {
+        let mean = path.chord(gap).norm() / path.sampling.time_between(gap);
+        let edges = 0.5 * (path.vector(VELOCITY, from).norm() + path.vector(VELOCITY, to).norm());
+        (mean.max(2.0 * mean - edges) > seen).then_some(mean)
+    };
+    let mean = maximum(path.gaps().filter_map(hidden));
+    if mean.is_finite() {
+        for (_, estimate) in outcome.values.iter_mut().filter(|(name, _)| peaks.iter().any(|own| own.name == name)) {
+            estimate.open_above();
+        }
+        let finding = format!(
+            "a gap may hide the peak, since it is crossed at {} on average, so {} is only a lower limit",
+            display::quantity_to_digits(mean, peaks[0].unit, 2),
+            peaks[0].name
+        );
+        let advice = "Track those frames, lower `min_likelihood`, or film with a shorter exposure.";
+        outcome.warnings.push(Warning::new(Code::Gaps, finding, advice).on("hidden peak"));
+    }
 }

@@ -47,7 +47,7 @@ pub(super) fn with_second(view: &View, first: &Point) -> Result<Vec<Point>> {
 /// Fails with all that the times and the scale lack.
 fn lacks(view: &View, point: Option<&Point>, units: Units) -> Result<()> {
     let (ignored, least) = (&mut Vec::new(), view.args.optional(&MIN_LIKELIHOOD).unwrap_or(0.0));
-    let scale = point.and_then(|point| view.part.coordinates(point, least, units, ignored).err());
+    let scale = point.and_then(|point| view.part.coordinates(point, least, units).err());
     Error::gather(view.part.track_times(ignored).err().into_iter().chain(scale))
 }
 

@@ -1,5 +1,7 @@
+mod artefacts;
+
 use super::shared::pressing::{CONTACT_POINT, FORCE_OFFSET, Signs, no_contact};
-use super::shared::probe::{PROBE, THICKNESS_FACTOR, YOUNGS_MODULUS, check_clipping};
+use super::shared::probe::{PROBE, THICKNESS_FACTOR, YOUNGS_MODULUS};
 use super::shared::purpose::{only_makes_contact, rows_in};
 use super::shared::{pressing, probe};
 use crate::kinds::prelude::*;
@@ -7,7 +9,9 @@ use crate::models::contact::{Probe, Shape};
 use crate::options::common::FIX;
 use crate::protocol::Phase;
 use crate::signal::contact;
-use crate::signal::noise::noise;
+use crate::signal::noise::{noise, resolution};
+use crate::statistics::median_of_three;
+use artefacts::{BASELINE, DRIFT};
 
 const ROLES: &[role::Role] = &[role::DISPLACEMENT, role::FORCE];
 const MAX_DEPTH: Opt<f64> =
@@ -20,11 +24,6 @@ const MAX_STRAIN: Opt<f64> = quantity("max_strain", "", "Under a plate, fit only
 const SMALL_STRAIN: f64 = 0.1;
 const CYCLE: Opt<usize> =
     option("cycle", Form::Ordinal, "Which loading ramp to fit at each site; preloads do not count").default("1");
-const BASELINE: Opt<String> =
-    choice("baseline", &["constant", "drifting"], "Whether the force out of contact changes with the travel")
-        .default("constant")
-        .telling();
-
 const STIFFNESS: Output = output("stiffness", "N/m", "Force per depth, for a flat probe or a plate");
 const INSTRUMENT_MODULUS: Output =
     output("instrument_modulus", "Pa", "The Young's modulus that the file itself states");
@@ -51,7 +50,7 @@ const DECLARATION: Declaration = Declaration {
     limits: "The sample is taken as elastic, uniform and, without `thickness`, much thicker than the contact is wide.",
     options: &[
         PROBE,
-        &[MAX_DEPTH.spec, MAX_STRAIN.spec, CYCLE.spec, BASELINE.spec, PHASE.spec],
+        &[MAX_DEPTH.spec, MAX_STRAIN.spec, CYCLE.spec, BASELINE.spec, ARTEFACTS.spec, PHASE.spec],
         READING,
         SELECTING,
         FITTING,
@@ -71,12 +70,14 @@ fn loading_ramp(view: &View, load: &Phase, data: Observed) -> Result<(Observed, 
     let signs = pressing::turn_inward(view, load, &mut data)?;
     // Cutting at a peak that is only noise would keep the high readings and bias the fit.
     let forces = &data[role::FORCE];
-    let peak = greatest(0..forces.len(), |index| forces[index]).unwrap_or(0);
-    if forces[peak] - forces[forces.len() - 1] > 6.0 * noise(forces) {
+    // A lone reading is no peak.
+    let steadied = Vec::from_iter(forces.array_windows().map(median_of_three));
+    let top = greatest(0..steadied.len(), |row| steadied[row]).unwrap_or(0);
+    let peak = greatest(top..top + 3, |row| forces[row]).unwrap_or(top);
+    if steadied[top] - forces[forces.len() - 1] > 6.0 * noise(forces) {
         data.keep_quietly("past the greatest force", &(0..forces.len()).map(|row| row <= peak).collect::<Vec<_>>());
     }
     data.at_least(5)?;
-    data.warnings.extend(check_clipping(&data[role::FORCE], &data.lines));
     Ok((data, signs))
 }
 
@@ -92,7 +93,16 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
 fn task(view: &View, (mut data, signs): (Observed, Signs)) -> Result<FitTask> {
     let (args, Signs { inward: direction, loading }) = (&view.args, signs);
     let (probe, stated) = (probe::probe(args)?, view.part.stated_modulus());
-    let locate = |data: &Observed| pressing::locate(&data[role::DISPLACEMENT], &data[role::FORCE], &probe);
+    let is_given = [CONTACT_POINT, FORCE_OFFSET].iter().any(|own| args.number(&FIX.key(own.name)).is_some());
+    let found = contact::snap(&data[role::FORCE]).filter(|_| !is_given);
+    let snap = found.as_ref().filter(|_| args.mends());
+    let locate = |data: &Observed| {
+        let (travel, force) = (&data[role::DISPLACEMENT], &data[role::FORCE]);
+        snap.map_or_else(
+            || pressing::locate(travel, force, &probe),
+            |snap| (pressing::from_snap(travel, force, snap, &probe), true),
+        )
+    };
     let (mut onset, mut has_approach) = locate(&data);
     let strain = args.optional(&MAX_STRAIN).or(args.level(&MAX_DEPTH).is_none().then_some(SMALL_STRAIN));
     let by_strain =
@@ -117,18 +127,27 @@ fn task(view: &View, (mut data, signs): (Observed, Signs)) -> Result<FitTask> {
         data.warnings.push(Warning::new(Code::Conflict, finding, "Limit the fit with `max_depth`."));
     }
     // A contact point that is given, or that follows from a given zero of the force, may lie anywhere.
-    has_approach |= [CONTACT_POINT, FORCE_OFFSET].iter().any(|own| args.number(&FIX.key(own.name)).is_some());
+    has_approach |= is_given;
     if onset.gain <= 0.0 {
         return Err(no_contact(view));
     }
-    let drifts = args.get(&BASELINE)? == "drifting";
     let (travel, force) = (data[role::DISPLACEMENT].clone(), data[role::FORCE].clone());
     let ((first, last), scale) = (extent(travel.iter().copied()), spread(&force));
     let mut contact_point = Parameter::linear(CONTACT_POINT.name, last - first).local();
-    if !has_approach {
-        contact_point.bounds = if direction > 0.0 { [f64::NEG_INFINITY, first] } else { [-first, f64::INFINITY] };
+    let as_read = |[low, high]: [f64; 2]| if direction > 0.0 { [low, high] } else { [-high, -low] };
+    if let Some(snap) = snap {
+        let (least, most) = extent(travel[snap.leaving..=snap.landing].iter().copied());
+        (contact_point.bounds, contact_point.fixed) =
+            (as_read([least, most]), (least == most).then_some(direction * most));
+    } else if !has_approach {
+        // A straight line says nothing of where it began, so the search must not wander.
+        let earliest = if probe.is_linear() { first - 1e-6 * (last - first) } else { f64::NEG_INFINITY };
+        contact_point.bounds = as_read([earliest, first]);
     }
-    let drift = Parameter { fixed: (!drifts).then_some(0.0), ..Parameter::nuisance("drift", scale / (last - first)) };
+    let drifts = args.get(&BASELINE)? == "drifting";
+    let drift = Parameter { fixed: (!drifts).then_some(0.0), ..Parameter::nuisance(DRIFT, scale / (last - first)) };
+    let (zero, step) =
+        (pressing::measured_zero(&travel, &force, onset.contact).filter(|_| has_approach), resolution(&force));
     let parameters =
         [Parameter::positive(YOUNGS_MODULUS.name), contact_point, Parameter::nuisance(FORCE_OFFSET.name, scale), drift];
     let start = [onset.gain, direction * onset.contact, loading * onset.baseline, 0.0];
@@ -142,11 +161,28 @@ fn task(view: &View, (mut data, signs): (Observed, Signs)) -> Result<FitTask> {
             }
             modulus * pressed.force_per_modulus(depth) + offset * loading + drift * (travel[row] - first) - force[row]
         });
-    let task = FitTask::new(problem.serial(scale), "N", data, move |fitted| {
-        let mut outcome = describe(fitted, signs, &probe, has_approach, drifts);
+    let snapping = found.iter().map(|snap| artefacts::snap_in(&data, snap));
+    let known = snapping.chain(probe::clipping(&data, &data[role::FORCE], 1.0)).collect();
+    // What the user has set stands, with a warning.
+    let (own, is_depth_set, is_level) = (probe.clone(), !args.is_default(&MAX_DEPTH), !args.is_default(&BASELINE));
+    let sees_approach = has_approach && snap.is_none();
+    let inspect = move |fitted: &Fitted| {
+        let contact = direction * fitted.value(CONTACT_POINT.name);
+        let slope = sees_approach.then(|| artefacts::sloping_baseline(fitted, &own, contact)).flatten();
+        let depth = artefacts::beyond_radius(fitted, &own, contact);
+        slope
+            .map(|slope| slope.unless(is_level))
+            .into_iter()
+            .chain(depth.map(|depth| depth.unless(is_depth_set)))
+            .collect()
+    };
+    let problem = Problem { resolution: step, ..problem.serial(scale) };
+    let task = FitTask::new(problem, "N", data, move |fitted| {
+        let mut outcome = describe(fitted, direction, &probe, has_approach, zero);
         stated.into_iter().for_each(|modulus| _ = outcome.set(&INSTRUMENT_MODULUS, modulus));
         Ok(outcome)
     });
+    let task = FitTask { artefacts: known, inspect: Some(Box::new(inspect)), ..task };
     Ok(FitTask { holdable: &[FORCE_OFFSET], ..task }.advising(|name| {
         if name == CONTACT_POINT.name {
             "The record starts in contact. Start it with the probe clear of the sample"
@@ -156,52 +192,32 @@ fn task(view: &View, (mut data, signs): (Observed, Signs)) -> Result<FitTask> {
     }))
 }
 
-fn describe(
-    fitted: &Fitted,
-    Signs { inward: direction, loading }: Signs,
-    probe: &Probe,
-    has_approach: bool,
-    drifts: bool,
-) -> Outcome {
-    /// A drift that would add this share to the force over the indentation is worth a warning.
-    const NOTABLE_DRIFT: f64 = 0.02;
+/// `zero` is the force that was measured out of contact, if any was.
+fn describe(fitted: &Fitted, direction: f64, probe: &Probe, has_approach: bool, zero: Option<f64>) -> Outcome {
     let (travel, force, mut outcome) =
         (&fitted.data[role::DISPLACEMENT], &fitted.data[role::FORCE], Outcome::default());
-    let ((first, last), contact) = (extent(travel.iter().copied()), direction * fitted.value(CONTACT_POINT.name));
+    let ((first, last), contact) =
+        (extent(fitted.rows().map(|row| travel[row])), direction * fitted.value(CONTACT_POINT.name));
     if probe.is_linear() {
         let factor = probe.linear_stiffness();
         fitted.derive(&mut outcome, &STIFFNESS, [YOUNGS_MODULUS.name], move |[modulus]| modulus * factor);
     }
-    probe::check_depth(probe, last - contact, &mut outcome);
+    probe::check_layer(probe, last - contact, &mut outcome);
     let mut contact_point = fitted.parameter(CONTACT_POINT.name, CONTACT_POINT.unit);
     if let Some(interval) = contact_point.interval.as_mut().filter(|_| !has_approach) {
         (interval.low, interval.high) =
             if direction > 0.0 { (f64::NEG_INFINITY, first) } else { (-first, f64::INFINITY) };
         outcome.put(CONTACT_POINT.name, contact_point);
     }
-    // Attraction or a meniscus bends the last of the approach, so drift is judged before that.
-    let approach = contact::approach(travel, force, contact - 0.2 * (contact - first));
-    let rise = fitted.value(YOUNGS_MODULUS.name) * probe.force_per_modulus(last - contact);
-    if has_approach && !drifts && approach.drifts() && approach.line.slope.abs() * (last - first) > NOTABLE_DRIFT * rise
-    {
-        let finding = format!(
-            "the force drifts by {} over the approach",
-            display::quantity_to_digits(approach.line.slope * (contact - first), "N", 2)
-        );
-        outcome.warn(Code::Drift, finding, "Set `baseline` to \"drifting\".").remedy =
-            Remedy::set(BASELINE.spec.name, "drifting");
-    }
     let depths = Channel::new("depth", "m", travel.iter().map(|travel| travel - contact));
-    let offset = loading * fitted.value(FORCE_OFFSET.name);
-    let series = fitted.series(&depths, &Channel::of(role::FORCE, force.iter().map(|force| force - offset)));
+    let measured = Channel::of(role::FORCE, force.iter().map(|force| force - zero.unwrap_or(0.0)));
+    let series = fitted.series(&depths, &measured);
     outcome.series.push(series.column("displacement", "m", travel.iter().map(|travel| direction * travel)));
     if fitted.data.has(role::TIME) && fitted.data[role::TIME].is_sorted() {
-        let (mut timed, at_first) = (
-            fitted.data.clone(),
-            offset + fitted.value(YOUNGS_MODULUS.name) * probe.force_per_modulus(travel[0] - contact),
-        );
+        let (mut timed, at_first) = (fitted.sound().into_owned(), zero.unwrap_or(force[0]));
+        let depths = timed[role::DISPLACEMENT].iter().map(|travel| travel - contact).collect();
         timed[role::FORCE].iter_mut().for_each(|force| *force -= at_first);
-        pressing::offer_loading(timed, depths.numbers, probe.clone(), &mut outcome);
+        pressing::offer_loading(timed, depths, probe.clone(), &mut outcome);
     }
     outcome.figures.push(Figure::fit("Force against depth", "depth", "force"));
     outcome

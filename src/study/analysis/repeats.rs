@@ -1,0 +1,29 @@
+//! Repeats that are not told from specimens give a mean, but no interval and no p.
+
+use crate::outcome::{Estimate, Outcome};
+use crate::results::Step;
+use crate::warning::REPEATS;
+use std::sync::Arc;
+
+const REASON: &str = "no interval until `specimen_by` says which records are of one specimen";
+
+pub(crate) fn withhold_intervals(step: &mut Step) {
+    if !step.all_warnings().any(|(_, warning)| warning.topic.as_deref() == Some(REPEATS)) {
+        return;
+    }
+    let is_mean = |outcome: &&mut Arc<Outcome>| outcome.counts.is_some_and(|counts| counts.records > 1);
+    let means = step.groups.iter_mut().flat_map(|group| &mut group.outcome).chain([&mut step.whole]).filter(is_mean);
+    let contrasts = step.contrasts.iter_mut().flat_map(|contrast| &mut contrast.record.outcome);
+    for (_, estimate) in means.chain(contrasts).flat_map(|outcome| &mut Arc::make_mut(outcome).values) {
+        if estimate.interval.is_some() || estimate.p_values.is_some() {
+            (estimate.is_free, estimate.note) = (estimate.is_undetermined(), Some(REASON.into()));
+            (estimate.interval, estimate.unshared, estimate.draws, estimate.p_values) = (None, None, None, None);
+        }
+    }
+    // Where records are whole groups, the step's own values are a test over them.
+    if !step.kind.reading().replicates {
+        for (_, estimate) in &mut Arc::make_mut(&mut step.whole).values {
+            *estimate = Estimate::withheld(estimate.unit.clone(), "trials of one specimen are not independent");
+        }
+    }
+}

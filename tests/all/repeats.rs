@@ -1,0 +1,135 @@
+//! What may be averaged, what counts as a specimen, and which trials held.
+
+use crate::support::*;
+use serde_json::Value;
+
+fn first_contrast(step: &Value) -> &Value {
+    &step["contrasts"][0]
+}
+
+#[test]
+fn unlike_records_are_grouped_and_have_no_mean_unless_they_are_called_repeats() {
+    let (lab, oil) = (Lab::new(), "flow-curve $DEFAULTS/mean-over-temperatures.csv --model newtonian");
+    let step = lab.step(oil);
+    assert!(step["values"]["viscosity"].is_null() && only_notes(&step, "records-differ"));
+    assert!(step["groups"].as_array().unwrap().len() == 3 && first_contrast(&step).is_null());
+    has(&lab.step(&format!("{oil} --specimen-by file")), &[("viscosity", 1.04)], 0.02);
+}
+
+#[test]
+fn repeats_give_no_interval_and_no_p_until_their_specimens_are_named() {
+    let lab = Lab::new();
+    for (line, name, label, by_specimens) in [
+        (
+            "flow-curve $DEFAULTS/repeats/*.csv --model newtonian --labels {group}_{gel}_repeat* --group-by group",
+            "viscosity",
+            "gel",
+            0.18,
+        ),
+        ("trials $DEFAULTS/trials-counted-as-frogs.csv --group-by age", "force", "frog", 0.16),
+    ] {
+        let (step, difference) = (lab.step(line), format!("{name}_difference"));
+        let unknown = &first_contrast(&step)["values"][&difference];
+        assert!(unknown["value"].is_number() && unknown["p"].is_null() && unknown["low"].is_null(), "{unknown}");
+        assert!(step["groups"][0]["values"][name]["low"].is_null() && really_warns(&step, "specimens"));
+        assert!(lab.run(line).err.contains(&format!("--specimen-by {label}")), "{line}");
+        let p_by =
+            |label: &str| part(first_contrast(&lab.step(&format!("{line} --specimen-by {label}"))), &difference, "p");
+        near(p_by(label), by_specimens, 0.04);
+        assert!(p_by("record") < 0.01);
+    }
+}
+
+#[test]
+fn a_table_with_a_row_for_each_animal_keeps_its_p() {
+    let lab = Lab::new();
+    let rows =
+        (0..12).map(|frog| format!("F{frog},{},{},{}\n", ["young", "old"][frog % 2], ["f", "m"][frog / 6], 30 + frog));
+    lab.write("frogs.csv", format!("frog,age,sex,force [mN]\n{}", rows.collect::<String>()));
+    assert!(part(first_contrast(&lab.step("trials frogs.csv --group-by age")), "force_difference", "p") > 0.05);
+}
+
+#[test]
+fn trials_that_held_are_censored() {
+    let slips = |file: &str| Lab::new().step(&format!("slip-times $DEFAULTS/{file}"));
+    has(&slips("held-trials-counted-as-slips.csv"), &[("slip_time", 190.0)], 1e-9);
+    has(&slips("held-without-a-time.csv"), &[("slip_time", 260.0)], 1e-9);
+    let stopped = slips("cut-off-taken-as-median.csv");
+    assert!(is_withheld(&stopped, "slip_time") && warns(&stopped, "censoring"));
+    has(&slips("cut-off-taken-as-median.csv --duration 600s"), &[("slip_time", 300.0)], 1e-9);
+}
+
+#[test]
+fn one_trial_one_frogs_trials_and_a_failed_file_give_no_p() {
+    let lab = Lab::new();
+    let lone = lab.step("slip-times $DEFAULTS/lone-trial.csv");
+    assert!(is_withheld(&lone, "log_rank_p") && first_contrast(&lone)["values"]["hazard_ratio"]["p"].is_null());
+    let run = lab.run("slip-times $DEFAULTS/slips-and-notes/*.csv --json");
+    let results: Value = serde_json::from_str(&run.out).unwrap();
+    assert_eq!(results["steps"]["slip-times"]["contrasts"].as_array().unwrap().len(), 1);
+    let rows =
+        (0..24).map(|trial| format!("F{},{},{}\n", trial / 4, ["wet", "dry"][trial / 12], 20 + 7 * trial % 50 + trial));
+    lab.write("slips.csv", format!("frog,group,time (s)\n{}", rows.collect::<String>()));
+    assert!(is_withheld(&lab.step("slip-times slips.csv"), "log_rank_p"));
+    assert!(part(first_contrast(&lab.step("slip-times slips.csv --specimen-by frog")), "hazard_ratio", "p") > 0.0);
+}
+
+#[test]
+fn a_name_means_the_group_before_its_first_record() {
+    let results = Lab::new().json("run $DEFAULTS/hidden-group/study.toml --out out");
+    has(&results["steps"]["slide"], &[("slide_viscosity", 0.4)], 0.03);
+}
+
+/// The heights of the circles in a figure.
+fn dots(svg: &str) -> Vec<f64> {
+    svg.split("<circle")
+        .skip(1)
+        .map(|circle| circle.split("cy=\"").nth(1).unwrap().split('"').next().unwrap().parse().unwrap())
+        .collect()
+}
+
+#[test]
+fn a_dot_plot_of_many_keeps_its_middle_and_says_so() {
+    let (lab, mut noise) = (Lab::new(), noise(1));
+    let rows = (0..3124).map(|jump| format!("{},{}\n", ["a", "b"][jump % 2], 100.0 + 10.0 * noise()));
+    lab.write("jumps.csv", format!("group,height (mm)\n{}", rows.collect::<String>()))
+        .step("trials jumps.csv --group-by group --out out");
+    let mut heights = dots(&lab.read("out/figures/trials.groups-height.svg"));
+    heights.sort_by(f64::total_cmp);
+    // The quartiles of a normal sample lie a fifth of its range apart, and those of its extremes over half.
+    let [least, lower, upper, most] =
+        [0.01, 0.25, 0.75, 0.99].map(|share| heights[(share * heights.len() as f64) as usize]);
+    assert!(
+        upper - lower < 0.35 * (most - least) && lab.read("out/report.html").contains("evenly through their ranks")
+    );
+}
+
+#[test]
+fn a_groups_bar_leaves_out_what_its_contrast_cancels_and_captions_count_the_pairs() {
+    let (lab, mut noise) = (Lab::new(), noise(2));
+    for (gel, group) in (0..4).flat_map(|gel| ["a", "b"].map(|group| (gel, group))).skip(1) {
+        let stiffness = 4.0 + 0.02 * noise();
+        let rows =
+            (0..50).map(|row| f64::from(row) / 25.0).map(|at| [at, stiffness * (at - 0.5).max(0.0) + 0.002 * noise()]);
+        lab.table(&format!("{group}_{gel}.csv"), "Disp (mm),Load (mN)", rows);
+    }
+    let line = "indentation *.csv --probe flat --labels {group}_{gel} --group-by group --specimen-by gel --paired";
+    let [exact, uncertain] = [("1mm", "exact"), ("1±0.2mm", "uncertain")].map(|(radius, out)| {
+        let step = lab.step(&format!("{line} --radius {radius} --out {out}"));
+        (
+            part(&step["groups"][0], "youngs_modulus", "std_error"),
+            lab.read(&format!("{out}/figures/indentation.groups-youngs-modulus.svg")),
+        )
+    });
+    assert!(uncertain.0 > 20.0 * exact.0 && uncertain.1 == exact.1);
+    let page = lab.read("uncertain/report.html");
+    assert!(page.contains("The bars leave out") && page.contains(", on 3 pairs") && page.contains("rests on 3 pairs"));
+}
+
+#[test]
+fn a_hidden_row_of_specimens_is_left_out_and_said() {
+    let step = Lab::new()
+        .step("indentation $DEFAULTS/sloping-baseline.csv --probe flat --specimens $DEFAULTS/hidden-row.xlsx");
+    has(&step, &[("youngs_modulus", 1500.0)], 0.03);
+    assert!(really_warns(&step, "rows-dropped"));
+}
