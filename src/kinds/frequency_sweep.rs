@@ -84,6 +84,29 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
     })
 }
 
+/// Where the phase is at 0° or 90° to within what an instrument resolves, it writes a stand-in for the lesser modulus.
+fn withhold_unresolved(outcome: &mut Outcome) {
+    /// That is a phase within 0.006° of either.
+    const MOST_RATIO: f64 = 1e4;
+    let Some(tangent) = outcome.value(LOSS_TANGENT.name).map(|own| own.value) else { return };
+    if tangent.max(tangent.recip()) > MOST_RATIO {
+        let unknown = [if tangent > 1.0 { STORAGE.name } else { LOSS.name }, LOSS_TANGENT.name];
+        outcome.withhold("the lesser modulus is too small for the instrument to resolve", |name, _| {
+            unknown.contains(&name)
+        });
+    }
+}
+
+/// Whether the loss tangent changes about a row no faster than a material's can. A glitch that makes G′ and G″ cross does.
+fn is_gradual(tangents: &LogCurve, row: usize) -> bool {
+    /// In a linear material it goes at most as the frequency or its inverse. This leaves room for one that is not quite that.
+    const STEEPEST: f64 = 3.0;
+    const OVER_NOISE: f64 = 4.0;
+    let (LogCurve { xs, ys, .. }, (noise, _)) = (tangents, tangents.noise_near(row));
+    (row.saturating_sub(1)..(row + 2).min(xs.len() - 1))
+        .all(|own| (ys[own + 1] - ys[own]).abs() <= STEEPEST * (xs[own + 1] - xs[own]) + OVER_NOISE * noise)
+}
+
 fn read_off(data: &Observed, at: Option<f64>, outcome: &mut Outcome) {
     let [frequencies, storage, loss] =
         [role::FREQUENCY, role::STORAGE_MODULUS, role::LOSS_MODULUS].map(|role| &data[role][..]);
@@ -91,8 +114,10 @@ fn read_off(data: &Observed, at: Option<f64>, outcome: &mut Outcome) {
     for (output, values) in [(&STORAGE, storage), (&LOSS, loss), (&LOSS_TANGENT, &tangents)] {
         nearby::put_at(outcome, output, pairs(frequencies, values), at);
     }
+    withhold_unresolved(outcome);
     let curve = LogCurve::new(pairs(frequencies, &tangents).map(|(frequency, tangent)| (frequency / TAU, tangent)));
     // The instrument's inertia can make another at the highest frequencies.
-    let first = curve.sign_changes().first().map(|&row| curve.crossing(row, 0.0, 0.0));
+    let first = curve.sign_changes().into_iter().find(|&row| is_gradual(&curve, row));
+    let first = first.map(|row| curve.crossing(row, 0.0, 0.0));
     nearby::put(outcome, &CROSSOVER, first, "G′ and G″ do not cross within the measurement");
 }

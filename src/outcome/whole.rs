@@ -38,7 +38,7 @@ pub(crate) struct Counts {
 pub(crate) enum Verdict {
     #[default]
     Suits,
-    /// It suits once an end of the record is left out, for an artefact that a wrong law would mimic.
+    /// It suits loosely, or once an end of the record is left out for an artefact that a wrong law would mimic.
     SuitsInPart,
     /// The data do not fix all of it.
     Undetermined,
@@ -122,6 +122,14 @@ impl Outcome {
         let estimate = self.set(output, value.unwrap_or(f64::NAN));
         estimate.note = value.is_none().then_some(reason.into());
         estimate
+    }
+
+    /// Takes back the values that are known to be wrong, which are told by their names and units.
+    pub(crate) fn withhold(&mut self, reason: &'static str, is_wrong: impl Fn(&str, &str) -> bool) {
+        for (_, estimate) in self.values.iter_mut().filter(|(name, estimate)| is_wrong(name, &estimate.unit)) {
+            *estimate = Estimate::withheld(estimate.unit.clone(), reason);
+        }
+        self.values.sort_by_key(|(_, estimate)| estimate.is_withheld());
     }
 
     pub(crate) fn warn(&mut self, code: Code, finding: impl Into<String>, advice: impl Into<String>) -> &mut Warning {

@@ -54,6 +54,22 @@ fn a_sample_that_leaves_the_gap_ends_the_curve() {
 }
 
 #[test]
+fn a_modulus_too_small_to_resolve_and_a_glitch_that_crosses_give_no_value() {
+    let (lab, header) = (Lab::new(), "angular frequency (rad/s),G' (Pa),G'' (Pa)");
+    let omegas = || (0..21).map(|point| (point, 10f64.powf(f64::from(point) / 10.0)));
+    let oil = lab.table("oil.csv", header, omegas().map(|(_, omega)| [omega, 1e-7 * omega, 0.35 * omega]));
+    let oil = oil.step("frequency-sweep oil.csv --at 10rad/s");
+    has(&oil, &[("loss_modulus", 3.5)], 1e-6);
+    assert!(is_withheld(&oil, "storage_modulus") && is_withheld(&oil, "loss_tangent"));
+    let mut noise = noise(14);
+    let rows = omegas().map(|(point, omega)| {
+        let storage = if point > 18 { 2.0 } else { 100.0 * omega.powf(0.1) };
+        [omega, storage * (0.005 * noise()).exp(), 15.84 * omega.powf(0.1) * (0.005 * noise()).exp()]
+    });
+    assert!(is_withheld(&lab.table("gel.csv", header, rows).step("frequency-sweep gel.csv"), "crossover_frequency"));
+}
+
+#[test]
 fn a_wrong_law_is_not_made_to_suit_by_cutting_the_data() {
     let step = step("flow-curve paste-under-default-law.csv --model power-law");
     assert!(really_warns(&step, "poor-fit") && !step.to_string().contains("left out"), "{}", step["warnings"]);

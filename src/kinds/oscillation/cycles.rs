@@ -7,7 +7,6 @@ use crate::kinds::shared::nearby::pairs;
 use crate::kinds::shared::probe::{YOUNGS_MODULUS, clipping};
 use crate::laws::viscoelastic::Laplace;
 use crate::numerics::dual::{DualNum, Scalar};
-use crate::outcome::Estimate;
 use crate::protocol::Phase;
 use crate::signal::cycles::{Cycling, cycling};
 use crate::signal::harmonic::Harmonic;
@@ -214,9 +213,7 @@ fn passive(mut outcome: Outcome, is_turned: bool) -> Outcome {
             &[STIFFNESS, DAMPING, YOUNGS_MODULUS, LOSS_MODULUS, LOSS_TANGENT],
         ),
     };
-    for (_, estimate) in outcome.values.iter_mut().filter(|(name, _)| wrong.iter().any(|own| own.name == name)) {
-        *estimate = Estimate::withheld(estimate.unit.clone(), "no passive sample gives this record");
-    }
+    outcome.withhold("no passive sample gives this record", |name, _| wrong.iter().any(|own| own.name == name));
     let advice = "Give `moving_mass`, and check whether one channel lags the other.";
     outcome.warn(Code::Assumption, format!("{finding}, which no passive sample has"), advice).remedy =
         Remedy::ask(MOVING_MASS.spec.name, "QUANTITY");

@@ -1,6 +1,6 @@
 //! Repeats that are not told from specimens give a mean, but no interval and no p.
 
-use crate::outcome::{Estimate, Outcome};
+use crate::outcome::Outcome;
 use crate::results::Step;
 use crate::warning::REPEATS;
 use std::sync::Arc;
@@ -22,8 +22,6 @@ pub(crate) fn withhold_intervals(step: &mut Step) {
     }
     // Where records are whole groups, the step's own values are a test over them.
     if !step.kind.reading().replicates {
-        for (_, estimate) in &mut Arc::make_mut(&mut step.whole).values {
-            *estimate = Estimate::withheld(estimate.unit.clone(), "trials of one specimen are not independent");
-        }
+        Arc::make_mut(&mut step.whole).withhold("trials of one specimen are not independent", |_, _| true);
     }
 }
