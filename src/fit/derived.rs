@@ -44,18 +44,14 @@ impl Fit {
         let sole = used.first().filter(|&&free| used.len() == 1 && self.profiles[free].is_some());
         let reach = if sole.is_some() { 0.0 } else { width.critical * error };
         let (mut low, mut high) = (centre - reach, centre + reach);
-        for profile in self
-            .profiles
-            .iter()
-            .enumerate()
-            .filter(|(free, _)| sole.is_none_or(|sole| sole == free))
-            .filter_map(|(_, profile)| profile.as_ref())
-        {
-            for (limit, end) in profile.limits.iter().zip(&profile.ends) {
+        let profiles = self.profiles.iter().enumerate().filter(|(free, _)| sole.is_none_or(|sole| sole == free));
+        for (free, profile) in profiles.filter_map(|(free, profile)| Some((free, profile.as_ref()?))) {
+            for ((limit, end), side) in profile.limits.iter().zip(&profile.ends).zip([-1.0, 1.0]) {
                 let shift = at(end) - centre;
                 let far = if is_positive { RUNS_AWAY.ln() } else { RUNS_AWAY * centre.abs().max(reach) };
                 let reached = if limit.is_none() && (sole.is_some() || shift.abs() > far) {
-                    f64::INFINITY.copysign(shift + f64::MIN_POSITIVE)
+                    // An estimate that has itself run to that end shows no shift.
+                    f64::INFINITY.copysign(if shift == 0.0 { side * gradient[free] } else { shift })
                 } else {
                     centre + shift
                 };

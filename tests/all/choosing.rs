@@ -24,6 +24,16 @@ fn the_default_law_gives_way_to_one_that_suits_or_is_simpler() {
 }
 
 #[test]
+fn a_liquid_that_creeps_has_no_modulus_at_rest() {
+    let (lab, mut noise) = (Lab::new(), noise(3));
+    let rows = (1..=60).map(f64::from).map(|time| [time, time / 50.0 * (0.005 * noise()).exp()]);
+    let lab = lab.table("oil.csv", "time (s),compliance (1/Pa)", rows);
+    let step = lab.step("creep oil.csv --model kelvin-voigt");
+    has(&step, &[("viscosity", 50.0)], 0.01);
+    assert!(part(&step, "equilibrium_modulus", "high") < 0.05, "{}", step["values"]);
+}
+
+#[test]
 fn a_plateau_that_was_not_reached_is_not_supplied_by_another_law() {
     let lab = Lab::new();
     let step = lab.table("saliva.csv", FLOW, saliva(3.0, 1)).step("flow-curve saliva.csv");
