@@ -1,12 +1,13 @@
 //! What the residuals say about a fit: lack of fit, and outlying points.
 
-use super::noise::{Evidence, Misfit};
+use super::noise::{Evidence, Misfit, ranges};
 use super::search::search;
 use super::solution::Solution;
 use super::solver::Minimum;
 use crate::statistics::distributions::student;
 use crate::statistics::{median, root_mean_square};
 use nalgebra::{DMatrix, DVector};
+use std::cell::LazyCell;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -24,6 +25,30 @@ pub(crate) struct Diagnosis {
     pub(crate) pull: f64,
     /// Whether the rows are enough to tell a pattern from their noise.
     pub(crate) shows_noise: bool,
+}
+
+/// The residuals that lie off the line between their two neighbours by more than `least`, and by far more than others nearby.
+fn lone_points(residuals: &[f64], least: f64) -> impl Iterator<Item = usize> {
+    /// So many rows on each side give the usual distance from that line, and there must be this many in all.
+    const REACH: usize = 8;
+    const LEAST_ROWS: usize = 6;
+    /// A lone point is this many times that, which is some ten standard deviations.
+    const OVER_USUAL: f64 = 12.0;
+    let inner = 1..residuals.len().saturating_sub(1);
+    let off_line = |row: usize| (residuals[row] - 0.5 * (residuals[row - 1] + residuals[row + 1])).abs();
+    // So few rows may happen to be quiet, so the whole series has a say.
+    let overall = LazyCell::new({
+        let inner = inner.clone();
+        move || median(inner.map(off_line))
+    });
+    inner.clone().filter(move |&row| {
+        // At a step the neighbours differ, and beside a lone point they do too.
+        let is_spike = off_line(row) > least.max(2.0 * (residuals[row + 1] - residuals[row - 1]).abs());
+        let near = (row.saturating_sub(REACH)..=row + REACH).filter(|own| inner.contains(own) && own.abs_diff(row) > 1);
+        is_spike
+            && near.clone().count() >= LEAST_ROWS
+            && off_line(row) > OVER_USUAL * median(near.map(off_line)).max(*overall)
+    })
 }
 
 impl Solution {
@@ -44,7 +69,7 @@ impl Solution {
             let misfit = Some(Misfit::Dominated(row));
             return Diagnosis { misfit, outliers: vec![row], pull: f64::INFINITY, shows_noise: true };
         }
-        let mut outliers = self.outliers(rows, influence.clone(), negligible);
+        let mut outliers = self.outliers(rows.clone(), influence.clone(), negligible);
         let dominates = |row: &usize| {
             2.0 * residuals[*row].powi(2) > rms * rms * residuals.len() as f64
                 && residuals[*row].abs() > Evidence::GLARING * negligible
@@ -53,6 +78,13 @@ impl Solution {
         if can_refit && !self.are_confirmed(&outliers, &influence) {
             outliers.clear();
         }
+        // Several gross points bend the fit, or a wrong law hides them, but they still stand out from their neighbours.
+        for series in ranges(&self.problem.blocks).filter(|series| rows.contains(&series.start)) {
+            let lone = lone_points(&self.residuals[series.clone()], Evidence::GLARING * negligible);
+            outliers.extend(lone.map(|row| series.start - rows.start + row));
+        }
+        outliers.sort_unstable();
+        outliers.dedup();
         let dominant = outliers.iter().copied().find(dominates);
         let misfit = noise.misfit(&Evidence { rms, scale, negligible, pattern, excess, dominant });
         Diagnosis {

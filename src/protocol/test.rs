@@ -10,7 +10,7 @@ use super::{probe, titles};
 use crate::role;
 use crate::signal::legs::{NOISE_SWING, legs};
 use crate::signal::noise::noise;
-use crate::statistics::{extent, median, range};
+use crate::statistics::{extent, median, median_of_three, range};
 use std::collections::HashMap;
 
 /// What one table is taken for. A probe's phases are found over all the tables that follow each other.
@@ -49,7 +49,16 @@ fn of_compliance(table: &Channels, index: usize) -> Vec<Phase> {
     /// A compliance that falls by this share of its range has been relieved of its load.
     const FALL: f64 = 0.05;
     let values = table.signal(role::COMPLIANCE).map_or(&[][..], |signal| &signal.values);
-    let falls = legs(values, (FALL * range(values)).max(NOISE_SWING * noise(values))).into_iter().skip(1);
+    let steadied = Vec::from_iter(values.array_windows().map(median_of_three));
+    let least = (FALL * range(&steadied)).max(NOISE_SWING * noise(values));
+    // A lone reading is no turn.
+    let mut values = values.to_vec();
+    for (own, steady) in
+        values.iter_mut().skip(1).zip(steadied).filter(|(own, steady)| (**own - steady).abs() > 0.5 * least)
+    {
+        *own = steady;
+    }
+    let falls = legs(&values, least).into_iter().skip(1);
     let starts = if table.starts.is_empty() { falls.map(|leg| leg.start + 1).collect() } else { table.starts.clone() };
     let phase = |rows| Phase { kind: Creep, ..Phase::unknown(index, rows, "it gives a compliance") };
     cut(0..table.rows, starts).into_iter().map(phase).collect()

@@ -54,6 +54,18 @@ fn a_sample_that_leaves_the_gap_ends_the_curve() {
 }
 
 #[test]
+fn several_gross_points_do_not_hide_each_other() {
+    let (lab, mut noise) = (Lab::new(), noise(13));
+    let rows = (1..=100).map(|row| (row, 0.1 * f64::from(row))).map(|(row, time)| {
+        let slip = if [17, 40, 53, 88].contains(&row) { 3.0 } else { 1.0 };
+        [time, (1.0 / 400.0 - (1.0 / 400.0 - 1.0 / 1000.0) * (-time / 2.0).exp()) * slip * (0.005 * noise()).exp()]
+    });
+    let step = lab.table("gel.csv", "time (s),compliance (1/Pa)", rows).step("creep gel.csv");
+    has(&step, &[("equilibrium_modulus", 400.0), ("instantaneous_modulus", 1000.0)], 0.02);
+    assert!(step["model"] == "standard-solid" && only_notes(&step, "outliers"), "{}", step["warnings"]);
+}
+
+#[test]
 fn a_modulus_too_small_to_resolve_and_a_glitch_that_crosses_give_no_value() {
     let (lab, header) = (Lab::new(), "angular frequency (rad/s),G' (Pa),G'' (Pa)");
     let omegas = || (0..21).map(|point| (point, 10f64.powf(f64::from(point) / 10.0)));
