@@ -34,6 +34,16 @@ fn a_liquid_that_creeps_has_no_modulus_at_rest() {
 }
 
 #[test]
+fn a_paste_whose_stress_is_level_at_first_is_one_sweep() {
+    let (lab, mut noise) = (Lab::new(), noise(4));
+    let rates = (0..41).map(|point| 10f64.powf(f64::from(point) / 7.0 - 4.0));
+    let rows = rates.map(|rate| [rate, (30.0 + 0.5 * rate.powf(0.8)) * (0.002 * noise()).exp()]);
+    let step = lab.table("paste.csv", "shear rate (1/s),stress (Pa)", rows).step("flow-curve paste.csv");
+    has(&step, &[("yield_stress", 30.0), ("power_law_index", 0.8)], 0.01);
+    assert_eq!(records(&step)[0]["used"]["rows"], 41);
+}
+
+#[test]
 fn a_plateau_that_was_not_reached_is_not_supplied_by_another_law() {
     let lab = Lab::new();
     let step = lab.table("saliva.csv", FLOW, saliva(3.0, 1)).step("flow-curve saliva.csv");

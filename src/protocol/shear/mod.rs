@@ -158,8 +158,15 @@ impl<'a> Rheometer<'a> {
 
     fn rotating(&self, rows: Range<usize>, stress_scale: f64) -> Vec<Phase> {
         let flows = self.rate.is_some_and(|rate| rate.values[rows.clone()].iter().any(|rate| rate.is_finite()));
-        let signals =
-            [(self.rate, 0.0, true), (self.stress.as_ref(), stress_scale, flows), (self.strain.as_ref(), 0.0, false)];
+        // With no clock and a rate that only rises or only falls, a level stress is a yield stress and no creep.
+        let goes_one_way = |rate: &Signal| {
+            [1.0, -1.0].iter().any(|way| rate.values[rows.clone()].is_sorted_by(|a, b| way * a < way * b))
+        };
+        let is_bare_sweep = !self.table.has(role::TIME) && self.strain.is_none() && self.rate.is_some_and(goes_one_way);
+        let is_loaded =
+            |stress: &Signal| stress.values[rows.clone()].iter().all(|own| *own > spans::NOTHING * stress_scale);
+        let stress = self.stress.as_ref().filter(|stress| !(is_bare_sweep && is_loaded(stress)));
+        let signals = [(self.rate, 0.0, true), (stress, stress_scale, flows), (self.strain.as_ref(), 0.0, false)];
         let phase = |(span, mut control): (Span, Control)| {
             let kind = match (span.course, control.role) {
                 (Course::Held, Some(SHEAR_RATE)) => SteadyShear,

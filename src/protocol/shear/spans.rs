@@ -12,6 +12,8 @@ use std::ops::Range;
 const LEAST_SPAN: f64 = 1.2;
 /// A controlled channel keeps to its programme within this share, and a response seldom does.
 const CLEAN: f64 = 0.01;
+/// Below this share of its greatest in the test, a stress is nothing whatever the rate does.
+pub(super) const NOTHING: f64 = 1e-5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Course {
@@ -140,8 +142,6 @@ impl Candidates {
 
     /// Whether no other channel has a better claim to these rows.
     fn stands(&self, span: &Span) -> bool {
-        /// Below this share of its greatest in the test, a stress is nothing whatever the rate does.
-        const NOTHING: f64 = 1e-5;
         let own = self.values(span.channel, &span.rows);
         let mut rivals = (0..self.channels.len())
             .filter(|&other| other != span.channel)
