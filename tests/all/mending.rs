@@ -54,6 +54,23 @@ fn a_sample_that_leaves_the_gap_ends_the_curve() {
 }
 
 #[test]
+fn the_first_points_of_a_sample_that_leaves_the_gap_go_with_the_rest() {
+    let (lab, mut noise) = (Lab::new(), noise(11));
+    let rates = (0..31).map(|point| 10f64.powf(f64::from(point) / 10.0));
+    let lost = |rate: f64| 1.0 / (1.0 + (rate / 400.0).powi(4));
+    let rows = rates.map(|rate| [rate, 8.0 * rate.powf(-0.4) * lost(rate) * (0.005 * noise()).exp()]);
+    has(&lab.table("melt.csv", FLOW, rows).step("flow-curve melt.csv"), &[("power_law_index", 0.6)], 0.01);
+}
+
+#[test]
+fn a_thick_fluid_that_turns_up_is_not_said_to_have_inertia() {
+    let (lab, mut noise) = (Lab::new(), noise(12));
+    let rates = (0..31).map(|point| 10f64.powf(f64::from(point) / 10.0 - 2.0));
+    let rows = rates.map(|rate| [rate, 80.0 * rate.powf(-0.3) * (1.0 + 0.004 * rate * rate) * (0.005 * noise()).exp()]);
+    assert!(!warns(&lab.table("paste.csv", FLOW, rows).step("flow-curve paste.csv --model power-law"), "inertia"));
+}
+
+#[test]
 fn several_gross_points_do_not_hide_each_other() {
     let (lab, mut noise) = (Lab::new(), noise(13));
     let rows = (1..=100).map(|row| (row, 0.1 * f64::from(row))).map(|(row, time)| {

@@ -41,6 +41,13 @@ impl Artefact {
         if stays { Self { cure: Cure::None(self.rows().to_vec()), ..self } } else { self }
     }
 
+    /// The same in one more row, by itself.
+    pub(crate) fn reaching(&self, row: usize) -> Self {
+        let Cure::LeaveOut(_, reason) = self.cure else { return self.clone() };
+        let finding = format!("the next point still lies below the rest, where {reason}");
+        Self::in_rows([row], reason, Warning { finding, ..self.warning.clone() })
+    }
+
     pub(crate) fn rows(&self) -> &[usize] {
         if let Cure::LeaveOut(rows, _) | Cure::None(rows) = &self.cure { rows } else { &[] }
     }
@@ -50,6 +57,11 @@ impl Artefact {
         let Cure::LeaveOut(rows, _) = &mut self.cure else { return Some(self) };
         rows.retain(|&row| !is_spared(row));
         (!rows.is_empty()).then_some(self)
+    }
+
+    /// Whether it has a cure, and the user has not vouched for all of its rows.
+    pub(crate) fn can_be_mended(&self, data: &Observed) -> bool {
+        !matches!(self.cure, Cure::None(_)) && self.clone().sparing(|row| data.is_vouched_for(row)).is_some()
     }
 
     /// By row, whether it stays.

@@ -10,7 +10,6 @@ pub(super) const MIN_TORQUE: Opt<f64> =
 
 /// Below about this torque, surface tension and friction read as shear thinning.
 const LOW_TORQUE: f64 = 1e-6;
-const UNSTEADY: &str = "the flow was not yet steady";
 
 /// The `range` of the rate as it was typed. A remedy moves one limit and keeps the other.
 #[derive(Clone, Default)]
@@ -95,28 +94,29 @@ pub(super) fn start_up(data: &Observed, limits: &Limits) -> Option<Artefact> {
             "the viscosity rises over the first {} points before it falls, which can pass for a plateau",
             top + 1
         );
-        Artefact::in_rows(0..=top, UNSTEADY, unsteady(finding, &rate_after(data, top), limits))
+        let from = rate_after(data, top);
+        let advice =
+            format!("The flow was probably not yet steady. Measure each point for longer, or use `range` from {from}.");
+        let warning = Warning::new(Code::Transient, finding, advice).remedy(limits.from(&from));
+        Artefact::in_rows(0..=top, "the flow was not yet steady", warning)
     })
 }
 
-fn unsteady(finding: String, from: &str, limits: &Limits) -> Warning {
-    let advice =
-        format!("The flow was probably not yet steady. Measure each point for longer, or use `range` from {from}.");
-    Warning::new(Code::Transient, finding, advice).remedy(limits.from(from))
-}
-
-/// Start-up lingers beyond the greatest viscosity, which is at the row `top`. This is the next point, if it is still low.
-pub(super) fn lingering(fitted: &Fitted, top: usize, limits: &Limits) -> Option<Artefact> {
+/// An artefact that lowers the viscosity at an end of the sweep reaches beyond the rows that show it plainly. This is the next
+/// point, if it is still low. `known` is the artefact as far as it was seen.
+pub(super) fn lingering(fitted: &Fitted, known: &Artefact) -> Option<Artefact> {
     /// It is known to be there, so less evidence will do than for a stray point.
     const ERRORS: f64 = 2.0;
-    /// Start-up is over once the strain of a point is this many times that at the top.
+    /// It is over within this factor of the rate at which it was last seen.
     const OVER: f64 = 10.0;
-    let (rates, first) = (&fitted.data[role::SHEAR_RATE], fitted.rows().next()?);
-    let (excess, error) = fitted.further_term(|row| f64::from(row == first));
-    (first > top && rates[first] < OVER * rates[top] && -excess > ERRORS * error).then(|| {
-        let finding = "the first points that are fitted still lie below the rest".into();
-        Artefact::in_rows([first], UNSTEADY, unsteady(finding, &rate_after(fitted.data, first), limits))
-    })
+    let (rates, rows) = (&fitted.data[role::SHEAR_RATE], known.rows());
+    let (edge, next) = match rows.contains(&0) {
+        true => (*rows.last()?, fitted.rows().next()?),
+        false => (*rows.first()?, fitted.rows().next_back()?),
+    };
+    let (excess, error) = fitted.further_term(|row| f64::from(row == next));
+    let is_near = !fitted.is_fitted(edge) && (rates[next] / rates[edge]).ln().abs() < OVER.ln();
+    (is_near && -excess > ERRORS * error).then(|| known.reaching(next))
 }
 
 /// In steady flow the stress rises with the rate. Where it falls for good, the sample has broken or been thrown out.
@@ -154,11 +154,27 @@ pub(super) fn upturn(fitted: &Fitted, limits: &Limits) -> Option<Artefact> {
     const ERRORS: f64 = 3.0;
     /// Points that it raises by less than this share stay.
     const HARMLESS: f64 = 0.01;
+    /// In 1/(Pa s²). Below this rate over the viscosity, the Reynolds number is under 1 even in a gap of 3 mm.
+    const LEAST_RATE_PER_VISCOSITY: f64 = 100.0;
+    /// Another shape explains the points clearly better if it gains this many standard errors more, in quadrature.
+    const CLEARLY: f64 = 4.0;
     let (rates, last) = (&fitted.data[role::SHEAR_RATE], fitted.rows().next_back()?);
+    let viscosities = &fitted.data[role::VISCOSITY];
     let (upturn, error) = fitted.further_term(|row| (rates[row] / rates[last]).powi(2));
     let (alone, its_error) = fitted.further_term(|row| f64::from(row == last));
     // One wild point at the end is better explained by itself.
     if !(upturn > NOTABLE && upturn / error > ERRORS.max(alone / its_error)) {
+        return None;
+    }
+    // A law that is only a little wrong bends away gently, and inertia at the very end. No thinning law rises.
+    let gentle: [&dyn Fn(f64) -> f64; 2] = [&|share| share.ln().powi(2), &f64::sqrt];
+    let explains = |shape: &&dyn Fn(f64) -> f64| {
+        let (bend, bend_error) = fitted.further_term(|row| shape(rates[row] / rates[last]));
+        bend / bend_error > (upturn / error).hypot(CLEARLY)
+    };
+    let (least, _) = extent(fitted.rows().map(|row| viscosities[row]));
+    let rises = viscosities[last] > (1.0 + NOTABLE) * least;
+    if rates[last] < LEAST_RATE_PER_VISCOSITY * viscosities[last] || !rises && gentle.iter().any(explains) {
         return None;
     }
     let finding =
@@ -168,12 +184,8 @@ pub(super) fn upturn(fitted: &Fitted, limits: &Limits) -> Option<Artefact> {
     let advice = format!(
         "Inertia does that, and so can a wrong law. Fit only the rates below about {below} with `range`, or try another `model`."
     );
-    // A wrong law bends away over the whole range, and inertia only at its end.
-    let (bend, bend_error) = fitted.further_term(|row| (rates[row] / rates[last]).ln().powi(2));
-    let is_of_law = bend / bend_error > upturn / error;
     let warning = Warning::new(Code::Inertia, finding, advice).remedy(limits.up_to(&below));
     let rows = (0..=last).filter(|&row| rates[row] > highest);
     let reason = "the viscosity turns up from the law at the highest rates, as with inertia";
-    let artefact = Artefact::in_rows(rows, reason, warning);
-    Some(if is_of_law { artefact.unless(true) } else { artefact.doubtful() })
+    Some(Artefact::in_rows(rows, reason, warning).doubtful())
 }

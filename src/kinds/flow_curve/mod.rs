@@ -75,11 +75,11 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
         let (weak, is_known) = (artefacts::low_torque(&data), min_torque.is_some());
         data.warnings.extend(weak.iter().filter(|_| is_known).map(|weak| weak.warning.clone()));
         let start_up = artefacts::start_up(&data, &limits).filter(|_| rises);
-        let top = start_up.as_ref().and_then(|own| own.rows().last().copied());
-        let found = [weak.filter(|_| !is_known), start_up, artefacts::ejection(&data, &limits)];
+        let (is_steady, at_ends) = (start_up.is_none(), [start_up, artefacts::ejection(&data, &limits)]);
+        let found = [weak.filter(|_| !is_known)].into_iter().chain(at_ends.clone());
         let inspect = move |fitted: &Fitted| {
-            let lingering = top.and_then(|top| artefacts::lingering(fitted, top, &limits));
-            lingering.into_iter().chain(artefacts::upturn(fitted, &limits)).collect()
+            let lingering = at_ends.iter().flatten().filter_map(|known| artefacts::lingering(fitted, known));
+            lingering.chain(artefacts::upturn(fitted, &limits)).collect()
         };
         let candidates = laws.iter().map(|&law| candidate(law, &data)).collect();
         let (at, own) = (view.args.optional(&AT), (laws.len() == 1).then(|| data.clone()));
@@ -92,8 +92,8 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
         let task = FitTask {
             rivals,
             slight: SLIGHT,
-            signals: stresses.filter(|_| top.is_none()),
-            artefacts: found.into_iter().flatten().collect(),
+            signals: stresses.filter(|_| is_steady),
+            artefacts: found.flatten().collect(),
             inspect: Some(Box::new(inspect)),
             ..FitTask::among(candidates, "", data, move |fitted| Ok(describe(fitted, at, is_named)))
         };
