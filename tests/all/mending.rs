@@ -223,6 +223,31 @@ fn a_load_that_climbs_again_ends_the_hold() {
 }
 
 #[test]
+fn a_hold_that_drifts_evenly_is_fitted_whole() {
+    let (lab, mut noise) = (Lab::new(), noise(16));
+    let rows = (0..400)
+        .map(|row| 0.25 * f64::from(row) + 0.05)
+        .map(|time| [time, 0.01, 4.0 + 6.0 * (-time / 5.0).exp() + 0.012 * time + 0.01 * noise()]);
+    let step = lab.table("gel.csv", STEP_STRAIN, rows).step("relaxation gel.csv");
+    has(&step, &[("equilibrium_modulus", 400.0), ("relaxed_share", 0.6)], 0.02);
+    assert!(only_notes(&step, "drift") && !step.to_string().contains("left out"), "{}", step["warnings"]);
+}
+
+const STEP_STRAIN: &str = "time (s),strain [1],stress (Pa)";
+
+#[test]
+fn a_sensors_wander_is_no_ringing() {
+    for seed in 0..30 {
+        let (lab, mut noise, mut wander) = (Lab::new(), noise(seed), 0.0);
+        let rows = (0..100).map(|row| 0.5 * f64::from(row) + 0.05).map(|time| {
+            wander = 0.9 * wander + 0.03 * noise();
+            [time, 0.01, 4.0 + 6.0 * (-time / 5.0).exp() + wander]
+        });
+        has(&lab.table("gel.csv", STEP_STRAIN, rows).step("relaxation gel.csv"), &[("relaxed_share", 0.6)], 0.06);
+    }
+}
+
+#[test]
 fn short_ramps_allow_for_drift() {
     let step = step("indentation drift-in-short-ramps.csv --probe flat --radius 1mm --split-by Gel");
     let holds =

@@ -1,12 +1,14 @@
 //! What the first hold says by itself, with no law.
 
 use crate::kinds::prelude::*;
+use crate::kinds::shared::history::Drift;
 use crate::kinds::shared::nearby;
 use crate::outcome::Estimate;
 use crate::protocol::Phase;
 use crate::signal::faults::spike;
 use crate::signal::noise::noise;
-use crate::statistics::{maximum, median};
+use crate::statistics::{maximum, median, range, root_mean_square};
+use nalgebra::{DMatrix, DVector};
 use std::ops::Range;
 
 pub(super) const AT: Opt<f64> =
@@ -67,32 +69,89 @@ fn rebound(history: &Observed, loads: &[f64], held: Range<usize>, data: &Observe
     ))
 }
 
-/// What the hold loses, and any rise in it. `loads` are those of the rows `held` of `history`, above the load before the ramp.
-/// `data` are the rows that are fitted, which go beyond the hold only if it is not `is_last`.
+/// The slope of the load, if it is a relaxation that ends early on top of one straight line. A sample that begins to dry
+/// in the course of the hold does not give that.
+fn even_drift(times: &[f64], loads: &[f64]) -> Option<f64> {
+    /// So many rows, evenly chosen, stand for all, and fewer than this say too little.
+    const ROWS: usize = 300;
+    const LEAST_ROWS: usize = 30;
+    /// The relaxation's times, as shares of the hold.
+    const TIMES: [f64; 5] = [0.15, 0.06, 0.025, 0.01, 0.003];
+    /// The loads scatter about the fit by no more than this many times their noise.
+    const FOLLOWS: f64 = 1.5;
+    let rows = Vec::from_iter((0..times.len()).step_by(times.len().div_ceil(ROWS)));
+    let (duration, loads) = (range(times), DVector::from_iterator(rows.len(), rows.iter().map(|&row| loads[row])));
+    let terms = DMatrix::from_fn(rows.len(), 2 + TIMES.len(), |own, term| {
+        let share = (times[rows[own]] - times[0]) / duration;
+        [share, 1.0].get(term).copied().unwrap_or_else(|| (-share / TIMES[term - 2]).exp())
+    });
+    let is_usable = rows.len() >= LEAST_ROWS && duration > 0.0;
+    let sizes = is_usable.then(|| terms.clone().svd(true, true).solve(&loads, 1e-9))?.ok()?;
+    let scatter = root_mean_square((terms * &sizes - &loads).as_slice());
+    (scatter < FOLLOWS * noise(loads.as_slice()) && sizes[0] > 0.0).then(|| sizes[0] / duration)
+}
+
+pub(super) struct Hold {
+    /// What it loses.
+    pub(super) share: Estimate,
+    /// A load that rises again has one or the other.
+    pub(super) rebound: Option<Artefact>,
+    pub(super) drift: Drift,
+}
+
+/// `loads` are those of the rows `held` of `history`, above the load before the ramp. `data` are the rows that are fitted,
+/// which go beyond the hold only if it is not `is_last`.
 pub(super) fn measure(
     args: &Args,
     (history, held, is_last): (&Observed, Range<usize>, bool),
     loads: &[f64],
-    data: &Observed,
-) -> (Estimate, Option<Artefact>) {
-    let (end, artefact) = rebound(history, loads, held.clone(), data).unzip();
-    let end = end.filter(|_| args.mends() && is_last).unwrap_or(held.end);
-    let share = relaxed_share(&history[role::TIME][held.start..end], &loads[..end - held.start]);
-    (share, artefact.map(|own| own.unless(!is_last)))
+    data: &mut Observed,
+) -> Hold {
+    /// The slope is known to about this share of itself.
+    const SLOPE_ERROR: f64 = 0.1;
+    let (end, rebound) = rebound(history, loads, held.clone(), data).unzip();
+    let (times, may_mend) = (&history[role::TIME][held.clone()], args.mends() && is_last);
+    let slope =
+        rebound.as_ref().filter(|own| may_mend && own.can_be_mended(data)).and_then(|_| even_drift(times, loads));
+    let drift = Drift { slope: slope.unwrap_or(0.0), since: history[role::TIME][0] };
+    if let Some(rebound) = rebound.as_ref().filter(|_| slope.is_some()) {
+        let even = Artefact::modelled_by("drift", "an even drift of the load", rebound.warning.clone());
+        data.warnings.extend(even.note(data));
+        let levelled =
+            |part: f64| Vec::from_iter(times.iter().zip(loads).map(|(at, load)| load - part * drift.at(*at)));
+        let mut share = relaxed_share(times, &levelled(1.0));
+        for part in [1.0 - SLOPE_ERROR, 1.0 + SLOPE_ERROR] {
+            share.spanning(relaxed_share(times, &levelled(part)).value);
+        }
+        return Hold { share, rebound: None, drift };
+    }
+    let count = end.filter(|_| may_mend).unwrap_or(held.end) - held.start;
+    Hold {
+        share: relaxed_share(&times[..count], &loads[..count]),
+        rebound: rebound.map(|own| own.unless(!is_last)),
+        drift,
+    }
 }
 
 /// `loads` run from the peak's neighbourhood to the end of the hold.
 fn relaxed_share(times: &[f64], loads: &[f64]) -> Estimate {
     /// The end is the mean over this last share of the time.
     const END: f64 = 0.02;
+    /// Where the first loads scatter by this share, the peak is the median of those within so many times that of the highest.
+    const NOISY: f64 = 0.01;
+    const NEAR: f64 = 4.0;
     let (last, noise) = (times[times.len() - 1], noise(&loads[loads.len() / 2..]));
     let sound = |rows: Range<usize>| {
         Vec::from_iter(rows.filter(|&row| spike(loads, row, noise).is_none()).map(|row| loads[row]))
     };
     let end = sound(times.partition_point(|time| *time < last - END * (last - times[0]))..loads.len());
-    let (peak, left) = (maximum(sound(0..loads.len().div_ceil(10))), mean(&end));
+    let (first, left) = (sound(0..loads.len().div_ceil(10)), mean(&end));
+    let (highest, early) = (maximum(first.iter().copied()), self::noise(&first).max(noise));
+    // The highest of noisy readings is too high, and the first readings are often the noisiest.
+    let near = first.iter().copied().filter(|load| highest - load < NEAR * early);
+    let (peak, peak_error) = if early > NOISY * highest { (median(near), early) } else { (highest, noise) };
     let mut share = Estimate::new(1.0 - left / peak, "");
-    share.with_error(noise / peak * (left / peak).hypot((end.len() as f64).sqrt().recip()));
+    share.with_error((peak_error * left / peak).hypot(noise / (end.len() as f64).sqrt()) / peak);
     share
 }
 

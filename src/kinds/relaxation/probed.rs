@@ -1,6 +1,6 @@
 //! Relaxation under a probe, with its contact point and the force's baseline as parameters.
 
-use super::hold;
+use super::hold::{self, Hold};
 use crate::kinds::prelude::*;
 use crate::kinds::shared::history::Timeline;
 use crate::kinds::shared::loading::Loaded;
@@ -76,9 +76,10 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: S
     let read = history.clone();
     let timeline = Timeline::new(history, &starts);
     let points: Vec<usize> = timeline.among(kept).into_iter().filter(|&point| point > 0).collect();
-    let (data, target) = (timeline.data_at(&points, kept), timeline.target(&points, role::FORCE, false));
+    let mut data = timeline.data_at(&points, kept);
     data.at_least(6)?;
-    let (mut share, rebound) = hold::measure(args, (&read, peak, holds.len() == 1), &loads, &data);
+    let Hold { mut share, rebound, drift } = hold::measure(args, (&read, peak, holds.len() == 1), &loads, &mut data);
+    let target = timeline.target(&points, role::FORCE, false).drifting(drift, &data[role::TIME]);
     let clipped = probe::clipping(&data, &read[role::FORCE], 1.0);
     if clipped.is_some() {
         share.open_above().noted("the peak is cut off");
@@ -96,7 +97,8 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: S
         rows.map(|row| {
             (
                 whole[role::TIME][row] - halfway,
-                (whole[role::FORCE][row] - start) / (pressed(own.levels[row]) - pressed(lowest)),
+                (whole[role::FORCE][row] - start - drift.at(whole[role::TIME][row]))
+                    / (pressed(own.levels[row]) - pressed(lowest)),
             )
         })
         .collect::<Vec<_>>()

@@ -1,6 +1,6 @@
 //! Relaxation from a stress and a strain, or from a relaxation modulus.
 
-use super::hold;
+use super::hold::{self, Hold};
 use crate::kinds::prelude::*;
 use crate::kinds::shared::history;
 use crate::kinds::shared::history::Timeline;
@@ -9,8 +9,8 @@ use crate::kinds::shared::strain;
 use crate::kinds::shared::viscoelastic::Experiment;
 use crate::laws::viscoelastic::Response;
 use crate::models::convolution::{Change, Convolution, Imposed, ramps};
-use crate::signal::noise::{noise, noise_peak};
-use crate::statistics::median;
+use crate::signal::noise::{noise, noise_between, noise_peak};
+use crate::statistics::{maximum, median};
 use std::collections::HashSet;
 use std::f64::consts::SQRT_2;
 use std::ops::Range;
@@ -46,21 +46,37 @@ fn calm(data: &Observed, hold: Range<usize>) -> Range<usize> {
     /// A relaxing stress never rises, within this many rows, by this many times its noise more than chance allows.
     const SOON: usize = 4;
     const RISE: f64 = 1.5;
+    /// Nor by this share of itself, to any purpose.
+    const HARMLESS: f64 = 0.005;
+    /// After so many rows a lone reading is no ringing.
+    const FIRST_ROWS: usize = 10;
+    /// A rise this many times as large is ringing wherever it comes.
+    const PLAIN: f64 = 3.0;
     let (strains, stresses) = (&data[role::STRAIN], &data[role::STRESS]);
     let middle = hold.start + hold.len() / 2;
-    let (level, noise) = (median(strains[middle..hold.end].iter().copied()), noise(&stresses[middle..hold.end]));
+    let (level, end) = (median(strains[middle..hold.end].iter().copied()), &stresses[middle..hold.end]);
+    // A filter makes neighbours alike.
+    let noise = noise(end).max(noise_between(end, SOON));
     let settled = (hold.start..middle)
         .rfind(|&row| (strains[row] / level - 1.0).abs() > SETTLED)
         .map_or(hold.start, |row| row + 1);
     // The noise may grow with the stress.
     let late = median(stresses[middle..hold.end].iter().map(|stress| stress.abs())).max(10.0 * noise);
     let from_noise = noise_peak(SQRT_2, SOON * hold.len().max(100));
-    let rises_to = |&row: &usize| {
-        (row.saturating_sub(SOON).max(settled)..row).any(|before| {
-            stresses[row] - stresses[before] > (from_noise + RISE) * noise * (stresses[row] / late).clamp(1.0, 10.0)
-        })
+    let steadied = |row: usize| match row > settled + FIRST_ROWS {
+        true => median(stresses[row - 1..=row + 1].iter().copied()),
+        false => stresses[row],
     };
-    (settled..middle).rfind(rises_to).map_or(settled, |row| row + 1)..hold.end
+    // As a multiple of what chance allows.
+    let rise_to = |row: usize| {
+        let by_chance = (from_noise + RISE) * noise * (stresses[row] / late).clamp(1.0, 10.0);
+        let rises = (row.saturating_sub(SOON).max(settled)..row).map(|before| steadied(row) - steadied(before));
+        maximum(rises) / by_chance.max(HARMLESS * stresses[row])
+    };
+    // Ringing dies away, so a slight rise that comes long after the last is the sensor's wander.
+    let rings =
+        |calm: usize, row: usize| rise_to(row) > if row - calm <= calm - settled + FIRST_ROWS { 1.0 } else { PLAIN };
+    (settled..middle).fold(settled, |calm, row| if rings(calm, row) { row + 1 } else { calm })..hold.end
 }
 
 /// The number of rows before the loading begins, and the stress that the instrument reads in them.
@@ -117,18 +133,21 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded) -> Resul
         .map_or(began, |row| 0.5 * (times[row] + row.checked_sub(1).map_or(began, |before| times[before])));
     let held = hold::until_last_kept(calm[0].clone(), &history, kept);
     let (loads, whole) = (history[role::STRESS][held.clone()].to_vec(), history.clone());
-    let moduli: Vec<(f64, f64)> =
-        calm[0].clone().map(|row| (times[row] - halfway, history[role::STRESS][row] / strains[row])).collect();
     let starts: Vec<usize> =
         holds.iter().zip(&calm).flat_map(|(rows, calm)| [rows.start, calm.start, rows.end]).collect();
     let timeline = Timeline::new(history, &starts);
     let (times, strains) = (&timeline.data[role::TIME], &timeline.data[role::STRAIN]);
     let skipped = times.partition_point(|time| *time <= began);
     let points: Vec<usize> = timeline.among(kept).into_iter().filter(|&point| point >= skipped).collect();
-    let data = timeline.data_at(&points, kept);
+    let mut data = timeline.data_at(&points, kept);
     strain::check_unit(view.part.require(role::STRAIN).ok(), strains)?;
     data.at_least(4)?;
-    let (share, rebound) = hold::measure(args, (&whole, held, holds.len() == 1), &loads, &data);
+    let Hold { share, rebound, drift } = hold::measure(args, (&whole, held, holds.len() == 1), &loads, &mut data);
+    let modulus = |row: usize| {
+        let time = whole[role::TIME][row];
+        (time - halfway, (whole[role::STRESS][row] - drift.at(time)) / whole[role::STRAIN][row])
+    };
+    let moduli = Vec::from_iter(calm[0].clone().map(modulus));
     let durations =
         [began].iter().chain(&times[skipped..]).zip(&times[skipped..]).map(|(before, time)| time - before).collect();
     let mut changes = ramps(&[&[0.0], &strains[skipped..]].concat());
@@ -142,7 +161,8 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded) -> Resul
     let ((least, _), late_noise) =
         (extent(stresses.iter().copied()), noise(&stresses[stresses.len().saturating_sub(20)..]));
     let is_log = least > CLEAR * late_noise && least > 0.0 && excerpt.phases.len() == 1;
-    let (target, loading) = (timeline.target(&points, role::STRESS, is_log), Arc::new((convolution, basis)));
+    let target = timeline.target(&points, role::STRESS, is_log).drifting(drift, &data[role::TIME]);
+    let loading = Arc::new((convolution, basis));
     let mut response =
         Response::outlined(moduli.iter().copied()).ok_or_else(|| view.error("there is no stress in the hold"))?;
     let span = (

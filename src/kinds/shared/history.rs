@@ -77,6 +77,7 @@ impl Timeline {
             weights: counts.iter().map(|count| (count / usual).sqrt()).collect(),
             counts,
             is_log,
+            trend: None,
         }
     }
 }
@@ -94,33 +95,59 @@ pub(crate) struct Target {
     pub(crate) counts: Vec<f64>,
     pub(crate) weights: Vec<f64>,
     pub(crate) is_log: bool,
+    /// Where the sensor may drift: that drift, and each point's time since it began.
+    trend: Option<(Drift, Vec<f64>)>,
+}
+
+/// An even drift of the load, per second since a time. It is zero unless the record shows one.
+#[derive(Clone, Copy)]
+pub(crate) struct Drift {
+    pub(crate) slope: f64,
+    pub(crate) since: f64,
+}
+
+impl Drift {
+    pub(crate) fn at(self, time: f64) -> f64 {
+        self.slope * (time - self.since)
+    }
 }
 
 impl Target {
+    /// With the drift as a last parameter of its problems. `times` are the points'.
+    pub(crate) fn drifting(self, drift: Drift, times: &[f64]) -> Self {
+        Self { trend: Some((drift, times.iter().map(|time| time - drift.since).collect())), ..self }
+    }
+
     /// `model` gives a column for each point: the response, and then its slope by each parameter.
     pub(crate) fn problem(
         &self,
-        parameters: Vec<Parameter>,
-        starts: Vec<Vec<f64>>,
+        mut parameters: Vec<Parameter>,
+        mut starts: Vec<Vec<f64>>,
         model: impl Fn(&[f64]) -> DMatrix<f64> + Send + Sync + 'static,
     ) -> Problem {
-        let Self { measured, weights, is_log, .. } = self.clone();
+        let (Self { measured, weights, is_log, trend, .. }, count) = (self.clone(), parameters.len());
+        if let Some((Drift { slope, .. }, times)) = &trend {
+            let drift = Parameter::nuisance("drift", spread(&measured) / times[times.len() - 1]);
+            parameters.push(Parameter { fixed: (*slope == 0.0).then_some(0.0), ..drift });
+            starts.iter_mut().for_each(|start| start.push(*slope));
+        }
         let problem = Problem::new(parameters, starts, measured.len(), move |values, residuals, jacobian| {
-            let columns = model(values);
-            for (point, (column, slopes)) in columns
-                .as_slice()
-                .chunks_exact(1 + values.len())
-                .zip(jacobian.chunks_exact_mut(values.len()))
-                .enumerate()
+            let columns = model(&values[..count]);
+            for (point, (column, slopes)) in
+                columns.as_slice().chunks_exact(1 + count).zip(jacobian.chunks_exact_mut(values.len())).enumerate()
             {
-                let (response, weight) = (column[0], weights[point]);
+                let time = trend.as_ref().map(|(_, times)| times[point]);
+                let (response, weight) = (column[0] + time.map_or(0.0, |time| values[count] * time), weights[point]);
                 let (miss, stretch) = if is_log {
                     ((response / measured[point]).ln(), response.recip())
                 } else {
                     (response - measured[point], 1.0)
                 };
                 residuals[point] = weight * miss;
-                slopes.iter_mut().zip(&column[1..]).for_each(|(slope, own)| *slope = weight * stretch * own);
+                slopes
+                    .iter_mut()
+                    .zip(column[1..].iter().chain(&time))
+                    .for_each(|(slope, own)| *slope = weight * stretch * own);
             }
         });
         self.serial(problem)
