@@ -62,6 +62,10 @@ pub(crate) const JACKKNIFE: &str = "jackknife";
 
 /// The topic of the warning that repeats are not told from specimens. A step that has it gives no interval over them, and no p.
 pub(crate) const REPEATS: &str = "repeats";
+/// The topic of the note that the measured times do not reach a viscoelastic law's limit.
+pub(crate) const UNREACHED: &str = "unreached";
+/// The topic of a warning that a probe's law does not hold, so that its record has no moduli.
+pub(crate) const VOIDS_MODULI: &str = "no moduli";
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Warning {

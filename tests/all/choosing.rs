@@ -24,6 +24,19 @@ fn the_default_law_gives_way_to_one_that_suits_or_is_simpler() {
 }
 
 #[test]
+fn a_solid_of_two_times_takes_a_series_and_one_of_one_time_does_not() {
+    let (lab, mut noise) = (Lab::new(), noise(2));
+    for (slow, law) in [(300.0, "prony"), (0.0, "standard-solid")] {
+        let rows = (0..80).map(|row| 10f64.powf(f64::from(row) / 20.0 - 2.0)).map(|time| {
+            [time, (400.0 + 300.0 * (-time / 0.3).exp() + slow * (-time / 8.0).exp()) * (0.005 * noise()).exp()]
+        });
+        let step = lab.table("gel.csv", "time (s),relaxation modulus (Pa)", rows).step("relaxation gel.csv");
+        assert_eq!(step["model"], law);
+        has(&step, &[("equilibrium_modulus", 400.0)], 0.01);
+    }
+}
+
+#[test]
 fn a_liquid_that_creeps_has_no_modulus_at_rest() {
     let (lab, mut noise) = (Lab::new(), noise(3));
     let rows = (1..=60).map(f64::from).map(|time| [time, time / 50.0 * (0.005 * noise()).exp()]);

@@ -169,6 +169,60 @@ fn a_ramps_artefacts_are_left_out_or_modelled() {
     assert!(really_warns(&deep, "assumption") && value(&deep, "youngs_modulus") < 4000.0);
 }
 
+/// A ramp of 2 mm that touches after the first. `force` is in mN, at a depth in mm that is negative before contact.
+fn ramp(lab: &Lab, force: impl Fn(f64) -> f64) -> &Lab {
+    let mut noise = noise(15);
+    let rows = (0..400).map(|row| f64::from(row) / 200.0).map(|at| [at, force(at - 1.0) + 0.01 * noise()]);
+    lab.table("ramp.csv", "Disp (mm),Load (mN)", rows)
+}
+
+#[test]
+fn a_snap_into_contact_on_a_sloping_baseline_is_mended_twice() {
+    // A sphere of 2 mm on 3 kPa.
+    let hertz = |depth: f64| 16.0 / 3.0 * 2f64.sqrt() * depth.max(0.0).powf(1.5);
+    let (lab, pull) = (Lab::new(), |depth: f64| if depth > 0.0 { 0.6 } else { 0.0 });
+    let step = ramp(&lab, |depth| hertz(depth) - pull(depth) + 0.4 * depth);
+    has(&step.step("indentation ramp.csv --probe sphere --radius 2mm"), &[("youngs_modulus", 3000.0)], 0.02);
+}
+
+#[test]
+fn at_most_one_sound_ramp_in_twenty_is_touched_and_next_to_none_snaps() {
+    let (lab, mut noise, mut slow) = (Lab::new(), noise(18), 0.0);
+    let rows = (0..300 * 120).map(|row| (row / 120, f64::from(row % 120) / 100.0)).map(|(ramp, at)| {
+        slow = 0.5 * slow + 0.04 * noise();
+        [f64::from(ramp), at, 4.0 * (at - 0.3).max(0.0) + slow]
+    });
+    let step = lab.table("gels.csv", "gel,Disp (mm),Load (mN)", rows);
+    let step = step.step("indentation gels.csv --probe flat --radius 1mm --split-by gel");
+    let count = |code: &str| records(&step).iter().filter(|ramp| warns(ramp, code)).count();
+    assert!(count("assumption") <= 1 && count("assumption") + count("drift") + count("outliers") <= 15);
+    has(&step, &[("youngs_modulus", 1500.0)], 0.003);
+}
+
+#[test]
+fn a_thin_sample_is_fitted_at_small_strain() {
+    let (lab, line) = (Lab::new(), "indentation ramp.csv --probe flat --radius 0.2mm --thickness 1.5mm");
+    let step = ramp(&lab, |depth| 4.0 * depth.max(0.0) + 20.0 * (depth - 0.5).max(0.0).powi(2)).step(line);
+    let shallow = lab.step(&format!("{line} --max-depth 0.4mm"));
+    has(&step, &[("youngs_modulus", value(&shallow, "youngs_modulus"))], 0.01);
+    assert!(
+        only_notes(&step, "assumption") && really_warns(&lab.step(&format!("{line} --max-depth 1mm")), "assumption")
+    );
+}
+
+#[test]
+fn a_ramp_of_another_shape_and_a_hold_beyond_the_sphere_give_no_modulus() {
+    let lab = Lab::new();
+    ramp(&lab, |depth| 5.0 * (depth.max(0.0) / 0.05).tanh());
+    hold(&lab, |_, force| force);
+    for line in
+        ["indentation ramp.csv --probe sphere --radius 2mm", "relaxation hold.csv --probe sphere --radius 0.3mm"]
+    {
+        assert!(is_withheld(&lab.step(line), "youngs_modulus"), "{line}");
+        assert!(value(&lab.step(&format!("{line} --artefacts keep --fix contact_point=1mm")), "youngs_modulus") > 0.0);
+    }
+}
+
 #[test]
 fn a_ramp_from_a_preload_keeps_its_contact_point_and_is_drawn_as_measured() {
     let lab = Lab::new();

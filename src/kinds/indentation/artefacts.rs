@@ -1,10 +1,12 @@
-//! What bends a loading ramp away from its law: a sloping baseline, a snap into contact, and a sphere that goes too deep.
+//! What bends a loading ramp away from its law: a sloping baseline, a snap into contact, and a probe that goes too deep.
 
 use crate::kinds::prelude::*;
 use crate::kinds::shared::pressing::clear_of;
 use crate::kinds::shared::probe::{self, YOUNGS_MODULUS};
 use crate::models::contact::{Probe, Shape};
 use crate::signal::contact;
+use crate::signal::noise::noise;
+use crate::statistics::maximum;
 
 pub(super) const BASELINE: Opt<String> = choice(
     "baseline",
@@ -48,7 +50,26 @@ pub(super) fn beyond_radius(fitted: &Fitted, probe: &Probe, contact: f64) -> Opt
     (!rows.is_empty()).then(|| Artefact::in_rows(rows, "the sphere is deeper than its radius", probe::too_deep()))
 }
 
-/// The rows before the probe has snapped into contact. The adhesion then acts as a steady pull (Derjaguin, Muller and
+pub(super) fn beyond_small_strain(fitted: &Fitted, probe: &Probe, contact: f64) -> Option<Artefact> {
+    let depth = |row: usize| fitted.data[role::DISPLACEMENT][row] - contact;
+    let (warning, most) =
+        (probe::too_strained(probe, maximum(fitted.rows().map(depth)))?, probe::MOST_STRAIN * probe.thickness()?);
+    let rows = fitted.rows().filter(|&row| depth(row) > most);
+    Some(Artefact::in_rows(rows, "the probe is deeper than 30 % of the sample's thickness", warning))
+}
+
+/// A ramp that has another shape than the probe's law has no modulus, as when the sample yields or breaks.
+pub(super) fn other_shape(fitted: &Fitted) -> Option<Warning> {
+    /// A miss of this share of the forces' spread, and this many times their noise, leaves the modulus off by a factor.
+    const GROSS: f64 = 0.25;
+    const OVER_NOISE: f64 = 5.0;
+    let (forces, miss) = (&fitted.sound()[role::FORCE], fitted.miss());
+    let warning = Warning::new(Code::PoorFit, "the ramp does not have the shape of the probe's law", "");
+    (miss > (GROSS * spread(forces)).max(OVER_NOISE * noise(forces)))
+        .then(|| probe::voiding(warning, "Check `probe`, or fit only its first part with `max_depth`."))
+}
+
+/// The rows in which the probe is drawn into contact. The adhesion then acts as a steady pull (Derjaguin, Muller and
 /// Toporov), so the law holds from the snap on, about a force of its own.
 pub(super) fn snap_in(data: &Observed, snap: &contact::Snap) -> Artefact {
     let finding = format!(
@@ -56,10 +77,11 @@ pub(super) fn snap_in(data: &Observed, snap: &contact::Snap) -> Artefact {
         display::quantity_to_digits(snap.pull, "N", 2),
         data.lines[snap.landing]
     );
+    let travel = &data[role::DISPLACEMENT];
     let warning = Warning::new(Code::Assumption, finding, "The modulus is then too high. Fit only the rows after it.");
     Artefact::in_rows(
-        0..snap.landing,
-        "before the probe snaps into contact, after which its adhesion is taken as steady",
+        (0..snap.landing).filter(|&row| travel[row] > clear_of(travel[snap.leaving], travel)),
+        "the probe snaps into contact, after which its adhesion is taken as steady",
         warning,
     )
 }

@@ -148,28 +148,36 @@ fn task(view: &View, (mut data, signs): (Observed, Signs)) -> Result<FitTask> {
     let drift = Parameter { fixed: (!drifts).then_some(0.0), ..Parameter::nuisance(DRIFT, scale / (last - first)) };
     let (zero, step) =
         (pressing::measured_zero(&travel, &force, onset.contact).filter(|_| has_approach), resolution(&force));
-    let parameters =
-        [Parameter::positive(YOUNGS_MODULUS.name), contact_point, Parameter::nuisance(FORCE_OFFSET.name, scale), drift];
-    let start = [onset.gain, direction * onset.contact, loading * onset.baseline, 0.0];
+    let adhesion = Parameter { fixed: snap.is_none().then_some(0.0), ..Parameter::nuisance("adhesion", scale) };
+    let offset = Parameter::nuisance(FORCE_OFFSET.name, scale);
+    let parameters = [Parameter::positive(YOUNGS_MODULUS.name), contact_point, offset, drift, adhesion];
+    let (landing, pull) = snap.map_or((0, 0.0), |snap| (snap.landing, snap.pull));
+    let start = [onset.gain, direction * onset.contact, loading * (onset.baseline + pull), 0.0, pull];
     let pressed = probe.clone();
-    let problem =
-        Problem::by_row(parameters, vec![start], force.len(), move |[modulus, contact, offset, drift], row| {
+    let problem = Problem::by_row(
+        parameters,
+        vec![start],
+        force.len(),
+        move |[modulus, contact, offset, drift, adhesion], row| {
             let mut depth = -contact * direction + travel[row];
             if !has_approach {
                 // In contact throughout, the law must have no corner at the first sample.
                 depth.re = depth.re.max(f64::MIN_POSITIVE);
             }
-            modulus * pressed.force_per_modulus(depth) + offset * loading + drift * (travel[row] - first) - force[row]
-        });
+            let unloaded = offset * loading + drift * (travel[row] - first) - adhesion * f64::from(row >= landing);
+            modulus * pressed.force_per_modulus(depth) + unloaded - force[row]
+        },
+    );
     let snapping = found.iter().map(|snap| artefacts::snap_in(&data, snap));
     let known = snapping.chain(probe::clipping(&data, &data[role::FORCE], 1.0)).collect();
     // What the user has set stands, with a warning.
-    let (own, is_depth_set, is_level) = (probe.clone(), !args.is_default(&MAX_DEPTH), !args.is_default(&BASELINE));
-    let sees_approach = has_approach && snap.is_none();
+    let is_depth_set = !args.is_default(&MAX_DEPTH) || by_strain.is_some();
+    let (own, is_level) = (probe.clone(), !args.is_default(&BASELINE));
     let inspect = move |fitted: &Fitted| {
         let contact = direction * fitted.value(CONTACT_POINT.name);
-        let slope = sees_approach.then(|| artefacts::sloping_baseline(fitted, &own, contact)).flatten();
-        let depth = artefacts::beyond_radius(fitted, &own, contact);
+        let slope = has_approach.then(|| artefacts::sloping_baseline(fitted, &own, contact)).flatten();
+        let depth = artefacts::beyond_radius(fitted, &own, contact)
+            .or_else(|| artefacts::beyond_small_strain(fitted, &own, contact));
         slope
             .map(|slope| slope.unless(is_level))
             .into_iter()
@@ -202,7 +210,8 @@ fn describe(fitted: &Fitted, direction: f64, probe: &Probe, has_approach: bool, 
         let factor = probe.linear_stiffness();
         fitted.derive(&mut outcome, &STIFFNESS, [YOUNGS_MODULUS.name], move |[modulus]| modulus * factor);
     }
-    probe::check_layer(probe, last - contact, &mut outcome);
+    probe::set_thickness_factor(probe, last - contact, &mut outcome);
+    outcome.warnings.extend(artefacts::other_shape(fitted));
     let mut contact_point = fitted.parameter(CONTACT_POINT.name, CONTACT_POINT.unit);
     if let Some(interval) = contact_point.interval.as_mut().filter(|_| !has_approach) {
         (interval.low, interval.high) =

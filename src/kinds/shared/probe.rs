@@ -4,6 +4,7 @@ use crate::kinds::prelude::*;
 use crate::models::contact::{Probe, Shape};
 use crate::signal::faults;
 use crate::statistics::range;
+use crate::warning::VOIDS_MODULI;
 use std::f64::consts::{FRAC_PI_2, PI};
 
 pub(crate) const RADIUS: Opt<f64> = quantity("radius", "m", "The probe's radius").positive();
@@ -85,27 +86,35 @@ pub(crate) fn too_deep() -> Warning {
     Warning::new(Code::Assumption, finding, "Check `radius`, or limit the fit with `max_depth` or `range`.")
 }
 
-/// Adds what the geometry makes of a record that goes this deep, and warns where it no longer holds.
-pub(crate) fn check_depth(probe: &Probe, deepest: f64, outcome: &mut Outcome) {
-    outcome.warnings.extend(matches!(probe.shape, Shape::Sphere { radius } if deepest > radius).then(too_deep));
-    check_layer(probe, deepest, outcome);
+/// With the advice for a record that has no moduli on that account.
+pub(crate) fn voiding(warning: Warning, advice: &str) -> Warning {
+    let advice = format!("{advice} No modulus is given unless `artefacts` is \"keep\".");
+    Warning { advice, ..warning.on(VOIDS_MODULI) }
 }
 
-/// The same for the sample's thickness alone.
-pub(crate) fn check_layer(probe: &Probe, deepest: f64, outcome: &mut Outcome) {
-    /// Beyond this share of its thickness a layer is no longer at small strain.
-    const MOST_STRAIN: f64 = 0.3;
-    if let Some(factor) = probe.thickness_factor(deepest.max(0.0)) {
-        outcome.set(&THICKNESS_FACTOR, factor);
-    }
-    if let Some(strain) = probe.thickness().map(|thickness| deepest / thickness).filter(|strain| *strain > MOST_STRAIN)
-    {
-        outcome.warn(
-            Code::Assumption,
-            format!("the probe goes {:.0} % of the way through the sample, which is no small strain", 100.0 * strain),
-            "Fit a shallower part.",
-        );
-    }
+/// Beyond this share of its thickness a layer is no longer at small strain.
+pub(crate) const MOST_STRAIN: f64 = 0.3;
+
+/// For a layer that is pressed this deep, if that is too deep.
+pub(crate) fn too_strained(probe: &Probe, deepest: f64) -> Option<Warning> {
+    let strain = probe.thickness().map(|thickness| deepest / thickness).filter(|strain| *strain > MOST_STRAIN)?;
+    Some(Warning::new(
+        Code::Assumption,
+        format!("the probe goes {:.0} % of the way through the sample, which is no small strain", 100.0 * strain),
+        "Fit a shallower part.",
+    ))
+}
+
+pub(crate) fn set_thickness_factor(probe: &Probe, deepest: f64, outcome: &mut Outcome) {
+    probe.thickness_factor(deepest.max(0.0)).into_iter().for_each(|factor| _ = outcome.set(&THICKNESS_FACTOR, factor));
+}
+
+/// Adds what the geometry makes of a hold at this depth, and warns where it no longer holds.
+pub(crate) fn check_depth(probe: &Probe, deepest: f64, outcome: &mut Outcome) {
+    let is_too_deep = matches!(probe.shape, Shape::Sphere { radius } if deepest > radius);
+    let beyond_radius = is_too_deep.then(|| voiding(too_deep(), "Check `radius`, or press less deep."));
+    outcome.warnings.extend(beyond_radius.into_iter().chain(too_strained(probe, deepest)));
+    set_thickness_factor(probe, deepest, outcome);
 }
 
 /// The rows of `data` at the sensor's limit, if the greatest of `forces` are cut off flat. Those are its own forces, or the

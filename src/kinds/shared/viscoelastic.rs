@@ -8,6 +8,7 @@ use crate::laws::viscoelastic::properties::{EQUILIBRIUM, INSTANTANEOUS, LONGEST_
 use crate::laws::viscoelastic::{FAMILY, LAWS, Laplace, Material, Response, ViscoelasticLaw, formula_of, prony};
 use crate::options::BEST;
 use crate::text::in_series;
+use crate::warning::UNREACHED;
 use nalgebra::ComplexField;
 
 pub(crate) const MODEL: Opt<String> = option(
@@ -186,7 +187,7 @@ fn unreached(material: &Material, (shortest, longest): (f64, f64), matters: bool
         beyond.iter().filter(|(_, is_beyond)| *is_beyond).map(|(property, _)| property.name).collect();
     let [from, to] = [shortest, longest].map(|time| display::quantity_to_digits(time, "s", 2));
     let finding = format!("the measured times, {from} to {to}, do not reach {}", in_series(&names, "or"));
-    let warning = Warning::new(Code::Extrapolation, finding, "That rests on the law's form.");
+    let warning = Warning::new(Code::Extrapolation, finding, "That rests on the law's form.").on(UNREACHED);
     names.first().map(|_| Warning { is_note: !(matters && names.contains(&EQUILIBRIUM.name)), ..warning })
 }
 

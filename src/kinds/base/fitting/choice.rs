@@ -20,6 +20,8 @@ const SAMPLE: usize = 16;
 /// A law whose AICc is no more than this above another's fits as well, and one this far below it fits clearly better.
 const AS_WELL: f64 = 2.0;
 const CLEARLY_BETTER: f64 = 10.0;
+/// A series follows anything, so only one of up to this many terms competes with the other laws.
+const SHORT_SERIES: usize = 3;
 /// So many laws, the best by AICc, are fitted in full.
 const SHORTLIST: usize = 3;
 
@@ -53,7 +55,10 @@ fn better_law(records: &[First], misses: bool) -> Option<Choice> {
     let ((model, family), own) = (first.args.kind.family()?, first.task.candidates.first()?.law?);
     let sample = Vec::from_iter(records.iter().step_by(records.len().div_ceil(SAMPLE)));
     let rivals: Vec<Rivals> = sample.par_iter().map(|(member, _)| Rivals::of(*member)).collect::<Option<_>>()?;
-    let rankings: Vec<_> = rivals.par_iter().map(|own| own.ranking(family)).collect();
+    let series = usual_series(&rivals, family);
+    let short = series.filter(|law| family.terms(law) <= Some(SHORT_SERIES));
+    let rankings: Vec<_> =
+        rivals.par_iter().map(|own| own.ranking(|law| short.is_some() || !family.is_series(law))).collect();
     let score = |law: &Law| {
         /// What a law that cannot be ranked in a record is given there.
         const UNRANKED: f64 = 1e6;
@@ -63,15 +68,22 @@ fn better_law(records: &[First], misses: bool) -> Option<Choice> {
     };
     let may_replace = |law: &&Law| {
         let margin = if law.properties.len() < own.properties.len() { AS_WELL } else { -CLEARLY_BETTER };
-        **law != *own && !family.is_series(law) && (misses || score(law) < score(own) + margin)
+        **law != *own && (misses || score(law) < score(own) + margin)
     };
-    let mut shortlist = Vec::from_iter(family.laws.iter().copied().filter(may_replace));
-    shortlist.sort_by(|a, b| score(a).total_cmp(&score(b)));
+    let closed = family.laws.iter().copied().filter(|law| !family.is_series(law));
+    let mut shortlist = Vec::from_iter(closed.chain(short).filter(may_replace));
+    // Of laws that fit as well, the simpler comes first, and a series must be clearly better.
+    let place = |law: &Law| {
+        score(law) + AS_WELL * law.properties.len() as f64 + if family.is_series(law) { CLEARLY_BETTER } else { 0.0 }
+    };
+    shortlist.sort_by(|a, b| place(a).total_cmp(&place(b)));
     shortlist.truncate(SHORTLIST);
     let (mut best, mut least) = (None, Tally::of(sample.iter().map(|(_, outcome)| verdict(*outcome))));
-    // A series follows anything, so it comes last, and only if the others still miss.
-    for law in shortlist.into_iter().chain(usual_series(&rivals, family).filter(|_| misses)) {
-        if least == Tally::default() || family.is_series(law) && least.misses as f64 <= DOUBTING * sample.len() as f64 {
+    // Any other series comes last, and only if the others still miss.
+    let last_resort = series.filter(|series| misses && !shortlist.contains(series));
+    for law in shortlist.into_iter().chain(last_resort) {
+        let is_needless = Some(law) == last_resort && least.misses as f64 <= DOUBTING * sample.len() as f64;
+        if least == Tally::default() || is_needless {
             break;
         }
         let tally = Tally::of(rivals.par_iter().map(|own| own.verdict(law, !misses)).collect::<Vec<_>>().into_iter());
@@ -89,7 +101,10 @@ fn better_law(records: &[First], misses: bool) -> Option<Choice> {
     }
     let (doubt, merit) = match misses || records.iter().all(|(_, outcome)| verdict(*outcome) != Verdict::Undetermined) {
         true => (format!("the {} model does not suit the data", own.title), "follows them better"),
-        false => (format!("the data leave the {} model undetermined", own.title), "fits as well"),
+        false => {
+            let merit = if score(law) < score(own) - CLEARLY_BETTER { "fits better" } else { "fits as well" };
+            (format!("the data leave the {} model undetermined", own.title), merit)
+        }
     };
     let note = Warning::note(Code::Method, format!("the {} model is fitted: {doubt}, and this one {merit}", law.title))
         .remedy(Remedy::set(model.name, law.name))
@@ -138,9 +153,9 @@ impl<'a> Rivals<'a> {
     }
 
     /// Each law's AICc above the best's, on the rows that the best keeps.
-    fn ranking(&self, family: &Family) -> Vec<(&'static str, f64)> {
+    fn ranking(&self, competes: impl Fn(&Law) -> bool) -> Vec<(&'static str, f64)> {
         let members = [self.member];
-        let best = Mending::new(&members, self.those(|law| !family.is_series(law)), Depth::Values).run();
+        let best = Mending::new(&members, self.those(competes), Depth::Values).run();
         best.map_or_else(|_| Vec::new(), |(best, _)| best.ranking)
     }
 

@@ -6,7 +6,7 @@ use super::doubts::{acquit_law, at_bound, misfit, name_better_law, unranked, unr
 use super::jackknife::Jackknife;
 use super::mending::{Findings, Mending};
 use super::task::{Candidate, FitTask, Fitted};
-use super::verdict::{is_law_named, judge};
+use super::verdict::{is_law_named, judge, judge_geometry};
 use crate::error::Result;
 use crate::fit::joint::Share;
 use crate::fit::nested::RecordFit;
@@ -73,6 +73,7 @@ pub(super) fn fit_among(
             name_better_law(task, &fitted, &mut outcome);
         }
         judge(&args, mends.are_doubtful(), &mut outcome);
+        judge_geometry(&args, &mut outcome);
         Ok(outcome)
     };
     let of_part = |(index, part): (usize, RecordFit)| {

@@ -16,6 +16,7 @@ use crate::units::display;
 const UNSUITED: &str = "the model does not suit the data";
 
 pub(super) const ROUGH: &str = "the model follows the data only roughly";
+pub(super) const LOOSE: &str = "the model will do, unless another follows the data closely";
 /// Why a stray point is left out.
 pub(super) const STRAY: &str = "far from the fit of the rest";
 
@@ -77,15 +78,21 @@ pub(crate) fn warn_undetermined(kind: &Declaration, task: &FitTask, undetermined
 pub(super) fn misfit(task: &FitTask, fitted: &Fitted, diagnosis: &Diagnosis) -> Option<Warning> {
     /// Where the points are too few to show their noise, a law that misses by this many times what is slight does not suit.
     const UNLIKE_NOISE: f64 = 2.0;
+    /// Beyond a miss of this share, a law that follows the data closely is worth more than the usual one.
+    const WORTH_BETTERING: f64 = 0.05;
     let (miss, rows) = (fitted.miss(), Vec::from_iter(fitted.rows()));
     let is_too_far = !diagnosis.shows_noise && task.has_family() && miss > UNLIKE_NOISE * task.slight;
     let misfit = diagnosis.misfit.or(is_too_far.then_some(Misfit::Gross))?;
     let warning = in_words(misfit, &Vec::from_iter(rows.iter().map(|&row| task.data.lines[row])));
     Some(match misfit {
-        Misfit::Patterned(_) if miss < task.slight => Warning::note(
-            Code::Pattern,
-            format!("the law misses the data by a little, {}, but by more than their noise", size_of_miss(task, miss)),
-        ),
+        Misfit::Patterned(_) if miss < task.slight => {
+            let size = size_of_miss(task, miss);
+            let note = Warning::note(
+                Code::Pattern,
+                format!("the law misses the data by a little, {size}, but by more than their noise"),
+            );
+            if miss > WORTH_BETTERING * task.candidates[0].problem.scale { note.on(LOOSE) } else { note }
+        }
         Misfit::Dominated(_) => warning,
         // Two channels that are each weighted by their own noise have no one size.
         _ if !task.has_family() && fitted.share.rows.len() != rows.len() => warning,
