@@ -30,6 +30,15 @@ pub(crate) struct Pull {
     pub(crate) settled: bool,
 }
 
+impl Pull {
+    /// The row at which the rest after detachment ends, with the record or with a knock.
+    pub(crate) fn end_of_rest(&self) -> usize {
+        /// A knock begins so many rows before it stands clear of the noise.
+        const ONSET: usize = 3;
+        self.knock.map_or(self.tension.len(), |knock| (knock - ONSET).max(self.attached.end))
+    }
+}
+
 /// A filter makes neighbouring readings alike. The noise behind it shows both in readings further apart and in the last ones,
 /// at rest, while a curve's own bends and a late detachment each show in only one of those.
 fn sensor_noise(forces: &[f64], tail: usize) -> f64 {
@@ -50,8 +59,10 @@ fn end_of_pull(clear: &[usize], tension: &[f64]) -> (usize, Option<usize>) {
     /// A force after the peak is a knock if the rest before it is this many times as long as it, and of this many rows.
     const LONG_REST: usize = 4;
     const LEAST_ROWS: usize = 10;
-    let top = greatest(0..clear.len(), |index| tension[clear[index]]).unwrap_or(0);
-    let mut runs = clear[top..].chunk_by(|a, b| b - a <= LEAST_ROWS).map(|run| (run[0], run[run.len() - 1]));
+    let runs = Vec::from_iter(clear.chunk_by(|a, b| b - a <= LEAST_ROWS));
+    // A knock may be higher than the pull, but it is brief.
+    let main = greatest(0..runs.len(), |run| runs[run].iter().map(|&row| tension[row]).sum()).unwrap_or(0);
+    let mut runs = runs[main..].iter().map(|run| (run[0], run[run.len() - 1]));
     let Some((_, mut end)) = runs.next() else { return (0, None) };
     let mut knock = None;
     for (first, last) in runs {

@@ -353,6 +353,20 @@ fn a_pulls_artefacts_are_mended_or_leave_a_limit() {
 }
 
 #[test]
+fn a_knock_that_is_higher_than_the_pull_is_neither_its_peak_nor_its_noise() {
+    let (lab, mut noise) = (Lab::new(), noise(17));
+    let rows = (0..600).map(|row| (row, f64::from(row) / 100.0)).map(|(row, at)| {
+        let knock = if (440..444).contains(&row) { 100.0 } else { 0.0 };
+        [at, 40.0 * (PI * at.min(2.0) / 2.0).sin() + knock + 0.2 * noise()]
+    });
+    let step = lab.table("pull.csv", "Disp (mm),Load (mN)", rows).step("pull-off pull.csv --tension positive");
+    for end in ["value", "low", "high"] {
+        near(part(&step, "peak_force", end), 0.04, 0.03);
+        near(part(&step, "work", end), 1.6e-4 / PI, 0.03);
+    }
+}
+
+#[test]
 fn an_oscillation_gives_no_modulus_that_no_sample_has() {
     let resonant = step("oscillation negative-stiffness.csv --radius 1mm");
     assert!(is_withheld(&resonant, "youngs_modulus") && is_withheld(&resonant, "stiffness"));

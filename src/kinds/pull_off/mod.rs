@@ -212,7 +212,7 @@ fn with_tension(outcome: &mut Outcome, mended: &Mended, travel: &[f64], area: Op
         (noise.hypot(rounding).hypot(offset_error), (end - start) * mean_error(attached.len()).hypot(offset_error));
     let mut peak = Estimate::new(peak, PEAK_FORCE.unit);
     let mut work = Estimate::new(work, WORK.unit);
-    peak.with_peak_error(peak_error, pull.tension.iter().copied());
+    peak.with_peak_error(peak_error, pull.tension[..pull.end_of_rest()].iter().copied());
     work.with_reach(work_error, reach);
     for (estimate, length, is_open) in
         [(&mut peak, 1.0, mended.is_peak_open), (&mut work, end - start, mended.is_work_open)]

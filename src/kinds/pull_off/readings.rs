@@ -27,15 +27,15 @@ pub(super) fn slow_noise(pull: &Pull) -> Option<(f64, f64)> {
     /// So many slow cosines are read, if there are this many readings for each.
     const ORDERS: usize = 8;
     const READINGS: usize = 5;
-    let free =
-        Some(&pull.tension[pull.attached.end..]).filter(|free| pull.settled && free.len() >= READINGS * ORDERS)?;
+    let free = Some(&pull.tension[pull.attached.end..pull.end_of_rest()])
+        .filter(|free| pull.settled && free.len() >= READINGS * ORDERS)?;
     Some((slow_variance(free, ORDERS).sqrt(), student(0.975, ORDERS as f64)))
 }
 
 /// The readings after detachment, if there are enough to tell the sensor's noise and drift.
 pub(super) fn at_rest(pull: &Pull, travel: &[f64]) -> Option<Baseline> {
     const LEAST_READINGS: usize = 10;
-    let free = pull.attached.end.min(travel.len() - pull.offset_rows)..travel.len();
+    let free = pull.attached.end.min(travel.len() - pull.offset_rows)..pull.end_of_rest();
     (pull.settled && free.len() >= LEAST_READINGS)
         .then(|| Baseline::new(free.map(|index| (travel[index], pull.tension[index]))))
 }
