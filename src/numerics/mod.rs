@@ -9,4 +9,4 @@ pub(crate) mod roots;
 mod sampled;
 
 pub(crate) use grids::{log_spaced, spaced};
-pub(crate) use sampled::{Bracket, integral, interpolate};
+pub(crate) use sampled::{Bracket, beyond_turn, integral, interpolate};

@@ -52,3 +52,14 @@ pub(crate) fn integral(points: impl IntoIterator<Item = (f64, f64)>) -> f64 {
     }
     area
 }
+
+/// How far a curve goes beyond an evenly spaced sample at which it turns: to the vertex of the parabola through that and its
+/// two neighbours. It is zero where the curve does not turn.
+pub(crate) fn beyond_turn(values: &[f64], row: usize) -> f64 {
+    match values.get(row.wrapping_sub(1)..row + 2) {
+        Some(&[before, at, after]) if (at - before) * (at - after) > 0.0 => {
+            (after - before).powi(2) / (8.0 * (before - 2.0 * at + after).abs())
+        }
+        _ => 0.0,
+    }
+}

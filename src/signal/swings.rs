@@ -2,6 +2,7 @@
 
 use super::legs::{Leg, legs};
 use super::smoothing::{Flag, POSITION, Smoothed};
+use crate::numerics::beyond_turn;
 use crate::statistics::median;
 use std::ops::Range;
 
@@ -113,9 +114,10 @@ impl Swing {
         let after = (leg.end..around.end).take_while(|&row| is_near(row, leg.end)).last().unwrap_or(leg.end) - end;
         let [rested, rests] = [before, after].map(|frames| frames as f64 > LEAST_REST * (end - start) as f64);
         let turns = |row: usize| smoothed.flags[row] != Flag::End;
+        let beyond = |row: usize, is_rest: bool| if is_rest { 0.0 } else { beyond_turn(values, row) };
         Self {
             leg: Leg { start: if rested { start } else { leg.start }, end: if rests { end } else { leg.end }, ..leg },
-            size,
+            size: size + beyond(leg.start, rested) + beyond(leg.end, rests),
             is_whole: (rested || turns(leg.start)) && (rests || turns(leg.end)),
             middle: 0.5 * (values[leg.start] + values[leg.end]),
         }

@@ -132,6 +132,32 @@ fn an_animals_own_steps_are_not_taken_for_the_trackers() {
 }
 
 #[test]
+fn a_fast_beat_turns_between_its_frames() {
+    let (lab, mut noise) = (Lab::new(), noise(7));
+    // Ten frames a cycle, and none at a turn.
+    let rows = (0..120).map(f64::from).map(|frame| {
+        let (sine, cosine) = (40f64.to_radians() * (TAU * frame / 10.0).sin()).sin_cos();
+        [frame / 100.0, -10.0, 0.0, 0.0, 0.0, 10.0 * cosine + 0.01 * noise(), 10.0 * sine + 0.01 * noise()]
+    });
+    lab.table("tail.csv", "t (s),head_x (mm),head_y (mm),mid_x (mm),mid_y (mm),tail_x (mm),tail_y (mm)", rows);
+    let (step, truth) = (lab.step("angle tail.csv --points head,mid,tail"), 40f64.to_radians());
+    has(&step, &[("amplitude", truth), ("max_angle", truth), ("min_angle", -truth)], 0.015);
+    covers(&step, "max_angle", truth);
+}
+
+#[test]
+fn a_peak_that_is_barely_resolved_has_room_above_it() {
+    for frames in [4.0, 5.0, 6.0] {
+        let lab = Lab::new();
+        covers(
+            &lab.table("dart.csv", "t (s),x (mm)", dart(frames, 8)).step("track dart.csv"),
+            "peak_speed",
+            10.0 / frames,
+        );
+    }
+}
+
+#[test]
 fn a_beat_is_the_signed_bend() {
     let step = Lab::new().step("angle $DEFAULTS/beat-folded-at-straight.csv --points head,mid,tail");
     has(&step, &[("frequency", 4.0), ("amplitude", 30f64.to_radians())], 0.03);

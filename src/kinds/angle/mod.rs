@@ -5,7 +5,6 @@ use super::shared::tracking;
 use super::shared::tracking::{EXTENSIONS, Footage, Path, Peaks, TRACKING, Units, allow_for_gaps};
 use crate::kinds::base::is_needed;
 use crate::kinds::prelude::*;
-use crate::outcome::Estimate;
 use crate::recording::Point;
 use crate::recording::fingerprint;
 use crate::signal::smoothing::{POSITION, Peak, PeakOf, VELOCITY, Vector};
@@ -116,13 +115,12 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
     let mut peaks = Peaks::new(&view.args, &path);
     let [least, most, fastest] = set_values(&mut outcome, &mut peaks, &path, measure);
     let swings = Swings::new(&path);
-    set_beat(&mut outcome, &footage.times, &path, &swings);
+    // The amplitude is read as the extremes are.
+    let sharp = [MIN_ANGLE, MAX_ANGLE].iter().any(|own| peaks.sharpened.contains(&own.name)).then(|| path.sharpened());
+    let sharp_swings = sharp.as_ref().map(|sharp| Swings::new(sharp));
+    set_beat(&mut outcome, swings.periods(&footage.times, &path), sharp_swings.as_ref().unwrap_or(&swings));
     if outcome.warnings.iter().any(|warning| warning.topic.as_deref() == Some(geometry::WOUND)) {
-        let reason = "the bend winds on by a whole turn";
-        outcome
-            .values
-            .iter_mut()
-            .for_each(|(_, estimate)| *estimate = Estimate::withheld(estimate.unit.clone(), reason));
+        outcome.withhold("the bend winds on by a whole turn", |_, _| true);
     }
     outcome.series = tables(&footage.times, &path, &swings);
     outcome.observed = outcome.series("raw").map(|raw| raw.only(&["time", "angle"]));
@@ -189,8 +187,8 @@ fn set_values(outcome: &mut Outcome, peaks: &mut Peaks, path: &Path, measure: Me
 }
 
 /// The intervals hold how the cycles differ, and so their noise too.
-fn set_beat(outcome: &mut Outcome, times: &[f64], path: &Path, swings: &Swings) {
-    let frequencies: Vec<f64> = swings.periods(times, path).into_iter().map(f64::recip).collect();
+fn set_beat(outcome: &mut Outcome, periods: Vec<f64>, swings: &Swings) {
+    let frequencies: Vec<f64> = periods.into_iter().map(f64::recip).collect();
     let amplitudes: Vec<f64> =
         swings.whole().filter(|_| !frequencies.is_empty()).map(|swing| 0.5 * swing.size).collect();
     for (output, each) in [(&FREQUENCY, frequencies), (&AMPLITUDE, amplitudes)] {

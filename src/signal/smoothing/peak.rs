@@ -2,6 +2,7 @@
 
 use super::smoothed::{SHORT, Smoothed, Smoother, Vector};
 use super::stencil::{FIVE, Flag, POSITION};
+use crate::numerics::beyond_turn;
 use crate::signal::noise::{NEAR_PEAK, noise, noise_peak};
 use crate::statistics::distributions::student;
 use crate::statistics::{Interval, extent, greatest, maximum, range};
@@ -37,6 +38,14 @@ impl PeakOf {
                 smoothed.error(&direction, derivative, row)
             }
             Self::Extreme(_) => smoothed.coordinates[0].error(POSITION, row),
+        }
+    }
+
+    /// What an extreme gains between a row and its neighbours, which matters in a fast beat.
+    fn between_frames(self, smoothed: &Smoothed, row: usize) -> f64 {
+        match self {
+            Self::Size(_) => 0.0,
+            Self::Extreme(_) => beyond_turn(&smoothed.coordinates[0].values[POSITION], row),
         }
     }
 
@@ -130,6 +139,7 @@ impl Peak {
         let (_, sharp) = curves().find(|(own, _)| *own == start)?;
         let own_raw = Vec::from_iter(raw.iter().map(|raw| raw[start..start + sharp.rows()].to_vec()));
         let mut peak = Some(Self::of_adaptive(sharp, &own_raw, peak_of)).filter(|peak| peak.interval.is_some())?;
+        peak.value += peak_of.between_frames(sharp, peak.row);
         peak.row += start;
         let (whole, blunt) = (peak.value, peak_of.value(smoothed, peak.row));
         // A peak of one frame is as likely the tracker's as the animal's, so the parabola, which averages it, has the say.
@@ -143,13 +153,18 @@ impl Peak {
         for other in parabola.into_iter().chain(wandering).chain(peak.without_frame).filter(|other| other.is_finite()) {
             peak.interval = peak.interval.map(|own| own.holding(other, peak.value));
         }
+        // Where the parabola loses a share s of a peak that it barely resolves, the adaptive smoother may lose s² too.
+        let unresolved =
+            self.loss.filter(|_| matches!(peak_of, PeakOf::Size(_))).map_or(0.0, |loss| loss * loss / whole);
+        peak.interval = peak.interval.map(|own| Interval { high: own.high + unresolved, ..own });
         Some(peak)
     }
 
     fn of_adaptive(smoothed: &Smoothed, raw: &[Vec<f64>], peak_of: PeakOf) -> Self {
         let row = peak_of.surest(smoothed).unwrap_or(0);
         let (value, error) = (peak_of.value(smoothed, row), peak_of.error(smoothed, row));
-        let interval = limits(value, error, [smoothed.reach() * error; 2]);
+        let reach = smoothed.reach() * error;
+        let interval = limits(value, error, [reach, reach + peak_of.between_frames(smoothed, row)]);
         Self {
             row,
             value,
