@@ -144,6 +144,15 @@ impl Steps<'_> {
         beside.filter(|&step| self.excess(step, least).is_some()).collect()
     }
 
+    /// Whether one of two steps crosses a gap, and the other is short beside it. A tracker often slips as it loses its point.
+    fn is_beside_gap(&self, out: usize, back: usize) -> bool {
+        const SHORT: f64 = 0.5;
+        let (way, _) = self.between(out, back + 1);
+        [[out, back], [back, out]]
+            .iter()
+            .any(|&[gap, jump]| self.is_split(gap) && self.length(jump) < SHORT * way.norm())
+    }
+
     /// Whether the step `back` lands where the track would be without all from the step `out` on.
     fn rejoins(&self, out: usize, back: usize) -> bool {
         /// It misses by less than this share of the way that it was off.
@@ -171,7 +180,8 @@ pub(crate) fn jumps(times: &[f64], coordinates: &[Vec<f64>], window: Window) -> 
         let ends_slip = |&later: &usize| {
             let back = cuts[later];
             let kept = out + 1 - kept_from + cuts.get(later + 1).unwrap_or(&steps.count()) - back;
-            (jumps.contains(&out) || jumps.contains(&back)) && back - out < kept && steps.rejoins(out, back)
+            let is_off = steps.rejoins(out, back) || back - out < window.size && steps.is_beside_gap(out, back);
+            (jumps.contains(&out) || jumps.contains(&back)) && back - out < kept && is_off
         };
         match (index + 1..cuts.len()).take_while(|&later| cuts[later] - out <= LONGEST_SLIP).find(ends_slip) {
             Some(later) => {

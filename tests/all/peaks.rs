@@ -158,6 +158,17 @@ fn a_peak_that_is_barely_resolved_has_room_above_it() {
 }
 
 #[test]
+fn an_animal_that_crosses_the_view_gets_no_warning() {
+    let lab = Lab::new();
+    let cell = |(frame, [time, x]): (usize, [f64; 2])| match frame {
+        40..120 => format!("{time},{x}\n"),
+        _ => format!("{time},\n"),
+    };
+    lab.write("fish.csv", format!("t (s),x (mm)\n{}", dart(60.0, 9).enumerate().map(cell).collect::<String>()));
+    assert!(only_notes(&lab.step("track fish.csv"), "rows-dropped"));
+}
+
+#[test]
 fn a_beat_is_the_signed_bend() {
     let step = Lab::new().step("angle $DEFAULTS/beat-folded-at-straight.csv --points head,mid,tail");
     has(&step, &[("frequency", 4.0), ("amplitude", 30f64.to_radians())], 0.03);

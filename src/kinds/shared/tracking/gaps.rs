@@ -46,25 +46,13 @@ pub(super) fn known_rows(
             flags.len() - seen,
             flags.len()
         );
-        // A track that starts late or ends early may lack its peak, once that is more than this share of it.
-        const SLIGHT: f64 = 0.2;
-        let is_note = is_split || unknown as f64 <= SLIGHT * flags.len() as f64;
-        warnings.push(Warning {
-            is_note,
-            ..Warning::new(
-                Code::RowsDropped,
-                finding,
-                if is_note {
-                    ""
-                } else {
-                    "Peaks and distances are those of the rest. Track those frames, or lower `min_likelihood`."
-                },
-            )
-        });
+        // An animal that crosses the field of view is out of it before and after.
+        warnings.push(Warning::note(Code::RowsDropped, finding));
     }
     if is_split {
         // The values allow for gaps, but say little of a track that is mostly lost.
-        let is_lost = 2 * stranded > seen || 2 * unknown > flags.len();
+        let within = &flags[first..=last];
+        let is_lost = 2 * stranded > seen || 2 * within.iter().filter(|flag| is_known(flag)).count() < within.len();
         let most = if is_lost { "most of the track is lost to gaps" } else { "the track is split by gaps" };
         let warning = Warning::new(
             Code::Gaps,
