@@ -50,10 +50,18 @@ pub(super) fn read(view: &View) -> Result<Observed> {
     let rows = || 0..data.rows();
     let at_end =
         Vec::from_iter(rows().filter(|&row| cut_off.is_some_and(|end| data[role::TIME][row] >= end * (1.0 - 1e-9))));
-    let timeless =
-        Vec::from_iter(rows().filter(|&row| data[role::SLIPPED][row] == 0.0 && data[role::TIME][row].is_nan()));
+    let (blank, is_untold) =
+        (rows().filter(|&row| data[role::TIME][row].is_nan()), flags.is_none() && !whole.has_bounds);
+    let timeless = Vec::from_iter(blank.filter(|&row| is_untold || data[role::SLIPPED][row] == 0.0));
+    if let Some(&row) = timeless.first().filter(|_| is_untold && given.is_none()) {
+        let finding =
+            format!("the trial on line {} has no time, so it either held or was not measured", data.lines[row]);
+        let advice =
+            "If such trials held, give `duration`, the time at which they were stopped. If not, skip them with `mark`.";
+        return Err(view.error(finding).advice(advice).remedy(Remedy::ask(DURATION.spec.name, "QUANTITY")));
+    }
     let end = given.or(cut_off).unwrap_or(whole.longest());
-    at_end.iter().for_each(|&row| data[role::SLIPPED][row] = 0.0);
+    at_end.iter().chain(&timeless).for_each(|&row| data[role::SLIPPED][row] = 0.0);
     timeless.iter().for_each(|&row| data[role::TIME][row] = end);
     let end = display::quantity(end, "s");
     let findings = [
