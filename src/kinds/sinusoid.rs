@@ -89,9 +89,10 @@ fn dying(fitted: &Fitted) -> Option<Artefact> {
     /// Within fewer cycles a change of amplitude cannot be told from an uneven stroke.
     const LEAST_CYCLES: f64 = 2.0;
     let (times, residuals) = (&fitted.data[role::TIME], fitted.residuals());
-    let swing = |row: usize| fitted.data[role::DISPLACEMENT][row] - residuals[row] - fitted.value("offset");
-    let (change, error) = fitted.further_term(|row| swing(row) * (times[row] - times[0]) / range(times));
-    let cycles = fitted.value(ANGULAR_FREQUENCY.name) * range(times) / TAU;
+    let (duration, offset) = (range(times), fitted.value("offset"));
+    let swing = |row: usize| fitted.data[role::DISPLACEMENT][row] - residuals[row] - offset;
+    let (change, error) = fitted.further_term(|row| swing(row) * (times[row] - times[0]) / duration);
+    let cycles = fitted.value(ANGULAR_FREQUENCY.name) * duration / TAU;
     (!fitted.is_free(DECAY) && cycles >= LEAST_CYCLES && change.abs() > NOTABLE.max(ERRORS * error)).then(|| {
         let finding = format!("the swing {} over the record", if change < 0.0 { "dies away" } else { "grows" });
         let warning = Warning::new(Code::Drift, finding, "Its amplitude is then a mean. Fit a shorter `range`.");

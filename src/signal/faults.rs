@@ -28,14 +28,14 @@ pub(crate) fn clipped(values: &[f64]) -> Option<Range<usize>> {
     (has_corner && fall > LEAST_FALL * resolution(values) && noise(before) > 1e-6 * fall).then_some(run)
 }
 
-/// The greater neighbour of a reading that towers over both of them, and far over the noise.
-pub(crate) fn spike(values: &[f64], row: usize, noise: f64) -> Option<f64> {
+/// The greater neighbour of a reading that towers over both of them, and far over the sensor's noise and resolution.
+pub(crate) fn spike(values: &[f64], row: usize, noise: f64, resolution: f64) -> Option<f64> {
     /// On the flank of a real peak, no step is this many times the three before it.
     const OVER_FLANK: f64 = 5.0;
     let around = values.get(row.checked_sub(4)?..row + 2)?;
     let neighbour = around[3].max(around[5]);
     let (_, flank) = extent(around[..4].windows(2).map(|pair| (pair[1] - pair[0]).abs()));
-    (values[row] - neighbour > OVER_FLANK * flank.max(2.0 * noise).max(resolution(values))).then_some(neighbour)
+    (values[row] - neighbour > OVER_FLANK * flank.max(2.0 * noise).max(resolution)).then_some(neighbour)
 }
 
 #[cfg(test)]

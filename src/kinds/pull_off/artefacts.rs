@@ -5,7 +5,7 @@ use crate::kinds::prelude::*;
 use crate::kinds::shared::probe::clipping;
 use crate::numerics::integral;
 use crate::signal::faults::spike;
-use crate::signal::noise::Baseline;
+use crate::signal::noise::{Baseline, resolution};
 use crate::signal::tension::{Pull, pull};
 use crate::statistics::{maximum, median};
 
@@ -122,7 +122,8 @@ impl Mended {
 
 fn lone_peak(pull: &Pull, data: &Observed) -> Option<Artefact> {
     let top = greatest(0..pull.tension.len(), |row| pull.tension[row])?;
-    let neighbour = display::quantity_to_digits(spike(&pull.tension, top, pull.noise)?, "N", 3);
+    let neighbour = spike(&pull.tension, top, pull.noise, resolution(&pull.tension))?;
+    let neighbour = display::quantity_to_digits(neighbour, "N", 3);
     let finding = format!("the peak force is one lone reading, on line {}, beside {neighbour}", data.lines[top]);
     let warning = Warning::new(Code::Outliers, finding, "If the sensor glitched, skip that line with `mark`.");
     Some(Artefact::in_rows([top], "a lone reading far above its neighbours", warning))

@@ -6,7 +6,7 @@ use crate::kinds::shared::nearby;
 use crate::outcome::Estimate;
 use crate::protocol::Phase;
 use crate::signal::faults::spike;
-use crate::signal::noise::noise;
+use crate::signal::noise::{noise, resolution};
 use crate::statistics::{maximum, median, range, root_mean_square};
 use nalgebra::{DMatrix, DVector};
 use std::ops::Range;
@@ -140,9 +140,9 @@ fn relaxed_share(times: &[f64], loads: &[f64]) -> Estimate {
     /// Where the first loads scatter by this share, the peak is the median of those within so many times that of the highest.
     const NOISY: f64 = 0.01;
     const NEAR: f64 = 4.0;
-    let (last, noise) = (times[times.len() - 1], noise(&loads[loads.len() / 2..]));
+    let (last, noise, step) = (times[times.len() - 1], noise(&loads[loads.len() / 2..]), resolution(loads));
     let sound = |rows: Range<usize>| {
-        Vec::from_iter(rows.filter(|&row| spike(loads, row, noise).is_none()).map(|row| loads[row]))
+        Vec::from_iter(rows.filter(|&row| spike(loads, row, noise, step).is_none()).map(|row| loads[row]))
     };
     let end = sound(times.partition_point(|time| *time < last - END * (last - times[0]))..loads.len());
     let (first, left) = (sound(0..loads.len().div_ceil(10)), mean(&end));
