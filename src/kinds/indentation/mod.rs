@@ -172,7 +172,7 @@ fn task(view: &View, (mut data, signs): (Observed, Signs)) -> Result<FitTask> {
     let known = snapping.chain(probe::clipping(&data, &data[role::FORCE], 1.0)).collect();
     // What the user has set stands, with a warning.
     let is_depth_set = !args.is_default(&MAX_DEPTH) || by_strain.is_some();
-    let (own, is_level) = (probe.clone(), !args.is_default(&BASELINE));
+    let (own, is_level, is_joint) = (probe.clone(), !args.is_default(&BASELINE), args.is_joint());
     let inspect = move |fitted: &Fitted| {
         let contact = direction * fitted.value(CONTACT_POINT.name);
         let slope = has_approach.then(|| artefacts::sloping_baseline(fitted, &own, contact)).flatten();
@@ -187,6 +187,8 @@ fn task(view: &View, (mut data, signs): (Observed, Signs)) -> Result<FitTask> {
     let problem = Problem { resolution: step, ..problem.serial(scale) };
     let task = FitTask::new(problem, "N", data, move |fitted| {
         let mut outcome = describe(fitted, direction, &probe, has_approach, zero);
+        // A joint fit also misses a ramp that is only stiffer than the others.
+        outcome.warnings.extend(artefacts::other_shape(fitted).filter(|_| !is_joint));
         stated.into_iter().for_each(|modulus| _ = outcome.set(&INSTRUMENT_MODULUS, modulus));
         Ok(outcome)
     });
@@ -211,7 +213,6 @@ fn describe(fitted: &Fitted, direction: f64, probe: &Probe, has_approach: bool, 
         fitted.derive(&mut outcome, &STIFFNESS, [YOUNGS_MODULUS.name], move |[modulus]| modulus * factor);
     }
     probe::set_thickness_factor(probe, last - contact, &mut outcome);
-    outcome.warnings.extend(artefacts::other_shape(fitted));
     let mut contact_point = fitted.parameter(CONTACT_POINT.name, CONTACT_POINT.unit);
     if let Some(interval) = contact_point.interval.as_mut().filter(|_| !has_approach) {
         (interval.low, interval.high) =
