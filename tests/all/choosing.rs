@@ -37,6 +37,16 @@ fn a_solid_of_two_times_takes_a_series_and_one_of_one_time_does_not() {
 }
 
 #[test]
+fn a_gel_that_relaxes_for_ever_is_given_no_modulus_at_rest() {
+    let (lab, mut noise) = (Lab::new(), noise(5));
+    // The standard solid comes within a few percent of it, but it relaxes only by half.
+    let rows = (1..=400).map(|row| 0.25 * f64::from(row)).map(|time| [time, 900.0 * time.powf(-0.12) + noise()]);
+    let step = lab.table("gel.csv", "time (s),relaxation modulus (Pa)", rows).step("relaxation gel.csv");
+    assert_eq!(step["model"], "power-law");
+    has(&step, &[("exponent", 0.12)], 0.01);
+}
+
+#[test]
 fn a_liquid_that_creeps_has_no_modulus_at_rest() {
     let (lab, mut noise) = (Lab::new(), noise(3));
     let rows = (1..=60).map(f64::from).map(|time| [time, time / 50.0 * (0.005 * noise()).exp()]);

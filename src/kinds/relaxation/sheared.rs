@@ -161,6 +161,7 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded) -> Resul
     let ((least, _), late_noise) =
         (extent(stresses.iter().copied()), noise(&stresses[stresses.len().saturating_sub(20)..]));
     let is_log = least > CLEAR * late_noise && least > 0.0 && excerpt.phases.len() == 1;
+    let variation = is_log.then(|| spread(&Vec::from_iter(stresses.iter().map(|stress| stress.ln()))).min(1.0));
     let target = timeline.target(&points, role::STRESS, is_log).drifting(drift, &data[role::TIME]);
     let loading = Arc::new((convolution, basis));
     let mut response =
@@ -191,5 +192,5 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded) -> Resul
             });
             outcome
         })?;
-    Ok(FitTask { artefacts: rebound.into_iter().collect(), ..task })
+    Ok(FitTask { artefacts: rebound.into_iter().collect(), variation: variation.unwrap_or(task.variation), ..task })
 }

@@ -78,7 +78,7 @@ pub(crate) fn warn_undetermined(kind: &Declaration, task: &FitTask, undetermined
 pub(super) fn misfit(task: &FitTask, fitted: &Fitted, diagnosis: &Diagnosis) -> Option<Warning> {
     /// Where the points are too few to show their noise, a law that misses by this many times what is slight does not suit.
     const UNLIKE_NOISE: f64 = 2.0;
-    /// Beyond a miss of this share, a law that follows the data closely is worth more than the usual one.
+    /// Beyond a miss of this share of the data's variation, a law that follows the data closely is worth more than the usual one.
     const WORTH_BETTERING: f64 = 0.05;
     let (miss, rows) = (fitted.miss(), Vec::from_iter(fitted.rows()));
     let is_too_far = !diagnosis.shows_noise && task.has_family() && miss > UNLIKE_NOISE * task.slight;
@@ -91,7 +91,7 @@ pub(super) fn misfit(task: &FitTask, fitted: &Fitted, diagnosis: &Diagnosis) -> 
                 Code::Pattern,
                 format!("the law misses the data by a little, {size}, but by more than their noise"),
             );
-            if miss > WORTH_BETTERING * task.candidates[0].problem.scale { note.on(LOOSE) } else { note }
+            if miss > WORTH_BETTERING * task.variation { note.on(LOOSE) } else { note }
         }
         Misfit::Dominated(_) => warning,
         // Two channels that are each weighted by their own noise have no one size.

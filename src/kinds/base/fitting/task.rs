@@ -62,6 +62,8 @@ pub(crate) struct FitTask {
     pub(crate) rivals: Option<Box<dyn Fn() -> Vec<Candidate> + Send + Sync>>,
     /// A miss of the law up to this root mean square does not matter.
     pub(crate) slight: f64,
+    /// How much the data vary, in the residuals' unit. It is less than the problem's scale for logarithms that change little.
+    pub(crate) variation: f64,
     /// Where the residuals are of logarithms, what the sensor read for each. Those near its floor may get less weight.
     pub(crate) signals: Option<Vec<f64>>,
     /// Its nuisance parameters that the user may hold all the same.
@@ -88,7 +90,7 @@ impl FitTask {
     ) -> Self {
         /// As a share of the data's spread. For a ramp that is about 1 % of its greatest reading.
         const SLIGHT: f64 = 0.04;
-        let slight = candidates.first().map_or(0.0, |first| SLIGHT * first.problem.scale);
+        let variation = candidates.first().map_or(0.0, |first| first.problem.scale);
         let advice = |_: &str| "Measure over a wider range, or with less noise";
         Self {
             candidates,
@@ -100,7 +102,8 @@ impl FitTask {
             describe: Box::new(describe),
             advice,
             rivals: None,
-            slight,
+            slight: SLIGHT * variation,
+            variation,
             signals: None,
             holdable: &[],
             is_apart: false,
