@@ -62,9 +62,13 @@ fn trials_that_held_are_censored() {
 #[test]
 fn a_trial_with_no_time_is_asked_about() {
     let lab = Lab::new();
-    lab.write("slips.csv", "trial,group,time (s)\n1,wet,20\n2,wet,\n3,wet,40\n4,wet,\n5,wet,30\n");
-    lab.fails("slip-times slips.csv", &["line 3 has no time", "--duration"]);
-    has(&lab.step("slip-times slips.csv --duration 60s"), &[("slip_time", 40.0)], 1e-9);
+    for text in [
+        "trial,group,time (s)\n1,wet,20\n2,wet,\n3,wet,40\n4,wet,\n5,wet,30\n",
+        "group,time (s)\nwet,20\nwet,\nwet,40\nwet,30\nwet,\n",
+    ] {
+        lab.write("slips.csv", text).fails("slip-times slips.csv", &["line 3 has no time", "--duration"]);
+        has(&lab.step("slip-times slips.csv --duration 60s"), &[("slip_time", 40.0)], 1e-9);
+    }
 }
 
 #[test]

@@ -104,8 +104,9 @@ impl Builder {
             return false;
         }
         match words {
-            0 => numbers + missing > 0 || (expected == 0 && !cells.iter().any(Cell::is_text)),
-            // A mistyped number, which is reported if its column is used. A short `key, number` line is not one.
+            0 if numbers + missing > 0 => true,
+            0 if expected == 0 => !cells.iter().any(Cell::is_text),
+            // An empty cell, or a mistyped number, which is reported if its column is used. A short `key, number` line is not one.
             _ if numbers == 0 => self.has_known_labels(cells),
             _ => {
                 !cells[0].is_text()
