@@ -64,6 +64,8 @@ pub(crate) const JACKKNIFE: &str = "jackknife";
 pub(crate) const REPEATS: &str = "repeats";
 /// The topic of the note that the measured times do not reach a viscoelastic law's limit.
 pub(crate) const UNREACHED: &str = "unreached";
+/// The topic of the note that a sample hardly relaxes, so that no law can fix its times.
+pub(crate) const ELASTIC: &str = "elastic";
 /// The topic of a warning that a probe's law does not hold, so that its record has no moduli.
 pub(crate) const VOIDS_MODULI: &str = "no moduli";
 

@@ -47,6 +47,23 @@ fn a_gel_that_relaxes_for_ever_is_given_no_modulus_at_rest() {
 }
 
 #[test]
+fn a_sample_that_does_not_relax_keeps_its_modulus() {
+    let is_noted = |seed: &u64| {
+        let (lab, mut noise) = (Lab::new(), noise(*seed));
+        let rows = (0..100).map(|row| f64::from(row) / 10.0);
+        let rows = rows.map(|time| [time, time.min(2.0), 2.0 + 4.0 * (time - 1.0).clamp(0.0, 1.0) + 0.01 * noise()]);
+        let step = lab.table("gel.csv", "Time (s),Disp (mm),Load (mN)", rows);
+        let step = step.step("relaxation gel.csv --probe flat --radius 1mm");
+        let [low, high] = ["low", "high"].map(|end| step["values"]["youngs_modulus"][end].as_f64());
+        assert!(!is_withheld(&step, "youngs_modulus") && low < Some(1515.0) && high.is_none_or(|high| high > 1485.0));
+        assert_eq!(step["model"], "standard-solid");
+        step.to_string().contains("nearly elastic")
+    };
+    // Noise can pass for a mode that is too fast to be seen.
+    assert!((0..6).filter(is_noted).count() >= 4);
+}
+
+#[test]
 fn a_liquid_that_creeps_has_no_modulus_at_rest() {
     let (lab, mut noise) = (Lab::new(), noise(3));
     let rows = (1..=60).map(f64::from).map(|time| [time, time / 50.0 * (0.005 * noise()).exp()]);

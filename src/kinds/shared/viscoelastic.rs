@@ -8,7 +8,7 @@ use crate::laws::viscoelastic::properties::{EQUILIBRIUM, INSTANTANEOUS, LONGEST_
 use crate::laws::viscoelastic::{FAMILY, LAWS, Laplace, Material, Response, ViscoelasticLaw, formula_of, prony};
 use crate::options::BEST;
 use crate::text::in_series;
-use crate::warning::UNREACHED;
+use crate::warning::{ELASTIC, UNREACHED};
 use nalgebra::ComplexField;
 
 pub(crate) const MODEL: Opt<String> = option(
@@ -117,6 +117,7 @@ impl Experiment {
                 span,
                 outcome.value(YOUNGS_MODULUS.name).is_some(),
             )));
+            outcome.warnings.extend(elastic(&material, span));
             add_spectrum(&material, &mut outcome);
             Ok(outcome)
         });
@@ -170,6 +171,15 @@ fn collapse(material: &Material, (shortest, longest): (f64, f64)) -> Option<Warn
         )
         .on("collapsed"),
     )
+}
+
+fn elastic(material: &Material, (shortest, longest): (f64, f64)) -> Option<Warning> {
+    /// A solid with no greater loss tangent relaxes by about 1 %, which an instrument's own drift can match.
+    const LEAST_LOSS: f64 = 0.005;
+    let mut moduli =
+        log_spaced(longest.recip(), shortest.recip(), 12).into_iter().map(|at| material.modulus(Laplace::at(at)));
+    let finding = "the sample is nearly elastic over the measured times, so its times and viscosities say little";
+    moduli.all(|own| own.im < LEAST_LOSS * own.re).then(|| Warning::note(Code::Method, finding).on(ELASTIC))
 }
 
 /// Names the law's limits that lie beyond the measured times. That matters where they are what the test is for.

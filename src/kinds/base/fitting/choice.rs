@@ -11,6 +11,7 @@ use crate::options::{Content, Number};
 use crate::outcome::{Code, Drawing, Outcome, Verdict, Warning};
 use crate::remedy::Remedy;
 use crate::units::display;
+use crate::warning::ELASTIC;
 use rayon::prelude::*;
 
 /// More than this share of a step's records must doubt the law. Of sound ones, far fewer do.
@@ -159,13 +160,15 @@ impl<'a> Rivals<'a> {
         best.map_or_else(|_| Vec::new(), |(best, _)| best.ranking)
     }
 
-    /// A law that is to replace an undetermined one `must_be_reached`: a limit that only its form gives is no better.
+    /// A law that is to replace an undetermined one `must_be_reached`: a limit that only its form gives is no better,
+    /// and nor is a power law that only stands for a spring.
     fn verdict(&self, law: &Law, must_be_reached: bool) -> Verdict {
         // The series has as many terms as this record wants.
         let problems = Some(self.those(|own| own.name == law.name)).filter(|problems| !problems[0].is_empty());
         let fit = |problems| fit_among(&[self.member], problems, Drawing::default(), Depth::Profiles).ok()?.pop()?.ok();
         let outcome = problems.and_then(fit);
-        let is_guessed = outcome.iter().flat_map(|own| &own.warnings).any(|own| own.code == Code::Extrapolation);
+        let is_idle = |own: &Warning| own.code == Code::Extrapolation || own.topic.as_deref() == Some(ELASTIC);
+        let is_guessed = outcome.iter().flat_map(|own| &own.warnings).any(is_idle);
         verdict(outcome.as_ref()).max(if must_be_reached && is_guessed {
             Verdict::Undetermined
         } else {

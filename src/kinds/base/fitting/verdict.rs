@@ -5,7 +5,7 @@ use crate::options::common::{BOUNDS, FIX, START};
 use crate::options::{Args, BEST, Form, Level};
 use crate::outcome::{Code, Estimate, Outcome, RMS_RESIDUAL, Verdict, Warning};
 use crate::remedy::Remedy;
-use crate::warning::{UNREACHED, VOIDS_MODULI};
+use crate::warning::{ELASTIC, UNREACHED, VOIDS_MODULI};
 
 /// Whether the user has settled the law: by `model`, by giving one of its values, or by a kind that has no other.
 pub(crate) fn is_law_named(args: &Args) -> bool {
@@ -43,7 +43,8 @@ pub(super) fn judge(args: &Args, is_in_part: bool, outcome: &mut Outcome) {
     outcome.verdict = match outcome.warnings.iter().any(blames_law) {
         true => Verdict::Misses,
         false if has(ROUGH) => Verdict::Rough,
-        false if is_undetermined => Verdict::Undetermined,
+        // A spring leaves every law undetermined, so there is none to look for.
+        false if is_undetermined && !has(ELASTIC) => Verdict::Undetermined,
         false if is_in_part || has(LOOSE) => Verdict::SuitsInPart,
         false => Verdict::Suits,
     };
