@@ -200,6 +200,18 @@ fn at_most_one_sound_ramp_in_twenty_is_touched_and_next_to_none_snaps() {
 }
 
 #[test]
+fn a_baseline_that_only_wanders_gets_no_slope() {
+    let (lab, mut noise, mut walk) = (Lab::new(), noise(19), 0.0);
+    let rows = (0..100 * 600).map(|row| (row / 600, f64::from(row % 600) / 500.0)).map(|(ramp, at)| {
+        walk += 0.004 * noise();
+        [f64::from(ramp), at, 4.0 * (at - 0.4).max(0.0) + walk + 0.04 * noise()]
+    });
+    let step = lab.table("gels.csv", "gel,Disp (mm),Load (mN)", rows);
+    let step = step.step("indentation gels.csv --probe flat --radius 1mm --split-by gel");
+    assert!(records(&step).iter().filter(|ramp| warns(ramp, "drift")).count() <= 10);
+}
+
+#[test]
 fn a_thin_sample_is_fitted_at_small_strain() {
     let (lab, line) = (Lab::new(), "indentation ramp.csv --probe flat --radius 0.2mm --thickness 1.5mm");
     let step = ramp(&lab, |depth| 4.0 * depth.max(0.0) + 20.0 * (depth - 0.5).max(0.0).powi(2)).step(line);

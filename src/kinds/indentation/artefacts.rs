@@ -4,8 +4,9 @@ use crate::kinds::prelude::*;
 use crate::kinds::shared::pressing::clear_of;
 use crate::kinds::shared::probe::{self, YOUNGS_MODULUS};
 use crate::models::contact::{Probe, Shape};
+use crate::numerics::cosines::slow_variance;
 use crate::signal::contact;
-use crate::signal::noise::noise;
+use crate::signal::noise::{Baseline, noise};
 use crate::statistics::maximum;
 
 pub(super) const BASELINE: Opt<String> = choice(
@@ -18,16 +19,30 @@ pub(super) const BASELINE: Opt<String> = choice(
 /// The parameter for the baseline's slope.
 pub(super) const DRIFT: &str = "drift";
 
+/// Whether the slope of the approach, up to the travel `clear`, is far more than its slow bends. A sensor that only wanders
+/// has a slope too, but that does not go on under the load, and the intervals allow for it.
+fn is_straight(approach: &Baseline, travel: &[f64], force: &[f64], clear: f64) -> bool {
+    /// So many slow cosines show the bends.
+    const ORDERS: usize = 8;
+    /// A random walk's slope is this many times the error that they give it in about one record of twenty.
+    const OVER_WANDER: f64 = 8.5;
+    let before = travel.iter().zip(force).filter(|(at, _)| **at <= clear);
+    let bends = Vec::from_iter(before.map(|(at, force)| force - approach.line.at(*at)));
+    let wander = slow_variance(&bends, ORDERS.min(bends.len())).sqrt();
+    approach.line.slope.abs() * approach.scatter >= OVER_WANDER * approach.line.slope_error * wander
+}
+
 /// A force that changes with the travel before the probe touches, at `contact`.
 pub(super) fn sloping_baseline(fitted: &Fitted, probe: &Probe, contact: f64) -> Option<Artefact> {
     /// A slope that adds less than this share to the force over the indentation does not matter.
     const NOTABLE: f64 = 0.02;
     let sound = fitted.sound();
     let (travel, force) = (&sound[role::DISPLACEMENT], &sound[role::FORCE]);
-    let ((first, last), approach) =
-        (extent(travel.iter().copied()), contact::approach(travel, force, clear_of(contact, travel)));
+    let ((first, last), clear) = (extent(travel.iter().copied()), clear_of(contact, travel));
+    let approach = contact::approach(travel, force, clear);
     let rise = fitted.value(YOUNGS_MODULUS.name) * probe.force_per_modulus(last - contact);
-    (!fitted.is_free(DRIFT) && approach.drifts() && approach.line.slope.abs() * (last - first) > NOTABLE * rise).then(
+    let matters = approach.line.slope.abs() * (last - first) > NOTABLE * rise;
+    (!fitted.is_free(DRIFT) && approach.drifts() && matters && is_straight(&approach, travel, force, clear)).then(
         || {
             let drift = display::quantity_to_digits(approach.line.slope * (contact - first), "N", 2);
             let warning = Warning::new(
