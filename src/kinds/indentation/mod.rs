@@ -164,7 +164,7 @@ fn task(view: &View, (mut data, signs): (Observed, Signs)) -> Result<FitTask> {
                 // In contact throughout, the law must have no corner at the first sample.
                 depth.re = depth.re.max(f64::MIN_POSITIVE);
             }
-            let unloaded = offset * loading + drift * (travel[row] - first) - adhesion * f64::from(row >= landing);
+            let unloaded = offset * loading + drift * (travel[row] - first) + adhesion * -f64::from(row >= landing);
             modulus * pressed.force_per_modulus(depth) + unloaded - force[row]
         },
     );
