@@ -58,9 +58,11 @@ def long_track() -> None:
         os.sync()
 
     file = saved(simulated.track, 2_000_000, cells=TRACK_CELLS)
+    # The peer's peak is the parabola's, which here is mostly noise and so is not the default's.
+    parabolas = anura(f"track {file} --smoother quadratic", 1).values("peak_speed")
     for job, before in [("a track of 2,000,000 rows; polars", cleared), ("the same, over earlier output", os.sync)]:
         ours, theirs = race(f"track {file} --out out", f"track {file} peer.csv", 2 * REPEATS, before)
-        row(job, ours, theirs, ours.values("peak_speed"), [json.loads(theirs.output)])
+        row(job, ours, theirs, parabolas, [json.loads(theirs.output)])
     cleared()
 
 
