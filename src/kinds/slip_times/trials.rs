@@ -42,7 +42,9 @@ pub(super) fn read(view: &View) -> Result<Observed> {
     let mut data = view.select(vec![Channel::of(role::TIME, times), Channel::of(role::SLIPPED, slipped)])?;
     // The groups of one table were mostly stopped alike.
     let (given, own) = (view.args.optional(&DURATION), Times::of(&view.part)?);
-    let whole = Times::of(&view.part.unsplit()).or_else(|_| Times::of(&view.part))?;
+    let is_told = flags.is_some() && data[role::TIME].iter().all(|time| time.is_finite());
+    let unsplit = (!is_told).then(|| Times::of(&view.part.unsplit()).ok()).flatten();
+    let whole = unsplit.as_ref().unwrap_or(&own);
     if flags.is_none() && !whole.has_bounds && given.is_none() {
         check_unread_flags(view, &chosen)?;
     }
@@ -91,7 +93,7 @@ impl Times {
             (column.conversion(role::TIME)?, (0..part.rows()).filter_map(|row| column.number_or_bound(row).ok()));
         let mut times =
             Vec::from_iter(cells.clone().map(|(time, _)| conversion.apply(time)).filter(|time| time.is_finite()));
-        times.sort_by(f64::total_cmp);
+        times.sort_unstable_by(f64::total_cmp);
         Ok(Self { times, has_bounds: cells.clone().any(|(_, is_bound)| is_bound) })
     }
 
