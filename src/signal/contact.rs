@@ -106,8 +106,8 @@ pub(crate) fn snap(force: &[f64]) -> Option<Snap> {
     let (pull, load) = (before.line.at(landing as f64) - steadied[least - 1], force[force.len() - 1] - force[landing]);
     let leaving = (0..landing).rfind(|&row| before.line.at(row as f64) - force[row] < 0.5 * pull)?;
     // A few readings may happen to scatter little, and their line is unsure beyond them.
-    let error = before.scatter.max(noise(force)).hypot(0.5 * before.line.slope_error * landing as f64);
-    let is_clear = pull > (OVER_NOISE * error).max(NOTABLE * load) && load > 0.5 * pull;
+    let error = || before.scatter.max(noise(force)).hypot(0.5 * before.line.slope_error * landing as f64);
+    let is_clear = pull > NOTABLE * load && load > 0.5 * pull && pull > OVER_NOISE * error();
     (is_clear && force.len() - landing > LEAST_ROWS).then_some(Snap { leaving, landing, pull })
 }
 

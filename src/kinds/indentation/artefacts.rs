@@ -80,7 +80,7 @@ pub(super) fn other_shape(fitted: &Fitted) -> Option<Warning> {
     const OVER_NOISE: f64 = 5.0;
     let (forces, miss) = (&fitted.sound()[role::FORCE], fitted.miss());
     let warning = Warning::new(Code::PoorFit, "the ramp does not have the shape of the probe's law", "");
-    (miss > (GROSS * spread(forces)).max(OVER_NOISE * noise(forces)))
+    (miss > GROSS * spread(forces) && miss > OVER_NOISE * noise(forces))
         .then(|| probe::voiding(warning, "Check `probe`, or fit only its first part with `max_depth`."))
 }
 
