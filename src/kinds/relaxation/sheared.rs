@@ -10,7 +10,7 @@ use crate::kinds::shared::viscoelastic::Experiment;
 use crate::laws::viscoelastic::Response;
 use crate::models::convolution::{Change, Convolution, Imposed, ramps};
 use crate::signal::noise::{noise, noise_between, noise_peak};
-use crate::statistics::{maximum, median};
+use crate::statistics::{maximum, median, median_of_three};
 use std::collections::HashSet;
 use std::f64::consts::SQRT_2;
 use std::ops::Range;
@@ -64,7 +64,7 @@ fn calm(data: &Observed, hold: Range<usize>) -> Range<usize> {
     let late = median(stresses[middle..hold.end].iter().map(|stress| stress.abs())).max(10.0 * noise);
     let from_noise = noise_peak(SQRT_2, SOON * hold.len().max(100));
     let steadied = |row: usize| match row > settled + FIRST_ROWS {
-        true => median(stresses[row - 1..=row + 1].iter().copied()),
+        true => median_of_three(&[stresses[row - 1], stresses[row], stresses[row + 1]]),
         false => stresses[row],
     };
     // As a multiple of what chance allows.
