@@ -42,18 +42,18 @@ pub(super) fn read(view: &View) -> Result<Observed> {
     let mut data = view.select(vec![Channel::of(role::TIME, times), Channel::of(role::SLIPPED, slipped)])?;
     // The groups of one table were mostly stopped alike.
     let (given, own) = (view.args.optional(&DURATION), Times::of(&view.part)?);
-    let is_told = flags.is_some() && data[role::TIME].iter().all(|time| time.is_finite());
-    let unsplit = (!is_told).then(|| Times::of(&view.part.unsplit()).ok()).flatten();
+    let is_complete = flags.is_some() && data[role::TIME].iter().all(|time| time.is_finite());
+    let unsplit = (!is_complete).then(|| Times::of(&view.part.unsplit()).ok()).flatten();
     let whole = unsplit.as_ref().unwrap_or(&own);
-    if flags.is_none() && !whole.has_bounds && given.is_none() {
+    let is_untold = flags.is_none() && !whole.has_bounds;
+    if is_untold && given.is_none() {
         check_unread_flags(view, &chosen)?;
     }
     let cut_off = given.or(own.cut_off().or(whole.cut_off()).filter(|_| !whole.has_bounds)).filter(|_| flags.is_none());
     let rows = || 0..data.rows();
     let at_end =
         Vec::from_iter(rows().filter(|&row| cut_off.is_some_and(|end| data[role::TIME][row] >= end * (1.0 - 1e-9))));
-    let (blank, is_untold) =
-        (rows().filter(|&row| data[role::TIME][row].is_nan()), flags.is_none() && !whole.has_bounds);
+    let blank = rows().filter(|&row| data[role::TIME][row].is_nan());
     let timeless = Vec::from_iter(blank.filter(|&row| is_untold || data[role::SLIPPED][row] == 0.0));
     if let Some(&row) = timeless.first().filter(|_| is_untold && given.is_none()) {
         let finding =
