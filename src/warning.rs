@@ -120,6 +120,10 @@ impl Warning {
         Self { topic: Some(topic.into()), ..self }
     }
 
+    pub(crate) fn is_on(&self, topic: &str) -> bool {
+        self.topic.as_deref() == Some(topic)
+    }
+
     pub(crate) fn in_methods(self, sentence: impl Into<String>) -> Self {
         Self { for_methods: Some(sentence.into()), ..self }
     }

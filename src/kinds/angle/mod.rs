@@ -119,7 +119,7 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
     let sharp = [MIN_ANGLE, MAX_ANGLE].iter().any(|own| peaks.sharpened.contains(&own.name)).then(|| path.sharpened());
     let sharp_swings = sharp.as_ref().map(|sharp| Swings::new(sharp));
     set_beat(&mut outcome, swings.periods(&footage.times, &path), sharp_swings.as_ref().unwrap_or(&swings));
-    if outcome.warnings.iter().any(|warning| warning.topic.as_deref() == Some(geometry::WOUND)) {
+    if outcome.warnings.iter().any(|warning| warning.is_on(geometry::WOUND)) {
         outcome.withhold("the bend winds on by a whole turn", |_, _| true);
     }
     outcome.series = tables(&footage.times, &path, &swings);

@@ -18,7 +18,7 @@ fn replication(step: &Step) -> Option<String> {
     let count = step.specimen_count()?;
     let unit = step.text(SPECIMEN_BY.spec.name).map_or("specimen".into(), |label| clip(&label, 48));
     if step.is_joint() {
-        let differ = warnings().any(|warning| warning.topic.as_deref() == Some(JACKKNIFE));
+        let differ = warnings().any(|warning| warning.is_on(JACKKNIFE));
         differ.then(|| {
             "Where an F test gave p < 0.25 against one truth for all specimens, intervals are the jackknife's.".into()
         })

@@ -8,7 +8,7 @@ use std::sync::Arc;
 const REASON: &str = "no interval until `specimen_by` says which records are of one specimen";
 
 pub(crate) fn withhold_intervals(step: &mut Step) {
-    if !step.all_warnings().any(|(_, warning)| warning.topic.as_deref() == Some(REPEATS)) {
+    if !step.all_warnings().any(|(_, warning)| warning.is_on(REPEATS)) {
         return;
     }
     let is_mean = |outcome: &&mut Arc<Outcome>| outcome.counts.is_some_and(|counts| counts.records > 1);

@@ -167,7 +167,7 @@ impl<'a> Rivals<'a> {
         let problems = Some(self.those(|own| own.name == law.name)).filter(|problems| !problems[0].is_empty());
         let fit = |problems| fit_among(&[self.member], problems, Drawing::default(), Depth::Profiles).ok()?.pop()?.ok();
         let outcome = problems.and_then(fit);
-        let is_idle = |own: &Warning| own.code == Code::Extrapolation || own.topic.as_deref() == Some(ELASTIC);
+        let is_idle = |own: &Warning| own.code == Code::Extrapolation || own.is_on(ELASTIC);
         let is_guessed = outcome.iter().flat_map(|own| &own.warnings).any(is_idle);
         verdict(outcome.as_ref()).max(if must_be_reached && is_guessed {
             Verdict::Undetermined

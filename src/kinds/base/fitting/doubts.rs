@@ -175,7 +175,7 @@ pub(super) fn acquit_law(task: &FitTask, fitted: &Fitted, outcome: &mut Outcome)
 }
 
 pub(super) fn blames_law(warning: &Warning) -> bool {
-    warning.topic.as_deref() == Some(UNSUITED)
+    warning.is_on(UNSUITED)
 }
 
 fn in_words(misfit: Misfit, lines: &[u32]) -> Warning {

@@ -22,12 +22,12 @@ pub(crate) fn is_law_named(args: &Args) -> bool {
 
 /// Takes back the moduli of a test whose geometry does not hold, unless the user keeps all as it is. Times and shares stand.
 pub(super) fn judge_geometry(args: &Args, outcome: &mut Outcome) {
-    if args.mends() && outcome.warnings.iter().any(|warning| warning.topic.as_deref() == Some(VOIDS_MODULI)) {
+    if args.mends() && outcome.warnings.iter().any(|warning| warning.is_on(VOIDS_MODULI)) {
         outcome
             .withhold("the probe's law does not hold for this record", |_, unit| unit.contains("Pa") || unit == "N/m");
         (outcome.profiles, outcome.correlations) = Default::default();
         // A ramp of the wrong shape has been called so once.
-        if outcome.warnings.iter().any(|own| own.code == Code::PoorFit && own.topic.as_deref() == Some(VOIDS_MODULI)) {
+        if outcome.warnings.iter().any(|own| own.code == Code::PoorFit && own.is_on(VOIDS_MODULI)) {
             outcome.warnings.retain(|own| !blames_law(own));
         }
     }
@@ -36,7 +36,7 @@ pub(super) fn judge_geometry(args: &Args, outcome: &mut Outcome) {
 /// A law that does not suit gives no values, unless the user has named it.
 pub(super) fn judge(args: &Args, is_in_part: bool, outcome: &mut Outcome) {
     let Some(law) = outcome.law else { return };
-    let has = |topic: &str| outcome.warnings.iter().any(|own| own.topic.as_deref() == Some(topic));
+    let has = |topic: &str| outcome.warnings.iter().any(|own| own.is_on(topic));
     // A limit that only the law's form gives is not fixed by data that the law misses, however slightly.
     let is_undetermined = outcome.warnings.iter().any(|own| own.code == Code::Pattern) && has(UNREACHED)
         || law.properties.iter().filter_map(|own| outcome.value(own.name)).any(Estimate::is_undetermined);
