@@ -185,3 +185,19 @@ fn a_short_fall_is_fastest_in_its_last_frame() {
         has(&step, &[("peak_speed", (9.81 * 0.66 - 2.3f64).hypot(1.7))], 0.02);
     }
 }
+
+#[test]
+fn a_lone_dart_in_a_jerky_walk_is_seldom_smoothed_away() {
+    let is_held = |seed: &u64| {
+        // Steps of 1 mm on average, and three frames that cover 27 mm, so the peak is 0.9 m/s.
+        let (mut noise, mut x) = (noise(*seed), 0.0);
+        let row = |frame: u32| {
+            x += if (160..163).contains(&frame) { 9.0 } else { 1.0 + 0.8 * noise() };
+            [f64::from(frame) / 100.0, x + 0.3 * noise()]
+        };
+        let step = Lab::new().table("a.csv", "t (s),x (mm)", (0..200).map(row)).step("track a.csv");
+        part(&step, "peak_speed", "high") >= 0.9
+    };
+    // The adaptive smoother's own interval holds it in none.
+    assert!((0..20).filter(is_held).count() >= 15);
+}

@@ -1,6 +1,7 @@
 //! Position, velocity and acceleration from noisy positions, with their errors.
 
 mod banded;
+mod chords;
 mod jitter;
 mod peak;
 mod sampling;
@@ -11,6 +12,7 @@ mod tests;
 mod tuning;
 mod whittaker;
 
+pub(crate) use chords::against_adaptive;
 pub(crate) use jitter::Jitter;
 pub(crate) use peak::{Peak, PeakOf, Reference, is_rough_at};
 pub(crate) use sampling::{Sampling, Window, seen_rows};

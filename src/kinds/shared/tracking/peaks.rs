@@ -3,7 +3,7 @@
 use super::path::Path;
 use crate::kinds::base::is_needed;
 use crate::kinds::prelude::*;
-use crate::signal::smoothing::{Flag, POSITION, Peak, PeakOf, Smoother, VELOCITY};
+use crate::signal::smoothing::{Flag, POSITION, Peak, PeakOf, Smoother, VELOCITY, against_adaptive};
 use crate::statistics::{Interval, maximum, range};
 
 /// The remedy for what the quadratic does to a peak.
@@ -25,11 +25,40 @@ pub(crate) struct Peaks<'a> {
     args: &'a Args<'a>,
     path: &'a Path,
     pub(crate) sharpened: Vec<&'static str>,
+    /// Whether the positions have contradicted that smoother.
+    is_contradicted: bool,
 }
 
 impl<'a> Peaks<'a> {
     pub(crate) fn new(args: &'a Args<'a>, path: &'a Path) -> Self {
-        Self { args, path, sharpened: Vec::new() }
+        Self { args, path, sharpened: Vec::new(), is_contradicted: false }
+    }
+
+    /// Whether the adaptive smoother's peak may replace the quadratic's. If not, the interval of that comes to span both.
+    fn admits(
+        &mut self,
+        outcome: &mut Outcome,
+        output: &Output,
+        (peak, of): (&mut Peak, PeakOf),
+        sharper: &Peak,
+    ) -> bool {
+        let is_speed = matches!(of, PeakOf::Size(VELOCITY));
+        let fastest = is_speed.then(|| against_adaptive([peak, sharper], self.path, &self.path.raw)).flatten();
+        self.is_contradicted |= fastest.is_some();
+        if !self.is_contradicted || sharper.value >= peak.value || !matches!(of, PeakOf::Size(_)) {
+            return true;
+        }
+        for other in fastest.into_iter().chain([sharper.value]) {
+            peak.interval = peak.interval.map(|own| own.holding(other, peak.value));
+        }
+        peak.loss = None;
+        let finding = format!(
+            "{} is the moving quadratic's: the adaptive smoother reads {}, but does not follow the positions there",
+            output.name,
+            display::quantity_to_digits(sharper.value, output.unit, 3)
+        );
+        outcome.warnings.push(Warning::note(Code::Method, finding).on(format!("{} contradicted", output.name)));
+        false
     }
 
     /// It is the path's own smoother's, unless that is left open and the quadratic's is unsound in any record of the step.
@@ -46,6 +75,7 @@ impl<'a> Peaks<'a> {
         let sharper = (path.may_sharpen && (!is_sound || is_needed(self.args, output.name)))
             .then(|| peak.sharpened(path, &path.raw, peak_of))
             .flatten();
+        let sharper = sharper.filter(|sharper| self.admits(outcome, output, (&mut peak, peak_of), sharper));
         let (sign, floor) = if let PeakOf::Extreme(sign) = peak_of { (sign, f64::NEG_INFINITY) } else { (1.0, 0.0) };
         let smoother = if sharper.is_some() { Smoother::Adaptive } else { path.smoother };
         if let Some(sharper) = sharper {
@@ -54,9 +84,13 @@ impl<'a> Peaks<'a> {
             peak = sharper;
         }
         let flattened = peak.loss.map(|loss| flattening(output, sign * peak.value, sign * loss));
-        let doubt = (!is_exact).then(|| doubt(output, &mut peak, peak_of, (path, smoother))).flatten();
+        let mut doubt = (!is_exact).then(|| doubt(output, &mut peak, peak_of, (path, smoother))).flatten();
+        // The usual advice is to take the adaptive smoother.
+        for own in doubt.iter_mut().filter(|_| self.is_contradicted) {
+            (own.advice, own.remedy) = Default::default();
+        }
         // Under the default the interval holds each such doubt.
-        let is_held = path.may_sharpen && (is_sound || smoother != path.smoother);
+        let is_held = path.may_sharpen && (is_sound || smoother != path.smoother || self.is_contradicted);
         outcome
             .warnings
             .extend(flattened.into_iter().chain(doubt).map(|own| Warning { is_note: own.is_note || is_held, ..own }));
