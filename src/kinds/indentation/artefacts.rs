@@ -59,10 +59,27 @@ pub(super) fn sloping_baseline(fitted: &Fitted, probe: &Probe, contact: f64) -> 
     )
 }
 
+/// Those rows are left out, unless little but noise would be left. They then stay if the interval holds what Hertz's law errs by.
 pub(super) fn beyond_radius(fitted: &Fitted, probe: &Probe, contact: f64) -> Option<Artefact> {
+    /// A force of less than this many times the noise fixes no modulus.
+    const OVER_NOISE: f64 = 6.0;
+    /// Hertz's modulus is about this share too low for each radius of depth, beside Sneddon's for a true sphere.
+    const ERROR_PER_RADIUS: f64 = 0.125;
     let Shape::Sphere { radius } = probe.shape else { return None };
-    let rows = Vec::from_iter(fitted.rows().filter(|&row| fitted.data[role::DISPLACEMENT][row] - contact > radius));
-    (!rows.is_empty()).then(|| Artefact::in_rows(rows, "the sphere is deeper than its radius", probe::too_deep()))
+    let depth = |row: usize| fitted.data[role::DISPLACEMENT][row] - contact;
+    let rows =
+        Some(Vec::from_iter(fitted.rows().filter(|&row| depth(row) > radius))).filter(|rows| !rows.is_empty())?;
+    let (modulus, warning) = (fitted.parameter(YOUNGS_MODULUS.name, YOUNGS_MODULUS.unit), probe::too_deep());
+    if modulus.value * probe.force_per_modulus(radius) > OVER_NOISE * noise(&fitted.data[role::FORCE]) {
+        return Some(Artefact::in_rows(rows, "the sphere is deeper than its radius", warning));
+    }
+    let (error, [_, reach]) = (ERROR_PER_RADIUS * maximum(fitted.rows().map(depth)) / radius, modulus.reaches());
+    let warning = if error * modulus.value < reach {
+        Warning::note(warning.code, format!("{}, but by less than the modulus's interval allows for", warning.finding))
+    } else {
+        probe::voiding(warning, "Within one radius the force is lost in its noise. Check `probe` and `radius`.")
+    };
+    Some(Artefact::in_rows(rows, "", warning).unless(true))
 }
 
 pub(super) fn beyond_small_strain(fitted: &Fitted, probe: &Probe, contact: f64) -> Option<Artefact> {

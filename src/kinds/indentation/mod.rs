@@ -129,7 +129,7 @@ fn task(view: &View, (mut data, signs): (Observed, Signs)) -> Result<FitTask> {
     // A contact point that is given, or that follows from a given zero of the force, may lie anywhere.
     has_approach |= is_given;
     if onset.gain <= 0.0 {
-        return Err(no_contact(view));
+        return Err(pressing::no_indentation(view, &data[role::FORCE]));
     }
     let (travel, force) = (data[role::DISPLACEMENT].clone(), data[role::FORCE].clone());
     let ((first, last), scale) = (extent(travel.iter().copied()), spread(&force));
@@ -153,7 +153,8 @@ fn task(view: &View, (mut data, signs): (Observed, Signs)) -> Result<FitTask> {
     let parameters = [Parameter::positive(YOUNGS_MODULUS.name), contact_point, offset, drift, adhesion];
     let (landing, pull) = snap.map_or((0, 0.0), |snap| (snap.landing, snap.pull));
     let start = [onset.gain, direction * onset.contact, loading * (onset.baseline + pull), 0.0, pull];
-    let pressed = probe.clone();
+    let in_contact = travel.iter().zip(&force).filter(|(travel, _)| **travel > onset.contact).map(|(_, force)| *force);
+    let (pressed, response) = (probe.clone(), spread(&Vec::from_iter(in_contact)));
     let problem = Problem::by_row(
         parameters,
         vec![start],
@@ -192,7 +193,7 @@ fn task(view: &View, (mut data, signs): (Observed, Signs)) -> Result<FitTask> {
         stated.into_iter().for_each(|modulus| _ = outcome.set(&INSTRUMENT_MODULUS, modulus));
         Ok(outcome)
     });
-    let task = FitTask { artefacts: known, inspect: Some(Box::new(inspect)), ..task };
+    let task = FitTask { artefacts: known, response, inspect: Some(Box::new(inspect)), ..task };
     Ok(FitTask { holdable: &[FORCE_OFFSET], ..task }.advising(|name| {
         if name == CONTACT_POINT.name {
             "The record starts in contact. Start it with the probe clear of the sample"

@@ -25,6 +25,16 @@ pub(crate) fn no_contact(view: &View) -> Error {
         .advice("Check that the probe reached the sample, and that `columns` names the right channel.")
 }
 
+/// For a ramp along which no contact law rises. On a hard surface the force does, while the tip stands or even goes back.
+pub(crate) fn no_indentation(view: &View, force: &[f64]) -> Error {
+    let options = view.part.options();
+    if loading_sign(force) != Some(1.0) || options.frame_compliance.or(options.spring_constant).is_some() {
+        return no_contact(view);
+    }
+    view.error("the force rises, but the probe goes no deeper: the sample is too hard to measure this way")
+        .advice("Under a cantilever all the travel is then its bending. Check its sensitivity, or take a stiffer one.")
+}
+
 /// The parameter for the force out of contact, as the file counts it.
 pub(crate) const FORCE_OFFSET: Output = output("force_offset", "N", "");
 

@@ -82,7 +82,8 @@ pub(super) fn misfit(task: &FitTask, fitted: &Fitted, diagnosis: &Diagnosis) -> 
     const WORTH_BETTERING: f64 = 0.05;
     let (miss, rows) = (fitted.miss(), Vec::from_iter(fitted.rows()));
     let is_too_far = !diagnosis.shows_noise && task.has_family() && miss > UNLIKE_NOISE * task.slight;
-    let misfit = diagnosis.misfit.or(is_too_far.then_some(Misfit::Gross))?;
+    let is_noise = |misfit: &Misfit| *misfit == Misfit::Gross && miss < task.response;
+    let misfit = diagnosis.misfit.filter(|misfit| !is_noise(misfit)).or(is_too_far.then_some(Misfit::Gross))?;
     let warning = in_words(misfit, &Vec::from_iter(rows.iter().map(|&row| task.data.lines[row])));
     Some(match misfit {
         Misfit::Patterned(_) if miss < task.slight => {

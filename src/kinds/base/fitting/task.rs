@@ -64,6 +64,8 @@ pub(crate) struct FitTask {
     pub(crate) slight: f64,
     /// How much the data vary, in the residuals' unit. It is less than the problem's scale for logarithms that change little.
     pub(crate) variation: f64,
+    /// How much they vary where the law acts, if that is in only a few rows. Noise that is small beside this is no miss.
+    pub(crate) response: f64,
     /// Where the residuals are of logarithms, what the sensor read for each. Those near its floor may get less weight.
     pub(crate) signals: Option<Vec<f64>>,
     /// Its nuisance parameters that the user may hold all the same.
@@ -104,6 +106,7 @@ impl FitTask {
             rivals: None,
             slight: SLIGHT * variation,
             variation,
+            response: 0.0,
             signals: None,
             holdable: &[],
             is_apart: false,
