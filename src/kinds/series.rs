@@ -16,9 +16,11 @@ const DECLARATION: Declaration = Declaration {
     reads: Some(Reads { any_roles: true, ..Reads::of(&[]) }),
 };
 
-/// The columns in `columns`, the first being the abscissa, or else every column of numbers under its own name.
+/// The columns in `columns`, the first being the abscissa, or else every column of numbers under its own name. One that
+/// is named alone is drawn against its row's number.
 fn chosen(view: &View) -> Result<Vec<(String, ColumnView)>> {
     let (mut columns, part) = (view.part.all_given()?, &view.part);
+    let least = if columns.is_empty() { 2 } else { 1 };
     if columns.is_empty() {
         let named = |column: ColumnView| {
             let name = column.title().to_lowercase().replace(' ', "_");
@@ -26,7 +28,7 @@ fn chosen(view: &View) -> Result<Vec<(String, ColumnView)>> {
         };
         columns = part.columns().filter(ColumnView::holds_numbers).map(named).collect::<Result<_>>()?;
     }
-    if columns.len() < 2 {
+    if columns.len() < least {
         Err(view.error("a series needs two columns of numbers").advice("Name them in `columns`, the abscissa first."))
     } else {
         Ok(columns)
@@ -37,11 +39,15 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
     let chosen = chosen(view)?;
     // `x` and `y` say less than the file's own names.
     let title = |(name, chosen): &(String, ColumnView)| if name.len() == 1 { chosen.title() } else { label(name) };
-    let titles: Vec<String> = chosen.iter().map(title).collect();
+    let mut titles: Vec<String> = chosen.iter().map(title).collect();
     let in_si = |(name, chosen): (String, ColumnView)| {
         chosen.in_own_si().map(|(unit, numbers)| Channel { name, unit, numbers })
     };
-    let channels: Vec<Channel> = chosen.into_iter().map(in_si).collect::<Result<_>>()?;
+    let mut channels: Vec<Channel> = chosen.into_iter().map(in_si).collect::<Result<_>>()?;
+    if channels.len() == 1 {
+        channels.insert(0, Channel::new("row", "", (1..=view.part.rows()).map(|row| row as f64)));
+        titles.insert(0, "Row".into());
+    }
     let (abscissa, x_title) = (channels[0].name.clone(), &titles[0]);
     let data = view.select(channels)?.complete(&[&abscissa]);
     data.at_least(1)?;
