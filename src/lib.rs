@@ -41,6 +41,7 @@ mod models;
 mod numerics;
 mod options;
 mod outcome;
+mod pixel;
 mod protocol;
 mod recording;
 mod remedy;

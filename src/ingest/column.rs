@@ -28,6 +28,8 @@ pub(crate) enum Remark {
     Assumed(String),
     Conflict(String),
     Damaged(String),
+    /// With what to do about it.
+    Doubt(String, &'static str),
 }
 
 impl Column {

@@ -81,6 +81,11 @@ impl Heading {
         }
     }
 
+    /// For a variable's name, no part of which is a unit.
+    pub(super) fn without_unit(name: &str, position: usize) -> Self {
+        Self { written: name.into(), name: name.into(), position, meaning: Meaning::of(name, None), ..Self::default() }
+    }
+
     /// Whether its name suggests a role that a step can read.
     pub(crate) fn has_role(&self) -> bool {
         self.meaning.named_roles().any(|role| role::ALL.contains(&role))

@@ -4,6 +4,8 @@ use crate::error::Limit;
 
 const SPLIT: &str = "Export less at a time, or split the file.";
 pub(crate) const FILE_BYTES: Limit = Limit::new(512 << 20, "bytes in a file", SPLIT);
+/// A map is never in memory as a whole.
+pub(crate) const MAP_BYTES: Limit = Limit::new((8u64 << 30) as usize, "bytes in a file", SPLIT);
 pub(crate) const ROW_BYTES: Limit = Limit::new(
     1 << 20,
     "bytes in a row",

@@ -1,6 +1,7 @@
 //! Where a study's inputs come from.
 
 use super::dialect::Dialect;
+use super::formats::Map;
 use super::rows::TextRow;
 use super::table::Table;
 use crate::error::Result;
@@ -23,8 +24,13 @@ pub(crate) trait Provider: Sync {
 pub(crate) trait Input: Sync {
     fn sha256(&self) -> String;
 
-    /// Every table of numbers in it. There is at least one.
+    /// Every table of numbers in it, unless it is a map. There is at least one.
     fn tables(&self, dialect: &Dialect) -> Result<Tables>;
+
+    /// If it is a map, whose curves are too many to hold at once.
+    fn map(&self) -> Option<Arc<Map>> {
+        None
+    }
 
     fn text_rows(&self, dialect: &Dialect) -> Result<Vec<TextRow>>;
 }

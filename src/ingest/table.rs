@@ -3,10 +3,11 @@
 use super::column::{Column, Remark};
 use super::heading::Heading;
 use crate::error::{Error, Place, Result};
+use crate::pixel::Pixel;
 use crate::spelling::key;
 use crate::text::{label_key, list, shorten};
 use std::collections::HashMap;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 /// Exports whose conventions stand in for units that they do not write.
@@ -19,18 +20,20 @@ pub(crate) enum Layout {
 }
 
 /// What a file says that the instrument did.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Programme {
+    /// A cantilever's, whose force is positive in compression.
+    Approach,
+    Retraction,
+    Pause,
+    HeldForce,
     /// At a nominal frequency in Hz.
     Sine(f64),
-    HeldForce,
 }
 
-/// On the table's own clock, in seconds.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Programmed {
-    pub(crate) start: f64,
-    pub(crate) end: f64,
+    pub(crate) lines: Range<u32>,
     pub(crate) programme: Programme,
 }
 
@@ -81,6 +84,8 @@ pub(crate) struct Table {
     /// The position of the column in which the instrument gives the depth beyond a contact that it has found.
     pub(crate) stated_depth: Option<usize>,
     pub(crate) programmed: Vec<Programmed>,
+    /// Where on a map it was measured.
+    pub(crate) pixel: Option<Pixel>,
     /// The one that its header states, in Hz.
     pub(crate) frame_rate: Option<f64>,
     /// The lines that could have been rows and are not, in order.
@@ -92,8 +97,8 @@ pub(crate) struct Table {
     /// The runs of other lines before it and, for the last table of a file or sheet, after it.
     pub(crate) surroundings: Vec<RangeInclusive<u32>>,
     pub(crate) remarks: Vec<Remark>,
-    /// In a workbook's first table, the visible sheets that hold something, but no table.
-    pub(crate) bare_sheets: Vec<Arc<str>>,
+    /// In a file's first table, the visible sheets and the variables that hold something, but no table.
+    pub(crate) passed_over: Vec<Arc<str>>,
 }
 
 impl Table {
@@ -183,6 +188,7 @@ impl Table {
             stated_modulus: self.stated_modulus,
             stated_depth: self.stated_depth,
             programmed: self.programmed.clone(),
+            pixel: self.pixel,
             is_hidden: self.is_hidden,
             remarks: self.remarks.clone(),
             ..Self::default()

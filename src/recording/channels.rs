@@ -86,14 +86,16 @@ impl Part {
 
     /// What the file says of its phases, and then what the user does.
     fn phase_marks(&self) -> Vec<Mark> {
-        let times = self.table.programmed.first().and_then(|_| self.numbers(role::TIME).ok()).unwrap_or_default();
-        let row_at = |time: f64| times.partition_point(|&known| known < time);
-        let stated = self.table.programmed.iter().map(|&Programmed { start, end, programme }| {
-            let (kind, frequency) = match programme {
-                Programme::Sine(frequency) => (PhaseKind::Oscillation, Some(frequency)),
+        let row_at = |line: u32| self.lines().partition_point(|&own| own < line);
+        let stated = self.table.programmed.iter().map(|Programmed { lines, programme }| {
+            let (kind, frequency) = match *programme {
+                Programme::Approach => (PhaseKind::Load, None),
+                Programme::Retraction => (PhaseKind::Unload, None),
+                Programme::Pause => (PhaseKind::Hold, None),
                 Programme::HeldForce => (PhaseKind::Creep, None),
+                Programme::Sine(frequency) => (PhaseKind::Oscillation, Some(frequency)),
             };
-            Mark { rows: row_at(start)..row_at(end), kind, is_by_user: false, frequency }
+            Mark { rows: row_at(lines.start)..row_at(lines.end), kind, is_by_user: false, frequency }
         });
         let typed = self.marks.all.iter().filter_map(|(rows, marking)| match *marking {
             Marking::Phase(kind) => Some(Mark { rows: rows.clone(), kind, is_by_user: true, frequency: None }),

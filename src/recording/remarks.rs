@@ -41,6 +41,7 @@ impl Part {
             |remark| match remark {
                 Remark::Assumed(finding) => Warning::note(Code::Method, finding),
                 Remark::Damaged(finding) => Warning::new(Code::RowsDropped, finding, "Copy or save the file again."),
+                Remark::Doubt(finding, advice) => Warning::new(Code::Conflict, finding, *advice),
                 Remark::Conflict(finding) => {
                     Warning::new(Code::Conflict, finding, "If that is wrong, correct the heading.")
                 }

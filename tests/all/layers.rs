@@ -4,12 +4,13 @@ use crate::imports::{Module, dependencies};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Helpers and plain words that any module may use.
-const COMMON: [&str; 12] = [
+const COMMON: [&str; 13] = [
     "digest",
     "error",
     "grouping",
     "listing",
     "numerics",
+    "pixel",
     "remedy",
     "role",
     "spelling",

@@ -35,7 +35,7 @@ pub(super) fn settle(sheets: Vec<Sheet>, tables: &mut [Table]) {
         settle_sheet(&sheet, own);
         rest = later;
     }
-    tables.iter_mut().take(1).for_each(|first| first.bare_sheets = bare.clone());
+    tables.iter_mut().take(1).for_each(|first| first.passed_over = bare.clone());
 }
 
 fn settle_sheet(sheet: &Sheet, tables: &mut [Table]) {

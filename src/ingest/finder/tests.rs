@@ -30,7 +30,7 @@ impl RowSink for Relay<'_> {
 /// All that is found in the text, or its error.
 fn found(text: &str, at_once: Option<&mut u32>) -> String {
     let (name, dialect) = (&"test".into(), &Dialect::default());
-    let input = Input { name, bytes: text.as_bytes(), dialect };
+    let input = Input { name, bytes: text.as_bytes(), dialect, exports: &[] };
     format!("{:?}", find(name, dialect, |finder| formats::of(input.bytes).feed(input, &mut Relay { finder, at_once })))
 }
 

@@ -173,6 +173,10 @@ fn framing(data: &[u8], lengths: &[usize], stated: usize, is_full: bool) -> Resu
 }
 
 impl Format for C3d {
+    fn name(&self) -> Option<&'static str> {
+        Some("C3D")
+    }
+
     fn recognises(&self, bytes: &[u8]) -> bool {
         // Text can begin so too, but has no NUL among the header's small numbers.
         Processor::of(bytes).is_some() && bytes[..24].contains(&0)

@@ -33,13 +33,22 @@ impl Columns {
         unit: Option<&str>,
         number: impl Fn(usize) -> f64,
     ) -> Result<()> {
+        let owner = Some(owner.into()).filter(|_| !owner.is_empty());
+        self.add_headed(|position| Heading { owner, ..Heading::new(name, unit, position) }, number)
+    }
+
+    /// `heading` is given the column's position.
+    pub(super) fn add_headed(
+        &mut self,
+        heading: impl FnOnce(usize) -> Heading,
+        number: impl Fn(usize) -> f64,
+    ) -> Result<()> {
         let (rows, position) = (self.table.rows(), self.table.columns.len());
         if !(0..rows).any(|row| number(row).is_finite()) {
             return Ok(());
         }
         limits::COLUMNS.check(position + 1).and(limits::CELLS.check((position + 1) * rows))?;
-        let heading =
-            Heading { owner: Some(owner.into()).filter(|_| !owner.is_empty()), ..Heading::new(name, unit, position) };
+        let heading = heading(position);
         let numbers = (0..rows).map(number).map(|number| if number.is_finite() { number } else { f64::NAN }).collect();
         self.table.columns.push(Column { heading: Arc::new(heading), numbers, ..Column::default() });
         Ok(())
@@ -60,6 +69,11 @@ impl Columns {
     /// `None` if it holds no more than a clock.
     pub(super) fn finish(self) -> Option<Table> {
         (self.table.columns.len() > 1).then_some(self.table)
+    }
+
+    /// `None` if it holds nothing.
+    pub(super) fn finish_without_clock(self) -> Option<Table> {
+        (!self.table.columns.is_empty()).then_some(self.table)
     }
 }
 

@@ -56,9 +56,10 @@ pub(super) fn cut_row(text: &str, separator: u8) -> Option<usize> {
         .rsplit_once(['\r', '\n'])
         .filter(|(_, last)| last.starts_with(|own: char| own.is_ascii_digit() || "- ".contains(own)))?;
     let mut forms = before.rsplit(['\r', '\n']).filter(|line| !line.is_empty()).take(MOST_LINES).map(form).peekable();
-    let usual = *forms.peek()?;
+    let usual @ (cells, _) = *forms.peek()?;
     let alike = forms.clone().take_while(|own| *own == usual).count();
+    let lacks_cells = form(last).0 < cells && forms.clone().take_while(|(own, _)| *own == cells).count() >= LEAST_LINES;
     // Only a header may end the run.
-    let is_uniform = alike >= LEAST_LINES && forms.skip(alike).all(|own| own != usual);
+    let is_uniform = lacks_cells || alike >= LEAST_LINES && forms.skip(alike).all(|own| own != usual);
     (is_uniform && !last.trim().is_empty() && form(last) < usual).then_some(before.len() + 1)
 }

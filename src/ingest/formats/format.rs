@@ -1,8 +1,8 @@
 //! What a format must do.
 
+use super::export::{self, Export, Rows};
 use crate::error::{Error, Result};
 use crate::ingest::dialect::Dialect;
-use crate::ingest::finder;
 use crate::ingest::rows::RowSink;
 use crate::ingest::table::Table;
 use crate::text::clip;
@@ -14,9 +14,16 @@ pub(in crate::ingest) struct Input<'a> {
     pub(in crate::ingest) name: &'a Arc<str>,
     pub(in crate::ingest) bytes: &'a [u8],
     pub(in crate::ingest) dialect: &'a Dialect,
+    /// Those that its rows may turn out to be.
+    pub(in crate::ingest) exports: &'a [&'static dyn Export],
 }
 
 pub(in crate::ingest) trait Format: Sync {
+    /// What its errors call it. Those of a table of text need no name.
+    fn name(&self) -> Option<&'static str> {
+        None
+    }
+
     /// By content, since names mislead: some `.xls` files are xlsx or text.
     fn recognises(&self, bytes: &[u8]) -> bool;
 
@@ -28,7 +35,8 @@ pub(in crate::ingest) trait Format: Sync {
 
     /// A format that knows its own tables need not have them found.
     fn tables(&self, input: Input) -> Result<Vec<Table>> {
-        finder::find(input.name, input.dialect, |sink| self.feed(input, sink))
+        let feed = &|sink: &mut dyn RowSink| self.feed(input, sink);
+        export::tables(Rows { name: input.name, dialect: input.dialect, feed }, input.exports)
     }
 }
 

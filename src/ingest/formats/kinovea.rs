@@ -60,6 +60,10 @@ impl Series {
 }
 
 impl Format for Kinovea {
+    fn name(&self) -> Option<&'static str> {
+        Some("Kinovea")
+    }
+
     fn recognises(&self, bytes: &[u8]) -> bool {
         json::mentions(bytes, "\"Kinovea")
     }

@@ -1,16 +1,21 @@
 //! A file per format.
 
+mod afm;
 mod archive;
+mod arrays;
 mod c3d;
 mod columns;
 mod damage;
+mod export;
 mod format;
 mod guard;
 mod hdf5;
-mod jpk;
-mod jpk_text;
 mod json;
 mod kinovea;
+mod motive;
+mod number;
+#[cfg(test)]
+mod testing;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -19,9 +24,11 @@ mod trackmate;
 mod trc;
 mod trios;
 mod unread;
+mod vicon;
 mod workbook;
 mod xml;
 
+pub(crate) use afm::Map;
 pub(super) use format::{Format, Input};
 pub(super) use guard::guarded;
 pub(crate) use guard::silence_guarded_panics;
@@ -30,18 +37,24 @@ pub(super) use unread::refusal;
 /// The first that recognises a file reads it.
 static ALL: &[&dyn Format] = &[
     &tracker::Tracker,
-    &jpk::Jpk,
+    &afm::Jpk,
+    &arrays::NumPy,
     &workbook::Workbook,
     &hdf5::Hdf5,
+    &hdf5::Matlab,
+    &arrays::Matlab,
+    &afm::NanoScope,
+    &afm::Asylum,
     &c3d::C3d,
     &trackmate::TrackMate,
     &trios::Trios,
     &kinovea::Kinovea,
     &trc::Trc,
-    &jpk_text::JpkText,
     &text::Text,
 ];
 
 pub(super) fn of(bytes: &[u8]) -> &'static dyn Format {
     ALL.iter().copied().find(|format| format.recognises(bytes)).unwrap_or(&text::Text)
 }
+
+pub(super) static EXPORTS: &[&dyn export::Export] = &[&motive::Motive, &vicon::Vicon, &afm::JpkText, &afm::PyJibe];

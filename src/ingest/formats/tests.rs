@@ -1,60 +1,9 @@
 //! Small files that are made here, read whole, and then with their bytes changed at random.
 
-use super::format::Input;
-use crate::error::Result;
+use super::testing::{cut_is_refused, fixture, mutate, numbers, read, read_guarded, refused, zipped};
 use crate::ingest::Input as _;
 use crate::ingest::{Dialect, Source, Table};
-use crate::statistics::distributions::seeded;
 use crate::testing::assert_close;
-use rand::RngExt;
-use std::borrow::Borrow;
-use std::io::{Cursor, Write};
-
-/// Without the guard against panics, so that none goes unseen.
-fn read(bytes: &[u8]) -> Result<Vec<Table>> {
-    super::of(bytes).tables(Input { name: &"file".into(), bytes, dialect: &Dialect::default() })
-}
-
-#[track_caller]
-fn numbers(table: &Table, column: &str) -> Vec<f64> {
-    table.column(column).unwrap().numbers.clone()
-}
-
-#[track_caller]
-fn refused(bytes: &[u8], phrase: &str) {
-    let message = read(bytes).unwrap_err().to_string();
-    assert!(message.contains(phrase), "{message}");
-}
-
-fn zipped(parts: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in parts {
-        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(bytes).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
-/// Reads changed copies of a file, each put into its container by `pack`.
-fn mutate<T: Borrow<Table>>(bytes: &[u8], pack: impl Fn(&[u8]) -> Vec<u8>, read: impl Fn(&[u8]) -> Result<Vec<T>>) {
-    let (mut random, mut refusals) = (seeded(1, "mutation"), 0);
-    for _ in 0..400 {
-        let mut changed = bytes.to_vec();
-        for _ in 0..random.random_range(1..4) {
-            let at = random.random_range(0..changed.len());
-            match random.random_range(0..8) {
-                0 => changed.truncate(at + 1),
-                1 => drop(changed.splice(at..at, *b"999999999")),
-                2..5 => changed[at] = [0, 0x7f, 0xff, b'-', b'9'][random.random_range(0..5)],
-                _ => changed[at] = random.random(),
-            }
-        }
-        let tables = read(&pack(&changed)).inspect_err(|_| refusals += 1).unwrap_or_default();
-        let is_whole = |table: &Table| table.columns.iter().all(|column| column.numbers.len() == table.rows());
-        assert!(tables.iter().map(T::borrow).all(is_whole));
-    }
-    assert!(refusals > 0);
-}
 
 fn trk(scale: f64, extra: &str) -> String {
     let number = |name: &str, value: f64| format!(r#"<property name="{name}">{value}</property>"#);
@@ -160,53 +109,6 @@ fn a_trios_step_has_only_its_own_columns() {
     mutate(text.as_bytes(), <[u8]>::to_vec, read);
 }
 
-#[test]
-fn a_jpk_channel_follows_its_chain_of_calibrations() {
-    let scaling = |key: &str, multiplier: f64, offset: f64| {
-        format!("{key}.scaling.multiplier={multiplier}\n{key}.scaling.offset={offset}\n")
-    };
-    let slot = |channel: &str, slot: &str, base: &str, multiplier: f64, offset: f64| {
-        let key = format!("channel.{channel}.conversion-set.conversion.{slot}");
-        format!("{key}.defined=true\n{key}.base-calibration-slot={base}\n{}", scaling(&key, multiplier, offset))
-    };
-    let encoder = |channel: &str| {
-        let key = format!("channel.{channel}");
-        format!(
-            "{key}.data.encoder.type=signedshort\n{key}.conversion-set.conversions.base=volts\n{}",
-            scaling(&format!("{key}.data.encoder"), 0.5, 1.0)
-        )
-    };
-    let header = [
-        "force-segment-header.duration=4\nforce-segment-header.num-points=2\n".into(),
-        encoder("vDeflection"),
-        encoder("height"),
-        slot("vDeflection", "distance", "volts", 2.0, 1.0),
-        slot("vDeflection", "force", "distance", 10.0, 3.0),
-        slot("height", "nominal", "volts", 100.0, 0.0),
-    ]
-    .concat();
-    let of_kind = |kind: &[u8], header: &[u8]| {
-        let channels = ["segments/1/channels/vDeflection.dat", "segments/1/channels/height.dat"]
-            .map(|name| (name, &[0, 2, 255, 254][..]));
-        zipped(
-            &[&[("header.properties", kind), ("segments/1/segment-header.properties", header)][..], &channels].concat(),
-        )
-    };
-    let curve = |header: &[u8]| of_kind(b"type=force-scan-series", header);
-    let table = &read(&curve(header.as_bytes())).unwrap()[0];
-    assert_eq!(
-        ["Time", "Force", "Tip displacement"].map(|name| numbers(table, name)),
-        [[0.0, 2.0], [53.0, 13.0], [-205.0, -1.0]]
-    );
-    refused(&curve(header.replace("force.defined=true", "force.defined=false").as_bytes()), "spring constant");
-    refused(&of_kind(b"type=force-scan-map", b""), "JPK map");
-    refused(&curve(header.replace("num-points=2", "num-points=9").as_bytes()), "2 of its 9 points");
-    let pause = format!("{header}force-segment-header.settings.segment-settings.type=constant-force-pause");
-    assert!(table.programmed.is_empty() && read(&curve(pause.as_bytes())).unwrap()[0].programmed.len() == 1);
-    mutate(header.as_bytes(), curve, read);
-    mutate(&curve(header.as_bytes()), <[u8]>::to_vec, read);
-}
-
 /// Two frames of a marker and an angle, with an analog sample. The marker is lost in the second.
 fn c3d(processor: u8, is_float: bool) -> Vec<u8> {
     let word = |word: i16| if processor == 86 { word.to_be_bytes() } else { word.to_le_bytes() }.to_vec();
@@ -275,18 +177,25 @@ fn a_c3d_files_length_gives_its_frames_past_65535() {
 #[test]
 fn a_changed_export_is_read_or_refused() {
     for name in ["jpk-text.txt", "kinovea-spreadsheet.xml", "unit-per-marker.c3d", "uneven-frames.trk"] {
-        let bytes = std::fs::read(format!("{}/tests/cases/reading/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-        mutate(&bytes, <[u8]>::to_vec, read);
+        mutate(&fixture(&format!("cases/reading/{name}")), <[u8]>::to_vec, read);
+    }
+    for name in ["native/motive.csv", "native/vicon.csv", "reading/qualisys-marker-a.tsv"] {
+        mutate(&fixture(&format!("cases/{name}")), <[u8]>::to_vec, read_guarded);
     }
 }
 
 #[test]
 fn a_changed_hdf5_file_is_read_or_refused() {
-    for name in ["layouts/deeplabcut.h5", "layouts/sleap.analysis.h5", "cases/reading/deeplabcut-fixed.h5"] {
-        let bytes = std::fs::read(format!("{}/tests/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-        assert!(read(&bytes).unwrap()[0].rows() >= 12);
-        mutate(&bytes, <[u8]>::to_vec, |bytes| Source::new(name, bytes.into()).tables(&Dialect::default()));
+    for name in [
+        "layouts/deeplabcut.h5",
+        "layouts/sleap.analysis.h5",
+        "cases/reading/deeplabcut-fixed.h5",
+        "cases/native/toads.slp",
+    ] {
+        assert!(read(&fixture(name)).unwrap()[0].rows() >= 12);
+        mutate(&fixture(name), <[u8]>::to_vec, read_guarded);
     }
+    cut_is_refused(&fixture("cases/native/toads.slp"), "SLEAP");
 }
 
 #[test]

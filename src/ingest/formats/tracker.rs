@@ -16,20 +16,25 @@ fn is_trk(name: &str) -> bool {
 }
 
 impl Format for Tracker {
+    fn name(&self) -> Option<&'static str> {
+        Some("Tracker")
+    }
+
     fn recognises(&self, bytes: &[u8]) -> bool {
         trimmed(bytes).starts_with(b"<") && begins_with_mention(bytes, "TrackerPanel")
-            || Archive::new(bytes).is_some_and(|archive| archive.names.iter().any(|name| is_trk(name)))
+            || Archive::of(bytes).is_some_and(|archive| archive.names().any(|(_, name)| is_trk(&name)))
     }
 
     fn tables(&self, input: Input) -> Result<Vec<Table>> {
         let mut tables: Vec<Table> = Vec::new();
-        if let Some(mut archive) = Archive::new(input.bytes) {
-            let paths: Vec<String> = archive.names.iter().filter(|name| is_trk(name)).cloned().collect();
+        if let Some(mut archive) = Archive::of(input.bytes) {
+            let paths = archive.names().filter(|(_, path)| is_trk(path));
+            let paths = Vec::from_iter(paths.map(|(number, path)| (number, path.into_owned())));
             Limit::new(10_000, "Tracker files in an archive", "Save fewer in each.").check(paths.len())?;
-            for path in paths {
+            for (number, path) in paths {
                 let whole = &path[..path.len() - ".trk".len()];
                 let stem = whole.rsplit('/').next().filter(|stem| tables.iter().all(|table| table.name != *stem));
-                let bytes = archive.part(&path)?.unwrap_or_default();
+                let bytes = archive.part(number)?;
                 tables.extend(with_root(&bytes, |panel| table(input, stem.unwrap_or(whole), panel))?);
             }
         } else {

@@ -20,6 +20,10 @@ struct Spot {
 type Path = (String, Vec<Spot>);
 
 impl Format for TrackMate {
+    fn name(&self) -> Option<&'static str> {
+        Some("TrackMate")
+    }
+
     fn recognises(&self, bytes: &[u8]) -> bool {
         let is_simple = begins_with_mention(bytes, "<Tracks") && begins_with_mention(bytes, "spaceUnits");
         trimmed(bytes).starts_with(b"<") && (begins_with_mention(bytes, "<TrackMate") || is_simple)

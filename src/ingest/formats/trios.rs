@@ -38,6 +38,10 @@ struct Test {
 }
 
 impl Format for Trios {
+    fn name(&self) -> Option<&'static str> {
+        Some("TRIOS")
+    }
+
     fn recognises(&self, bytes: &[u8]) -> bool {
         json::mentions(bytes, "TRIOSJSONExportSchema")
     }

@@ -4,17 +4,14 @@ use crate::error::Error;
 
 const UNREAD: [(&str, &str, &str); 8] = [
     ("tri", "a TRIOS project", "In TRIOS, export it as JSON, plain text or Excel."),
-    ("slp", "a SLEAP project", SLEAP_EXPORT),
     ("kva", "Kinovea's annotations", "In Kinovea, export a spreadsheet as JSON."),
     ("orx|rhpts|rhprj", "an Anton Paar project", "Export its data table as text or CSV."),
     ("rwd", "a RheoWin file", "In RheoWin, export it as ASCII."),
-    ("jpk-force-map|jpk-qi-data|jpk-qi-image|jpk-qi-series", "a JPK map", JPK_EXPORT),
-    ("mat|pickle|pkl|npy|npz", "a program's saved variables", "Write its tables as CSV."),
+    ("jpk|jpk-qi-image", "a JPK image", "Name the `.jpk-force-map` or `.jpk-qi-data` that was saved with it."),
+    ("mat", "a `.mat` that is not of MATLAB 5 or later", "Save it again with `save -v7`."),
+    ("pickle|pkl", "a program's saved objects", "Save its arrays as `.npz`, or write its tables as CSV."),
     ("mp4|avi|mov|mkv", "a video", "Track it first, with Tracker, DeepLabCut, SLEAP or Kinovea."),
 ];
-pub(super) const SLEAP_EXPORT: &str = "In SLEAP, use File, Export Analysis HDF5 or CSV.";
-pub(super) const JPK_EXPORT: &str =
-    "In JPK's Data Processing, save its curves singly as .jpk-force, or export them as text.";
 
 pub(super) fn not_read(what: &str, export: &str) -> Error {
     Error::new(format!("this is {what}, which is not read")).advice(export)

@@ -136,8 +136,7 @@ pub(in crate::ingest) const LIKELIHOODS: &str = "likelihood|confidence|score";
 /// Words beside an axis that name no point.
 pub(crate) const POSITIONS: &str = "position|pos|coordinate|coordinates|coord|location|loc|axis";
 /// What trackers derive from a position, and also label by x and y.
-pub(in crate::ingest) const DERIVED: &str =
-    "pixel|vel|velocity|speed|acc|accel|acceleration|force|momentum|error|err|offset|residual|std|sd|gyro|rotation";
+pub(in crate::ingest) const DERIVED: &str = "pixel|vel|velocity|speed|acc|accel|acceleration|force|moment|momentum|error|err|offset|residual|std|sd|gyro|rotation";
 /// A column that is an upright axis, though it does not say y.
 pub(crate) const HEIGHTS: &str = "height|depth";
 

@@ -174,6 +174,10 @@ impl Direction {
             .or_else(|| {
                 retractions.find_map(|(span, ..)| force.loading_by_retraction(&span.rows, level, is_rheometer))
             });
+        // Where the file lists its approach, a force that only drifts the other way is no load.
+        if log.marks.iter().any(|mark| mark.kind == Load && !mark.is_by_user) {
+            (loading, evidence) = (Some(1.0), "the file says which ramp is the approach");
+        }
         let is_pull_or_break = peaks_alone && marked.is_none() && !channels.is_gap;
         let is_contradicted = tension.is_some() && loading == tension;
         if let Some(tension) = tension {

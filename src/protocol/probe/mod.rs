@@ -122,7 +122,10 @@ impl Judge<'_> {
     fn name(&self, span: &Span, before: Option<(&Span, PhaseKind)>, has_crept: bool) -> (PhaseKind, String) {
         let channel = self.drive.signal.role.spoken();
         match (span.motion, &self.direction) {
-            _ if let Some(mark) = span.mark => (mark.kind, mark.evidence().into()),
+            // Only the force tells what a pause that the file lists was.
+            _ if let Some(mark) = span.mark.filter(|mark| mark.is_by_user || mark.kind != Hold) => {
+                (mark.kind, mark.evidence().into())
+            }
             (Motion::Sine, _) => (Oscillation, "it follows a sine".into()),
             (Motion::Pause, _) => self.pause(&span.rows, before, has_crept),
             (Motion::Ramp(_), None) => (Other, "no contact: the force never leaves its noise".into()),

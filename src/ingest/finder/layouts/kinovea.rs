@@ -91,7 +91,7 @@ pub(super) fn join_sheets(mut all: Vec<Found>) -> Result<Vec<Found>> {
         let listed = lists.iter().flat_map(|found| &found.table.lines).map(|line| *line..=*line);
         let mut surroundings = Vec::from_iter(tables().flat_map(|table| table.surroundings.clone()).chain(listed));
         surroundings.sort_by_key(|run| *run.start());
-        let bare_sheets = tables().flat_map(|table| table.bare_sheets.clone()).collect();
+        let passed_over = tables().flat_map(|table| table.passed_over.clone()).collect();
         let block = |(mut found, number): (Found, usize)| {
             let (name, _) = trajectory(&found).unwrap_or_default();
             found.table.columns.sort_by_key(|column| column.heading.rank(TIME).is_none());
@@ -99,7 +99,7 @@ pub(super) fn join_sheets(mut all: Vec<Found>) -> Result<Vec<Found>> {
         };
         let table = on_one_clock(tracks.into_iter().zip(1..).map(block).collect())?;
         joined.push(Found {
-            table: Table { layout: Layout::Kinovea, surroundings, bare_sheets, ..table },
+            table: Table { layout: Layout::Kinovea, surroundings, passed_over, ..table },
             ..Found::default()
         });
         joined.extend(others);

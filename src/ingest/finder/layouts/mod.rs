@@ -19,8 +19,8 @@ use std::collections::HashMap;
 pub(super) fn arrange(found: Vec<Found>) -> Result<Vec<Table>> {
     let mut tables = Vec::new();
     let found = kinovea::join_sheets(found)?;
-    let (names, bare_sheets) =
-        (names::names(&found), Vec::from_iter(found.iter().flat_map(|found| found.table.bare_sheets.clone())));
+    let (names, passed_over) =
+        (names::names(&found), Vec::from_iter(found.iter().flat_map(|found| found.table.passed_over.clone())));
     for (mut found, names) in found.into_iter().zip(names) {
         found.table.caption = names.caption;
         (found.table.sample, found.table.test, found.table.name) = (names.sample, names.test, names.table);
@@ -39,7 +39,7 @@ pub(super) fn arrange(found: Vec<Found>) -> Result<Vec<Table>> {
         tables.iter_mut().skip(first).take(1).for_each(|table: &mut Table| table.surroundings = surroundings.clone());
         limits::TABLES.check(tables.len())?;
     }
-    tables.iter_mut().take(1).for_each(|first| first.bare_sheets = bare_sheets.clone());
+    tables.iter_mut().take(1).for_each(|first| first.passed_over = passed_over.clone());
     let mut seen: HashMap<String, usize> = HashMap::new();
     for (index, table) in tables.iter_mut().enumerate() {
         if table.name.is_empty() {

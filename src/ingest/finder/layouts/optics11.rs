@@ -2,7 +2,8 @@
 
 use crate::ingest::finder::builder::Found;
 use crate::ingest::heading::{Heading, split_unit};
-use crate::ingest::{Programme, Programmed};
+use crate::ingest::{Programme, Programmed, Table};
+use crate::role::TIME;
 use crate::spelling::key;
 use crate::units::heading_conversion;
 use std::sync::Arc;
@@ -20,7 +21,7 @@ pub(super) fn adjust(found: &mut Found) {
         .for_each(|(position, bending)| *position -= conversion.apply(*bending));
     tip.fault = tip.fault.or(cantilever.fault.clone());
     table.columns.push(tip);
-    table.programmed = oscillations(&found.preamble.iter().map(|line| line.cells.join(" ")).collect::<Vec<_>>());
+    table.programmed = oscillations(table, &found.preamble.iter().map(|line| line.cells.join(" ")).collect::<Vec<_>>());
     // Only for its oscillations has the instrument surely found the contact.
     let depth = table.column("Indentation").ok().filter(|_| !table.programmed.is_empty());
     table.stated_depth = depth.map(|column| column.heading.position);
@@ -46,7 +47,11 @@ pub(super) fn adjust(found: &mut Found) {
 }
 
 /// Of a DMA record. The profile's own times are not on the table's clock, but the absolute ones are.
-fn oscillations(lines: &[String]) -> Vec<Programmed> {
+fn oscillations(table: &Table, lines: &[String]) -> Vec<Programmed> {
+    let Some(clock) = table.columns.iter().find(|column| column.heading.rank(TIME).is_some()) else {
+        return Vec::new();
+    };
+    let line = |time: f64| *table.lines.get(clock.numbers.partition_point(|own| *own < time)).unwrap_or(&u32::MAX);
     let times = |key: &str| -> Vec<f64> {
         let list = lines.iter().find_map(|line| line.trim().strip_prefix(key)).unwrap_or_default();
         list.split([',', ' ', '\t']).filter_map(|time| time.parse().ok()).collect()
@@ -55,6 +60,9 @@ fn oscillations(lines: &[String]) -> Vec<Programmed> {
     let windows = times("DMA absolute start times (s)").into_iter().zip(times("DMA absolute end times (s)"));
     windows
         .zip(lines.iter().filter_map(frequency))
-        .map(|((start, end), frequency)| Programmed { start, end, programme: Programme::Sine(frequency) })
+        .map(|((start, end), frequency)| Programmed {
+            lines: line(start)..line(end),
+            programme: Programme::Sine(frequency),
+        })
         .collect()
 }

@@ -1,6 +1,6 @@
 //! DeepLabCut's tracks, in either of pandas' layouts.
 
-use super::numbers::{Number, bytes};
+use super::numbers::{bytes, stored};
 use super::pickle::{self, Tuple};
 use crate::error::{Error, Result};
 use crate::ingest::formats::columns::{Columns, ONLY};
@@ -11,7 +11,7 @@ use hdf5_reader::group::Group;
 use hdf5_reader::{Dataset, Datatype};
 
 pub(super) fn other_file() -> Error {
-    not_read("an HDF5 file that is neither DeepLabCut's tracks nor SLEAP's analysis", "Export its table as CSV.")
+    not_read("an HDF5 file that is neither DeepLabCut's tracks nor SLEAP's", "Export its table as CSV.")
 }
 
 /// A row per frame, with the columns' names in a pickle.
@@ -19,14 +19,14 @@ pub(super) fn table(input: Input, dataset: &Dataset) -> Result<Option<Table>> {
     let Datatype::Compound { size, fields } = dataset.dtype() else { return Err(other_file()) };
     let index = fields.iter().find(|field| field.name == "index").ok_or_else(other_file)?;
     let (frame, size, bytes) =
-        (Number::of(&index.datatype).ok_or_else(other_file)?, (*size as usize).max(1), bytes(dataset)?);
+        (stored(&index.datatype).ok_or_else(other_file)?, (*size as usize).max(1), bytes(dataset)?);
     let rows = bytes.len() / size;
     limits::FRAMES.check(rows)?;
     let mut columns = Columns::new(input.name, ONLY, rows)?;
     columns.add("", "frame", None, |row| frame.at(&bytes, row * size + index.byte_offset as usize))?;
     for field in fields.iter().filter(|field| field.name.starts_with("values_block")) {
         let Datatype::Array { base, dims } = &field.datatype else { continue };
-        let Some(number) = Number::of(base) else { continue };
+        let Some(number) = stored(base) else { continue };
         let names = pickle::tuples(&dataset.attribute(&format!("{}_kind", field.name)).map_err(damaged)?.raw_data)
             .ok_or_else(other_file)?;
         if dims[..] != [names.len() as u64] {
@@ -45,7 +45,7 @@ pub(super) fn fixed(input: Input, group: &Group) -> Result<Option<Table>> {
     /// Scorer, animal, part and coordinate.
     const MOST_LEVELS: usize = 4;
     let numbers = |dataset: &Dataset| {
-        let (number, bytes) = (Number::of(dataset.dtype()).ok_or_else(other_file)?, bytes(dataset)?);
+        let (number, bytes) = (stored(dataset.dtype()).ok_or_else(other_file)?, bytes(dataset)?);
         Ok::<_, Error>((bytes.len() / number.size, move |index: usize| number.at(&bytes, index * number.size)))
     };
     let (rows, frame) = numbers(&group.dataset("axis1").map_err(|_| other_file())?)?;

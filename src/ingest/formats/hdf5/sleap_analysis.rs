@@ -1,9 +1,10 @@
 //! SLEAP's analysis file: arrays over tracks, nodes and frames, with their axes in any order.
 
-use super::numbers::{Number, bytes};
+use super::numbers::{bytes, stored};
 use crate::error::Result;
 use crate::ingest::formats::columns::{Columns, ONLY};
 use crate::ingest::formats::format::{Input, damaged};
+use crate::ingest::formats::number::Number;
 use crate::ingest::{Table, limits};
 use hdf5_reader::group::Group;
 use hdf5_reader::{Attribute, Dataset};
@@ -28,7 +29,7 @@ impl Array {
         if shape.len() != order.len() || order.iter().any(|name| !AXES.contains(&name.as_str())) || shape.contains(&0) {
             return Err(unknown());
         }
-        let (number, bytes) = (Number::of(dataset.dtype()).ok_or_else(unknown)?, bytes(dataset)?);
+        let (number, bytes) = (stored(dataset.dtype()).ok_or_else(unknown)?, bytes(dataset)?);
         let stride = |place: usize| shape[place + 1..].iter().product::<u64>() as usize * number.size;
         let axis = |name| {
             order.iter().position(|own| own == name).map_or((1, 0), |place| (shape[place] as usize, stride(place)))
