@@ -61,6 +61,8 @@ def read(path: str | os.PathLike[str], **options: Any) -> list[Table]:
         warnings.warn(
             Caution(f"columns left as written, not in SI: {len(faults)}. The first: {faults[0]}"), stacklevel=2
         )
+    if surveys and (unread := surveys[0][0]["unread"]):
+        warnings.warn(Caution(f"pixels that cannot be read: {unread[0]}. The first is {unread[1]}"), stacklevel=2)
     for survey, _ in surveys:
         if lines := survey["dropped_lines"]:
             finding = f"{survey['name']}: damaged or hidden rows left out: {len(lines)}, the first on line {min(lines)}"

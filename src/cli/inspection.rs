@@ -10,7 +10,7 @@ use anstyle::AnsiColor;
 pub(super) fn survey(survey: &Survey) -> String {
     let tables: std::collections::BTreeSet<usize> = survey.tables.iter().map(|table| table.number).collect();
     let mut text = format!("{BOLD}{}{BOLD:#}: {}\n", harmless(&survey.file), counted(tables.len(), "table"));
-    text.extend(survey.left_out.iter().map(|finding| format!("  {}\n", harmless(finding))));
+    text.extend(survey.left_out.iter().chain(&survey.unread).map(|finding| format!("  {}\n", harmless(finding))));
     for table in &survey.tables {
         text += &format!(
             "\n{BOLD}{}. {}{BOLD:#}: {}, lines {} to {}\n",

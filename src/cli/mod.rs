@@ -83,7 +83,7 @@ fn init(paths: &[String], told: &Told) -> Result<()> {
 }
 
 fn inspect(path: &str, told: &Told, matches: &ArgMatches) -> Result<()> {
-    let survey = survey::survey(path, &told.dialect, &told.options)?;
+    let survey = survey::survey(path, &told.dialect, &told.options, survey::FEW_PIXELS)?;
     if matches.get_flag("json") {
         print(&format!("{}\n", serde_json::json!(survey)))
     } else {

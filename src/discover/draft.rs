@@ -1,6 +1,6 @@
 //! Guesses what was measured in a file, and which options the step would need.
 
-use super::survey::prepared;
+use super::survey::{FEW_PIXELS, prepared};
 use crate::error::{Error, Place, Result};
 use crate::ingest::Dialect;
 use crate::ingest::vocabulary::row_key;
@@ -60,7 +60,7 @@ fn written(line: DraftLine, is_told: impl Fn(&str) -> bool) -> Option<String> {
 
 /// A draft for each kind of measurement in a file.
 pub(super) fn drafts(path: &str, told: &Told) -> Result<Vec<Draft>> {
-    let (file, _) = prepared(path, &told.dialect, &told.options)?;
+    let (file, _) = prepared(path, &told.dialect, &told.options, FEW_PIXELS)?;
     let is_asked = |recording: &&Arc<Recording>| recording.parts.iter().any(|part| part.entry.is_some());
     let (mut drafts, mut kinds) = (Vec::new(), HashSet::new());
     for recording in file.recordings.iter().filter(is_asked) {
@@ -89,22 +89,26 @@ pub(super) fn drafts(path: &str, told: &Told) -> Result<Vec<Draft>> {
     Ok(drafts.into_iter().map(with_told).collect())
 }
 
-/// For a table of no known measurement: two of its columns as a curve to draw.
+/// For a table of no known measurement: two of its columns, or its only one, as a curve to draw.
 fn plain_curve(part: &Part, has_others: bool) -> Result<Vec<String>> {
     if part.columns().any(|column| row_key(column.name()).is_some()) {
         return Err(Error::new("this is a table of specimens").advice("Name it in a step, as `specimens`."));
     }
     let sound = Vec::from_iter(part.columns().filter(|column| !column.is_empty() && column.in_own_si().is_ok()));
-    let [x, y, ..] = &sound[..] else {
-        return Err(
-            Error::new("it has no two columns of numbers").advice("See what was understood with `anura inspect`.")
-        );
+    let named = |column: &ColumnView| quoted(&column.unique_name());
+    let columns = match &sound[..] {
+        [x, y, ..] => format!("columns = {{ x = {}, y = {} }}", named(x), named(y)),
+        [y] => format!("columns = {{ y = {} }}", named(y)),
+        [] => {
+            return Err(
+                Error::new("it has no column of numbers").advice("See what was understood with `anura inspect`.")
+            );
+        }
     };
     let mut lines = vec![
         "# The columns do not say what was measured. To fit it, make this a `power-law` or a `curve`.".into(),
         format!("# The columns of numbers are {}.", list(sound.iter().map(ColumnView::title))),
     ];
-    let columns = format!("columns = {{ x = {}, y = {} }}", quoted(&x.unique_name()), quoted(&y.unique_name()));
     lines.extend(part.options().columns.is_empty().then_some(columns));
     lines.extend(has_others.then(|| format!("table = {}", quoted(part.name()))));
     Ok(lines)

@@ -1,14 +1,18 @@
 //! What was understood of a file: its tables, columns, units and roles, and the kinds that can use them.
 
-use crate::error::{Place, Result};
-use crate::ingest::{Axis, BOUND_SIGNS, Dialect, Input, Source, axes};
+use crate::error::{Error, Place, Result};
+use crate::ingest::{Axis, BOUND_SIGNS, Dialect, Input, Map, Source, axes, limits};
 use crate::kinds::Kind;
 use crate::kinds::suited::suited_kinds;
 use crate::protocol::Phase;
-use crate::recording::BARE_SHEETS;
-use crate::recording::{ColumnView, Guess, Part, Prepared, ReadingOptions, Recording, prepare};
+use crate::recording::PASSED_OVER;
+use crate::recording::{
+    ColumnView, Guess, Part, Prepared, ReadingOptions, Recording, chosen_pixels, prepare, prepare_pixel,
+};
 use crate::role;
 use crate::statistics::extent;
+use crate::text::counted;
+use crate::warning::{Code, Warning};
 use serde::Serialize;
 use std::ops::Range;
 use std::path::Path;
@@ -19,8 +23,10 @@ pub(crate) struct Survey {
     pub(crate) file: String,
     pub(crate) sha256: String,
     pub(crate) tables: Vec<TableSurvey>,
-    /// What `where` and `unless` have left out, and the sheets that hold no table.
+    /// What `where` and `unless` have left out, the sheets and variables that hold no table, and how much of a map is shown.
     pub(crate) left_out: Vec<String>,
+    /// Why each pixel of a map that is missing from the tables could not be read.
+    pub(crate) unread: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -98,9 +104,50 @@ pub(crate) struct ColumnSurvey {
     pub(crate) fault: Option<String>,
 }
 
-/// A file's recordings, with its SHA-256.
-pub(super) fn prepared(path: &str, dialect: &Dialect, options: &Arc<ReadingOptions>) -> Result<(Prepared, String)> {
+/// So many of a map's pixels show what it is like.
+pub(crate) const FEW_PIXELS: usize = 4;
+
+/// The topic of the note on a pixel that cannot be read.
+const UNREAD: &str = "unread pixel";
+
+/// The first `most` of the pixels that are asked for, and a note on the map.
+fn of_map(map: &Map, options: &Arc<ReadingOptions>, most: usize) -> Result<Prepared> {
+    let (mut all, mut cells, mut faults) = (Prepared::default(), 0, Vec::new());
+    let chosen = chosen_pixels(map, options)?;
+    for &index in chosen.iter().take(most) {
+        match prepare_pixel(map, index, options) {
+            Ok(own) => {
+                let parts = own.recordings.iter().flat_map(|recording| &recording.parts);
+                cells += parts.map(|part| part.rows() * part.columns().count()).sum::<usize>();
+                limits::CELLS.check(cells)?;
+                all.recordings.extend(own.recordings);
+                all.warnings.extend(own.warnings);
+            }
+            Err(error) => faults.push((map.name(index), error)),
+        }
+    }
+    if let Some((_, error)) = faults.first().filter(|_| all.recordings.is_empty()) {
+        return Err(error.clone());
+    }
+    let shown = (chosen.len() > most).then(|| format!(", of which the first {most} are shown; `table` names others"));
+    let finding = format!("a map of {}{}", counted(map.count(), "pixel"), shown.unwrap_or_default());
+    all.warnings.push(Warning::note(Code::Method, finding).on(PASSED_OVER));
+    let unread = |(name, error): (String, Error)| Warning::note(Code::Method, format!("{name}: {error}")).on(UNREAD);
+    all.warnings.extend(faults.into_iter().map(unread));
+    Ok(all)
+}
+
+/// A file's recordings, with its SHA-256. Of a map they are those of the first `most_pixels`.
+pub(super) fn prepared(
+    path: &str,
+    dialect: &Dialect,
+    options: &Arc<ReadingOptions>,
+    most_pixels: usize,
+) -> Result<(Prepared, String)> {
     let source = Source::read(Path::new(path), path)?;
+    if let Some(map) = source.map() {
+        return Ok((of_map(&map, options, most_pixels).map_err(|error| error.at(&Place::new(path)))?, source.sha256()));
+    }
     let (tables, sha256) = rayon::join(|| source.tables(dialect), || source.sha256());
     let prepared = prepare(&tables?, options).map_err(|error| error.at(&Place::new(path)))?;
     match prepared.unsplit.first().filter(|_| prepared.recordings.is_empty()) {
@@ -109,8 +156,13 @@ pub(super) fn prepared(path: &str, dialect: &Dialect, options: &Arc<ReadingOptio
     }
 }
 
-pub(crate) fn survey(path: &str, dialect: &Dialect, options: &Arc<ReadingOptions>) -> Result<Survey> {
-    let (prepared, sha256) = prepared(path, dialect, options)?;
+pub(crate) fn survey(
+    path: &str,
+    dialect: &Dialect,
+    options: &Arc<ReadingOptions>,
+    most_pixels: usize,
+) -> Result<Survey> {
+    let (prepared, sha256) = prepared(path, dialect, options, most_pixels)?;
     let recordings = prepared.recordings.iter().chain(prepared.unsplit.iter().map(|(recording, _)| recording));
     let mut tables = Vec::new();
     for recording in recordings {
@@ -122,7 +174,7 @@ pub(crate) fn survey(path: &str, dialect: &Dialect, options: &Arc<ReadingOptions
     let left_out = prepared
         .warnings
         .iter()
-        .filter(|warning| warning.left_out.is_some() || warning.topic.as_deref() == Some(BARE_SHEETS))
+        .filter(|warning| warning.left_out.is_some() || warning.topic.as_deref() == Some(PASSED_OVER))
         .map(|own| own.finding.clone());
     let by_label =
         options.filters.iter().zip(&prepared.matched).filter(|(_, rows)| rows.is_none()).map(|(filter, _)| {
@@ -132,7 +184,8 @@ pub(crate) fn survey(path: &str, dialect: &Dialect, options: &Arc<ReadingOptions
                 filter.reason()
             )
         });
-    Ok(Survey { file: path.into(), sha256, tables, left_out: left_out.chain(by_label).collect() })
+    let unread = prepared.warnings.iter().filter(|own| own.is_on(UNREAD)).map(|own| own.finding.clone()).collect();
+    Ok(Survey { file: path.into(), sha256, tables, left_out: left_out.chain(by_label).collect(), unread })
 }
 
 fn of_column(

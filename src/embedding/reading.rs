@@ -35,6 +35,7 @@ pub fn read(path: &str, options: &str) -> Result<Vec<(String, Vec<Cells>)>> {
     let options =
         serde_json::from_str(options).map_err(|error| Error::new(format!("the options cannot be read: {error}")))?;
     let (dialect, options) = for_inspection(raw(&options).entries()?)?;
+    let whole = survey(path, &dialect, &Arc::new(options), usize::MAX)?;
     let described = |table: &TableSurvey| {
         let part = &table.part;
         let filled =
@@ -42,7 +43,8 @@ pub fn read(path: &str, options: &str) -> Result<Vec<(String, Vec<Cells>)>> {
         let (columns, cells): (Vec<Value>, Vec<Cells>) = filled.map(|(own, roles)| column(part, &own, &roles)).unzip();
         let mut survey = json!(table);
         (survey["columns"], survey["lines"]) = (columns.into(), json!(part.lines()));
+        survey["unread"] = json!(whole.unread.first().map(|first| (whole.unread.len(), first)));
         (survey.to_string(), cells)
     };
-    Ok(survey(path, &dialect, &Arc::new(options))?.tables.iter().map(described).collect())
+    Ok(whole.tables.iter().map(described).collect())
 }

@@ -64,6 +64,10 @@ fn against(args: &Args, material: &Material, measured: &Outcome) -> Result<Outco
         let error = Error::new("`measured` has no loading that a material could be put through");
         error.advice("Name a frequency-sweep, creep or relaxation step, an oscillation with a probe, or an indentation with times.")
     };
+    if measured.is_abridged {
+        let error = Error::new("this pixel of a large map has not kept its curve");
+        return Err(error.advice("Choose fewer pixels with `records`, in the step that reads the map."));
+    }
     let mut outcome = measured.loading.as_ref().ok_or_else(unsuited)?(material)?;
     let is_wanted = window(args, &mut outcome)?;
     let mut ratios: Vec<f64> = outcome

@@ -4,7 +4,7 @@ use super::common::{CALIBRATE, EVERY_STEP, FIX};
 use super::spec::{Form, OptionSet, Spec};
 use crate::grouping::grouped;
 use crate::laws::{Family, Law, Property};
-use crate::outcome::Output;
+use crate::outcome::{Output, POSITION};
 use crate::role::Role;
 
 pub(crate) struct Declaration {
@@ -78,7 +78,9 @@ impl Declaration {
     /// Its laws' values and then its own, the most telling first. Some come more than once.
     pub(crate) fn all_outputs(&self) -> impl Iterator<Item = Output> {
         let of_laws = self.family().into_iter().flat_map(|(_, family)| family.properties());
-        of_laws.map(Output::of).chain(self.outputs.iter().copied())
+        // A map is of force curves.
+        let of_pixels = POSITION.into_iter().filter(|_| self.roles().contains(&crate::role::FORCE));
+        of_laws.map(Output::of).chain(self.outputs.iter().copied()).chain(of_pixels)
     }
 
     /// Every value that it can give.

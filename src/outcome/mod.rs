@@ -16,6 +16,6 @@ pub(crate) use estimate::{Estimate, Name, PValues, Scatter, draws_within, ratio,
 pub(crate) use figure::{Figure, Layer, Style};
 pub(crate) use law::FittedLaw;
 pub(crate) use mean::{pooled, replicate_mean};
-pub(crate) use output::{Output, RMS_RESIDUAL, UNIT_OF_DATA, output};
+pub(crate) use output::{Output, POSITION, RMS_RESIDUAL, UNIT_OF_DATA, output};
 pub(crate) use series::{CURVE_POINTS, Cells, Field, MAIN, Series};
 pub(crate) use whole::{Counts, Outcome, Profile, Verdict};

@@ -45,3 +45,9 @@ impl Output {
 
 pub(crate) const RMS_RESIDUAL: Output =
     output("rms_residual", UNIT_OF_DATA, "Root mean square of the residuals, in the scale that was fitted");
+
+/// The values that a pixel of a map has beside its kind's own.
+pub(crate) const POSITION: [Output; 2] = [
+    output("position_x", "m", "Where a pixel lies on its map, along x").per_record().signed(),
+    output("position_y", "m", "Where a pixel lies on its map, along y").per_record().signed(),
+];

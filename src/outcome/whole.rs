@@ -79,6 +79,8 @@ pub(crate) struct Outcome {
     pub(crate) is_aligned: bool,
     /// Whether the user has asked for a prediction of only a part of the measurement.
     pub(crate) is_windowed: bool,
+    /// Whether it has been left without its curves, as most pixels of a large map are.
+    pub(crate) is_abridged: bool,
     pub(crate) replay: Option<Replay>,
     pub(crate) loading: Option<Loading>,
 }

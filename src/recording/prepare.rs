@@ -88,8 +88,8 @@ fn set_aside(parts: &mut [(Option<String>, Part)]) {
     }
 }
 
-/// The topic of the note on sheets that hold no table.
-pub(crate) const BARE_SHEETS: &str = "bare sheets";
+/// The topic of the note on sheets and variables that hold no table.
+pub(crate) const PASSED_OVER: &str = "bare sheets";
 
 /// Takes out the tables that are titled as averages, if there are others.
 fn drop_averages(parts: &mut Vec<(Option<String>, Part)>) -> Option<Warning> {
@@ -108,13 +108,25 @@ fn is_same_test(earlier: &Part, later: &Part) -> bool {
 
 /// There is at least one table.
 pub(crate) fn prepare(tables: &[Arc<Table>], options: &Arc<ReadingOptions>) -> Result<Prepared> {
-    let entries = choice::entries(options.tables.as_deref(), tables)?;
+    prepare_entries(
+        tables,
+        &Vec::from_iter(choice::entries(options.tables.as_deref(), tables)?.into_iter().enumerate()),
+        options,
+    )
+}
+
+/// `entries` has each table's place in its file, and which entry of `table` asks for it.
+pub(super) fn prepare_entries(
+    tables: &[Arc<Table>],
+    entries: &[(usize, Option<usize>)],
+    options: &Arc<ReadingOptions>,
+) -> Result<Prepared> {
     let asked =
-        Vec::from_iter(tables.iter().zip(&entries).filter(|(_, entry)| entry.is_some()).map(|(table, _)| &**table));
+        Vec::from_iter(tables.iter().zip(entries).filter(|(_, (_, entry))| entry.is_some()).map(|(table, _)| &**table));
     Error::gather(options.marks.iter().filter_map(|mark| mark.check(&asked).err()))?;
     let (mut prepared, mut parts) =
         (Prepared { matched: vec![None; options.filters.len()], ..Prepared::default() }, Vec::new());
-    for (origin, (table, entry)) in tables.iter().zip(entries).enumerate() {
+    for (table, &(origin, entry)) in tables.iter().zip(entries) {
         let mut part = Part::new(table.clone(), options, origin, entry);
         part.carry_labels_down();
         if entry.is_some() {
@@ -149,10 +161,10 @@ pub(crate) fn prepare(tables: &[Arc<Table>], options: &Arc<ReadingOptions>) -> R
         let finding = format!("{}: hidden sheets are left out: {}", tables[0].file, list(&hidden));
         Warning::new(Code::RowsDropped, finding, "To use one, name it with `table`.")
     }));
-    let bare = Some(&tables[0].bare_sheets).filter(|sheets| !sheets.is_empty() && options.tables.is_none());
+    let bare = Some(&tables[0].passed_over).filter(|sheets| !sheets.is_empty() && options.tables.is_none());
     prepared.warnings.extend(bare.map(|sheets| {
         let finding = format!("{}: passed over, with no table of numbers: {}", tables[0].file, list(sheets));
-        Warning::note(Code::Method, finding).on(BARE_SHEETS)
+        Warning::note(Code::Method, finding).on(PASSED_OVER)
     }));
     Ok(prepared)
 }

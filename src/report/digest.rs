@@ -65,9 +65,19 @@ fn misfit(outcome: &Outcome) -> Option<f64> {
     outcome.value(RMS_RESIDUAL.name).or(outcome.value(RMSE)).map(|estimate| estimate.value)
 }
 
+type Outcomes<'a> = Vec<(&'a Record, &'a Outcome)>;
+
 /// The records, the worst fits first if there are more than `most`.
-pub(super) fn worst_first(step: &Step, most: usize) -> Vec<(&Record, &Outcome)> {
-    let mut records: Vec<(&Record, &Outcome)> = step.outcomes().collect();
+pub(super) fn worst_first(step: &Step, most: usize) -> Outcomes<'_> {
+    worst_of(step.outcomes().collect(), most)
+}
+
+/// Those that still have their curves.
+pub(super) fn with_curves(step: &Step) -> Outcomes<'_> {
+    step.outcomes().filter(|(_, outcome)| !outcome.is_abridged).collect()
+}
+
+pub(super) fn worst_of(mut records: Outcomes, most: usize) -> Outcomes {
     let is_poor = |outcome: &Outcome| outcome.warnings.iter().any(|warning| warning.code == Code::PoorFit);
     if records.len() > most && records.iter().any(|(_, outcome)| misfit(outcome).is_some()) {
         records.sort_by(|(_, a), (_, b)| {
@@ -82,7 +92,11 @@ pub(super) fn worst_first(step: &Step, most: usize) -> Vec<(&Record, &Outcome)> 
 
 /// Says which records [`worst_first`] chose, if it had to.
 pub(super) fn selection(step: &Step, most: usize) -> Option<String> {
-    let (count, is_fit) = (step.outcomes().count(), step.outcomes().any(|(_, outcome)| misfit(outcome).is_some()));
+    selection_of(&Vec::from_iter(step.outcomes()), most)
+}
+
+pub(super) fn selection_of(records: &[(&Record, &Outcome)], most: usize) -> Option<String> {
+    let (count, is_fit) = (records.len(), records.iter().any(|(_, outcome)| misfit(outcome).is_some()));
     (count > most).then(|| {
         if is_fit {
             format!("The {most} worst fits of {count} records")

@@ -5,6 +5,7 @@ use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::options::{Args, Basis, Declaration, Settings};
 use crate::outcome::{Estimate, Outcome, Warning};
+use crate::pixel::Pixel;
 use crate::text::label_key;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -78,6 +79,8 @@ pub(crate) struct Record {
     /// See [`Record::specimen`].
     pub(crate) specimen_name: Option<String>,
     pub(crate) used: Option<Used>,
+    /// Where on a map it was measured.
+    pub(crate) pixel: Option<Pixel>,
     pub(crate) group: Option<String>,
     pub(crate) swept: Vec<Swept>,
     pub(crate) identity: Arc<str>,
@@ -100,6 +103,7 @@ impl Record {
             path: "".into(),
             specimen_name: None,
             used: None,
+            pixel: None,
             group: None,
             swept: Vec::new(),
             identity: "".into(),

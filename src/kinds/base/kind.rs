@@ -125,6 +125,8 @@ pub(crate) enum Work {
     Fit(Arc<FitTask>),
     /// A forward model around the data that was read.
     Predict(Model),
+    /// A pixel's, whose rows are read again when its turn comes.
+    PutAside,
 }
 
 /// One record out of a part.

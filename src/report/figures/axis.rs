@@ -105,6 +105,12 @@ impl Axis {
         self
     }
 
+    /// With only the outermost ticks.
+    pub(super) fn sparse_ends(mut self) -> Self {
+        self.ticks.drain(self.ticks.len().min(1)..self.ticks.len().saturating_sub(1).max(self.ticks.len().min(1)));
+        self
+    }
+
     /// From 0 at one end to 1 at the other. NaN for what the axis cannot show.
     pub(super) fn share(&self, value: f64) -> f64 {
         ((if self.log { value.log10() } else { value }) - self.ends.0) / (self.ends.1 - self.ends.0)

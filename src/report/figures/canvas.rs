@@ -2,12 +2,14 @@
 
 use super::axis::Axis;
 use super::trace::{Mark, Trace};
+use crate::grouping::grouped;
 use crate::outcome::Style;
 use crate::text::clip;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 pub(super) use plotters::style::text_anchor::HPos;
 use plotters::style::text_anchor::{Pos, VPos};
+use std::cell::RefCell;
 
 /// Okabe and Ito's palette, which is safe for colour blindness, without its yellow.
 pub(super) const COLOURS: [RGBColor; 8] = [
@@ -39,7 +41,30 @@ pub(super) const LETTER: f64 = 0.6 * FONT;
 pub(super) type Point = (f64, f64);
 
 /// Drawing into a string cannot fail, so the results of drawing are not looked at.
-pub(super) struct Canvas<'a>(DrawingArea<SVGBackend<'a>, Shift>);
+pub(super) struct Canvas<'a> {
+    area: DrawingArea<SVGBackend<'a>, Shift>,
+    /// SVG that goes over the rest, for what plotters would take many times the bytes to say.
+    overlay: RefCell<String>,
+}
+
+/// A rectangle about the line between its `ends`, in one of the [`SHADES`].
+pub(super) struct Tile {
+    pub(super) ends: [Point; 2],
+    pub(super) breadth: f64,
+    pub(super) shade: usize,
+}
+
+/// The steps of a scale of colours. More could not be told apart.
+pub(super) const SHADES: usize = 64;
+
+/// From dark blue through green to yellow, evenly lighter, as viridis is.
+fn shade(step: usize) -> String {
+    const STOPS: [[f64; 3]; 5] =
+        [[68.0, 1.0, 84.0], [59.0, 82.0, 139.0], [33.0, 145.0, 140.0], [94.0, 201.0, 98.0], [253.0, 231.0, 37.0]];
+    let place = (step as f64 + 0.5) / SHADES as f64 * (STOPS.len() - 1) as f64;
+    let mixed = STOPS[place as usize].iter().zip(STOPS[place as usize + 1]);
+    mixed.fold("#".into(), |hex, (from, to)| format!("{hex}{:02x}", (from + place.fract() * (to - from)) as u8))
+}
 
 fn fine((x, y): Point) -> (i32, i32) {
     ((x * FINE).round() as i32, (y * FINE).round() as i32)
@@ -53,18 +78,40 @@ impl Canvas<'_> {
         } else {
             FontTransform::Rotate270
         });
-        let _ = self.0.draw(&Text::new(clip(text, 60), fine(at), font.color(&INK).pos(Pos::new(anchor, VPos::Center))));
+        let _ =
+            self.area.draw(&Text::new(clip(text, 60), fine(at), font.color(&INK).pos(Pos::new(anchor, VPos::Center))));
     }
 
     fn line(&self, points: &[Point], colour: RGBAColor, width: f64) {
-        let _ = self.0.draw(&PathElement::new(
+        let _ = self.area.draw(&PathElement::new(
             points.iter().copied().map(fine).collect::<Vec<_>>(),
             colour.stroke_width((width * FINE) as u32),
         ));
     }
 
     pub(super) fn shade(&self, from: Point, to: Point) {
-        let _ = self.0.draw(&plotters::element::Rectangle::new([fine(from), fine(to)], INK.mix(0.09).filled()));
+        let _ = self.area.draw(&plotters::element::Rectangle::new([fine(from), fine(to)], INK.mix(0.09).filled()));
+    }
+
+    /// Those of one shade and breadth are one path, which keeps a map of many pixels small.
+    pub(super) fn tiles(&self, tiles: impl Iterator<Item = Tile>) {
+        // The breadth is rounded up, so that no seam shows.
+        for ((step, breadth), alike) in grouped(tiles, |tile| (tile.shade, (tile.breadth * FINE).ceil() as u32 + 1)) {
+            let stretch = |tile: &Tile| {
+                let [(x, y), (to_x, to_y)] = tile.ends.map(fine);
+                format!("M{x} {y}l{} {}", to_x - x, to_y - y)
+            };
+            *self.overlay.borrow_mut() += &format!(
+                "<path stroke=\"{}\" stroke-width=\"{breadth}\" shape-rendering=\"crispEdges\" fill=\"none\" d=\"{}\"/>\n",
+                shade(step),
+                String::from_iter(alike.iter().map(stretch))
+            );
+        }
+    }
+
+    /// A mark below a point of an axis.
+    pub(super) fn tick(&self, (x, y): Point) {
+        self.line(&[(x, y), (x, y + 4.0)], INK.into(), 1.0);
     }
 
     /// Along a line, each pointing the way that it goes over a stretch of its own length.
@@ -84,7 +131,7 @@ impl Canvas<'_> {
                 gone -= every;
                 let [across, down] = [x - from.0, y - from.1].map(|part| LENGTH * part / apart(from, to));
                 let barb = |side: f64| (x - across + side * down, y - down - side * across);
-                let _ = self.0.draw(&Polygon::new([to, barb(0.45), barb(-0.45)].map(fine), ink.filled()));
+                let _ = self.area.draw(&Polygon::new([to, barb(0.45), barb(-0.45)].map(fine), ink.filled()));
             }
         }
     }
@@ -95,19 +142,19 @@ impl Canvas<'_> {
         match style {
             Style::SmallPoints => points
                 .iter()
-                .for_each(|&point| drop(self.0.draw(&Circle::new(fine(point), 1.6 * FINE, ink.mix(0.55).filled())))),
+                .for_each(|&point| drop(self.area.draw(&Circle::new(fine(point), 1.6 * FINE, ink.mix(0.55).filled())))),
             Style::LargePoints => points.iter().for_each(|&point| {
-                drop(self.0.draw(&Circle::new(fine(point), (size + 1.75) * FINE, ink.mix(0.75).filled())))
+                drop(self.area.draw(&Circle::new(fine(point), (size + 1.75) * FINE, ink.mix(0.75).filled())))
             }),
             Style::Points => points.iter().for_each(|&point| {
-                drop(self.0.draw(&Circle::new(
+                drop(self.area.draw(&Circle::new(
                     fine(point),
                     size * FINE,
                     ink.mix(if size < 2.0 { 0.6 } else { 0.8 }).filled(),
                 )))
             }),
             Style::HollowPoints => points.iter().for_each(|&point| {
-                drop(self.0.draw(&Circle::new(
+                drop(self.area.draw(&Circle::new(
                     fine(point),
                     (size + 0.25) * FINE,
                     ink.stroke_width((0.9 * FINE) as u32),
@@ -144,9 +191,7 @@ impl Canvas<'_> {
             self.line(&[(left, level), (right, level)], INK.mix(if *tick == 0.0 { 0.35 } else { 0.08 }), 0.75);
             self.text(text, (left - 6.0, level), HPos::Right, true);
         }
-        x.ticks.iter().for_each(|(tick, _)| {
-            self.line(&[(across(x.share(*tick)), bottom), (across(x.share(*tick)), bottom + 4.0)], INK.into(), 1.0)
-        });
+        x.ticks.iter().for_each(|(tick, _)| self.tick((across(x.share(*tick)), bottom)));
         self.text(
             &clip(&y.title, ((bottom - top + 40.0) / (0.85 * LETTER)) as usize),
             (outer + 11.0, 0.5 * (top + bottom)),
@@ -172,7 +217,7 @@ impl Canvas<'_> {
                         .map(|point| place(point, point.low))
                         .chain(run.iter().rev().map(|point| place(point, point.high)));
                     let _ =
-                        self.0.draw(&Polygon::new(outline.map(fine).collect::<Vec<_>>(), colour.mix(0.17).filled()));
+                        self.area.draw(&Polygon::new(outline.map(fine).collect::<Vec<_>>(), colour.mix(0.17).filled()));
                 }
             }
         }
@@ -201,14 +246,17 @@ impl Canvas<'_> {
 /// An SVG of this height, with what `paint` draws.
 pub(super) fn svg(title: &str, height: f64, paint: impl FnOnce(&Canvas)) -> String {
     let (mut svg, size) = (String::new(), fine((WIDTH, height)));
-    let canvas = Canvas(SVGBackend::with_string(&mut svg, (size.0 as u32, size.1 as u32)).into_drawing_area());
-    let _ = canvas.0.fill(&WHITE);
+    let area = SVGBackend::with_string(&mut svg, (size.0 as u32, size.1 as u32)).into_drawing_area();
+    let canvas = Canvas { area, overlay: RefCell::default() };
+    let _ = canvas.area.fill(&WHITE);
     paint(&canvas);
-    let _ = canvas.0.present();
+    let _ = canvas.area.present();
+    let overlay = canvas.overlay.take();
     drop(canvas);
     let (_, body) = svg.split_once('>').unwrap_or_default();
     let dashed = format!("stroke-width=\"{}\"", DASHED * FINE);
     let body = body.replace(&format!("{dashed} points"), &format!("{dashed} stroke-dasharray=\"48 32\" points"));
+    let body = body.replace("</svg>", &format!("{overlay}</svg>"));
     let title = maud::html! { title { (clip(title, 200)) } }.into_string();
     let size = format!(r#"width="{WIDTH}" height="{height:.0}" viewBox="0 0 {} {:.0}""#, WIDTH * FINE, height * FINE);
     format!(r#"<svg {size} stroke-linejoin="round" role="img" xmlns="http://www.w3.org/2000/svg">{title}{body}"#)

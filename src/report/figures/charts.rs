@@ -40,10 +40,10 @@ fn in_turn<'a>(outcomes: impl IntoIterator<Item = (&'a Record, &'a Outcome)>) ->
 
 /// The records for each copy of a figure, and a caption. With a few groups the colour tells the group.
 fn overlays(step: &Step) -> (Vec<Vec<Holder<'_>>>, String) {
-    let records: Vec<(&Record, &Outcome)> = step.outcomes().collect();
+    let records = digest::with_curves(step);
     if records.len() > MOST_DRAWN || records.iter().any(|(record, _)| !record.swept.is_empty()) {
-        let caption = digest::selection(step, COLOURS.len()).unwrap_or_default();
-        return (vec![in_turn(digest::worst_first(step, COLOURS.len()))], caption);
+        let caption = digest::selection_of(&records, COLOURS.len()).unwrap_or_default();
+        return (vec![in_turn(digest::worst_of(records, COLOURS.len()))], caption);
     }
     let by_group = |&(record, outcome): &(&'_ Record, _)| {
         let colour = step.groups.iter().position(|group| Some(&group.name) == record.group.as_ref())?;
@@ -68,11 +68,12 @@ fn described<'a>(outcomes: impl Iterator<Item = &'a Outcome>) -> Vec<&'a Figure>
 }
 
 pub(super) fn of_step(step: &Step) -> Vec<Plot> {
-    let ((batches, caption), apart) = (overlays(step), in_turn(digest::worst_first(step, MOST_SEPARATE)));
+    let ((batches, caption), apart) =
+        (overlays(step), in_turn(digest::worst_of(digest::with_curves(step), MOST_SEPARATE)));
     let mut plots = Vec::new();
     for figure in described(batches.iter().flatten().map(|holder| holder.outcome)) {
         if figure.separate && apart.len() > 1 {
-            let caption = digest::selection(step, MOST_SEPARATE).unwrap_or_default();
+            let caption = digest::selection_of(&digest::with_curves(step), MOST_SEPARATE).unwrap_or_default();
             plots.extend(apart.iter().filter_map(|holder| {
                 let plot = plot(&figure.name, &[*holder])?;
                 let (name, title) =

@@ -4,6 +4,7 @@ mod axis;
 mod canvas;
 mod charts;
 mod groups;
+mod map;
 mod overviews;
 mod plot;
 mod profiles;
@@ -27,13 +28,13 @@ pub(super) fn draw(step: &Step) -> Drawn<'_> {
     let (profiled, profiles) = profiles::profiles(step);
     let figures =
         [groups::of_step(step), sweeps::of_sweep(step), charts::of_step(step), overviews::of_values(step)].concat();
-    let figures = rendered(step, figures).into_iter().chain(used::used(step)).collect();
+    let figures = map::map(step).into_iter().chain(rendered(step, figures)).chain(used::used(step)).collect();
     Drawn { figures, profiles: rendered(step, profiles), profiled }
 }
 
 /// The plots that have anything to show, each under a name that is safe for a file, with its SVG.
 fn rendered(step: &Step, plots: Vec<Plot>) -> Vec<(Plot, String)> {
-    let mut seen = std::collections::HashSet::from(["used".to_string()]);
+    let mut seen = std::collections::HashSet::from(["map", "used"].map(String::from));
     let has_points =
         |plot: &Plot| plot.traces.iter().flat_map(|trace| &trace.points).any(|point| (point.x + point.y).is_finite());
     let render = |(index, mut plot): (usize, Plot)| {

@@ -176,7 +176,7 @@ pub(super) fn used(step: &Step) -> Option<(Plot, String)> {
         });
     });
     let shown = if *count > panels.len() {
-        format!(" The first {} of {count} tests are shown.", panels.len())
+        format!(" Of {count} such tests, {} are shown.", panels.len())
     } else {
         String::new()
     };

@@ -8,13 +8,17 @@ use crate::kinds::base::fitting::{Depth, FitTask, Member, fit_together};
 use crate::options::Args;
 use crate::outcome::{Outcome, draws_within};
 use crate::results::Record;
-use crate::study::records::{PendingRecord, Scope};
+use crate::study::records::{PendingRecord, Progress, Scope};
 use crate::study::workspace::Stage;
 use rayon::prelude::*;
 use std::collections::HashMap;
 use std::sync::Arc;
 
 pub(crate) fn fit_all(scope: &Scope, queue: Vec<PendingRecord>) -> Vec<Record> {
+    fit_telling(scope, queue, scope.context.progress)
+}
+
+pub(super) fn fit_telling(scope: &Scope, queue: Vec<PendingRecord>, progress: &dyn Progress) -> Vec<Record> {
     let cases = queue.iter().enumerate().filter_map(|(index, pending)| match &pending.work {
         Ok(Work::Fit(task)) => Some((index, &pending.record, &**task)),
         _ => None,
@@ -28,7 +32,7 @@ pub(crate) fn fit_all(scope: &Scope, queue: Vec<PendingRecord>) -> Vec<Record> {
             (None, Some(index))
         }
     });
-    scope.context.progress.begin(&format!("{}: fitting", scope.name), sets.len());
+    progress.begin(&format!("{}: fitting", scope.name), sets.len());
     let fit = |(_, set): (_, Vec<(usize, &Record, &FitTask)>)| {
         let members: Vec<Member> = set
             .iter()
@@ -50,7 +54,7 @@ pub(crate) fn fit_all(scope: &Scope, queue: Vec<PendingRecord>) -> Vec<Record> {
         let weight =
             |outcomes: &Vec<Result<Outcome>>| outcomes.iter().map(|own| Some(own.as_ref().ok()?.weight(draws))).sum();
         let outcomes = workspace.remembered((Stage::Fits, key), work, weight);
-        scope.context.progress.advance();
+        progress.advance();
         set.iter().zip(outcomes).map(|((index, ..), outcome)| (*index, (key, outcome))).collect::<Vec<_>>()
     };
     let mut fitted: HashMap<usize, _> = sets.into_par_iter().flat_map_iter(fit).collect();
@@ -69,7 +73,7 @@ pub(crate) fn fit_all(scope: &Scope, queue: Vec<PendingRecord>) -> Vec<Record> {
 }
 
 /// Gives draws to the values that have only an interval, as measured ones do.
-fn with_draws(scope: &Scope, record: &str, mut outcome: Outcome) -> Outcome {
+pub(super) fn with_draws(scope: &Scope, record: &str, mut outcome: Outcome) -> Outcome {
     for (name, estimate) in &mut outcome.values {
         if estimate.draws.is_none() && estimate.interval.is_some() {
             estimate.draws = draws_within(estimate, scope.drawing(record).of(name));

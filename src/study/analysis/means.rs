@@ -102,8 +102,9 @@ fn of_set(scope: &Scope, records: &[&Record], name: &str) -> Outcome {
             && *value != RMS_RESIDUAL.name
             && !args.is_joint()
         {
-            // Who has named the specimens expects them to differ.
-            let is_note = are_repeats || scope.kind.reading().is_by_row;
+            // Who has named the specimens, or made a map, expects them to differ.
+            let is_note =
+                are_repeats || records.iter().any(|record| record.pixel.is_some()) || scope.kind.reading().is_by_row;
             let determined: Vec<&Estimate> = estimates
                 .iter()
                 .copied()

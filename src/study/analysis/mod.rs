@@ -11,6 +11,7 @@ pub(super) mod fits;
 mod likeness;
 pub(super) mod means;
 pub(super) mod measured;
+pub(super) mod pixels;
 pub(super) mod propagation;
 pub(super) mod repeats;
 pub(super) mod specimens;

@@ -3,7 +3,7 @@
 use crate::grouping::grouped;
 use crate::options::common::CALIBRATE;
 use crate::outcome::{
-    Code, Counts, Drawing, Estimate, Name, Outcome, RMS_RESIDUAL, Scatter, Warning, pooled, replicate_mean,
+    Code, Counts, Drawing, Estimate, Name, Outcome, POSITION, RMS_RESIDUAL, Scatter, Warning, pooled, replicate_mean,
 };
 use crate::results::Record;
 use crate::results::names::make_distinct;
@@ -162,7 +162,8 @@ pub(crate) fn as_records(scope: &Scope, records: &[Record]) -> Vec<Record> {
             ..Outcome::default()
         };
         let mut outcomes: Vec<Outcome> = specimens.iter().map(begun).collect();
-        for value in value_names(scope, &counted) {
+        let is_position = |value: &&Name| POSITION.iter().any(|output| output.name == *value);
+        for value in value_names(scope, &counted).into_iter().filter(|value| !is_position(value)) {
             let estimates: Vec<&Estimate> = counted.iter().filter_map(|outcome| outcome.value(value)).collect();
             let own = if is_shared(scope, value, &estimates) {
                 pseudo_values(&specimens, value, estimates[0])

@@ -4,7 +4,7 @@ use crate::digest::Digest;
 use crate::error::Result;
 use crate::ingest::limits::FILES_IN_STEP;
 use crate::ingest::paths::drop_lock_files;
-use crate::ingest::{Dialect, Provider, Tables, TextRow};
+use crate::ingest::{Dialect, Map, Provider, Tables, TextRow};
 use crate::options::Args;
 use crate::options::common::FILES;
 use crate::study::workspace::{Stage, Workspace};
@@ -21,7 +21,9 @@ pub(crate) struct Inputs<'a> {
 
 pub(super) struct Parsed {
     pub(super) sha256: String,
+    /// A map has none, since they are read one at a time.
     pub(super) tables: Result<Tables>,
+    pub(super) map: Option<Arc<Map>>,
 }
 
 impl<'a> Inputs<'a> {
@@ -47,9 +49,12 @@ impl<'a> Inputs<'a> {
         }
         let input = self.provider.open(name)?;
         let parsed = known.filter(|known| known.sha256 == input.sha256()).unwrap_or_else(|| {
-            let (sha256, tables) = rayon::join(|| input.sha256(), || input.tables(dialect));
-            let bytes = size_of::<Parsed>() + tables.iter().flatten().map(|table| table.weight()).sum::<usize>();
-            let parsed = Arc::new(Parsed { sha256, tables });
+            let map = input.map();
+            let (sha256, tables) =
+                rayon::join(|| input.sha256(), || if map.is_some() { Ok(Vec::new()) } else { input.tables(dialect) });
+            let weights = tables.iter().flatten().map(|table| table.weight()).chain(map.as_deref().map(Map::weight));
+            let bytes = size_of::<Parsed>() + weights.sum::<usize>();
+            let parsed = Arc::new(Parsed { sha256, tables, map });
             self.workspace.put(Stage::Tables, key, &parsed, |_| Some(bytes));
             parsed
         });

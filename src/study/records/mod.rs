@@ -7,6 +7,7 @@ mod exclusion;
 mod header;
 mod inputs;
 mod labels;
+mod map;
 mod naming;
 mod offers;
 mod overview;

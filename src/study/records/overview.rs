@@ -18,35 +18,40 @@ pub(crate) fn overviews(args: &Args, sources: &Sources, queue: &[PendingRecord])
     /// More would not be taken in at a glance.
     const MOST: usize = 3;
     // A record with options of its own has its own recording of the same rows.
-    let mut used: HashMap<(&str, usize), (&Recording, Places)> = HashMap::new();
+    let mut used: HashMap<_, (&Recording, Places)> = HashMap::new();
+    let key = |recording: &Recording| (recording.parts[0].origin, recording.parts[0].rank);
     for pending in queue {
         let Some((recording, _)) = pending.recording.as_ref().filter(|(own, _)| !own.phases.is_empty()) else {
             continue;
         };
-        let (_, runs) = used.entry((&pending.record.path, recording.parts[0].rank)).or_insert((recording, Vec::new()));
+        let (_, runs) = used.entry((&*pending.record.path, key(recording))).or_insert((recording, Vec::new()));
         runs.extend(&pending.places);
     }
     let marks = |path: &str, recording: &Recording| {
-        let ((_, runs), mut marks) = (used.get(&(path, recording.parts[0].rank))?, vec![false; recording.rows()]);
+        let ((_, runs), mut marks) = (used.get(&(path, key(recording)))?, vec![false; recording.rows()]);
         runs.iter().for_each(|&run| marks[run.clone()].fill(true));
         Some(marks)
     };
+    let pixels = Vec::from_iter(queue.iter().filter(|pending| pending.origin.is_some_and(|(_, place)| place == 0)));
+    let of_pixels = pixels.iter().filter_map(|pending| {
+        let (recording, _) = pending.recording.as_ref()?;
+        Some((&*pending.record.path, std::slice::from_ref(recording), false))
+    });
+    let of_files = sources.files.iter().map(|(path, own)| (&**path, &own.recordings[..], own.recordings.len() == 1));
     let mut partial: Vec<(&str, bool, &Recording, bool)> = Vec::new();
-    for (path, prepared) in &sources.files {
-        let judged = prepared.recordings.iter().filter(|own| !own.phases.is_empty()).map(|own| (own, marks(path, own)));
+    for (path, recordings, is_alone) in of_files.chain(of_pixels) {
+        let judged = recordings.iter().filter(|own| !own.phases.is_empty()).map(|own| (own, marks(path, own)));
         let (whole, mut own): (Vec<_>, Vec<_>) =
             judged.partition(|(_, marks)| marks.as_ref().is_some_and(|marks| !marks.contains(&false)));
         // Beside tests that were passed over whole stands one that was used.
         if !own.is_empty() && own.iter().all(|(_, marks)| marks.is_none()) {
             own = whole.into_iter().next().map_or(Vec::new(), |whole| [vec![whole], own].concat());
         }
-        let is_alone = prepared.recordings.len() == 1;
-        partial
-            .extend(own.into_iter().map(|(recording, marks)| (path.as_str(), is_alone, &**recording, marks.is_none())));
+        partial.extend(own.into_iter().map(|(recording, marks)| (path, is_alone, &**recording, marks.is_none())));
     }
     partial.sort_by_key(|(.., is_unused)| *is_unused);
     let overview = |&(path, is_alone, recording, _): &(&str, bool, &Recording, bool)| {
-        let recording = used.get(&(path, recording.parts[0].rank)).map_or(recording, |(own, _)| own);
+        let recording = used.get(&(path, key(recording))).map_or(recording, |(own, _)| own);
         let (file, first) = (path.rsplit(['/', '\\']).next().unwrap_or(path), recording.parts[0].table());
         let part =
             recording.label.as_ref().unwrap_or(if recording.parts.len() == 1 { &first.name } else { &first.test });
@@ -61,7 +66,8 @@ pub(crate) fn overviews(args: &Args, sources: &Sources, queue: &[PendingRecord])
             is_used: marks(path, recording).unwrap_or_else(|| vec![false; recording.rows()]),
         }
     };
-    (partial.iter().take(MOST).map(overview).collect(), partial.len())
+    let put_aside = pixels.iter().filter(|pending| pending.is_put_aside()).count();
+    (partial.iter().take(MOST).map(overview).collect(), partial.len() + put_aside)
 }
 
 /// What was controlled and what answered it, with the kind's own channels first.

@@ -29,6 +29,8 @@ pub(crate) struct PendingRecord {
     pub(crate) is_copy: bool,
     /// As its [`FoundRecord`](crate::kinds::base::FoundRecord) has them.
     pub(crate) mends: Vec<&'static str>,
+    /// Of a pixel: which of the step's sources it is, and which record of that.
+    pub(super) origin: Option<(usize, usize)>,
 }
 
 impl PendingRecord {
@@ -44,8 +46,13 @@ impl PendingRecord {
             fingerprints: Vec::new(),
             is_copy: false,
             mends: Vec::new(),
+            origin: None,
             warnings: Vec::new(),
         }
+    }
+
+    pub(crate) fn is_put_aside(&self) -> bool {
+        matches!(self.work, Ok(Work::PutAside))
     }
 
     pub(crate) fn model(&self) -> Result<&Model> {

@@ -39,6 +39,8 @@ pub(super) struct Source {
     pub(super) file: Arc<File>,
     /// A file that cannot be read is one source, which fails.
     pub(super) offer: Result<Offer>,
+    /// Its name, if it is a pixel of a map.
+    pub(super) pixel: Option<String>,
 }
 
 /// About how many bytes the records hold. `None` if one has failed.
@@ -57,15 +59,15 @@ impl Source {
     fn record(&self, scope: &Scope, pattern: Option<&Pattern>) -> (Record, bool) {
         let (file, offer) = (&self.file, self.offer.as_ref().ok());
         let (part, label) = (offer.map(Offer::part), offer.and_then(|offer| offer.recording.label.as_deref()));
-        let names =
-            [file.name.as_str()].into_iter().chain(part.map(|part| part.name())).flat_map(|name| name.split('/'));
+        let table = self.pixel.as_deref().or(part.map(|part| part.name()));
+        let names = [file.name.as_str()].into_iter().chain(table).flat_map(|name| name.split('/'));
         let mut name_parts: Vec<String> = names.chain(label).map(str::to_string).collect();
         // A block that is named by its title is known by its number too.
         let number =
             part.filter(|part| !part.table().title.is_empty()).map(|part| format!("table {}", part.origin + 1));
         name_parts.splice(1..1, number);
         let named = pattern.and_then(|pattern| labels::of_parts(pattern, &name_parts));
-        let within = part.map(|part| format!("\0{}\0{}", part.name(), label_key(label.unwrap_or_default())));
+        let within = table.map(|table| format!("\0{table}\0{}", label_key(label.unwrap_or_default())));
         let in_data = part.into_iter().flat_map(|part| part.labels());
         let record = Record {
             name_parts,
@@ -73,6 +75,7 @@ impl Source {
             columns: part.filter(|_| label.is_some()).map(|part| part.constant_columns()).unwrap_or_default(),
             path: file.path.clone(),
             identity: format!("{}{}", file.identity, within.unwrap_or_default()).into(),
+            pixel: part.and_then(|part| part.table().pixel),
             is_replicate: scope.kind.reading().replicates,
             ..Record::new("", &scope.settings)
         };
@@ -133,6 +136,8 @@ impl Source {
             check_corrections(&view)?;
             (reader.read)(&view).map_err(|error| Error::joined([error].into_iter().chain((reader.lacks)(&view).err())))
         };
+        // A map's rows would push all else out of the workspace.
+        let weight = |found: &Result<Vec<FoundRecord>>| weight(found).filter(|_| self.pixel.is_none());
         Ok((workspace.remembered((Stage::Records, record.digest), read, weight)?, own))
     }
 
@@ -141,7 +146,7 @@ impl Source {
         scope: &Scope,
         reader: &Reader,
         pattern: Option<&Pattern>,
-    ) -> Vec<(PendingRecord, NameParts<'_>)> {
+    ) -> Vec<(PendingRecord, NameParts)> {
         let (mut record, is_named) = self.record(scope, pattern);
         let (rows, mut warnings) = (scope.specimens.rows_for(&record), Vec::new());
         let found = self.found(scope, reader, (&mut record, &rows), &mut warnings);
@@ -178,7 +183,16 @@ impl Source {
                 );
                 pending.work = Err(error.advice("Give options by file, table or split value; a part can have labels."));
             }
-            (pending, NameParts { file: &self.file.name, table, label, own: name, test, split: split.clone() })
+            // A pixel is named as one even where it is the only one.
+            let table = table.filter(|_| self.pixel.is_none()).map(str::to_string);
+            let label = self
+                .pixel
+                .iter()
+                .cloned()
+                .chain(label.map(str::to_string))
+                .reduce(|pixel, label| format!("{pixel}/{label}"));
+            let (file, test) = (self.file.name.clone(), test.to_string());
+            (pending, NameParts { file, table, label, own: name, test, split: split.clone() })
         };
         found.into_iter().enumerate().map(pending).collect()
     }

@@ -1,21 +1,22 @@
 //! From files to the parts that a step reads: each file is prepared under its own options.
 
 use super::inputs::named_inputs;
-use super::naming::{record_names, specimen_names};
-use super::offers::offers;
+use super::map::MapFile;
+use super::naming::{NameParts, record_names, specimen_names};
+use super::offers::{Offer, offers};
 use super::pending::PendingRecord;
 use super::reading::{dialect, reading_options};
 use super::scope::Scope;
 use super::source::{File, Source};
 use super::{derived, labels};
 use crate::digest::Digest;
-use crate::error::{Place, Result};
-use crate::ingest::Table;
+use crate::error::{Error, Place, Result};
 use crate::ingest::naming::Pattern;
-use crate::kinds::base::Reader;
+use crate::ingest::{Map, Table};
+use crate::kinds::base::{Reader, Work};
 use crate::options::Args;
 use crate::outcome::Warning;
-use crate::recording::{Prepared, prepare};
+use crate::recording::{Prepared, ReadingOptions, chosen_pixels, prepare};
 use crate::results::{Excluded, Record, Step, names};
 use crate::study::workspace::Stage;
 use rayon::prelude::*;
@@ -31,18 +32,26 @@ pub(crate) struct Sources {
     pub(crate) excluded: Vec<Excluded>,
     /// By path.
     pub(super) files: Vec<(String, Arc<Prepared>)>,
-    sources: Vec<Source>,
+    sources: Vec<Origin>,
     /// `labels`, if no path matches it, so that it is for the records' names.
     name_pattern: Option<Pattern>,
 }
 
-/// A file's recordings. `derived` takes the place of its tables. The file is left with what it was read under.
-fn prepared(
-    scope: &Scope,
-    reader: &Reader,
-    file: &mut File,
-    derived: Option<&(Arc<Table>, Digest)>,
-) -> Result<Arc<Prepared>> {
+enum Origin {
+    Part(Source),
+    Pixel(Arc<MapFile>, usize),
+}
+
+/// What one file holds for a step.
+enum Content {
+    /// With the warnings of what was passed over.
+    Parts(Arc<Prepared>, (Vec<Offer>, Vec<Warning>)),
+    /// With the pixels that are asked for.
+    Map(Arc<Map>, Arc<ReadingOptions>, Vec<usize>),
+}
+
+/// `derived` takes the place of the file's tables. The file is left with what it was read under.
+fn content(scope: &Scope, reader: &Reader, file: &mut File, derived: Option<&(Arc<Table>, Digest)>) -> Result<Content> {
     let whole = Record {
         name_parts: vec![file.name.clone()],
         labels: file.labels.clone(),
@@ -52,17 +61,23 @@ fn prepared(
     file.settings = scope.with_rows(scope.settings.clone(), &scope.specimens.rows_for(&whole))?;
     let (args, context) = (Args::new(scope.kind, &file.settings), scope.context);
     let options = Arc::new(reading_options(&args, Some(reader), scope.specimens.is_empty())?);
-    let (tables, content) = match derived {
-        Some((table, digest)) => (vec![table.clone()], *digest),
+    let (tables, map, content) = match derived {
+        Some((table, digest)) => (vec![table.clone()], None, *digest),
         None => {
             let dialect = dialect(&args)?;
             let parsed = context.inputs.parsed(&file.path, &dialect)?;
-            (parsed.tables.clone()?, Digest::of((&parsed.sha256, dialect)))
+            (parsed.tables.clone()?, parsed.map.clone(), Digest::of((&parsed.sha256, dialect)))
         }
     };
     file.digest = Digest::of((content, &file.path, format!("{options:?}")));
+    if let Some(map) = map {
+        return chosen_pixels(&map, &options).map(|chosen| Content::Map(map, options, chosen));
+    }
     let weight = |prepared: &Result<Arc<Prepared>>| Some(prepared.as_ref().ok()?.weight());
-    context.workspace.remembered((Stage::Recordings, file.digest), || prepare(&tables, &options).map(Arc::new), weight)
+    let key = (Stage::Recordings, file.digest);
+    let prepared = context.workspace.remembered(key, || prepare(&tables, &options).map(Arc::new), weight)?;
+    file.matched = prepared.matched.as_slice().into();
+    offers(&args, reader, &prepared).map(|offers| Content::Parts(prepared, offers))
 }
 
 impl Sources {
@@ -90,39 +105,72 @@ impl Sources {
                 digest: Digest::default(),
                 matched: Arc::default(),
             };
-            let found = prepared(scope, reader, &mut file, derived.as_ref()).and_then(|prepared| {
-                file.matched = prepared.matched.as_slice().into();
-                Ok((offers(&Args::new(scope.kind, &file.settings), reader, &prepared)?, prepared))
-            });
+            let found = content(scope, reader, &mut file, derived.as_ref());
             scope.context.progress.advance();
             (Arc::new(file), found)
         };
         let files: Vec<_> = paths.par_iter().zip(names::file_names(&paths)).map(of_file).collect();
         let mut all = Self { paths, warnings: warnings.unwrap_or_default(), ..Self::default() };
+        let is_labelled = files.iter().any(|(file, _)| !file.labels.is_empty());
         for (file, found) in files {
+            let part = |offer| Origin::Part(Source { file: file.clone(), offer, pixel: None });
             match found {
-                Ok(((offers, warnings), prepared)) => {
+                Ok(Content::Parts(prepared, (offers, warnings))) => {
                     let reason = prepared.emptied.clone().filter(|_| offers.is_empty());
                     all.excluded.extend(reason.map(|reason| Excluded {
                         name: file.name.clone(),
                         reason,
                         is_by_name: false,
                     }));
-                    all.sources.extend(offers.into_iter().map(|offer| Source { file: file.clone(), offer: Ok(offer) }));
+                    all.sources.extend(offers.into_iter().map(Ok).map(part));
                     all.warnings.extend(warnings);
                     all.files.push((file.path.to_string(), prepared));
                 }
-                Err(error) => all.sources.push(Source { offer: Err(error.at(&Place::new(&file.path))), file }),
+                Ok(Content::Map(map, options, chosen)) => {
+                    let map = Arc::new(MapFile { file, map, options });
+                    all.sources.extend(chosen.into_iter().map(|index| Origin::Pixel(map.clone(), index)));
+                }
+                Err(error) => all.sources.push(part(Err(error.at(&Place::new(&file.path))))),
             }
         }
-        all.name_pattern = pattern.filter(|_| all.sources.iter().all(|source| source.file.labels.is_empty()));
+        all.name_pattern = pattern.filter(|_| !is_labelled);
         Ok(all)
     }
 
-    /// Has the kind read each source.
+    fn read(&self, scope: &Scope, reader: &Reader, source: usize) -> Vec<(PendingRecord, NameParts)> {
+        match &self.sources[source] {
+            Origin::Part(source) => source.read(scope, reader, self.name_pattern.as_ref()),
+            Origin::Pixel(map, index) => map.read(*index, scope, reader, self.name_pattern.as_ref()),
+        }
+    }
+
+    /// Reads the rows of a record that was put aside.
+    pub(crate) fn restore(&self, scope: &Scope, pending: &mut PendingRecord) {
+        let Some(((source, place), reader)) = pending.origin.zip(scope.kind.reader()) else { return };
+        let changed = || Error::new("the file has changed during the run").at(&Place::new(&pending.record.path));
+        (pending.work, pending.recording) = match self.read(scope, reader, source).into_iter().nth(place) {
+            Some((again, _)) => (again.work, again.recording),
+            None => (Err(changed()), None),
+        };
+    }
+
+    /// Has the kind read each source. The rows of a map's pixels are put aside at once.
     pub(crate) fn queue(&self, scope: &Scope, reader: &Reader) -> Vec<PendingRecord> {
-        let read =
-            self.sources.par_iter().flat_map_iter(|source| source.read(scope, reader, self.name_pattern.as_ref()));
+        let (progress, is_pixel) = (scope.context.progress, |origin: &Origin| matches!(origin, Origin::Pixel(..)));
+        if let count @ 1.. = self.sources.iter().filter(|origin| is_pixel(origin)).count() {
+            progress.begin(&format!("{}: reading pixels", scope.name), count);
+        }
+        let read = self.sources.par_iter().enumerate().flat_map_iter(|(source, origin)| {
+            let mut records = self.read(scope, reader, source);
+            if is_pixel(origin) {
+                for (place, (pending, _)) in records.iter_mut().enumerate() {
+                    (pending.origin, pending.recording) = (Some((source, place)), None);
+                    pending.work.iter_mut().for_each(|work| *work = Work::PutAside);
+                }
+                progress.advance();
+            }
+            records
+        });
         let (mut queue, parts): (Vec<PendingRecord>, Vec<_>) = read.unzip();
         let names = record_names(&parts, scope.kind.reading()).into_iter().zip(specimen_names(&parts));
         for (pending, (name, specimen)) in queue.iter_mut().zip(names) {

@@ -5,10 +5,9 @@ use crate::kinds::base::{Action, Work};
 use crate::options::common::{CALIBRATE, ORIGIN};
 use crate::outcome::{Outcome, Warning};
 use crate::results::{Excluded, Record, Step};
-use crate::study::analysis::fits::fit_all;
 use crate::study::analysis::measured::against_measured;
 use crate::study::analysis::{
-    calibration, choices, contrasts, means, propagation, repeats, specimens, sweep, systematic,
+    calibration, choices, contrasts, means, pixels, propagation, repeats, specimens, sweep, systematic,
 };
 use crate::study::file::{Plan, PlannedStep};
 use crate::study::records::{Context, PendingRecord, Scope, Sources, Specimens, label_by_name, overviews, selected};
@@ -58,15 +57,17 @@ fn work(
         let paths = sources.paths.iter().chain(&specimens.paths);
         step.inputs = paths.filter_map(|path| Some((path.clone(), context.inputs.sha256(path)?))).collect();
         step.warnings = [&sources.warnings[..], &notes].concat();
-        let (found, excluded) = queue(&scope, &sources, earlier, resolver, &mut step.warnings)?;
+        let (mut found, excluded) = queue(&scope, &sources, earlier, resolver, &mut step.warnings)?;
         if let Some(choice) = choices::after_reading(&found).filter(|choice| choices::is_new(choice, step)) {
             choices::apply(&choice, step);
             continue;
         }
         step.excluded = excluded;
+        step.warnings.extend(pixels::restore_some(&scope, &sources, &mut found)?);
         step.overviews = overviews(&scope.args(), &sources, &found);
         let tasks = choices::tasks(&found);
-        step.records = if scope.kind.predicts() { predict_all(&scope, found)? } else { fit_all(&scope, found) };
+        step.records =
+            if scope.kind.predicts() { predict_all(&scope, found)? } else { pixels::work_out(&scope, &sources, found) };
         match (!has_chosen_law).then(|| choices::after_fitting(&scope, &tasks, &step.records)).flatten() {
             Some(choice) => {
                 choices::apply(&choice, step);
@@ -80,7 +81,8 @@ fn work(
     (step.groups, step.whole) = means::summarise(&scope, &step.records, &mut step.warnings);
     step.specimens = specimens::as_records(&scope, &step.records);
     let refit = |scope: &Scope| {
-        queue(scope, &sources, earlier, resolver, &mut Vec::new()).map(|(queue, _)| fit_all(scope, queue))
+        let (mut found, _) = queue(scope, &sources, earlier, resolver, &mut Vec::new())?;
+        pixels::restore_some(scope, &sources, &mut found).map(|_| pixels::work_out(scope, &sources, found))
     };
     let shifted = if scope.kind.predicts() { Vec::new() } else { systematic::add_to_step(&scope, step, refit)? };
     if !step.has_failed() {

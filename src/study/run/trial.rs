@@ -66,7 +66,7 @@ fn fault(scope: &Scope, pending: &PendingRecord) -> Result<()> {
     let settings = &pending.record.settings;
     match pending.work.as_ref().map_err(Error::clone)? {
         Work::Fit(task) => constrained(&Args::new(scope.kind, settings), task, task.candidates.clone()).map(drop),
-        Work::Done(_) => Ok(()),
+        Work::Done(_) | Work::PutAside => Ok(()),
         Work::Predict(_) => {
             let is_absent = |name: &str| settings.get(name).or(settings.get(&START.key(name))).is_none();
             Error::gather(scope.kind.specs().filter(|spec| spec.required && is_absent(spec.name)).map(missing))
