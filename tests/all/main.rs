@@ -16,6 +16,7 @@ mod layers;
 mod layouts;
 mod losses;
 mod manual;
+mod maps;
 mod materials;
 mod mending;
 mod names;

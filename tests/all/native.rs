@@ -44,6 +44,99 @@ fn trackers_exports_bring_their_points_and_their_clock() {
 }
 
 #[test]
+fn a_sleap_project_has_a_table_per_video_and_its_corrections_count() {
+    let (lab, film) = (Lab::new(), "--frame-rate 100Hz --scale 1px/mm --smoother quadratic");
+    let step = lab.step(&format!("track $NATIVE/toads.slp --point large/snout {film}"));
+    has(record(&step, "day"), &[("peak_speed", 0.4), ("duration", 0.11)], 1e-9);
+    has(record(&step, "night"), &[("peak_speed", 0.8)], 1e-9);
+    let said = step["warnings"].to_string();
+    assert!(said.contains("1 of 12 frames") && said.contains("1 instance left out"), "{said}");
+    has(&lab.step(&format!("track $NATIVE/one-toad.slp --point snout {film}")), &[("peak_speed", 0.2)], 1e-9);
+    lab.fails("inspect $NATIVE/untracked-toads.slp", &["2 animals", "Run the tracking"]);
+}
+
+#[test]
+fn arrays_have_no_units_and_infinity_is_a_gap() {
+    let lab = Lab::new();
+    let beetle =
+        lab.step(r#"track $NATIVE/beetle.npz --columns "time=t [s]" --columns "x=x [cm]" --columns "y=y [cm]""#);
+    has(&beetle, &[("mean_speed", 0.13), ("peak_speed", 0.1314)], 0.02);
+    lab.fails("track $NATIVE/beetle.npz", &["scale"]);
+    assert!(lab.run("inspect $NATIVE/beetle.npz").out.contains("`frame_rate`, `label`"));
+}
+
+#[test]
+fn motives_positions_are_points_on_a_clock_without_rounding() {
+    let step = Lab::new().step("track $NATIVE/motive.csv --point all --smoother quadratic");
+    all_near(&step, "peak_speed", &[0.36, 0.72, 1.08], 1e-9);
+    has(record(&step, "Toad:snout"), &[("peak_speed", 1.08), ("duration", 34.0 / 360.0)], 1e-9);
+    has(&Lab::new().step("track $NATIVE/motive.csv --point Toad --frame-rate 36Hz"), &[("mean_speed", 0.036)], 1e-9);
+}
+
+#[test]
+fn vicons_sections_are_tables_on_one_clock() {
+    let lab = Lab::new();
+    let force = r#"--columns time=Time --columns "force=Plate 2 - Force Fz""#;
+    lab.step(&format!("series $NATIVE/vicon.csv --table Devices {force} --out out"));
+    let [times, forces] = ["time [s]", "force [N]"].map(|name| lab.column("out/tables/series.csv", name));
+    assert_eq!((times.len(), times[3], forces[3]), (24, 0.115, 6.5));
+    let step = lab.step("track $NATIVE/vicon.csv --out out");
+    has(&step, &[("mean_speed", 0.25)], 1e-9);
+    near(lab.column("out/tables/track.csv", "time [s]")[0], 0.1, 1e-9);
+    let text = std::fs::read_to_string(format!("{ROOT}/tests/cases/native/vicon.csv")).unwrap();
+    let continental = lab.write("a.csv", text.replace(',', ";").replace('.', ",")).step("track a.csv");
+    assert_eq!(continental["values"], step["values"]);
+}
+
+#[test]
+fn an_export_reads_alike_from_a_spreadsheet_and_in_utf_16() {
+    for (file, separator, line) in [
+        ("native/motive.csv", ',', "track FILE --point Toad:snout"),
+        ("native/vicon.csv", ',', "track FILE"),
+        ("reading/jpk-text.txt", ' ', "indentation FILE --probe sphere --radius 5um"),
+    ] {
+        let (lab, text) = (Lab::new(), std::fs::read_to_string(format!("{ROOT}/tests/cases/{file}")).unwrap());
+        let mut workbook = rust_xlsxwriter::Workbook::new();
+        let sheet = workbook.add_worksheet();
+        for (cells, row) in text.lines().zip(0..) {
+            for (cell, column) in cells.split(separator).zip(0..) {
+                let _ = match cell.parse::<f64>() {
+                    Ok(number) => sheet.write(row, column, number),
+                    Err(_) => sheet.write(row, column, cell),
+                };
+            }
+        }
+        let padded = String::from_iter(text.lines().map(|line| line.replace(separator, ";") + ";;\r\n"));
+        let wide = Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes));
+        let values = |bytes: &[u8]| lab.write("a.dat", bytes).step(&line.replace("FILE", "a.dat"))["values"].take();
+        for bytes in [workbook.save_to_buffer().unwrap(), padded.into_bytes(), wide] {
+            let (found, expected) = (values(&bytes), values(text.as_bytes()));
+            let (name, _) = expected.as_object().unwrap().iter().next().unwrap();
+            near(found[name]["value"].as_f64().unwrap(), expected[name]["value"].as_f64().unwrap(), 1e-9);
+        }
+    }
+}
+
+#[test]
+fn a_text_curve_that_is_cut_within_its_approach_gives_no_modulus() {
+    let text = std::fs::read_to_string(format!("{ROOT}/tests/cases/reading/jpk-text.txt")).unwrap();
+    let (lab, lines) = (Lab::new(), Vec::from_iter(text.lines().take(150)).join("\n"));
+    let counted = format!("# recorded-num-points: 999\n{lines}\n");
+    for cut in [&lines[..lines.len() - 20], &counted] {
+        lab.write("a.txt", cut).fails("indentation a.txt --probe sphere --radius 5um", &["JPK text", "cut short"]);
+    }
+}
+
+#[test]
+fn a_nanoscope_curves_travel_is_its_sensors() {
+    has(
+        &Lab::new().step("indentation $NATIVE/sensor.001 --probe sphere --radius 2um"),
+        &[("youngs_modulus", 4000.0)],
+        0.03,
+    );
+}
+
+#[test]
 fn three_zeros_from_qualisys_are_a_gap() {
     let row = |row: u32| if row < 30 { format!("{}\t5\t7\n", 100 + 2 * row) } else { "0\t0\t0\n".into() };
     for names in ["", "hip X\thip Y\thip Z\n"] {
@@ -132,15 +225,83 @@ fn real_native_files_give_what_a_separate_reading_does() {
         ("track qualisys-collision.tsv --point a", "peak_speed", 0.64478, 0.02),
         ("track kinovea-jump.xml --point Malleole", "peak_speed", 1.856, 0.06),
         ("track gait.c3d --point RHEE", "peak_speed", 4.8271, 0.001),
-        ("indentation jpk-inline.jpk-force --probe sphere --radius 10um", "youngs_modulus", 14742.0, 0.1),
+        ("indentation jpk-inline.jpk-force --probe sphere --radius 10um", "youngs_modulus", 14742.0, 0.01),
         ("indentation jpk-shared.jpk-force --probe sphere --radius 10um", "youngs_modulus", 206.35, 0.06),
+        ("indentation pyjibe.tab --probe sphere --radius 10um", "youngs_modulus", 14742.0, 0.01),
+        ("indentation asylum.ibw --probe sphere --radius 5um", "youngs_modulus", 50090.0, 0.03),
+        (
+            "indentation nanoscope-gel.spm --probe sphere --radius 2um --baseline drifting",
+            "youngs_modulus",
+            700.7,
+            0.03,
+        ),
+        (
+            r#"track c-start.mat --columns "time=tsec [s]" --columns "x=mxmm.1 [mm]" --columns "y=mymm.1 [mm]""#,
+            "peak_speed",
+            2.4183,
+            0.001,
+        ),
+        (r#"track motive-markers.csv --point "Unlabeled 1051""#, "duration", 2.7889, 0.001),
+        ("track qualisys-collision.tsv --point b", "duration", 3.194, 0.001),
     ] {
         let line = line.replacen(' ', " $CORPUS/native/", 1);
         // The separate reading of a track is by the parabola.
         let smoother = if name == "peak_speed" { " --smoother quadratic" } else { "" };
         has(&lab.step(&format!("{line}{smoother}")), &[(name, expected)], relative);
-        for command in ["inspect", "init"] {
-            assert_eq!(lab.run(&format!("{command} {}", words(&line)[1])).status, 0, "{command}: {line}");
+    }
+    for entry in std::fs::read_dir(format!("{ROOT}/../shared/corpus/native")).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        for command in ["inspect", "init"].into_iter().filter(|_| name != "README.md") {
+            assert_eq!(lab.run(&format!("{command} $CORPUS/native/{name}")).status, 0, "{command} {name}");
         }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn real_maps_give_nanites_moduli() {
+    let lab = Lab::new();
+    let map = lab.step("indentation $CORPUS/native/jpk-map.jpk-force-map --probe sphere --radius 18.64um");
+    all_near(&map, "youngs_modulus", &[40.866, 53.564, 11439.0], 0.01);
+    has(record(&map, "pixel 129"), &[("position_x", -999.77e-6), ("position_y", -1754.06e-6)], 1e-5);
+    let image = lab.step("indentation $CORPUS/native/jpk-qi.jpk-qi-data --probe sphere --radius 20nm");
+    all_near(&image, "youngs_modulus", &[18710.0, 22190.0, 27070.0, 55520.0], 0.01);
+    assert!(only_notes(&image, "assumption"));
+}
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn real_arrays_and_sections_keep_their_order() {
+    let lab = Lab::new();
+    let column = |file: &str, options: &str| {
+        lab.step(&format!("series $CORPUS/native/{file} {options} --out out"));
+        lab.column("out/tables/series.csv", if options.contains("Time") { "x [s]" } else { "x" })
+    };
+    near(column("matlab73-matrices.mat", "--columns x=var1.1 --columns y=var2.3")[1], 0.631976, 1e-5);
+    near(column("matlab73-matrices.mat", "--columns x=var2.3 --columns y=var1.1")[0], 0.0189589, 1e-5);
+    assert_eq!(column("matlab73-struct.mat", "--columns x=s.c --columns y=s.c"), [1.0, 2.0, 3.0]);
+    near(column("vicon-sections.csv", "--table Devices --columns x=Time --columns y=Frame")[5], 5.0 / 300.0, 1e-9);
+}
+
+/// The fly darts, and the dancer starts from rest. The adaptive smoother takes both for noise.
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn real_sleap_projects_give_sleap_ios_speeds() {
+    for (rest, speed) in [
+        ("flies.slp --point female/thorax --frame-rate 100Hz --scale 30px/mm --range time=10.995s..12.995s", 0.016417),
+        ("untracked.slp --point left_hip --frame-rate 30Hz --scale 1px/mm --range time=0.01s..3.01s", 0.24994),
+    ] {
+        has(&Lab::new().step(&format!("track $CORPUS/native/sleap-{rest}")), &[("peak_speed", speed)], 0.001);
+    }
+}
+
+/// No peak is below the mean speed between two frames: the fish's snout covers 7.57 mm in 3 ms, and the ankle 20.7 cm in 84 ms.
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn real_peaks_that_the_parabola_flattens_reach_their_chords() {
+    let fish = r#"c-start.mat --columns "time=tsec [s]" --columns "x=mxmm.1 [mm]" --columns "y=mymm.1 [mm]""#;
+    for (rest, chord) in [(fish, 2.524), ("kinovea-jump.xml --point Malleole", 2.465)] {
+        let peak = value(&Lab::new().step(&format!("track $CORPUS/native/{rest}")), "peak_speed");
+        assert!((chord..1.03 * chord).contains(&peak), "{peak}");
     }
 }

@@ -109,6 +109,7 @@ fn expand(text: &str) -> String {
     assert!(!text.contains("$CORPUS") || Path::new(&corpus).is_dir(), "the corpus is missing from {corpus}");
     text.replace("$CORPUS", &corpus)
         .replace("$DEFAULTS", "$CASES/defaults")
+        .replace("$NATIVE", "$CASES/native")
         .replace("$READING", "$CASES/reading")
         .replace("$CASES", "$ROOT/tests/cases")
         .replace("$LAYOUTS", "$ROOT/tests/layouts")
