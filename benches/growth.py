@@ -96,6 +96,12 @@ JOBS = [
     *reading("relaxation", simulated.relaxation, "--model fractional-kelvin-voigt", 100_000, 500, 20),
     *reading("indentation", simulated.indentation, SPHERE, 50_000, 2_000, 100),
     together("indentation", simulated.indentation, SPHERE, 500, 20),
+    Job(
+        "indentation",
+        "pixels of a map",
+        1_640,
+        lambda count: f"indentation {simulated.force_map(count, 1000)} {SPHERE}",
+    ),
     *reading("oscillation", simulated.oscillation, "", 50_000, 640, 100),
     *reading("pull-off", simulated.pull, "--radius 5mm --average", 100_000, 500, 200),
     *reading("power-law", simulated.bodies, "", 20_000, 20, 500),

@@ -1,6 +1,7 @@
 """Simulated experiments of any size. Each gives its header and one record's columns, for so many rows."""
 
 import math
+import zipfile
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -151,3 +152,43 @@ def saved(experiment: Experiment, rows: int, records: int = 1, *, groups: int = 
             formats = cells if "," in cells else ",".join([cells] * len(columns))
             np.savetxt(file, np.column_stack(columns), "".join(f"{label}," for label in labels.values()) + formats)
         return file.name
+
+
+def force_map(pixels: int, rows: int) -> str:
+    """Writes a JPK map of a gel with a stiff spot and a soft stripe, under a sphere of 5 um, and gives its name."""
+    side, grid = math.ceil(math.sqrt(pixels)), "force-scan-map.position-pattern.grid"
+    sizes = {"ulength": 1e-4, "vlength": 1e-4, "ilength": side, "jlength": side}
+    shared = "".join(
+        f"lcd-info.{own}.type=float-data\nlcd-info.{own}.conversion-set.conversions.base=volts\n" for own in "01"
+    )
+    for channel, slot, base, factor in [
+        (0, "distance", "volts", 1e-9),
+        (0, "force", "distance", 1),
+        (1, "nominal", "volts", 1e-6),
+    ]:
+        key = f"lcd-info.{channel}.conversion-set.conversion.{slot}"
+        shared += f"{key}.base-calibration-slot={base}\n{key}.scaling.multiplier={factor}\n{key}.scaling.offset=0\n"
+    name, travel = f"simulated-{pixels}.jpk-force-map", np.linspace(-2, 1, rows)
+    with zipfile.ZipFile(name, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
+        file.writestr(
+            "header.properties",
+            "type=force-scan-map\n" + "".join(f"{grid}.{key}={own}\n" for key, own in sizes.items()),
+        )
+        file.writestr("shared-data/header.properties", shared)
+        for pixel in range(pixels):
+            y, x = (own / side for own in divmod(pixel, side))
+            modulus = (1 if x > 0.8 else 3) + 12 * math.exp(-40 * ((x - 0.3) ** 2 + (y - 0.7) ** 2))
+            force = 16 / 9 * modulus * random.lognormal(0, 0.1) * math.sqrt(5) * np.maximum(travel, 0) ** 1.5
+            key = "force-scan-series.header.position"
+            file.writestr(
+                f"index/{pixel}/header.properties", f"type=force-scan-series\n{key}.x={1e-4 * x}\n{key}.y={1e-4 * y}"
+            )
+            for number, (style, way) in enumerate([("extend", 1), ("retract", -1)]):
+                folder, key = f"index/{pixel}/segments/{number}", "force-segment-header"
+                links = "channel.vDeflection.lcd-info.*=0\nchannel.height.lcd-info.*=1"
+                file.writestr(
+                    f"{folder}/segment-header.properties", f"{key}.duration=1\n{key}.settings.style={style}\n{links}"
+                )
+                file.writestr(f"{folder}/channels/vDeflection.dat", noisy(force, 0.02)[::way].astype(">f4").tobytes())
+                file.writestr(f"{folder}/channels/height.dat", (-travel - force / 1000)[::way].astype(">f4").tobytes())
+    return name
