@@ -8,7 +8,7 @@ use crate::ingest::vocabulary::{DEFLECTIONS, HOLDERS, PIEZOS, TIPS};
 use crate::remedy::Remedy;
 use crate::role::{DISPLACEMENT, FORCE, Role};
 use crate::spelling::key;
-use crate::statistics::median;
+use crate::statistics::{median, range};
 use crate::units::{conversion, heading_conversion, is_unit};
 use std::ops::Range;
 
@@ -82,6 +82,12 @@ impl Part {
         let [piezo, tip] =
             [PIEZOS, TIPS].map(|names| self.named(names).next()?.rows_in_si(DISPLACEMENT, rows.clone()).ok());
         Some(piezo?.into_iter().zip(tip?).map(|(piezo, tip)| piezo - tip).collect())
+    }
+
+    /// How far a cantilever bends under a newton, or 0 if the record is not known to be of one.
+    pub(crate) fn cantilever_compliance(&self) -> f64 {
+        let of_file = || Some(range(&self.bending(0..self.rows())?) / range(&self.numbers(FORCE).ok()?));
+        self.options.spring_constant.map(f64::recip).or_else(of_file).filter(|own| own.is_finite()).unwrap_or(0.0)
     }
 
     /// How far the instrument gives way under a newton, beyond what the `travel` has had taken off it.

@@ -260,3 +260,48 @@ fn a_surface_that_is_too_hard_is_called_so() {
     lab.write("a.jpk-force", single(&[("extend", approach)]))
         .fails(&format!("indentation a.jpk-force {SPHERE}"), &["too hard"]);
 }
+
+/// A soft foot of 0.5 nN, and then a wall. The sensitivity is too low by the `error`, so that share of the bending passes for depth.
+fn on_glass(error: f64) -> Vec<Segment> {
+    let mut noise = noise(1);
+    let foot = (-200..50).map(|row| [2e-9 * f64::from(row), 5e-10 * (f64::from(row.max(0)) / 50.0).powf(1.5)]);
+    let wall = (0..50).map(|row| 2e-10 * f64::from(row)).map(|load| [1e-7 + error * load / STIFFNESS, 5e-10 + load]);
+    vec![("extend", foot.chain(wall).map(|[tip, force]| [tip, force + 1e-11 * noise()]).collect())]
+}
+
+#[test]
+fn an_error_of_the_sensitivity_gives_a_hard_surface_no_upper_limit() {
+    let (lab, command) = (Lab::new(), format!("indentation a.jpk-force {SPHERE}"));
+    let high = |step: &serde_json::Value| step["values"]["youngs_modulus"]["high"].as_f64();
+    for error in [-0.03, 0.0, 0.03, 0.08] {
+        let step = lab.write("a.jpk-force", single(&on_glass(error))).step(&command);
+        assert!(high(&step).is_none() && step.to_string().contains("too hard"), "{error}");
+    }
+    let kept = lab.step(&format!("{command} --artefacts keep"));
+    assert!(high(&kept).is_some() && really_warns(&kept, "assumption"));
+
+    // With Hertz's law, the upper half of the force takes 1 − 2^(−2/3) of the depth: here 0.2 and 0.05 of its bending.
+    let modulus = |share: f64| (1.0 - 0.5f64.powf(2.0 / 3.0)) * 1e-6 * STIFFNESS / (0.5 * share * 16.0 / 9.0 * 2e-12);
+    let step = lab.write("a.jpk-force", single(&curve(modulus(0.2), 1e-11, 1))).step(&command);
+    assert!(high(&step).is_some() && !step.to_string().contains("too hard"));
+    has(&step, &[("youngs_modulus", modulus(0.2))], 0.01);
+    let step = lab.write("a.jpk-force", single(&curve(modulus(0.05), 1e-11, 1))).step(&command);
+    // A twentieth of the bending, in depths of 1 µm.
+    let hidden = 0.05 * 16.0 / 9.0 * modulus(0.05) * 2e-12 / STIFFNESS / 1e-6;
+    near(step["values"]["youngs_modulus"]["low"].as_f64().unwrap(), modulus(0.05) / (1.0 + hidden).powf(1.5), 0.01);
+    assert!(high(&step).is_none());
+}
+
+#[test]
+fn a_hold_on_a_surface_that_is_too_hard_gives_no_modulus() {
+    for (modulus, is_too_hard) in [(2e3, false), (2e6, true)] {
+        let (mut segments, mut noise) = (curve(modulus, 1e-15 * modulus, 1), noise(2));
+        let [depth, force] = segments[0].1[ROWS - 1];
+        let relaxed = |row: u32| [depth, force * (0.98 + 0.02 * (-f64::from(row) / 40.0).exp() + 1e-4 * noise())];
+        segments[1] = ("pause", (1..400).map(relaxed).collect());
+        let lab = Lab::new();
+        let step = lab.write("a.jpk-force", single(&segments)).step(&format!("relaxation a.jpk-force {SPHERE}"));
+        assert_eq!(is_withheld(&step, "youngs_modulus"), is_too_hard, "{step}");
+        assert_eq!(step.to_string().contains("too hard"), is_too_hard);
+    }
+}

@@ -263,6 +263,8 @@ fn real_maps_give_nanites_moduli() {
     let lab = Lab::new();
     let map = lab.step("indentation $CORPUS/native/jpk-map.jpk-force-map --probe sphere --radius 18.64um");
     all_near(&map, "youngs_modulus", &[40.866, 53.564, 11439.0], 0.01);
+    // That pixel's tip stands still while the force rises by its last third, as on the dish.
+    assert!(record(&map, "pixel 129")["values"]["youngs_modulus"]["high"].is_null());
     has(record(&map, "pixel 129"), &[("position_x", -999.77e-6), ("position_y", -1754.06e-6)], 1e-5);
     let image = lab.step("indentation $CORPUS/native/jpk-qi.jpk-qi-data --probe sphere --radius 20nm");
     all_near(&image, "youngs_modulus", &[18710.0, 22190.0, 27070.0, 55520.0], 0.01);

@@ -92,7 +92,8 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: S
         ..Parameter::linear(pressing::CONTACT_POINT.name, range(&target.measured)).local()
     };
     let shared = Arc::new((convolution, basis, probe, target));
-    let (own, at) = (shared.clone(), args.optional(&channels::AT));
+    let (own, at, bending) =
+        (shared.clone(), args.optional(&channels::AT), largest * view.part.cantilever_compliance());
     let problems = move |formula: ViscoelasticLaw, mut starts: Vec<Vec<f64>>| {
         let (parameters, (.., target), shared) =
             ([viscoelastic::parameters(formula, &starts), vec![contact.clone()]].concat(), &*own, own.clone());
@@ -124,7 +125,7 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: S
             compliances(&fitted.sound(), probe, contact).into_iter(),
             at,
         );
-        probe::check_depth(probe, maximum(target.measured.iter().copied()) - contact, &mut outcome);
+        probe::check_depth(probe, maximum(target.measured.iter().copied()) - contact, bending, &mut outcome);
         let shared = shared.clone();
         history::offer(&mut outcome, DEPTH, span, false, move |material| {
             let (convolution, basis, probe, _) = &*shared;

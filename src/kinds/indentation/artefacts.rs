@@ -1,4 +1,4 @@
-//! What bends a loading ramp away from its law: a sloping baseline, a snap into contact, and a probe that goes too deep.
+//! What bends a loading ramp away from its law: a sloping baseline, a snap into contact, a probe that goes too deep, and a hard surface.
 
 use crate::kinds::prelude::*;
 use crate::kinds::shared::pressing::clear_of;
@@ -88,6 +88,31 @@ pub(super) fn beyond_small_strain(fitted: &Fitted, probe: &Probe, contact: f64) 
         (probe::too_strained(probe, maximum(fitted.rows().map(depth)))?, probe::MOST_STRAIN * probe.thickness()?);
     let rows = fitted.rows().filter(|&row| depth(row) > most);
     Some(Artefact::in_rows(rows, "the probe is deeper than 30 % of the sample's thickness", warning))
+}
+
+/// Judged by the upper half of the force, since surface forces or dirt give even a hard surface a soft foot. `compliance`
+/// is the cantilever's.
+pub(super) fn hard_surface(ramp: &Observed, compliance: f64) -> Option<Warning> {
+    let (travel, force) = (&ramp[role::DISPLACEMENT], &ramp[role::FORCE]);
+    let peak = greatest(0..force.len(), |row| force[row])?;
+    let half = force.iter().position(|own| *own >= force[0].midpoint(force[peak]))?;
+    let warning = probe::too_hard(travel[peak] - travel[half], compliance * (force[peak] - force[half]))?;
+    let advice =
+        format!("{} For a soft layer on a hard base, fit only the first part with `max_depth`.", warning.advice);
+    Some(Warning { advice, ..warning })
+}
+
+/// What a hard surface leaves known: it is at least as stiff as if the bending's whole error had been depth.
+pub(super) fn leave_lower_limits(fitted: &Fitted, probe: &Probe, contact: f64, compliance: f64, outcome: &mut Outcome) {
+    let (modulus, travel) =
+        (fitted.parameter(YOUNGS_MODULUS.name, YOUNGS_MODULUS.unit), &fitted.data[role::DISPLACEMENT]);
+    let depth = maximum(fitted.rows().map(|row| travel[row])) - contact;
+    let error = probe::BENDING_ERROR * compliance * modulus.value * probe.force_per_modulus(depth);
+    let share = probe.force_per_modulus(depth) / probe.force_per_modulus(depth + error);
+    outcome.put(YOUNGS_MODULUS.name, modulus);
+    for (_, estimate) in outcome.values.iter_mut().filter(|(_, own)| ["Pa", "N/m"].contains(&&*own.unit)) {
+        estimate.spanning(share * (estimate.value - estimate.reaches()[0])).open_above();
+    }
 }
 
 /// A ramp that has another shape than the probe's law has no modulus, as when the sample yields or breaks.

@@ -186,15 +186,27 @@ fn task(view: &View, (mut data, signs): (Observed, Signs)) -> Result<FitTask> {
             .collect()
     };
     let problem = Problem { resolution: step, ..problem.serial(scale) };
+    let compliance = view.part.cantilever_compliance();
+    let hard = artefacts::hard_surface(&data, compliance);
+    let has_only_limits = hard.is_some() && args.mends() && args.number(&FIX.key(YOUNGS_MODULUS.name)).is_none();
+    data.warnings.extend(hard.map(|warning| Warning { is_note: has_only_limits, ..warning }));
     let task = FitTask::new(problem, "N", data, move |fitted| {
         let mut outcome = describe(fitted, direction, &probe, has_approach, zero);
+        if has_only_limits {
+            let contact = direction * fitted.value(CONTACT_POINT.name);
+            artefacts::leave_lower_limits(fitted, &probe, contact, compliance, &mut outcome);
+        }
         // A joint fit also misses a ramp that is only stiffer than the others.
         outcome.warnings.extend(artefacts::other_shape(fitted).filter(|_| !is_joint));
         stated.into_iter().for_each(|modulus| _ = outcome.set(&INSTRUMENT_MODULUS, modulus));
         Ok(outcome)
     });
     let task = FitTask { artefacts: known, response, inspect: Some(Box::new(inspect)), ..task };
-    Ok(FitTask { holdable: &[FORCE_OFFSET], ..task }.advising(|name| {
+    let task = FitTask { holdable: &[FORCE_OFFSET], ..task };
+    if has_only_limits {
+        return Ok(task.advising(|_| "The sample is too hard for this cantilever. Take a stiffer one"));
+    }
+    Ok(task.advising(|name| {
         if name == CONTACT_POINT.name {
             "The record starts in contact. Start it with the probe clear of the sample"
         } else {

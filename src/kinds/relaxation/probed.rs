@@ -152,7 +152,7 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: S
             columns
         })]
     };
-    let at = args.optional(&hold::AT);
+    let (at, bending) = (args.optional(&hold::AT), range(&target.measured) * view.part.cantilever_compliance());
     let task =
         Experiment { response, problems: Box::new(problems) }.task(args, "N", data, move |fitted, material| {
             let (mut outcome, contact) = (Outcome::default(), direction * fitted.value(CONTACT_POINT.name));
@@ -179,7 +179,7 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: S
                 Figure { name: "hold".into(), ..Figure::fit("The first hold", "time_held", "force").log(true, false) };
             outcome.figures = vec![Figure::fit("Ramp and relaxation", "time", "force"), held];
             hold::describe(&share, fitted.without_left_out(moduli(contact).into_iter(), halfway), at, &mut outcome);
-            probe::check_depth(&travel.probe, maximum(travel.levels.iter().copied()) - surface, &mut outcome);
+            probe::check_depth(&travel.probe, maximum(travel.levels.iter().copied()) - surface, bending, &mut outcome);
             let (travel, basis) = (travel.clone(), std::sync::OnceLock::new());
             history::offer(&mut outcome, role::FORCE, span, false, move |material| {
                 travel.convolution.response(material, basis.get_or_init(|| travel.basis(contact)))

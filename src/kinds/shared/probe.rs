@@ -92,6 +92,20 @@ pub(crate) fn voiding(warning: Warning, advice: &str) -> Warning {
     Warning { advice, ..warning.on(VOIDS_MODULI) }
 }
 
+/// A cantilever's sensitivity, and so its bending, is known to about this share.
+pub(crate) const BENDING_ERROR: f64 = 0.05;
+
+/// For a tip that sinks in by `depth` while its cantilever bends by so much. The depth is the travel less the bending, so on
+/// a hard surface it is only the error of that.
+pub(crate) fn too_hard(depth: f64, bending: f64) -> Option<Warning> {
+    /// At a depth of so many of those errors, one of them can double a modulus.
+    const LEAST_ERRORS: f64 = 2.0;
+    let finding = "the sample is too hard for this cantilever: the tip sinks in by under a tenth of the bending, which an \
+                   error of the sensitivity could account for";
+    (bending > 0.0 && depth < LEAST_ERRORS * BENDING_ERROR * bending)
+        .then(|| Warning::new(Code::Assumption, finding, "Take a stiffer cantilever."))
+}
+
 /// Beyond this share of its thickness a layer is no longer at small strain.
 pub(crate) const MOST_STRAIN: f64 = 0.3;
 
@@ -109,11 +123,12 @@ pub(crate) fn set_thickness_factor(probe: &Probe, deepest: f64, outcome: &mut Ou
     probe.thickness_factor(deepest.max(0.0)).into_iter().for_each(|factor| _ = outcome.set(&THICKNESS_FACTOR, factor));
 }
 
-/// Adds what the geometry makes of a hold at this depth, and warns where it no longer holds.
-pub(crate) fn check_depth(probe: &Probe, deepest: f64, outcome: &mut Outcome) {
+/// Adds what the geometry makes of a hold at this depth, and warns where it no longer holds. `bending` is a cantilever's, or 0.
+pub(crate) fn check_depth(probe: &Probe, deepest: f64, bending: f64, outcome: &mut Outcome) {
     let is_too_deep = matches!(probe.shape, Shape::Sphere { radius } if deepest > radius);
     let beyond_radius = is_too_deep.then(|| voiding(too_deep(), "Check `radius`, or press less deep."));
-    outcome.warnings.extend(beyond_radius.into_iter().chain(too_strained(probe, deepest)));
+    let hard = too_hard(deepest, bending).map(|hard| voiding(hard.clone(), &hard.advice));
+    outcome.warnings.extend([beyond_radius, too_strained(probe, deepest), hard].into_iter().flatten());
     set_thickness_factor(probe, deepest, outcome);
 }
 

@@ -24,7 +24,7 @@ pub(crate) fn is_law_named(args: &Args) -> bool {
 pub(super) fn judge_geometry(args: &Args, outcome: &mut Outcome) {
     if args.mends() && outcome.warnings.iter().any(|warning| warning.is_on(VOIDS_MODULI)) {
         outcome
-            .withhold("the probe's law does not hold for this record", |_, unit| unit.contains("Pa") || unit == "N/m");
+            .withhold("the probe's law cannot be used on this record", |_, unit| unit.contains("Pa") || unit == "N/m");
         (outcome.profiles, outcome.correlations) = Default::default();
         // A ramp of the wrong shape has been called so once.
         if outcome.warnings.iter().any(|own| own.code == Code::PoorFit && own.is_on(VOIDS_MODULI)) {
