@@ -59,7 +59,7 @@ fn number(cell: &Cell) -> Option<f64> {
 
 impl Reader {
     fn position(&self, names: &[&str]) -> Option<usize> {
-        names.iter().find_map(|name| self.names.iter().position(|own| own == name))
+        names.iter().find_map(|name| self.names.iter().position(|own| own.eq_ignore_ascii_case(name)))
     }
 
     fn setting(&mut self, comment: &str) {
@@ -116,6 +116,8 @@ impl RowSink for Reader {
         let filled = filled(cells);
         match (filled.first().map(Cell::text).as_deref().map(|first| first.strip_prefix('#')), filled.len()) {
             (None, _) => Ok(()),
+            // A title above the names.
+            (Some(None), _) if self.names.is_empty() && filled.iter().all(|cell| number(cell).is_none()) => Ok(()),
             (Some(None), _) => self.reading(line, filled),
             (Some(Some(comment)), 1) => {
                 self.setting(comment);

@@ -180,9 +180,12 @@ fn jpk_text_without_a_cantilever_keeps_its_own_columns() {
 fn pyjibes_names_may_run_into_its_first_row() {
     let text = "# afmformats 0.18\n#\n# {\n#   \"spring constant\": 0.5,\n# }\n# fit\tforce\tsegment\theight (measured)\n\
                 9\t1\tFalse\t-1e1\n9\t2\tFalse\t-20\nnan\t1\tTrue\t-15\n";
-    for text in
-        [text.into(), text.replace("(measured)\n", "(measured)"), text.replace("False", "0").replace("True", "1")]
-    {
+    for text in [
+        text.into(),
+        text.replace("(measured)\n", "(measured)"),
+        text.replace("False", "0").replace("True", "1"),
+        format!("Cell 3\n{}", text.replace("force", "Force")),
+    ] {
         let table = &read(text.as_bytes()).unwrap()[0];
         has(table, "Tip displacement", &[8.0, 16.0, 13.0]);
         assert_eq!(programme(table), [(table.lines[0], Programme::Approach), (table.lines[2], Programme::Retraction)]);
