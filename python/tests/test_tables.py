@@ -1,6 +1,7 @@
 """Tables in memory, going in and coming out."""
 
 import io
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -102,6 +103,24 @@ def test_read_takes_the_options_of_a_step(root):
     assert "tension" in [guess["option"] for guess in table.guesses]
     with pytest.raises(anuralab.Error, match="decimal"):
         anuralab.read(path, decimel=",")
+
+
+def test_read_gives_a_table_for_each_pixel_and_names_those_that_are_damaged(folder, root):
+    with zipfile.ZipFile(root / "tests/cases/reading/piezo-only.jpk-force") as curve:
+        parts = {name: curve.read(name) for name in curve.namelist()}
+    with zipfile.ZipFile("a.jpk-force-map", "w") as grid:
+        grid.writestr("header.properties", "type=force-scan-map")
+        for name, content in parts.items():
+            if name.startswith("shared-data"):
+                grid.writestr(name, content)
+                continue
+            for pixel in (0, 1, 7):
+                grid.writestr(f"index/{pixel}/{name}", b"" if pixel == 1 and name.endswith(".dat") else content)
+    with pytest.warns(anuralab.Caution, match="cannot be read: 1.*pixel 1"):
+        tables = anuralab.read("a.jpk-force-map")
+    (alone,) = anuralab.read(root / "tests/cases/reading/piezo-only.jpk-force")
+    assert [table.name for table in tables] == ["pixel 0", "pixel 7"]
+    assert np.array_equal(tables[1].columns["Force"], alone.columns["Force"])
 
 
 def test_read_gives_si_columns_and_phases(folder, root):
