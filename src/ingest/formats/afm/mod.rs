@@ -7,6 +7,7 @@ mod nanoscope;
 mod pyjibe;
 #[cfg(test)]
 mod tests;
+mod text_columns;
 
 pub(super) use asylum::Asylum;
 pub(crate) use jpk::Map;

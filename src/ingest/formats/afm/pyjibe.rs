@@ -1,6 +1,7 @@
 //! PyJibe's export of a force curve: JSON in comments, and then a table in SI whose names are the last comment.
 
-use super::curve::{Curve, Reading};
+use super::curve::Curve;
+use super::text_columns::{ChannelNames, TextColumns};
 use crate::error::{Error, Result};
 use crate::ingest::cell::Cell;
 use crate::ingest::formats::columns::ONLY;
@@ -11,10 +12,13 @@ use crate::ingest::{Programme, Table};
 
 pub(crate) struct PyJibe;
 
-const FORCE: &str = "force";
-const TIP: &str = "tip position";
-/// The sensor's, or else the piezo's command.
-const HEIGHTS: [&str; 2] = ["height (measured)", "height (piezo)"];
+const CHANNELS: ChannelNames = ChannelNames {
+    time: "time",
+    force: "force",
+    // The sensor's, or else the piezo's command.
+    holders: &["height (measured)", "height (piezo)"],
+    tips: &["tip position"],
+};
 
 impl Export for PyJibe {
     fn name(&self) -> &'static str {
@@ -41,7 +45,9 @@ impl Export for PyJibe {
 #[derive(Default)]
 struct Reader {
     curve: Curve,
-    names: Vec<String>,
+    /// Once the names have come.
+    columns: Option<TextColumns>,
+    segment_column: Option<usize>,
     /// In N/m.
     stiffness: Option<f64>,
     /// What was done between the approach and the retraction, if the curve has three segments.
@@ -58,10 +64,6 @@ fn number(cell: &Cell) -> Option<f64> {
 }
 
 impl Reader {
-    fn position(&self, names: &[&str]) -> Option<usize> {
-        names.iter().find_map(|name| self.names.iter().position(|own| own.eq_ignore_ascii_case(name)))
-    }
-
     fn setting(&mut self, comment: &str) {
         let Some((key, value)) = comment.split_once(':') else { return };
         match (key.trim_matches([' ', '"']), value.trim_matches([' ', '"', ','])) {
@@ -79,35 +81,30 @@ impl Reader {
     fn header(&mut self, line: u32, cells: &[Cell]) -> Result<()> {
         let runs_on = cells.len() % 2 == 1 && cells.last().and_then(number).is_some();
         let (names, rest) = cells.split_at(if runs_on { cells.len().div_ceil(2) } else { cells.len() });
-        self.names = names.iter().map(|name| name.text().trim_start_matches(['#', ' ']).into()).collect();
-        let Some(last) = self.names.last_mut().filter(|_| runs_on) else { return Ok(()) };
-        let starts_number = |at: &usize| number(&Cell::read(&last[*at..])).is_some();
-        let start = last.char_indices().map(|(at, _)| at).find(starts_number).unwrap_or(last.len());
-        let first = last.split_off(start);
-        self.reading(line, &[&[Cell::read(&first)], rest].concat())
+        let mut names =
+            Vec::from_iter(names.iter().map(|name| name.text().trim_start_matches(['#', ' ']).to_ascii_lowercase()));
+        let first = names.last_mut().filter(|_| runs_on).map(|last| {
+            let starts_number = |at: &usize| number(&Cell::read(&last[*at..])).is_some();
+            last.split_off(last.char_indices().map(|(at, _)| at).find(starts_number).unwrap_or(last.len()))
+        });
+        self.columns = Some(TextColumns::new(&names, &CHANNELS));
+        self.segment_column = names.iter().position(|name| name == "segment");
+        first.map_or(Ok(()), |first| self.reading(line, &[&[Cell::read(&first)], rest].concat()))
     }
 
     fn reading(&mut self, line: u32, cells: &[Cell]) -> Result<()> {
-        let has_place = self.position(&[TIP]).is_some() || self.position(&HEIGHTS).and(self.stiffness).is_some();
-        if self.position(&[FORCE]).is_none() || !has_place {
+        let Some(columns) = self.columns.filter(|own| own.force.is_some() && own.give_tip(self.stiffness)) else {
             return Err(Error::new(
                 "the curve has no force, or neither a tip position nor a height and a spring constant",
             )
             .advice("Export it again, with its metadata."));
-        }
-        // In a short row there is no telling which cell is missing.
-        let of = |names: &[&str]| {
-            let position = self.position(names).filter(|_| cells.len() == self.names.len());
-            position.and_then(|own| number(&cells[own])).unwrap_or(f64::NAN)
         };
-        let (force, segment) = (of(&[FORCE]), of(&["segment"]));
-        let bent = Reading::bent(of(&["time"]), -of(&HEIGHTS), force / self.stiffness.unwrap_or(f64::NAN), force);
-        let tip = if self.position(&[TIP]).is_some() { -of(&[TIP]) } else { bent.tip };
+        let segment = columns.cell(cells, self.segment_column).and_then(number).unwrap_or(f64::NAN);
         if segment.is_finite() && self.segment.replace(segment as usize) != self.segment {
             let mut programmes = [Programme::Approach].into_iter().chain(self.middle).chain([Programme::Retraction]);
             self.curve.begin(segment as usize, programmes.nth(segment as usize))?;
         }
-        self.curve.add_line(line, Reading { tip, ..bent })
+        self.curve.add_line(line, columns.reading(cells, self.stiffness))
     }
 }
 
@@ -117,7 +114,7 @@ impl RowSink for Reader {
         match (filled.first().map(Cell::text).as_deref().map(|first| first.strip_prefix('#')), filled.len()) {
             (None, _) => Ok(()),
             // A title above the names.
-            (Some(None), _) if self.names.is_empty() && filled.iter().all(|cell| number(cell).is_none()) => Ok(()),
+            (Some(None), _) if self.columns.is_none() && filled.iter().all(|cell| number(cell).is_none()) => Ok(()),
             (Some(None), _) => self.reading(line, filled),
             (Some(Some(comment)), 1) => {
                 self.setting(comment);

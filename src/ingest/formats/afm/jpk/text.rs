@@ -5,7 +5,8 @@ use super::curve::{PROGRAM, programme};
 use crate::error::{Error, Result};
 use crate::ingest::cell::Cell;
 use crate::ingest::finder::Known;
-use crate::ingest::formats::afm::curve::{Curve, Reading, uncalibrated};
+use crate::ingest::formats::afm::curve::{Curve, uncalibrated};
+use crate::ingest::formats::afm::text_columns::{ChannelNames, TextColumns};
 use crate::ingest::formats::columns::ONLY;
 use crate::ingest::formats::export::{Export, Rows, filled};
 use crate::ingest::formats::format::damaged;
@@ -61,13 +62,19 @@ impl Export for JpkText {
     }
 }
 
-/// The tip's own height, by its newer and its older name.
-const TIPS: [&str; 2] = ["verticalTipPosition", "tipSampleSeparation"];
+const CHANNELS: ChannelNames = ChannelNames {
+    time: "seriesTime",
+    force: DEFLECTION,
+    holders: &HEIGHTS,
+    // By its newer and its older name.
+    tips: &["verticalTipPosition", "tipSampleSeparation"],
+};
 
 /// What stands above a block.
 #[derive(Clone, Default)]
 struct Header {
     names: Vec<String>,
+    columns: TextColumns,
     style: String,
     /// In N/m.
     stiffness: Option<f64>,
@@ -77,23 +84,8 @@ struct Header {
 }
 
 impl Header {
-    fn position(&self, names: &[&str]) -> Option<usize> {
-        names.iter().find_map(|name| self.names.iter().position(|own| own == name))
-    }
-
     fn is_approach(&self) -> bool {
         self.style == "extend"
-    }
-
-    fn reading(&self, cells: &[Cell]) -> Reading {
-        // In a short row there is no telling which cell is missing.
-        let of = |names: &[&str]| {
-            let position = self.position(names).filter(|_| cells.len() == self.names.len());
-            position.and_then(|own| cells[own].value()).unwrap_or(f64::NAN)
-        };
-        let force = of(&[DEFLECTION]);
-        let bent = Reading::bent(of(&["seriesTime"]), -of(&HEIGHTS), force / self.stiffness.unwrap_or(f64::NAN), force);
-        Reading { tip: if self.position(&TIPS).is_some() { -of(&TIPS) } else { bent.tip }, ..bent }
     }
 }
 
@@ -122,7 +114,7 @@ impl Blocks<'_> {
         (self.header, self.readings, self.count) = (self.next.clone(), 0, self.count + 1);
         (self.next.style, self.next.recorded) = Default::default();
         let (header, unit) = (&self.header, |position: usize| units.get(position).map(Cell::text));
-        let Some(deflection) = header.position(&[DEFLECTION]) else {
+        let Some(deflection) = header.columns.force else {
             let heading = |(position, name): (usize, &String)| Heading::new(name, unit(position).as_deref(), position);
             let headings = || header.names.iter().enumerate().map(heading).collect();
             self.other.get_or_insert_with(|| Known::new(self.rows.name, ONLY, headings()));
@@ -130,7 +122,7 @@ impl Blocks<'_> {
         };
         if unit(deflection).as_deref() != Some("N") {
             return Err(uncalibrated("its force in N", PROGRAM));
-        } else if header.position(&TIPS).is_none() && header.position(&HEIGHTS).and(header.stiffness).is_none() {
+        } else if !header.columns.give_tip(header.stiffness) {
             return Err(Error::new(
                 "the curve was exported with neither the tip's position nor a height and a spring constant",
             )
@@ -146,7 +138,10 @@ impl RowSink for Blocks<'_> {
             let number = values.first().and_then(Cell::value);
             match key.as_str() {
                 "segment:" => self.next.style = values.iter().take(1).map(Cell::text).collect(),
-                "columns:" => self.next.names = values.iter().map(|name| name.text().into()).collect(),
+                "columns:" => {
+                    self.next.names = values.iter().map(|name| name.text().into()).collect();
+                    self.next.columns = TextColumns::new(&self.next.names, &CHANNELS);
+                }
                 "springConstant:" => self.next.stiffness = number.filter(|own| *own > 0.0),
                 "recorded-num-points:" => self.next.recorded = number.map(|own| own as usize),
                 "force-settings.extend-k-length:" => self.next.planned = number.map(|own| own as usize),
@@ -162,7 +157,7 @@ impl RowSink for Blocks<'_> {
         self.readings += 1;
         match &mut self.other {
             Some(other) => limits::CELLS.check(other.push(line, cells)),
-            None => self.curve.add_line(line, self.header.reading(cells)),
+            None => self.curve.add_line(line, self.header.columns.reading(cells, self.header.stiffness)),
         }
     }
 
