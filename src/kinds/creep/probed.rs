@@ -92,8 +92,7 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: S
         ..Parameter::linear(pressing::CONTACT_POINT.name, range(&target.measured)).local()
     };
     let shared = Arc::new((convolution, basis, probe, target));
-    let (own, at, bending) =
-        (shared.clone(), args.optional(&channels::AT), largest * view.part.cantilever_compliance());
+    let (own, at, bending) = (shared.clone(), args.optional(&channels::AT), largest * loaded.compliance);
     let problems = move |formula: ViscoelasticLaw, mut starts: Vec<Vec<f64>>| {
         let (parameters, (.., target), shared) =
             ([viscoelastic::parameters(formula, &starts), vec![contact.clone()]].concat(), &*own, own.clone());

@@ -84,13 +84,15 @@ fn loading_ramp(view: &View, load: &Phase, data: Observed) -> Result<(Observed, 
 fn read(view: &View) -> Result<Vec<FoundRecord>> {
     // Times are needed only to predict the ramp from a viscoelastic law.
     let clock = view.part.numbers(role::TIME).is_ok().then_some(role::TIME);
+    let compliance = view.part.cantilever_compliance();
     view.records(
         view.cycles(view.gathered(&ROLES.iter().copied().chain(clock).collect::<Vec<_>>())?, &CYCLE),
-        |excerpt, data| task(view, loading_ramp(view, excerpt.first(), data)?).map(FoundRecord::fit),
+        |excerpt, data| task(view, loading_ramp(view, excerpt.first(), data)?, compliance).map(FoundRecord::fit),
     )
 }
 
-fn task(view: &View, (mut data, signs): (Observed, Signs)) -> Result<FitTask> {
+/// `compliance` is that of the probe's cantilever, or 0.
+fn task(view: &View, (mut data, signs): (Observed, Signs), compliance: f64) -> Result<FitTask> {
     let (args, Signs { inward: direction, loading }) = (&view.args, signs);
     let (probe, stated) = (probe::probe(args)?, view.part.stated_modulus());
     let is_given = [CONTACT_POINT, FORCE_OFFSET].iter().any(|own| args.number(&FIX.key(own.name)).is_some());
@@ -186,7 +188,6 @@ fn task(view: &View, (mut data, signs): (Observed, Signs)) -> Result<FitTask> {
             .collect()
     };
     let problem = Problem { resolution: step, ..problem.serial(scale) };
-    let compliance = view.part.cantilever_compliance();
     let hard = artefacts::hard_surface(&data, compliance);
     let has_only_limits = hard.is_some() && args.mends() && args.number(&FIX.key(YOUNGS_MODULUS.name)).is_none();
     data.warnings.extend(hard.map(|warning| Warning { is_note: has_only_limits, ..warning }));
@@ -201,8 +202,8 @@ fn task(view: &View, (mut data, signs): (Observed, Signs)) -> Result<FitTask> {
         stated.into_iter().for_each(|modulus| _ = outcome.set(&INSTRUMENT_MODULUS, modulus));
         Ok(outcome)
     });
-    let task = FitTask { artefacts: known, response, inspect: Some(Box::new(inspect)), ..task };
-    let task = FitTask { holdable: &[FORCE_OFFSET], ..task };
+    let task =
+        FitTask { artefacts: known, response, inspect: Some(Box::new(inspect)), holdable: &[FORCE_OFFSET], ..task };
     if has_only_limits {
         return Ok(task.advising(|_| "The sample is too hard for this cantilever. Take a stiffer one"));
     }

@@ -152,7 +152,7 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: S
             columns
         })]
     };
-    let (at, bending) = (args.optional(&hold::AT), range(&target.measured) * view.part.cantilever_compliance());
+    let (at, bending) = (args.optional(&hold::AT), range(&target.measured) * loaded.compliance);
     let task =
         Experiment { response, problems: Box::new(problems) }.task(args, "N", data, move |fitted, material| {
             let (mut outcome, contact) = (Outcome::default(), direction * fitted.value(CONTACT_POINT.name));

@@ -42,6 +42,8 @@ pub(crate) struct Loaded {
     pub(crate) kept: Observed,
     /// Whether the sample rested until the row before the first.
     pub(crate) has_rested: bool,
+    /// How far the probe's cantilever bends under a newton, or 0 without one.
+    pub(crate) compliance: f64,
 }
 
 /// How a kind makes its fit of them. Under a probe, the history counts positive into the sample.
@@ -84,9 +86,10 @@ pub(crate) fn records(view: &View, cycle: Option<&Opt<usize>>, tasks: &Tasks) ->
         Some(cycle) => view.cycles(gathered, cycle),
         None => view.ranged(gathered),
     };
+    let compliance = if is_probed { view.part.cantilever_compliance() } else { 0.0 };
     view.records(portions, |excerpt, kept| {
         let (history, has_rested) = histories[&excerpt.first().number].clone();
-        let mut loaded = Loaded { history, kept, has_rested };
+        let mut loaded = Loaded { history, kept, has_rested, compliance };
         let task = if is_probed {
             loaded.history.at_least(8)?;
             let signs = pressing::turn_inward(view, &excerpt.phases[excerpt.phases.len() - 1], &mut loaded.history)?;
