@@ -107,7 +107,9 @@ impl Axis {
 
     /// With only the outermost ticks.
     pub(super) fn sparse_ends(mut self) -> Self {
-        self.ticks.drain(self.ticks.len().min(1)..self.ticks.len().saturating_sub(1).max(self.ticks.len().min(1)));
+        if self.ticks.len() > 2 {
+            self.ticks.drain(1..self.ticks.len() - 1);
+        }
         self
     }
 
