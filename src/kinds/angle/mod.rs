@@ -109,7 +109,7 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
     }
     let mut leaps: Vec<usize> = sightings.iter().flat_map(|seen| seen.leaps.clone()).collect();
     leaps.sort_unstable();
-    let path = Arc::new(footage.smooth(vec![angles], leaps));
+    let path = Arc::new(footage.smooth(vec![angles], leaps)?);
     footage.known_rows(view, &path)?;
     let mut outcome = Outcome::with_warnings(footage.warnings);
     let mut peaks = Peaks::new(&view.args, &path);

@@ -2,9 +2,9 @@
 
 use super::stroke::{Balance, Instant, Stroke};
 use crate::kinds::prelude::*;
-use crate::kinds::shared::tracking::{flattening, other_smoother, sharpening};
+use crate::kinds::shared::tracking::{against_noise, flattening, other_smoother, sharpening};
 use crate::signal::noise::{NEAR_PEAK, noise_peak};
-use crate::signal::smoothing::{Peak, Smoother, Vector};
+use crate::signal::smoothing::{Peak, Vector};
 
 pub(super) struct Extremes {
     pub(super) peak_thrust: f64,
@@ -72,15 +72,15 @@ impl Extremes {
         let from_noise = noise_peak(self.error, stroke.rows().len());
         let noisy = (from_noise > NOTABLE * self.recorded.abs()).then(|| {
             let size = display::quantity_to_digits(from_noise, "N", 2);
-            let advice = match stroke.smoother {
-                Smoother::Quadratic => " Set `smoother` to \"adaptive\", or widen `window`, which blunts sharp peaks.",
-                Smoother::Adaptive => "",
-            };
             let finding = format!("noise pushes peak_thrust up and min_thrust down, by as much as {size}");
-            Warning::new(Code::NoisyPeak, finding, format!("The means are not affected.{advice}"))
-                .remedy(other_smoother(stroke.smoother))
+            Warning::new(
+                Code::NoisyPeak,
+                finding,
+                format!("The means are not affected. {}", against_noise(stroke.smoother)),
+            )
+            .remedy(other_smoother(stroke.smoother))
         });
         let is_flattened = self.loss > self.error.max(Peak::NEGLIGIBLE * self.recorded.abs());
-        noisy.into_iter().chain(is_flattened.then(|| flattening(peak, self.recorded, self.loss)))
+        noisy.into_iter().chain(is_flattened.then(|| flattening(peak, stroke.smoother, self.recorded, self.loss)))
     }
 }

@@ -70,7 +70,7 @@ pub(super) struct Stroke {
     pub(super) motions: Vec<Vec<Instant>>,
     /// By row, whether the heading is the velocity's own, and so has its noise.
     steers: Vec<bool>,
-    /// Under the quadratic, each frame of the stroke as the adaptive smoother has it, and as the quadratic reads that.
+    /// Under another smoother, each frame of the stroke as the adaptive one has it, and as that other reads it.
     pub(super) reference: Vec<[Instant; 2]>,
     jitter: Jitter,
     /// The standard errors of the acceleration within the stroke.
@@ -127,7 +127,7 @@ impl Stroke {
             let error = view.error(format!("the motion is not known throughout the stroke from {from} to {to}"));
             return Err(error.advice(format!("The track runs from {first} to {last}. {advice}")));
         }
-        if path.smoother == Smoother::Quadratic {
+        if path.smoother != Smoother::Adaptive {
             let Reference { start, sharp, blunt } = Reference::new(path, &path.raw, first..last + 1);
             let both = |row: usize| [&sharp, &blunt].map(|smoothed| Instant::of(smoothed, row - start, headings[row]));
             stroke.reference = (first..=last).filter(|&row| path.is_centred(row)).map(both).collect();

@@ -1,6 +1,7 @@
 //! Draws of the error of a smoothed track, with all its correlations.
 
 use super::banded::Factor;
+use super::butterworth::Butterworth;
 use super::sampling::Sampling;
 use super::smoothed::{Coordinate, Smoothed, Smoother, Vector};
 use super::stencil::{FIVE, Polynomial};
@@ -15,8 +16,9 @@ pub(crate) struct Jitter {
     sampling: Sampling,
     margin: usize,
     freedom: f64,
-    /// By coordinate. The adaptive smoother's error comes from its own matrix, and the quadratic's from fresh noise.
+    /// By coordinate. The adaptive smoother's error comes from its own matrix, and the others' from fresh noise.
     sources: Vec<(Tuning, Option<Factor>)>,
+    filter: Option<Butterworth>,
 }
 
 impl Jitter {
@@ -25,7 +27,10 @@ impl Jitter {
         const WIDTHS: f64 = 4.0;
         let is_adaptive = smoothed.smoother == Smoother::Adaptive;
         let widths = smoothed.tunings().into_iter().filter(|_| is_adaptive).map(|tuning| tuning.strength.powf(0.125));
-        let reach = widths.map(|width| (WIDTHS * width) as usize).max().unwrap_or(0) + 2 * smoothed.sampling.size;
+        let filter = smoothed.smoother.filter(&smoothed.sampling);
+        let widths = widths.chain(filter.as_ref().map(Butterworth::width));
+        let reach = widths.map(|width| (WIDTHS * width).min(smoothed.rows() as f64) as usize).max().unwrap_or(0)
+            + 2 * smoothed.sampling.size;
         let wider = rows.start.saturating_sub(reach)..smoothed.rows().min(rows.end + reach);
         let sampling = smoothed.sampling.within(wider.clone(), if is_adaptive { FIVE } else { 0 });
         let whittaker = is_adaptive.then(|| Whittaker::new(&sampling));
@@ -38,7 +43,7 @@ impl Jitter {
             (tuning, factor)
         };
         let sources = smoothed.coordinates.iter().map(source).collect();
-        Self { sampling, margin: rows.start - wider.start, freedom: smoothed.freedom(), sources }
+        Self { sampling, margin: rows.start - wider.start, freedom: smoothed.freedom(), sources, filter }
     }
 
     /// An error for each derivative and row, counted from the first that was asked for.
@@ -49,7 +54,11 @@ impl Jitter {
                 Some(factor) => (Polynomial::Quartic, tuning.innovation(), factor.colour(|| normal(random))),
                 None => (Polynomial::Quadratic, tuning.deviation, self.noise(tuning.correlation, random)),
             };
-            polynomial.derivatives(&self.sampling, |sample| scale * size * samples[sample], |_, _| ())
+            let sample = |sample: usize| scale * size * samples[sample];
+            match &self.filter {
+                Some(filter) => filter.derivatives(&self.sampling, sample),
+                None => polynomial.derivatives(&self.sampling, sample, |_, _| ()),
+            }
         };
         let errors: Vec<[Vec<f64>; 3]> = self.sources.iter().map(draw).collect();
         move |derivative, row| {

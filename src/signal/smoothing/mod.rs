@@ -1,6 +1,7 @@
 //! Position, velocity and acceleration from noisy positions, with their errors.
 
 mod banded;
+mod butterworth;
 mod chords;
 mod jitter;
 mod peak;

@@ -69,7 +69,7 @@ impl PeakOf {
     }
 }
 
-/// A stretch of a track as the adaptive smoother has it, and as the quadratic would read that curve.
+/// A stretch of a track as the adaptive smoother has it, and as the track's own smoother would read that curve.
 pub(crate) struct Reference {
     /// The track's row at which it starts.
     pub(crate) start: usize,
@@ -78,7 +78,7 @@ pub(crate) struct Reference {
 }
 
 impl Reference {
-    /// About these rows of a track that the quadratic has smoothed.
+    /// About these rows of a track that the quadratic or the filter has smoothed.
     pub(crate) fn new(smoothed: &Smoothed, raw: &[Vec<f64>], rows: Range<usize>) -> Self {
         let rows = match smoothed.sampling.rows.len() <= SHORT {
             true => 0..smoothed.rows(),
@@ -86,7 +86,8 @@ impl Reference {
         };
         let sharp = smoothed.sharpened(raw, rows.clone());
         let curves: Vec<Vec<f64>> = sharp.coordinates.iter().map(|own| own.values[POSITION].clone()).collect();
-        Self { start: rows.start, blunt: Smoothed::quadratic(sharp.sampling.clone(), &curves, &sharp.tunings()), sharp }
+        let blunt = Smoothed::fixed(sharp.sampling.clone(), &curves, &sharp.tunings(), smoothed.smoother);
+        Self { start: rows.start, blunt, sharp }
     }
 }
 
@@ -119,10 +120,10 @@ impl Peak {
     pub(crate) const TOLERATED: f64 = 0.04;
 
     pub(crate) fn new(smoothed: &Smoothed, raw: &[Vec<f64>], peak_of: PeakOf) -> Self {
-        if smoothed.smoother == Smoother::Quadratic {
-            return Self::of_quadratic(smoothed, raw, peak_of);
+        match smoothed.smoother {
+            Smoother::Adaptive => Self::of_adaptive(smoothed, raw, peak_of),
+            Smoother::Quadratic | Smoother::Butterworth(_) => Self::of_fixed(smoothed, raw, peak_of),
         }
-        Self::of_adaptive(smoothed, raw, peak_of)
     }
 
     /// The adaptive smoother's peak in the place of this one of the quadratic. `smoothed` is the quadratic's track.
@@ -179,7 +180,7 @@ impl Peak {
         }
     }
 
-    fn of_quadratic(smoothed: &Smoothed, raw: &[Vec<f64>], peak_of: PeakOf) -> Self {
+    fn of_fixed(smoothed: &Smoothed, raw: &[Vec<f64>], peak_of: PeakOf) -> Self {
         /// An end makes a peak that is higher by this share than both the other frames and the reference have it.
         const OVERSHOOT: f64 = 0.05;
         let readings: Vec<f64> = (0..smoothed.rows()).map(|row| peak_of.value(smoothed, row)).collect();

@@ -64,6 +64,13 @@ impl Sampling {
         self.pieces.iter().map(|piece| &self.rows[piece.clone()])
     }
 
+    /// Whether the frames are evenly spaced, to within what changes no velocity by more than a hundredth.
+    pub(crate) fn is_even(&self) -> bool {
+        const ALLOWED: f64 = 0.01;
+        let is_even = |[from, to]: &[f64; 2]| ((to - from) / self.frame - 1.0).abs() <= ALLOWED;
+        self.spans().all(|rows| self.times[rows].array_windows().all(is_even))
+    }
+
     pub(crate) fn time_between(&self, [from, to]: [usize; 2]) -> f64 {
         self.times[to] - self.times[from]
     }

@@ -1,5 +1,6 @@
-//! A smoothed track, by the moving quadratic or by the smoother that picks its own strength.
+//! A smoothed track, by the moving quadratic, by the smoother that picks its own strength, or by Winter's filter.
 
+use super::butterworth::Butterworth;
 use super::sampling::{Sampling, Window};
 use super::stencil::{FIVE, Flag, POSITION, Polynomial};
 use super::tuning::Tuning;
@@ -23,6 +24,23 @@ const STRETCHES: usize = 8;
 pub(crate) enum Smoother {
     Quadratic,
     Adaptive,
+    /// With its cutoff, in Hz.
+    Butterworth(f64),
+}
+
+impl Smoother {
+    /// As a message calls it.
+    pub(crate) fn title(self) -> &'static str {
+        match self {
+            Self::Quadratic => "the moving quadratic",
+            Self::Adaptive => "the adaptive smoother",
+            Self::Butterworth(_) => "the Butterworth filter",
+        }
+    }
+
+    pub(super) fn filter(self, sampling: &Sampling) -> Option<Butterworth> {
+        if let Self::Butterworth(cutoff) = self { Some(Butterworth::new(cutoff, sampling.frame)) } else { None }
+    }
 }
 
 pub(crate) struct Smoothed {
@@ -85,6 +103,13 @@ impl Coordinate {
         Self { values, gains, tuning, strengths: Vec::new() }
     }
 
+    fn filtered(sampling: &Sampling, filter: &Butterworth, raw: &[f64], tuning: Tuning) -> Self {
+        let (values, mut gains) =
+            (filter.derivatives(sampling, |sample| raw[sampling.rows[sample]]), Gains::unknown(raw.len()));
+        filter.variances(sampling, tuning.correlation, |row, variances| gains.set(row, variances));
+        Self { values, gains, tuning, strengths: Vec::new() }
+    }
+
     /// The variance of a derivative gᵀf is σ² gᵀA⁻¹g, which holds the smoother's bias as well as the noise.
     fn adaptive(sampling: &Sampling, whittaker: &Whittaker, raw: &[f64], tuning: Option<Tuning>) -> Self {
         let mut curve = sampling.gather(raw);
@@ -127,15 +152,20 @@ impl Smoothed {
         let whittaker = Whittaker::new(sample);
         let tuning = |raw: &Vec<f64>| Tuning::new(&whittaker, &steps(&whittaker, &sample.gather(raw)));
         let tunings: Vec<Tuning> = raw.par_iter().map(tuning).collect();
-        Self::quadratic(sampling, raw, &tunings)
+        Self::fixed(sampling, raw, &tunings, smoother)
     }
 
-    pub(super) fn quadratic(sampling: Sampling, raw: &[Vec<f64>], tunings: &[Tuning]) -> Self {
-        let each = || {
-            raw.par_iter().zip(tunings).map(|(raw, tuning)| Coordinate::quadratic(&sampling, raw, *tuning)).collect()
+    /// By a smoother whose strength is given: the filter, or else the quadratic.
+    pub(super) fn fixed(sampling: Sampling, raw: &[Vec<f64>], tunings: &[Tuning], smoother: Smoother) -> Self {
+        let filter = smoother.filter(&sampling);
+        let own = |(raw, tuning): (&Vec<f64>, &Tuning)| match &filter {
+            Some(filter) => Coordinate::filtered(&sampling, filter, raw, *tuning),
+            None => Coordinate::quadratic(&sampling, raw, *tuning),
         };
-        let (coordinates, flags) = rayon::join(each, || Polynomial::Quadratic.flags(&sampling));
-        Self { coordinates, flags, sampling, smoother: Smoother::Quadratic }
+        let flags =
+            || filter.as_ref().map_or_else(|| Polynomial::Quadratic.flags(&sampling), |own| own.flags(&sampling));
+        let (coordinates, flags) = rayon::join(|| raw.par_iter().zip(tunings).map(own).collect(), flags);
+        Self { coordinates, flags, sampling, smoother }
     }
 
     /// It finds the tunings that are not given.

@@ -137,3 +137,45 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_filter_has_the_gain_of_two_butterworth_passes_and_no_lag() {
+    let (cutoff, times) = (0.05, frames(2001));
+    for frequency in [0.005, 0.025, 0.05, 0.1] {
+        let wave = Vec::from_iter(times.iter().map(|time| (2.0 * PI * frequency * time).sin()));
+        let smoothed = smooth(&times, wave.clone(), SEVEN, Smoother::Butterworth(cutoff));
+        let gain = 1.0 / (1.0 + (0.802 * (PI * frequency).tan() / (PI * cutoff).tan()).powi(4));
+        // The wave is odd about both ends, so the reflections carry it on exactly.
+        assert!((0..times.len()).all(|row| (smoothed.vector(POSITION, row).x - gain * wave[row]).abs() < 1e-6));
+        assert!(frequency != cutoff || (gain - 0.707).abs() < 1e-3);
+    }
+}
+
+#[test]
+fn the_filters_errors_are_those_of_its_weights_up_to_the_ends() {
+    let (times, filter) = (frames(120), butterworth::Butterworth::new(0.1, 1.0));
+    let sampling = Sampling::new(Arc::new(times.clone()), std::slice::from_ref(&times), SEVEN, &[]);
+    let weights = Vec::from_iter((0..120).map(|own| filter.derivatives(&sampling, |sample| f64::from(sample == own))));
+    let mut last = None;
+    filter.variances(&sampling, 0.5, |row, variances| {
+        last = variances.or(last);
+        for derivative in [POSITION, VELOCITY, ACCELERATION] {
+            let weight = |sample: i32| weights[sample as usize][derivative][row];
+            let pairs = (0..120).flat_map(|one| (0..120).map(move |other| (one, other)));
+            let exact: f64 =
+                pairs.map(|(one, other)| weight(one) * weight(other) * 0.5f64.powi((one - other).abs())).sum();
+            assert!((last.unwrap()[derivative] - exact).abs() < 1e-5, "row {row}, derivative {derivative}");
+        }
+    });
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(32))]
+
+    #[test]
+    fn the_filter_leaves_a_steady_motion_as_it_is(cutoff in 1e-4..0.49, rows in 12..60u32, speed in -9.0..9.0) {
+        let values = frames(rows).iter().map(|time| if *time == 5.0 { f64::NAN } else { 1e3 + speed * time }).collect();
+        let smoothed = smooth(&frames(rows), values, SEVEN, Smoother::Butterworth(cutoff));
+        prop_assert!((0..smoothed.rows()).all(|row| (smoothed.vector(VELOCITY, row).x - speed).abs() < 1e-9));
+    }
+}

@@ -1,11 +1,11 @@
 //! Some points of a table on one clock, with a row for every frame, and without their tracker's slips.
 
 use super::gaps::{check_jumps, known_rows};
-use super::options::{JUMPS, MAX_GAP, MIN_LIKELIHOOD, SMOOTHER, WINDOW};
+use super::options::{CUTOFF, JUMPS, MAX_GAP, MIN_LIKELIHOOD, SMOOTHER, WINDOW};
 use super::path::Path;
 use crate::error::{Limit, Place};
 use crate::kinds::prelude::*;
-use crate::options::Level;
+use crate::options::{Level, missing};
 use crate::recording::{Point, Units, by_frame};
 use crate::signal::jumps::jumps;
 use crate::signal::smoothing::{Sampling, Smoothed, Smoother, Window};
@@ -80,9 +80,10 @@ impl Footage {
         Ok((footage, sightings))
     }
 
-    pub(crate) fn smooth(&self, raw: Vec<Vec<f64>>, leaps: Vec<usize>) -> Path {
+    pub(crate) fn smooth(&self, raw: Vec<Vec<f64>>, leaps: Vec<usize>) -> Result<Path> {
         let sampling = Sampling::new(self.times.clone(), &raw, self.window, &leaps);
-        Path { smoothed: Smoothed::new(sampling, &raw, self.smoother), raw, leaps, may_sharpen: self.may_sharpen }
+        check_filter(self.smoother, &sampling).map_err(|error| error.at(&self.place))?;
+        Ok(Path { smoothed: Smoothed::new(sampling, &raw, self.smoother), raw, leaps, may_sharpen: self.may_sharpen })
     }
 
     /// The first and the last row at which a path is known. It warns of what is lost.
@@ -93,16 +94,37 @@ impl Footage {
 
 /// The smoother, and the fewest samples that it takes.
 fn smoothing(args: &Args, warnings: &mut Vec<Warning>) -> Result<(Smoother, usize)> {
-    /// Fewer leave it next to nothing to tell noise from motion by.
-    const LEAST_FOR_ADAPTIVE: usize = 7;
-    let size = args.get(&WINDOW)?;
-    if args.get(&SMOOTHER)? == "adaptive" {
-        let finding = "`window` has no effect, since the adaptive smoother picks its own strength";
-        warnings.extend((args.level(&WINDOW) > Some(Level::Step)).then(|| Warning::note(Code::Method, finding)));
-        Ok((Smoother::Adaptive, LEAST_FOR_ADAPTIVE))
-    } else if size % 2 == 0 {
-        Err(args.fault(&WINDOW, "it must be odd, so that it has a middle"))
+    /// Fewer leave next to nothing to tell noise from motion by.
+    const LEAST_SAMPLES: usize = 7;
+    let (size, cutoff) = (args.get(&WINDOW)?, args.optional(&CUTOFF));
+    let smoother = match args.get(&SMOOTHER)?.as_str() {
+        "butterworth" => Smoother::Butterworth(cutoff.ok_or_else(|| missing(&CUTOFF.spec))?),
+        _ if cutoff.is_some() && args.level(&CUTOFF) >= args.level(&SMOOTHER) => {
+            let error = args.fault(&CUTOFF, "only the Butterworth filter has one");
+            return Err(error.advice("Choose that, or leave it out.").remedy(Remedy::set("smoother", "butterworth")));
+        }
+        "adaptive" => Smoother::Adaptive,
+        _ if size % 2 == 0 => return Err(args.fault(&WINDOW, "it must be odd, so that it has a middle")),
+        _ => return Ok((Smoother::Quadratic, size)),
+    };
+    let finding = format!("`window` has no effect on {}", smoother.title());
+    warnings.extend((args.level(&WINDOW) > Some(Level::Step)).then(|| Warning::note(Code::Method, finding)));
+    Ok((smoother, LEAST_SAMPLES))
+}
+
+fn check_filter(smoother: Smoother, sampling: &Sampling) -> Result<()> {
+    /// The frame rate is known to about this share.
+    const ROUNDING: f64 = 1e-6;
+    let Smoother::Butterworth(cutoff) = smoother else { return Ok(()) };
+    if !sampling.is_even() {
+        let error = Error::new("the Butterworth filter needs evenly spaced frames, and these times are uneven");
+        let advice = "The other smoothers work on the true times. If the camera ran evenly, export frame numbers.";
+        Err(error.advice(advice).remedy(Remedy::set("smoother", "adaptive")))
+    } else if cutoff * sampling.frame >= 0.5 - ROUNDING {
+        let half = display::quantity_to_digits(0.5 / sampling.frame, "Hz", 4);
+        let error = Error::new(format!("`cutoff` must be below half the frame rate, which is {half}"));
+        Err(error.advice("Lower it, or check `frame_rate`.").remedy(Remedy::ask("cutoff", "QUANTITY")))
     } else {
-        Ok((Smoother::Quadratic, size))
+        Ok(())
     }
 }

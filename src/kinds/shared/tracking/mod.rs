@@ -16,7 +16,7 @@ pub(crate) use course::{Bend, axis_of, axis_series, direction, plane};
 pub(crate) use footage::Footage;
 pub(crate) use options::{AIMING, TRACK, TRACKING};
 pub(crate) use path::Path;
-pub(crate) use peaks::{Peaks, allow_for_gaps, flattening, mark_peak, other_smoother, sharpening};
+pub(crate) use peaks::{Peaks, against_noise, allow_for_gaps, flattening, mark_peak, other_smoother, sharpening};
 pub(crate) use positions::{all_faults, names_in};
 pub(crate) use track::{READS, SMOOTHED_VELOCITY, Track, each_heavy_point, each_point, reader, track_reader};
 

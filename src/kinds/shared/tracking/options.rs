@@ -14,12 +14,14 @@ pub(crate) const WINDOW: Opt<usize> =
     option("window", Form::Integer(3, 1001), "Samples in the moving quadratic; odd").default("7").always_shown();
 pub(super) const SMOOTHER: Opt<String> = choice(
     "smoother",
-    &["quadratic", "adaptive"],
-    "The moving quadratic, or a smoother that picks its strength from the data. By default the curves are the quadratic's, and \
+    &["quadratic", "adaptive", "butterworth"],
+    "The moving quadratic, a smoother that picks its strength from the data, or Winter's filter. By default the curves are the quadratic's, and \
      so is each peak unless it is flattened or noisy",
 )
 .default("quadratic")
 .telling();
+pub(super) const CUTOFF: Opt<f64> =
+    quantity("cutoff", "Hz", "The frequency at which the Butterworth filter keeps 0.707").positive().exact().telling();
 pub(super) const JUMPS: Opt<String> = choice(
     "jumps",
     &["drop", "keep"],
@@ -41,8 +43,16 @@ pub(super) const AXIS: Opt<String> = choice(
 );
 /// What is followed, and along what.
 pub(crate) const AIMING: OptionSet = &[POINT.spec, SECOND_POINT.spec, AXIS.spec];
-pub(crate) const TRACKING: OptionSet =
-    &[FRAME_RATE.spec, SCALE.spec, SMOOTHER.spec, WINDOW.spec, JUMPS.spec, MIN_LIKELIHOOD.spec, MAX_GAP.spec];
+pub(crate) const TRACKING: OptionSet = &[
+    FRAME_RATE.spec,
+    SCALE.spec,
+    SMOOTHER.spec,
+    WINDOW.spec,
+    CUTOFF.spec,
+    JUMPS.spec,
+    MIN_LIKELIHOOD.spec,
+    MAX_GAP.spec,
+];
 pub(crate) const TRACK: Opt<()> = option(
     "track",
     Form::Step(&["track"], &[READING, SELECTING, AIMING, TRACKING]),

@@ -6,18 +6,28 @@ use crate::kinds::prelude::*;
 use crate::signal::smoothing::{Flag, POSITION, Peak, PeakOf, Smoother, VELOCITY, against_adaptive};
 use crate::statistics::{Interval, maximum, range};
 
-/// The remedy for what the quadratic does to a peak.
+/// The remedy for what a smoother of fixed strength does to a peak.
 pub(crate) fn other_smoother(smoother: Smoother) -> Remedy {
-    if smoother == Smoother::Quadratic { Remedy::set("smoother", "adaptive") } else { Remedy::default() }
+    if smoother == Smoother::Adaptive { Remedy::default() } else { Remedy::set("smoother", "adaptive") }
 }
 
-/// For a peak of this value that the quadratic has lowered by `loss`.
-pub(crate) fn flattening(output: &Output, value: f64, loss: f64) -> Warning {
+/// What to do about noise that a smoother lets through.
+pub(crate) fn against_noise(smoother: Smoother) -> &'static str {
+    match smoother {
+        Smoother::Quadratic => "Set `smoother` to \"adaptive\", or widen `window`, which blunts sharp peaks.",
+        Smoother::Butterworth(_) => "Set `smoother` to \"adaptive\", or lower `cutoff`, which blunts sharp peaks.",
+        Smoother::Adaptive => "Film closer, or track with less noise.",
+    }
+}
+
+/// For a peak of this value that the smoother has lowered by `loss`.
+pub(crate) fn flattening(output: &Output, smoother: Smoother, value: f64, loss: f64) -> Warning {
     let [lost, whole] = [(loss.abs(), 2), (value + loss, 3)]
         .map(|(size, digits)| display::quantity_to_digits(size, output.unit, digits));
-    let finding = format!("the moving quadratic flattens {} by about {lost}, from {whole}", output.name);
-    let advice = "Its interval allows for that. Set `smoother` to \"adaptive\", lower `window`, or film faster.";
-    Warning::new(Code::SmoothingBias, finding, advice).remedy(other_smoother(Smoother::Quadratic))
+    let finding = format!("{} flattens {} by about {lost}, from {whole}", smoother.title(), output.name);
+    let weaker = if smoother == Smoother::Quadratic { "lower `window`" } else { "raise `cutoff`" };
+    let advice = format!("Its interval allows for that. Set `smoother` to \"adaptive\", {weaker}, or film faster.");
+    Warning::new(Code::SmoothingBias, finding, advice).remedy(other_smoother(smoother))
 }
 
 /// A record's peaks, and those of them that are the adaptive smoother's.
@@ -83,7 +93,7 @@ impl<'a> Peaks<'a> {
             self.sharpened.push(output.name);
             peak = sharper;
         }
-        let flattened = peak.loss.map(|loss| flattening(output, sign * peak.value, sign * loss));
+        let flattened = peak.loss.map(|loss| flattening(output, smoother, sign * peak.value, sign * loss));
         let mut doubt = (!is_exact).then(|| doubt(output, &mut peak, peak_of, (path, smoother))).flatten();
         // The usual advice is to take the adaptive smoother.
         for own in doubt.iter_mut().filter(|_| self.is_contradicted) {
@@ -138,17 +148,13 @@ pub(crate) fn sharpening(output: &Output, parabola: Option<f64>, is_flattened: b
 fn doubt(output: &Output, peak: &mut Peak, peak_of: PeakOf, (path, smoother): (&Path, Smoother)) -> Option<Warning> {
     let (name, shown) = (output.name, |value: f64| display::quantity_to_digits(value, output.unit, 2));
     // The adaptive smoother's error is mostly room for its bias, and makes no peaks.
-    let most_from_noise = if smoother == Smoother::Quadratic { 0.5 } else { 0.8 };
+    let most_from_noise = if smoother == Smoother::Adaptive { 0.8 } else { 0.5 };
     let (is_size, sign) = if let PeakOf::Extreme(sign) = peak_of { (false, sign) } else { (true, 1.0) };
     if is_size && peak.from_noise > most_from_noise * peak.value {
         peak.interval.iter_mut().filter(|_| path.may_sharpen).for_each(|interval| interval.low = 0.0);
         let finding =
             format!("{name} is mostly noise: tracking noise alone would peak near {}", shown(peak.from_noise));
-        let advice = match smoother {
-            Smoother::Quadratic => "Set `smoother` to \"adaptive\", or widen `window`, which blunts sharp peaks.",
-            Smoother::Adaptive => "Film closer, or track with less noise.",
-        };
-        Some(Warning::new(Code::NoisyPeak, finding, advice).remedy(other_smoother(smoother)))
+        Some(Warning::new(Code::NoisyPeak, finding, against_noise(smoother)).remedy(other_smoother(smoother)))
     } else if let Some(other) = peak.without_end {
         let finding = format!(
             "{name} is made by the off-centre window at an end of the track; without that it is about {}",

@@ -98,7 +98,7 @@ impl Track {
     fn read(view: &View, point: &Point, copies: usize) -> Result<Self> {
         let (mut footage, sightings) = Footage::read(view, &with_second(view, point)?, Units::Metres, copies)?;
         let mut paths: Vec<Path> =
-            sightings.into_iter().map(|seen| footage.smooth(seen.coordinates, seen.leaps)).collect();
+            sightings.into_iter().map(|seen| footage.smooth(seen.coordinates, seen.leaps)).collect::<Result<_>>()?;
         let (path, second, names) = (paths.remove(0), paths.pop(), point.names());
         let (known, stretches) = (footage.known_rows(view, &path)?, between_leaps(&path));
         let main = main_stretch(&path, &stretches);
