@@ -244,7 +244,7 @@ fn of_part(recording: &Recording, index: usize, phases: &[(&Phase, Range<usize>)
             .filter(|(column, _)| !column.cells().heading.written.is_empty() || !column.is_empty())
             .map(|(column, (axis, roles))| of_column(part, &column, axis, roles, is_track))
             .collect(),
-        points: part.points().into_iter().flatten().filter(|_| is_track).map(|point| point.name).collect(),
+        points: part.all_points().into_iter().flatten().filter(|_| is_track).map(|point| point.name).collect(),
         records: splitting.map(|column| part.labels_in(&column)).filter(|labels| labels.len() > 1).unwrap_or_default(),
         options: table.options.iter().cloned().chain(part.shown_dimensions()).collect(),
         phases: phases.iter().map(|phase| of_phase(part, phase)).collect(),

@@ -7,6 +7,7 @@ mod domain;
 mod raw;
 mod settings;
 mod spec;
+pub(crate) mod tracking;
 
 pub(crate) use args::{Args, missing};
 pub(crate) use declaration::{Declaration, Reads};

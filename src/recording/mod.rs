@@ -28,12 +28,12 @@ pub(crate) use guesses::Guess;
 pub(crate) use map::{chosen_pixels, prepare_pixel};
 pub(crate) use marks::LineMark;
 pub(crate) use observed::{Channel, Observed, fingerprint, left_out};
-pub(crate) use options::{Fixture, Gain, ReadingOptions, Splitting, WantedLabel};
+pub(crate) use options::{Derivation, Fixture, Gain, ReadingOptions, Splitting, Tracking, WantedLabel};
 pub(crate) use part::Part;
 pub(crate) use prepare::{PASSED_OVER, Prepared, prepare};
 pub(crate) use splitting::{likely_split, near_twins};
 pub(crate) use test::Recording;
-pub(crate) use track::{Point, Units, by_frame};
+pub(crate) use track::{Footage, Point, Sighting, Units, Wanted};
 
 #[cfg(test)]
 mod tests;

@@ -26,7 +26,25 @@ pub(crate) struct ReadingOptions {
     pub(crate) frame_rate: Option<f64>,
     /// Metres per unit of a track's coordinates.
     pub(crate) scale: Option<f64>,
+    pub(crate) tracking: Tracking,
     pub(crate) finds_phases: bool,
+}
+
+/// How a track's points are prepared.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Tracking {
+    pub(crate) derived: Vec<Derivation>,
+    pub(crate) min_likelihood: f64,
+    pub(crate) max_gap: usize,
+    /// Whether what looks like a tracker's slip or leap is taken for motion.
+    pub(crate) keeps_jumps: bool,
+}
+
+/// An entry of `derive`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Derivation {
+    pub(crate) name: String,
+    pub(crate) formula: String,
 }
 
 /// How the sample was loaded.

@@ -14,6 +14,7 @@ pub(crate) mod loads;
 pub(crate) mod nearby;
 pub(crate) mod noise;
 pub(crate) mod passes;
+pub(crate) mod path;
 pub(crate) mod pieces;
 pub(crate) mod smoothing;
 pub(crate) mod straight;

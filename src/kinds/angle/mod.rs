@@ -2,7 +2,7 @@ mod geometry;
 
 use super::shared::purpose;
 use super::shared::tracking;
-use super::shared::tracking::{EXTENSIONS, Footage, Path, Peaks, TRACKING, Units, allow_for_gaps};
+use super::shared::tracking::{EXTENSIONS, Path, Peaks, Smoothing, TRACKING, Units, allow_for_gaps};
 use crate::kinds::base::is_needed;
 use crate::kinds::prelude::*;
 use crate::recording::Point;
@@ -87,7 +87,8 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
         (_, true) => Measure::Bend,
         (_, false) => Measure::Inner,
     };
-    let (mut footage, sightings) = Footage::read(view, &points, Units::Any, 1)?;
+    let smoothing = Smoothing::new(&view.args)?;
+    let (mut footage, sightings) = tracking::footage(view, &smoothing, (&points, Units::Any), 1)?;
     let places: Vec<&[Vec<f64>]> = sightings.iter().map(|seen| &seen.coordinates[..]).collect();
     let (mut angles, bends) =
         measure.angles(&places, &mut footage.warnings).map_err(|error| view.args.blame(SIGNED.spec.name, error))?;
@@ -109,8 +110,8 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
     }
     let mut leaps: Vec<usize> = sightings.iter().flat_map(|seen| seen.leaps.clone()).collect();
     leaps.sort_unstable();
-    let path = Arc::new(footage.smooth(vec![angles], leaps)?);
-    footage.known_rows(view, &path)?;
+    let path = Arc::new(smoothing.path(&footage, crate::recording::Sighting { coordinates: vec![angles], leaps })?);
+    tracking::known_rows(view, &path, footage.window, &mut footage.warnings)?;
     let mut outcome = Outcome::with_warnings(footage.warnings);
     let mut peaks = Peaks::new(&view.args, &path);
     let [least, most, fastest] = set_values(&mut outcome, &mut peaks, &path, measure);

@@ -13,7 +13,7 @@ use crate::warning::{Code, Warning};
 use crate::{numerics, statistics};
 
 /// Also returns the longest step that the smoother may reach over, where frames do not say.
-pub(crate) fn by_frame(part: &Part, mut data: Observed, max_gap: usize) -> Result<(Observed, f64)> {
+pub(super) fn by_frame(part: &Part, mut data: Observed, max_gap: usize) -> Result<(Observed, f64)> {
     if !data[role::TIME].is_sorted() {
         data.warnings.push(Warning::note(Code::TimesAdjusted, "the rows were out of time order, and have been sorted"));
         data = data.sorted_by(role::TIME);

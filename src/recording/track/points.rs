@@ -16,7 +16,9 @@ pub(crate) struct Point {
     pub(crate) coordinates: Vec<(Role, ColumnView)>,
     pub(crate) likelihood: Option<ColumnView>,
     /// Whether its columns' names set the axis off, as `snout_x` does and `xsmooth` does not.
-    is_plain: bool,
+    pub(super) is_plain: bool,
+    /// Of a derived point, the tracked ones that it is the mean of, each with its share. Its own columns are the first one's.
+    pub(super) parts: Vec<(f64, Point)>,
 }
 
 impl Point {
@@ -54,7 +56,7 @@ impl Part {
                 if name.is_empty() || points.iter().any(|point| point.name == name) {
                     name = (index + 1).to_string();
                 }
-                points.push(Point { name, coordinates: Vec::new(), likelihood: None, is_plain });
+                points.push(Point { name, coordinates: Vec::new(), likelihood: None, is_plain, parts: Vec::new() });
             }
             match role {
                 LIKELIHOOD => points[index].likelihood = Some(chosen),
@@ -75,6 +77,7 @@ impl Part {
                 coordinates: vec![(X, chosen)],
                 likelihood: None,
                 is_plain: true,
+                parts: Vec::new(),
             });
         }
         if let [point] = &mut points[..] {
@@ -129,7 +132,7 @@ impl Part {
             found.map(|(column, _)| column.clone())
         };
         let likelihood = self.given(LIKELIHOOD.name)?.or_else(|| sibling(LIKELIHOOD));
-        Ok(Some(Point { name: first.title(), coordinates, likelihood, is_plain: true }))
+        Ok(Some(Point { name: first.title(), coordinates, likelihood, is_plain: true, parts: Vec::new() }))
     }
 
     /// Says which axes of a point are left out because `columns` names only its others.
@@ -142,8 +145,7 @@ impl Part {
     }
 
     /// The point of this name, or of this part of its name. Without a name there must be only one.
-    pub(crate) fn point(&self, wanted: Option<&str>, option: &str) -> Result<Point> {
-        let all = self.points()?;
+    pub(super) fn point_among(&self, all: &[Point], wanted: Option<&str>, option: &str) -> Result<Point> {
         let names = || all.iter().map(|point| &point.name);
         let matching = |test: &dyn Fn(&str, &str) -> bool| -> Vec<&Point> {
             all.iter()

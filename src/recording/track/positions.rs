@@ -20,8 +20,23 @@ pub(crate) enum Units {
 }
 
 impl Part {
-    /// With NaN where the point is missing, or less likely than `least`.
-    pub(crate) fn coordinates(&self, point: &Point, least: f64, units: Units) -> Result<Vec<Channel>> {
+    /// With NaN where the point, or any that it is derived from, is missing or less likely than `min_likelihood`.
+    pub(crate) fn coordinates(&self, point: &Point, units: Units) -> Result<Vec<Channel>> {
+        if point.parts.is_empty() {
+            return self.tracked(point, units);
+        }
+        let mut sums =
+            Vec::from_iter(point.coordinates.iter().map(|(role, _)| Channel::of(*role, vec![0.0; self.rows()])));
+        for (share, part) in &point.parts {
+            for (sum, own) in sums.iter_mut().zip(self.tracked(part, units)?) {
+                sum.numbers.iter_mut().zip(own.numbers).for_each(|(sum, own)| *sum += share * own);
+            }
+        }
+        Ok(sums)
+    }
+
+    fn tracked(&self, point: &Point, units: Units) -> Result<Vec<Channel>> {
+        let least = self.options.tracking.min_likelihood;
         let likelihoods = point.likelihood.as_ref().map(ColumnView::bare).transpose()?;
         let is_unlikely =
             |row: usize| likelihoods.is_some_and(|likelihoods| likelihoods[row] < least) && !self.keeps(row);

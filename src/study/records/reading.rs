@@ -1,15 +1,16 @@
 //! The reading options among a step's, or among those of `inspect`.
 
 use super::labels;
-use crate::error::{Error, Result};
+use crate::error::{Error, Place, Result};
 use crate::ingest::Dialect;
 use crate::ingest::naming::Pattern;
 use crate::kinds::base::{Reader, View};
 use crate::options::common::*;
-use crate::options::{Args, Declaration, Entry, Level, Opt, Reads, Setting, Settings};
+use crate::options::tracking::*;
+use crate::options::{Args, Declaration, Entry, Level, Opt, Raw, Reads, Setting, Settings};
 use crate::outcome::Drawing;
 use crate::protocol::{LABELS as PHASE_LABELS, TEMPERATURE};
-use crate::recording::{Filter, Gain, LineMark, ReadingOptions, Splitting, WantedLabel};
+use crate::recording::{Derivation, Filter, Gain, LineMark, ReadingOptions, Splitting, Tracking, WantedLabel};
 use crate::role;
 use crate::study::resolve::Resolver;
 use crate::text::label_key;
@@ -23,7 +24,11 @@ pub(crate) static INSPECTION: Declaration = Declaration {
     source: "",
     method: "",
     limits: "",
-    options: &[LAYOUT, &[PHASE.spec, TENSION.spec, FRAME_RATE.spec, SCALE.spec, SPECIMEN_BY.spec, GROUP_BY.spec]],
+    options: &[
+        LAYOUT,
+        &[PHASE.spec, TENSION.spec, FRAME_RATE.spec, SCALE.spec, SPECIMEN_BY.spec, GROUP_BY.spec],
+        SIGHTING,
+    ],
     outputs: &[],
     reads: Some(Reads { any_roles: true, ..Reads::of(&role::ALL) }),
 };
@@ -31,6 +36,9 @@ pub(crate) static INSPECTION: Declaration = Declaration {
 /// What those options say, as it would be in a step.
 pub(crate) fn for_inspection(entries: &[Entry]) -> Result<(Dialect, ReadingOptions)> {
     let (mut settings, mut resolver) = (Settings::default(), Resolver::new(&INSPECTION, "", &[], &Drawing::default()));
+    for (spec, default) in INSPECTION.specs().filter_map(|spec| Some((spec, spec.default?))) {
+        resolver.apply(&mut settings, spec, &Raw::from_text(default, &Place::default()), Level::Default)?;
+    }
     Error::gather(entries.iter().filter_map(|entry| {
         let unknown = || Error::unknown("option", &entry.key, INSPECTION.specs().map(|spec| spec.name));
         let spec = INSPECTION.option(&entry.key).ok_or_else(unknown);
@@ -115,6 +123,16 @@ fn gains(args: &Args) -> Result<Vec<Gain>> {
     args.settings.under(GAINS.spec.name).filter_map(gain).collect()
 }
 
+fn tracking(args: &Args) -> Tracking {
+    let derivation = |entry: &Entry| Derivation { name: entry.key.clone(), formula: entry.raw.shown() };
+    Tracking {
+        derived: args.settings.entries(DERIVE.spec.name).iter().map(derivation).collect(),
+        min_likelihood: args.optional(&MIN_LIKELIHOOD).unwrap_or_default(),
+        max_gap: args.optional(&MAX_GAP).unwrap_or_default(),
+        keeps_jumps: args.optional(&JUMPS).as_deref() == Some("keep"),
+    }
+}
+
 pub(super) fn reading_options(
     args: &Args,
     reader: Option<&Reader>,
@@ -152,6 +170,7 @@ pub(super) fn reading_options(
         fixture: reader.and_then(|reader| (reader.fixture)(args)),
         frame_rate: own(FRAME_RATE.spec.name),
         scale: own(SCALE.spec.name),
+        tracking: tracking(args),
         finds_phases: args.kind.option(PHASE.spec.name).is_some(),
     })
 }

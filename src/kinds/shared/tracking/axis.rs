@@ -1,7 +1,7 @@
 //! The direction along which a track is measured.
 
-use super::path::Path;
 use crate::kinds::prelude::*;
+use crate::signal::path::Path;
 use crate::signal::smoothing::{Flag, POSITION, Vector};
 use crate::statistics::range;
 use nalgebra::Matrix3;

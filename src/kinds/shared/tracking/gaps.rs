@@ -1,14 +1,12 @@
-//! Says where the tracker lost the point: in gaps, or by jumping to something else.
+//! Says how much of a track is lost to gaps.
 
-use super::path::Path;
 use crate::kinds::prelude::*;
-use crate::recording::Units;
-use crate::signal::jumps::Jumps;
+use crate::signal::path::Path;
 use crate::signal::smoothing::{Flag, Window};
-use crate::text::counted;
 use std::ops::RangeInclusive;
 
-pub(super) fn known_rows(
+/// The first and the last row at which a path is known. It warns of what is lost.
+pub(crate) fn known_rows(
     view: &View,
     path: &Path,
     window: Window,
@@ -67,42 +65,4 @@ pub(super) fn known_rows(
         warnings.push(Warning { is_note: !is_lost, ..warning });
     }
     Ok(first..=last)
-}
-
-/// `name` tells the point from others.
-pub(super) fn check_jumps(
-    jumps: &Jumps,
-    name: Option<&str>,
-    lines: &[u32],
-    units: Units,
-    are_dropped: bool,
-) -> Option<Warning> {
-    let ((row, length), Jumps { slips, leaps, .. }) =
-        (jumps.longest.filter(|_| jumps.slips.len() + jumps.leaps.len() > 0)?, jumps);
-    let frames = counted(slips.iter().map(|rows| rows.len()).sum(), "frame");
-    let parts = [
-        (slips.len(), "slip", if are_dropped { format!("{frames} left out") } else { frames }),
-        (leaps.len(), "leap", if are_dropped { "the track is split there" } else { "not coming back" }.into()),
-    ];
-    let parts = parts.into_iter().filter(|(count, ..)| *count > 0);
-    let parts: Vec<String> =
-        parts.map(|(count, noun, result)| format!("{} ({result})", counted(count, noun))).collect();
-    let finding = format!(
-        "{} makes {}; the longest jump{} is on line {}",
-        name.map_or("the point".into(), |name| format!("`{name}`")),
-        parts.join(" and "),
-        if units == Units::Metres {
-            format!(", of {},", display::quantity_to_digits(length, "m", 2))
-        } else {
-            String::new()
-        },
-        lines[row]
-    );
-    let advice = if are_dropped {
-        "The tracker probably lost it there. If the motion is real, set `jumps` to \"keep\"."
-    } else {
-        "If the tracker lost it there, speeds and accelerations are inflated. Set `jumps` to \"drop\"."
-    };
-    // A slip that is left out is mended. Which side of a leap is the animal, only the user knows.
-    Some(Warning { is_note: are_dropped && leaps.is_empty(), ..Warning::new(Code::Outliers, finding, advice) })
 }

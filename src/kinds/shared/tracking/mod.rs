@@ -2,22 +2,22 @@
 
 mod axis;
 mod course;
-mod footage;
 mod gaps;
 mod options;
-mod path;
 mod peaks;
 mod positions;
+mod smoother;
 mod track;
 
 pub(crate) use crate::options::common::SCALE;
 pub(crate) use crate::recording::Units;
+pub(crate) use crate::signal::path::Path;
 pub(crate) use course::{Bend, axis_of, axis_series, direction, plane};
-pub(crate) use footage::Footage;
+pub(crate) use gaps::known_rows;
 pub(crate) use options::{AIMING, TRACK, TRACKING};
-pub(crate) use path::Path;
 pub(crate) use peaks::{Peaks, against_noise, allow_for_gaps, flattening, mark_peak, other_smoother, sharpening};
-pub(crate) use positions::{all_faults, names_in};
+pub(crate) use positions::{all_faults, footage, names_in};
+pub(crate) use smoother::Smoothing;
 pub(crate) use track::{READS, SMOOTHED_VELOCITY, Track, each_heavy_point, each_point, reader, track_reader};
 
 /// The table of an angle's rises, each from a least angle to the next greatest, by its `start` and `end`.

@@ -2,12 +2,8 @@
 
 use crate::kinds::prelude::*;
 use crate::options::common::{FRAME_RATE, SCALE};
+use crate::options::tracking::{DERIVE, JUMPS, MAX_GAP, MIN_LIKELIHOOD, POINT};
 
-pub(crate) const POINT: Opt<Vec<String>> = option(
-    "point",
-    Form::Names,
-    "The tracked point to follow, where the file has several; a list, or \"all\", gives a record for each",
-);
 pub(crate) const SECOND_POINT: Opt<String> =
     option("second_point", Form::Text, "Another point on the body, such as the snout");
 pub(crate) const WINDOW: Opt<usize> =
@@ -22,20 +18,6 @@ pub(super) const SMOOTHER: Opt<String> = choice(
 .telling();
 pub(super) const CUTOFF: Opt<f64> =
     quantity("cutoff", "Hz", "The frequency at which the Butterworth filter keeps 0.707").positive().exact().telling();
-pub(super) const JUMPS: Opt<String> = choice(
-    "jumps",
-    &["drop", "keep"],
-    "Whether a tracker's slip becomes a gap, and a leap that stays splits the track",
-)
-.default("drop")
-.telling();
-pub(super) const MIN_LIKELIHOOD: Opt<f64> = quantity("min_likelihood", "", "A point with a lower likelihood is a gap")
-    .within(Domain::between(0.0, 1.0).with_low().with_high())
-    .default("0.6")
-    .exact();
-pub(super) const MAX_GAP: Opt<usize> =
-    option("max_gap", Form::Integer(0, 1_000_000), "The most missing frames in a row that the window reaches over")
-        .default("2");
 pub(super) const AXIS: Opt<String> = choice(
     "axis",
     &["x", "y", "z", "-x", "-y", "-z", "+x", "+y", "+z"],
@@ -46,6 +28,7 @@ pub(crate) const AIMING: OptionSet = &[POINT.spec, SECOND_POINT.spec, AXIS.spec]
 pub(crate) const TRACKING: OptionSet = &[
     FRAME_RATE.spec,
     SCALE.spec,
+    DERIVE.spec,
     SMOOTHER.spec,
     WINDOW.spec,
     CUTOFF.spec,

@@ -1,8 +1,8 @@
 //! A peak as a value, and what there is to say against it.
 
-use super::path::Path;
 use crate::kinds::base::is_needed;
 use crate::kinds::prelude::*;
+use crate::signal::path::Path;
 use crate::signal::smoothing::{Flag, POSITION, Peak, PeakOf, Smoother, VELOCITY, against_adaptive};
 use crate::statistics::{Interval, maximum, range};
 

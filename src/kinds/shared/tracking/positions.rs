@@ -1,8 +1,11 @@
 //! Which of a part's points are followed.
 
-use super::options::{MIN_LIKELIHOOD, POINT, SECOND_POINT};
+use super::options::SECOND_POINT;
+use super::smoother::Smoothing;
 use crate::kinds::prelude::*;
-use crate::recording::{Point, Units};
+use crate::options::tracking::POINT;
+use crate::recording::{Footage, Point, Sighting, Units, Wanted};
+use crate::signal::smoothing::Smoother;
 use crate::text::{label_key, list};
 
 /// The names in an option. One text may hold several between commas, unless a point is called so.
@@ -29,7 +32,7 @@ pub(super) fn chosen_points(view: &View) -> Result<(Vec<Point>, bool)> {
         (Some(given), _) => (vec![given], false),
         (None, names) if is_picked || names.is_empty() => (vec![choose(None)?], false),
         (None, [name]) if label_key(name) == "all" && choose(Some(name)).is_err() => {
-            let all = roles.points()?;
+            let all = roles.all_points()?;
             let are_named = all.len() > 1 || all.iter().all(|point| point.name != "1");
             (all, are_named)
         }
@@ -49,9 +52,8 @@ pub(super) fn with_second(view: &View, first: &Point) -> Result<Vec<Point>> {
 
 /// Fails with all that the times and the scale lack.
 fn lacks(view: &View, point: Option<&Point>, units: Units) -> Result<()> {
-    let (ignored, least) = (&mut Vec::new(), view.args.optional(&MIN_LIKELIHOOD).unwrap_or(0.0));
-    let scale = point.and_then(|point| view.part.coordinates(point, least, units).err());
-    Error::gather(view.part.track_times(ignored).err().into_iter().chain(scale))
+    let scale = point.and_then(|point| view.part.coordinates(point, units).err());
+    Error::gather(view.part.track_times(&mut Vec::new()).err().into_iter().chain(scale))
 }
 
 /// The points, or why they, the times or the scale are not known: all at once, since a tracker's file often needs all three.
@@ -62,6 +64,20 @@ pub(crate) fn all_faults(view: &View, chosen: Result<Vec<Point>>, units: Units) 
     let any = view.part.points().unwrap_or_default();
     let lacking = lacks(view, chosen.as_ref().unwrap_or(&any).first(), units).err();
     Err(Error::joined(chosen.err().into_iter().chain(lacking)))
+}
+
+/// The points in the rows that the step asks for. It will hold as much as so many `copies` of their paths.
+pub(crate) fn footage(
+    view: &View,
+    smoothing: &Smoothing,
+    (points, units): (&[Point], Units),
+    copies: usize,
+) -> Result<(Footage, Vec<Sighting>)> {
+    let copies = if smoothing.smoother == Smoother::Adaptive { 2 * copies } else { copies };
+    let (wanted, mut warnings) = (Wanted { points, units, window: smoothing.size, copies }, smoothing.notes.clone());
+    let mut data = view.select(wanted.channels(&view.part, &mut warnings)?)?;
+    data.warnings.splice(0..0, warnings);
+    Footage::new(&view.part, view.recording.place(view.index, 0), data, wanted)
 }
 
 pub(super) fn draft(view: &View) -> Vec<DraftLine> {

@@ -2,14 +2,16 @@
 
 use super::axis::{between_leaps, main_stretch, principal};
 use super::course::{Bend, direction};
-use super::footage::Footage;
-use super::options::{AXIS, POINT};
-use super::path::Path;
-use super::positions::{all_faults, chosen_points, draft, with_second};
+use super::gaps::known_rows;
+use super::options::AXIS;
+use super::positions::{all_faults, chosen_points, draft, footage, with_second};
+use super::smoother::Smoothing;
 use crate::error::Place;
 use crate::kinds::prelude::*;
 use crate::kinds::shared::purpose;
-use crate::recording::{Point, Units};
+use crate::options::tracking::POINT;
+use crate::recording::{Footage, Point, Units};
+use crate::signal::path::Path;
 use crate::signal::smoothing::{POSITION, VELOCITY, Vector};
 use crate::signal::way::{Course, headings};
 use rayon::prelude::*;
@@ -96,11 +98,13 @@ pub(crate) struct Track {
 
 impl Track {
     fn read(view: &View, point: &Point, copies: usize) -> Result<Self> {
-        let (mut footage, sightings) = Footage::read(view, &with_second(view, point)?, Units::Metres, copies)?;
+        let smoothing = Smoothing::new(&view.args)?;
+        let (mut footage, sightings) = footage(view, &smoothing, (&with_second(view, point)?, Units::Metres), copies)?;
         let mut paths: Vec<Path> =
-            sightings.into_iter().map(|seen| footage.smooth(seen.coordinates, seen.leaps)).collect::<Result<_>>()?;
+            sightings.into_iter().map(|seen| smoothing.path(&footage, seen)).collect::<Result<_>>()?;
         let (path, second, names) = (paths.remove(0), paths.pop(), point.names());
-        let (known, stretches) = (footage.known_rows(view, &path)?, between_leaps(&path));
+        let (known, stretches) =
+            (known_rows(view, &path, footage.window, &mut footage.warnings)?, between_leaps(&path));
         let main = main_stretch(&path, &stretches);
         let (line, is_aimed) = (principal(&path, main.clone())?, view.args.optional(&AXIS).is_some());
         let axis = if is_aimed { direction(&view.args, &AXIS, &names)? } else { line };

@@ -1,6 +1,6 @@
 //! One point's coordinates, as read and as smoothed.
 
-use crate::signal::smoothing::{Flag, POSITION, Smoothed, Vector};
+use super::smoothing::{Flag, POSITION, Smoothed, Vector};
 use std::ops::Deref;
 
 pub(crate) struct Path {

@@ -1,0 +1,31 @@
+//! The options that say how a track is prepared, which `inspect` takes too.
+
+use super::{Domain, Form, Opt, OptionSet, choice, option, quantity};
+
+pub(crate) const POINT: Opt<Vec<String>> = option(
+    "point",
+    Form::Names,
+    "The tracked point to follow, where the file has several; a list, or \"all\", gives a record for each",
+);
+pub(crate) const DERIVE: Opt<()> = option(
+    "derive",
+    Form::TextTable,
+    "New points, each a weighted mean of tracked ones: centre = \"3*hip + shoulder\"",
+)
+.telling();
+pub(crate) const JUMPS: Opt<String> = choice(
+    "jumps",
+    &["drop", "keep"],
+    "Whether a tracker's slip becomes a gap, and a leap that stays splits the track",
+)
+.default("drop")
+.telling();
+pub(crate) const MIN_LIKELIHOOD: Opt<f64> = quantity("min_likelihood", "", "A point with a lower likelihood is a gap")
+    .within(Domain::between(0.0, 1.0).with_low().with_high())
+    .default("0.6")
+    .exact();
+pub(crate) const MAX_GAP: Opt<usize> =
+    option("max_gap", Form::Integer(0, 1_000_000), "The most missing frames in a row that the window reaches over")
+        .default("2");
+/// Which points there are, and in which frames they count as seen.
+pub(crate) const SIGHTING: OptionSet = &[DERIVE.spec, JUMPS.spec, MIN_LIKELIHOOD.spec, MAX_GAP.spec];
