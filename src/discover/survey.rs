@@ -4,14 +4,15 @@ use crate::error::{Error, Place, Result};
 use crate::ingest::{Axis, BOUND_SIGNS, Dialect, Input, Map, Source, axes, limits};
 use crate::kinds::Kind;
 use crate::kinds::suited::suited_kinds;
-use crate::protocol::Phase;
+use crate::protocol::{Movement, Phase, PhaseKind};
 use crate::recording::PASSED_OVER;
 use crate::recording::{
-    ColumnView, Guess, Part, Prepared, ReadingOptions, Recording, chosen_pixels, prepare, prepare_pixel,
+    ColumnView, Guess, Part, PointMovements, Prepared, ReadingOptions, Recording, chosen_pixels, prepare, prepare_pixel,
 };
 use crate::role;
-use crate::statistics::extent;
+use crate::statistics::{Bounded, extent};
 use crate::text::counted;
+use crate::units::display;
 use crate::warning::{Code, Warning};
 use serde::Serialize;
 use std::ops::Range;
@@ -86,6 +87,42 @@ fn of_phase(part: &Part, (phase, rows): &(&Phase, Range<usize>)) -> PhaseSurvey 
         evidence: format!("{}{against}", phase.evidence),
         labels: phase.labels().into_iter().collect(),
     }
+}
+
+/// A track's phases, numbered as `cycle` counts them.
+fn of_movements(found: &PointMovements) -> Vec<PhaseSurvey> {
+    let speed = |speed: f64| display::quantity_to_digits(speed, "m/s", 3);
+    let of_movement = |(movement, number): (&Movement, usize)| {
+        let [first_line, last_line] = found.footage.lines_of(movement.rows.clone());
+        let edge = |word: &str, time: Option<Bounded>, unseen: &str| match time {
+            Some(time) => found.is_timed.then(|| format!("{word} {}", display::quantity_to_digits(time.value, "s", 4))),
+            None => Some(unseen.to_string()),
+        };
+        let is_known = found.is_timed && found.is_scaled;
+        let parts = [
+            Some(format!("`{}`", found.point)).filter(|_| found.point != "1"),
+            edge("from", movement.onset, "under way"),
+            edge("to", movement.end, "and unfinished"),
+            is_known.then(|| format!("at up to {}", speed(movement.peak_speed))),
+        ];
+        PhaseSurvey {
+            number,
+            phase: PhaseKind::Movement.name(),
+            rows: movement.rows.len(),
+            first_line,
+            last_line,
+            controlled: Vec::from_iter(parts.into_iter().flatten()).join(" "),
+            evidence: match movement.level {
+                Some(level) if is_known => format!("it is faster than {}", speed(level)),
+                Some(level) => {
+                    format!("it is above {} of its peak speed", display::percent(level / movement.peak_speed))
+                }
+                None => "`mark` says so".into(),
+            },
+            labels: Default::default(),
+        }
+    };
+    found.movements.iter().zip(1..).map(of_movement).collect()
 }
 
 #[derive(Serialize)]
@@ -227,6 +264,10 @@ fn of_part(recording: &Recording, index: usize, phases: &[(&Phase, Range<usize>)
     let (header_lines, footer_lines) = runs.partition(|[first, _]| Some(first) < table.lines.last());
     let splitting = kinds.iter().find_map(|kind| part.find(kind.reading().splits_by?).ok()?);
     let columns = part.columns_as_given().into_iter().zip(axes(table).into_iter().zip(part.roles_by_column()));
+    let records = splitting.map(|column| part.labels_in(&column)).filter(|labels| labels.len() > 1).unwrap_or_default();
+    let mut guesses = recording.guesses(index, phases.iter().map(|(phase, _)| *phase), is_track);
+    let found = (is_track && records.is_empty()).then(|| recording.movements(index));
+    guesses.extend(found.as_ref().and_then(Guess::of_movements));
     TableSurvey {
         part: part.clone(),
         number: part.origin + 1,
@@ -245,10 +286,13 @@ fn of_part(recording: &Recording, index: usize, phases: &[(&Phase, Range<usize>)
             .map(|(column, (axis, roles))| of_column(part, &column, axis, roles, is_track))
             .collect(),
         points: part.all_points().into_iter().flatten().filter(|_| is_track).map(|point| point.name).collect(),
-        records: splitting.map(|column| part.labels_in(&column)).filter(|labels| labels.len() > 1).unwrap_or_default(),
+        records,
         options: table.options.iter().cloned().chain(part.shown_dimensions()).collect(),
-        phases: phases.iter().map(|phase| of_phase(part, phase)).collect(),
-        guesses: recording.guesses(index, phases.iter().map(|(phase, _)| *phase), is_track),
+        phases: match found {
+            Some(Ok(found)) => of_movements(&found),
+            _ => phases.iter().map(|phase| of_phase(part, phase)).collect(),
+        },
+        guesses,
         kinds: kinds.iter().map(|kind| kind.name).collect(),
     }
 }

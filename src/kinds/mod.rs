@@ -13,11 +13,13 @@ mod amplitude_sweep;
 mod angle;
 mod creep;
 mod curve;
+mod distance;
 mod drag;
 mod flow_curve;
 mod frequency_sweep;
 mod impact;
 mod indentation;
+mod jump;
 mod master_curve;
 mod oscillation;
 mod pad;
@@ -44,6 +46,8 @@ mod trials;
 pub(crate) static ALL: &[&Kind] = &[
     &track::KIND,
     &angle::KIND,
+    &distance::KIND,
+    &jump::KIND,
     &sinusoid::KIND,
     &drag::KIND,
     &flow_curve::KIND,

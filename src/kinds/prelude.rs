@@ -8,7 +8,8 @@ pub(super) use crate::numerics::{log_spaced, spaced};
 pub(super) use crate::options::common::{ARTEFACTS, DATA, FITTING, PHASE, PREDICTING, READING, SELECTING};
 pub(super) use crate::options::{Args, Declaration, Domain, Form, Opt, OptionSet, Reads, choice, option, quantity};
 pub(super) use crate::outcome::{
-    CURVE_POINTS, Code, Figure, MAIN, Outcome, Output, RMS_RESIDUAL, Series, Style, UNIT_OF_DATA, Warning, output,
+    CURVE_POINTS, Code, Figure, MAIN, MEAN, Outcome, Output, RMS_RESIDUAL, Series, Shade, Style, UNIT_OF_DATA, Warning,
+    output,
 };
 pub(super) use crate::protocol::PhaseKind;
 pub(super) use crate::recording::{Channel, ColumnView, Observed, Recording};

@@ -1,5 +1,5 @@
 use super::shared::tracking;
-use super::shared::tracking::{AIMING, TRACK, TRACKING, Track};
+use super::shared::tracking::{AIMING, GRAVITY, TIMING, TRACK, TRACKING, Track};
 use crate::kinds::prelude::*;
 use crate::numerics::dual::DualNum;
 use crate::signal::cycles::cycling;
@@ -23,7 +23,7 @@ const DECLARATION: Declaration = Declaration {
     source: "Noel et al. 2017",
     method: "A sinusoid with free amplitude, frequency, phase and offset was fitted to the raw displacement.",
     limits: "",
-    options: &[&[TRACK.spec, ARTEFACTS.spec], AIMING, TRACKING, READING, SELECTING, FITTING],
+    options: &[&[TRACK.spec, ARTEFACTS.spec, GRAVITY.spec], AIMING, TRACKING, TIMING, READING, SELECTING, FITTING],
     outputs: &[AMPLITUDE, ANGULAR_FREQUENCY, PEAK_ACCELERATION, DECAY_RATE, RMS_RESIDUAL],
     reads: Some(tracking::READS),
 };

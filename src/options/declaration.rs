@@ -37,6 +37,8 @@ pub(crate) struct Reads {
     pub(crate) picked_by: Option<&'static str>,
     /// A label of its records. Those that differ in it are no repeats, whatever the user says.
     pub(crate) differs_by: Option<&'static str>,
+    /// A label that only counts the repeats in one table, as of the bouts of a track.
+    pub(crate) repeats_by: Option<&'static str>,
     /// What the noise in its data is called among the inputs of a prediction.
     pub(crate) noise: &'static str,
     /// Whether a record is of one specimen, and not of a whole group.
@@ -57,6 +59,7 @@ impl Reads {
             splits_by: None,
             picked_by: None,
             differs_by: None,
+            repeats_by: None,
             noise: "measurement noise",
             replicates: true,
             ordered_by: None,

@@ -29,3 +29,14 @@ pub(crate) const MAX_GAP: Opt<usize> =
         .default("2");
 /// Which points there are, and in which frames they count as seen.
 pub(crate) const SIGHTING: OptionSet = &[DERIVE.spec, JUMPS.spec, MIN_LIKELIHOOD.spec, MAX_GAP.spec];
+
+pub(crate) const THRESHOLD: Opt<f64> =
+    quantity("threshold", "m/s", "The speed above which it moves; by default from its noise and each movement's peak")
+        .positive()
+        .exact()
+        .telling();
+pub(crate) const MIN_PAUSE: Opt<f64> =
+    quantity("min_pause", "s", "The shortest rest between two movements; by default seven frames")
+        .not_negative()
+        .exact()
+        .telling();

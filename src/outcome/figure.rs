@@ -73,8 +73,25 @@ pub(crate) struct Figure {
     pub(crate) compares: bool,
     /// The range of x that a prediction's law was measured over. The rest is shaded.
     pub(crate) trusted: Option<(f64, f64)>,
-    /// Other ranges of x to shade.
-    pub(crate) shaded: Vec<(f64, f64)>,
+    pub(crate) shaded: Vec<Shade>,
+    /// In a figure of a mean, what is drawn faintly beneath it from each of its records.
+    pub(crate) beneath: Option<Layer>,
+}
+
+/// A range of x to shade. Those of one label have one tint, and the legend names it.
+#[derive(Clone, Copy)]
+pub(crate) struct Shade {
+    pub(crate) from: f64,
+    pub(crate) to: f64,
+    pub(crate) label: &'static str,
+}
+
+impl Shade {
+    /// None if they are so many that each would be a hairline.
+    pub(crate) fn if_few(shades: impl Iterator<Item = Self>) -> Vec<Self> {
+        const MOST: usize = 150;
+        Some(Vec::from_iter(shades.take(MOST + 1))).filter(|shades| shades.len() <= MOST).unwrap_or_default()
+    }
 }
 
 impl Figure {
@@ -101,6 +118,7 @@ impl Figure {
             compares: false,
             trusted: None,
             shaded: Vec::new(),
+            beneath: None,
         }
     }
 
@@ -159,6 +177,18 @@ impl Figure {
     pub(crate) fn log(mut self, x: bool, y: bool) -> Self {
         (self.x.log, self.y_log) = (x, y);
         self
+    }
+
+    pub(crate) fn shade(mut self, shades: &[Shade]) -> Self {
+        self.shaded.extend(shades);
+        self
+    }
+
+    pub(crate) fn over_records(self, column: &'static str) -> Self {
+        Self {
+            beneath: Some(Layer { series: MAIN, column: column.into(), style: Style::Faint, label: "".into() }),
+            ..self
+        }
     }
 
     pub(crate) fn separate(self) -> Self {

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 /// The name of a step's main series.
 pub(crate) const MAIN: &str = "";
+/// The name of the mean of several records' curves.
+pub(crate) const MEAN: &str = "mean";
 const LEFT_OUT: &str = "left_out";
 
 #[derive(Clone)]

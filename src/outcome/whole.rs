@@ -136,6 +136,10 @@ impl Outcome {
         estimate
     }
 
+    pub(crate) fn put_in_order(&mut self, outputs: &[Output]) {
+        self.values.sort_by_key(|(name, _)| outputs.iter().position(|output| output.name == name));
+    }
+
     /// Takes back the values that are known to be wrong, which are told by their names and units.
     pub(crate) fn withhold(&mut self, reason: &'static str, is_wrong: impl Fn(&str, &str) -> bool) {
         for (_, estimate) in self.values.iter_mut().filter(|(name, estimate)| is_wrong(name, &estimate.unit)) {

@@ -2,6 +2,8 @@
 //! `docs/protocols.md` has the method. Whether a response looks like some model is never evidence.
 
 mod channels;
+mod flights;
+mod movements;
 mod phase;
 mod probe;
 mod rows;
@@ -10,6 +12,8 @@ mod test;
 mod titles;
 
 pub(crate) use channels::{Channels, Mark, Signal};
-pub(crate) use phase::{DIRECTION, LABELS, Phase, PhaseKind, Sense, Stretch, TEMPERATURE, set_point};
+pub(crate) use flights::{Flight, flights};
+pub(crate) use movements::{Criteria, Movement, movements};
+pub(crate) use phase::{CYCLE, DIRECTION, LABELS, Phase, PhaseKind, Sense, Stretch, TEMPERATURE, set_point};
 pub(crate) use test::phases;
 pub(crate) use titles::{Aside, Title};

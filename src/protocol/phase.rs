@@ -10,8 +10,9 @@ use std::ops::Range;
 
 pub(crate) const TEMPERATURE: &str = "temperature";
 pub(crate) const DIRECTION: &str = "direction";
+pub(crate) const CYCLE: &str = "cycle";
 /// The labels that records get from their phases.
-pub(crate) const LABELS: [&str; 3] = [TEMPERATURE, DIRECTION, "cycle"];
+pub(crate) const LABELS: [&str; 3] = [TEMPERATURE, DIRECTION, CYCLE];
 
 /// A temperature in °C to half a degree, which a bath holds, so that one set point is one label.
 pub(crate) fn set_point(celsius: f64) -> f64 {
@@ -31,12 +32,13 @@ pub(crate) enum PhaseKind {
     Unload,
     Hold,
     Oscillation,
+    Movement,
     Rest,
     Other,
 }
 
 impl PhaseKind {
-    pub(crate) const ALL: [(Self, &str); 13] = [
+    pub(crate) const ALL: [(Self, &str); 14] = [
         (Self::FlowSweep, "flow-sweep"),
         (Self::SteadyShear, "steady-shear"),
         (Self::FrequencySweep, "frequency-sweep"),
@@ -48,6 +50,7 @@ impl PhaseKind {
         (Self::Unload, "unload"),
         (Self::Hold, "hold"),
         (Self::Oscillation, "oscillation"),
+        (Self::Movement, "movement"),
         (Self::Rest, "rest"),
         (Self::Other, "other"),
     ];

@@ -3,6 +3,8 @@
 use super::column::ColumnView;
 use super::part::Part;
 use super::test::Recording;
+use super::track::PointMovements;
+use crate::error::Result;
 use crate::protocol::{Phase, Sense};
 use crate::role;
 use crate::text::list;
@@ -18,6 +20,20 @@ pub(crate) struct Guess {
 impl Guess {
     fn new(decided: impl Into<String>, evidence: impl Into<String>, option: &str) -> Self {
         Self { decided: decided.into(), evidence: evidence.into(), option: option.into() }
+    }
+
+    /// Whose movements `inspect` shows, or why it shows none.
+    pub(crate) fn of_movements(found: &Result<PointMovements>) -> Option<Self> {
+        match found {
+            Ok(PointMovements { point, is_first_of_several: true, .. }) => {
+                Some(Self::new(format!("the movements are sought in `{point}`"), "it is the first point", "point"))
+            }
+            Ok(found) => found
+                .movements
+                .is_empty()
+                .then(|| Self::new("it makes no movement", "its speed never stands clear of its noise", "threshold")),
+            Err(_) => None,
+        }
     }
 
     /// An assumption that a run would report too.

@@ -47,8 +47,8 @@ impl LineMark {
         Ok(Self { first: first.unwrap_or(1), last, marking })
     }
 
-    pub(crate) fn is_phase(&self) -> bool {
-        matches!(self.marking, Marking::Phase(_))
+    pub(crate) fn phase(&self) -> Option<PhaseKind> {
+        if let Marking::Phase(kind) = self.marking { Some(kind) } else { None }
     }
 
     fn lines(&self) -> RangeInclusive<u32> {

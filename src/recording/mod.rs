@@ -33,7 +33,7 @@ pub(crate) use part::Part;
 pub(crate) use prepare::{PASSED_OVER, Prepared, prepare};
 pub(crate) use splitting::{likely_split, near_twins};
 pub(crate) use test::Recording;
-pub(crate) use track::{Footage, Point, Sighting, Units, Wanted};
+pub(crate) use track::{COORDINATES, Footage, Point, PointMovements, Sighting, Units, Wanted};
 
 #[cfg(test)]
 mod tests;

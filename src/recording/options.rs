@@ -38,6 +38,11 @@ pub(crate) struct Tracking {
     pub(crate) max_gap: usize,
     /// Whether what looks like a tracker's slip or leap is taken for motion.
     pub(crate) keeps_jumps: bool,
+    /// The shortest rest between movements, in seconds.
+    pub(crate) min_pause: Option<f64>,
+    /// For `inspect`: whose movements it shows, and the speed above which they count, in m/s.
+    pub(crate) point: Option<String>,
+    pub(crate) threshold: Option<f64>,
 }
 
 /// An entry of `derive`.

@@ -23,7 +23,7 @@ const OF_LEAST: f64 = 0.2;
 /// So many steps on each side give the usual one.
 const NEIGHBOURS: usize = 3;
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Jumps {
     /// The rows of each excursion that comes back.
     pub(crate) slips: Vec<Range<usize>>,
@@ -31,6 +31,20 @@ pub(crate) struct Jumps {
     pub(crate) leaps: Vec<usize>,
     /// The row at which the longest jump lands, and its length.
     pub(crate) longest: Option<(usize, f64)>,
+}
+
+impl Jumps {
+    /// Those that reach into these rows.
+    pub(crate) fn within(&self, rows: Range<usize>) -> Self {
+        let slips = &self.slips[self.slips.partition_point(|slip| slip.end <= rows.start)..];
+        let leaps = &self.leaps[self.leaps.partition_point(|&leap| leap < rows.start)..];
+        Self {
+            slips: slips.iter().take_while(|slip| slip.start < rows.end).cloned().collect(),
+            // A record may end because the tracker leaps.
+            leaps: leaps.iter().copied().take_while(|&leap| leap <= rows.end).collect(),
+            longest: self.longest.filter(|(row, _)| rows.contains(row)),
+        }
+    }
 }
 
 /// Step i runs from the i-th row in which the point was seen to the next.

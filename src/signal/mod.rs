@@ -3,6 +3,7 @@
 pub(crate) mod bins;
 pub(crate) mod clock;
 pub(crate) mod contact;
+pub(crate) mod crossings;
 pub(crate) mod cycles;
 pub(crate) mod faults;
 pub(crate) mod grid;
@@ -21,6 +22,7 @@ pub(crate) mod straight;
 pub(crate) mod strays;
 pub(crate) mod superposition;
 pub(crate) mod swings;
+pub(crate) mod takeoff;
 pub(crate) mod tension;
 pub(crate) mod turns;
 pub(crate) mod way;

@@ -79,6 +79,24 @@ impl Noise {
     }
 }
 
+/// The noise of a track's speed by the seven-point quadratic, from the median size of each coordinate's third differences.
+/// Unlike a fitted noise, it is that of the rests even where one fast movement stands out.
+pub(crate) fn speed_noise(coordinates: &[Vec<f64>], frame: f64) -> f64 {
+    /// White noise σ has a median third difference of 3.02 σ, and gives the velocity a noise of 0.189 σ a frame.
+    const OF_DIFFERENCE: f64 = 16.0;
+    /// This many differences, evenly chosen, give their median.
+    const MOST: usize = 50_000;
+    let difference = |values: &Vec<f64>| {
+        let sample = values.array_windows().step_by(values.len() / MOST + 1);
+        let usual = median(sample.map(|[a, b, c, d]| (d - a - 3.0 * (c - b)).abs()).filter(|size| size.is_finite()));
+        // Positions in whole pixels mostly do not change at all, but for a flicker, whose rounding has about its size.
+        let is_lone = |[a, b, c, d]: &&[f64; 4]| b != c && (b - a) * (c - b) <= 0.0 && (d - c) * (c - b) <= 0.0;
+        let flicker = || extent(values.array_windows().filter(is_lone).map(|[_, b, c, _]| (c - b).abs())).0;
+        if usual > 0.0 { usual } else { Some(flicker()).filter(|size| size.is_finite()).unwrap_or(0.0) }
+    };
+    coordinates.iter().map(difference).fold(0.0, f64::hypot) / (OF_DIFFERENCE * frame)
+}
+
 /// A reading within this many standard errors of the greatest could have been it.
 pub(crate) const NEAR_PEAK: f64 = 5.0;
 

@@ -47,8 +47,12 @@ impl Swings {
         Self(smoothed.sampling.spans().map(of_piece).collect())
     }
 
+    pub(crate) fn all(&self) -> impl Iterator<Item = &Swing> {
+        self.0.iter().flatten()
+    }
+
     pub(crate) fn whole(&self) -> impl Iterator<Item = &Swing> {
-        self.0.iter().flatten().filter(|swing| swing.is_whole)
+        self.all().filter(|swing| swing.is_whole)
     }
 
     /// The time from each swing's middle to that of the next in its direction. None with fewer than two like cycles.

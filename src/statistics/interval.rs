@@ -10,6 +10,19 @@ pub(crate) struct Interval {
     pub(crate) std_error: f64,
 }
 
+/// A number with its interval, if it has one.
+#[derive(Clone, Copy)]
+pub(crate) struct Bounded {
+    pub(crate) value: f64,
+    pub(crate) interval: Option<Interval>,
+}
+
+impl Bounded {
+    pub(crate) fn between(value: f64, low: f64, high: f64) -> Self {
+        Self { value, interval: (low + high).is_finite().then(|| Interval::between(low, high)) }
+    }
+}
+
 impl Interval {
     /// With the standard error of a normal one as wide.
     pub(crate) fn between(low: f64, high: f64) -> Self {

@@ -9,7 +9,7 @@ mod parabola;
 mod summary;
 pub(crate) mod survival;
 
-pub(crate) use interval::Interval;
+pub(crate) use interval::{Bounded, Interval};
 pub(crate) use line::Line;
 pub(crate) use parabola::Parabola;
 pub(crate) use summary::{

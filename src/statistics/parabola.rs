@@ -43,6 +43,17 @@ impl Parabola {
         self.line.at(x) + self.bend * self.shape(x)
     }
 
+    /// Its second derivative, and the standard error of that.
+    pub(crate) fn curvature(&self) -> (f64, f64) {
+        let [.., norm] = self.norms;
+        (2.0 * self.bend, 2.0 * (self.variance / norm).sqrt())
+    }
+
+    /// The x at which it turns.
+    pub(crate) fn vertex(&self) -> f64 {
+        self.centre + 0.5 * (self.squares.slope - self.line.slope / self.bend)
+    }
+
     /// The variance of its value at `x`, over that of a point.
     pub(crate) fn leverage(&self, x: f64) -> f64 {
         let terms = [1.0, x - self.centre, self.shape(x)];

@@ -44,7 +44,8 @@ pub(crate) enum Action {
     Predict(fn(&Args, &Request) -> Result<Outcome>),
 }
 
-type Summarise = fn(&[&Outcome], &Args) -> Outcome;
+/// From each specimen's records.
+type Summarise = fn(&[Vec<&Outcome>], &Args) -> Outcome;
 
 /// A group's records, each with its specimen.
 pub(crate) type Side<'a> = Vec<(&'a str, &'a Outcome)>;

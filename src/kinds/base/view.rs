@@ -90,6 +90,13 @@ impl<'a> View<'a> {
         self.within_range(data)
     }
 
+    /// The same, but for any limits of time, which a kind that aligns its records applies later.
+    pub(crate) fn select_at_any_time(&self, channels: Vec<Channel>) -> Result<Observed> {
+        let mut data = self.observe(channels)?;
+        data.skip_marked();
+        within_limits(&self.args, data, |name| name != role::TIME.name).map_err(|error| error.at(&self.part.place()))
+    }
+
     /// All rows of the channels, and of any other role that `range` names.
     pub(crate) fn observe(&self, mut channels: Vec<Channel>) -> Result<Observed> {
         let roles = self.args.kind.roles();
@@ -117,10 +124,15 @@ impl<'a> View<'a> {
 }
 
 /// The rows within `range`.
-pub(crate) fn within_range(args: &Args, mut data: Observed) -> Result<Observed> {
+pub(crate) fn within_range(args: &Args, data: Observed) -> Result<Observed> {
+    within_limits(args, data, |_| true)
+}
+
+/// The rows within those limits of `range` whose role `counts`.
+fn within_limits(args: &Args, mut data: Observed, counts: impl Fn(&str) -> bool) -> Result<Observed> {
     data.at_least(1)?;
     let mut inside = vec![true; data.rows()];
-    for (name, _) in args.settings.under(RANGE.spec.name) {
+    for (name, _) in args.settings.under(RANGE.spec.name).filter(|(name, _)| counts(name)) {
         let is_named = |channel: &&Channel| channel.name.strip_prefix(FOR_RANGE).unwrap_or(&channel.name) == name;
         let Some(Channel { unit, numbers, .. }) = data.channels.iter().find(is_named) else { continue };
         let [low, high] = args.limits(&RANGE, name, Some(unit))?.unwrap_or([f64::NEG_INFINITY, f64::INFINITY]);

@@ -1,7 +1,7 @@
 mod run;
 
 use super::shared::swimmer::{BODY, LENGTH};
-use super::shared::tracking::{AIMING, SMOOTHED_VELOCITY, TRACK, TRACKING, Track};
+use super::shared::tracking::{AIMING, SMOOTHED_VELOCITY, TIMING, TRACK, TRACKING, Track};
 use super::shared::{swimmer, tracking};
 use crate::kinds::prelude::*;
 use crate::laws::drag::{CONSTANT, Drag, EXPONENT, POWER_LAW};
@@ -29,7 +29,7 @@ const DECLARATION: Declaration = Declaration {
     method: "The equation of motion was fitted to the raw positions, with each record's starting position and velocity \
              free.",
     limits: "The drag is taken as quasi-steady, and the body's shape as constant.",
-    options: &[&[TRACK.spec, MODEL.spec, ARTEFACTS.spec], BODY, AIMING, TRACKING, READING, SELECTING, FITTING],
+    options: &[&[TRACK.spec, MODEL.spec, ARTEFACTS.spec], BODY, AIMING, TRACKING, TIMING, READING, SELECTING, FITTING],
     outputs: &[RMS_RESIDUAL],
     reads: Some(tracking::READS),
 };

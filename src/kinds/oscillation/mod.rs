@@ -154,7 +154,7 @@ fn name(frequency: f64) -> String {
     )
 }
 
-fn check_chosen(chosen: &[&Outcome], _: &Args) -> Outcome {
+fn check_chosen(chosen: &[Vec<&Outcome>], _: &Args) -> Outcome {
     let finding = "no record lies within the chosen frequencies, so there is no mean";
     let warning = Warning::new(Code::Method, finding, "Check `min_frequency` and `max_frequency`.");
     Outcome::with_warnings(chosen.is_empty().then_some(warning).into_iter().collect())

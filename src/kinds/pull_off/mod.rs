@@ -89,7 +89,8 @@ fn draft(view: &View) -> Vec<DraftLine> {
 }
 
 /// Beyond its end a trial has let go.
-fn average(trials: &[&Outcome], args: &Args) -> Outcome {
+fn average(specimens: &[Vec<&Outcome>], args: &Args) -> Outcome {
+    let trials = specimens.concat();
     let is_wanted = args.optional(&AVERAGE) == Some(true);
     let pulls = Vec::from_iter(trials.iter().filter(|_| is_wanted).filter_map(|trial| trial.series(MAIN)));
     let longest = maximum(pulls.iter().filter(|pull| pull.rows > 0).map(|pull| pull.abscissa().at(pull.rows - 1)));

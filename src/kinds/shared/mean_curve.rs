@@ -20,7 +20,7 @@ pub(crate) fn mean_curve(curves: &[&Series], (from, to): (f64, f64), noun: &str)
     let (means, spreads): (Vec<f64>, Vec<f64>) =
         (0..grid.len()).map(across).map(|own| (mean(&own), spread(&own))).unzip();
     let band = Vec::from_iter(means.iter().zip(&spreads).map(|(mean, spread)| (mean - spread, mean + spread)));
-    let series = Series::new("mean", grid.len()).column(x.name.clone(), x.unit.clone(), grid.clone());
+    let series = Series::new(MEAN, grid.len()).column(x.name.clone(), x.unit.clone(), grid.clone());
     let series = series.column(y.name.clone(), y.unit.clone(), means);
     let title = format!("Mean of the {noun}, within one standard deviation");
     Outcome {

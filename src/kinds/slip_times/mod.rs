@@ -133,9 +133,10 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
     Ok(vec![FoundRecord::done(outcome).resting_on(&data)])
 }
 
-fn log_rank(groups: &[&Outcome], _: &Args) -> Outcome {
+fn log_rank(specimens: &[Vec<&Outcome>], _: &Args) -> Outcome {
     /// The test's cost grows as the square of the number of groups for each time.
     const MOST_GROUPS: usize = 200;
+    let groups = specimens.concat();
     let mut outcome = Outcome::default();
     let trials: Vec<Vec<Trial>> = groups
         .iter()

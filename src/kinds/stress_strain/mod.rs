@@ -142,7 +142,8 @@ fn record(args: &Args, cycle: &Cycle, is_last: bool, note: Option<Warning>) -> R
 }
 
 /// The mean curve of records in one loading, as far as all of them are whole, and a joint fit's miss over all its rows.
-fn summarise(records: &[&Outcome], args: &Args) -> Outcome {
+fn summarise(specimens: &[Vec<&Outcome>], args: &Args) -> Outcome {
+    let records = specimens.concat();
     let loads =
         Vec::from_iter(records.iter().filter_map(|record| record.series(measured::LOAD)).filter(|own| own.rows > 1));
     let ends = || loads.iter().map(|load| extent(load.numbers(load.abscissa())));

@@ -5,7 +5,7 @@ mod stroke;
 use super::base::is_needed;
 use super::shared::swimmer::{BODY, DIRECTION, DRAG_LAW, NET_WEIGHT};
 use super::shared::tracking::Path;
-use super::shared::tracking::{AIMING, TRACK, TRACKING, Track, direction};
+use super::shared::tracking::{AIMING, TIMING, TRACK, TRACKING, Track, direction};
 use super::shared::{swimmer, tracking};
 use crate::kinds::prelude::*;
 use crate::laws::drag::Drag;
@@ -61,6 +61,7 @@ const DECLARATION: Declaration = Declaration {
         BODY,
         AIMING,
         TRACKING,
+        TIMING,
         READING,
         SELECTING,
         PREDICTING,
@@ -84,7 +85,8 @@ const DECLARATION: Declaration = Declaration {
 
 fn read(view: &View, mut track: Track) -> Result<Vec<FoundRecord>> {
     let is_bent = track.bend(track.main_rows()).is_some();
-    let spans = spans::spans(view, &mut track, is_bent)?;
+    let strokes = spans::spans(view, &mut track, is_bent)?;
+    let spans = &strokes.spans;
     let own = |time: f64| track.times.partition_point(|&known| known < time);
     let within = |span: &[f64; 2]| own(span[0])..(own(span[1]) + 1).min(track.times.len());
     let is_bent = is_bent || spans.iter().any(|span| track.bend(within(span)).is_some());
@@ -105,7 +107,8 @@ fn read(view: &View, mut track: Track) -> Result<Vec<FoundRecord>> {
         });
         let mends = Vec::from_iter(stroke.iter().filter(|own| own.sharp.is_some()).map(|_| PEAK_THRUST.name));
         let work = stroke.map(|stroke| {
-            Work::Predict(Arc::new(move |args: &Args, request: &Request| predict(&stroke, args, request)))
+            let shades = strokes.shades_within(&stroke.times);
+            Work::Predict(Arc::new(move |args: &Args, request: &Request| predict(&stroke, &shades, args, request)))
         });
         FoundRecord {
             rows: count,
@@ -134,7 +137,7 @@ fn balance(stroke: &Stroke, args: &Args, warnings: &mut Vec<Warning>) -> Result<
     Ok(Balance { body, down })
 }
 
-fn predict(stroke: &Stroke, args: &Args, request: &Request) -> Result<Outcome> {
+fn predict(stroke: &Stroke, shades: &[Shade], args: &Args, request: &Request) -> Result<Outcome> {
     let mut outcome = Outcome::with_warnings(stroke.warnings.clone());
     let balance = balance(stroke, args, &mut outcome.warnings)?;
     let (motions, body) = (stroke.motions(args, request.noise), &balance.body);
@@ -176,17 +179,26 @@ fn predict(stroke: &Stroke, args: &Args, request: &Request) -> Result<Outcome> {
             .map(|(row, value)| if within.contains(&row) { value } else { f64::NAN })
             .collect::<Vec<_>>()
     };
+    let drags = motion.iter().map(|instant| body.drag(instant.speed()));
+    let inertial = motion.iter().map(|instant| body.inertia() * instant.gain());
     let series = Series::new(MAIN, rows.len())
         .column("time", "s", stroke.times.clone())
-        .column("thrust", "N", thrusts)
-        .column("drag", "N", motion.iter().map(|instant| body.drag(instant.speed())))
-        .column("inertial_force", "N", motion.iter().map(|instant| body.inertia() * instant.gain()))
+        .column("thrust", "N", thrusts.clone())
+        .column("drag", "N", drags.clone())
+        .column("inertial_force", "N", inertial.clone())
         .column("velocity", "m/s", motion.iter().map(Instant::speed))
         .column("power", "W", powers);
-    let envelope = Series::for_drawing("bounds", rows.len())
-        .column("time", "s", stroke.times.clone())
-        .column("lower", "N", in_stroke(lower.clone()))
-        .column("upper", "N", in_stroke(upper.clone()));
+    // The forces as Gal & Blake draw them: the thrust over the stroke alone, with its bounds as the band.
+    let forces = [
+        ("drag", drags.collect()),
+        ("inertial_force", inertial.collect()),
+        ("thrust", in_stroke(thrusts)),
+        ("thrust_low", in_stroke(lower.clone())),
+        ("thrust_high", in_stroke(upper.clone())),
+    ];
+    let envelope = Series::for_drawing(FORCES, rows.len()).column("time", "s", stroke.times.clone());
+    let envelope =
+        forces.into_iter().fold(envelope, |series, (name, values)| series.column(name, "N", values).unbanded());
     let phase = within.clone();
     outcome.series = vec![
         series
@@ -198,25 +210,23 @@ fn predict(stroke: &Stroke, args: &Args, request: &Request) -> Result<Outcome> {
             .column("lateral_force", "N", motion.iter().map(|instant| balance.lateral(instant).norm())),
         envelope,
     ];
-    outcome.figures = figures();
+    outcome.figures = figures(shades);
     if let Some(sharper) = sharper {
         tracking::mark_peak(&mut outcome, &PEAK_THRUST, "thrust", [sharper.strongest, sharper.peak_thrust]);
     }
     Ok(outcome)
 }
 
-fn figures() -> Vec<Figure> {
-    let label = "bounds over the stroke";
+const FORCES: &str = "forces";
+
+fn figures(shades: &[Shade]) -> Vec<Figure> {
+    let against_time = |name, title, force| Figure::new(name, title, "time", force).shade(shades).separate();
     vec![
-        Figure::new("thrust", "Thrust with its 95 % band, and its bounds", "time", "Thrust")
-            .draw("thrust", Style::Line, "thrust")
-            .draw_from("bounds", "lower", Style::Dashed, label)
-            .draw_from("bounds", "upper", Style::Dashed, label)
-            .separate(),
-        Figure::new("forces", "Drag and inertial force", "time", "Force")
-            .draw("inertial_force", Style::Line, "inertial force")
-            .draw("drag", Style::Line, "drag")
-            .separate(),
+        against_time(FORCES, "Drag, inertial force, and thrust within its bounds", "Force")
+            .draw_from(FORCES, "thrust", Style::Line, "thrust, with its bounds")
+            .draw_from(FORCES, "inertial_force", Style::Dashed, "inertial force")
+            .draw_from(FORCES, "drag", Style::Dashed, "drag"),
+        against_time("thrust", "Thrust, with its 95 % band", "Thrust").draw("thrust", Style::Line, "thrust"),
     ]
 }
 

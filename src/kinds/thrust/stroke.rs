@@ -104,7 +104,7 @@ impl Stroke {
             span,
             times: track.times[rows.clone()].to_vec(),
             names: track.names.clone(),
-            motions: [path].into_iter().chain(&track.second).map(motion).collect(),
+            motions: [path].into_iter().chain(track.second.as_deref()).map(motion).collect(),
             steers: rows.clone().map(|row| follow && has_clear_velocity(path, row)).collect(),
             reference: Vec::new(),
             jitter: Jitter::new(path, rows.clone()),

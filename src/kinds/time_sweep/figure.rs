@@ -64,7 +64,7 @@ pub(super) fn add(sweep: &Sweep, marks: &[Mark], outcome: &mut Outcome) {
             outcome.series.push(own.column(TEST_TIME, "s", rows[role::TIME].iter().map(|time| time + zero)));
         }
         drawn = vec![("run", None), ("breakdown", None), ("dropped", Some((Style::HollowPoints, "left out")))];
-        figure.shaded.extend(history.breakdown.as_ref().map(|(span, _)| *span));
+        figure.shaded.extend(history.breakdown.as_ref().map(|&((from, to), _)| Shade { from, to, label: "" }));
     }
     for ((name, marked), &(role, style, symbol)) in
         drawn.into_iter().flat_map(|own| responses.iter().map(move |layer| (own, layer)))

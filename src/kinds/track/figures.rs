@@ -6,9 +6,10 @@ use crate::kinds::shared::tracking::{Track, plane};
 use crate::text::label;
 
 /// Along the axis, the acceleration of a track that `turns` would miss its peaks.
-pub(super) fn all(track: &Track, turns: bool) -> Vec<Figure> {
-    let against_time =
-        |name: &'static str, title: &'static str| Figure::new(name, title, "time", label(name)).separate();
+pub(super) fn all(track: &Track, turns: bool, shades: &[Shade]) -> Vec<Figure> {
+    let against_time = |name: &'static str, title: &'static str| {
+        Figure::new(name, title, "time", label(name)).shade(shades).separate()
+    };
     let beside_differences = |name: &'static str, title: &'static str| {
         against_time(name, title).draw_from(BANDS, name, Style::Line, "smoothed").draw_from(
             RAW,
@@ -45,5 +46,7 @@ pub(super) fn all(track: &Track, turns: bool) -> Vec<Figure> {
     ];
     let length =
         Figure::new("body-length", "Body length", "time", "Body length").draw("body_length", Style::Line, "smoothed");
+    // Strokes and movements come at other times in each record.
+    let length = if shades.is_empty() { length } else { length.shade(shades).separate() };
     path.into_iter().chain(rest).chain(track.second.as_ref().map(|_| length)).collect()
 }

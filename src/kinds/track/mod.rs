@@ -3,18 +3,26 @@ mod tables;
 mod way;
 
 use super::shared::tracking;
-use super::shared::tracking::{AIMING, Path, Peaks, TRACKING, Track, allow_for_gaps};
+use super::shared::tracking::{
+    AIMING, BOUT_COUNT, BOUT_DURATION, GRAVITY, ONSET_TIME, Path, Peaks, Strokes, TIME_TO_PEAK_SPEED, TIMING, TRACKING,
+    Track, allow_for_gaps, set_relative,
+};
 use crate::kinds::prelude::*;
-use crate::recording::fingerprint;
 use crate::signal::smoothing::{ACCELERATION, POSITION, Peak, PeakOf, VELOCITY};
 use crate::signal::way::Way;
 use crate::statistics::Interval;
 use std::sync::Arc;
 use way::{DISTANCE, DURATION, MEAN_PATH_SPEED, MEAN_SPEED, PATH_LENGTH, STRAIGHTNESS};
 
+const STROKE: Opt<Vec<f64>> = tracking::stroke_option(
+    "What the figures shade in place of the movements: an `angle` step's flexions and extensions, or pairs of times",
+);
+
+const RELATIVE_PEAK_SPEED: Output = output("relative_peak_speed", "1/s", "The greatest speed in body lengths a second");
+const RELATIVE_PATH_LENGTH: Output = output("relative_path_length", "", "The path's length in body lengths");
 const PEAK_SPEED: Output = output("peak_speed", "m/s", "The greatest magnitude of the velocity");
 const PEAK_ACCELERATION: Output = output("peak_acceleration", "m/s^2", "The greatest magnitude of the acceleration");
-const BODY_LENGTH: Output = output("body_length", "m", "The mean distance to the second point");
+const BODY_LENGTH: Output = output("body_length", "m", "The mean distance to the second point, over the whole track");
 const BODY_LENGTH_CHANGE: Output =
     output("body_length_change", "", "The range of that distance, as a share of its mean");
 const TIME_OF_PEAK_SPEED: Output =
@@ -22,7 +30,11 @@ const TIME_OF_PEAK_SPEED: Output =
 
 pub(super) static KIND: Kind = Kind::reads_by(
     DECLARATION,
-    Reader { sequel: SEQUEL, ..tracking::track_reader(|view| tracking::each_point(view, read)) },
+    Reader {
+        sequel: SEQUEL,
+        summarise: Some(|specimens, args| tracking::overlay(specimens, args, &["speed", "displacement"])),
+        ..tracking::track_reader(|view| tracking::each_point(view, read))
+    },
 );
 
 const SEQUEL: &str = r#"To fit the drag on a coast or a drop, and hold the predicted motion against the tracks:
@@ -46,7 +58,7 @@ const DECLARATION: Declaration = Declaration {
     method: "Positions were smoothed and differentiated on the true frame times, unless stated with a moving \
              least-squares quadratic.",
     limits: "A peak that lasts only a frame or two cannot be told from a slip of the tracker. Slow wander of the tracker passes for motion.",
-    options: &[AIMING, TRACKING, READING, SELECTING],
+    options: &[AIMING, TRACKING, TIMING, &[GRAVITY.spec, tracking::BODY_LENGTH.spec, STROKE.spec], READING, SELECTING],
     outputs: &[
         PEAK_SPEED,
         PEAK_ACCELERATION,
@@ -59,11 +71,19 @@ const DECLARATION: Declaration = Declaration {
         MEAN_PATH_SPEED,
         STRAIGHTNESS,
         TIME_OF_PEAK_SPEED,
+        RELATIVE_PEAK_SPEED,
+        RELATIVE_PATH_LENGTH,
+        BOUT_COUNT,
+        ONSET_TIME,
+        BOUT_DURATION,
+        TIME_TO_PEAK_SPEED,
     ],
     reads: Some(tracking::READS),
 };
 
-fn read(view: &View, track: Track) -> Result<Vec<FoundRecord>> {
+fn read(view: &View, mut track: Track) -> Result<Vec<FoundRecord>> {
+    let strokes = Strokes::given(view, &STROKE, &mut track)?;
+    let shades = strokes.map_or_else(|| track.timing.shades(), |strokes| strokes.shades_within(&track.times));
     let (track, mut outcome) = (Arc::new(track), Outcome::default());
     outcome.warnings = track.warnings.clone();
     let mut peaks = Peaks::new(&view.args, &track.path);
@@ -80,50 +100,40 @@ fn read(view: &View, track: Track) -> Result<Vec<FoundRecord>> {
     let may_be_faster = outcome.value(PEAK_SPEED.name).is_some_and(|speed| speed.is_open());
     way::set_path(&mut outcome, &track, &way, fastest.value, may_be_faster);
     time_of_peak(&mut outcome, &track, Some(&fastest).filter(|_| !may_be_faster));
-    outcome.values.sort_by_key(|(name, _)| DECLARATION.outputs.iter().position(|output| output.name == name));
+    way::allow_for_cut(&mut outcome, &track);
+    let relative = [[&RELATIVE_PEAK_SPEED, &PEAK_SPEED], [&RELATIVE_PATH_LENGTH, &PATH_LENGTH]];
+    set_relative(&mut outcome, &view.args, track.body, &relative);
     let detour = way::check_straight(&way, distance);
-    (outcome.series, outcome.figures) = (tables::all(&track), figures::all(&track, detour.is_some()));
+    (outcome.series, outcome.figures) = (tables::all(&track), figures::all(&track, detour.is_some(), &shades));
+    track.timing.describe(&mut outcome);
+    outcome.put_in_order(DECLARATION.outputs);
     let sign = if detour.is_some() { 1.0 } else { track.along(ACCELERATION, hardest.row).signum() };
-    peaks.mark(&mut outcome, &PEAK_SPEED, "speed", [track.times[fastest.row], fastest.value]);
-    peaks.mark(&mut outcome, &PEAK_ACCELERATION, "acceleration", [track.times[hardest.row], sign * hardest.value]);
+    peaks.mark(&mut outcome, &PEAK_SPEED, "speed", &fastest, 1.0);
+    peaks.mark(&mut outcome, &PEAK_ACCELERATION, "acceleration", &hardest, sign);
     outcome.observed = Some(tables::observed(&track));
     outcome.warnings.extend(detour);
-    Ok(vec![FoundRecord {
-        fingerprint: fingerprint([&*track.times].into_iter().chain(&track.path.raw).map(Vec::as_slice)),
-        mends: peaks.sharpened,
-        ..FoundRecord::done(outcome)
-            .at_places((0..track.times.len()).filter(|&row| track.path.is_seen(row)).map(|row| track.places[row]))
-    }])
+    Ok(vec![FoundRecord { mends: peaks.sharpened, ..tracking::on_frames(outcome, &track.path, &track.places) }])
 }
 
-/// Its limits take in every frame whose speed noise could have put below the peak's.
 fn time_of_peak(outcome: &mut Outcome, track: &Track, peak: Option<&Peak>) {
-    /// Two readings differ by more than this many standard errors of one of them one time in twenty.
-    const ERRORS: f64 = 2.8;
-    let time = outcome.set_or(&TIME_OF_PEAK_SPEED, peak.map(|peak| track.times[peak.row]), "a gap may hide the peak");
-    let (speed, Some(peak)) = (PeakOf::Size(VELOCITY), peak) else { return };
-    time.interval = peak.interval.map(|_| {
-        let least = speed.value(&track.path, peak.row) - ERRORS * speed.error(&track.path, peak.row);
-        let is_near = |row: &usize| speed.value(&track.path, *row) >= least;
-        let (rows, half) = (0..track.times.len(), 0.5 * track.path.sampling.frame);
-        let [first, last] =
-            [rows.clone().find(is_near), rows.clone().rfind(is_near)].map(|row| track.times[row.unwrap_or(peak.row)]);
-        Interval { low: first - half, high: last + half, std_error: (last - first + 2.0 * half) / 4.0 }
-    });
+    let zero = track.timing.zero.unwrap_or(0.0);
+    let time = peak.map(|peak| zero + track.times[peak.row]);
+    let near = peak
+        .filter(|peak| peak.interval.is_some())
+        .map(|peak| track.path.times_near_peak(peak.row, 0..track.times.len()));
+    outcome.set_or(&TIME_OF_PEAK_SPEED, time, "a gap may hide the peak").interval =
+        near.map(|own| Interval { low: zero + own.low, high: zero + own.high, ..own });
 }
 
 fn body_length(outcome: &mut Outcome, track: &Track, second: &Path) {
     let rows: Vec<usize> = (0..track.times.len()).filter(|&row| track.separation(row).is_finite()).collect();
-    let lengths: Vec<f64> = rows.iter().map(|&row| track.separation(row)).collect();
-    let (length, (shortest, longest)) = (mean(&lengths), extent(lengths.iter().copied()));
-    let of_both = |error: &dyn Fn(&Path) -> f64| error(&track.path).hypot(error(second));
+    let (length, error) = track.body.map_or((f64::NAN, f64::NAN), |body| (body.mean, body.error));
+    let (shortest, longest) = extent(rows.iter().map(|&row| track.separation(row)));
     let at_middle =
         |path: &Path| rows.get(rows.len() / 2).map_or(f64::NAN, |&row| path.error(&track.axis, POSITION, row));
     let reason = "the two points are never known together";
-    outcome
-        .set_or(&BODY_LENGTH, rows.first().map(|_| length), reason)
-        .with_error(of_both(&|path| path.error_of_mean(&track.axis, rows.len())));
+    outcome.set_or(&BODY_LENGTH, track.body.map(|_| length), reason).with_error(error);
     outcome
         .set_or(&BODY_LENGTH_CHANGE, rows.first().map(|_| (longest - shortest) / length), reason)
-        .with_error(2f64.sqrt() * of_both(&at_middle) / length);
+        .with_error(2f64.sqrt() * at_middle(&track.path).hypot(at_middle(second)) / length);
 }

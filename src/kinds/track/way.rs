@@ -91,6 +91,22 @@ pub(super) fn set_path(outcome: &mut Outcome, track: &Track, way: &Way, fastest:
         });
 }
 
+/// Where the track holds only a part of the motion that was asked for, its path and its duration are lower limits.
+pub(super) fn allow_for_cut(outcome: &mut Outcome, track: &Track) {
+    if track.timing.is_cut_short {
+        let is_short = |name: &str| [PATH_LENGTH, DURATION, DISTANCE].iter().any(|output| output.name == name);
+        for (_, estimate) in outcome.values.iter_mut().filter(|(name, _)| is_short(name)) {
+            estimate.is_free = true;
+            if estimate.value > 0.0 {
+                estimate.open_above();
+            }
+        }
+        let finding =
+            "the track holds only a part of this movement or `range`, so its lengths and duration are lower limits";
+        outcome.warnings.push(Warning::note(Code::Gaps, finding));
+    }
+}
+
 /// The least that the point went in the gaps, and the most if it was no faster there than elsewhere.
 fn across_gaps(path: &Path, fastest: f64) -> (f64, f64) {
     let both = |gap: [usize; 2]| (path.chord(gap).norm(), fastest * path.sampling.time_between(gap));

@@ -8,10 +8,12 @@ use crate::recording::observed::{Channel, Observed};
 use crate::recording::part::Part;
 use crate::role;
 use crate::signal::jumps::{Jumps, jumps};
-use crate::signal::smoothing::Window;
+use crate::signal::path::Path;
+use crate::signal::smoothing::{Sampling, Smoothed, Smoother, Window};
 use crate::text::counted;
 use crate::units::display;
 use crate::warning::{Code, Warning};
+use std::ops::Range;
 use std::sync::Arc;
 
 /// A smoothed coordinate takes about 50 bytes a frame, and twice that under the adaptive smoother.
@@ -29,6 +31,12 @@ pub(crate) struct Footage {
     pub(crate) places: Vec<u32>,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) window: Window,
+    /// The place of its part's first row.
+    pub(super) origin: usize,
+    /// Of each tracked point, with its name if it is one of several. A cut has none of its own.
+    jumps: Vec<(Option<String>, Jumps)>,
+    units: Units,
+    drops_jumps: bool,
 }
 
 /// A point's coordinates, with NaN where it is not known, and the first row after each leap.
@@ -72,7 +80,18 @@ impl Footage {
         let mut numbers = channels.into_iter().map(|channel| channel.numbers);
         let times = Arc::new(numbers.next().unwrap_or_default());
         let window = Window { size: wanted.window, max_gap: options.max_gap, longest_step };
-        let mut footage = Self { place, times, lines, places, warnings, window };
+        let mut footage = Self {
+            place,
+            times,
+            lines,
+            places,
+            warnings,
+            window,
+            origin,
+            jumps: Vec::new(),
+            units,
+            drops_jumps: !options.keeps_jumps,
+        };
         let mut next = |point: &Point| Vec::from_iter(numbers.by_ref().take(point.coordinates.len()));
         let sighting = |point: &Point| {
             let is_named = points.len() > 1 || !point.parts.is_empty();
@@ -81,8 +100,7 @@ impl Footage {
                 let is_kept = |row: usize| footage.lines[row] > 0 && part.keeps(footage.places[row] as usize - origin);
                 found.slips.retain(|rows| !rows.clone().any(is_kept));
                 found.leaps.retain(|&row| !is_kept(row));
-                let name = is_named.then_some(point.name.as_str());
-                footage.warnings.extend(check_jumps(&found, name, &footage.lines, units, !options.keeps_jumps));
+                footage.jumps.push((is_named.then(|| point.name.clone()), found.clone()));
                 if options.keeps_jumps { Jumps::default() } else { found }
             };
             let mut own = Sighting { coordinates: next(point), leaps: Vec::new() };
@@ -102,12 +120,45 @@ impl Footage {
         let sightings = points.iter().map(sighting).collect();
         Ok((footage, sightings))
     }
+
+    /// Says where the tracker has jumped within these rows.
+    pub(crate) fn slips_and_leaps(&self, rows: Range<usize>) -> Vec<Warning> {
+        let of_point = |(name, jumps): &(Option<String>, Jumps)| {
+            check_jumps(&jumps.within(rows.clone()), name.as_deref(), &self.lines, self.units, self.drops_jumps)
+        };
+        self.jumps.iter().filter_map(of_point).collect()
+    }
+
+    pub(crate) fn sampling(&self, sighting: &Sighting) -> Sampling {
+        Sampling::new(self.times.clone(), &sighting.coordinates, self.window, &sighting.leaps)
+    }
+
+    pub(crate) fn path(&self, sighting: Sighting, smoother: Smoother) -> Path {
+        let smoothed = Smoothed::new(self.sampling(&sighting), &sighting.coordinates, smoother);
+        Path::new(sighting.coordinates, sighting.leaps, smoothed)
+    }
+
+    /// Some of its rows, on a clock that starts at `zero` if that is given.
+    pub(crate) fn cut(&self, rows: Range<usize>, zero: Option<f64>) -> Self {
+        /// A difference of two times is rounded to a picosecond, so that 0.082 − 0.022 is 0.06.
+        const TICKS: f64 = 1e12;
+        let shifted = |time: &f64| zero.map_or(*time, |zero| ((time - zero) * TICKS).round() / TICKS);
+        Self {
+            place: self.place.clone(),
+            times: Arc::new(self.times[rows.clone()].iter().map(shifted).collect()),
+            lines: self.lines[rows.clone()].to_vec(),
+            places: self.places[rows].to_vec(),
+            warnings: self.warnings.clone(),
+            jumps: Vec::new(),
+            ..*self
+        }
+    }
 }
 
 /// `name` tells the point from others.
 fn check_jumps(jumps: &Jumps, name: Option<&str>, lines: &[u32], units: Units, are_dropped: bool) -> Option<Warning> {
-    let ((row, length), Jumps { slips, leaps, .. }) =
-        (jumps.longest.filter(|_| jumps.slips.len() + jumps.leaps.len() > 0)?, jumps);
+    let Jumps { slips, leaps, longest } = jumps;
+    let first = leaps.first().copied().or(slips.first().map(|rows| rows.start))?;
     let frames = counted(slips.iter().map(|rows| rows.len()).sum(), "frame");
     let parts = [
         (slips.len(), "slip", if are_dropped { format!("{frames} left out") } else { frames }),
@@ -116,17 +167,15 @@ fn check_jumps(jumps: &Jumps, name: Option<&str>, lines: &[u32], units: Units, a
     let parts = parts.into_iter().filter(|(count, ..)| *count > 0);
     let parts: Vec<String> =
         parts.map(|(count, noun, result)| format!("{} ({result})", counted(count, noun))).collect();
-    let finding = format!(
-        "{} makes {}; the longest jump{} is on line {}",
-        name.map_or("the point".into(), |name| format!("`{name}`")),
-        parts.join(" and "),
-        if units == Units::Metres {
-            format!(", of {},", display::quantity_to_digits(length, "m", 2))
-        } else {
-            String::new()
-        },
-        lines[row]
-    );
+    let place = match longest {
+        Some((row, length)) if units == Units::Metres => {
+            format!("the longest jump, of {}, is on line {}", display::quantity_to_digits(*length, "m", 2), lines[*row])
+        }
+        Some((row, _)) => format!("the longest jump is on line {}", lines[*row]),
+        None => format!("one is on line {}", lines[first]),
+    };
+    let point = name.map_or("the point".into(), |name| format!("`{name}`"));
+    let finding = format!("{point} makes {}; {place}", parts.join(" and "));
     let advice = if are_dropped {
         "The tracker probably lost it there. If the motion is real, set `jumps` to \"keep\"."
     } else {

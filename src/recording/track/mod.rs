@@ -4,9 +4,11 @@ mod clock;
 mod derived;
 mod footage;
 mod frames;
+mod phases;
 mod points;
 mod positions;
 
-pub(crate) use footage::{Footage, Sighting, Wanted};
+pub(crate) use footage::{COORDINATES, Footage, Sighting, Wanted};
+pub(crate) use phases::PointMovements;
 pub(crate) use points::Point;
 pub(crate) use positions::Units;

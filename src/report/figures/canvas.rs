@@ -102,8 +102,10 @@ impl Canvas<'_> {
         ));
     }
 
-    pub(super) fn shade(&self, from: Point, to: Point) {
-        let _ = self.area.draw(&plotters::element::Rectangle::new([fine(from), fine(to)], INK.mix(0.09).filled()));
+    /// Grey, or for a second sort of shade a pale yellow.
+    pub(super) fn shade(&self, from: Point, to: Point, tint: usize) {
+        let fill = if tint == 0 { INK.mix(0.09) } else { RGBColor(240, 228, 66).mix(0.2) };
+        let _ = self.area.draw(&plotters::element::Rectangle::new([fine(from), fine(to)], fill.filled()));
     }
 
     /// Those of one shade and breadth are one path, which keeps a map of many pixels small.

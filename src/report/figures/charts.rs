@@ -7,7 +7,7 @@ use super::plot::Plot;
 use super::thinning::thinned;
 use super::trace::{Mark, Trace, dot};
 use crate::grouping::grouped;
-use crate::outcome::{Figure, Layer, MAIN, Outcome, Style};
+use crate::outcome::{Figure, Layer, MAIN, Outcome, Shade, Style};
 use crate::report::digest;
 use crate::results::{Record, Step};
 use crate::units::display;
@@ -105,10 +105,33 @@ pub(super) fn of_step(step: &Step) -> Vec<Plot> {
         if figure.separate && !step.groups.is_empty() {
             plots.extend(groups.iter().filter_map(|holder| of_one(figure, holder)));
         } else {
-            plots.extend(plot(&figure.name, &summaries));
+            plots.extend(plot(&figure.name, &summaries).map(|plot| over_records(plot, step, figure, &summaries)));
         }
     }
     plots
+}
+
+/// With the records of each mean drawn faintly beneath it, if the figure asks for that.
+fn over_records(mut plot: Plot, step: &Step, figure: &Figure, means: &[Holder]) -> Plot {
+    /// More would be a blot, and leave each too few vertices for its shape.
+    const MOST: usize = 60;
+    /// Together they may have the vertices of this many layers.
+    const LAYERS: usize = 4;
+    let Some(layer) = &figure.beneath else { return plot };
+    let mean_of = |record: &Record| means.iter().find(|mean| record.group.as_ref().is_none_or(|own| own == mean.name));
+    let all = Vec::from_iter(step.outcomes().filter_map(|(record, outcome)| Some((mean_of(record)?.colour, outcome))));
+    let drawn = Vec::from_iter(all.iter().step_by(all.len().div_ceil(MOST).max(1)));
+    let of_record = |&&(colour, outcome): &&(usize, &Outcome)| {
+        let own = curves(outcome, figure, layer, drawn.len().div_ceil(LAYERS)).into_iter();
+        own.map(move |(_, points)| Trace {
+            style: layer.style,
+            colour,
+            points: points.iter().map(|own| dot(own.x, own.y)).collect(),
+        })
+    };
+    plot.traces.splice(0..0, drawn.iter().flat_map(of_record));
+    let some = if drawn.len() < all.len() { format!("{} of the {} ", drawn.len(), all.len()) } else { "the ".into() };
+    Plot { caption: format!("Thin lines are {some}records."), ..plot }
 }
 
 /// The plot of one figure, with its axes but nothing drawn yet.
@@ -135,6 +158,7 @@ fn frame(figure: &Figure, outcome: &Outcome) -> Plot {
             .trusted
             .into_iter()
             .flat_map(|(low, high)| [(f64::NEG_INFINITY, low), (high, f64::INFINITY)])
+            .map(|(from, to)| Shade { from, to, label: "" })
             .collect(),
         is_plane: figure.is_plane,
         compares: figure.compares,
@@ -164,7 +188,7 @@ fn plot(name: &str, holders: &[Holder]) -> Option<Plot> {
     let mut hollow = None;
     for &(holder, figure) in &figures {
         // Several tests of one protocol have the same ranges, which would darken each other.
-        let is_new = |(from, to): &&(f64, f64)| plot.shaded.iter().all(|(start, end)| to <= start || end <= from);
+        let is_new = |new: &&Shade| plot.shaded.iter().all(|old| new.to <= old.from || old.to <= new.from);
         plot.shaded.extend(Vec::from_iter(figure.shaded.iter().filter(is_new)));
         // With several records the colour tells the record, and otherwise the layer's label.
         let colour = |own: usize| if several { holder.colour } else { own };

@@ -4,7 +4,8 @@ use super::axis::{Axis, Quantity};
 use super::canvas;
 use super::canvas::{HPos, LETTER, Point, RIGHT, WIDTH};
 use super::trace::Trace;
-use crate::outcome::Style;
+use crate::grouping::grouped;
+use crate::outcome::{Shade, Style};
 use crate::statistics::{extent, largest_size, maximum};
 use crate::text::clip;
 
@@ -33,8 +34,8 @@ pub(crate) struct Plot {
     pub(super) simulated: bool,
     /// Whether both axes have one scale.
     pub(super) is_plane: bool,
-    /// Ranges of x. An infinite end is the frame's.
-    pub(super) shaded: Vec<(f64, f64)>,
+    /// An infinite end is the frame's.
+    pub(super) shaded: Vec<Shade>,
     /// A narrow panel to its right, whose x is categories.
     pub(super) beside: Option<Box<Plot>>,
 }
@@ -60,16 +61,24 @@ impl Plot {
             .collect()
     }
 
-    /// Where each entry of the legend starts, above the frame and so clear of the data.
+    /// The labels of the shades, each in the order of its tint.
+    fn tints(&self) -> Vec<&'static str> {
+        let mut labels = Vec::from_iter(grouped(&self.shaded, |shade| shade.label).into_iter().map(|(label, _)| label));
+        labels.sort_unstable();
+        labels
+    }
+
+    /// Where each entry of the legend starts, and then each labelled shade's: above the frame and so clear of the data.
     fn legend_places(&self) -> Vec<Point> {
         let mut next = (8.0, if self.simulated { 10.0 + LINE_HEIGHT } else { 10.0 });
-        let place = |(label, ..): &(String, Style, usize)| {
+        let place = |label: &str| {
             let width = 36.0 + 0.92 * LETTER * label.chars().count().min(48) as f64;
             let start = if next.0 + width > WIDTH && next.0 > 8.0 { (8.0, next.1 + LINE_HEIGHT) } else { next };
             next = (start.0 + width, start.1);
             start
         };
-        self.legend.iter().map(place).collect()
+        let shades = self.tints().into_iter().filter(|label| !label.is_empty());
+        self.legend.iter().map(|(label, ..)| label.as_str()).chain(shades).map(place).collect()
     }
 
     /// The ranges of x and y that give a plane one scale, in a panel of this width.
@@ -139,7 +148,7 @@ impl Plot {
             if self.simulated {
                 canvas.text("simulated data", (RIGHT, 10.0), HPos::Right, true);
             }
-            for ((label, style, colour), (across, level)) in self.legend.iter().zip(places) {
+            for ((label, style, colour), &(across, level)) in self.legend.iter().zip(&places) {
                 let sample = if style.is_points() {
                     vec![(across + 12.0, level)]
                 } else {
@@ -148,9 +157,18 @@ impl Plot {
                 canvas.stroke(&sample, *style, *colour, 3.0);
                 canvas.text(&clip(label, 48), (across + 24.0, level), HPos::Left, true);
             }
-            let shaded = self.shaded.iter().map(|&(from, to)| (x.share_within(from), x.share_within(to)));
-            for (from, to) in shaded.filter(|(from, to)| from < to) {
-                canvas.shade((left + from * (right - left), top), (left + to * (right - left), bottom));
+            let mut places = places[self.legend.len()..].iter();
+            for (tint, label) in self.tints().into_iter().enumerate() {
+                if let Some(&(across, level)) = (!label.is_empty()).then(|| places.next()).flatten() {
+                    canvas.shade((across, level - 6.0), (across + 20.0, level + 6.0), tint);
+                    canvas.text(label, (across + 24.0, level), HPos::Left, true);
+                }
+                let own = self.shaded.iter().filter(|shade| shade.label == label);
+                let edges =
+                    own.map(|shade| [shade.from, shade.to].map(|edge| left + x.share_within(edge) * (right - left)));
+                for [from, to] in edges.filter(|[from, to]| from < to) {
+                    canvas.shade((from, top), (to, bottom), tint);
+                }
             }
             if self.residuals.is_empty() {
                 canvas.panel(&self.traces, (&x, &y), [0.0, left, right], (top, bottom));

@@ -29,8 +29,8 @@ pub(crate) fn against_adaptive(
 fn chord_speeds(smoothed: &Smoothed, raw: &[Vec<f64>], row: usize) -> (f64, f64) {
     /// Noise makes a chord too long by this many of its standard deviations about once in a million.
     const ERRORS: f64 = 5.0;
-    let (reach, rows) = (smoothed.sampling.size, smoothed.rows());
-    let near = row.saturating_sub(reach)..(row + reach + 1).min(rows);
+    let (reach, focus) = (smoothed.sampling.size, &smoothed.sampling.focus);
+    let near = row.saturating_sub(reach).max(focus.start)..(row + reach + 1).min(focus.end);
     // A tracker's slip of a frame or two is no motion, and at an end there is no telling one.
     let steadied = |raw: &Vec<f64>, row: usize| {
         let five = raw.get(row.wrapping_sub(2)..row + 3).filter(|_| smoothed.flags[row] != Flag::End);

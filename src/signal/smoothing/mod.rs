@@ -16,6 +16,6 @@ mod whittaker;
 pub(crate) use chords::against_adaptive;
 pub(crate) use jitter::Jitter;
 pub(crate) use peak::{Peak, PeakOf, Reference, is_rough_at};
-pub(crate) use sampling::{Sampling, Window, seen_rows};
+pub(crate) use sampling::{SEVEN, Sampling, Window, seen_rows};
 pub(crate) use smoothed::{Smoothed, Smoother, Vector, moving_quadratic};
 pub(crate) use stencil::{ACCELERATION, Flag, POSITION, VELOCITY};

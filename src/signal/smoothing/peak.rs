@@ -1,6 +1,6 @@
 //! The peaks of a smoothed track, with limits that hold both the noise and what the smoother takes off.
 
-use super::smoothed::{SHORT, Smoothed, Smoother, Vector};
+use super::smoothed::{MARGIN, Smoothed, Smoother, Vector};
 use super::stencil::{ACCELERATION, FIVE, Flag, POSITION, VELOCITY};
 use crate::numerics::beyond_turn;
 use crate::signal::noise::{NEAR_PEAK, noise, noise_peak};
@@ -9,9 +9,6 @@ use crate::statistics::{Interval, extent, greatest, maximum, range};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::ops::Range;
-
-/// This many frames on each side give the noise where a peak is, which may not be the noise at rest.
-const MARGIN: usize = 250;
 
 /// What a peak is of.
 #[derive(Clone, Copy)]
@@ -26,6 +23,7 @@ impl PeakOf {
     #[inline]
     pub(crate) fn value(self, smoothed: &Smoothed, row: usize) -> f64 {
         match self {
+            _ if !smoothed.sampling.focus.contains(&row) => f64::NAN,
             Self::Size(derivative) => smoothed.vector(derivative, row).norm(),
             Self::Extreme(sign) => sign * smoothed.coordinates[0].values[POSITION][row],
         }
@@ -80,10 +78,7 @@ pub(crate) struct Reference {
 impl Reference {
     /// About these rows of a track that the quadratic or the filter has smoothed.
     pub(crate) fn new(smoothed: &Smoothed, raw: &[Vec<f64>], rows: Range<usize>) -> Self {
-        let rows = match smoothed.sampling.rows.len() <= SHORT {
-            true => 0..smoothed.rows(),
-            false => rows.start.saturating_sub(MARGIN)..smoothed.rows().min(rows.end + MARGIN),
-        };
+        let rows = smoothed.surroundings(rows);
         let sharp = smoothed.sharpened(raw, rows.clone());
         let curves: Vec<Vec<f64>> = sharp.coordinates.iter().map(|own| own.values[POSITION].clone()).collect();
         let blunt = Smoothed::fixed(sharp.sampling.clone(), &curves, &sharp.tunings(), smoothed.smoother);
@@ -173,7 +168,7 @@ impl Peak {
             loss: None,
             without_end: None,
             without_frame: without_one_frame(smoothed, raw, peak_of, row),
-            from_noise: noise_peak(error, smoothed.rows()),
+            from_noise: noise_peak(error, smoothed.sampling.focus.len()),
             is_inflated: false,
             is_flattened: false,
             sharp: None,
@@ -210,7 +205,7 @@ impl Peak {
             // The reference is itself unsure at an end, which matters only if the two differ.
             excess + excess.min(smoothed.reach() * peak_of.error(&sharp, surest))
         });
-        let from_noise = noise_peak(error, readings.len());
+        let from_noise = noise_peak(error, smoothed.sampling.focus.len());
         let is_of_slip = smoothed.flags[row] == Flag::End
             && surest.is_some_and(|surest| {
                 let own = Vec::from_iter(raw.iter().map(|raw| raw[start..start + sharp.rows()].to_vec()));

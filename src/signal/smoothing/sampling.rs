@@ -4,6 +4,9 @@ use crate::statistics::median;
 use std::ops::Range;
 use std::sync::Arc;
 
+/// The samples in Gal & Blake's window.
+pub(crate) const SEVEN: usize = 7;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Window {
     /// Odd, and at least 3. Shorter pieces have no result.
@@ -37,6 +40,8 @@ pub(crate) struct Sampling {
     /// The usual time from one row to the next.
     pub(crate) frame: f64,
     pub(crate) size: usize,
+    /// The rows in which peaks are sought. The others only help to smooth them.
+    pub(crate) focus: Range<usize>,
 }
 
 impl Sampling {
@@ -52,7 +57,7 @@ impl Sampling {
     }
 
     fn of<'a>(times: Arc<Vec<f64>>, frame: f64, size: usize, pieces: impl Iterator<Item = &'a [usize]>) -> Self {
-        let mut sampling = Self { times, rows: Vec::new(), pieces: Vec::new(), frame, size };
+        let mut sampling = Self { focus: 0..times.len(), times, rows: Vec::new(), pieces: Vec::new(), frame, size };
         for piece in pieces.filter(|piece| piece.len() >= size) {
             sampling.pieces.push(sampling.rows.len()..sampling.rows.len() + piece.len());
             sampling.rows.extend(piece);
@@ -69,6 +74,10 @@ impl Sampling {
         const ALLOWED: f64 = 0.01;
         let is_even = |[from, to]: &[f64; 2]| ((to - from) / self.frame - 1.0).abs() <= ALLOWED;
         self.spans().all(|rows| self.times[rows].array_windows().all(is_even))
+    }
+
+    pub(crate) fn times(&self) -> &[f64] {
+        &self.times
     }
 
     pub(crate) fn time_between(&self, [from, to]: [usize; 2]) -> f64 {
@@ -96,18 +105,24 @@ impl Sampling {
 
     /// These rows, counted from the first of them, in pieces of at least `least` samples.
     pub(super) fn within(&self, rows: Range<usize>, least: usize) -> Self {
+        self.cut(rows.clone(), Arc::new(self.times[rows].to_vec()), self.size.max(least))
+    }
+
+    /// The same with these `times`, and with pieces as short as `least`.
+    pub(super) fn cut(&self, rows: Range<usize>, times: Arc<Vec<f64>>, least: usize) -> Self {
         let [first, end] = [rows.start, rows.end].map(|limit| self.rows.partition_point(|&row| row < limit));
-        let times = Arc::new(self.times[rows.clone()].to_vec());
-        let mut part = Self::of(times, self.frame, self.size.max(least), self.parts(first..end));
+        let mut part = Self::of(times, self.frame, least, self.parts(first..end));
         part.rows.iter_mut().for_each(|row| *row -= rows.start);
-        Self { size: self.size, ..part }
+        let among = |row: usize| row.clamp(rows.start, rows.end) - rows.start;
+        Self { size: self.size, focus: among(self.focus.start)..among(self.focus.end), ..part }
     }
 
     /// With a gap at these rows, but no further split.
     pub(super) fn without(&self, gap: Range<usize>) -> Self {
         let pieces: Vec<Vec<usize>> =
             self.seen().map(|rows| rows.iter().copied().filter(|own| !gap.contains(own)).collect()).collect();
-        Self::of(self.times.clone(), self.frame, self.size, pieces.iter().map(Vec::as_slice))
+        let rest = Self::of(self.times.clone(), self.frame, self.size, pieces.iter().map(Vec::as_slice));
+        Self { focus: self.focus.clone(), ..rest }
     }
 
     /// So many evenly spread stretches, each of so many samples.

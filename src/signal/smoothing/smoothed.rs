@@ -1,16 +1,16 @@
 //! A smoothed track, by the moving quadratic, by the smoother that picks its own strength, or by Winter's filter.
 
 use super::butterworth::Butterworth;
-use super::sampling::{Sampling, Window};
-use super::stencil::{FIVE, Flag, POSITION, Polynomial};
+use super::sampling::{SEVEN, Sampling, Window};
+use super::stencil::{FIVE, Flag, POSITION, Polynomial, VELOCITY};
 use super::tuning::Tuning;
 use super::whittaker::Whittaker;
 use crate::statistics::distributions::student;
-use crate::statistics::{maximum, range};
+use crate::statistics::{Interval, maximum, range};
 use nalgebra::Vector3;
 use rayon::prelude::*;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// By coordinate, in the track's order. Those that it lacks are 0.
 pub(crate) type Vector = Vector3<f64>;
@@ -19,6 +19,8 @@ pub(crate) type Vector = Vector3<f64>;
 /// otherwise from so many stretches that come to as much.
 pub(super) const SHORT: usize = 2000;
 const STRETCHES: usize = 8;
+/// This many frames on each side give the noise where a peak is, which may not be the noise at rest.
+pub(super) const MARGIN: usize = 250;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Smoother {
@@ -48,6 +50,9 @@ pub(crate) struct Smoothed {
     pub(crate) flags: Vec<Flag>,
     pub(crate) sampling: Sampling,
     pub(crate) smoother: Smoother,
+    /// If it is cut from a longer track, the degrees of freedom of the noise that was found in that.
+    whole_freedom: Option<f64>,
+    may_wander: OnceLock<bool>,
 }
 
 pub(crate) struct Coordinate {
@@ -68,6 +73,15 @@ struct Gains {
 impl Gains {
     fn unknown(rows: usize) -> Self {
         Self { distinct: vec![[f32::NAN; 3]], of_row: vec![0; rows] }
+    }
+
+    fn cut(&self, rows: Range<usize>) -> Self {
+        let mut part = Self { distinct: Vec::new(), of_row: Vec::with_capacity(rows.len()) };
+        for run in self.of_row[rows].chunk_by(|a, b| a == b) {
+            part.of_row.extend(run.iter().map(|_| part.distinct.len() as u32));
+            part.distinct.push(self.distinct[run[0] as usize]);
+        }
+        part
     }
 
     /// Without `variances`, the row has those that were last set.
@@ -165,7 +179,7 @@ impl Smoothed {
         let flags =
             || filter.as_ref().map_or_else(|| Polynomial::Quadratic.flags(&sampling), |own| own.flags(&sampling));
         let (coordinates, flags) = rayon::join(|| raw.par_iter().zip(tunings).map(own).collect(), flags);
-        Self { coordinates, flags, sampling, smoother }
+        Self { coordinates, flags, sampling, smoother, whole_freedom: None, may_wander: OnceLock::new() }
     }
 
     /// It finds the tunings that are not given.
@@ -175,13 +189,49 @@ impl Smoothed {
             Coordinate::adaptive(&sampling, &whittaker, raw, tunings.get(index).copied())
         };
         let coordinates = raw.par_iter().enumerate().map(own).collect();
-        Self { coordinates, flags: Polynomial::Quartic.flags(&sampling), sampling, smoother: Smoother::Adaptive }
+        let (flags, smoother) = (Polynomial::Quartic.flags(&sampling), Smoother::Adaptive);
+        Self { coordinates, flags, sampling, smoother, whole_freedom: None, may_wander: OnceLock::new() }
+    }
+
+    /// The same track by the seven-point quadratic, unless it is that already.
+    pub(crate) fn by_seven_points(&self, raw: &[Vec<f64>]) -> Option<Self> {
+        (self.smoother != Smoother::Quadratic || self.sampling.size != SEVEN).then(|| {
+            let sampling =
+                Sampling { size: SEVEN, ..self.sampling.cut(0..self.rows(), self.sampling.times.clone(), SEVEN) };
+            Self::fixed(sampling, raw, &self.tunings(), Smoother::Quadratic)
+        })
+    }
+
+    /// These rows as the whole track has them, with these `times`.
+    pub(crate) fn cut(&self, rows: Range<usize>, times: Arc<Vec<f64>>) -> Self {
+        let own = |whole: &Coordinate| Coordinate {
+            values: whole.values.each_ref().map(|values| values[rows.clone()].to_vec()),
+            gains: whole.gains.cut(rows.clone()),
+            tuning: whole.tuning,
+            strengths: whole.strengths.get(rows.clone()).unwrap_or_default().to_vec(),
+        };
+        Self {
+            coordinates: self.coordinates.iter().map(own).collect(),
+            flags: self.flags[rows.clone()].to_vec(),
+            sampling: self.sampling.cut(rows.clone(), times, 1),
+            smoother: self.smoother,
+            whole_freedom: (rows.len() < self.rows()).then(|| self.freedom()),
+            may_wander: self.may_wander().into(),
+        }
+    }
+
+    /// The rows about these that the adaptive smoother needs, to read a peak in them as it would in the whole track.
+    pub(crate) fn surroundings(&self, rows: Range<usize>) -> Range<usize> {
+        match self.sampling.rows.len() <= SHORT {
+            true => 0..self.rows(),
+            false => rows.start.saturating_sub(MARGIN)..self.rows().min(rows.end + MARGIN),
+        }
     }
 
     /// The same track by the adaptive smoother, over these rows. They are counted from the first of them.
     pub(crate) fn sharpened(&self, raw: &[Vec<f64>], rows: Range<usize>) -> Self {
         // The noise of a stretch may not be that of the whole.
-        let is_whole = rows.len() == self.rows() && self.sampling.rows.len() <= SHORT;
+        let is_whole = rows.len() == self.rows() && self.sampling.rows.len() <= SHORT && self.whole_freedom.is_none();
         let raw = Vec::from_iter(raw.iter().map(|raw| raw[rows.clone()].to_vec()));
         Self::adaptive(self.sampling.within(rows, FIVE), &raw, &if is_whole { self.tunings() } else { Vec::new() })
     }
@@ -190,8 +240,23 @@ impl Smoothed {
     pub(crate) fn may_wander(&self) -> bool {
         /// Of the track's extent. No tracker that is worth using errs by so much.
         const LARGE: f64 = 0.02;
-        let extent = maximum(self.coordinates.iter().map(|own| range(&own.values[POSITION])));
-        self.tunings().iter().any(|tuning| tuning.deviation > LARGE * extent)
+        *self.may_wander.get_or_init(|| {
+            let extent = maximum(self.coordinates.iter().map(|own| range(&own.values[POSITION])));
+            self.tunings().iter().any(|tuning| tuning.deviation > LARGE * extent)
+        })
+    }
+
+    /// The times of all those `rows` whose speed noise could have put below that of the `peak`.
+    pub(crate) fn times_near_peak(&self, peak: usize, mut rows: Range<usize>) -> Interval {
+        /// Two readings differ by more than this many standard errors of one of them one time in twenty.
+        const ERRORS: f64 = 2.8;
+        let velocity = self.vector(VELOCITY, peak);
+        let error = self.error(&velocity.try_normalize(0.0).unwrap_or(Vector::x()), VELOCITY, peak);
+        let is_near = |row: &usize| self.vector(VELOCITY, *row).norm() >= velocity.norm() - ERRORS * error;
+        let [first, last] =
+            [rows.clone().find(is_near), rows.rfind(is_near)].map(|row| self.sampling.times[row.unwrap_or(peak)]);
+        let half = 0.5 * self.sampling.frame;
+        Interval { low: first - half, high: last + half, std_error: (last - first + 2.0 * half) / 4.0 }
     }
 
     /// Whether the noise is so alike from frame to frame that some of it may be motion.
@@ -241,7 +306,7 @@ impl Smoothed {
 
     /// The degrees of freedom of the noise's size.
     pub(super) fn freedom(&self) -> f64 {
-        self.sampling.rows.len().saturating_sub(4 * self.sampling.pieces.len()) as f64
+        self.whole_freedom.unwrap_or(self.sampling.rows.len().saturating_sub(4 * self.sampling.pieces.len()) as f64)
     }
 
     /// How many standard errors a 95 % interval reaches to each side.

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use std::f64::consts::PI;
 use std::sync::Arc;
 
-const SEVEN: Window = Window { size: 7, max_gap: 2, longest_step: f64::INFINITY };
+const SEVEN: Window = Window { size: sampling::SEVEN, max_gap: 2, longest_step: f64::INFINITY };
 
 fn smooth(times: &[f64], values: Vec<f64>, window: Window, smoother: Smoother) -> Smoothed {
     let raw = [values];

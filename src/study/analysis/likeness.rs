@@ -21,9 +21,10 @@ pub(super) fn check_alike(name: &str, estimates: &[&Estimate]) -> Option<Warning
 }
 
 /// Warns of a mean that the user has asked for over records that differ in temperature, direction, cycle or what `picker` picks.
-pub(super) fn check_labels(records: &[&Record], picker: Option<&str>) -> Option<Warning> {
+/// A label that is a `counter` of repeats does not count.
+pub(super) fn check_labels(records: &[&Record], picker: Option<&str>, counter: Option<&str>) -> Option<Warning> {
     let sound = Vec::from_iter(records.iter().copied().filter(|record| record.counted().is_some()));
-    let names = Vec::from_iter(LABELS.into_iter().chain(picker));
+    let names = Vec::from_iter(LABELS.into_iter().chain(picker).filter(|name| Some(*name) != counter));
     let (names, described): (Vec<&str>, Vec<String>) = differing(&sound, &names).into_iter().unzip();
     let first = names.first()?;
     let finding = format!("the mean is over records that differ in {}", in_series(&described, "and"));

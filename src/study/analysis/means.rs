@@ -51,14 +51,15 @@ pub(crate) fn summarise(scope: &Scope, records: &[Record], warnings: &mut Vec<Wa
     (groups, Arc::new(whole))
 }
 
-fn of_set(scope: &Scope, records: &[&Record], name: &str) -> Outcome {
+fn of_set<'a>(scope: &Scope, records: &[&'a Record], name: &str) -> Outcome {
     let (outcomes, specimens): (Vec<&Outcome>, _) =
         (records.iter().filter_map(|record| record.counted()).collect(), specimens_of(records));
     let (args, reader) = (scope.args(), scope.kind.reader());
+    let outcomes_of = |records: &Specimen<'a>| Vec::from_iter(records.iter().filter_map(|record| record.counted()));
     let mut whole = reader
         .and_then(|reader| reader.summarise)
         .filter(|_| records.iter().any(|record| record.outcome.is_ok()))
-        .map(|summarise| summarise(&outcomes, &args))
+        .map(|summarise| summarise(&Vec::from_iter(specimens.iter().map(outcomes_of)), &args))
         .unwrap_or_default();
     let Some(first) = outcomes.first() else { return whole };
     if records.len() > 1 && !records[0].is_replicate {
@@ -87,8 +88,9 @@ fn of_set(scope: &Scope, records: &[&Record], name: &str) -> Outcome {
     }
     // Who has named the specimens has said that these are repeats.
     let are_repeats = args.optional(&SPECIMEN_BY).is_some();
-    let unlike =
-        check_labels(records, scope.kind.reading().picked_by.filter(|_| !are_repeats)).filter(|_| reader.is_some());
+    let counter = scope.kind.reading().repeats_by;
+    let unlike = check_labels(records, scope.kind.reading().picked_by.filter(|_| !are_repeats), counter)
+        .filter(|_| reader.is_some());
     whole.warnings.extend(unlike.map(|warning| Warning { is_note: are_repeats, ..warning }));
     let (mut has_warned, mut undetermined) = (!whole.warnings.is_empty(), Vec::new());
     for value in value_names(scope, &outcomes) {
@@ -114,9 +116,11 @@ fn of_set(scope: &Scope, records: &[&Record], name: &str) -> Outcome {
             && *value != RMS_RESIDUAL.name
             && !args.is_joint()
         {
-            // Who has named the specimens, or made a map, expects them to differ.
-            let is_note =
-                are_repeats || records.iter().any(|record| record.pixel.is_some()) || scope.kind.reading().is_by_row;
+            // Who has named the specimens, made a map or asked for every bout, expects them to differ.
+            let is_counted = |record: &Record| record.labels.iter().any(|(name, _)| Some(name.as_str()) == counter);
+            let is_note = are_repeats
+                || records.iter().any(|record| record.pixel.is_some() || is_counted(record))
+                || scope.kind.reading().is_by_row;
             let determined: Vec<&Estimate> = estimates
                 .iter()
                 .copied()

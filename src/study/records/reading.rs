@@ -9,7 +9,7 @@ use crate::options::common::*;
 use crate::options::tracking::*;
 use crate::options::{Args, Declaration, Entry, Level, Opt, Raw, Reads, Setting, Settings};
 use crate::outcome::Drawing;
-use crate::protocol::{LABELS as PHASE_LABELS, TEMPERATURE};
+use crate::protocol::{LABELS as PHASE_LABELS, PhaseKind, TEMPERATURE};
 use crate::recording::{Derivation, Filter, Gain, LineMark, ReadingOptions, Splitting, Tracking, WantedLabel};
 use crate::role;
 use crate::study::resolve::Resolver;
@@ -28,6 +28,7 @@ pub(crate) static INSPECTION: Declaration = Declaration {
         LAYOUT,
         &[PHASE.spec, TENSION.spec, FRAME_RATE.spec, SCALE.spec, SPECIMEN_BY.spec, GROUP_BY.spec],
         SIGHTING,
+        &[POINT.spec, THRESHOLD.spec, MIN_PAUSE.spec],
     ],
     outputs: &[],
     reads: Some(Reads { any_roles: true, ..Reads::of(&role::ALL) }),
@@ -45,7 +46,10 @@ pub(crate) fn for_inspection(entries: &[Entry]) -> Result<(Dialect, ReadingOptio
         spec.and_then(|spec| resolver.apply(&mut settings, spec, &entry.raw, Level::Study)).err()
     }))?;
     let args = Args::new(&INSPECTION, &settings);
-    Ok((dialect(&args)?, reading_options(&args, None, false)?))
+    let mut options = reading_options(&args, None, false)?;
+    options.tracking.point = args.optional(&POINT).and_then(|names| names.into_iter().next());
+    options.tracking.threshold = args.optional(&THRESHOLD);
+    Ok((dialect(&args)?, options))
 }
 
 pub(super) fn dialect(args: &Args) -> Result<Dialect> {
@@ -64,7 +68,8 @@ fn wanted_labels(args: &Args, are_in_data: bool) -> Vec<WantedLabel> {
         let is_of_phases =
             args.kind.option(PHASE.spec.name).is_some() && PHASE_LABELS.contains(&label_key(&name).as_str());
         let is_given = is_of_phases
-            || [Some(labels::FILE), Some(labels::RECORD), reads.picked_by, reads.differs_by].contains(&Some(&name));
+            || [Some(labels::FILE), Some(labels::RECORD), reads.picked_by, reads.differs_by, reads.repeats_by]
+                .contains(&Some(&name));
         // Where a record is a whole group, its specimens are within it.
         WantedLabel {
             option,
@@ -93,12 +98,17 @@ pub(super) fn filters(args: &Args) -> Vec<Filter> {
 fn marks(args: &Args) -> Result<Vec<LineMark>> {
     let mark = |entry: &Entry| {
         let mark = LineMark::parse(&entry.key, entry.raw.text()?)?;
-        if mark.is_phase() && args.kind.option(PHASE.spec.name).is_none() {
-            return Err(
-                Error::new(format!("`{}` reads no phases", args.kind.name)).advice("Mark lines as `skip` or `keep`.")
-            );
-        }
-        Ok(mark)
+        let (has_phases, is_track) =
+            (args.kind.option(PHASE.spec.name).is_some(), args.kind.option(JUMPS.spec.name).is_some());
+        let (fault, advice) = match mark.phase() {
+            None => return Ok(mark),
+            Some(PhaseKind::Movement | PhaseKind::Rest) if is_track => return Ok(mark),
+            Some(PhaseKind::Movement) => ("reads no movements", "They are the phases of a track."),
+            Some(_) if has_phases => return Ok(mark),
+            Some(_) if is_track => ("reads no such phase", "Mark lines as `movement`, `rest`, `skip` or `keep`."),
+            Some(_) => ("reads no phases", "Mark lines as `skip` or `keep`."),
+        };
+        Err(Error::new(format!("`{}` {fault}", args.kind.name)).advice(advice))
     };
     let marks = args.settings.entries(MARK.spec.name).iter().map(mark);
     marks.collect::<Result<_>>().map_err(|error| args.blame(MARK.spec.name, error))
@@ -130,6 +140,8 @@ fn tracking(args: &Args) -> Tracking {
         min_likelihood: args.optional(&MIN_LIKELIHOOD).unwrap_or_default(),
         max_gap: args.optional(&MAX_GAP).unwrap_or_default(),
         keeps_jumps: args.optional(&JUMPS).as_deref() == Some("keep"),
+        min_pause: args.optional(&MIN_PAUSE),
+        ..Tracking::default()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Entries, Resolver, setting};
 use crate::error::{Error, Result};
-use crate::options::common::{DATA, INHERITED_SPECIMENS, RECORDS, SPECIMENS};
+use crate::options::common::{DATA, FILES, INHERITED_SPECIMENS, RECORDS, SPECIMENS};
 use crate::options::{Basis, Content, Domain, Form, Level, Number, OptionSet, Raw, Setting, Spec};
 use crate::outcome::{FittedLaw, Lazy};
 use crate::results::{Picked, Record, Reference};
@@ -75,11 +75,13 @@ impl Resolver<'_> {
             };
             entries.push((key, Setting { shown: String::new(), ..from_step(Content::Number(number)) }));
         }
+        // A step that lends its files lends its options, and each record works out its own values again.
+        let lends_values = brings.iter().copied().flatten().all(|brought| brought.name != FILES.spec.name);
         for brought in brings.iter().copied().flatten() {
             entries.extend(inherited(picked, brought.name));
             let mut bring =
                 |setting: Setting| entries.push((brought.name.into(), Setting { level: Level::Step, ..setting }));
-            if let Some(estimate) = picked.whole.value(brought.name) {
+            if let Some(estimate) = picked.whole.value(brought.name).filter(|_| lends_values) {
                 bring(self.borrow(picked, brought.name, estimate, raw, brought.unit(), brought.domain)?);
             }
             if let Some(pick) = reference.pick.as_ref().filter(|_| brought.name == RECORDS.spec.name) {

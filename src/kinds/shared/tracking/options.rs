@@ -2,7 +2,7 @@
 
 use crate::kinds::prelude::*;
 use crate::options::common::{FRAME_RATE, SCALE};
-use crate::options::tracking::{DERIVE, JUMPS, MAX_GAP, MIN_LIKELIHOOD, POINT};
+use crate::options::tracking::{DERIVE, JUMPS, MAX_GAP, MIN_LIKELIHOOD, MIN_PAUSE, POINT};
 
 pub(crate) const SECOND_POINT: Opt<String> =
     option("second_point", Form::Text, "Another point on the body, such as the snout");
@@ -36,8 +36,51 @@ pub(crate) const TRACKING: OptionSet = &[
     MIN_LIKELIHOOD.spec,
     MAX_GAP.spec,
 ];
+pub(crate) const BODY_LENGTH: Opt<f64> =
+    quantity("body_length", "m", "For the values in body lengths; by default the mean distance to `second_point`")
+        .positive();
+
+pub(super) const CYCLE: Opt<usize> =
+    option("cycle", Form::Ordinal, "Which movement to use, or \"all\" for a record each; by default the whole track")
+        .telling();
+pub(crate) const ALIGN: Opt<String> = choice(
+    "align",
+    &["onset", "peak-speed", "take-off"],
+    "The event whose frame is time 0, in the tables and in `range`; a take-off needs `gravity`",
+)
+.telling();
+pub(crate) const GRAVITY: Opt<String> = choice(
+    "gravity",
+    &["-x", "+x", "-y", "+y", "-z", "+z"],
+    "The direction of gravity in the file's axes (\"+y\" in most images)",
+)
+.telling();
+pub(super) const SPEED_THRESHOLD: Opt<f64> = crate::options::tracking::THRESHOLD;
+/// Which frames of a point's track make a record.
+pub(crate) const TIMING: OptionSet = &[CYCLE.spec, ALIGN.spec, SPEED_THRESHOLD.spec, MIN_PAUSE.spec];
 pub(crate) const TRACK: Opt<()> = option(
     "track",
-    Form::Step(&["track"], &[READING, SELECTING, AIMING, TRACKING]),
+    Form::Step(&["track"], &[READING, SELECTING, AIMING, TRACKING, TIMING, &[GRAVITY.spec]]),
     "A `track` step, in place of its files and options",
 );
+
+pub(super) const THRESHOLD: Opt<f64> = option(
+    "threshold",
+    Form::AnyQuantity,
+    "The rate above which it moves, or with `point` that point's speed; by default from the noise and each movement's peak",
+)
+.positive()
+.exact()
+.telling();
+pub(super) const GUIDE: Opt<Vec<String>> =
+    option("point", Form::Names, "A point whose movements and take-off time the record, in place of the measure's own")
+        .telling();
+const TIMED: OptionSet = &[CYCLE.spec, ALIGN.spec, THRESHOLD.spec, MIN_PAUSE.spec, GUIDE.spec, GRAVITY.spec];
+const TRACK_OF_POINTS: Opt<()> = option(
+    "track",
+    Form::Step(&["track"], &[READING, SELECTING, TRACKING, TIMED]),
+    "A `track` step, in place of its files and options",
+);
+/// Those of a measure between points, beside the points themselves.
+pub(crate) const BETWEEN_POINTS: OptionSet =
+    &[TRACK_OF_POINTS.spec, CYCLE.spec, ALIGN.spec, THRESHOLD.spec, MIN_PAUSE.spec, GUIDE.spec, GRAVITY.spec];

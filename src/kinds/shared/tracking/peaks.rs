@@ -5,6 +5,7 @@ use crate::kinds::prelude::*;
 use crate::signal::path::Path;
 use crate::signal::smoothing::{Flag, POSITION, Peak, PeakOf, Smoother, VELOCITY, against_adaptive};
 use crate::statistics::{Interval, maximum, range};
+use std::sync::Arc;
 
 /// The remedy for what a smoother of fixed strength does to a peak.
 pub(crate) fn other_smoother(smoother: Smoother) -> Remedy {
@@ -34,6 +35,8 @@ pub(crate) fn flattening(output: &Output, smoother: Smoother, value: f64, loss: 
 pub(crate) struct Peaks<'a> {
     args: &'a Args<'a>,
     path: &'a Path,
+    /// If the path is cut from a longer one, the same amid the frames around it.
+    context: Option<Arc<Path>>,
     pub(crate) sharpened: Vec<&'static str>,
     /// Whether the positions have contradicted that smoother.
     is_contradicted: bool,
@@ -41,7 +44,7 @@ pub(crate) struct Peaks<'a> {
 
 impl<'a> Peaks<'a> {
     pub(crate) fn new(args: &'a Args<'a>, path: &'a Path) -> Self {
-        Self { args, path, sharpened: Vec::new(), is_contradicted: false }
+        Self { args, path, context: path.in_context().map(Arc::new), sharpened: Vec::new(), is_contradicted: false }
     }
 
     /// Whether the adaptive smoother's peak may replace the quadratic's. If not, the interval of that comes to span both.
@@ -53,7 +56,8 @@ impl<'a> Peaks<'a> {
         sharper: &Peak,
     ) -> bool {
         let is_speed = matches!(of, PeakOf::Size(VELOCITY));
-        let fastest = is_speed.then(|| against_adaptive([peak, sharper], self.path, &self.path.raw)).flatten();
+        let path = self.context.as_deref().unwrap_or(self.path);
+        let fastest = is_speed.then(|| against_adaptive([peak, sharper], path, &path.raw)).flatten();
         self.is_contradicted |= fastest.is_some();
         if !self.is_contradicted || sharper.value >= peak.value || !matches!(of, PeakOf::Size(_)) {
             return true;
@@ -75,7 +79,9 @@ impl<'a> Peaks<'a> {
     pub(crate) fn set(&mut self, outcome: &mut Outcome, output: &Output, peak_of: PeakOf) -> Peak {
         /// As a share of the track's range.
         const ROUNDING: f64 = 1e-12;
-        let (path, mut peak) = (self.path, Peak::new(self.path, &self.path.raw, peak_of));
+        let context = self.context.clone();
+        let path = context.as_deref().unwrap_or(self.path);
+        let mut peak = Peak::new(path, &path.raw, peak_of);
         // On a track without noise, a derivative that is zero peaks at its rounding.
         let order = if let PeakOf::Size(derivative) = peak_of { derivative as i32 } else { 0 };
         let rounding = ROUNDING * maximum(path.raw.iter().map(|raw| range(raw)));
@@ -108,13 +114,14 @@ impl<'a> Peaks<'a> {
             let (low, high) = extent([sign * low.max(floor), sign * high]);
             Interval { low, high, std_error }
         });
+        peak.row = peak.row.saturating_sub(path.sampling.focus.start);
         peak
     }
 
-    /// Marks a peak in a figure against time, if it is not on the curve that is drawn there.
-    pub(crate) fn mark(&self, outcome: &mut Outcome, output: &Output, figure: &str, [time, value]: [f64; 2]) {
+    /// Marks a peak with this sign in a figure against time, if it is not on the curve that is drawn there.
+    pub(crate) fn mark(&self, outcome: &mut Outcome, output: &Output, figure: &str, peak: &Peak, sign: f64) {
         if self.sharpened.contains(&output.name) {
-            mark_peak(outcome, output, figure, [time, value]);
+            mark_peak(outcome, output, figure, [self.path.sampling.times()[peak.row], sign * peak.value]);
         }
     }
 }

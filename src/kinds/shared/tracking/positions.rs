@@ -1,6 +1,6 @@
 //! Which of a part's points are followed.
 
-use super::options::SECOND_POINT;
+use super::options::{ALIGN, SECOND_POINT};
 use super::smoother::Smoothing;
 use crate::kinds::prelude::*;
 use crate::options::tracking::POINT;
@@ -9,7 +9,7 @@ use crate::signal::smoothing::Smoother;
 use crate::text::{label_key, list};
 
 /// The names in an option. One text may hold several between commas, unless a point is called so.
-pub(crate) fn names_in(view: &View, option: &Opt<Vec<String>>) -> Vec<String> {
+pub(super) fn names_in(view: &View, option: &Opt<Vec<String>>) -> Vec<String> {
     match &view.args.optional(option).unwrap_or_default()[..] {
         [text] if text.contains(',') && view.part.point(Some(text), "").is_err() => {
             text.split(',').map(|name| name.trim().into()).collect()
@@ -57,7 +57,7 @@ fn lacks(view: &View, point: Option<&Point>, units: Units) -> Result<()> {
 }
 
 /// The points, or why they, the times or the scale are not known: all at once, since a tracker's file often needs all three.
-pub(crate) fn all_faults(view: &View, chosen: Result<Vec<Point>>, units: Units) -> Result<Vec<Point>> {
+pub(super) fn all_faults(view: &View, chosen: Result<Vec<Point>>, units: Units) -> Result<Vec<Point>> {
     if chosen.is_ok() && view.part.track_times(&mut Vec::new()).is_ok() {
         return chosen;
     }
@@ -67,7 +67,7 @@ pub(crate) fn all_faults(view: &View, chosen: Result<Vec<Point>>, units: Units) 
 }
 
 /// The points in the rows that the step asks for. It will hold as much as so many `copies` of their paths.
-pub(crate) fn footage(
+pub(super) fn footage(
     view: &View,
     smoothing: &Smoothing,
     (points, units): (&[Point], Units),
@@ -75,7 +75,9 @@ pub(crate) fn footage(
 ) -> Result<(Footage, Vec<Sighting>)> {
     let copies = if smoothing.smoother == Smoother::Adaptive { 2 * copies } else { copies };
     let (wanted, mut warnings) = (Wanted { points, units, window: smoothing.size, copies }, smoothing.notes.clone());
-    let mut data = view.select(wanted.channels(&view.part, &mut warnings)?)?;
+    let channels = wanted.channels(&view.part, &mut warnings)?;
+    let mut data =
+        if view.args.optional(&ALIGN).is_some() { view.select_at_any_time(channels) } else { view.select(channels) }?;
     data.warnings.splice(0..0, warnings);
     Footage::new(&view.part, view.recording.place(view.index, 0), data, wanted)
 }

@@ -5,7 +5,7 @@ use crate::kinds::prelude::*;
 use crate::options::{Level, missing};
 use crate::recording::{Footage, Sighting};
 use crate::signal::path::Path;
-use crate::signal::smoothing::{Sampling, Smoothed, Smoother};
+use crate::signal::smoothing::{Sampling, Smoother};
 
 pub(crate) struct Smoothing {
     pub(super) smoother: Smoother,
@@ -22,10 +22,13 @@ impl Smoothing {
         Ok(Self { smoother, size, may_sharpen: args.is_default(&SMOOTHER) && args.is_default(&WINDOW), notes })
     }
 
-    pub(crate) fn path(&self, footage: &Footage, Sighting { coordinates: raw, leaps }: Sighting) -> Result<Path> {
-        let sampling = Sampling::new(footage.times.clone(), &raw, footage.window, &leaps);
-        check_filter(self.smoother, &sampling).map_err(|error| error.at(&footage.place))?;
-        Ok(Path { smoothed: Smoothed::new(sampling, &raw, self.smoother), raw, leaps, may_sharpen: self.may_sharpen })
+    pub(crate) fn path(&self, footage: &Footage, sighting: Sighting) -> Result<Path> {
+        if let Smoother::Butterworth(cutoff) = self.smoother {
+            check_filter(cutoff, &footage.sampling(&sighting)).map_err(|error| error.at(&footage.place))?;
+        }
+        let mut path = footage.path(sighting, self.smoother);
+        path.may_sharpen = self.may_sharpen;
+        Ok(path)
     }
 }
 
@@ -49,10 +52,9 @@ fn smoothing(args: &Args, warnings: &mut Vec<Warning>) -> Result<(Smoother, usiz
     Ok((smoother, LEAST_SAMPLES))
 }
 
-fn check_filter(smoother: Smoother, sampling: &Sampling) -> Result<()> {
+fn check_filter(cutoff: f64, sampling: &Sampling) -> Result<()> {
     /// The frame rate is known to about this share.
     const ROUNDING: f64 = 1e-6;
-    let Smoother::Butterworth(cutoff) = smoother else { return Ok(()) };
     if !sampling.is_even() {
         let error = Error::new("the Butterworth filter needs evenly spaced frames, and these times are uneven");
         let advice = "The other smoothers work on the true times. If the camera ran evenly, export frame numbers.";

@@ -1,51 +1,23 @@
 //! One point's track, with its axis.
 
 use super::axis::{between_leaps, main_stretch, principal};
+use super::clip::Clip;
 use super::course::{Bend, direction};
-use super::gaps::known_rows;
+use super::following::{Followed, each_whole_point};
+use super::length::Separation;
 use super::options::AXIS;
-use super::positions::{all_faults, chosen_points, draft, footage, with_second};
-use super::smoother::Smoothing;
+use super::timing::{Guide, Timing};
 use crate::error::Place;
 use crate::kinds::prelude::*;
-use crate::kinds::shared::purpose;
-use crate::options::tracking::POINT;
-use crate::recording::{Footage, Point, Units};
+use crate::options::tracking::THRESHOLD;
+use crate::recording::Footage;
 use crate::signal::path::Path;
 use crate::signal::smoothing::{POSITION, VELOCITY, Vector};
 use crate::signal::way::{Course, headings};
-use rayon::prelude::*;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
-pub(crate) const READS: Reads = Reads {
-    splits_by: Some(role::TRACK),
-    picked_by: Some(POINT.spec.name),
-    noise: "tracking noise",
-    ..Reads::of(&[role::TIME, role::FRAME, role::X, role::Y, role::Z, role::LIKELIHOOD])
-};
-
-pub(crate) const fn reader(read: fn(&View) -> Result<Vec<FoundRecord>>) -> Reader {
-    Reader { suits: |view| !purpose::is_of_instrument(view), ..Reader::new(needs, read) }
-}
-
-/// For the kind that any track is likely for. Without a clock a bare x and y are any curve, but a named point is a tracker's.
-pub(crate) const fn track_reader(read: fn(&View) -> Result<Vec<FoundRecord>>) -> Reader {
-    let is_likely = |view: &View| {
-        let is_named = |point: &Point| point.name.len() > 1 && point.coordinates.len() > 1;
-        view.part.has(role::TIME)
-            || view.part.has(role::FRAME)
-            || view.part.points().is_ok_and(|points| points.iter().any(is_named))
-    };
-    Reader { is_likely, draft, ..reader(read) }
-}
-
-fn needs(view: &View) -> Result<()> {
-    let roles = &view.part;
-    if roles.given_point()?.is_none() && roles.points()?.is_empty() { Err(roles.missing(role::X)) } else { Ok(()) }
-}
-
-/// The records that `read` makes of each point that is asked for. Where those are several, they are named and labelled by it.
+/// The records that `read` makes of each point that is asked for, in each stretch that is.
 pub(crate) fn each_point(view: &View, read: Read) -> Result<Vec<FoundRecord>> {
     each_heavy_point(view, 1, read)
 }
@@ -54,19 +26,11 @@ type Read = fn(&View, Track) -> Result<Vec<FoundRecord>>;
 
 /// The same for a kind whose records take `weight` times the memory of their track.
 pub(crate) fn each_heavy_point(view: &View, weight: usize, read: Read) -> Result<Vec<FoundRecord>> {
-    let chosen = chosen_points(view);
-    let are_named = matches!(chosen, Ok((_, true)));
-    let points = all_faults(view, chosen.map(|(points, _)| points), Units::Metres)?;
-    let records = |point: &Point| read(view, Track::read(view, point, weight * points.len())?);
-    let named = |point: &Point| {
-        let mut found = records(point).unwrap_or_else(|error| vec![FoundRecord::new(None, Err(error))]);
-        for record in &mut found {
-            record.name = Some([&point.name].into_iter().chain(&record.name).cloned().collect::<Vec<_>>().join("/"));
-            record.labels.push((POINT.spec.name.into(), point.name.clone()));
-        }
-        found
-    };
-    if are_named { Ok(points.par_iter().flat_map_iter(named).collect()) } else { records(&points[0]) }
+    each_whole_point(view, weight, |view, Followed { reel, names, separation }| {
+        let (path, threshold) = (&*reel.path.by_seven_points(), view.args.optional(&THRESHOLD));
+        let guide = Guide { path, unit: "m/s", threshold, body: Some((path, &names)) };
+        reel.records(view, (&guide, weight), |clip| read(view, Track::new(view, clip, &names, separation)?))
+    })
 }
 
 /// The channel of [`Track::seen`] that holds the smoothed velocity.
@@ -79,8 +43,11 @@ pub(crate) struct Track {
     pub(crate) places: Vec<u32>,
     /// Of the coordinates.
     pub(crate) names: Vec<&'static str>,
-    pub(crate) path: Path,
-    pub(crate) second: Option<Path>,
+    pub(crate) path: Arc<Path>,
+    pub(crate) second: Option<Arc<Path>>,
+    /// Of the two, over the whole track that this may be cut from.
+    pub(crate) body: Option<Separation>,
+    pub(crate) timing: Timing,
     /// A unit vector: the one that `axis` gives, or else `line`.
     pub(crate) axis: Vector,
     /// The path's own main direction.
@@ -97,14 +64,9 @@ pub(crate) struct Track {
 }
 
 impl Track {
-    fn read(view: &View, point: &Point, copies: usize) -> Result<Self> {
-        let smoothing = Smoothing::new(&view.args)?;
-        let (mut footage, sightings) = footage(view, &smoothing, (&with_second(view, point)?, Units::Metres), copies)?;
-        let mut paths: Vec<Path> =
-            sightings.into_iter().map(|seen| smoothing.path(&footage, seen)).collect::<Result<_>>()?;
-        let (path, second, names) = (paths.remove(0), paths.pop(), point.names());
-        let (known, stretches) =
-            (known_rows(view, &path, footage.window, &mut footage.warnings)?, between_leaps(&path));
+    fn new(view: &View, clip: Clip, names: &[&'static str], body: Option<Separation>) -> Result<Self> {
+        let Clip { footage, path, second, known, timing } = clip;
+        let (names, stretches) = (names.to_vec(), between_leaps(&path));
         let main = main_stretch(&path, &stretches);
         let (line, is_aimed) = (principal(&path, main.clone())?, view.args.optional(&AXIS).is_some());
         let axis = if is_aimed { direction(&view.args, &AXIS, &names)? } else { line };
@@ -118,6 +80,8 @@ impl Track {
             names,
             path,
             second,
+            body,
+            timing,
             axis,
             line,
             is_aimed,
@@ -141,7 +105,7 @@ impl Track {
 
     /// The distance to the second point.
     pub(crate) fn separation(&self, row: usize) -> f64 {
-        let apart = |second: &Path| (self.path.vector(POSITION, row) - second.vector(POSITION, row)).norm();
+        let apart = |second: &Arc<Path>| (self.path.vector(POSITION, row) - second.vector(POSITION, row)).norm();
         self.second.as_ref().map_or(f64::NAN, apart)
     }
 

@@ -1,0 +1,172 @@
+//! A track's phases: its movements, and the rests between them. `docs/movements.md` has the method.
+
+use super::phase::PhaseKind;
+use crate::signal::crossings::{falls_to, rises_to, walk};
+use crate::signal::noise::speed_noise;
+use crate::signal::path::Path;
+use crate::signal::smoothing::{Flag, SEVEN, VELOCITY};
+use crate::statistics::distributions::NORMAL_95;
+use crate::statistics::{Bounded, Interval, extent, greatest, maximum};
+use std::ops::Range;
+
+/// A movement peaks above this many times the speed's noise, which even a tracker's correlated noise does not reach.
+const PEAK_OVER_NOISE: f64 = 15.0;
+/// And above this share of the track's greatest speed, which keeps out a slow drift of a track without noise.
+const LEAST_SHARE: f64 = 0.02;
+/// It lasts while the speed is above this many times the noise, and this share of its own peak.
+const EDGE_OVER_NOISE: f64 = 6.0;
+const EDGE_SHARE: f64 = 0.1;
+/// The last of many readings to pass a level may be off by this many standard errors.
+const ERRORS_OF_LAST: f64 = 3.0;
+
+/// What the user says of the movements.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Criteria<'a> {
+    /// A speed in the place of all the levels.
+    pub(crate) threshold: Option<f64>,
+    /// The shortest rest, in seconds.
+    pub(crate) min_pause: Option<f64>,
+    /// Rows that are a movement or a rest, in order and apart.
+    pub(crate) marks: &'a [(Range<usize>, PhaseKind)],
+}
+
+#[derive(Clone)]
+pub(crate) struct Movement {
+    pub(crate) rows: Range<usize>,
+    /// Times. They are `None` where it runs into an end of the track, or a split.
+    pub(crate) onset: Option<Bounded>,
+    pub(crate) end: Option<Bounded>,
+    pub(crate) fastest: Bounded,
+    pub(crate) peak_speed: f64,
+    /// The speed above which it counts, unless it is marked.
+    pub(crate) level: Option<f64>,
+}
+
+struct Speeds<'a> {
+    path: &'a Path,
+    times: &'a [f64],
+    /// NaN where unknown, and 0 where `mark` says that it rests.
+    values: Vec<f64>,
+    noise: f64,
+    /// Fast rows that are closer in time than this have no rest between them.
+    reach: f64,
+}
+
+impl Speeds<'_> {
+    fn error(&self, row: usize) -> f64 {
+        self.path.greatest_error(VELOCITY, row)
+    }
+
+    /// The rows after one, up to `limit` or a leap of the tracker.
+    fn beyond(&self, row: usize, limit: usize) -> impl Iterator<Item = usize> + Clone {
+        let stretch = self.path.between_leaps(row);
+        walk(row, limit.clamp(stretch.start, stretch.end - 1)).skip(1)
+    }
+
+    /// The last row above the level on the way from a peak to `limit`, across short pauses, and whether it runs into one
+    /// that `is_taken`.
+    fn spread(&self, peak: usize, limit: usize, level: f64, is_taken: &[bool]) -> (usize, bool) {
+        let mut edge = peak;
+        for row in self.beyond(peak, limit) {
+            if (self.times[row] - self.times[edge]).abs() >= self.reach {
+                break;
+            } else if is_taken[row] {
+                return (edge, true);
+            } else if self.values[row] > level {
+                edge = row;
+            }
+        }
+        (edge, false)
+    }
+
+    /// The most rows in a row that are below the level amid the fast part of a movement, as at each turn of a beat.
+    fn longest_pause(&self, rows: Range<usize>, peak: usize, level: f64) -> usize {
+        let is_fast = |row: &usize| self.values[*row] >= 0.5 * self.values[peak];
+        let amid = rows.clone().find(is_fast).unwrap_or(peak)..rows.clone().rfind(is_fast).unwrap_or(peak);
+        self.values[amid].split(|speed| *speed > level || speed.is_nan()).map(<[f64]>::len).max().unwrap_or(0)
+    }
+
+    /// When the speed passes the level just beyond a movement's `edge`. Less of a rest than `pause` rows may be a pause.
+    fn crossing(&self, [peak, edge, limit]: [usize; 3], level: f64, pause: usize) -> Option<Bounded> {
+        let (times, speed) = (self.times, |row: usize| self.values[row]);
+        let rest = self.beyond(edge, limit).take_while(|&row| !speed(row).is_nan());
+        let (next, _) = rest.clone().next().zip(rest.clone().nth(pause))?;
+        let time = falls_to(times, walk(edge, next), speed, level)?;
+        let (error, outward) = (self.error(edge), rest.take(edge.abs_diff(peak) + SEVEN));
+        let lower = (level - NORMAL_95 * error).max(0.5 * level);
+        let outer = falls_to(times, [edge].into_iter().chain(outward.clone()), speed, lower);
+        let inner = rises_to(times, walk(next, peak), speed, level + ERRORS_OF_LAST * error).unwrap_or(times[peak]);
+        // The window spreads a sudden start or stop by up to half its width.
+        let suddenness = ((speed(edge) - speed(next)) / level).min(1.0).powi(2);
+        let blurred = time + suddenness * (SEVEN / 2) as f64 * (times[edge] - times[next]);
+        let (low, high) = extent([outer.unwrap_or_else(|| times[outward.last().unwrap_or(next)]), inner, blurred]);
+        Some(Bounded { value: time, interval: Some(Interval::between(low, high)) })
+    }
+
+    fn movement(&self, rows: Range<usize>, peak: usize, level: Option<f64>) -> Movement {
+        let [onset, end] = [[rows.start, 0], [rows.end - 1, self.values.len() - 1]].map(|[edge, limit]| match level {
+            Some(level) => self.crossing([peak, edge, limit], level, self.longest_pause(rows.clone(), peak, level)),
+            None => Some(Bounded { value: self.times[edge], interval: None }),
+        });
+        let fastest =
+            Bounded { value: self.times[peak], interval: Some(self.path.times_near_peak(peak, rows.clone())) };
+        Movement { rows, onset, end, fastest, peak_speed: self.values[peak], level }
+    }
+
+    /// Fastest first.
+    fn found(&self, threshold: Option<f64>) -> Vec<Movement> {
+        /// The off-centre window at an end is far noisier, so there a peak must also exceed this many of its own errors.
+        const AT_END: f64 = 5.0;
+        let (values, last) = (&self.values, self.values.len() - 1);
+        let least = (PEAK_OVER_NOISE * self.noise).max(LEAST_SHARE * maximum(values.iter().copied()));
+        let is_peak = |&row: &usize| {
+            let is_topped = |other: usize| values[other] > values[row] && self.path.between_leaps(row).contains(&other);
+            values[row] > threshold.unwrap_or(least)
+                && !(is_topped(row.saturating_sub(1)) || is_topped(last.min(row + 1)))
+                && (threshold.is_some() || self.path.flags[row] != Flag::End || values[row] > AT_END * self.error(row))
+        };
+        let mut peaks = Vec::from_iter((0..=last).filter(is_peak));
+        peaks.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
+        let (mut movements, mut is_taken) = (Vec::new(), vec![false; values.len()]);
+        for peak in peaks {
+            if is_taken[peak] {
+                continue;
+            }
+            let level = threshold.unwrap_or((EDGE_OVER_NOISE * self.noise).max(EDGE_SHARE * values[peak]));
+            let [(first, joins_earlier), (last, joins_later)] =
+                [0, last].map(|limit| self.spread(peak, limit, level, &is_taken));
+            is_taken[first..=last].fill(true);
+            // What runs into a faster movement is only its flank.
+            if !joins_earlier && !joins_later {
+                movements.push(self.movement(first..last + 1, peak, Some(level)));
+            }
+        }
+        movements
+    }
+}
+
+/// In order. The path has been smoothed by the seven-point quadratic.
+pub(crate) fn movements(path: &Path, criteria: Criteria) -> Vec<Movement> {
+    /// A pause of just `min_pause` is a rest, even if its times are off by this share of a frame.
+    const ROUNDING: f64 = 0.01;
+    let (frame, marked) = (path.sampling.frame, |kind| criteria.marks.iter().filter(move |(_, own)| *own == kind));
+    let mut speeds = Speeds {
+        path,
+        times: path.sampling.times(),
+        values: (0..path.rows()).map(|row| path.vector(VELOCITY, row).norm()).collect(),
+        noise: speed_noise(&path.raw, frame),
+        reach: criteria.min_pause.unwrap_or(SEVEN as f64 * frame).max(frame) + (1.0 - ROUNDING) * frame,
+    };
+    marked(PhaseKind::Rest).for_each(|(rows, _)| speeds.values[rows.clone()].fill(0.0));
+    let (mut movements, given) = (speeds.found(criteria.threshold), Vec::from_iter(marked(PhaseKind::Movement)));
+    movements.retain(|found| {
+        let next = given.get(given.partition_point(|(rows, _)| rows.end <= found.rows.start));
+        next.is_none_or(|(rows, _)| rows.start >= found.rows.end)
+    });
+    for (rows, _) in given {
+        let peak = greatest(rows.clone(), |row| speeds.values[row]);
+        movements.extend(peak.map(|peak| speeds.movement(rows.clone(), peak, None)));
+    }
+    movements.sort_by_key(|movement| movement.rows.start);
+    movements
+}
