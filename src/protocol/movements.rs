@@ -4,9 +4,9 @@ use super::phase::PhaseKind;
 use crate::signal::crossings::{falls_to, rises_to, walk};
 use crate::signal::noise::speed_noise;
 use crate::signal::path::Path;
-use crate::signal::smoothing::{Flag, SEVEN, VELOCITY};
+use crate::signal::smoothing::{Flag, POSITION, SEVEN, VELOCITY};
 use crate::statistics::distributions::NORMAL_95;
-use crate::statistics::{Bounded, Interval, extent, greatest, maximum};
+use crate::statistics::{Bounded, Interval, extent, greatest, maximum, range, root_mean_square};
 use std::ops::Range;
 
 /// A movement peaks above this many times the speed's noise, which even a tracker's correlated noise does not reach.
@@ -16,6 +16,8 @@ const LEAST_SHARE: f64 = 0.02;
 /// It lasts while the speed is above this many times the noise, and this share of its own peak.
 const EDGE_OVER_NOISE: f64 = 6.0;
 const EDGE_SHARE: f64 = 0.1;
+/// A flank that peaks above this many times the faster movement's level is no flicker about that level.
+const PART: f64 = 2.0;
 /// The last of many readings to pass a level may be off by this many standard errors.
 const ERRORS_OF_LAST: f64 = 3.0;
 
@@ -50,6 +52,16 @@ struct Speeds<'a> {
     noise: f64,
     /// Fast rows that are closer in time than this have no rest between them.
     reach: f64,
+    /// Whether a longer pause is no rest either, if the body only turns round in it.
+    passes_turns: bool,
+}
+
+/// One end of a movement: its last row above a level, on the way from a peak.
+#[derive(Clone, Copy)]
+struct Edge {
+    row: usize,
+    peak: usize,
+    level: f64,
 }
 
 impl Speeds<'_> {
@@ -63,20 +75,38 @@ impl Speeds<'_> {
         walk(row, limit.clamp(stretch.start, stretch.end - 1)).skip(1)
     }
 
-    /// The last row above the level on the way from a peak to `limit`, across short pauses, and whether it runs into one
-    /// that `is_taken`.
-    fn spread(&self, peak: usize, limit: usize, level: f64, is_taken: &[bool]) -> (usize, bool) {
-        let mut edge = peak;
+    /// Whether the velocity runs straight from one row's to the opposite in another, as at the top of a jump or the turn of a
+    /// slow beat. However many frames that takes, the body never rests.
+    fn turns_between(&self, from: usize, to: usize, level: f64) -> bool {
+        /// As a share of the level, beyond the noise. Between two moves that each ease to a stop, it strays from the line by 0.18 or more.
+        const STRAIGHT: f64 = 0.15;
+        let [first, last] = [from, to].map(|row| self.path.vector(VELOCITY, row));
+        let share = |row: usize| (self.times[row] - self.times[from]) / (self.times[to] - self.times[from]);
+        let stray = |row: usize| (self.path.vector(VELOCITY, row) - first.lerp(&last, share(row))).norm();
+        let is_marked =
+            walk(from, to).any(|row| self.values[row] == 0.0 && self.path.vector(VELOCITY, row).norm() > 0.0);
+        first.dot(&last) < 0.0
+            && !is_marked
+            && root_mean_square(&Vec::from_iter(walk(from, to).map(stray))) < STRAIGHT * level + self.noise
+    }
+
+    /// How far a movement reaches from its peak towards `limit`, across short pauses, and the owner of any row that it runs into.
+    fn spread(&self, peak: usize, limit: usize, level: f64, owners: &[Option<u32>]) -> (Edge, Option<u32>) {
+        let mut edge = Edge { row: peak, peak, level };
         for row in self.beyond(peak, limit) {
-            if (self.times[row] - self.times[edge]).abs() >= self.reach {
+            let is_near = (self.times[row] - self.times[edge.row]).abs() < self.reach;
+            let is_fast = self.values[row] > level || owners[row].is_some();
+            // A turn takes less time than the slowing that leads to it.
+            let may_turn = self.passes_turns && row.abs_diff(edge.row) <= edge.row.abs_diff(peak);
+            if !is_near && !(may_turn && (!is_fast || self.turns_between(edge.row, row, level))) {
                 break;
-            } else if is_taken[row] {
-                return (edge, true);
-            } else if self.values[row] > level {
-                edge = row;
+            } else if owners[row].is_some() {
+                return (edge, owners[row]);
+            } else if is_fast {
+                edge.row = row;
             }
         }
-        (edge, false)
+        (edge, None)
     }
 
     /// The most rows in a row that are below the level amid the fast part of a movement, as at each turn of a beat.
@@ -87,7 +117,7 @@ impl Speeds<'_> {
     }
 
     /// When the speed passes the level just beyond a movement's `edge`. Less of a rest than `pause` rows may be a pause.
-    fn crossing(&self, [peak, edge, limit]: [usize; 3], level: f64, pause: usize) -> Option<Bounded> {
+    fn crossing(&self, Edge { row: edge, peak, level }: Edge, limit: usize, pause: usize) -> Option<Bounded> {
         let (times, speed) = (self.times, |row: usize| self.values[row]);
         let rest = self.beyond(edge, limit).take_while(|&row| !speed(row).is_nan());
         let (next, _) = rest.clone().next().zip(rest.clone().nth(pause))?;
@@ -103,11 +133,13 @@ impl Speeds<'_> {
         Some(Bounded { value: time, interval: Some(Interval::between(low, high)) })
     }
 
-    fn movement(&self, rows: Range<usize>, peak: usize, level: Option<f64>) -> Movement {
-        let [onset, end] = [[rows.start, 0], [rows.end - 1, self.values.len() - 1]].map(|[edge, limit]| match level {
-            Some(level) => self.crossing([peak, edge, limit], level, self.longest_pause(rows.clone(), peak, level)),
-            None => Some(Bounded { value: self.times[edge], interval: None }),
-        });
+    fn movement(
+        &self,
+        rows: Range<usize>,
+        peak: usize,
+        [onset, end]: [Option<Bounded>; 2],
+        level: Option<f64>,
+    ) -> Movement {
         let fastest =
             Bounded { value: self.times[peak], interval: Some(self.path.times_near_peak(peak, rows.clone())) };
         Movement { rows, onset, end, fastest, peak_speed: self.values[peak], level }
@@ -127,22 +159,46 @@ impl Speeds<'_> {
         };
         let mut peaks = Vec::from_iter((0..=last).filter(is_peak));
         peaks.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
-        let (mut movements, mut is_taken) = (Vec::new(), vec![false; values.len()]);
+        // Each one's peak and edges, unless it is only a flank.
+        let (mut found, mut owners) = (Vec::<Option<(Edge, [Edge; 2])>>::new(), vec![None; values.len()]);
         for peak in peaks {
-            if is_taken[peak] {
+            if owners[peak].is_some() {
                 continue;
             }
             let level = threshold.unwrap_or((EDGE_OVER_NOISE * self.noise).max(EDGE_SHARE * values[peak]));
-            let [(first, joins_earlier), (last, joins_later)] =
-                [0, last].map(|limit| self.spread(peak, limit, level, &is_taken));
-            is_taken[first..=last].fill(true);
-            // What runs into a faster movement is only its flank.
-            if !joins_earlier && !joins_later {
-                movements.push(self.movement(first..last + 1, peak, Some(level)));
+            let [(start, earlier), (end, later)] = [0, last].map(|limit| self.spread(peak, limit, level, &owners));
+            // What runs into a faster movement is its flank, and a part of it if it is too fast to pass for a rest.
+            let mut sides = [(earlier, 1, last), (later, 0, 0)]
+                .into_iter()
+                .filter_map(|(owner, side, limit)| Some((owner?, side, limit)));
+            let part = sides.find_map(|(owner, side, limit)| {
+                let (whole, _) = found[owner as usize].filter(|(whole, _)| values[peak] > PART * whole.level)?;
+                Some((owner, side, self.spread(peak, limit, whole.level, &owners).0))
+            });
+            owners[start.row..=end.row].fill(Some(found.len() as u32));
+            found.push(earlier.or(later).is_none().then_some((start, [start, end])));
+            if let Some((owner, side, edge)) = part {
+                found[owner as usize].iter_mut().for_each(|(_, edges)| edges[side] = edge);
+                walk(edge.row, [end, start][side].row).for_each(|row| owners[row] = Some(owner));
             }
         }
-        movements
+        let movement = |(Edge { peak, level, .. }, [start, end]): (Edge, [Edge; 2])| {
+            let rows = start.row..end.row + 1;
+            let pause = self.longest_pause(rows.clone(), peak, level);
+            self.movement(rows, peak, [self.crossing(start, 0, pause), self.crossing(end, last, pause)], Some(level))
+        };
+        found.into_iter().flatten().map(movement).collect()
     }
+}
+
+/// Whether a path goes far beyond its noise, so that it moves even if it is never fast enough to show when.
+pub(crate) fn travels(path: &Path) -> bool {
+    /// In standard deviations of a position. Even a tracker's correlated noise ranges over less.
+    const FAR: f64 = 20.0;
+    /// The speed's noise for each of those, in a frame.
+    const OF_POSITION: f64 = 0.189;
+    let noise = speed_noise(&path.raw, 1.0) / OF_POSITION;
+    path.coordinates.iter().any(|own| range(&own.values[POSITION]) > FAR * noise)
 }
 
 /// In order. The path has been smoothed by the seven-point quadratic.
@@ -156,6 +212,7 @@ pub(crate) fn movements(path: &Path, criteria: Criteria) -> Vec<Movement> {
         values: (0..path.rows()).map(|row| path.vector(VELOCITY, row).norm()).collect(),
         noise: speed_noise(&path.raw, frame),
         reach: criteria.min_pause.unwrap_or(SEVEN as f64 * frame).max(frame) + (1.0 - ROUNDING) * frame,
+        passes_turns: criteria.min_pause.or(criteria.threshold).is_none(),
     };
     marked(PhaseKind::Rest).for_each(|(rows, _)| speeds.values[rows.clone()].fill(0.0));
     let (mut movements, given) = (speeds.found(criteria.threshold), Vec::from_iter(marked(PhaseKind::Movement)));
@@ -165,7 +222,8 @@ pub(crate) fn movements(path: &Path, criteria: Criteria) -> Vec<Movement> {
     });
     for (rows, _) in given {
         let peak = greatest(rows.clone(), |row| speeds.values[row]);
-        movements.extend(peak.map(|peak| speeds.movement(rows.clone(), peak, None)));
+        let ends = [rows.start, rows.end - 1].map(|row| Some(Bounded { value: speeds.times[row], interval: None }));
+        movements.extend(peak.map(|peak| speeds.movement(rows.clone(), peak, ends, None)));
     }
     movements.sort_by_key(|movement| movement.rows.start);
     movements

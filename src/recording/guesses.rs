@@ -31,7 +31,7 @@ impl Guess {
             Ok(found) => found
                 .movements
                 .is_empty()
-                .then(|| Self::new("it makes no movement", "its speed never stands clear of its noise", "threshold")),
+                .then(|| Self::new("no movement is found", "its speed never stands clear of its noise", "threshold")),
             Err(_) => None,
         }
     }

@@ -49,11 +49,17 @@ impl Timing {
     /// Sets the values, and adds the table.
     pub(crate) fn describe(&self, outcome: &mut Outcome) {
         let (all, shown) = (self.movements(), self.shown());
-        let count = outcome.set(&BOUT_COUNT, all.len() as f64);
+        let lacking = if self.bouts.are_hidden {
+            "it moves, but never far faster than its noise"
+        } else {
+            "no movement was found"
+        };
+        let count = outcome.set_or(&BOUT_COUNT, (!self.bouts.are_hidden).then_some(all.len() as f64), lacking);
+        count.is_aside = self.bouts.are_hidden;
         if self.bouts.broken > 0 {
             count.spanning((all.len() - self.bouts.broken) as f64).noted("a gap may have cut one movement in two");
         }
-        let movement = self.chosen.map(|index| &all[index]).ok_or("no movement was found");
+        let movement = self.chosen.map(|index| &all[index]).ok_or(lacking);
         let onset = movement.and_then(|own| own.onset.ok_or("it is under way where the track begins or resumes"));
         let end = movement.and_then(|own| own.end.ok_or("it goes on where the track ends or breaks off"));
         set_if_any(outcome, &ONSET_TIME, onset);

@@ -5,7 +5,7 @@ use super::options::{ALIGN, CYCLE, GRAVITY};
 use crate::kinds::prelude::*;
 use crate::options::common::RANGE;
 use crate::options::missing;
-use crate::protocol::{Flight, Movement, flights};
+use crate::protocol::{Flight, Movement, flights, travels};
 use crate::recording::Footage;
 use crate::signal::path::Path;
 use crate::signal::smoothing::Vector;
@@ -34,6 +34,8 @@ pub(crate) struct Bouts {
     pub(super) spans: Vec<[f64; 2]>,
     /// How many of them break off, and are followed by one that is under way.
     pub(super) broken: usize,
+    /// Whether there are none only because the motion is too slow or too noisy to show them.
+    pub(super) are_hidden: bool,
 }
 
 /// Where one record lies in its track.
@@ -165,7 +167,10 @@ pub(super) fn timings(view: &View, footage: &Footage, guide: &Guide) -> Result<V
     };
     let broken =
         movements.array_windows().filter(|[earlier, later]| earlier.end.is_none() && later.onset.is_none()).count();
-    let bouts = Bouts { spans: movements.iter().map(span).collect(), movements, lines, unit: guide.unit, broken };
+    let are_hidden =
+        count == 0 && guide.threshold.is_none() && footage.marked(&view.part).is_empty() && travels(guide.path);
+    let bouts =
+        Bouts { are_hidden, spans: movements.iter().map(span).collect(), movements, lines, unit: guide.unit, broken };
     let timer = Timer { view, guide, bouts: Arc::new(bouts), takeoffs };
     match args.optional(&CYCLE) {
         _ if args.level(&CYCLE).is_none() => Ok(vec![(None, timer.timing(main, false))]),
