@@ -1,7 +1,7 @@
 //! What a record says of its track's movements: their values, their table, and their shading.
 
 use super::options::{ALIGN, THRESHOLD};
-use super::timing::Timing;
+use super::timing::{Timing, reaching_into};
 use crate::kinds::prelude::*;
 use crate::protocol::Movement;
 use crate::statistics::Bounded;
@@ -36,9 +36,7 @@ impl Timing {
 
     /// Those that reach into the record.
     fn shown(&self) -> Range<usize> {
-        let all = self.movements();
-        all.partition_point(|own| own.rows.end <= self.rows.start)
-            ..all.partition_point(|own| own.rows.start < self.rows.end)
+        reaching_into(self.movements(), &self.rows)
     }
 
     /// Those, each with the record's row at which it starts.

@@ -21,7 +21,10 @@ pub(crate) fn overlay(specimens: &[Vec<&Outcome>], args: &Args, columns: &[&'sta
     let tables =
         Vec::from_iter(specimens.iter().map(|own| Vec::from_iter(own.iter().filter_map(|own| own.series(MAIN)))));
     let all = tables.concat();
-    let spans = all.iter().map(|table| (table.abscissa().at(0), table.abscissa().at(table.rows - 1)));
+    let spans = all.iter().map(|table| {
+        let is_known = |row: &usize| table.field(columns[0]).is_some_and(|field| field.at(*row).is_finite());
+        extent((0..table.rows).filter(is_known).map(|row| table.abscissa().at(row)))
+    });
     let shared =
         spans.reduce(|(from, to), (first, last)| (from.max(first), to.min(last))).filter(|(from, to)| from < to);
     let Some((from, to)) = shared.filter(|_| all.len() > 1 || args.optional(&GROUP_BY).is_some()) else {

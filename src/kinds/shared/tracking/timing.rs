@@ -5,23 +5,23 @@ use super::options::{ALIGN, CYCLE, GRAVITY};
 use crate::kinds::prelude::*;
 use crate::options::common::RANGE;
 use crate::options::missing;
-use crate::protocol::{Flight, Movement, flights, travels};
+use crate::protocol::{Flight, Movement, flights, for_flights, travels};
 use crate::recording::Footage;
 use crate::signal::path::Path;
-use crate::signal::smoothing::Vector;
+use crate::signal::smoothing::{Flag, Vector};
 use crate::statistics::maximum;
 use crate::text::counted;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// What a record is timed by. Its paths are by the seven-point quadratic.
+/// What a record is timed by.
 pub(crate) struct Guide<'a> {
-    /// Whose speed shows the movements, with the unit of that speed and the user's level for it.
+    /// By the seven-point quadratic, that whose speed shows the movements, with the unit of that speed and the user's level for it.
     pub(crate) path: &'a Path,
     pub(crate) unit: &'static str,
     pub(crate) threshold: Option<f64>,
     /// The point that takes off, with the names of its coordinates.
-    pub(crate) body: Option<(&'a Path, &'a [&'static str])>,
+    pub(crate) body: Option<(&'a Arc<Path>, &'a [&'static str])>,
 }
 
 /// All of a track's movements, each with its first and last line.
@@ -51,6 +51,11 @@ pub(crate) struct Timing {
     pub(crate) zero: Option<f64>,
     /// Whether the body is on the move where the track falls short of what was asked for.
     pub(crate) is_cut_short: bool,
+}
+
+/// Which of the movements reach into these rows.
+pub(super) fn reaching_into(all: &[Movement], rows: &Range<usize>) -> Range<usize> {
+    all.partition_point(|own| own.rows.end <= rows.start)..all.partition_point(|own| own.rows.start < rows.end)
 }
 
 /// The upward unit vector.
@@ -134,12 +139,16 @@ impl Timer<'_> {
         let zero = event.map(|time| times[frame_at(times, time)]);
         let unlimited = Ok((rows.clone(), [f64::NEG_INFINITY, f64::INFINITY]));
         let (rows, [from, to]) = zero.map_or(unlimited, |zero| within_range(args, path, zero, rows))?;
+        let within = &movements[reaching_into(movements, &rows)];
+        let is_lost = |row: usize, time: f64| {
+            path.flags[row] == Flag::Unknown || !(times[0]..=times[times.len() - 1]).contains(&time)
+        };
         let starts_late = match from.is_finite() {
-            true => movements.first().is_some_and(|own| own.onset.is_none() && from < times[own.rows.start]),
+            true => is_lost(rows.start, from) && within.first().is_some_and(|own| own.onset.is_none()),
             false => own.is_some_and(|own| own.onset.is_none()),
         };
         let ends_early = match to.is_finite() {
-            true => movements.last().is_some_and(|own| own.end.is_none() && to > times[own.rows.end - 1]),
+            true => is_lost(rows.end - 1, to) && within.last().is_some_and(|own| own.end.is_none()),
             false => own.is_some_and(|own| own.end.is_none()),
         };
         Ok(Timing { bouts: self.bouts.clone(), chosen, is_cycle, rows, zero, is_cut_short: starts_late || ends_early })
@@ -155,7 +164,7 @@ pub(super) fn timings(view: &View, footage: &Footage, guide: &Guide) -> Result<V
     let (main, count) = (movements.iter().position(|own| own.peak_speed >= MAIN * fastest), movements.len());
     let mut takeoffs = Vec::new();
     if let Some((path, names)) = guide.body.filter(|_| args.optional(&ALIGN).as_deref() == Some("take-off")) {
-        let up = up(args, names)?;
+        let (up, path) = (up(args, names)?, &for_flights(path));
         let own = |flight: &Flight| flight.takeoff(path, up).map(|takeoff| takeoff.best.time);
         takeoffs =
             flights(path, up, &footage.marked(&view.part)).iter().map(|flight| (flight.peak, own(flight))).collect();
