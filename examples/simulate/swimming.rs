@@ -31,10 +31,12 @@ fn positions(mass: f64, length: f64, mut speed: f64, frames: usize, force: impl 
     all
 }
 
-/// The knee and the ankle, ahead of the vent and to its side, in body lengths. The knee opens from 45° to 160° between 20 and 70 ms.
+/// The knee and the ankle, ahead of the vent and to its side, in body lengths. The knee opens from 45° to 160° between 20 and 70 ms,
+/// and closes again between 120 and 230 ms.
 fn leg(time: f64) -> [[f64; 2]; 2] {
     const SEGMENT: f64 = 0.35;
-    let opened = (0.5 * PI * ((time - 0.02) / 0.05).clamp(0.0, 1.0)).sin().powi(2);
+    let eased = |from: f64, to: f64| (0.5 * PI * ((time - from) / (to - from)).clamp(0.0, 1.0)).sin().powi(2);
+    let opened = eased(0.02, 0.07) - eased(0.12, 0.23);
     let (back, out) = (0.5 * (45.0 + 115.0 * opened).to_radians()).sin_cos();
     [[-SEGMENT * back, SEGMENT * out], [-2.0 * SEGMENT * back, 0.0]]
 }
