@@ -89,6 +89,8 @@ pub(crate) struct Spec {
     sweepable: bool,
     /// Whether it holds for the whole step, so that a column of its name in `specimens` is a label.
     pub(crate) is_for_step: bool,
+    /// Whether it only adds values, so that nothing comes out wrong without it.
+    pub(crate) is_extra: bool,
     pub(crate) prominence: Prominence,
     /// The kinds of step that it may name, in place of what its form holds.
     pub(crate) or_step: &'static [&'static str],
@@ -178,6 +180,7 @@ pub(crate) const fn option<T>(name: &'static str, form: Form, help: &'static str
             exact: false,
             sweepable: false,
             is_for_step: false,
+            is_extra: false,
             prominence: Prominence::Quiet,
             or_step: &[],
         },
@@ -244,6 +247,11 @@ impl<T> Opt<T> {
 
     pub(crate) const fn for_step(mut self) -> Self {
         self.spec.is_for_step = true;
+        self
+    }
+
+    pub(crate) const fn extra(mut self) -> Self {
+        self.spec.is_extra = true;
         self
     }
 

@@ -6,6 +6,7 @@ use crate::signal::smoothing::{Flag, POSITION, SEVEN, VELOCITY, Vector};
 use crate::signal::takeoff::Takeoff;
 use crate::statistics::{greatest, maximum};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// A jump's upward velocity peaks above this share of the track's greatest. Standing up after a landing stays below it.
 const LEAST_SHARE: f64 = 0.4;
@@ -149,7 +150,23 @@ impl Vertical<'_> {
     }
 }
 
-/// In order, but for those in rows that are marked as a rest. The path has been smoothed by the seven-point quadratic, and
+/// The path in which to seek flights: by the seven-point quadratic, or by a wider one where a small jump is filmed so fast
+/// that noise would hide its shape.
+pub(crate) fn for_flights(path: &Arc<Path>) -> Arc<Path> {
+    /// As a share of the greatest speed. A fall at a tenth of that is then some three standard errors.
+    const MOST_NOISE: f64 = 0.03;
+    /// The window takes no more than this share of a track's frames.
+    const OF_FRAMES: usize = 20;
+    let path = path.by_seven_points();
+    let centred = (0..path.rows()).filter(|&row| path.is_centred(row));
+    let fastest = greatest(centred, |row| path.vector(VELOCITY, row).norm());
+    let share = fastest.map_or(0.0, |row| path.greatest_error(VELOCITY, row) / path.vector(VELOCITY, row).norm());
+    // The noise of a velocity falls as the window's size to the power 1.5.
+    let size = SEVEN as f64 * (share / MOST_NOISE).powf(2.0 / 3.0);
+    path.by_quadratic((size as usize).min(path.rows() / OF_FRAMES).max(SEVEN) | 1)
+}
+
+/// In order, but for those in rows that are marked as a rest. The path is one [for flights](for_flights), and
 /// `up` is a unit vector.
 pub(crate) fn flights(path: &Path, up: Vector, marks: &[(Range<usize>, PhaseKind)]) -> Vec<Flight> {
     /// Gravity slows every flight alike, and drag adds less than this factor. A gentler rise is made on the ground.

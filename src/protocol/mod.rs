@@ -12,7 +12,7 @@ mod test;
 mod titles;
 
 pub(crate) use channels::{Channels, Mark, Signal};
-pub(crate) use flights::{Flight, flights};
+pub(crate) use flights::{Flight, flights, for_flights};
 pub(crate) use movements::{Criteria, Movement, movements, travels};
 pub(crate) use phase::{CYCLE, DIRECTION, LABELS, Phase, PhaseKind, Sense, Stretch, TEMPERATURE, set_point};
 pub(crate) use test::phases;

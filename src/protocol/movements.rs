@@ -116,6 +116,15 @@ impl Speeds<'_> {
         self.values[amid].split(|speed| *speed > level || speed.is_nan()).map(<[f64]>::len).max().unwrap_or(0)
     }
 
+    /// The greatest speed from one tracked frame to the next, within the window about a row.
+    fn fastest_step(&self, row: usize) -> f64 {
+        let step = |from: usize| {
+            (self.path.raw_position(from + 1) - self.path.raw_position(from)).norm()
+                / (self.times[from + 1] - self.times[from])
+        };
+        maximum((row.saturating_sub(SEVEN / 2)..(row + SEVEN / 2).min(self.times.len() - 1)).map(step))
+    }
+
     /// When the speed passes the level just beyond a movement's `edge`. Less of a rest than `pause` rows may be a pause.
     fn crossing(&self, Edge { row: edge, peak, level }: Edge, limit: usize, pause: usize) -> Option<Bounded> {
         let (times, speed) = (self.times, |row: usize| self.values[row]);
@@ -125,7 +134,10 @@ impl Speeds<'_> {
         let (error, outward) = (self.error(edge), rest.take(edge.abs_diff(peak) + SEVEN));
         let lower = (level - NORMAL_95 * error).max(0.5 * level);
         let outer = falls_to(times, [edge].into_iter().chain(outward.clone()), speed, lower);
-        let inner = rises_to(times, walk(next, peak), speed, level + ERRORS_OF_LAST * error).unwrap_or(times[peak]);
+        // The window flattens a sharp peak, and with it a level that is a share of that peak.
+        let higher =
+            if level == EDGE_SHARE * speed(peak) { level.max(EDGE_SHARE * self.fastest_step(peak)) } else { level };
+        let inner = rises_to(times, walk(next, peak), speed, higher + ERRORS_OF_LAST * error).unwrap_or(times[peak]);
         // The window spreads a sudden start or stop by up to half its width.
         let suddenness = ((speed(edge) - speed(next)) / level).min(1.0).powi(2);
         let blurred = time + suddenness * (SEVEN / 2) as f64 * (times[edge] - times[next]);

@@ -1,6 +1,6 @@
 //! One point's coordinates, as read and as smoothed.
 
-use super::smoothing::{Flag, POSITION, Smoothed, Vector};
+use super::smoothing::{Flag, POSITION, SEVEN, Smoothed, Vector};
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
@@ -56,7 +56,11 @@ impl Path {
 
     /// By the seven-point quadratic, on which events rest whatever has smoothed the path.
     pub(crate) fn by_seven_points(self: &Arc<Self>) -> Arc<Self> {
-        let other = self.smoothed.by_seven_points(&self.raw);
+        self.by_quadratic(SEVEN)
+    }
+
+    pub(crate) fn by_quadratic(self: &Arc<Self>, size: usize) -> Arc<Self> {
+        let other = self.smoothed.by_quadratic(&self.raw, size);
         other.map_or_else(|| self.clone(), |other| Arc::new(Self::new(self.raw.clone(), self.leaps.clone(), other)))
     }
 

@@ -24,6 +24,28 @@ pub(crate) struct Launch {
     /// By coordinate, how far each may be off at this t₀ and δ, within the 95 % limits of the whole fit.
     pub(crate) position_reach: Vector,
     pub(crate) velocity_reach: Vector,
+    /// a, b and δ.
+    acceleration: Vector,
+    push: Vector,
+    fade: f64,
+}
+
+impl Launch {
+    /// The velocity and the acceleration as the push begins to fade.
+    pub(crate) fn at_full_push(&self) -> [Vector; 2] {
+        [self.velocity - (self.acceleration + 0.5 * self.push) * self.fade, self.acceleration + self.push]
+    }
+
+    /// The same flight, so much later.
+    fn later(&self, time: f64) -> Self {
+        let velocity = self.velocity + self.acceleration * time;
+        Self {
+            time: self.time + time,
+            position: self.position + 0.5 * (self.velocity + velocity) * time,
+            velocity,
+            ..*self
+        }
+    }
 }
 
 pub(crate) struct Takeoff {
@@ -40,6 +62,8 @@ struct Frames {
     parabolas: Matrix3<f64>,
     residuals: Vec<Vector>,
     up: Vector,
+    /// What the whole track shows. A fit to a few frames takes up much of a correlated noise, and its residuals show less.
+    least_noise: Vector,
 }
 
 /// The fit with one t₀ and δ.
@@ -76,13 +100,13 @@ impl Trial {
 }
 
 impl Frames {
-    fn new(times: Vec<f64>, positions: &[Vector], up: Vector) -> Option<Self> {
+    fn new(times: Vec<f64>, positions: &[Vector], up: Vector, least_noise: Vector) -> Option<Self> {
         let normal: Matrix3<f64> = times.iter().map(|&time| powers(time) * powers(time).transpose()).sum();
         let (inverse, pairs) = (normal.try_inverse()?, times.iter().zip(positions));
         let parabolas =
             inverse * pairs.clone().map(|(&time, own)| powers(time) * own.transpose()).sum::<Matrix3<f64>>();
         let residuals = pairs.map(|(&time, own)| own - parabolas.transpose() * powers(time)).collect();
-        Some(Self { times, inverse, parabolas, residuals, up })
+        Some(Self { times, inverse, parabolas, residuals, up, least_noise })
     }
 
     /// `None` unless the body is driven upwards before this take-off.
@@ -124,7 +148,7 @@ impl Frames {
             let freedom = ((own.len() as f64 - PARAMETERS as f64) / serial_inflation(&own)).max(1.0);
             ((own.iter().map(|residual| residual * residual).sum::<f64>() / freedom).sqrt(), freedom)
         };
-        (Vector::from_fn(|index, _| along(Vector::ith(index, 1.0)).0), along(self.up).1)
+        (Vector::from_fn(|index, _| along(Vector::ith(index, 1.0)).0).sup(&self.least_noise), along(self.up).1)
     }
 
     /// By how much a trial's gain may fall short of the best one's, within the 95 % limits.
@@ -175,7 +199,12 @@ impl Takeoff {
         let (start, half) = (times[seen[0]], 0.5 * path.sampling.time_between([seen[0], seen[seen.len() - 1]]));
         let scaled = |time: f64| (time - start) / half - 1.0;
         let positions = Vec::from_iter(seen.iter().map(|&row| path.raw_position(row) - origin));
-        let frames = Frames::new(seen.iter().map(|&row| scaled(times[row])).collect(), &positions, up)?;
+        let frames = Frames::new(
+            seen.iter().map(|&row| scaled(times[row])).collect(),
+            &positions,
+            up,
+            path.lasting_noise(seen.len()),
+        )?;
         let (best, trials) = frames.search(scaled(times[peak] + path.sampling.frame))?;
         let ((noise, freedom), allowance) = (frames.noise(&best), frames.allowance(&best));
         let launch = |trial: &Trial| {
@@ -189,6 +218,9 @@ impl Takeoff {
                 velocity: frames.read(trial, slope),
                 position_reach: reach * frames.leverage(trial, place),
                 velocity_reach: reach * frames.leverage(trial, slope),
+                acceleration: frames.read(trial, Vector3::new(0.0, 0.0, 2.0)) / (half * half),
+                push: trial.push / (half * half),
+                fade: trial.fade * half,
             })
         };
         Some(Self { best: launch(&best)?, allowed: trials.iter().filter_map(launch).collect() })
@@ -196,9 +228,12 @@ impl Takeoff {
 
     /// A function of the take-off with its profile interval. It gives its value, and how far that may be off.
     pub(crate) fn estimate(&self, of: impl Fn(&Launch) -> (f64, f64)) -> Bounded {
+        /// A real push does not fade evenly. With half a sine, or one that weakens before it fades, the fitted take-off is
+        /// late by up to this share of the fade, however little noise there is.
+        const SHAPE: f64 = 0.1;
         let (low, high) =
             extent(self.allowed.iter().map(&of).flat_map(|(value, reach)| [value - reach, value + reach]));
-        let (value, _) = of(&self.best);
-        Bounded::between(value, low, high)
+        let ((value, _), (other, _)) = (of(&self.best), of(&self.best.later(SHAPE * self.best.fade)));
+        Bounded::between(value, value - (value - low).hypot(value - other), value + (high - value).hypot(value - other))
     }
 }

@@ -43,10 +43,9 @@ impl Parabola {
         self.line.at(x) + self.bend * self.shape(x)
     }
 
-    /// Its second derivative, and the standard error of that.
-    pub(crate) fn curvature(&self) -> (f64, f64) {
-        let [.., norm] = self.norms;
-        (2.0 * self.bend, 2.0 * (self.variance / norm).sqrt())
+    /// Its second derivative.
+    pub(crate) fn curvature(&self) -> f64 {
+        2.0 * self.bend
     }
 
     /// The x at which it turns.
@@ -58,6 +57,12 @@ impl Parabola {
     pub(crate) fn leverage(&self, x: f64) -> f64 {
         let terms = [1.0, x - self.centre, self.shape(x)];
         terms.iter().zip(self.norms).filter(|(_, norm)| *norm > 0.0).map(|(term, norm)| term * term / norm).sum()
+    }
+
+    /// The same for its second derivative.
+    pub(crate) fn curvature_leverage(&self) -> f64 {
+        let [.., norm] = self.norms;
+        4.0 / norm
     }
 
     /// The same for the slope of its line.

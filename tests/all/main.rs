@@ -4,7 +4,7 @@ mod batches;
 mod browser;
 mod choosing;
 mod corpus;
-#[path = "../../examples/coverage/cases.rs"]
+#[path = "../../examples/coverage/cases/mod.rs"]
 mod coverage;
 mod doubts;
 mod exports;

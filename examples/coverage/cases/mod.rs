@@ -1,5 +1,7 @@
 //! Simulated experiments with known answers, each run as a user would run it: from files, through a study.
 
+mod events;
+
 use rand::SeedableRng;
 use rand_distr::{Distribution, StandardNormal};
 use rayon::prelude::*;
@@ -208,7 +210,7 @@ pub fn all() -> Vec<Case> {
     let solid = step("creep", "creep", "model = 'standard-solid'");
     const SOLID: &[(&str, f64)] = &[("creep.shear_modulus", 200.0), ("creep.viscosity", 1e4)];
     let case = |name, simulate, steps, truths| Case { name, simulate, steps, truths };
-    vec![
+    let mut cases = vec![
         case(
             "`flow-curve`, 41 points, 3 %",
             Trial::flow_curve as fn(&mut Trial),
@@ -661,7 +663,9 @@ pub fn all() -> Vec<Case> {
             vec![step("flow", "flow-curve", "model = 'carreau'")],
             &[("flow.zero_shear_viscosity", 70.0), ("flow.power_law_index", 0.2)],
         ),
-    ]
+    ];
+    cases.extend(events::all());
+    cases
 }
 
 impl Case {

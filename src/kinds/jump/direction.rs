@@ -41,7 +41,7 @@ impl Evidence {
     }
 }
 
-/// There is at least one. The `path` is the track's by the seven-point quadratic.
+/// There is at least one. The `path` is the track's, as flights are sought in it.
 pub(super) fn jumps(view: &View, track: &Followed, path: &Path, up: Vector) -> Result<Vec<Flight>> {
     let marks = track.reel.footage.marked(&view.part);
     let found = flights(path, up, &marks);

@@ -4,7 +4,7 @@ use crate::kinds::prelude::*;
 use crate::kinds::shared::tracking::{Path, SCALE, frame_at, set_if_any};
 use crate::models::GRAVITY;
 use crate::protocol::Flight;
-use crate::signal::smoothing::{POSITION, SEVEN, VELOCITY, Vector};
+use crate::signal::smoothing::{POSITION, VELOCITY, Vector};
 use crate::signal::takeoff::{Launch, Takeoff};
 use crate::statistics::Bounded;
 use crate::statistics::distributions::student;
@@ -49,7 +49,8 @@ impl Apex {
             let (offsets, heights): (Vec<f64>, Vec<f64>) =
                 seen.map(|row| (times[row] - centre, up.dot(&path.raw_position(row)))).unzip();
             let parabola = Parabola::of(&offsets, &heights);
-            let (curvature, error) = parabola.curvature();
+            let noise = parabola.variance.sqrt().max(up.dot(&path.lasting_noise(offsets.len())).abs());
+            let (curvature, error) = (parabola.curvature(), noise * parabola.curvature_leverage().sqrt());
             if half < LEAST_SPAN * rise || offsets.len() < LEAST_FRAMES {
                 return Err("too little of the flight was filmed about its apex");
             } else if !(curvature < 0.0 && parabola.vertex().abs() < half) {
@@ -163,7 +164,7 @@ pub(super) fn set_values(
         let row =
             is_down(ground).or(is_down(near)).ok_or("it lands higher than it left, or is lost from sight before")?;
         // The window would round an impact off, so the fall is carried on from before it.
-        let before = row.min(flight.last_in_air + SEVEN / 2).saturating_sub(SEVEN / 2).max(highest);
+        let before = row.saturating_sub(path.sampling.size / 2).min(flight.last_in_air).max(highest);
         let is_seen = (before..=row).all(|row| height(row).is_finite());
         is_seen.then(|| (takeoff, before, Coast::new(path, before, up, gravity))).ok_or("the landing lies in a gap")
     });

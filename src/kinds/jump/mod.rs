@@ -6,12 +6,12 @@ mod push;
 use super::base::passed_over;
 use super::shared::tracking;
 use super::shared::tracking::{
-    ALIGN, BODY_LENGTH, Followed, GRAVITY, Path, Reel, SECOND_POINT, TRACKING, frame_at, of_cycle, set_if_any,
+    ALIGN, BODY_LENGTH, DOWN, Followed, GRAVITY, Path, Reel, SECOND_POINT, TRACKING, frame_at, of_cycle, set_if_any,
     set_relative,
 };
 use crate::kinds::prelude::*;
 use crate::options::tracking::POINT;
-use crate::protocol::Flight;
+use crate::protocol::{Flight, for_flights};
 use crate::signal::smoothing::Vector;
 use crate::signal::takeoff::{Launch, Takeoff};
 use crate::text::counted;
@@ -53,7 +53,7 @@ const DECLARATION: Declaration = Declaration {
              into a flight of constant acceleration. Gravity was measured from a parabola centred on the apex.",
     limits: "The point must move as the centre of mass does, or the force, the power and the measured gravity are its own \
              and not the body's. From one camera the jump must lie in the plane of the scale.",
-    options: &[&[GRAVITY.required().spec, push::MASS.spec, CYCLE.spec, TRACK.spec], BODY, TRACKING, READING, SELECTING],
+    options: &[&[DOWN.required().spec, push::MASS.spec, CYCLE.spec, TRACK.spec], BODY, TRACKING, READING, SELECTING],
     outputs: &[
         TAKEOFF_SPEED,
         TAKEOFF_ANGLE,
@@ -73,7 +73,7 @@ const DECLARATION: Declaration = Declaration {
 fn read(view: &View, track: Followed) -> Result<Vec<FoundRecord>> {
     let Reel { footage, path, .. } = &track.reel;
     tracking::known_rows(view, path, footage.window, &mut Vec::new())?;
-    let (up, path) = (tracking::up(&view.args, &track.names)?, path.by_seven_points());
+    let (up, path) = (tracking::up(&view.args, &track.names)?, for_flights(path));
     let found = direction::jumps(view, &track, &path, up)?;
     let record = |index: usize, note: Option<Warning>| {
         let earlier = index.checked_sub(1).map_or(0, |index| found[index].last);
@@ -94,7 +94,7 @@ fn read(view: &View, track: Followed) -> Result<Vec<FoundRecord>> {
 
 struct Jump<'a> {
     track: &'a Followed,
-    /// By the seven-point quadratic.
+    /// As the flight was found in it.
     path: &'a Path,
     flight: &'a Flight,
     up: Vector,
@@ -120,7 +120,7 @@ impl Jump<'_> {
         let smoothed = push::smoothed(&track.reel.path, rows.clone());
         outcome.warnings.extend(footage.slips_and_leaps(rows.clone()));
         tracking::known_rows(view, &smoothed, footage.window, &mut outcome.warnings)?;
-        let push = takeoff.and_then(|takeoff| Ok([start?, takeoff.estimate(|own| (own.time, 0.0))]));
+        let push = takeoff.and_then(|takeoff| Ok((start?, takeoff)));
         push::set_values(&mut outcome, args, (&smoothed, up), push);
         set_relative(&mut outcome, args, track.separation, &[[&RELATIVE_TAKEOFF_SPEED, &TAKEOFF_SPEED]]);
         outcome.put_in_order(DECLARATION.outputs);

@@ -6,7 +6,7 @@ use crate::models::GRAVITY;
 use crate::protocol::Flight;
 use crate::signal::crossings::{falls_to, walk};
 use crate::signal::smoothing::{ACCELERATION, Smoother, VELOCITY, Vector};
-use crate::signal::takeoff::Takeoff;
+use crate::signal::takeoff::{Launch, Takeoff};
 use crate::statistics::Bounded;
 use crate::statistics::Interval;
 use crate::statistics::distributions::NORMAL_95;
@@ -57,15 +57,23 @@ pub(super) fn specific(path: &Path, up: Vector, row: usize) -> [(f64, f64); 2] {
     [(force.norm(), path.error(&force.normalize(), ACCELERATION, row)), (force.dot(&velocity), of_power)]
 }
 
-/// `push` is its start and its end.
+/// `push` is its start, and the take-off that ends it.
 pub(super) fn set_values(
     outcome: &mut Outcome,
     args: &Args,
     (path, up): (&Path, Vector),
-    push: Result<[Bounded; 2], &'static str>,
+    push: Result<(Bounded, &Takeoff), &'static str>,
 ) {
     let times = path.sampling.times();
-    let push = push.and_then(|[start, end]| {
+    // Any smoother rounds off a push that ends abruptly, just where the power peaks. The fit of the take-off does not.
+    let power = |launch: &Launch| {
+        let [velocity, acceleration] = launch.at_full_push();
+        (velocity.dot(&(acceleration + up * GRAVITY)), 0.0)
+    };
+    let most_power =
+        push.ok().and_then(|(_, takeoff)| takeoff.estimate(power).interval).map_or(f64::NAN, |own| own.high);
+    let push = push.and_then(|(start, takeoff)| {
+        let end = takeoff.estimate(|own| (own.time, 0.0));
         let is_filmed = end.value - start.value >= LEAST_FRAMES as f64 * path.sampling.frame;
         is_filmed.then_some([start, end]).ok_or("the push lasts fewer than 10 frames")
     });
@@ -85,7 +93,9 @@ pub(super) fn set_values(
                 Interval { low: value - path.reach() * error, high: value + path.reach() * error, std_error: error };
             let interval =
                 sharper.iter().filter_map(peak_of).fold(interval, |own, (other, _)| own.holding(other, value));
-            Ok(Bounded { value: value, interval: error.is_finite().then_some(interval) })
+            let unrounded = Some(mass * most_power).filter(|own| output.name == PEAK_POWER.name && *own > value);
+            let interval = unrounded.map_or(interval, |own| interval.holding(own, value));
+            Ok(Bounded { value, interval: error.is_finite().then_some(interval) })
         });
         set_if_any(outcome, output, peak);
     }

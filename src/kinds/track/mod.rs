@@ -16,7 +16,8 @@ use way::{DISTANCE, DURATION, MEAN_PATH_SPEED, MEAN_SPEED, PATH_LENGTH, STRAIGHT
 
 const STROKE: Opt<Vec<f64>> = tracking::stroke_option(
     "What the figures shade in place of the movements: an `angle` step's flexions and extensions, or pairs of times",
-);
+)
+.for_step();
 
 const RELATIVE_PEAK_SPEED: Output = output("relative_peak_speed", "1/s", "The greatest speed in body lengths a second");
 const RELATIVE_PATH_LENGTH: Output = output("relative_path_length", "", "The path's length in body lengths");

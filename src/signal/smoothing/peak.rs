@@ -205,6 +205,9 @@ impl Peak {
             // The reference is itself unsure at an end, which matters only if the two differ.
             excess + excess.min(smoothed.reach() * peak_of.error(&sharp, surest))
         });
+        // The filter rings, and so may raise a peak as well as lower it.
+        let is_filtered = matches!(smoothed.smoother, Smoother::Butterworth(_));
+        let ringing = if is_filtered { (peak_of.value(&blunt, row - start) - reference).max(0.0) } else { 0.0 };
         let from_noise = noise_peak(error, smoothed.sampling.focus.len());
         let is_of_slip = smoothed.flags[row] == Flag::End
             && surest.is_some_and(|surest| {
@@ -214,7 +217,7 @@ impl Peak {
         Self {
             row,
             value,
-            interval: limits(value, error, [below + overshoot, smoothed.reach() * error + loss]),
+            interval: limits(value, error, [below + overshoot.max(ringing), smoothed.reach() * error + loss]),
             loss: Some(loss).filter(|loss| *loss > error_there.max(Self::NEGLIGIBLE * size)),
             without_end,
             without_frame: None,

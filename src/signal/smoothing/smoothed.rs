@@ -1,7 +1,7 @@
 //! A smoothed track, by the moving quadratic, by the smoother that picks its own strength, or by Winter's filter.
 
 use super::butterworth::Butterworth;
-use super::sampling::{SEVEN, Sampling, Window};
+use super::sampling::{Sampling, Window};
 use super::stencil::{FIVE, Flag, POSITION, Polynomial, VELOCITY};
 use super::tuning::Tuning;
 use super::whittaker::Whittaker;
@@ -193,11 +193,10 @@ impl Smoothed {
         Self { coordinates, flags, sampling, smoother, whole_freedom: None, may_wander: OnceLock::new() }
     }
 
-    /// The same track by the seven-point quadratic, unless it is that already.
-    pub(crate) fn by_seven_points(&self, raw: &[Vec<f64>]) -> Option<Self> {
-        (self.smoother != Smoother::Quadratic || self.sampling.size != SEVEN).then(|| {
-            let sampling =
-                Sampling { size: SEVEN, ..self.sampling.cut(0..self.rows(), self.sampling.times.clone(), SEVEN) };
+    /// The same track by the quadratic over so many samples, unless it is that already.
+    pub(crate) fn by_quadratic(&self, raw: &[Vec<f64>], size: usize) -> Option<Self> {
+        (self.smoother != Smoother::Quadratic || self.sampling.size != size).then(|| {
+            let sampling = Sampling { size, ..self.sampling.cut(0..self.rows(), self.sampling.times.clone(), size) };
             Self::fixed(sampling, raw, &self.tunings(), Smoother::Quadratic)
         })
     }
@@ -302,6 +301,13 @@ impl Smoothed {
             deviation * ((1.0 + correlation) / (1.0 - correlation) / frames as f64).min(1.0).sqrt()
         };
         self.by_coordinate(own).component_mul(direction).norm()
+    }
+
+    /// By coordinate, the size of the white noise that would average out as slowly over so many frames. 0 if it is unknown.
+    pub(crate) fn lasting_noise(&self, frames: usize) -> Vector {
+        Vector::from_fn(|index, _| {
+            (self.error_of_mean(&Vector::ith(index, 1.0), frames) * (frames as f64).sqrt()).max(0.0)
+        })
     }
 
     /// The degrees of freedom of the noise's size.

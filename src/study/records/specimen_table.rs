@@ -173,6 +173,7 @@ fn doubt(args: &Args, column: &Column, columns: &[Column], specimens: &[Specimen
             let is_alike = |spec: &&Spec| {
                 spec.variable_unit().is_some_and(|own| !own.is_empty() && conversion(unit, own).is_ok())
                     && !has_column(spec)
+                    && !spec.is_extra
                     && !matches!(spec.form, Form::Scale)
             };
             let alike: Vec<&str> = args.kind.specs().filter(is_alike).map(|spec| spec.name).collect();

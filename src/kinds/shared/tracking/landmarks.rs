@@ -92,9 +92,9 @@ impl Landmarks {
         leaps.sort_unstable();
         leaps.dedup();
         let path = Arc::new(self.smoothing.path(&self.footage, Sighting { coordinates: vec![measure], leaps })?);
-        let body = self.body.as_ref().map(|(path, names)| (&**path, &names[..]));
+        let body = self.body.as_ref().map(|(path, names)| (path, &names[..]));
         let own = path.by_seven_points();
-        let (timer, unit) = body.filter(|_| self.is_timed_by_body).map_or((&*own, unit), |(path, _)| (path, "m/s"));
+        let (timer, unit) = body.filter(|_| self.is_timed_by_body).map_or((&own, unit), |(path, _)| (path, "m/s"));
         // A `track` step's threshold is for its own point.
         let counts = self.is_timed_by_body || view.args.level(&THRESHOLD) > Some(Level::Step);
         let threshold = if counts { view.args.quantity_in(&THRESHOLD, unit)? } else { None };

@@ -27,7 +27,9 @@ pub(crate) use following::{Followed, READS, each_whole_point, reader, track_read
 pub(crate) use gaps::known_rows;
 pub(crate) use landmarks::{Landmarks, chosen, set_levels};
 pub(crate) use length::set_relative;
-pub(crate) use options::{AIMING, ALIGN, BETWEEN_POINTS, BODY_LENGTH, GRAVITY, SECOND_POINT, TIMING, TRACK, TRACKING};
+pub(crate) use options::{
+    AIMING, ALIGN, BETWEEN_POINTS, BODY_LENGTH, DOWN, GRAVITY, SECOND_POINT, TIMING, TRACK, TRACKING,
+};
 pub(crate) use overlay::overlay;
 pub(crate) use peaks::{Peaks, against_noise, allow_for_gaps, flattening, mark_peak, other_smoother, sharpening};
 pub(crate) use strokes::{SWINGS, Strokes, stroke_option, swing_shades};

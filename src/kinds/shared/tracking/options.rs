@@ -38,7 +38,8 @@ pub(crate) const TRACKING: OptionSet = &[
 ];
 pub(crate) const BODY_LENGTH: Opt<f64> =
     quantity("body_length", "m", "For the values in body lengths; by default the mean distance to `second_point`")
-        .positive();
+        .positive()
+        .extra();
 
 pub(super) const CYCLE: Opt<usize> =
     option("cycle", Form::Ordinal, "Which movement to use, or \"all\" for a record each; by default the whole track")
@@ -49,12 +50,14 @@ pub(crate) const ALIGN: Opt<String> = choice(
     "The event whose frame is time 0, in the tables and in `range`; a take-off needs `gravity`",
 )
 .telling();
-pub(crate) const GRAVITY: Opt<String> = choice(
+pub(crate) const DOWN: Opt<String> = choice(
     "gravity",
     &["-x", "+x", "-y", "+y", "-z", "+z"],
     "The direction of gravity in the file's axes (\"+y\" in most images)",
 )
 .telling();
+/// A column `gravity` in a table of specimens that several steps share is a drag step's.
+pub(crate) const GRAVITY: Opt<String> = DOWN.for_step();
 pub(super) const SPEED_THRESHOLD: Opt<f64> = crate::options::tracking::THRESHOLD;
 /// Which frames of a point's track make a record.
 pub(crate) const TIMING: OptionSet = &[CYCLE.spec, ALIGN.spec, SPEED_THRESHOLD.spec, MIN_PAUSE.spec];

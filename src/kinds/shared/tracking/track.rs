@@ -27,7 +27,7 @@ type Read = fn(&View, Track) -> Result<Vec<FoundRecord>>;
 /// The same for a kind whose records take `weight` times the memory of their track.
 pub(crate) fn each_heavy_point(view: &View, weight: usize, read: Read) -> Result<Vec<FoundRecord>> {
     each_whole_point(view, weight, |view, Followed { reel, names, separation }| {
-        let (path, threshold) = (&*reel.path.by_seven_points(), view.args.optional(&THRESHOLD));
+        let (path, threshold) = (&reel.path.by_seven_points(), view.args.optional(&THRESHOLD));
         let guide = Guide { path, unit: "m/s", threshold, body: Some((path, &names)) };
         reel.records(view, (&guide, weight), |clip| read(view, Track::new(view, clip, &names, separation)?))
     })
