@@ -47,7 +47,7 @@ pub(super) fn survey(survey: &Survey) -> String {
                 .into_iter()
                 .map(|fault| format!("  {}: {}\n", painted("unusable", AnsiColor::Yellow), harmless(fault))),
         );
-        text += &phases(&table.phases);
+        text += &phases(&table.phases, !table.points.is_empty());
         text.extend(table.guesses.iter().map(|Guess { decided, evidence, option }| {
             harmless(&format!("  guessed: {decided} ({evidence}; see --{})", option.replace('_', "-"))) + "\n"
         }));
@@ -79,7 +79,8 @@ pub(super) fn survey(survey: &Survey) -> String {
     text
 }
 
-fn phases(phases: &[PhaseSurvey]) -> String {
+/// Nothing is controlled in a track's.
+fn phases(phases: &[PhaseSurvey], is_track: bool) -> String {
     /// A test of thousands of cycles is listed whole only by `--json`.
     const MOST: usize = 60;
     let row = |phase: &PhaseSurvey| {
@@ -97,7 +98,9 @@ fn phases(phases: &[PhaseSurvey]) -> String {
             phase.evidence.clone(),
         ]
     };
-    let head = ["", "phase", "lines", "controlled", "", "evidence"].map(String::from).to_vec();
+    let head = ["", "phase", "lines", if is_track { "motion" } else { "controlled" }, "", "evidence"]
+        .map(String::from)
+        .to_vec();
     let rows: Vec<Vec<String>> = [head].into_iter().chain(phases.iter().take(MOST).map(row)).collect();
     let more = (phases.len() > MOST).then(|| format!("  and {} more, which --json lists\n", phases.len() - MOST));
     if phases.is_empty() { String::new() } else { columns(&rows) + &more.unwrap_or_default() }

@@ -63,10 +63,12 @@ pub(super) fn add(
     }
     let mut drawn = timed(Series::for_drawing("drawn", times.len())).column("distance", "m", smoothed(ahead));
     for label in ["push", "flight"] {
+        // The push goes on to the first frame in the air, so that the two lines meet.
+        let is_drawn = |row: usize| labels[row] == label || label == "push" && labels[row.saturating_sub(1)] == label;
         drawn = drawn.column(
             label,
             "m",
-            smoothed(up).zip(&labels).map(|(own, phase)| if *phase == label { own } else { f64::NAN }),
+            smoothed(up).enumerate().map(|(row, own)| if is_drawn(row) { own } else { f64::NAN }),
         );
     }
     let raw = timed(Series::for_drawing("raw", times.len())).column("distance", "m", tracked(ahead)).column(

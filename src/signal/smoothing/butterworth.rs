@@ -6,7 +6,7 @@
 //! ```
 //!
 //! The 0.802 makes up for the second pass, so that the gain at the cutoff f is 0.707. The frames must be even, and f below
-//! half their rate. Source: Winter, Biomechanics and Motor Control of Human Movement, chapter 3.
+//! half their rate.
 
 use super::sampling::Sampling;
 use super::stencil::{Flag, Polynomial};
