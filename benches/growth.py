@@ -19,6 +19,8 @@ from simulated import Experiment, saved
 from timing import REPEATS, ROOT, Timing, anura, fastest
 
 MOST_GROWTH = 13
+EACH = "--cycle all --align"
+JUMPS = f"--gravity -y --mass 1g {EACH} take-off"
 BODY = "--mass 0.6g --area 5cm2"
 SPHERE = "--probe sphere --radius 5um"
 
@@ -92,6 +94,9 @@ JOBS = [
     *reading("track", simulated.track, "", 200_000, 500, 100),
     Job("track", "rows, adaptive", 50_000, lambda rows: f"track {saved(simulated.darts, rows)} --smoother adaptive"),
     *reading("angle", simulated.knee, "--points hip,knee,ankle", 50_000, 500, 100),
+    Job("track", "movements, aligned", 100, lambda count: f"track {saved(simulated.darts, 500 * count)} {EACH} onset"),
+    *reading("distance", simulated.knee, "--points hip,ankle", 50_000, 500, 100),
+    Job("jump", "jumps, aligned", 100, lambda count: f"jump {saved(simulated.hops, 500 * count)} {JUMPS}"),
     *reading("sinusoid", simulated.swing, "", 20_000, 200, 100),
     *reading("drag", simulated.coast, BODY, 20_000, 200, 100),
     together("drag", simulated.coast, BODY, 200, 20),

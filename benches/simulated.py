@@ -116,6 +116,15 @@ def darts(rows: int) -> Record:
     return "time (s),x (m),y (m)", [frames / 500, noisy(0.8 * way, 1e-5), noisy(0.6 * way, 1e-5)]
 
 
+def hops(rows: int) -> Record:
+    """One hop in every 500 frames, with a push of 50 ms."""
+    frames = np.arange(rows)
+    pushed, flown = np.clip(frames % 500 / 500 - 0.2, 0, 0.05), np.clip(frames % 500 / 500 - 0.25, 0, 0.4315)
+    way = 10 * pushed**2 + flown
+    across, up = way + 0.4565 * (frames // 500), 2 * way - 4.903 * flown**2
+    return "time (s),x (m),y (m)", [frames / 500, noisy(across, 1e-4), noisy(up, 1e-4)]
+
+
 def swing(rows: int) -> Record:
     times = np.arange(rows) / 1000
     return "time (s),x (m)", [times, noisy(0.02 * np.sin(75 * times), 1e-4)]
