@@ -33,6 +33,11 @@ t = { kind = "stress-strain", files = "ROOT/tests/cases/large-strain/gel-disc.cs
 u = { kind = "time-sweep", files = "ROOT/tests/cases/master-curves/cure.csv" }
 v = { kind = "master-curve", files = "glitch.csv" }
 w = { kind = "master-curve", files = "ROOT/tests/cases/master-curves/solution-*.csv", labels = "solution-{c}", by = "c", vertical = "free" }
+x = { kind = "jump", files = "ROOT/tests/cases/events/hop.csv", frame_rate = "1 kHz", scale = "4 px/mm", gravity = "+y" }
+y = { kind = "track", files = "ROOT/tests/cases/events/hop.csv", frame_rate = "1 kHz", scale = "4 px/mm", gravity = "+y", align = "take-off" }
+z = { kind = "sinusoid", track = "y" }
+aa = { kind = "distance", files = "hop.csv", points = ["a", "b"], gravity = "+y", align = "take-off", point = "a" }
+ab = { kind = "angle", files = "hop.csv", points = ["a", "b"], gravity = "+y", align = "take-off", point = "a" }
 r = { kind = "trials", files = "moduli.csv" }
 p = { kind = "pull-off", files = "ROOT/data/tongue/plates-1.txt", adhesion = "jkr", probe_radius = "1 cm" }
 "#;
@@ -41,7 +46,10 @@ p = { kind = "pull-off", files = "ROOT/data/tongue/plates-1.txt", adhesion = "jk
 fn each_kind_reads_just_the_options_that_it_declares() {
     let folder = tempfile::tempdir().unwrap();
     let melt = std::fs::read_to_string(format!("{ROOT}/tests/cases/master-curves/melt.csv")).unwrap();
+    let hop = std::fs::read_to_string(format!("{ROOT}/tests/cases/events/hop.csv")).unwrap();
+    let with_origin = String::from_iter(hop.lines().skip(1).map(|row| format!("{row},0,0\n")));
     let files = [
+        ("hop.csv", format!("time (ms),a_x (mm),a_y (mm),b_x (mm),b_y (mm)\n{with_origin}")),
         ("glitch.csv", melt.replacen("98996", "1", 1)),
         ("moduli.csv", "f (Hz),G' (Pa),G'' (Pa)\n1,9,1\n2,9,2\n4,9,4\n".to_string()),
         ("creep.csv", "time (s),stress (Pa),strain\n1,1,0.5\n2,1,0.75\n3,1,0.87\n4,1,0.94\n".into()),

@@ -29,7 +29,7 @@ fn a_mark_that_cannot_be_meant_for_the_file_is_refused() {
     lab.fails(&format!("{ramp} 900..950=skip"), &["900", "line 202"]);
     lab.fails(&format!("{ramp} 50..20=skip"), &["50..20"]);
     lab.fails(&format!("{ramp} 20..50=laod"), &["`load`"]);
-    lab.fails("track $CASES/one-bad-frame.csv --mark 2..9=load", &["reads no phases"]);
+    lab.fails("track $CASES/one-bad-frame.csv --mark 2..9=load", &["reads no such phase"]);
     lab.fails(&format!("indentation $CASES/sheet-named-in-air.xlsx {PUNCH} --mark 9=skip"), &["`table`"]);
 }
 

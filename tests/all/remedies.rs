@@ -5,7 +5,7 @@ use serde_json::Value;
 use std::collections::BTreeSet;
 
 /// Each kind that reads files, with what it needs beside them.
-const KINDS: [&str; 14] = [
+const KINDS: [&str; 17] = [
     "flow-curve",
     "flow-curve --model newtonian",
     "flow-curve --model carreau-yasuda --artefacts keep",
@@ -18,6 +18,9 @@ const KINDS: [&str; 14] = [
     "pull-off",
     "track",
     "track --smoother quadratic",
+    "track --smoother butterworth --cutoff 5Hz",
+    "track --cycle all",
+    "jump --gravity -y",
     "sinusoid",
     "drag --mass 5g --area 1cm2 --gravity along --fluid-density 1.2kg/m3",
 ];

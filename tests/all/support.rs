@@ -109,6 +109,7 @@ fn expand(text: &str) -> String {
     assert!(!text.contains("$CORPUS") || Path::new(&corpus).is_dir(), "the corpus is missing from {corpus}");
     text.replace("$CORPUS", &corpus)
         .replace("$DEFAULTS", "$CASES/defaults")
+        .replace("$EVENTS", "$CASES/events")
         .replace("$MASTER", "$CASES/master-curves")
         .replace("$NATIVE", "$CASES/native")
         .replace("$READING", "$CASES/reading")
@@ -186,6 +187,12 @@ pub fn noise(seed: u64) -> impl FnMut() -> f64 {
 }
 
 pub const FLOW: &str = "shear rate (1/s),viscosity (Pa s)";
+
+/// The share of its way that a move with a bell of speed has gone, so far through it.
+pub fn eased(share: f64) -> f64 {
+    let share = share.clamp(0.0, 1.0);
+    share - (std::f64::consts::TAU * share).sin() / std::f64::consts::TAU
+}
 
 pub fn carreau_yasuda([zero, infinite, critical, width, index]: [f64; 5], rate: f64) -> f64 {
     infinite + (zero - infinite) * (1.0 + (rate / critical).powf(width)).powf((index - 1.0) / width)

@@ -18,6 +18,8 @@ pub struct Case {
     simulate: fn(&mut Trial),
     steps: Vec<String>,
     truths: &'static [(&'static str, f64)],
+    /// Whether its intervals also allow for a shape of the motion that is not known, and so are mostly wider than its noise needs.
+    pub allows_for_shape: bool,
 }
 
 pub struct Tally {
@@ -209,7 +211,7 @@ pub fn all() -> Vec<Case> {
     let body = "mass = '0.6 g'; area = '5 cm2'; length = '2 cm'";
     let solid = step("creep", "creep", "model = 'standard-solid'");
     const SOLID: &[(&str, f64)] = &[("creep.shear_modulus", 200.0), ("creep.viscosity", 1e4)];
-    let case = |name, simulate, steps, truths| Case { name, simulate, steps, truths };
+    let case = |name, simulate, steps, truths| Case { name, simulate, steps, truths, allows_for_shape: false };
     let mut cases = vec![
         case(
             "`flow-curve`, 41 points, 3 %",

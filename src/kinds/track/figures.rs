@@ -6,7 +6,7 @@ use crate::kinds::shared::tracking::{Track, plane};
 use crate::text::label;
 
 /// Along the axis, the acceleration of a track that `turns` would miss its peaks.
-pub(super) fn all(track: &Track, turns: bool, shades: &[Shade]) -> Vec<Figure> {
+pub(super) fn all(track: &Track, turns: bool, (shades, are_strokes): (&[Shade], bool)) -> Vec<Figure> {
     let against_time = |name: &'static str, title: &'static str| {
         Figure::new(name, title, "time", label(name)).shade(shades).separate()
     };
@@ -46,7 +46,7 @@ pub(super) fn all(track: &Track, turns: bool, shades: &[Shade]) -> Vec<Figure> {
     ];
     let length =
         Figure::new("body-length", "Body length", "time", "Body length").draw("body_length", Style::Line, "smoothed");
-    // Strokes and movements come at other times in each record.
-    let length = if shades.is_empty() { length } else { length.shade(shades).separate() };
+    // The records share this figure, unless it is to show how the length follows each one's strokes.
+    let length = if are_strokes { length.shade(shades).separate() } else { length };
     path.into_iter().chain(rest).chain(track.second.as_ref().map(|_| length)).collect()
 }

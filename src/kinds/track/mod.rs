@@ -84,7 +84,7 @@ const DECLARATION: Declaration = Declaration {
 
 fn read(view: &View, mut track: Track) -> Result<Vec<FoundRecord>> {
     let strokes = Strokes::given(view, &STROKE, &mut track)?;
-    let shades = strokes.map_or_else(|| track.timing.shades(), |strokes| strokes.shades_within(&track.times));
+    let shades = strokes.as_ref().map_or_else(|| track.timing.shades(), |strokes| strokes.shades_within(&track.times));
     let (track, mut outcome) = (Arc::new(track), Outcome::default());
     outcome.warnings = track.warnings.clone();
     let mut peaks = Peaks::new(&view.args, &track.path);
@@ -105,7 +105,8 @@ fn read(view: &View, mut track: Track) -> Result<Vec<FoundRecord>> {
     let relative = [[&RELATIVE_PEAK_SPEED, &PEAK_SPEED], [&RELATIVE_PATH_LENGTH, &PATH_LENGTH]];
     set_relative(&mut outcome, &view.args, track.body, &relative);
     let detour = way::check_straight(&way, distance);
-    (outcome.series, outcome.figures) = (tables::all(&track), figures::all(&track, detour.is_some(), &shades));
+    (outcome.series, outcome.figures) =
+        (tables::all(&track), figures::all(&track, detour.is_some(), (&shades, strokes.is_some())));
     track.timing.describe(&mut outcome);
     outcome.put_in_order(DECLARATION.outputs);
     let sign = if detour.is_some() { 1.0 } else { track.along(ACCELERATION, hardest.row).signum() };

@@ -173,7 +173,7 @@ proptest! {
     #![proptest_config(crate::testing::seeded(32))]
 
     #[test]
-    fn the_filter_leaves_a_steady_motion_as_it_is(cutoff in 1e-4..0.49, rows in 12..60u32, speed in -9.0..9.0) {
+    fn the_filter_leaves_a_steady_motion_as_it_is(cutoff in 1e-4..0.49, rows in 12..60u32, speed in -9.0..9.0f64) {
         let values = frames(rows).iter().map(|time| if *time == 5.0 { f64::NAN } else { 1e3 + speed * time }).collect();
         let smoothed = smooth(&frames(rows), values, SEVEN, Smoother::Butterworth(cutoff));
         prop_assert!((0..smoothed.rows()).all(|row| (smoothed.vector(VELOCITY, row).x - speed).abs() < 1e-9));
