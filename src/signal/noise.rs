@@ -79,6 +79,13 @@ impl Noise {
     }
 }
 
+/// The step of positions that are rounded so coarsely that they often stand still, and then move by one. 0 if there is none.
+pub(crate) fn pixel(values: &[f64]) -> f64 {
+    let is_lone = |[a, b, c, d]: &&[f64; 4]| b != c && (a == b || a == c) && (d == c || d == b);
+    let (least, _) = extent(values.array_windows().filter(is_lone).map(|[_, b, c, _]| (c - b).abs()));
+    if least.is_finite() { least.min(resolution(values)) } else { 0.0 }
+}
+
 /// The noise of a track's speed by the seven-point quadratic, from the median size of each coordinate's third differences.
 /// Unlike a fitted noise, it is that of the rests even where one fast movement stands out.
 pub(crate) fn speed_noise(coordinates: &[Vec<f64>], frame: f64) -> f64 {
@@ -89,10 +96,8 @@ pub(crate) fn speed_noise(coordinates: &[Vec<f64>], frame: f64) -> f64 {
     let difference = |values: &Vec<f64>| {
         let sample = values.array_windows().step_by(values.len() / MOST + 1);
         let usual = median(sample.map(|[a, b, c, d]| (d - a - 3.0 * (c - b)).abs()).filter(|size| size.is_finite()));
-        // Positions in whole pixels mostly do not change at all, but for a flicker, whose rounding has about its size.
-        let is_lone = |[a, b, c, d]: &&[f64; 4]| b != c && (b - a) * (c - b) <= 0.0 && (d - c) * (c - b) <= 0.0;
-        let flicker = || extent(values.array_windows().filter(is_lone).map(|[_, b, c, _]| (c - b).abs())).0;
-        if usual > 0.0 { usual } else { Some(flicker()).filter(|size| size.is_finite()).unwrap_or(0.0) }
+        // Rounding to a pixel gives third differences of about a pixel.
+        if usual > 0.0 { usual } else { pixel(values) }
     };
     coordinates.iter().map(difference).fold(0.0, f64::hypot) / (OF_DIFFERENCE * frame)
 }

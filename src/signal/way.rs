@@ -3,17 +3,29 @@
 //! Noise makes every step too long, and points it anywhere. So the way is taken in chords, each of as few frames as stand
 //! clear of the noise. A fast point's chords are its steps, and one at rest has none.
 
+use super::noise::pixel;
 use super::smoothing::{POSITION, Smoothed, VELOCITY, Vector};
-use crate::statistics::Interval;
+use crate::statistics::{Interval, maximum};
 use std::ops::Range;
 
 /// The rows at which the chords of one piece start and end, each chord of at least so many of its standard errors.
 fn chords(smoothed: &Smoothed, rows: Range<usize>, errors: impl Fn(usize) -> f64) -> impl Iterator<Item = [usize; 2]> {
+    chords_over(smoothed, rows, errors, 0.0)
+}
+
+/// The same, each longer than `least` too.
+fn chords_over(
+    smoothed: &Smoothed,
+    rows: Range<usize>,
+    errors: impl Fn(usize) -> f64,
+    least: f64,
+) -> impl Iterator<Item = [usize; 2]> {
     let at = |row: usize| (smoothed.vector(POSITION, row), smoothed.greatest_error(POSITION, row).powi(2));
     let (mut start, (mut from, mut variance)) = (Some(rows.start), at(rows.start));
     let is_corner = move |&row: &usize| {
         let (to, own) = at(row);
-        let is_clear = (to - from).norm_squared() > errors(row).powi(2) * (variance + own);
+        let is_clear = (to - from).norm_squared() > errors(row).powi(2) * (variance + own)
+            && (least == 0.0 || (to - from).norm() > least);
         if is_clear {
             (from, variance) = (to, own);
         }
@@ -50,6 +62,18 @@ fn moving(smoothed: &Smoothed, rows: Range<usize>) -> Vec<bool> {
     (0..scores.len()).map(is_moving).collect()
 }
 
+/// The pixel, if positions are rounded to it and filmed so fast that they move by one at a time. Otherwise 0.
+fn staircase(raw: &[Vec<f64>]) -> f64 {
+    /// The rest are the tracker's jitter.
+    const SINGLE: f64 = 0.9;
+    let pixel = maximum(raw.iter().map(|raw| pixel(raw)));
+    let steps =
+        || raw.iter().flat_map(|raw| raw.array_windows().map(|[a, b]| (b - a).abs())).filter(|step| *step > 0.0);
+    let is_staircase =
+        pixel > 0.0 && steps().filter(|step| *step < 1.5 * pixel).count() as f64 > SINGLE * steps().count() as f64;
+    if is_staircase { pixel } else { 0.0 }
+}
+
 /// The sum of the steps as they were tracked, within each piece.
 fn raw_length(smoothed: &Smoothed, raw: &[Vec<f64>]) -> f64 {
     let position = |row: usize| Vector::from_fn(|index, _| raw.get(index).map_or(0.0, |raw| raw[row]));
@@ -77,13 +101,16 @@ impl Way {
         /// keep a small wiggle in the way.
         const AT_REST: f64 = 5.0;
         const MOVING: f64 = 1.0;
+        /// A chord over this many pixels of a staircase is too long by under a hundredth.
+        const STAIRS: f64 = 5.0;
         let (mut way, mut variance) = (Self { length: 0.0, error: 0.0, added: 0.0, cut: 0.0, unresolved: 0.0 }, 0.0);
+        let shortest = STAIRS * staircase(raw);
         let crosswise = (smoothed.coordinates.len() - 1) as f64;
         for rows in smoothed.sampling.spans() {
             let mut before: Option<(Vector, f64)> = None;
             let moves = moving(smoothed, rows.clone());
             let errors = |row: usize| if moves[row - rows.start] { MOVING } else { AT_REST };
-            for ends @ [from, _] in chords(smoothed, rows.clone(), errors) {
+            for ends @ [from, _] in chords_over(smoothed, rows.clone(), errors, shortest) {
                 let (step, error) = (chord(smoothed, ends), smoothed.greatest_error(POSITION, from));
                 let (length, heading) = (step.norm(), step.try_normalize(0.0).unwrap_or_default());
                 let turn = before.map_or(1.0, |(last, _)| (heading - last).norm_squared());
