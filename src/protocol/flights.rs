@@ -1,6 +1,7 @@
 //! The jumps in a track: each a fast rise that slows, and turns into a fall. `docs/jumps.md` has the method.
 
 use super::phase::PhaseKind;
+use crate::signal::noise::pixel;
 use crate::signal::path::Path;
 use crate::signal::smoothing::{Flag, POSITION, SEVEN, VELOCITY, Vector};
 use crate::signal::takeoff::Takeoff;
@@ -43,20 +44,30 @@ impl Flight {
         const BEFORE: usize = 2;
         const LEAST_AFTER: usize = 5;
         const MOST_AFTER: usize = 60;
+        /// In standard errors.
+        const RIVAL: f64 = 3.0;
         let (vertical, stretch) = (Vertical { path, up }, path.between_leaps(self.peak));
         let share = |row: usize| vertical.at(VELOCITY, row) / self.peak_velocity;
         if !(self.first.saturating_sub(1).max(stretch.start)..self.peak).any(|row| share(row) <= UNDER_WAY) {
             return Err("the take-off was not filmed");
         }
+        // Noise may have put the peak early, at any row whose velocity it could have raised to the true one's.
+        let is_rival = |row: &usize| {
+            vertical.at(VELOCITY, *row) >= self.peak_velocity - RIVAL * vertical.error(VELOCITY, self.peak)
+        };
         let fast = (self.peak + 1..=self.last).take_while(|&row| share(row) > 0.5).count().max(LEAST_AFTER);
-        let mut after = fast.min(MOST_AFTER);
+        let latest = (self.peak..=self.last.min(self.peak + fast / 2)).rfind(is_rival).unwrap_or(self.peak);
+        let mut after = fast.min(MOST_AFTER * path.sampling.size / SEVEN);
         loop {
             let rows = self.first.saturating_sub(BEFORE).max(stretch.start)..stretch.end.min(self.peak + after + 1);
-            let takeoff = Takeoff::fit(path, rows, self.peak, up).ok_or("too few frames show the take-off")?;
+            let takeoff = Takeoff::fit(path, rows, latest, up).ok_or("too few frames show the take-off")?;
             // A large body that is filmed fast takes many frames to leave the ground after its greatest velocity.
             let late = (takeoff.best.time - path.sampling.times()[self.peak]) / path.sampling.frame;
-            if after == fast || 2.0 * late <= after as f64 {
-                return Ok(takeoff);
+            if takeoff.is_clear && 2.0 * late <= after as f64 || after == fast {
+                // A few frames prove little by themselves, but a rise that is seen to turn into a fall has had its take-off.
+                let is_seen = |top: usize| (self.peak..top).all(|row| path.flags[row] != Flag::Unknown);
+                let is_sure = takeoff.is_clear || self.top.is_some_and(is_seen);
+                return is_sure.then_some(takeoff).ok_or("no end of the push shows in the frames that were filmed");
             }
             after = fast.min(2 * after);
         }
@@ -127,7 +138,7 @@ impl Vertical<'_> {
             top = if self.at(POSITION, row) > self.at(POSITION, top) { row } else { top };
             let drop = self.at(POSITION, top) - self.at(POSITION, row);
             if velocity(row) <= -FALL * peak_velocity && drop > CLEAR * self.error(POSITION, row) {
-                let last = self.end_of_fall(row, 0.5 * peak_velocity / pull);
+                let last = self.end_of_fall(row, FALL * peak_velocity, 0.5 * peak_velocity / pull);
                 let half = (peak..row).rfind(|&row| velocity(row) > 0.5 * peak_velocity).unwrap_or(peak);
                 let pull = (velocity(half) - velocity(row)) / time([half, row]);
                 return (flight(top, true, last).map(|flight| Flight { pull, ..flight }), last);
@@ -138,13 +149,13 @@ impl Vertical<'_> {
         (flight(top, false, last).filter(|_| is_in_air), last)
     }
 
-    /// The last row before a fall has lost half its speed.
-    fn end_of_fall(&self, from: usize, patience: f64) -> usize {
+    /// The last row before a fall has lost half its speed, and more than noise or the `least` that counts.
+    fn end_of_fall(&self, from: usize, least: f64, patience: f64) -> usize {
         let mut fastest: f64 = 0.0;
         let falls = |&row: &usize| {
             let own = -self.at(VELOCITY, row);
             fastest = fastest.max(own);
-            own > 0.5 * fastest || own > fastest - CLEAR * self.error(VELOCITY, row)
+            own > 0.5 * fastest || own > fastest - (CLEAR * self.error(VELOCITY, row)).max(least)
         };
         self.onwards(from, patience).take_while(falls).last().unwrap_or(from)
     }
@@ -155,15 +166,24 @@ impl Vertical<'_> {
 pub(crate) fn for_flights(path: &Arc<Path>) -> Arc<Path> {
     /// As a share of the greatest speed. A fall at a tenth of that is then some three standard errors.
     const MOST_NOISE: f64 = 0.03;
-    /// The window takes no more than this share of a track's frames.
+    /// The window takes no more than this share of a track's frames, and no more than a user's may.
+    const WIDEST: usize = 1001;
     const OF_FRAMES: usize = 20;
-    let path = path.by_seven_points();
-    let centred = (0..path.rows()).filter(|&row| path.is_centred(row));
-    let fastest = greatest(centred, |row| path.vector(VELOCITY, row).norm());
-    let share = fastest.map_or(0.0, |row| path.greatest_error(VELOCITY, row) / path.vector(VELOCITY, row).norm());
-    // The noise of a velocity falls as the window's size to the power 1.5.
-    let size = SEVEN as f64 * (share / MOST_NOISE).powf(2.0 / 3.0);
-    path.by_quadratic((size as usize).min(path.rows() / OF_FRAMES).max(SEVEN) | 1)
+    /// A lone step of a pixel reads as 1.5 pixels in a window, which must stay below half the fall's tenth of the greatest speed.
+    const WINDOWS_PER_PIXEL: f64 = 1.5 / (0.5 * FALL);
+    /// Noise raises the greatest speed too, so the window is widened up to so many times.
+    const PASSES: usize = 4;
+    let (mut path, pixel) = (path.by_seven_points(), maximum(path.raw.iter().map(|raw| pixel(raw))));
+    for _ in 0..PASSES {
+        let centred = (0..path.rows()).filter(|&row| path.is_centred(row));
+        let Some(fastest) = greatest(centred, |row| path.vector(VELOCITY, row).norm()) else { break };
+        let (speed, size) = (path.vector(VELOCITY, fastest).norm(), path.sampling.size);
+        // The noise of a velocity falls as the window's size to the power 1.5.
+        let for_noise = size as f64 * (path.greatest_error(VELOCITY, fastest) / speed / MOST_NOISE).powf(2.0 / 3.0);
+        let wanted = for_noise.max(WINDOWS_PER_PIXEL * pixel / (speed * path.sampling.frame));
+        path = path.by_quadratic((wanted as usize).min(path.rows() / OF_FRAMES).min(WIDEST).max(size) | 1);
+    }
+    path
 }
 
 /// In order, but for those in rows that are marked as a rest. The path is one [for flights](for_flights), and

@@ -51,6 +51,8 @@ impl Launch {
 pub(crate) struct Takeoff {
     pub(crate) best: Launch,
     allowed: Vec<Launch>,
+    /// Whether the frames surely show a push that ends, and a body that may then be falling freely.
+    pub(crate) is_clear: bool,
 }
 
 /// The frames that are fitted, on a clock that runs from −1 to 1, and the parabola through each coordinate.
@@ -189,10 +191,12 @@ impl Frames {
 }
 
 impl Takeoff {
-    /// Fits the seen frames among the `rows`. The upward velocity is greatest at `peak`. `None` if no push shows in them.
+    /// Fits the seen frames among the `rows`. The upward velocity is greatest by the row `peak`. `None` if no push shows in them.
     pub(crate) fn fit(path: &Path, rows: Range<usize>, peak: usize, up: Vector) -> Option<Self> {
         /// The model has six unknowns upwards.
         const LEAST_FRAMES: usize = 8;
+        /// The best of all take-offs gains less than this many allowances from noise alone.
+        const CLEAR: f64 = 3.0;
         let seen =
             Some(Vec::from_iter(rows.filter(|&row| path.is_seen(row)))).filter(|seen| seen.len() >= LEAST_FRAMES)?;
         let (times, origin) = (path.sampling.times(), path.raw_position(seen[0]));
@@ -223,7 +227,13 @@ impl Takeoff {
                 fade: trial.fade * half,
             })
         };
-        Some(Self { best: launch(&best)?, allowed: trials.iter().filter_map(launch).collect() })
+        let curvature = Vector3::new(0.0, 0.0, 2.0);
+        let may_fall = up.dot(&frames.read(&best, curvature)) < allowance.sqrt() * frames.leverage(&best, curvature);
+        Some(Self {
+            is_clear: may_fall && best.gain > CLEAR * allowance,
+            best: launch(&best)?,
+            allowed: trials.iter().filter_map(launch).collect(),
+        })
     }
 
     /// A function of the take-off with its profile interval. It gives its value, and how far that may be off.

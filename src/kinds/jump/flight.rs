@@ -139,7 +139,13 @@ pub(super) fn set_values(
     const SAME_LEVEL: f64 = 0.03;
     let times = path.sampling.times();
     let (gravity, reach) = (apex.map_or(0.0, |apex| apex.gravity), path.reach());
-    let mut set = |output: &Output, found| set_if_any(outcome, output, found);
+    let mut set = |output: &Output, found: Result<Bounded, _>| {
+        let floored = |own: Bounded| Bounded {
+            interval: own.interval.map(|own| Interval { low: own.low.max(0.0), ..own }),
+            ..own
+        };
+        set_if_any(outcome, output, found.map(floored));
+    };
     set(&MEASURED_GRAVITY, apex.map(|apex| Bounded { value: apex.gravity, interval: Some(apex.interval) }));
     let height = |row: usize| up.dot(&path.vector(POSITION, row));
     let level = |own: &Launch| (up.dot(&own.position), up.dot(&own.position_reach).abs());
@@ -158,13 +164,16 @@ pub(super) fn set_values(
     };
     set(&PEAK_HEIGHT, takeoff.and_then(above));
     let landing = takeoff.and_then(|takeoff| {
-        let (highest, (ground, _)) = (flight.top.ok_or("the track ends before the fall")?, level(&takeoff.best));
-        let near = ground + SAME_LEVEL * (height(highest) - ground);
-        let is_down = |floor: f64| (highest..=flight.last).find(|&row| height(row) <= floor);
+        let (highest, (ground, reach)) = (flight.top.ok_or("the track ends before the fall")?, level(&takeoff.best));
+        let near = ground + (SAME_LEVEL * (height(highest) - ground)).max(reach);
+        // The fall has lost half its speed by the impact, which the window spreads beyond that.
+        let falling = highest..path.rows().min(flight.last + path.sampling.size / 2 + 1);
+        let is_down = |floor: f64| falling.clone().find(|&row| height(row) <= floor);
         let row =
             is_down(ground).or(is_down(near)).ok_or("it lands higher than it left, or is lost from sight before")?;
         // The window would round an impact off, so the fall is carried on from before it.
-        let before = row.saturating_sub(path.sampling.size / 2).min(flight.last_in_air).max(highest);
+        let before =
+            row.min(flight.last + 1).saturating_sub(path.sampling.size / 2).min(flight.last_in_air).max(highest);
         let is_seen = (before..=row).all(|row| height(row).is_finite());
         is_seen.then(|| (takeoff, before, Coast::new(path, before, up, gravity))).ok_or("the landing lies in a gap")
     });
@@ -175,7 +184,7 @@ pub(super) fn set_values(
         let off = move |along: Vector| {
             reach * path.error(&along, POSITION, row).hypot((time - times[row]) * path.error(&along, VELOCITY, row))
         };
-        (time, level(own).1.hypot(off(up)) / speed, off)
+        (time, level(own).1.hypot(off(up)) / speed.max(0.5 * up.dot(&coast.velocity).abs()), off)
     };
     set(
         &FLIGHT_TIME,
@@ -189,7 +198,7 @@ pub(super) fn set_values(
     set(
         &RANGE,
         landing.and_then(|own| (dimensions > 1).then_some(own).ok_or(ONE_COORDINATE)).map(|(takeoff, row, coast)| {
-            let range = takeoff.estimate(|own| {
+            takeoff.estimate(|own| {
                 let (time, time_off, off) = arrival(own, *row, coast);
                 let way = coast.place(time) - own.position;
                 let way = way - up * up.dot(&way);
@@ -200,8 +209,7 @@ pub(super) fn set_values(
                     along.component_mul(&own.position_reach).norm(),
                 ];
                 (way.norm(), Vector::from(errors).norm())
-            });
-            Bounded { interval: range.interval.map(|own| Interval { low: own.low.max(0.0), ..own }), ..range }
+            })
         }),
     );
     landing.ok().map(|(takeoff, row, coast)| arrival(&takeoff.best, *row, coast).0)
