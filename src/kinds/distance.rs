@@ -83,7 +83,8 @@ fn describe(args: &Args, clip: &Clip) -> FoundRecord {
     clip.timing.describe(&mut outcome);
     outcome.put_in_order(DECLARATION.outputs);
     outcome.observed = outcome.series("raw").map(|raw| raw.only(&["time", "distance"]));
-    outcome.figures = clip.figures([("distance", "Distance"), ("rate", "Rate of change, with its 95 % band")]).into();
+    outcome.figures =
+        clip.figures(args, [("distance", "Distance"), ("rate", "Rate of change, with its 95 % band")]).into();
     peaks.mark(&mut outcome, &MIN_DISTANCE, "distance", &least, -1.0);
     peaks.mark(&mut outcome, &MAX_DISTANCE, "distance", &most, 1.0);
     peaks.mark(&mut outcome, &PEAK_RATE, "rate", &fastest, path.vector(VELOCITY, fastest.row).x.signum());
@@ -100,9 +101,10 @@ fn time_to_peak(clip: &Clip, least: &Peak, most: &Peak) -> Result<Bounded, &'sta
     let rises = |&(start, _): &(usize, _)| start < most.row && distance(start) < level_from(-least.value);
     let (start, movement) = clip.timing.within().rfind(rises).ok_or("no movement leads up to the greatest distance")?;
     let onset = movement.onset.ok_or("the rise is under way where the track begins or resumes")?;
-    if path.sampling.spans().any(|rows| rows.end == most.row + 1)
-        && path.vector(VELOCITY, most.row).x > NORMAL_95 * path.greatest_error(VELOCITY, most.row)
-    {
+    let is_over = movement.end.is_some_and(|end| end.value - zero <= times[times.len() - 1] + path.sampling.frame);
+    let is_last =
+        path.sampling.spans().any(|rows| rows.end == most.row + 1) && !(is_over && most.row + 1 == times.len());
+    if is_last && path.vector(VELOCITY, most.row).x > NORMAL_95 * path.greatest_error(VELOCITY, most.row) {
         return Err("the distance is still growing where the record ends or breaks off");
     }
     let base = Some(crate::numerics::interpolate(times, distance, onset.value - zero)).filter(|own| own.is_finite());

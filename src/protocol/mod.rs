@@ -13,7 +13,7 @@ mod titles;
 
 pub(crate) use channels::{Channels, Mark, Signal};
 pub(crate) use flights::{Flight, flights, for_flights};
-pub(crate) use movements::{Criteria, Movement, movements, travels};
+pub(crate) use movements::{Criteria, Movement, least_level, movements, travels, unseen_movements};
 pub(crate) use phase::{CYCLE, DIRECTION, LABELS, Phase, PhaseKind, Sense, Stretch, TEMPERATURE, set_point};
 pub(crate) use test::phases;
 pub(crate) use titles::{Aside, Title};

@@ -40,6 +40,8 @@ pub(crate) struct Movement {
     pub(crate) end: Option<Bounded>,
     pub(crate) fastest: Bounded,
     pub(crate) peak_speed: f64,
+    /// Whether that is at an end of the track or of a gap, so that the true peak may lie beyond.
+    pub(crate) peaks_at_edge: bool,
     /// The speed above which it counts, unless it is marked.
     pub(crate) level: Option<f64>,
 }
@@ -140,7 +142,7 @@ impl Speeds<'_> {
         let inner = rises_to(times, walk(next, peak), speed, higher + ERRORS_OF_LAST * error).unwrap_or(times[peak]);
         // The window spreads a sudden start or stop by up to half its width.
         let suddenness = ((speed(edge) - speed(next)) / level).min(1.0).powi(2);
-        let blurred = time + suddenness * (SEVEN / 2) as f64 * (times[edge] - times[next]);
+        let blurred = time + suddenness * (self.path.sampling.size / 2) as f64 * (times[edge] - times[next]);
         let (low, high) = extent([outer.unwrap_or_else(|| times[outward.last().unwrap_or(next)]), inner, blurred]);
         Some(Bounded { value: time, interval: Some(Interval::between(low, high)) })
     }
@@ -154,7 +156,15 @@ impl Speeds<'_> {
     ) -> Movement {
         let fastest =
             Bounded { value: self.times[peak], interval: Some(self.path.times_near_peak(peak, rows.clone())) };
-        Movement { rows, onset, end, fastest, peak_speed: self.values[peak], level }
+        Movement {
+            rows,
+            onset,
+            end,
+            fastest,
+            peak_speed: self.values[peak],
+            peaks_at_edge: self.path.flags[peak] == Flag::End,
+            level,
+        }
     }
 
     /// Fastest first.
@@ -196,7 +206,7 @@ impl Speeds<'_> {
         }
         let movement = |(Edge { peak, level, .. }, [start, end]): (Edge, [Edge; 2])| {
             let rows = start.row..end.row + 1;
-            let pause = self.longest_pause(rows.clone(), peak, level);
+            let pause = self.longest_pause(rows.clone(), peak, level).min(SEVEN);
             self.movement(rows, peak, [self.crossing(start, 0, pause), self.crossing(end, last, pause)], Some(level))
         };
         found.into_iter().flatten().map(movement).collect()
@@ -213,7 +223,36 @@ pub(crate) fn travels(path: &Path) -> bool {
     path.coordinates.iter().any(|own| range(&own.values[POSITION]) > FAR * noise)
 }
 
-/// In order. The path has been smoothed by the seven-point quadratic.
+/// Of the speed, by a quadratic of any window.
+fn noise(path: &Path) -> f64 {
+    let of_seven = speed_noise(&path.raw, path.sampling.frame);
+    if path.sampling.size == SEVEN {
+        return of_seven;
+    }
+    // White noise falls as the window's size to the power 1.5, and correlated noise by less.
+    let own = (0..path.rows()).find(|&row| path.is_centred(row)).map_or(0.0, |row| path.greatest_error(VELOCITY, row));
+    own.max(of_seven * (SEVEN as f64 / path.sampling.size as f64).powf(1.5))
+}
+
+/// The least level that the noise of a path's speed does not keep crossing.
+pub(crate) fn least_level(path: &Path) -> f64 {
+    EDGE_OVER_NOISE * noise(path)
+}
+
+/// How many gaps a path crosses from rest to rest, and yet at a speed that would have counted, so that each hides a movement.
+pub(crate) fn unseen_movements(path: &Path, movements: &[Movement]) -> usize {
+    let level = extent(movements.iter().filter_map(|own| own.level)).0.max(least_level(path));
+    let is_still = |row: usize| {
+        movements.get(movements.partition_point(|own| own.rows.end <= row)).is_none_or(|own| own.rows.start > row)
+    };
+    path.gaps()
+        .filter(|gap| {
+            gap.iter().all(|row| is_still(*row)) && path.chord(*gap).norm() > level * path.sampling.time_between(*gap)
+        })
+        .count()
+}
+
+/// In order. The path has been smoothed by a quadratic, as a rule of seven points.
 pub(crate) fn movements(path: &Path, criteria: Criteria) -> Vec<Movement> {
     /// A pause of just `min_pause` is a rest, even if its times are off by this share of a frame.
     const ROUNDING: f64 = 0.01;
@@ -222,8 +261,8 @@ pub(crate) fn movements(path: &Path, criteria: Criteria) -> Vec<Movement> {
         path,
         times: path.sampling.times(),
         values: (0..path.rows()).map(|row| path.vector(VELOCITY, row).norm()).collect(),
-        noise: speed_noise(&path.raw, frame),
-        reach: criteria.min_pause.unwrap_or(SEVEN as f64 * frame).max(frame) + (1.0 - ROUNDING) * frame,
+        noise: noise(path),
+        reach: criteria.min_pause.unwrap_or(path.sampling.size as f64 * frame).max(frame) + (1.0 - ROUNDING) * frame,
         passes_turns: criteria.min_pause.or(criteria.threshold).is_none(),
     };
     marked(PhaseKind::Rest).for_each(|(rows, _)| speeds.values[rows.clone()].fill(0.0));

@@ -25,8 +25,9 @@ impl Guess {
     /// Whose movements `inspect` shows, or why it shows none.
     pub(crate) fn of_movements(found: &Result<PointMovements>) -> Option<Self> {
         match found {
-            Ok(PointMovements { point, is_first_of_several: true, .. }) => {
-                Some(Self::new(format!("the movements are sought in `{point}`"), "it is the first point", "point"))
+            Ok(PointMovements { point, is_first_of_several: true, movements, .. }) => {
+                let decided = if movements.is_empty() { "no movement is found" } else { "the movements are sought" };
+                Some(Self::new(format!("{decided} in `{point}`"), "it is the first point", "point"))
             }
             Ok(found) => found
                 .movements

@@ -158,3 +158,44 @@ fn a_persons_jump_agrees_with_the_force_plate_and_the_crouch_is_no_flight() {
     has(&ball, &[("measured_gravity", 9.86)], 0.02);
     assert!(is_withheld(&ball, "takeoff_speed") && !warns(&ball, "conflict"));
 }
+
+#[test]
+fn a_push_that_is_not_seen_to_end_gives_no_take_off() {
+    for seed in 0..10 {
+        let (lab, mut noise) = (Lab::new(), noise(seed));
+        let rows = (0..290)
+            .map(|row| f64::from(row) / 2000.0)
+            .map(|time| [time, hop(time, 0.1, 2.0, 0.0)[1] + 2e-4 * noise()]);
+        let run = lab.table("push.csv", "time (s),y (m)", rows).run("jump push.csv --gravity -y --json");
+        let step = serde_json::from_str::<serde_json::Value>(&run.out).unwrap()["steps"]["jump"].take();
+        assert!(step["values"]["takeoff_speed"]["value"].is_null(), "seed {seed}");
+    }
+}
+
+#[test]
+fn whole_pixels_and_slow_film_keep_the_flight() {
+    let lab = Lab::new();
+    for rate in [60.0, 10_000.0] {
+        film(&lab, (rate, 0.7), 0.0, |time| hop(time, 0.1, 2.0, 0.05).map(|own| (1e3 * own).round() / 1e3));
+        let step = lab.step("jump hop.csv --gravity -y");
+        covers(&step, "flight_time", 4.0 / GRAVITY);
+        has(&step, &[("measured_gravity", GRAVITY)], 0.02);
+    }
+}
+
+#[test]
+fn a_tracks_cycle_counts_movements_and_its_take_off_picks_one() {
+    let lab = Lab::new();
+    film(&lab, (500.0, 2.4), 5e-5, |time| {
+        let ([x, y], [more, higher]) = (hop(time, 0.6, 2.0, 0.0), hop(time, 1.6, 1.5, 0.0));
+        [x + more + 0.2 * eased((time - 0.1) / 0.3), y + higher]
+    });
+    lab.study(
+        r#"[steps.second]; kind = "track"; files = "hop.csv"; cycle = 2
+        [steps.leap]; kind = "jump"; track = "second"; gravity = "-y"
+        [steps.aligned]; kind = "track"; files = "hop.csv"; gravity = "-y"; align = "take-off""#,
+    );
+    let steps = lab.steps();
+    has(&steps["leap"], &[("takeoff_time", 0.65)], 0.01);
+    has(&steps["aligned"], &[("onset_time", 0.605)], 0.005);
+}

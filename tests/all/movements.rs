@@ -199,8 +199,9 @@ fn steps_that_name_an_aligned_track_share_its_frames_and_its_clock() {
     let steps = lab.steps();
     let lines = |name: &str| &records(&steps[name])[0]["used"]["lines"];
     assert!(lines("body") == lines("joint") && lines("body") == lines("span"));
-    within(&steps["joint"], "onset_time", 0.2 + 0.1 * TENTH, 0.001);
-    within(&steps["own"], "onset_time", 0.25 + 0.1 * TENTH, 0.002);
+    // The values are still those of the joint's own movement.
+    ["joint", "own"].iter().for_each(|name| within(&steps[name], "onset_time", 0.25 + 0.1 * TENTH, 0.002));
+    within(&steps["span"], "time_to_peak", 0.068, 0.004);
     near(value(&steps["span"], "max_distance"), 0.02 * 1f64.sin(), 0.002);
     // The angle's rise, from 0.25 s on the file's clock, is 40 ms after the body's onset.
     within(&steps["kick"], "stroke_start", 0.04, 0.015);
@@ -320,4 +321,64 @@ fn real_escapes_are_timed_from_their_onsets() {
         0.02,
     );
     assert!(is_withheld(&fish, "bout_duration"));
+}
+
+#[test]
+fn a_movement_that_lies_in_a_gap_is_not_passed_over_in_silence() {
+    let lab = Lab::new();
+    film(&lab, "two.csv", 7, |time| dart(0.2)(time) + dart(0.6)(time));
+    let step = lab.step("track two.csv --mark 95..160=skip --align onset");
+    assert_eq!(["low", "high"].map(|side| part(&step, "bout_count", side)), [1.0, 2.0]);
+    assert!(step.to_string().contains("a gap hides a movement"));
+    let halves = lab.step("track two.csv --mark 120..132=skip --cycle all");
+    assert!(
+        is_lower_limit(record(&halves, "cycle 1"), "peak_speed")
+            && is_withheld(record(&halves, "cycle 1"), "time_to_peak_speed")
+    );
+}
+
+#[test]
+fn an_extreme_at_the_edge_of_a_gap_is_a_limit() {
+    let (lab, gape) = (Lab::new(), "distance $EVENTS/gape.csv --points upper,lower");
+    assert!(is_lower_limit(&lab.step(&format!("{gape} --mark 85..165=skip")), "max_distance"));
+    assert!(!is_lower_limit(&lab.step(&format!("{gape} --mark 110..130=skip")), "max_distance"));
+    within(&lab.step(&format!("{gape} --cycle 1")), "time_to_peak", 0.029, 0.003);
+}
+
+#[test]
+fn fast_film_shows_its_movements_through_a_wider_window_and_its_pixels_add_no_length() {
+    let lab = Lab::new();
+    let pixels = |time: f64| [0.8, 0.6].map(|share| (2e4 * share * dart(0.1)(time)).round());
+    lab.table(
+        "fast.csv",
+        "frame,x,y",
+        (0..6000).map(f64::from).map(|row| [row, pixels(row / 2e4)[0], pixels(row / 2e4)[1]]),
+    );
+    let line = "track fast.csv --frame-rate 20kHz --scale 20px/mm";
+    let plain = lab.step(line);
+    near(value(&plain, "path_length"), 0.01, 0.01);
+    assert!(is_withheld(&plain, "bout_count") && warns(&lab.step(&format!("{line} --threshold 0.1m/s")), "assumption"));
+    let wide = lab.step(&format!("{line} --window 101"));
+    // At a tenth of its peak it takes 2.5 ms to cross a pixel.
+    within(&wide, "onset_time", 0.1 + 0.1 * TENTH, 0.0025);
+    covers(&wide, "onset_time", 0.1 + 0.1 * TENTH);
+    assert_eq!(value(&wide, "bout_count"), 1.0);
+}
+
+#[test]
+fn a_mean_curve_has_its_few_records_gaps_and_opposite_directions_have_none() {
+    let lab = Lab::new();
+    for (name, side) in [("left.csv", 0.001), ("right.csv", -0.001)] {
+        let rows = (0..200)
+            .map(|row| f64::from(row) / 500.0)
+            .map(|time| [time, 0.0, 0.0, -0.02, side * (1.0 + eased(10.0 * time - 1.0))]);
+        lab.table(name, "time (s),a_x (m),a_y (m),b_x (m),b_y (m)", rows);
+    }
+    assert!(is_withheld(&lab.step("angle left.csv right.csv --points a,b --align onset"), "mean_angle"));
+    lab.write("marks.txt", "file,mark\nleft,70..80=skip\n");
+    lab.step("distance left.csv right.csv --points a,b --align onset --specimens marks.txt --out out");
+    assert_eq!(
+        lab.column("out/tables/distance.mean.csv", "distance [m]").iter().filter(|own| own.is_nan()).count() / 5,
+        2
+    );
 }

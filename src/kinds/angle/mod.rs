@@ -37,11 +37,7 @@ const AMPLITUDE: Output = output("amplitude", "rad", "Half the median cycle's ra
 
 pub(super) static KIND: Kind = Kind::reads_by(
     DECLARATION,
-    Reader {
-        suits: |view| !purpose::is_of_instrument(view),
-        summarise: Some(|specimens, args| tracking::overlay(specimens, args, &["angle"])),
-        ..Reader::new(needs, read)
-    },
+    Reader { suits: |view| !purpose::is_of_instrument(view), summarise: Some(summarise), ..Reader::new(needs, read) },
 );
 
 const DECLARATION: Declaration = Declaration {
@@ -140,7 +136,7 @@ fn describe(args: &Args, clip: &Clip, measure: Measure) -> FoundRecord {
     }
     outcome.observed = outcome.series("raw").map(|raw| raw.only(&["time", "angle"]));
     let [mut angle, rate] =
-        clip.figures([("angle", measure.title()), ("angular_velocity", "Angular velocity, with its 95 % band")]);
+        clip.figures(args, [("angle", measure.title()), ("angular_velocity", "Angular velocity, with its 95 % band")]);
     if let Some(swings) = outcome.series(SWINGS).filter(|own| measure == Measure::Inner && own.rows > 0) {
         angle.shaded = Shade::if_few(swing_shades(swings, clip.timing.zero));
     }
@@ -155,6 +151,25 @@ fn describe(args: &Args, clip: &Clip, measure: Measure) -> FoundRecord {
         path.vector(VELOCITY, fastest.row).x.signum(),
     );
     FoundRecord { mends: peaks.sharpened, ..tracking::on_frames(outcome, path, &clip.footage.places) }
+}
+
+/// Directions of 179° and −179° are nearly one, and their mean is not 0.
+fn summarise(specimens: &[Vec<&Outcome>], args: &Args) -> Outcome {
+    let is_direction =
+        |record: &&&Outcome| record.figures.iter().any(|figure| figure.title == Measure::Direction.title());
+    let means = specimens.iter().flatten().filter(is_direction).filter_map(|record| record.value(MEAN_ANGLE.name));
+    let (least, most) = extent(means.map(|own| own.value));
+    if most - least <= std::f64::consts::PI {
+        return tracking::overlay(specimens, args, &["angle"]);
+    }
+    let (mut outcome, reason) = (Outcome::default(), "the directions are over half a turn apart");
+    [MEAN_ANGLE, MIN_ANGLE, MAX_ANGLE].iter().for_each(|output| _ = outcome.set_or(output, None, reason));
+    let advice = "Compare their ranges and speeds, and not the directions. If all head about −x, name the points the other way round.";
+    outcome.warnings.push(Warning {
+        advice: advice.into(),
+        ..Warning::note(Code::RecordsDiffer, format!("{reason}, so they have no mean"))
+    });
+    outcome
 }
 
 fn set_range(outcome: &mut Outcome) {

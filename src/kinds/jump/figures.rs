@@ -2,7 +2,7 @@
 
 use super::push::{MASS, specific};
 use crate::kinds::prelude::*;
-use crate::kinds::shared::tracking::Path;
+use crate::kinds::shared::tracking::{Path, time_label};
 use crate::signal::smoothing::{POSITION, VELOCITY, Vector};
 use crate::signal::takeoff::Launch;
 use crate::statistics::distributions::NORMAL_95;
@@ -78,7 +78,7 @@ pub(super) fn add(
     );
     outcome.series = vec![table.words("phase", move |row| labels[row]), drawn, raw];
     let against_time = |name: &'static str, title: &'static str, y: &'static str| {
-        Figure::new(name, title, "time", y).shade(&shades).separate()
+        Figure::new(name, title, "time", y).x_label(time_label(args)).shade(&shades).separate()
     };
     let side_view = Figure {
         is_plane: true,

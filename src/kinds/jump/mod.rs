@@ -6,11 +6,12 @@ mod push;
 use super::base::passed_over;
 use super::shared::tracking;
 use super::shared::tracking::{
-    ALIGN, BODY_LENGTH, DOWN, Followed, GRAVITY, Path, Reel, SECOND_POINT, TRACKING, frame_at, of_cycle, set_if_any,
-    set_relative,
+    ALIGN, BODY_LENGTH, Bouts, DOWN, Followed, GRAVITY, Path, Reel, SECOND_POINT, TRACKING, frame_at, of_cycle,
+    set_if_any, set_relative,
 };
 use crate::kinds::prelude::*;
-use crate::options::tracking::POINT;
+use crate::options::Level;
+use crate::options::tracking::{MIN_PAUSE, POINT, THRESHOLD};
 use crate::protocol::{Flight, for_flights};
 use crate::signal::smoothing::Vector;
 use crate::signal::takeoff::{Launch, Takeoff};
@@ -22,10 +23,10 @@ use std::f64::consts::FRAC_PI_2;
 
 const CYCLE: Opt<usize> =
     option("cycle", Form::Ordinal, "Which jump to use, or \"all\" for a record each").default("1");
-const BODY: OptionSet = &[POINT.spec, SECOND_POINT.spec, BODY_LENGTH.spec, ALIGN.spec];
+const BODY: OptionSet = &[POINT.spec, SECOND_POINT.spec, BODY_LENGTH.spec, ALIGN.spec, THRESHOLD.spec, MIN_PAUSE.spec];
 const TRACK: Opt<()> = option(
     "track",
-    Form::Step(&["track"], &[READING, SELECTING, BODY, TRACKING, &[GRAVITY.spec]]),
+    Form::Step(&["track"], &[READING, SELECTING, BODY, TRACKING, &[GRAVITY.spec, CYCLE.spec]]),
     "A `track` step, in place of its files and options",
 );
 
@@ -80,7 +81,20 @@ fn read(view: &View, track: Followed) -> Result<Vec<FoundRecord>> {
         let jump = Jump { track: &track, path: &path, flight: &found[index], up, earlier };
         Ok(vec![jump.record(view, note)?])
     };
+    // The `cycle` of a `track` step, and of the specimens that come with it, counts movements.
+    let is_movement =
+        view.args.link(&TRACK).is_some() && matches!(view.args.level(&CYCLE), Some(Level::Step | Level::Specimens));
     match view.args.optional(&CYCLE) {
+        Some(number) if is_movement => {
+            let movements =
+                Bouts::find(view, footage, &track.reel.path, (view.args.optional(&THRESHOLD), "m/s")).movements;
+            let is_within =
+                |flight: &Flight| movements.get(number - 1).is_some_and(|own| own.rows.contains(&flight.peak));
+            let none = || view.error(format!("`cycle`: there is no jump in movement {number} of the `track` step"));
+            let note =
+                Warning::note(Code::Method, format!("the jump is the first in movement {number} of the `track` step"));
+            record(found.iter().position(is_within).ok_or_else(none)?, Some(note))
+        }
         Some(number) if number > found.len() => {
             Err(view.error(format!("`cycle`: the track has only {}", counted(found.len(), "jump"))))
         }

@@ -2,13 +2,13 @@
 
 use super::tables::{BANDS, RAW, SIZE_OF_ACCELERATION};
 use crate::kinds::prelude::*;
-use crate::kinds::shared::tracking::{Track, plane};
+use crate::kinds::shared::tracking::{Track, plane, time_label};
 use crate::text::label;
 
 /// Along the axis, the acceleration of a track that `turns` would miss its peaks.
-pub(super) fn all(track: &Track, turns: bool, (shades, are_strokes): (&[Shade], bool)) -> Vec<Figure> {
+pub(super) fn all(args: &Args, track: &Track, turns: bool, (shades, are_strokes): (&[Shade], bool)) -> Vec<Figure> {
     let against_time = |name: &'static str, title: &'static str| {
-        Figure::new(name, title, "time", label(name)).shade(shades).separate()
+        Figure::new(name, title, "time", label(name)).x_label(time_label(args)).shade(shades).separate()
     };
     let beside_differences = |name: &'static str, title: &'static str| {
         against_time(name, title).draw_from(BANDS, name, Style::Line, "smoothed").draw_from(

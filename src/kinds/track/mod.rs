@@ -8,7 +8,7 @@ use super::shared::tracking::{
     Track, allow_for_gaps, set_relative,
 };
 use crate::kinds::prelude::*;
-use crate::signal::smoothing::{ACCELERATION, POSITION, Peak, PeakOf, VELOCITY};
+use crate::signal::smoothing::{ACCELERATION, Flag, POSITION, Peak, PeakOf, VELOCITY};
 use crate::signal::way::Way;
 use crate::statistics::Interval;
 use std::sync::Arc;
@@ -101,12 +101,12 @@ fn read(view: &View, mut track: Track) -> Result<Vec<FoundRecord>> {
     let may_be_faster = outcome.value(PEAK_SPEED.name).is_some_and(|speed| speed.is_open());
     way::set_path(&mut outcome, &track, &way, fastest.value, may_be_faster);
     time_of_peak(&mut outcome, &track, Some(&fastest).filter(|_| !may_be_faster));
-    way::allow_for_cut(&mut outcome, &track);
+    way::allow_for_cut(&mut outcome, &track, Some(&PEAK_SPEED).filter(|_| track.path.flags[fastest.row] == Flag::End));
     let relative = [[&RELATIVE_PEAK_SPEED, &PEAK_SPEED], [&RELATIVE_PATH_LENGTH, &PATH_LENGTH]];
     set_relative(&mut outcome, &view.args, track.body, &relative);
     let detour = way::check_straight(&way, distance);
     (outcome.series, outcome.figures) =
-        (tables::all(&track), figures::all(&track, detour.is_some(), (&shades, strokes.is_some())));
+        (tables::all(&track), figures::all(&view.args, &track, detour.is_some(), (&shades, strokes.is_some())));
     track.timing.describe(&mut outcome);
     outcome.put_in_order(DECLARATION.outputs);
     let sign = if detour.is_some() { 1.0 } else { track.along(ACCELERATION, hardest.row).signum() };

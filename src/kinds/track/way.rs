@@ -91,10 +91,12 @@ pub(super) fn set_path(outcome: &mut Outcome, track: &Track, way: &Way, fastest:
         });
 }
 
-/// Where the track holds only a part of the motion that was asked for, its path and its duration are lower limits.
-pub(super) fn allow_for_cut(outcome: &mut Outcome, track: &Track) {
+/// Where the track holds only a part of the motion that was asked for, its path and its duration are lower limits. So is a
+/// `peak` that lies where it breaks off.
+pub(super) fn allow_for_cut(outcome: &mut Outcome, track: &Track, peak: Option<&Output>) {
     if track.timing.is_cut_short {
-        let is_short = |name: &str| [PATH_LENGTH, DURATION, DISTANCE].iter().any(|output| output.name == name);
+        let is_short =
+            |name: &str| [PATH_LENGTH, DURATION, DISTANCE].iter().chain(peak).any(|output| output.name == name);
         for (_, estimate) in outcome.values.iter_mut().filter(|(name, _)| is_short(name)) {
             estimate.is_free = true;
             if estimate.value > 0.0 {

@@ -1,7 +1,6 @@
 //! What a record says of its track's movements: their values, their table, and their shading.
 
-use super::options::{ALIGN, THRESHOLD};
-use super::timing::{Timing, reaching_into};
+use super::timing::Timing;
 use crate::kinds::prelude::*;
 use crate::protocol::Movement;
 use crate::statistics::Bounded;
@@ -36,7 +35,7 @@ impl Timing {
 
     /// Those that reach into the record.
     fn shown(&self) -> Range<usize> {
-        reaching_into(self.movements(), &self.rows)
+        self.bouts.reaching_into(&self.rows)
     }
 
     /// Those, each with the record's row at which it starts.
@@ -48,7 +47,7 @@ impl Timing {
     pub(crate) fn describe(&self, outcome: &mut Outcome) {
         let (all, shown) = (self.movements(), self.shown());
         let lacking = if self.bouts.are_hidden {
-            "it moves, but never far faster than its noise"
+            "it moves, but never far faster than its noise; for fast film, widen `window`"
         } else {
             "no movement was found"
         };
@@ -57,12 +56,18 @@ impl Timing {
         if self.bouts.broken > 0 {
             count.spanning((all.len() - self.bouts.broken) as f64).noted("a gap may have cut one movement in two");
         }
+        if self.bouts.unseen > 0 {
+            count.spanning((all.len() + self.bouts.unseen) as f64).noted("it has moved in a gap too");
+        }
         let movement = self.chosen.map(|index| &all[index]).ok_or(lacking);
         let onset = movement.and_then(|own| own.onset.ok_or("it is under way where the track begins or resumes"));
         let end = movement.and_then(|own| own.end.ok_or("it goes on where the track ends or breaks off"));
         set_if_any(outcome, &ONSET_TIME, onset);
         set_if_any(outcome, &BOUT_DURATION, onset.and_then(|onset| Ok(time_between(onset, end?))));
-        set_if_any(outcome, &TIME_TO_PEAK_SPEED, onset.and_then(|onset| Ok(time_between(onset, movement?.fastest))));
+        let fastest = movement.and_then(|own| {
+            (!own.peaks_at_edge).then_some(own.fastest).ok_or("the speed may peak in a gap, or beyond the track")
+        });
+        set_if_any(outcome, &TIME_TO_PEAK_SPEED, onset.and_then(|onset| Ok(time_between(onset, fastest?))));
         let times = |of: fn(&Movement) -> Option<Bounded>| {
             all[shown.clone()].iter().map(move |own| of(own).map_or(f64::NAN, |own| own.value))
         };
@@ -82,30 +87,5 @@ impl Timing {
     pub(crate) fn shades(&self) -> Vec<Shade> {
         let (spans, zero) = (self.bouts.spans[self.shown()].iter(), self.zero.unwrap_or(0.0));
         Shade::if_few(spans.map(|[from, to]| Shade { from: from - zero, to: to - zero, label: "movement" }))
-    }
-
-    /// Says which part of its track a record is, and how that was found.
-    pub(super) fn note(&self, args: &Args) -> Warning {
-        let which = self.chosen.map(|index| format!("movement {} of {}", index + 1, self.movements().len()));
-        let event = args.optional(&ALIGN).map(|name| name.replace("k-s", "k s"));
-        let finding = match event.as_ref().zip(self.zero) {
-            Some((event, zero)) => {
-                let of = which.filter(|_| self.is_cycle || event != "take-off").map(|own| format!(" of {own}"));
-                format!(
-                    "time 0 is the {event}{}, at {}",
-                    of.unwrap_or_default(),
-                    display::quantity_to_digits(zero, "s", 5)
-                )
-            }
-            None => format!("the values are those of {}", which.unwrap_or_default()),
-        };
-        let rule = match args.level(&THRESHOLD) {
-            Some(_) => "the threshold",
-            None => "both 6 times its noise and 10 % of its peak",
-        };
-        let clock = event.map(|event| format!(" Time was counted from the frame of the {event}.")).unwrap_or_default();
-        Warning::note(Code::Method, finding).on("timing").in_methods(format!(
-            "A movement lasted, across short pauses, while the speed by a seven-point quadratic exceeded {rule}.{clock}"
-        ))
     }
 }

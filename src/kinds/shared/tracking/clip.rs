@@ -47,7 +47,7 @@ impl Reel {
                 view.error(format!("the motion is known in fewer than two frames of this stretch, from line {first}"));
             return Err(error.advice("Give `align` and a wider `range`, or raise `max_gap`."));
         }
-        footage.warnings.push(timing.note(&view.args));
+        footage.warnings.extend(timing.note.clone());
         footage.warnings.extend(self.footage.slips_and_leaps(timing.rows.clone()));
         Ok(Self { footage, path, second })
     }
@@ -60,14 +60,15 @@ impl Reel {
 
     /// The records that `read` makes of each stretch that the options ask for. They take `weight` times its memory.
     pub(crate) fn records(
-        self,
+        mut self,
         view: &View,
         (guide, weight): (&Guide, usize),
         read: impl Fn(Clip) -> Result<Vec<FoundRecord>> + Sync,
     ) -> Result<Vec<FoundRecord>> {
+        self.footage.warnings.extend(guide.bouts.warning.clone());
         let timings = timings(view, &self.footage, guide);
         let mut timings = match timings {
-            Ok(mut whole) if matches!(&whole[..], [(_, Ok(own))] if !own.is_cycle && own.zero.is_none()) => {
+            Ok(mut whole) if matches!(&whole[..], [(_, Ok(own))] if own.note.is_none()) => {
                 let (_, timing) = whole.remove(0);
                 return read(self.clip(view, timing?)?);
             }

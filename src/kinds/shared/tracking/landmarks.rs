@@ -1,16 +1,17 @@
 //! One number a frame that is measured between several points, such as an angle or a distance.
 
 use super::clip::{Clip, Reel};
+use super::found::Bouts;
 use super::options::{ALIGN, CYCLE, GUIDE, THRESHOLD};
 use super::peaks::Peaks;
 use super::positions::{all_faults, footage, names_in};
 use super::smoother::Smoothing;
-use super::timing::Guide;
+use super::timing::{Guide, time_label};
 use crate::kinds::prelude::*;
 use crate::options::Level;
 use crate::recording::{Footage, Point, Sighting, Units};
 use crate::signal::path::Path;
-use crate::signal::smoothing::{POSITION, Peak, PeakOf, Smoother, Vector};
+use crate::signal::smoothing::{POSITION, Peak, PeakOf, VELOCITY, Vector};
 use crate::statistics::Interval;
 use crate::statistics::distributions::NORMAL_95;
 use crate::text::label;
@@ -38,8 +39,8 @@ pub(crate) struct Landmarks {
     pub(crate) footage: Footage,
     sightings: Vec<Sighting>,
     smoothing: Smoothing,
-    /// The point that takes off, with the names of its coordinates.
-    body: Option<(Arc<Path>, Vec<&'static str>)>,
+    /// The point that takes off.
+    body: Option<(Arc<Path>, Point)>,
     /// Whether its movements time the record, in the place of the measure's own.
     is_timed_by_body: bool,
 }
@@ -69,10 +70,8 @@ impl Landmarks {
         }
         let (mut footage, mut sightings) = footage(view, &smoothing, (&points, units), 1)?;
         footage.warnings.extend(note);
-        let body = sightings
-            .split_off(count)
-            .pop()
-            .map(|seen| (Arc::new(footage.path(seen, Smoother::Quadratic)).by_seven_points(), points[count].names()));
+        let body = sightings.split_off(count).pop().map(|seen| smoothing.path(&footage, seen)).transpose()?;
+        let body = body.map(Arc::new).zip(points.pop());
         Ok(Self { footage, sightings, smoothing, body, is_timed_by_body })
     }
 
@@ -92,15 +91,40 @@ impl Landmarks {
         leaps.sort_unstable();
         leaps.dedup();
         let path = Arc::new(self.smoothing.path(&self.footage, Sighting { coordinates: vec![measure], leaps })?);
-        let body = self.body.as_ref().map(|(path, names)| (path, &names[..]));
-        let own = path.by_seven_points();
-        let (timer, unit) = body.filter(|_| self.is_timed_by_body).map_or((&own, unit), |(path, _)| (path, "m/s"));
-        // A `track` step's threshold is for its own point.
-        let counts = self.is_timed_by_body || view.args.level(&THRESHOLD) > Some(Level::Step);
-        let threshold = if counts { view.args.quantity_in(&THRESHOLD, unit)? } else { None };
-        let reel = Reel { footage: self.footage, path, second: None };
-        reel.records(view, (&Guide { path: timer, unit, threshold, body }, 1), |clip| Ok(vec![read(clip)?]))
+        let (args, names) = (&view.args, self.body.as_ref().map(|(_, point)| point.names()).unwrap_or_default());
+        let body = self.body.as_ref().map(|(path, _)| (path, &names[..]));
+        let bouts = |path, threshold, unit| Arc::new(Bouts::find(view, &self.footage, path, (threshold, unit)));
+        let guide = match self.body.as_ref().filter(|_| self.is_timed_by_body) {
+            Some((timer, point)) => {
+                let hint = format!("It is a speed of `{}`, whose movements time the record.", point.name);
+                let threshold = args.quantity_in(&THRESHOLD, "m/s").map_err(|error| error.hinting(&hint))?;
+                Guide {
+                    path: timer,
+                    bouts: bouts(timer, threshold, "m/s"),
+                    own: Some((&point.name, bouts(&path, None, unit))),
+                    body,
+                }
+            }
+            None => {
+                // A `track` step's threshold is for its own point.
+                let is_own = args.level(&THRESHOLD) > Some(Level::Step);
+                let threshold = if is_own { args.quantity_in(&THRESHOLD, unit) } else { Ok(None) };
+                let threshold = threshold.map_err(|error| error.hinting(&format!("It is a rate, as in {unit}.")))?;
+                Guide { path: &path, bouts: bouts(&path, threshold, unit), own: None, body }
+            }
+        };
+        Reel { footage: self.footage, path: path.clone(), second: None }
+            .records(view, (&guide, 1), |clip| Ok(vec![read(clip)?]))
     }
+}
+
+/// Whether an extreme with this sign is at the edge of a gap, and heads on into it.
+fn runs_into_gap(path: &Path, peak: &Peak, sign: f64) -> bool {
+    let heads = |row: usize, way: f64| {
+        way * sign * path.vector(VELOCITY, row).x > NORMAL_95 * path.greatest_error(VELOCITY, row)
+    };
+    let is_near = |row: usize| row.abs_diff(peak.row) <= path.sampling.size / 2;
+    path.gaps().any(|[before, after]| is_near(before) && heads(before, 1.0) || is_near(after) && heads(after, -1.0))
 }
 
 /// Sets the measure's mean, least and greatest, each held to what is possible by `confine`. Returns the peaks of the two.
@@ -114,8 +138,19 @@ pub(crate) fn set_levels(
     outcome.set(average, mean(&known)).with_reach(path.error_of_mean(&Vector::x(), known.len()), path.reach());
     [(least, -1.0), (most, 1.0)].map(|(output, sign)| {
         let peak = peaks.set(outcome, output, PeakOf::Extreme(sign));
-        // A parabola can overshoot what is possible.
+        let is_hidden = runs_into_gap(path, &peak, sign);
+        if is_hidden {
+            let finding = format!(
+                "{} lies at the edge of a gap, which may hide a further one, so it is only a limit",
+                output.name
+            );
+            outcome.warn(Code::Gaps, finding, "Track those frames, or lower `min_likelihood`.");
+        }
         for (_, own) in outcome.values.iter_mut().filter(|(name, _)| name == output.name) {
+            if is_hidden {
+                own.spanning(sign * f64::INFINITY).is_free = true;
+            }
+            // A parabola can overshoot what is possible.
             own.value = confine(own.value);
             own.interval = own.interval.map(|own| Interval { low: confine(own.low), high: confine(own.high), ..own });
         }
@@ -149,9 +184,11 @@ impl Clip {
     }
 
     /// The measure and its rate against time, each by its column and its title.
-    pub(crate) fn figures(&self, [measure, rate]: [(&'static str, &'static str); 2]) -> [Figure; 2] {
+    pub(crate) fn figures(&self, args: &Args, [measure, rate]: [(&'static str, &'static str); 2]) -> [Figure; 2] {
         let shades = self.timing.shades();
-        let against_time = |(name, title)| Figure::new(name, title, "time", label(name)).shade(&shades).separate();
+        let against_time = |(name, title)| {
+            Figure::new(name, title, "time", label(name)).x_label(time_label(args)).shade(&shades).separate()
+        };
         let (name, _) = measure;
         [
             against_time(measure)

@@ -5,6 +5,7 @@ mod bouts;
 mod clip;
 mod course;
 mod following;
+mod found;
 mod gaps;
 mod landmarks;
 mod length;
@@ -24,6 +25,7 @@ pub(crate) use bouts::{BOUT_COUNT, BOUT_DURATION, ONSET_TIME, TIME_TO_PEAK_SPEED
 pub(crate) use clip::{Clip, Reel, of_cycle, on_frames};
 pub(crate) use course::{Bend, axis_of, axis_series, direction, plane};
 pub(crate) use following::{Followed, READS, each_whole_point, reader, track_reader};
+pub(crate) use found::Bouts;
 pub(crate) use gaps::known_rows;
 pub(crate) use landmarks::{Landmarks, chosen, set_levels};
 pub(crate) use length::set_relative;
@@ -33,5 +35,5 @@ pub(crate) use options::{
 pub(crate) use overlay::overlay;
 pub(crate) use peaks::{Peaks, against_noise, allow_for_gaps, flattening, mark_peak, other_smoother, sharpening};
 pub(crate) use strokes::{SWINGS, Strokes, stroke_option, swing_shades};
-pub(crate) use timing::{frame_at, up, within_range};
+pub(crate) use timing::{frame_at, time_label, up, within_range};
 pub(crate) use track::{SMOOTHED_VELOCITY, Track, each_heavy_point, each_point};

@@ -1,15 +1,21 @@
 //! Aligned records laid over each other, with their mean and its interval.
 
 use super::options::ALIGN;
+use super::timing::time_label;
 use crate::kinds::prelude::*;
 use crate::numerics::interpolate;
 use crate::options::common::GROUP_BY;
 use crate::statistics::distributions::student;
 use crate::text::label;
 
-/// The mean and the 95 % limits of those numbers that are known. One number has no limits.
-fn mean_of(numbers: impl Iterator<Item = f64>) -> (f64, (f64, f64)) {
-    let known = Vec::from_iter(numbers.filter(|number| number.is_finite()));
+/// The mean and its 95 % limits. One number has no limits.
+fn mean_of(numbers: impl ExactSizeIterator<Item = f64>) -> (f64, (f64, f64)) {
+    /// Where more than one in so many is in a gap, the mean of the rest would make a step, so it has a gap too.
+    const ONE_IN: usize = 10;
+    let (all, mut known) = (numbers.len(), Vec::from_iter(numbers.filter(|number| number.is_finite())));
+    if ONE_IN * (all - known.len()) > all {
+        known.clear();
+    }
     let (centre, count) = (mean(&known), known.len() as f64);
     let reach = if count > 1.0 { student(0.975, count - 1.0) * spread(&known) / count.sqrt() } else { f64::NAN };
     (centre, (centre - reach, centre + reach))
@@ -17,7 +23,9 @@ fn mean_of(numbers: impl Iterator<Item = f64>) -> (f64, (f64, f64)) {
 
 /// The mean of these columns over the specimens, for the time that all records span. Of one specimen it is over its records.
 pub(crate) fn overlay(specimens: &[Vec<&Outcome>], args: &Args, columns: &[&'static str]) -> Outcome {
-    let Some(event) = args.optional(&ALIGN) else { return Outcome::default() };
+    if args.optional(&ALIGN).is_none() {
+        return Outcome::default();
+    }
     let tables =
         Vec::from_iter(specimens.iter().map(|own| Vec::from_iter(own.iter().filter_map(|own| own.series(MAIN)))));
     let all = tables.concat();
@@ -60,12 +68,7 @@ pub(crate) fn overlay(specimens: &[Vec<&Outcome>], args: &Args, columns: &[&'sta
         series = series.column(name, unit, means).band(name, limits);
         let title = format!("Mean {}, with its 95 % interval", label(name).to_lowercase());
         let figure = Figure::new(format!("mean-{name}"), title, "time", label(name)).over_records(name);
-        figures.push(figure.x_label(format!("Time from {}", event.replace("k-s", "k s"))).draw_from(
-            MEAN,
-            name,
-            Style::Line,
-            "mean",
-        ));
+        figures.push(figure.x_label(time_label(args)).draw_from(MEAN, name, Style::Line, "mean"));
     }
     Outcome { series: vec![series], figures, ..Outcome::default() }
 }

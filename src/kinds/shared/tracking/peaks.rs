@@ -175,7 +175,7 @@ fn doubt(output: &Output, peak: &mut Peak, peak_of: PeakOf, (path, smoother): (&
             "Check the tracking there, and skip that frame with `mark` if it is off. If it is right, film faster.";
         Some(Warning::new(Code::NoisyPeak, finding, advice))
     } else {
-        let finding = format!("{name} lies at an end of the track, so the motion may peak beyond it");
+        let finding = format!("{name} lies at an end of the track or at a gap, so the motion may peak beyond it");
         (is_size && path.flags[peak.row] == Flag::End).then(|| Warning::note(Code::Method, finding))
     }
 }

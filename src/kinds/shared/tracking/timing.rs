@@ -1,41 +1,27 @@
 //! Which frames of a track go into each record, and on which clock: `cycle`, `align`, and `range` about an event.
 
 use super::course::direction;
+use super::found::Bouts;
 use super::options::{ALIGN, CYCLE, GRAVITY};
 use crate::kinds::prelude::*;
 use crate::options::common::RANGE;
 use crate::options::missing;
-use crate::protocol::{Flight, Movement, flights, for_flights, travels};
+use crate::protocol::{Flight, flights, for_flights};
 use crate::recording::Footage;
 use crate::signal::path::Path;
 use crate::signal::smoothing::{Flag, Vector};
-use crate::statistics::maximum;
 use crate::text::counted;
 use std::ops::Range;
 use std::sync::Arc;
 
 /// What a record is timed by.
 pub(crate) struct Guide<'a> {
-    /// By the seven-point quadratic, that whose speed shows the movements, with the unit of that speed and the user's level for it.
-    pub(crate) path: &'a Path,
-    pub(crate) unit: &'static str,
-    pub(crate) threshold: Option<f64>,
+    pub(super) path: &'a Path,
+    pub(super) bouts: Arc<Bouts>,
+    /// If those are another point's: its name, and the record's own movements.
+    pub(super) own: Option<(&'a str, Arc<Bouts>)>,
     /// The point that takes off, with the names of its coordinates.
-    pub(crate) body: Option<(&'a Arc<Path>, &'a [&'static str])>,
-}
-
-/// All of a track's movements, each with its first and last line.
-pub(crate) struct Bouts {
-    pub(super) movements: Vec<Movement>,
-    pub(super) lines: Vec<[u32; 2]>,
-    /// Of their speeds.
-    pub(super) unit: &'static str,
-    /// Each one's onset and end, or else its first and last frame's time.
-    pub(super) spans: Vec<[f64; 2]>,
-    /// How many of them break off, and are followed by one that is under way.
-    pub(super) broken: usize,
-    /// Whether there are none only because the motion is too slow or too noisy to show them.
-    pub(super) are_hidden: bool,
+    pub(super) body: Option<(&'a Arc<Path>, &'a [&'static str])>,
 }
 
 /// Where one record lies in its track.
@@ -44,8 +30,8 @@ pub(crate) struct Timing {
     pub(super) bouts: Arc<Bouts>,
     /// The movement that its values are of, if there is any.
     pub(super) chosen: Option<usize>,
-    /// Whether `cycle` has chosen it.
-    pub(super) is_cycle: bool,
+    /// Says which part of its track the record is, if it is cut or aligned.
+    pub(super) note: Option<Warning>,
     pub(super) rows: Range<usize>,
     /// The file's time at which its own clock starts, if it is aligned.
     pub(crate) zero: Option<f64>,
@@ -53,9 +39,13 @@ pub(crate) struct Timing {
     pub(crate) is_cut_short: bool,
 }
 
-/// Which of the movements reach into these rows.
-pub(super) fn reaching_into(all: &[Movement], rows: &Range<usize>) -> Range<usize> {
-    all.partition_point(|own| own.rows.end <= rows.start)..all.partition_point(|own| own.rows.start < rows.end)
+/// What the time of a record's figures counts from.
+pub(crate) fn time_label(args: &Args) -> String {
+    args.optional(&ALIGN).map_or("Time".into(), |event| format!("Time from {}", spoken(&event)))
+}
+
+fn spoken(event: &str) -> &str {
+    if event == "peak-speed" { "peak speed" } else { event }
 }
 
 /// The upward unit vector.
@@ -95,20 +85,19 @@ pub(crate) fn within_range(
 struct Timer<'a> {
     view: &'a View<'a>,
     guide: &'a Guide<'a>,
-    bouts: Arc<Bouts>,
     /// With `align = "take-off"`, the row of each jump's greatest upward velocity, and its take-off.
     takeoffs: Vec<(usize, Result<f64, &'static str>)>,
 }
 
 impl Timer<'_> {
     fn no_movement(&self) -> Error {
-        let advice = "Its speed never stands clear of the noise. Give a `threshold`, or `mark` lines as a movement.";
+        let advice = "Its speed never stands clear of the noise. Give a `threshold`, a wider `window` for fast film, or `mark` lines as a movement.";
         self.view.error("no movement was found").advice(advice)
     }
 
     /// The time of the event that `align` names.
     fn event(&self, name: &str, chosen: Option<usize>, is_cycle: bool) -> Result<f64> {
-        let movement = chosen.map(|index| &self.bouts.movements[index]).ok_or_else(|| self.no_movement());
+        let movement = chosen.map(|index| &self.guide.bouts.movements[index]).ok_or_else(|| self.no_movement());
         match name {
             "onset" => movement?.onset.map(|onset| onset.value).ok_or_else(|| {
                 let error = self
@@ -132,14 +121,17 @@ impl Timer<'_> {
     }
 
     fn timing(&self, chosen: Option<usize>, is_cycle: bool) -> Result<Timing> {
-        let (args, path, movements) = (&self.view.args, self.guide.path, &self.bouts.movements);
+        let (args, path, movements) = (&self.view.args, self.guide.path, &self.guide.bouts.movements);
         let own = chosen.filter(|_| is_cycle).map(|index| &movements[index]);
         let (rows, times) = (own.map_or(0..path.rows(), |own| own.rows.clone()), path.sampling.times());
         let event = args.optional(&ALIGN).map(|name| self.event(&name, chosen, is_cycle)).transpose()?;
         let zero = event.map(|time| times[frame_at(times, time)]);
+        let is_takeoff = args.optional(&ALIGN).as_deref() == Some("take-off");
+        let around = event.filter(|_| is_takeoff).map(|time| frame_at(times, time));
+        let chosen = around.map_or(chosen, |row| self.guide.bouts.reaching_into(&(row..row + 1)).next());
         let unlimited = Ok((rows.clone(), [f64::NEG_INFINITY, f64::INFINITY]));
         let (rows, [from, to]) = zero.map_or(unlimited, |zero| within_range(args, path, zero, rows))?;
-        let within = &movements[reaching_into(movements, &rows)];
+        let within = &movements[self.guide.bouts.reaching_into(&rows)];
         let is_lost = |row: usize, time: f64| {
             path.flags[row] == Flag::Unknown || !(times[0]..=times[times.len() - 1]).contains(&time)
         };
@@ -151,38 +143,54 @@ impl Timer<'_> {
             true => is_lost(rows.end - 1, to) && within.last().is_some_and(|own| own.end.is_none()),
             false => own.is_some_and(|own| own.end.is_none()),
         };
-        Ok(Timing { bouts: self.bouts.clone(), chosen, is_cycle, rows, zero, is_cut_short: starts_late || ends_early })
+        let note = (is_cycle || zero.is_some()).then(|| self.note(chosen, zero));
+        let (bouts, chosen) = match &self.guide.own {
+            Some((_, own)) => (own.clone(), own.main(own.reaching_into(&rows))),
+            None => (self.guide.bouts.clone(), chosen),
+        };
+        Ok(Timing { bouts, chosen, note, rows, zero, is_cut_short: starts_late || ends_early })
+    }
+
+    fn note(&self, chosen: Option<usize>, zero: Option<f64>) -> Warning {
+        let (args, Guide { bouts, own, .. }) = (&self.view.args, self.guide);
+        let whose = own.as_ref().map(|(point, _)| format!(" of `{point}`")).unwrap_or_default();
+        let which = chosen
+            .map(|index| format!(" of movement {} of {}{whose}", index + 1, bouts.movements.len()))
+            .unwrap_or(whose);
+        let event = args.optional(&ALIGN).map(|event| spoken(&event).to_string());
+        let mut finding = match event.as_ref().zip(zero) {
+            Some((event, zero)) => {
+                format!("time 0 is the {event}{which}, at {}", display::quantity_to_digits(zero, "s", 5))
+            }
+            None => format!("the frames are those{which}"),
+        };
+        finding.extend((bouts.unseen > 0).then_some(", but a gap hides a movement that is not counted"));
+        let rule = if bouts.has_threshold { "the threshold" } else { "both 6 times its noise and 10 % of its peak" };
+        let clock = event.map(|event| format!(" Time was counted from the frame of the {event}.")).unwrap_or_default();
+        let method = format!(
+            "A movement lasted, across short pauses, while the speed by a quadratic over {} frames exceeded {rule}.{clock}",
+            bouts.window
+        );
+        let advice =
+            if bouts.unseen > 0 { "Check that this is the one that you mean, or raise `max_gap`." } else { "" };
+        Warning {
+            is_note: bouts.unseen == 0,
+            ..Warning::new(Code::Method, finding, advice).on("timing").in_methods(method)
+        }
     }
 }
 
 /// One for each record, with the number of its movement if each has a record.
 pub(super) fn timings(view: &View, footage: &Footage, guide: &Guide) -> Result<Vec<(Option<usize>, Result<Timing>)>> {
-    /// A twitch before an escape stays below this share of the greatest speed.
-    const MAIN: f64 = 0.2;
-    let (args, movements) = (&view.args, footage.movements(&view.part, guide.path, guide.threshold));
-    let fastest = maximum(movements.iter().map(|own| own.peak_speed));
-    let (main, count) = (movements.iter().position(|own| own.peak_speed >= MAIN * fastest), movements.len());
-    let mut takeoffs = Vec::new();
+    let (args, count, mut takeoffs) = (&view.args, guide.bouts.movements.len(), Vec::new());
     if let Some((path, names)) = guide.body.filter(|_| args.optional(&ALIGN).as_deref() == Some("take-off")) {
         let (up, path) = (up(args, names)?, &for_flights(path));
-        let own = |flight: &Flight| flight.takeoff(path, up).map(|takeoff| takeoff.best.time);
-        takeoffs =
-            flights(path, up, &footage.marked(&view.part)).iter().map(|flight| (flight.peak, own(flight))).collect();
+        let own = |flight: &Flight| (flight.peak, flight.takeoff(path, up).map(|takeoff| takeoff.best.time));
+        takeoffs = flights(path, up, &footage.marked(&view.part)).iter().map(own).collect();
     }
-    let lines = movements.iter().map(|own| footage.lines_of(own.rows.clone())).collect();
-    let span = |own: &Movement| {
-        [(own.onset, own.rows.start), (own.end, own.rows.end - 1)]
-            .map(|(edge, row)| edge.map_or(footage.times[row], |own| own.value))
-    };
-    let broken =
-        movements.array_windows().filter(|[earlier, later]| earlier.end.is_none() && later.onset.is_none()).count();
-    let are_hidden =
-        count == 0 && guide.threshold.is_none() && footage.marked(&view.part).is_empty() && travels(guide.path);
-    let bouts =
-        Bouts { are_hidden, spans: movements.iter().map(span).collect(), movements, lines, unit: guide.unit, broken };
-    let timer = Timer { view, guide, bouts: Arc::new(bouts), takeoffs };
+    let timer = Timer { view, guide, takeoffs };
     match args.optional(&CYCLE) {
-        _ if args.level(&CYCLE).is_none() => Ok(vec![(None, timer.timing(main, false))]),
+        _ if args.level(&CYCLE).is_none() => Ok(vec![(None, timer.timing(guide.bouts.main(0..count), false))]),
         _ if count == 0 => Err(timer.no_movement()),
         Some(number) if number > count => {
             let error = view.error(format!("`cycle`: the track has only {}", counted(count, "movement")));

@@ -4,6 +4,7 @@ use super::axis::{between_leaps, main_stretch, principal};
 use super::clip::Clip;
 use super::course::{Bend, direction};
 use super::following::{Followed, each_whole_point};
+use super::found::Bouts;
 use super::length::Separation;
 use super::options::AXIS;
 use super::timing::{Guide, Timing};
@@ -27,8 +28,9 @@ type Read = fn(&View, Track) -> Result<Vec<FoundRecord>>;
 /// The same for a kind whose records take `weight` times the memory of their track.
 pub(crate) fn each_heavy_point(view: &View, weight: usize, read: Read) -> Result<Vec<FoundRecord>> {
     each_whole_point(view, weight, |view, Followed { reel, names, separation }| {
-        let (path, threshold) = (&reel.path.by_seven_points(), view.args.optional(&THRESHOLD));
-        let guide = Guide { path, unit: "m/s", threshold, body: Some((path, &names)) };
+        let path = &reel.path.clone();
+        let bouts = Arc::new(Bouts::find(view, &reel.footage, path, (view.args.optional(&THRESHOLD), "m/s")));
+        let guide = Guide { path, bouts, own: None, body: Some((path, &names)) };
         reel.records(view, (&guide, weight), |clip| read(view, Track::new(view, clip, &names, separation)?))
     })
 }
