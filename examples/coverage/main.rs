@@ -12,8 +12,9 @@ fn main() -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
         let values: Vec<String> =
             tally.coverage.iter().map(|(name, share)| format!("`{name}` {:.1}", 100.0 * share)).collect();
         println!(
-            "| {} | {} | {:.1} | {:.1} |",
+            "| {}{} | {} | {:.1} | {:.1} |",
             case.name,
+            if case.allows_for_shape { " †" } else { "" },
             values.join(", "),
             100.0 * tally.poor_fits,
             100.0 * tally.outliers

@@ -67,7 +67,10 @@ impl Flight {
                 // A few frames prove little by themselves, but a rise that is seen to turn into a fall has had its take-off.
                 let is_seen = |top: usize| (self.peak..top).all(|row| path.flags[row] != Flag::Unknown);
                 let is_sure = takeoff.is_clear || self.top.is_some_and(is_seen);
-                return is_sure.then_some(takeoff).ok_or("no end of the push shows in the frames that were filmed");
+                let rises = up.dot(&takeoff.best.velocity) > FALL * self.peak_velocity;
+                return (is_sure && rises)
+                    .then_some(takeoff)
+                    .ok_or("no end of the push shows in the frames that were filmed");
             }
             after = fast.min(2 * after);
         }

@@ -279,3 +279,43 @@ pub(crate) fn movements(path: &Path, criteria: Criteria) -> Vec<Movement> {
     movements.sort_by_key(|movement| movement.rows.start);
     movements
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::signal::smoothing::{Sampling, Smoothed, Smoother, Window};
+    use crate::statistics::distributions::{normal, seeded};
+    use proptest::prelude::*;
+    use std::sync::Arc;
+
+    /// Each stretch has its number of frames, its speed, and whether it is seen.
+    fn path(stretches: &[(usize, f64, bool)], frame: f64, scale: f64) -> Path {
+        let (mut place, mut random, mut raw) = (0.0, seeded(1, ""), Vec::new());
+        for &(_, speed, is_seen) in stretches.iter().flat_map(|own| std::iter::repeat_n(own, own.0)) {
+            place += speed.powi(5);
+            raw.push(if is_seen { scale * (place + 0.01 * normal(&mut random)) } else { f64::NAN });
+        }
+        let (times, raw) = (Arc::new((0..raw.len()).map(|row| row as f64 * frame).collect()), vec![raw]);
+        let sampling = Sampling::new(times, &raw, Window { size: SEVEN, max_gap: 2, longest_step: f64::INFINITY }, &[]);
+        let smoothed = Smoothed::new(sampling, &raw, Smoother::Quadratic);
+        Path::new(raw, Vec::new(), smoothed)
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(200))]
+
+        #[test]
+        fn movements_lie_apart_about_their_peaks_in_any_units(
+            stretches in prop::collection::vec((3..40usize, -1.5..1.5f64, prop::bool::weighted(0.9)), 1..14),
+        ) {
+            let [found, other] = [(1.0, 1.0), (0.25, -1024.0)].map(|(frame, scale)| movements(&path(&stretches, frame, scale), Criteria::default()));
+            prop_assert!(found.iter().map(|own| &own.rows).eq(other.iter().map(|own| &own.rows)));
+            prop_assert!(found.array_windows().all(|[earlier, later]| earlier.rows.end <= later.rows.start));
+            for Movement { onset, fastest, end, .. } in found {
+                let times = Vec::from_iter([onset, Some(fastest), end].into_iter().flatten());
+                prop_assert!(times.is_sorted_by_key(|own| own.value));
+                prop_assert!(times.iter().all(|own| own.interval.is_some_and(|limits| (limits.low..=limits.high).contains(&own.value))));
+            }
+        }
+    }
+}

@@ -247,3 +247,32 @@ impl Takeoff {
         Bounded::between(value, value - (value - low).hypot(value - other), value + (high - value).hypot(value - other))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(32))]
+
+        /// The push is integrated in small steps, and so shares nothing with q.
+        #[test]
+        fn a_fading_push_is_recovered(takeoff in -0.2..0.4f64, fade in 0.1..0.5f64, push in 15.0..60.0f64) {
+            const STEPS: usize = 200;
+            let (times, step) = (spaced(-1.0, 1.0, 81), 0.025 / STEPS as f64);
+            let (mut place, mut speed, mut leaving, mut positions) = (0.0, 1.0, 0.0, Vec::new());
+            for index in 0..81 * STEPS {
+                positions.extend((index % STEPS == 0).then(|| Vector::y() * place));
+                let before = takeoff + 1.0 - step * (index as f64 + 0.5);
+                let gain = step * (push * (before / fade).clamp(0.0, 1.0) - 9.8);
+                (place, speed) = (place + step * (speed + 0.5 * gain), speed + gain);
+                leaving = if before > 0.0 { speed } else { leaving };
+            }
+            let frames = Frames::new(times, &positions, Vector::y(), Vector::zeros()).unwrap();
+            let (best, _) = frames.search(1.0).unwrap();
+            let velocity = frames.read(&best, Vector3::new(0.0, 1.0, 2.0 * best.time())).y;
+            prop_assert!((best.time() - takeoff).abs() < 0.005 && (velocity - leaving).abs() < 0.05, "{} {velocity} {leaving}", best.time());
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! Finds a track's jumps, and doubts `gravity` if they make more sense another way up.
 
-use super::flight::Apex;
+use super::apex::Apex;
 use crate::kinds::prelude::*;
 use crate::kinds::shared::tracking::{Followed, GRAVITY, Path};
 use crate::protocol::{Flight, flights};

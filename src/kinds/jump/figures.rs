@@ -19,7 +19,7 @@ pub(super) struct Phases<'a> {
 }
 
 impl Phases<'_> {
-    fn shades(&self) -> Vec<Shade> {
+    pub(super) fn shades(&self) -> Vec<Shade> {
         let ([first, last], takeoff) = (self.flight, self.launch.map(|launch| launch.time));
         let push = takeoff.map(|takeoff| (self.start.unwrap_or(first), takeoff, "push"));
         let all = push.into_iter().chain([(takeoff.unwrap_or(first), last, "flight")]);
@@ -27,17 +27,17 @@ impl Phases<'_> {
     }
 }
 
-pub(super) fn add(
-    outcome: &mut Outcome,
+/// The main table, and the path as it is drawn and as it was tracked. Places count from the take-off.
+pub(super) fn tables(
     args: &Args,
     (times, path, up): (&[f64], &Path, Vector),
-    names: &[&str],
-    phases: &Phases,
-) {
-    let (rows, shades) = (0..times.len(), phases.shades());
+    launch: Option<&Launch>,
+    shades: &[Shade],
+) -> Vec<Series> {
+    let rows = 0..times.len();
     let phase = |time: &f64| shades.iter().find(|own| (own.from..=own.to).contains(time)).map_or("", |own| own.label);
     let (labels, known) = (Vec::from_iter(times.iter().map(phase)), rows.clone().filter(|&row| path.is_seen(row)));
-    let origin = phases.launch.map(|launch| launch.position).or(known.clone().next().map(|row| path.raw_position(row)));
+    let origin = launch.map(|launch| launch.position).or(known.clone().next().map(|row| path.raw_position(row)));
     let origin = origin.unwrap_or_default();
     let way = known.clone().next_back().map_or(Vector::zeros(), |row| path.raw_position(row) - origin);
     let ahead = (way - up * up.dot(&way)).try_normalize(0.0).unwrap_or_default();
@@ -52,14 +52,14 @@ pub(super) fn add(
         .column("speed", "m/s", rows.clone().map(|row| path.vector(VELOCITY, row).norm()))
         .column("upward_velocity", "m/s", rising.clone().map(|(value, _)| value))
         .band("upward_velocity", rising.map(limits));
-    let mass = args.optional(&MASS);
-    for (mass, (index, (name, unit))) in mass
-        .iter()
-        .flat_map(|mass| std::iter::repeat(mass).zip([("force", "N"), ("power", "W")].into_iter().enumerate()))
-    {
-        let own =
-            rows.clone().map(|row| specific(path, up, row)[index]).map(|(value, error)| (mass * value, mass * error));
-        table = table.column(name, unit, own.clone().map(|(value, _)| value)).band(name, own.map(limits));
+    if let Some(mass) = args.optional(&MASS) {
+        for (index, (name, unit)) in [("force", "N"), ("power", "W")].into_iter().enumerate() {
+            let own = rows
+                .clone()
+                .map(|row| specific(path, up, row)[index])
+                .map(|(value, error)| (mass * value, mass * error));
+            table = table.column(name, unit, own.clone().map(|(value, _)| value)).band(name, own.map(limits));
+        }
     }
     let mut drawn = timed(Series::for_drawing("drawn", times.len())).column("distance", "m", smoothed(ahead));
     for label in ["push", "flight"] {
@@ -76,16 +76,19 @@ pub(super) fn add(
         "m",
         tracked(up),
     );
-    outcome.series = vec![table.words("phase", move |row| labels[row]), drawn, raw];
+    vec![table.words("phase", move |row| labels[row]), drawn, raw]
+}
+
+pub(super) fn all(args: &Args, dimensions: usize, shades: &[Shade]) -> Vec<Figure> {
     let against_time = |name: &'static str, title: &'static str, y: &'static str| {
-        Figure::new(name, title, "time", y).x_label(time_label(args)).shade(&shades).separate()
+        Figure::new(name, title, "time", y).x_label(time_label(args)).shade(shades).separate()
     };
     let side_view = Figure {
         is_plane: true,
         ..Figure::new("path", "The path from the side, from its take-off", "distance", "Height")
     };
     let figures = [
-        (names.len() > 1).then(|| {
+        (dimensions > 1).then(|| {
             side_view
                 .draw_from("raw", "height", Style::Backdrop, "tracked")
                 .draw_from("drawn", "push", Style::Line, "push")
@@ -102,7 +105,7 @@ pub(super) fn add(
                 .draw("upward_velocity", Style::Line, "upward")
                 .draw("speed", Style::Dashed, "speed"),
         ),
-        mass.map(|_| {
+        args.optional(&MASS).map(|_| {
             against_time("force", "Force other than the weight, with its 95 % band", "Force").draw(
                 "force",
                 Style::Line,
@@ -110,5 +113,5 @@ pub(super) fn add(
             )
         }),
     ];
-    outcome.figures = figures.into_iter().flatten().collect();
+    figures.into_iter().flatten().collect()
 }

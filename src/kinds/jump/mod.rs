@@ -1,3 +1,4 @@
+mod apex;
 mod direction;
 mod figures;
 mod flight;
@@ -16,7 +17,8 @@ use crate::protocol::{Flight, for_flights};
 use crate::signal::smoothing::Vector;
 use crate::signal::takeoff::{Launch, Takeoff};
 use crate::text::counted;
-use flight::{Apex, FLIGHT_TIME, MEASURED_GRAVITY, PEAK_HEIGHT, RANGE};
+use apex::{Apex, MEASURED_GRAVITY};
+use flight::{Airborne, FLIGHT_TIME, PEAK_HEIGHT, RANGE};
 use push::{PEAK_FORCE, PEAK_POWER, PUSH_DURATION};
 use rayon::prelude::*;
 use std::f64::consts::FRAC_PI_2;
@@ -124,12 +126,14 @@ impl Jump<'_> {
         let mut outcome = Outcome::with_warnings(footage.warnings.iter().cloned().chain(note).collect());
         let apex = Apex::new(path, flight, up, takeoff.ok().map(|own| own.best.time));
         set_takeoff(&mut outcome, takeoff, up, dimensions);
-        let landing = flight::set_values(&mut outcome, (path, flight, up), takeoff, apex, dimensions);
+        set_if_any(&mut outcome, &MEASURED_GRAVITY, apex.map(|apex| apex.estimate()));
+        let landing = Airborne { path, flight, up, apex: apex.ok() }.set_values(&mut outcome, takeoff);
         outcome.warnings.extend(apex.ok().and_then(|apex| apex.check(args, path.sampling.frame)));
         let start = takeoff.and_then(|takeoff| push::start(path, flight, up, takeoff, earlier));
         // The curves begin as long again before the push, and end with the flight.
         let pushed = start.map_or(flight.first, |start| frame_at(times, start.value)).min(flight.peak);
-        let landed = landing.map_or(flight.last_in_air, |time| frame_at(times, time).min(flight.last_in_air));
+        let landed =
+            landing.map_or(flight.last_in_air, |time| frame_at(times, time).clamp(flight.peak, flight.last_in_air));
         let rows = pushed.saturating_sub((flight.peak - pushed).max(push::LEAST_FRAMES)).max(earlier)..landed + 1;
         let smoothed = push::smoothed(&track.reel.path, rows.clone());
         outcome.warnings.extend(footage.slips_and_leaps(rows.clone()));
@@ -148,16 +152,18 @@ impl Jump<'_> {
         let zero = event.map(|time| times[frame_at(times, time)]);
         let ranged = zero.map(|zero| tracking::within_range(args, path, zero, rows.clone())).transpose()?;
         let shown = ranged.map_or(rows.clone(), |(rows, _)| rows);
-        let smoothed = if shown == rows { smoothed } else { push::smoothed(&track.reel.path, shown.clone()) };
+        let other = (shown != rows).then(|| push::smoothed(&track.reel.path, shown.clone()));
         let phases = figures::Phases {
             start: start.ok().map(|start| start.value),
             launch: takeoff.ok().map(|takeoff| &takeoff.best),
             flight: [times[flight.first], landing.unwrap_or(times[flight.last_in_air])],
             zero: zero.unwrap_or(0.0),
         };
-        let footage = footage.cut(shown, zero);
-        figures::add(&mut outcome, args, (&footage.times, &smoothed, up), &track.names, &phases);
-        Ok(tracking::on_frames(outcome, &smoothed, &footage.places))
+        let shades = phases.shades();
+        let curves = (&footage.cut(shown, zero).times[..], other.as_ref().unwrap_or(&smoothed), up);
+        outcome.series = figures::tables(args, curves, phases.launch, &shades);
+        outcome.figures = figures::all(args, dimensions, &shades);
+        Ok(tracking::on_frames(outcome, &smoothed, &footage.places[rows]))
     }
 }
 
