@@ -169,6 +169,7 @@ fn aligned_trials_have_a_mean_curve_over_their_specimens() {
     let peak = column("time [s]").iter().position(|time| (time - 0.04).abs() < 1e-6).unwrap();
     near(column("speed [m/s]")[peak], 0.4, 0.01);
     near(column("speed_high [m/s]")[peak], 0.4 + 4.303 * 0.2 / 3f64.sqrt(), 0.01);
+    assert!(lab.read("out/report.html").contains("of the onset, and the frames from -20 ms up to 0.1 s were used"));
     assert_eq!(lab.read("out/figures/track.mean-speed.svg").matches("opacity=\"0.5\"").count(), 5);
 }
 

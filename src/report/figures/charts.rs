@@ -101,23 +101,28 @@ pub(super) fn of_step(step: &Step) -> Vec<Plot> {
     let mut summaries = groups[..groups.len().min(COLOURS.len())].to_vec();
     summaries.push(Holder { name: &step.name, colour: summaries.len(), outcome: &step.whole });
     let figures = described(summaries.iter().map(|holder| holder.outcome));
+    let mut overlaid = Vec::new();
     for figure in figures {
         if figure.separate && !step.groups.is_empty() {
             plots.extend(groups.iter().filter_map(|holder| of_one(figure, holder)));
+        } else if let Some(layer) = &figure.beneath {
+            overlaid.extend(
+                plot(&figure.name, &summaries).map(|plot| over_records(plot, step, (figure, layer), &summaries)),
+            );
         } else {
-            plots.extend(plot(&figure.name, &summaries).map(|plot| over_records(plot, step, figure, &summaries)));
+            plots.extend(plot(&figure.name, &summaries));
         }
     }
-    plots
+    // These show all the records at once, so they lead.
+    [overlaid, plots].concat()
 }
 
-/// With the records of each mean drawn faintly beneath it, if the figure asks for that.
-fn over_records(mut plot: Plot, step: &Step, figure: &Figure, means: &[Holder]) -> Plot {
+/// With the records of each mean drawn faintly beneath it.
+fn over_records(mut plot: Plot, step: &Step, (figure, layer): (&Figure, &Layer), means: &[Holder]) -> Plot {
     /// More would be a blot, and leave each too few vertices for its shape.
     const MOST: usize = 60;
     /// Together they may have the vertices of this many layers.
     const LAYERS: usize = 4;
-    let Some(layer) = &figure.beneath else { return plot };
     let mean_of = |record: &Record| means.iter().find(|mean| record.group.as_ref().is_none_or(|own| own == mean.name));
     let all = Vec::from_iter(step.outcomes().filter_map(|(record, outcome)| Some((mean_of(record)?.colour, outcome))));
     let drawn = Vec::from_iter(all.iter().step_by(all.len().div_ceil(MOST).max(1)));

@@ -166,7 +166,12 @@ impl Timer<'_> {
         };
         finding.extend((bouts.unseen > 0).then_some(", but a gap hides a movement that is not counted"));
         let rule = if bouts.has_threshold { "the threshold" } else { "both 6 times its noise and 10 % of its peak" };
-        let clock = event.map(|event| format!(" Time was counted from the frame of the {event}.")).unwrap_or_default();
+        let limits = args.limits(&RANGE, role::TIME.name, Some("s")).ok().flatten().into_iter().flatten();
+        let kept = limits.zip(["from", "up to"]).filter(|(limit, _)| limit.is_finite());
+        let kept = String::from_iter(kept.map(|(limit, word)| format!(" {word} {}", display::quantity(limit, "s"))));
+        let kept = if kept.is_empty() { kept } else { format!(", and the frames{kept} were used") };
+        let clock =
+            event.map(|event| format!(" Time was counted from the frame of the {event}{kept}.")).unwrap_or_default();
         let method = format!(
             "A movement lasted, across short pauses, while the speed by a quadratic over {} frames exceeded {rule}.{clock}",
             bouts.window
