@@ -37,11 +37,10 @@ impl Footage {
         movements(path, Criteria { threshold, min_pause: part.options.tracking.min_pause, marks: &self.marked(part) })
     }
 
-    /// The first and the last line among some rows.
+    /// The lowest and the highest line among some rows, which need not be in the file's order.
     pub(crate) fn lines_of(&self, rows: Range<usize>) -> [u32; 2] {
-        let mut lines = self.lines[rows].iter().copied().filter(|line| *line > 0);
-        let first = lines.next().unwrap_or(0);
-        [first, lines.next_back().unwrap_or(first)]
+        let lines = self.lines[rows].iter().copied().filter(|line| *line > 0);
+        [lines.clone().min(), lines.max()].map(Option::unwrap_or_default)
     }
 }
 
