@@ -293,6 +293,20 @@ fn a_real_larva_has_its_authors_six_bouts() {
     assert!(value(&tail, "bout_count") == 6.0 && (0.1..0.2).contains(&value(&tail, "bout_duration")));
 }
 
+/// The tail's bend, worked out from the file's positions with no smoother, has these extremes in each bout.
+#[test]
+#[ignore = "needs the corpus"]
+fn a_real_tails_short_bouts_are_not_smoothed_away_as_noise() {
+    let (lab, file) = (Lab::new(), "$CORPUS/events/larva-bouts.csv --frame-rate 300Hz");
+    let step = lab.step(&format!("angle {file} --points swim_bladder,tail_4,tail_9 --cycle all"));
+    assert_eq!(records(&step).len(), 6);
+    let extremes = [[-71.0, 9.0], [-15.0, 27.0], [-42.0, 31.0], [-65.0, 157.0], [-33.0, 20.0], [-29.0, 26.0]];
+    for (bout, [least, most]) in records(&step).iter().zip(extremes) {
+        // The fourth beats in six frames, which seven points blunt by a fifth.
+        near(value(bout, "angle_range").to_degrees(), most - least, if most > 100.0 { 0.25 } else { 0.12 });
+    }
+}
+
 #[test]
 #[ignore = "needs the corpus"]
 fn real_escapes_are_timed_from_their_onsets() {

@@ -124,7 +124,8 @@ fn describe(args: &Args, clip: &Clip, measure: Measure) -> FoundRecord {
     allow_for_gaps(&mut outcome, path, &fastest, &[PEAK_ANGULAR_SPEED]);
     let swings = Swings::new(path);
     // The amplitude is read as the extremes are.
-    let sharp = [MIN_ANGLE, MAX_ANGLE].iter().any(|own| peaks.sharpened.contains(&own.name)).then(|| path.sharpened());
+    let is_sharpened = [MIN_ANGLE, MAX_ANGLE].iter().any(|own| peaks.sharpened.contains(&own.name));
+    let sharp = (is_sharpened && !peaks.is_contradicted).then(|| path.sharpened());
     let sharp_swings = sharp.as_ref().map(|sharp| Swings::new(sharp));
     set_beat(&mut outcome, swings.periods(times, path), sharp_swings.as_ref().unwrap_or(&swings));
     outcome.series =

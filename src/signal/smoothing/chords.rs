@@ -1,12 +1,67 @@
-//! What the positions themselves say of a peak speed, with no smoother. No peak is less than the mean speed along a chord.
+//! What the positions themselves say of a peak, with no smoother. No peak speed is less than the mean speed along a chord.
 
 use super::peak::{Peak, PeakOf};
 use super::smoothed::Smoothed;
-use super::stencil::{Flag, VELOCITY};
+use super::stencil::{Flag, POSITION, VELOCITY};
 use super::tuning::Tuning;
 use crate::signal::noise::noise;
-use crate::statistics::{maximum, median};
+use crate::statistics::{maximum, median, range};
 use std::f64::consts::SQRT_2;
+use std::ops::Range;
+
+/// Noise reaches this many of its standard deviations about once in a million.
+const ERRORS: f64 = 5.0;
+
+/// Whether the adaptive smoother's curve passes by the positions near the quadratic's peak, as it does where it has taken
+/// short bouts for noise. The noise that it has fitted is then no measure, but how near it keeps to most positions is one.
+pub(crate) fn is_passed_over(quadratic: &Peak, smoothed: &Smoothed, raw: &[Vec<f64>]) -> bool {
+    /// The median of |z| for a standard normal z.
+    const MEDIAN_SIZE: f64 = 0.674_49;
+    /// A curve that is off by less than this share of the positions' range there does follow them.
+    const FAR: f64 = 0.25;
+    let Some((start, sharp)) = &quadratic.sharp else { return false };
+    let near = near(smoothed, quadratic.row);
+    let (mut off, mut usual, mut extent) = (0.0_f64, noise_in(raw, &near), 0.0_f64);
+    for (raw, curve) in raw.iter().zip(&sharp.coordinates) {
+        let left = Vec::from_iter(raw[*start..].iter().zip(&curve.values[POSITION]).map(|(own, curve)| own - curve));
+        usual = usual.max(median(left.iter().filter(|own| own.is_finite()).map(|own| own.abs())) / MEDIAN_SIZE);
+        off = off.max(maximum(near.clone().map(|row| steadied(sharp, &left, row - start).abs())));
+        extent = extent.max(range(&raw[near.clone()]));
+    }
+    off > (ERRORS * usual).max(FAR * extent)
+}
+
+/// The peak near a row as the bare positions have it. They say nothing of an acceleration.
+pub(crate) fn unsmoothed(peak_of: PeakOf, smoothed: &Smoothed, raw: &[Vec<f64>], row: usize) -> Option<f64> {
+    let near = near(smoothed, row);
+    let speed = |to: usize| {
+        let step = raw.iter().map(|raw| (raw[to] - raw[to - 1]).powi(2)).sum::<f64>().sqrt();
+        step / smoothed.sampling.time_between([to - 1, to])
+    };
+    match peak_of {
+        PeakOf::Extreme(sign) => Some(maximum(near.map(|row| sign * raw[0][row]))),
+        PeakOf::Size(VELOCITY) => Some(maximum(near.skip(1).map(speed))),
+        PeakOf::Size(_) => None,
+    }
+    .filter(|own| own.is_finite())
+}
+
+/// The rows within a window of this one.
+fn near(smoothed: &Smoothed, row: usize) -> Range<usize> {
+    let (reach, focus) = (smoothed.sampling.size, &smoothed.sampling.focus);
+    row.saturating_sub(reach).max(focus.start)..(row + reach + 1).min(focus.end)
+}
+
+fn noise_in(raw: &[Vec<f64>], rows: &Range<usize>) -> f64 {
+    let seen = |raw: &Vec<f64>| Vec::from_iter(raw[rows.clone()].iter().copied().filter(|own| own.is_finite()));
+    maximum(raw.iter().map(|raw| noise(&seen(raw))))
+}
+
+/// The median of five frames. A tracker's slip of a frame or two is no motion, and at an end there is no telling one.
+fn steadied(smoothed: &Smoothed, values: &[f64], row: usize) -> f64 {
+    let five = values.get(row.wrapping_sub(2)..row + 3).filter(|_| smoothed.flags[row] != Flag::End);
+    five.filter(|five| five.iter().all(|own| own.is_finite())).map_or(f64::NAN, |five| median(five.iter().copied()))
+}
 
 /// The adaptive smoother may take a sudden dart or a short bout for noise, and smooth it away. If the positions contradict
 /// its lower peak speed so, this is the greatest speed that they allow near the quadratic's. `smoothed` is the quadratic's track.
@@ -27,20 +82,11 @@ pub(crate) fn against_adaptive(
 
 /// The speed that a point surely reaches near a row, and its greatest from one frame to the next.
 fn chord_speeds(smoothed: &Smoothed, raw: &[Vec<f64>], row: usize) -> (f64, f64) {
-    /// Noise makes a chord too long by this many of its standard deviations about once in a million.
-    const ERRORS: f64 = 5.0;
-    let (reach, focus) = (smoothed.sampling.size, &smoothed.sampling.focus);
-    let near = row.saturating_sub(reach).max(focus.start)..(row + reach + 1).min(focus.end);
-    // A tracker's slip of a frame or two is no motion, and at an end there is no telling one.
-    let steadied = |raw: &Vec<f64>, row: usize| {
-        let five = raw.get(row.wrapping_sub(2)..row + 3).filter(|_| smoothed.flags[row] != Flag::End);
-        five.filter(|five| five.iter().all(|own| own.is_finite())).map_or(f64::NAN, |five| median(five.iter().copied()))
-    };
+    let (reach, near) = (smoothed.sampling.size, near(smoothed, row));
     let length = |[from, to]: [usize; 2]| {
-        raw.iter().map(|raw| (steadied(raw, to) - steadied(raw, from)).powi(2)).sum::<f64>().sqrt()
+        raw.iter().map(|raw| (steadied(smoothed, raw, to) - steadied(smoothed, raw, from)).powi(2)).sum::<f64>().sqrt()
     };
-    let seen = |raw: &Vec<f64>| Vec::from_iter(raw[near.clone()].iter().copied().filter(|own| own.is_finite()));
-    let nearby = maximum(raw.iter().map(|raw| noise(&seen(raw))));
+    let nearby = noise_in(raw, &near);
     // Noise that wanders moves both ends of a short chord alike.
     let error = |[from, to]: [usize; 2]| {
         let of = |Tuning { deviation, correlation, .. }: Tuning| {

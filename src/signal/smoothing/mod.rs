@@ -13,7 +13,7 @@ mod tests;
 mod tuning;
 mod whittaker;
 
-pub(crate) use chords::against_adaptive;
+pub(crate) use chords::{against_adaptive, is_passed_over, unsmoothed};
 pub(crate) use jitter::Jitter;
 pub(crate) use peak::{Peak, PeakOf, Reference, is_rough_at};
 pub(crate) use sampling::{SEVEN, Sampling, Window, seen_rows};

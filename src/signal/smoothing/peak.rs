@@ -20,6 +20,11 @@ pub(crate) enum PeakOf {
 }
 
 impl PeakOf {
+    /// What turns the peak into the quantity's own value.
+    pub(crate) fn sign(self) -> f64 {
+        if let Self::Extreme(sign) = self { sign } else { 1.0 }
+    }
+
     #[inline]
     pub(crate) fn value(self, smoothed: &Smoothed, row: usize) -> f64 {
         match self {
@@ -104,7 +109,7 @@ pub(crate) struct Peak {
     pub(crate) is_inflated: bool,
     pub(crate) is_flattened: bool,
     /// The adaptive smoother's curve about the quadratic's peak, and the row at which that starts.
-    sharp: Option<(usize, Smoothed)>,
+    pub(super) sharp: Option<(usize, Smoothed)>,
 }
 
 impl Peak {

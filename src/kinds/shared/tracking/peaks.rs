@@ -3,7 +3,9 @@
 use crate::kinds::base::is_needed;
 use crate::kinds::prelude::*;
 use crate::signal::path::Path;
-use crate::signal::smoothing::{Flag, POSITION, Peak, PeakOf, Smoother, VELOCITY, against_adaptive};
+use crate::signal::smoothing::{
+    Flag, POSITION, Peak, PeakOf, Smoother, VELOCITY, against_adaptive, is_passed_over, unsmoothed,
+};
 use crate::statistics::{Interval, maximum, range};
 use std::sync::Arc;
 
@@ -39,7 +41,7 @@ pub(crate) struct Peaks<'a> {
     context: Option<Arc<Path>>,
     pub(crate) sharpened: Vec<&'static str>,
     /// Whether the positions have contradicted that smoother.
-    is_contradicted: bool,
+    pub(crate) is_contradicted: bool,
 }
 
 impl<'a> Peaks<'a> {
@@ -58,18 +60,21 @@ impl<'a> Peaks<'a> {
         let is_speed = matches!(of, PeakOf::Size(VELOCITY));
         let path = self.context.as_deref().unwrap_or(self.path);
         let fastest = is_speed.then(|| against_adaptive([peak, sharper], path, &path.raw)).flatten();
-        self.is_contradicted |= fastest.is_some();
-        if !self.is_contradicted || sharper.value >= peak.value || !matches!(of, PeakOf::Size(_)) {
+        let is_lower = sharper.value < peak.value;
+        self.is_contradicted |= fastest.is_some() || is_lower && is_passed_over(peak, path, &path.raw);
+        if !(self.is_contradicted && is_lower) {
             return true;
         }
-        for other in fastest.into_iter().chain([sharper.value]) {
+        // A curve that misses the motion does not show what the quadratic takes off it either.
+        let bare = fastest.or_else(|| unsmoothed(of, path, &path.raw, peak.row));
+        for other in bare.into_iter().chain([sharper.value]) {
             peak.interval = peak.interval.map(|own| own.holding(other, peak.value));
         }
         peak.loss = None;
         let finding = format!(
             "{} is the moving quadratic's: the adaptive smoother reads {}, but does not follow the positions there",
             output.name,
-            display::quantity_to_digits(sharper.value, output.unit, 3)
+            display::quantity_to_digits(of.sign() * sharper.value, output.unit, 3)
         );
         outcome.warnings.push(Warning::note(Code::Method, finding).on(format!("{} contradicted", output.name)));
         false
@@ -92,7 +97,7 @@ impl<'a> Peaks<'a> {
             .then(|| peak.sharpened(path, &path.raw, peak_of))
             .flatten();
         let sharper = sharper.filter(|sharper| self.admits(outcome, output, (&mut peak, peak_of), sharper));
-        let (sign, floor) = if let PeakOf::Extreme(sign) = peak_of { (sign, f64::NEG_INFINITY) } else { (1.0, 0.0) };
+        let (sign, floor) = (peak_of.sign(), if let PeakOf::Size(_) = peak_of { 0.0 } else { f64::NEG_INFINITY });
         let smoother = if sharper.is_some() { Smoother::Adaptive } else { path.smoother };
         if let Some(sharper) = sharper {
             outcome.warnings.push(sharpening(output, Some(sign * peak.value).filter(|_| !is_sound), !peak.is_inflated));
@@ -156,7 +161,7 @@ fn doubt(output: &Output, peak: &mut Peak, peak_of: PeakOf, (path, smoother): (&
     let (name, shown) = (output.name, |value: f64| display::quantity_to_digits(value, output.unit, 2));
     // The adaptive smoother's error is mostly room for its bias, and makes no peaks.
     let most_from_noise = if smoother == Smoother::Adaptive { 0.8 } else { 0.5 };
-    let (is_size, sign) = if let PeakOf::Extreme(sign) = peak_of { (false, sign) } else { (true, 1.0) };
+    let (is_size, sign) = (matches!(peak_of, PeakOf::Size(_)), peak_of.sign());
     if is_size && peak.from_noise > most_from_noise * peak.value {
         peak.interval.iter_mut().filter(|_| path.may_sharpen).for_each(|interval| interval.low = 0.0);
         let finding =
