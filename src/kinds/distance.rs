@@ -8,7 +8,6 @@ use crate::kinds::prelude::*;
 use crate::signal::crossings::rises_to;
 use crate::signal::smoothing::{POSITION, Peak, PeakOf, VELOCITY};
 use crate::statistics::Bounded;
-use crate::statistics::Interval;
 use crate::statistics::distributions::NORMAL_95;
 
 const POINTS: Opt<Vec<String>> =
@@ -112,8 +111,8 @@ fn time_to_peak(clip: &Clip, least: &Peak, most: &Peak) -> Result<Bounded, &'sta
     let reaching = |level: f64| rises_to(times, start..=most.row, distance, level).map(|time| time + zero);
     let time = reaching(level).ok_or("a gap or the smoother hides the top of the rise")?;
     let reach = NORMAL_95 * path.greatest_error(POSITION, most.row);
-    let [below, above] = most.interval.map_or([0.0; 2], |own| [most.value - own.low, own.high - most.value]);
+    let [below, above] = most.interval.map_or([0.0; 2], |own| own.reaches(most.value));
     let [low, high] = [level - reach.hypot(below), level + reach.hypot(above)]
         .map(|own| reaching(own).unwrap_or(times[most.row] + zero));
-    Ok(time_between(onset, Bounded { value: time, interval: Some(Interval::between(low, high)) }))
+    Ok(time_between(onset, Bounded::between(time, low, high)))
 }

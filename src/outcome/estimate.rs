@@ -132,9 +132,7 @@ impl Estimate {
 
     /// The distances from the value down and up to its limits.
     pub(crate) fn reaches(&self) -> [f64; 2] {
-        self.interval.map_or([0.0; 2], |interval| {
-            [self.value - interval.low, interval.high - self.value].map(|reach| reach.max(0.0))
-        })
+        self.interval.map_or([0.0; 2], |interval| interval.reaches(self.value))
     }
 
     /// How many standard errors another value lies above this one. Each side has its own, and an open side hardly counts.

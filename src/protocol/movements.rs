@@ -6,7 +6,7 @@ use crate::signal::noise::speed_noise;
 use crate::signal::path::Path;
 use crate::signal::smoothing::{Flag, POSITION, SEVEN, VELOCITY};
 use crate::statistics::distributions::NORMAL_95;
-use crate::statistics::{Bounded, Interval, extent, greatest, maximum, range, root_mean_square};
+use crate::statistics::{Bounded, extent, greatest, maximum, range, root_mean_square};
 use std::ops::Range;
 
 /// A movement peaks above this many times the speed's noise, which even a tracker's correlated noise does not reach.
@@ -144,7 +144,7 @@ impl Speeds<'_> {
         let suddenness = ((speed(edge) - speed(next)) / level).min(1.0).powi(2);
         let blurred = time + suddenness * (self.path.sampling.size / 2) as f64 * (times[edge] - times[next]);
         let (low, high) = extent([outer.unwrap_or_else(|| times[outward.last().unwrap_or(next)]), inner, blurred]);
-        Some(Bounded { value: time, interval: Some(Interval::between(low, high)) })
+        Some(Bounded::between(time, low, high))
     }
 
     fn movement(

@@ -85,13 +85,12 @@ impl Path {
 
     /// The known rows on either side of each gap that the window does not bridge, unless the tracker leaps there.
     pub(crate) fn gaps(&self) -> impl Iterator<Item = [usize; 2]> {
-        let leaps_by = |row: usize| self.leaps.partition_point(|&leap| leap <= row);
         let ends = self
             .sampling
             .spans()
             .zip(self.sampling.spans().skip(1))
             .map(|(before, after)| [before.end - 1, after.start]);
-        ends.filter(move |&[from, to]| leaps_by(from) == leaps_by(to))
+        ends.filter(move |&[from, to]| self.between_leaps(from).contains(&to))
     }
 
     pub(crate) fn chord(&self, [from, to]: [usize; 2]) -> Vector {

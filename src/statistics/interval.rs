@@ -29,6 +29,11 @@ impl Interval {
         Self { low, high, std_error: 0.5 * (high - low) / NORMAL_95 }
     }
 
+    /// The distances from a value down and up to the limits.
+    pub(crate) fn reaches(self, value: f64) -> [f64; 2] {
+        [value - self.low, self.high - value].map(|reach| reach.max(0.0))
+    }
+
     /// Widened to hold another reading, in the place of `value`, that the data cannot rule out.
     pub(crate) fn holding(self, other: f64, value: f64) -> Self {
         let std_error = self.std_error.max(0.5 * (other - value).abs());

@@ -41,7 +41,7 @@ pub(super) fn start(
     };
     let time = passing(0.0).ok_or("the start of the push was not filmed")?;
     let earlier = passing(NORMAL_95).unwrap_or(times[earliest]).max(2.0 * time - takeoff.best.time);
-    Ok(Bounded { value: time, interval: Some(Interval::between(earlier, passing(-NORMAL_95).unwrap_or(time))) })
+    Ok(Bounded::between(time, earlier, passing(-NORMAL_95).unwrap_or(time)))
 }
 
 /// These rows by the user's smoother, or else by the adaptive one, which the landing's impact then does not mislead.

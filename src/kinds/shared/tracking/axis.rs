@@ -13,8 +13,7 @@ const AXIS_FRAMES: usize = 100_000;
 /// The known rows from one leap of the tracker to the next.
 pub(super) fn between_leaps(path: &Path) -> Vec<RangeInclusive<usize>> {
     let spans: Vec<_> = path.sampling.spans().collect();
-    let leaps_by = |row: usize| path.leaps.partition_point(|&leap| leap <= row);
-    let stretches = spans.chunk_by(|a, b| leaps_by(a.start) == leaps_by(b.start));
+    let stretches = spans.chunk_by(|a, b| path.between_leaps(a.start).contains(&b.start));
     stretches.map(|spans| spans[0].start..=spans[spans.len() - 1].end - 1).collect()
 }
 

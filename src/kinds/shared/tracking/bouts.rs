@@ -21,8 +21,7 @@ pub(crate) fn set_if_any(outcome: &mut Outcome, output: &Output, found: Result<B
 
 /// The time from one moment to a later one, whose errors are independent.
 pub(crate) fn time_between(from: Bounded, to: Bounded) -> Bounded {
-    let reaches =
-        |own: Bounded| own.interval.map_or([0.0; 2], |limits| [own.value - limits.low, limits.high - own.value]);
+    let reaches = |own: Bounded| own.interval.map_or([0.0; 2], |limits| limits.reaches(own.value));
     let (time, [earlier, later], [below, above]) = (to.value - from.value, reaches(from), reaches(to));
     let interval = Interval::between((time - below.hypot(later)).max(0.0), time + above.hypot(earlier));
     Bounded { value: time, interval: from.interval.or(to.interval).map(|_| interval) }

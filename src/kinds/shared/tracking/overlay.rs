@@ -5,7 +5,7 @@ use super::timing::time_label;
 use crate::kinds::prelude::*;
 use crate::numerics::interpolate;
 use crate::options::common::GROUP_BY;
-use crate::statistics::distributions::student;
+use crate::statistics::comparison::Variance;
 use crate::text::label;
 
 /// The mean and its 95 % limits. One number has no limits.
@@ -16,9 +16,9 @@ fn mean_of(numbers: impl ExactSizeIterator<Item = f64>) -> (f64, (f64, f64)) {
     if ONE_IN * (all - known.len()) > all {
         known.clear();
     }
-    let (centre, count) = (mean(&known), known.len() as f64);
-    let reach = if count > 1.0 { student(0.975, count - 1.0) * spread(&known) / count.sqrt() } else { f64::NAN };
-    (centre, (centre - reach, centre + reach))
+    let centre = mean(&known);
+    let interval = Variance::of_mean(&known).map(|variance| variance.interval(centre));
+    (centre, interval.map_or((f64::NAN, f64::NAN), |own| (own.low, own.high)))
 }
 
 /// The mean of these columns over the specimens, for the time that all records span. Of one specimen it is over its records.
