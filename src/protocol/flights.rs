@@ -184,7 +184,11 @@ pub(crate) fn for_flights(path: &Arc<Path>) -> Arc<Path> {
         // The noise of a velocity falls as the window's size to the power 1.5.
         let for_noise = size as f64 * (path.greatest_error(VELOCITY, fastest) / speed / MOST_NOISE).powf(2.0 / 3.0);
         let wanted = for_noise.max(WINDOWS_PER_PIXEL * pixel / (speed * path.sampling.frame));
-        path = path.by_quadratic((wanted as usize).min(path.rows() / OF_FRAMES).min(WIDEST).max(size) | 1);
+        let wider = (wanted as usize).min(path.rows() / OF_FRAMES).min(WIDEST) | 1;
+        if wider <= size {
+            break;
+        }
+        path = path.by_quadratic(wider);
     }
     path
 }

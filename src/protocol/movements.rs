@@ -241,6 +241,9 @@ pub(crate) fn least_level(path: &Path) -> f64 {
 
 /// How many gaps a path crosses from rest to rest, and yet at a speed that would have counted, so that each hides a movement.
 pub(crate) fn unseen_movements(path: &Path, movements: &[Movement]) -> usize {
+    if path.gaps().next().is_none() {
+        return 0;
+    }
     let level = extent(movements.iter().filter_map(|own| own.level)).0.max(least_level(path));
     let is_still = |row: usize| {
         movements.get(movements.partition_point(|own| own.rows.end <= row)).is_none_or(|own| own.rows.start > row)

@@ -79,7 +79,8 @@ pub(super) fn set_values(
     });
     set_if_any(outcome, &PUSH_DURATION, push.map(|[start, end]| time_between(start, end)));
     // What another smoother takes off a peak, the adaptive one shows.
-    let sharper = (push.is_ok() && path.smoother != Smoother::Adaptive).then(|| path.sharpened());
+    let has_peaks = push.is_ok() && args.optional(&MASS).is_some();
+    let sharper = (has_peaks && path.smoother != Smoother::Adaptive).then(|| path.sharpened());
     for (index, output) in [&PEAK_FORCE, &PEAK_POWER].into_iter().enumerate() {
         let peak = push.and_then(|push| {
             let mass = args.optional(&MASS).ok_or("it needs `mass`")?;
