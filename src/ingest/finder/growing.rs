@@ -46,6 +46,9 @@ pub(super) struct Growing {
     doubtful: [Vec<u32>; 2],
     /// The rows whose time was written with colons, and is held in seconds.
     timed: Vec<u32>,
+    /// The rows with a mark that is a missing value among numbers, but may be a label among labels.
+    minuses: Vec<u32>,
+    sodium: Vec<u32>,
     /// Whether a time such as `4:10` has made seconds of a column with no plain unit.
     has_clock: bool,
     /// Whether a workbook shows some time as hours and minutes.
@@ -101,6 +104,12 @@ impl Growing {
             self.word_numbers.resize(self.numbers.len(), 0);
             self.word_numbers.push(number);
             *(if cell.is_text() { &mut self.text_cells } else { &mut self.numeric_cells }) += 1;
+        } else if cell.content == Content::Missing {
+            match &*cell.text() {
+                "-" | "–" => self.minuses.push(self.numbers.len() as u32),
+                "Na" => self.sodium.push(self.numbers.len() as u32),
+                _ => {}
+            }
         }
         self.numbers.push(f64::NAN);
     }
@@ -133,7 +142,11 @@ impl Growing {
         self.numeric_cells += later.numeric_cells;
         self.text_cells += later.text_cells;
         self.evidence = self.evidence | later.evidence;
-        self.timed.extend(later.timed.into_iter().map(|row| rows as u32 + row));
+        for (all, own) in
+            [(&mut self.timed, later.timed), (&mut self.minuses, later.minuses), (&mut self.sodium, later.sodium)]
+        {
+            all.extend(own.into_iter().map(|row| rows as u32 + row));
+        }
     }
 
     /// A time such as `4:10`, or a number with its unit, written again as a plain number in the column's unit.
@@ -188,6 +201,15 @@ impl Growing {
         })
     }
 
+    /// Among labels `Na` is one too, and so is `-` beside a `+`.
+    fn restore_labels(&mut self) {
+        let has_plus = self.words.keys().any(|word| word.starts_with('+'));
+        let minuses = if has_plus { std::mem::take(&mut self.minuses) } else { Vec::new() };
+        for (word, rows) in [("-", minuses), ("Na", std::mem::take(&mut self.sodium))] {
+            rows.into_iter().for_each(|row| self.word_numbers[row as usize] = self.number_of(word));
+        }
+    }
+
     pub(super) fn finish(mut self, table: &Table, mark: Option<DecimalMark>, separator: Option<u8>) -> Column {
         let mut fault = None;
         for written in [DecimalMark::Point, DecimalMark::Comma] {
@@ -221,6 +243,9 @@ impl Growing {
 
         if !self.words.is_empty() {
             self.word_numbers.resize(self.numbers.len(), 0);
+        }
+        if self.text_cells > self.numeric_cells {
+            self.restore_labels();
         }
         self.numbers.shrink_to_fit();
         let words = Arc::new(self.take_words());
