@@ -3,6 +3,7 @@
 pub(crate) mod cosines;
 pub(crate) mod dual;
 mod grids;
+pub(crate) mod newton;
 pub(crate) mod non_negative;
 pub(crate) mod orthogonal;
 pub(crate) mod quadrature;

@@ -1,13 +1,15 @@
-//! Statistics of plain numbers: summaries, distributions, intervals and survival.
+//! Statistics of plain numbers: summaries, distributions, intervals, survival and mixed models.
 
 pub(crate) mod comparison;
 pub(crate) mod distributions;
 pub(crate) mod hazard;
 mod interval;
 mod line;
+pub(crate) mod mixed;
 mod parabola;
 mod summary;
 pub(crate) mod survival;
+mod typical;
 
 pub(crate) use interval::{Bounded, Interval};
 pub(crate) use line::Line;
@@ -16,3 +18,4 @@ pub(crate) use summary::{
     OF_MEDIAN, extent, greatest, largest_size, maximum, mean, median, median_error, median_of_three, quantile, range,
     root_mean_square, serial_inflation, spread,
 };
+pub(crate) use typical::Typical;
