@@ -82,7 +82,7 @@ pub(crate) fn is_among(name: &str, names: &str) -> bool {
 
 /// Whether a column of this name says which animal or sample a row is of.
 pub(crate) fn names_specimens(heading: &str) -> bool {
-    const WORDS: &str = "id|ind|individual|animal|subject|specimen|sample|participant|patient|donor|frog|toad|fish|larva|\
+    const WORDS: &str = "id|ind|individual|animal|subject|subj|sub|specimen|sample|participant|patient|donor|frog|toad|fish|larva|\
                          lizard|bird|mouse|rat|insect|gel|cell|tier|probe|individu|échantillon|muestra|amostra|campione|probeta|試料|サンプル|个体|個体|样品|试样";
     // `Frog ID` does, but `frog mass` and `cell type` do not.
     let whole = key(heading);
@@ -94,4 +94,10 @@ pub(crate) fn names_specimens(heading: &str) -> bool {
 pub(crate) fn names_repeats(heading: &str) -> bool {
     const WORDS: &str = "trial|repeat|replicate|rep|run|take|versuch|essai";
     heading.split(|character: char| !character.is_alphanumeric()).any(|word| is_among(word, WORDS))
+}
+
+/// Whether it says when or in what batch a specimen was measured.
+pub(crate) fn names_occasions(heading: &str) -> bool {
+    const WORDS: &str = "day|date|week|month|year|time|session|batch|block|order|observer|operator";
+    names_repeats(heading) || words(heading).into_iter().any(|word| is_among(&heading[word], WORDS))
 }

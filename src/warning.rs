@@ -10,7 +10,10 @@ pub(crate) enum Code {
     PoorPrediction,
     NoSuperposition,
     NoOverlap,
+    Pseudoreplication,
     Undetermined,
+    Aliased,
+    Singular,
     AtBound,
     Pattern,
     Outliers,
@@ -112,6 +115,14 @@ impl Warning {
         let advice = "Repeats are not independent. Say which are of one specimen with `specimen_by`, or set it to \"record\" \
                       if each is its own.";
         Self::new(Code::Specimens, finding, advice).remedy(remedy).on(REPEATS)
+    }
+
+    pub(crate) fn of_many_groups(count: usize) -> Self {
+        let finding = format!("{count} groups are too many to compare every pair");
+        Self {
+            is_note: true,
+            ..Self::new(Code::Method, finding, "Name one as `control`.").remedy(Remedy::ask("control", "NAME"))
+        }
     }
 
     pub(crate) fn remedy(self, remedy: Remedy) -> Self {

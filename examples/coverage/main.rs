@@ -14,7 +14,7 @@ fn main() -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
         println!(
             "| {}{} | {} | {:.1} | {:.1} |",
             case.name,
-            if case.allows_for_shape { " †" } else { "" },
+            if case.is_wide { " †" } else { "" },
             values.join(", "),
             100.0 * tally.poor_fits,
             100.0 * tally.outliers

@@ -60,7 +60,8 @@ class Result:
 
     def _holders(self) -> list[dict[str, Any]]:
         step = self._json["steps"][self._step]
-        return [holder for part in ("groups", "contrasts", "records") for holder in step.get(part, [])]
+        parts = ("terms", "coefficients", "random", "groups", "contrasts", "records")
+        return [holder for part in parts for holder in step.get(part, [])]
 
     def keys(self) -> list[str]:
         """A study's steps; otherwise its values, or if it has none its groups, contrasts and records."""

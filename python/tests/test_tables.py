@@ -133,3 +133,12 @@ def test_read_gives_si_columns_and_phases(folder, root):
     assert [(phase["phase"], phase["slice"]) for phase in sweep.phases] == [("frequency-sweep", slice(0, 19))]
     again, direct = (anuralab.frequency_sweep(source, model="power-law")["firmness"].value for source in (sweep, path))
     assert again == pytest.approx(direct)
+
+
+def test_a_model_of_a_table_has_its_terms_by_name():
+    # Two groups of two, with means 4 apart and a variance of 2, have F = 8.
+    table = pd.DataFrame({"diet": list("aabb"), "force [N]": [1.0, 3.0, 5.0, 7.0]})
+    model = anuralab.mixed_model(table, formula="force ~ diet")
+    assert model["diet"].keys() == ["f", "df", "denominator_df", "p"]
+    assert model["diet"]["f"].value == pytest.approx(8) and model["b vs a"]["mean_difference"].value == pytest.approx(4)
+    assert list(model.table("terms")["df"]) == [1]

@@ -1,5 +1,5 @@
 use super::shared::axes::{named, with_unit, x_and_y};
-use crate::error::Place;
+use super::shared::formula::fault_in;
 use crate::fit::formula::{Formula, Scratch};
 use crate::fit::noise::{Filtered, Noise, White};
 use crate::kinds::base::fitting::Strays;
@@ -40,21 +40,15 @@ fn column(view: &View, name: &str) -> Result<ColumnView> {
     named(view, name)?.map_or_else(|| x_and_y(view).map(|[x, y]| if name == "x" { x } else { y }), Ok)
 }
 
-fn fault(args: &Args, text: &str, span: Range<usize>, message: &str) -> Error {
-    let character = text[..span.start].chars().count() + 1;
-    let within_formula =
-        Error::new(message).at(&Place::underlined(format!("`formula`, character {character}"), text, span));
-    Error::new(within_formula.to_string()).at(&args.place(FORMULA.spec.name))
-}
-
 /// The formula, and the function of y on its left, if it has one.
 fn parse(args: &Args, text: &str) -> Result<(Formula, Option<Formula>)> {
-    let parse =
-        |span: Range<usize>| Formula::parse(text, span).map_err(|error| fault(args, text, error.span, &error.message));
+    let parse = |span: Range<usize>| {
+        Formula::parse(text, span).map_err(|error| fault_in(args, &FORMULA, error.span, &error.message))
+    };
     let Some(equals) = text.find('=') else { return Ok((parse(0..text.len())?, None)) };
     let left = parse(0..equals)?;
     if !left.names.iter().map(|(name, _)| name).eq(["y"]) {
-        return Err(fault(args, text, 0..equals, "the left side must be a function of y alone"));
+        return Err(fault_in(args, &FORMULA, 0..equals, "the left side must be a function of y alone"));
     }
     Ok((parse(equals + 1..text.len())?, Some(left)))
 }
@@ -105,7 +99,7 @@ impl Model {
                 } else {
                     return None;
                 };
-            Some(fault(args, text, span.clone(), &message).advice(advice))
+            Some(fault_in(args, &FORMULA, span.clone(), &message).advice(advice))
         }))?;
         if variables.is_empty() && parameters.len() > 1 {
             let names = list(formula.names.iter().map(|(name, _)| name));

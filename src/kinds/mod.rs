@@ -21,6 +21,7 @@ mod impact;
 mod indentation;
 mod jump;
 mod master_curve;
+mod mixed_model;
 mod oscillation;
 mod pad;
 mod pad_slip;
@@ -66,6 +67,7 @@ pub(crate) static ALL: &[&Kind] = &[
     &curve::KIND,
     &series::KIND,
     &trials::KIND,
+    &mixed_model::KIND,
     &response::KIND,
     &trajectory::KIND,
     &thrust::KIND,

@@ -39,6 +39,7 @@ z = { kind = "sinusoid", track = "y" }
 aa = { kind = "distance", files = "hop.csv", points = ["a", "b"], gravity = "+y", align = "take-off", point = "a" }
 ab = { kind = "angle", files = "hop.csv", points = ["a", "b"], gravity = "+y", align = "take-off", point = "a" }
 r = { kind = "trials", files = "moduli.csv" }
+ac = { kind = "mixed-model", files = "creep.csv", formula = "strain ~ time" }
 p = { kind = "pull-off", files = "ROOT/data/tongue/plates-1.txt", adhesion = "jkr", probe_radius = "1 cm" }
 "#;
 

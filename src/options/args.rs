@@ -1,12 +1,13 @@
 //! How a kind reads its options.
 
-use super::common::{ARTEFACTS, JOINT, PAIRED};
+use super::common::{ARTEFACTS, JOINT, PAIRED, SPECIMEN_VALUE};
 use super::raw::Raw;
 use super::settings::{Content, Level, Link, Settings};
 use super::{BEST, Declaration, Domain, Form, Opt, Spec};
 use crate::error::{Error, Place, Result};
 use crate::laws::Law;
 use crate::remedy::Remedy;
+use crate::statistics::Typical;
 use crate::text::in_series;
 use crate::units;
 use crate::units::Quantity;
@@ -105,6 +106,15 @@ impl<'a> Args<'a> {
 
     pub(crate) fn is_paired(&self) -> bool {
         self.of_any_kind(PAIRED.spec.name) == Some(true)
+    }
+
+    pub(crate) fn specimen_value(&self) -> Typical {
+        match self.of_any_kind::<String>(SPECIMEN_VALUE.spec.name).as_deref() {
+            Some("median") => Typical::Median,
+            Some("max") => Typical::Greatest,
+            Some("min") => Typical::Least,
+            _ => Typical::Mean,
+        }
     }
 
     /// Whether the artefacts that are found are to be mended. A kind without the option mends none.

@@ -122,6 +122,11 @@ pub(crate) const SPECIMEN_BY: Opt<String> = option(
     Form::Text,
     "The label that names the animal or sample; by default each file, split value or named test is one",
 );
+pub(crate) const SPECIMEN_VALUE: Opt<String> = choice(
+    "specimen_value",
+    &["mean", "median", "max", "min"],
+    "What stands for a specimen's records, value by value; by default their mean",
+);
 pub(crate) const GROUP_BY: Opt<Vec<String>> =
     option("group_by", Form::Names, "One or more labels, from `labels`, `specimens` or the data, that make the groups");
 pub(crate) const CONTROL: Opt<String> =
@@ -135,6 +140,7 @@ pub(crate) const SELECTING: OptionSet = &[
     SPECIMENS.spec,
     LABELS.spec,
     SPECIMEN_BY.spec,
+    SPECIMEN_VALUE.spec,
     GROUP_BY.spec,
     CONTROL.spec,
     PAIRED.spec,

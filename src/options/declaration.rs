@@ -47,6 +47,8 @@ pub(crate) struct Reads {
     pub(crate) ordered_by: Option<&'static str>,
     /// Whether each row is a record, with the other columns as its labels.
     pub(crate) is_by_row: bool,
+    /// Whether the rows of all its records are one table, of which the kind makes its own groups and contrasts.
+    pub(crate) is_one_table: bool,
     /// A value against which to draw others, record by record.
     pub(crate) trends: Option<(&'static str, &'static [&'static str])>,
 }
@@ -64,12 +66,17 @@ impl Reads {
             replicates: true,
             ordered_by: None,
             is_by_row: false,
+            is_one_table: false,
             trends: None,
         }
     }
 
-    pub(crate) fn has_means(&self) -> bool {
+    pub(crate) fn has_specimen_values(&self) -> bool {
         self.replicates && self.ordered_by.is_none()
+    }
+
+    pub(crate) fn has_means(&self) -> bool {
+        self.has_specimen_values() && !self.is_one_table
     }
 }
 

@@ -157,6 +157,11 @@ impl Spec {
         }
     }
 
+    /// For a kind in which it does something of its own.
+    pub(crate) const fn helped(self, help: &'static str) -> Self {
+        Self { help, ..self }
+    }
+
     pub(crate) fn can_be_swept(&self) -> bool {
         self.sweepable || self.variable_unit().is_some()
     }

@@ -55,6 +55,8 @@ pub(crate) struct Layer {
 pub(crate) struct Figure {
     pub(crate) name: Name,
     pub(crate) title: Name,
+    /// How to read it, where its title does not say.
+    pub(crate) caption: Name,
     pub(crate) x: Axis,
     pub(crate) y_label: Name,
     pub(crate) y_log: bool,
@@ -106,6 +108,7 @@ impl Figure {
         Self {
             name: name.into(),
             title: title.into(),
+            caption: "".into(),
             x,
             y_label: y_label.into(),
             y_log: false,
@@ -172,6 +175,10 @@ impl Figure {
     pub(crate) fn x_label(mut self, label: impl Into<Name>) -> Self {
         self.x.label = label.into();
         self
+    }
+
+    pub(crate) fn caption(self, caption: impl Into<Name>) -> Self {
+        Self { caption: caption.into(), ..self }
     }
 
     pub(crate) fn log(mut self, x: bool, y: bool) -> Self {

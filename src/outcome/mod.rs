@@ -1,5 +1,6 @@
 //! What a kind returns: values, tables, descriptions of figures, and warnings. It draws and prints nothing.
 
+mod analysis;
 mod draws;
 mod estimate;
 mod figure;
@@ -12,6 +13,7 @@ mod whole;
 
 pub(crate) use crate::statistics::Interval;
 pub(crate) use crate::warning::{Code, Warning};
+pub(crate) use analysis::{Account, Analysis, Dots, Finding, List, Spread};
 pub(crate) use draws::{Drawing, Draws, Lazy, Terms, percentiles};
 pub(crate) use estimate::{Estimate, Name, PValues, Scatter, draws_within, ratio, set_draws};
 pub(crate) use figure::{Figure, Layer, Shade, Style};

@@ -14,6 +14,8 @@ pub(crate) enum Cells {
     /// NaN is an empty cell.
     Numbers(Arc<dyn Fn(usize) -> f64 + Send + Sync>),
     Words(Arc<dyn Fn(usize) -> &'static str + Send + Sync>),
+    /// The user's own text.
+    Labels(Arc<[String]>),
 }
 
 #[derive(Clone)]
@@ -32,8 +34,12 @@ impl Field {
         if let Cells::Numbers(number) = &self.cells { number(row) } else { f64::NAN }
     }
 
-    pub(crate) fn word(&self, row: usize) -> Option<&'static str> {
-        if let Cells::Words(word) = &self.cells { Some(word(row)) } else { None }
+    pub(crate) fn word(&self, row: usize) -> Option<&str> {
+        match &self.cells {
+            Cells::Numbers(_) => None,
+            Cells::Words(word) => Some(word(row)),
+            Cells::Labels(labels) => Some(&labels[row]),
+        }
     }
 }
 
@@ -97,17 +103,19 @@ impl Series {
     }
 
     pub(crate) fn words(
-        mut self,
+        self,
         name: &'static str,
         word: impl Fn(usize) -> &'static str + Send + Sync + 'static,
     ) -> Self {
-        self.fields.push(Field {
-            name: name.into(),
-            unit: "".into(),
-            cells: Cells::Words(Arc::new(word)),
-            coarse: false,
-            banded: false,
-        });
+        self.text(name.into(), Cells::Words(Arc::new(word)))
+    }
+
+    pub(crate) fn labels(self, name: impl Into<Name>, labels: Arc<[String]>) -> Self {
+        self.text(name.into(), Cells::Labels(labels))
+    }
+
+    fn text(mut self, name: Name, cells: Cells) -> Self {
+        self.fields.push(Field { name, unit: "".into(), cells, coarse: false, banded: false });
         self
     }
 
@@ -164,6 +172,7 @@ impl Series {
                     let kept: Vec<&str> = rows().map(|row| word(row)).collect();
                     Cells::Words(Arc::new(move |row| kept[row]))
                 }
+                Cells::Labels(labels) => Cells::Labels(rows().map(|row| labels[row].clone()).collect()),
             };
             Field { cells, ..field.clone() }
         };

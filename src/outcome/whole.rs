@@ -59,6 +59,8 @@ pub(crate) struct Outcome {
     /// Those of its joint fit, which its step or group gives once.
     pub(crate) joint_warnings: Vec<Warning>,
     pub(crate) counts: Option<Counts>,
+    /// If it is one fit through several specimens, its residual degrees of freedom. Its own intervals are then its group's.
+    pub(crate) freedom_across: Option<f64>,
     /// The law that was fitted, where the kind has several.
     pub(crate) law: Option<&'static Law>,
     pub(crate) terms: Option<Terms>,

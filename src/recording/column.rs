@@ -164,6 +164,11 @@ impl ColumnView {
         self.cells().label(row)
     }
 
+    /// Whether a cell is text, and no number. `None` if it is empty.
+    pub(crate) fn holds_text(&self, row: usize) -> Option<bool> {
+        self.cells().is_filled(row).then(|| self.cells().word(row).is_some())
+    }
+
     /// A cell's number as written, and whether it is only a lower bound, as `>300` is. NaN if it is empty.
     pub(crate) fn number_or_bound(&self, row: usize) -> Result<(f64, bool)> {
         let Some(word) = self.cells().word(row) else { return Ok((self.cells().number(row), false)) };

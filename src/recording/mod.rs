@@ -27,11 +27,11 @@ pub(crate) use filters::Filter;
 pub(crate) use guesses::Guess;
 pub(crate) use map::{chosen_pixels, prepare_pixel};
 pub(crate) use marks::LineMark;
-pub(crate) use observed::{Channel, Observed, fingerprint, left_out};
-pub(crate) use options::{Derivation, Fixture, Gain, ReadingOptions, Splitting, Tracking, WantedLabel};
+pub(crate) use observed::{Channel, Observed, fingerprint, is_outside, left_out};
+pub(crate) use options::{Carried, Derivation, Fixture, Gain, ReadingOptions, Splitting, Tracking, WantedLabel};
 pub(crate) use part::Part;
 pub(crate) use prepare::{PASSED_OVER, Prepared, prepare};
-pub(crate) use splitting::{likely_split, near_twins};
+pub(crate) use splitting::{case_twins, likely_split, near_twins};
 pub(crate) use test::Recording;
 pub(crate) use track::{COORDINATES, Footage, Point, PointMovements, Sighting, Units, Wanted};
 

@@ -63,6 +63,9 @@ impl<K: AsRef<str>> IndexMut<K> for Observed {
 }
 
 impl Observed {
+    /// Up to this share of the rows, their loss widens no interval by more than a fortieth.
+    pub(crate) const FEW_LOST: f64 = 0.05;
+
     /// For rows that are made from others.
     pub(crate) fn derived(place: Place, channels: Vec<Channel>, lines: Vec<u32>, warnings: Vec<Warning>) -> Self {
         Self { place, channels, lines, warnings, ..Self::default() }
@@ -150,9 +153,7 @@ impl Observed {
         for name in names {
             marks.iter_mut().zip(&self[name]).for_each(|(mark, number)| *mark &= passes(*number));
         }
-        /// Up to this share of the rows, their loss widens no interval by more than a fortieth.
-        const FEW: f64 = 0.05;
-        let is_note = marks.iter().filter(|mark| !**mark).count() as f64 <= FEW * marks.len() as f64;
+        let is_note = marks.iter().filter(|mark| !**mark).count() as f64 <= Self::FEW_LOST * marks.len() as f64;
         if let Some(warning) = self.keep_marked(reason, &marks) {
             let advice = "The values rest on the rest. Check those lines, or leave that part out with `range`.";
             (warning.is_note, warning.advice) = (is_note, if is_note { String::new() } else { advice.into() });
@@ -237,6 +238,11 @@ impl Observed {
         let error = Error::new(format!("too few points: {} usable, and at least {needed} are needed", self.rows()));
         Err(error.advice(format!("Measure more points, or widen `range`.{}", self.dropped())).at(&self.place))
     }
+}
+
+/// A missing number is not outside its limits, and neither is one that only rounding puts there.
+pub(crate) fn is_outside(number: f64, [low, high]: [f64; 2]) -> bool {
+    number < low - 1e-12 * low.abs() || number > high + 1e-12 * high.abs()
 }
 
 /// The warning that counts the lines that are not marked.

@@ -76,6 +76,7 @@ pub(crate) struct Splitting {
     pub(crate) role: Option<Role>,
     pub(crate) picked: Vec<String>,
     pub(crate) labels: Vec<WantedLabel>,
+    pub(crate) carried: Vec<Carried>,
     /// Whether a record is a whole group of specimens, and so is known by its label even if there is no other.
     pub(crate) is_by_group: bool,
     /// Whether a column of names parts a table unasked.
@@ -92,6 +93,15 @@ pub(crate) struct WantedLabel {
     /// Whether it can be nothing but a column.
     pub(crate) is_required: bool,
     pub(crate) splits: bool,
+}
+
+/// A further column of labels that may have been typed only where they change.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Carried {
+    /// Its own, or one that `columns` gives it.
+    pub(crate) name: String,
+    /// Whether numbers in it would be measurements, of which an empty cell has none.
+    pub(crate) is_only_text: bool,
 }
 
 impl ReadingOptions {

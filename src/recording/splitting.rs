@@ -3,13 +3,14 @@
 use super::column::ColumnView;
 use super::part::Part;
 use crate::error::{Error, Result};
+use crate::grouping::grouped;
 use crate::ingest::vocabulary::MARKER_NAMES;
 use crate::protocol::TEMPERATURE;
 use crate::spelling::names_repeats;
-use crate::text::{counted, label_key};
+use crate::text::{counted, label_key, list};
 use crate::warning::{Code, Warning};
 use rayon::prelude::*;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -77,7 +78,11 @@ impl Part {
         let named =
             options.splitting.labels.iter().map(|own| &own.name).chain(options.filters.iter().map(|own| &own.name));
         let columns = named.filter_map(|name| self.label_column(name)).chain(self.splitting_column().ok().flatten());
-        Vec::from_iter(columns).iter().for_each(|column| self.carry_down(column));
+        let further = options.splitting.carried.iter().filter_map(|own| {
+            let column = self.given(&own.name).ok()?.or_else(|| self.column(&own.name).ok())?;
+            (!own.is_only_text || column.is_text()).then_some(column)
+        });
+        Vec::from_iter(columns.chain(further)).iter().for_each(|column| self.carry_down(column));
     }
 
     /// A label that was typed once holds until the next one or an empty line, as merged cells are saved. Such a column
@@ -153,6 +158,10 @@ impl Part {
         }
         let mut warnings = self.warnings.clone();
         warnings.extend(near_twins(labelled.iter().filter_map(|(label, _)| label.as_ref())));
+        let (cells, rows) = (column.cells(), 0..self.rows());
+        warnings.extend(case_twins(
+            rows.filter(|&row| row == 0 || !cells.is_same(row, row - 1)).filter_map(|row| cells.word(row)),
+        ));
         warnings.extend(unlabelled.first().map(|(_, rows)| {
             let (count, line) = (counted(rows.len(), "row"), self.lines()[rows[0]]);
             let finding = format!("{count} of the table left out: no `{}` (the first on line {line})", column.title());
@@ -211,4 +220,19 @@ pub(crate) fn near_twins<'a>(labels: impl Iterator<Item = &'a String>) -> Option
         format!("`{first}` and `{second}` are taken as different labels"),
         "If they are one, spell them alike.",
     ))
+}
+
+/// Labels that differ only in letter case are one. That is rightly so for words, but genotypes such as `Aa` and `AA` are two.
+pub(crate) fn case_twins<'a>(labels: impl Iterator<Item = &'a str>) -> Option<Warning> {
+    /// `AaBb` has so many different letters, and hardly any word.
+    const MOST_LETTERS: usize = 2;
+    let spellings = grouped(labels.map(str::trim), |label| *label).into_iter().map(|(label, _)| label);
+    let is_code = |key: &str| {
+        let letters = HashSet::<char>::from_iter(key.chars().filter(|own| *own != '/'));
+        key.is_ascii() && letters.len() <= MOST_LETTERS && letters.iter().all(char::is_ascii_alphabetic) && key != "no"
+    };
+    let (_, twins) =
+        grouped(spellings, |label| label_key(label)).into_iter().find(|(key, own)| own.len() > 1 && is_code(key))?;
+    let advice = "If they are different, as genotypes are, rename one: letter case does not tell labels apart.";
+    Some(Warning::new(Code::Specimens, format!("{} are taken as one label", list(twins)), advice))
 }

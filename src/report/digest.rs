@@ -2,8 +2,9 @@
 
 use crate::grouping::grouped;
 use crate::options::{Basis, Prominence, Setting};
-use crate::outcome::{Code, Counts, Estimate, Name, Outcome, PValues, RMS_RESIDUAL, Warning};
+use crate::outcome::{Code, Counts, Estimate, List, Name, Outcome, PValues, RMS_RESIDUAL, Warning};
 use crate::results::{Contrast, DIFFERENCE, RATIO, RMSE, Record, Results, Step};
+use crate::statistics::Typical;
 use crate::text::{clip, counted};
 use crate::units::display;
 
@@ -70,6 +71,10 @@ type Outcomes<'a> = Vec<(&'a Record, &'a Outcome)>;
 /// The records, the worst fits first if there are more than `most`.
 pub(super) fn worst_first(step: &Step, most: usize) -> Outcomes<'_> {
     worst_of(step.outcomes().collect(), most)
+}
+
+pub(super) fn entries(list: &List<Record>) -> impl Iterator<Item = (&Record, &Outcome)> {
+    list.entries.iter().filter_map(|entry| Some((entry, entry.counted()?)))
 }
 
 /// Those that still have their curves.
@@ -150,13 +155,23 @@ pub(super) fn has_mean(step: &Step) -> bool {
 /// What the step's own values are.
 pub(super) fn nature(step: &Step) -> String {
     let count = step.outcomes().filter(|(_, outcome)| !outcome.left_out).count();
+    if let Some(analysed) = &step.analysed {
+        return analysed.account.basis.clone();
+    }
+    if let Some(count) = step.specimen_count().filter(|_| step.is_across()) {
+        return format!("through {}", counted(count, "specimen"));
+    }
+    let typical = step.args().specimen_value();
     match step.kind.reads {
         _ if count <= 1 => String::new(),
         Some(reading) if reading.ordered_by.is_some() => format!("from {count} records"),
         Some(reading) if !reading.replicates => format!("over {count} groups"),
         _ if step.is_joint() && step.kind.fits() => format!("one fit to {count} records"),
         _ => match step.whole.counts {
-            Some(Counts { specimens: 1, .. }) => format!("mean of {count} records of one specimen"),
+            Some(Counts { specimens: 1, .. }) => format!("{} of {count} records of one specimen", typical.noun()),
+            Some(Counts { specimens, .. }) if specimens < count && typical != Typical::Mean => {
+                format!("mean of the {}s of {specimens} specimens, {count} records", typical.noun())
+            }
             Some(Counts { specimens, .. }) if specimens < count => {
                 format!("mean of {specimens} specimens, {count} records")
             }

@@ -114,8 +114,10 @@ pub(super) fn rows(step: &Step, room: Room) -> Vec<Row> {
             )
         },
     );
-    if has_no_mean { apart(step, room) } else { Vec::new() }
-        .into_iter()
+    let findings = step.analysed.iter().flat_map(|analysed| &analysed.account.findings);
+    findings
+        .map(|own| Row { name: own.question.clone(), value: own.result.clone(), ..Row::default() })
+        .chain(if has_no_mean { apart(step, room) } else { Vec::new() })
         .chain(contrasts(step, room))
         .chain(own)
         .collect()

@@ -2,7 +2,7 @@
 
 use super::{VERSION, digest};
 use crate::options::{Content, Level, Setting};
-use crate::outcome::{Estimate, Outcome, Warning};
+use crate::outcome::{Estimate, List, Outcome, Warning};
 use crate::results::{Check, Record, Results, Step};
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
@@ -177,6 +177,8 @@ fn step(results: &Results, step: &Step, records: Value) -> Value {
         ("inputs", Some(step.inputs.iter().map(|(path, hash)| json!({ "path": path, "sha256": hash })).collect())),
     ]);
     if let (Some(head), Value::Object(tail)) = (head.as_object_mut(), tail) {
+        let entries = |list: &List<Record>| list.entries.iter().map(|entry| record(results, step, entry)).collect();
+        head.extend(step.lists().map(|list| (list.name.to_string(), entries(list))));
         head.extend(tail);
     }
     head

@@ -2,7 +2,7 @@
 
 use super::digest;
 use super::digest::in_words;
-use crate::outcome::{Name, Outcome, Series};
+use crate::outcome::{Account, Finding, Name, Outcome, Series};
 use crate::results::{Check, Record, Results, Step, Verdict};
 use crate::text::{clip, counted, list};
 use anstyle::{AnsiColor, Style};
@@ -63,22 +63,28 @@ fn values(outcome: &Outcome) -> String {
     columns(&outcome.values.iter().map(row).collect::<Vec<_>>()) + &ranking
 }
 
-/// A line per record: its first value with the interval, and the next few without.
-fn records(heading: &str, records: &[(&Record, &Outcome)]) -> String {
+fn findings(account: &Account) -> String {
+    let row = |own: &Finding| vec![own.name.clone(), own.result.clone(), own.question.clone()];
+    columns(&Vec::from_iter(account.findings.iter().map(row)))
+}
+
+/// A line per record: its first `in_full` values with their intervals, and the next few without.
+fn records(heading: &str, records: &[(&Record, &Outcome)], in_full: usize) -> String {
     let mut names = digest::value_names(records.iter().map(|(_, outcome)| *outcome));
     names.retain(|(name, _)| {
         records.iter().any(|(_, outcome)| outcome.value(name).is_some_and(|estimate| !estimate.value.is_nan()))
     });
     let names = &names[..names.len().min(5)];
     let row = |(record, outcome): &(&Record, &Outcome)| {
-        let cell = |(index, (name, _)): (usize, &(&Name, _))| match outcome
-            .value(name)
-            .map(|estimate| (estimate.is_open(), estimate.value == 0.0 && estimate.note.is_some(), in_words(estimate)))
-        {
-            Some((is_open, is_noted, (value, detail))) if (index == 0 || is_open || is_noted) && !detail.is_empty() => {
-                format!("{value} ({detail})")
+        let cell = |(index, (name, _)): (usize, &(&Name, _))| {
+            let Some(estimate) = outcome.value(name) else { return String::new() };
+            let is_telling = if estimate.note.is_some() { estimate.value == 0.0 } else { index < in_full };
+            match in_words(estimate) {
+                (value, detail) if (index == 0 || estimate.is_open() || is_telling) && !detail.is_empty() => {
+                    format!("{value} ({detail})")
+                }
+                (value, _) => value,
             }
-            other => other.map(|(.., (value, _))| value).unwrap_or_default(),
         };
         let name = clip(&record.name, 48) + if record.in_sample { " (in-sample)" } else { "" };
         [name]
@@ -120,9 +126,10 @@ fn contrasts(step: &Step) -> String {
             ]);
         }
     }
-    let has_differences = rows.iter().any(|row| !row[2].is_empty());
-    let header =
-        ["contrast", "value", if has_differences { "difference" } else { "" }, "ratio"].map(str::to_string).to_vec();
+    let heading = |column: usize, name: &str| {
+        if rows.iter().any(|row| !row[column].is_empty()) { name.into() } else { String::new() }
+    };
+    let header = vec!["contrast".into(), "value".into(), heading(2, "difference"), heading(3, "ratio")];
     let more = step
         .contrasts
         .len()
@@ -136,11 +143,14 @@ pub(crate) fn step_summary(step: &Step) -> String {
     let details = [
         Some(step.kind.name.to_string()).filter(|kind| *kind != step.name),
         step.whole.model().map(str::to_string),
-        Some(if step.whole.values.is_empty() || step.records.len() == 1 {
-            counted(step.records.len(), "record")
-        } else {
-            digest::nature(step)
-        })
+        Some(
+            if step.analysed.is_none() && !step.is_across() && (step.whole.values.is_empty() || step.records.len() == 1)
+            {
+                counted(step.records.len(), "record")
+            } else {
+                digest::nature(step)
+            },
+        )
         .filter(|nature| !nature.is_empty()),
         (failed > 0).then(|| format!("{failed} failed")),
         step.simulated.then(|| "simulated data".into()),
@@ -149,7 +159,7 @@ pub(crate) fn step_summary(step: &Step) -> String {
         "{BOLD}{}{BOLD:#} ({})\n{}",
         step.name,
         details.into_iter().flatten().collect::<Vec<_>>().join(", "),
-        values(&step.whole)
+        step.analysed.as_ref().map_or_else(|| values(&step.whole), |analysed| findings(&analysed.account))
     );
     if step.kind.values().is_empty() {
         let tables =
@@ -159,18 +169,27 @@ pub(crate) fn step_summary(step: &Step) -> String {
         };
         text += &columns(&tables.map(row).collect::<Vec<_>>());
     }
-    text += &records("group", &step.group_outcomes().take(5 * MOST_RECORDS).collect::<Vec<_>>());
+    let in_full = if step.analysed.is_some() || step.is_across() { 3 } else { 1 };
+    text += &records("group", &step.group_outcomes().take(5 * MOST_RECORDS).collect::<Vec<_>>(), in_full);
     if step.records.len() > 1
         && (step.groups.is_empty() || step.records.len() <= MOST_RECORDS)
         && !(step.is_joint() && step.kind.fits())
+        && !step.is_across()
+        && step.analysed.is_none()
     {
-        text += &records("record", &digest::worst_first(step, MOST_RECORDS));
+        text += &records("record", &digest::worst_first(step, MOST_RECORDS), in_full);
         text.extend(
             digest::selection(step, MOST_RECORDS)
                 .map(|chosen| format!("  {chosen}. The tables and --json have all.\n")),
         );
     }
     text += &contrasts(step);
+    for list in step.lists().filter(|list| !list.is_in_findings) {
+        text += &records(list.noun, &Vec::from_iter(digest::entries(list).take(MOST_RECORDS)), in_full);
+        let more = list.entries.len().checked_sub(MOST_RECORDS + 1);
+        text.extend(more.map(|more| format!("  The tables and --json have {} more.\n", more + 1)));
+    }
+    text.extend(step.analysed.as_ref().map(|_| values(&step.whole)));
     for (reason, names) in digest::exclusions(step).into_iter().take(MOST_RECORDS) {
         text += &harmless(&format!("  left out ({}): {}", clip(reason, 100), list(names)));
         text.push('\n');

@@ -10,9 +10,9 @@ mod used;
 
 pub(crate) use check::{Check, Verdict};
 pub(crate) use measures::{
-    DIFFERENCE, LEADING_VALUES, MEASURES, MEDIAN_RATIO, RATIO, RMSE, VERSUS, compared_value, is_measure, unlike_mean,
+    DIFFERENCE, LEADING_VALUES, MEASURES, MEDIAN_RATIO, RATIO, RMSE, compared_value, is_measure, unlike_mean,
 };
 pub(crate) use reference::{Picked, Reference, operands};
-pub(crate) use step::{Contrast, Excluded, Origin, Record, Step, Swept};
+pub(crate) use step::{Analysed, Contrast, Excluded, Origin, Record, Step, Swept};
 pub use study::{Results, Value};
 pub(crate) use used::{Overview, OverviewChannel, Used};

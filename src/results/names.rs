@@ -1,40 +1,13 @@
 //! What records are called, and which of them a name means.
 
-use crate::text::{label_key, natural_key};
-use crate::units;
-use crate::units::Quantity;
+use crate::text::label_key;
+use crate::units::names::is_same_quantity;
+pub(crate) use crate::units::names::key;
 use std::collections::{HashMap, HashSet};
-
-/// A label, or a number however it is written.
-pub(crate) fn key(text: &str) -> String {
-    text.trim().parse::<f64>().map_or_else(|_| label_key(text), |number| number.to_string())
-}
 
 /// Every run of consecutive parts, joined by `/`, the shorter first.
 pub(crate) fn runs(parts: &[String]) -> impl Iterator<Item = String> {
     (1..=parts.len()).flat_map(|length| parts.windows(length)).map(|run| run.join("/"))
-}
-
-/// `2 Hz` and `2.0 Hz`, or `1 g` and `1000 mg`.
-pub(crate) fn is_same_quantity(first: &str, second: &str) -> bool {
-    in_si(first)
-        .zip(in_si(second))
-        .is_some_and(|((unit, a), (other, b))| unit == other && (a - b).abs() <= 1e-9 * a.abs())
-}
-
-fn in_si(text: &str) -> Option<(String, f64)> {
-    let quantity = Quantity::parse(text).ok()?;
-    units::to_si(&quantity.unit).map(|(unit, conversion)| (unit, conversion.apply(quantity.value))).ok()
-}
-
-/// Sorts by size if all names are quantities of one dimension, and else with `7d` before `21d`.
-pub(crate) fn sort_naturally<T>(items: &mut [T], name: impl Fn(&T) -> &str) {
-    items.sort_by_cached_key(|item| natural_key(name(item)));
-    let units: Option<HashSet<String>> = items.iter().map(|item| in_si(name(item)).map(|(unit, _)| unit)).collect();
-    if units.is_some_and(|units| units.len() == 1) {
-        let size = |item: &T| in_si(name(item)).map_or(0.0, |(_, size)| size);
-        items.sort_by(|a, b| size(a).total_cmp(&size(b)));
-    }
 }
 
 /// Whether `wanted` is the first few parts, each perhaps in another unit. A `/` may also belong to a unit.

@@ -4,12 +4,14 @@ use super::measures::{RATIO, VERSUS, compared_value, is_measure, unlike_mean};
 use super::names;
 use super::step::{Record, Step};
 use crate::error::{Error, Result};
-use crate::options::common::CALIBRATE;
+use crate::grouping::grouped;
+use crate::options::common::{CALIBRATE, SPECIMEN_BY};
 use crate::options::{BEST, Link, Linked, Settings};
 use crate::outcome::{Code, Estimate, Outcome, RMS_RESIDUAL, UNIT_OF_DATA, Warning};
 use crate::statistics::extent;
 use crate::text::label_key;
 use crate::text::list;
+use crate::warning::REPEATS;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -80,6 +82,29 @@ impl Reference {
         let is_spelled = step.groups.iter().any(|group| label_key(&group.name) == label_key(wanted));
         let read = if is_spelled { label_key } else { names::key };
         let is_named = |record: &&Record| read(&record.name) == read(wanted);
+        if step.analysed.is_some() {
+            // A term, its coefficient and a group may have one name. Their values' names differ.
+            let all = || {
+                step.lists()
+                    .flat_map(|list| &list.entries)
+                    .chain(&step.groups)
+                    .chain(step.contrasts.iter().map(|own| &own.record))
+            };
+            let values =
+                Vec::from_iter(all().filter(is_named).flat_map(|own| &own.outcome).flat_map(|own| own.values.clone()));
+            let unknown = || {
+                Error::unknown(
+                    &format!("part of `{}`", step.name),
+                    wanted,
+                    grouped(all(), |own| &own.name).iter().map(|(name, _)| name),
+                )
+            };
+            return if values.is_empty() {
+                Err(unknown())
+            } else {
+                Ok(of(Vec::new(), &Arc::new(Outcome { values, ..Outcome::default() })))
+            };
+        }
         if let Some(group) = step.groups.iter().find(is_named) {
             // A group is often named as its first record is.
             if step.records.iter().any(|record| is_named(&record) && record.group.as_ref() != Some(&group.name)) {
@@ -158,8 +183,13 @@ impl<'a> Picked<'a> {
         if let Some(estimate) = self.whole.value(name) {
             return Ok(estimate.clone());
         }
-        let holders =
-            self.step.groups.iter().filter(|_| self.name == self.step.name).chain(self.records.iter().copied());
+        let holders = self
+            .step
+            .groups
+            .iter()
+            .chain(self.step.lists().flat_map(|list| &list.entries))
+            .filter(|_| self.name == self.step.name)
+            .chain(self.records.iter().copied());
         let holders: Vec<&String> =
             holders.filter(|record| record.value(name).is_some()).map(|record| &record.name).collect();
         match holders.first().copied() {
@@ -179,7 +209,7 @@ impl<'a> Picked<'a> {
                     .iter()
                     .take(1)
                     .flat_map(|record| &record.outcome)
-                    .chain(compared.map(|_| &self.whole))
+                    .chain((compared.is_some() || self.step.analysed.is_some()).then_some(&self.whole))
                     .flat_map(|outcome| &outcome.values)
                     .map(|(name, _)| name),
             )),
@@ -217,7 +247,22 @@ impl<'a> Picked<'a> {
             records: self.records.iter().filter_map(|record| record.linked()).collect(),
             whole: self.whole.clone(),
             is_mean: self.is_mean,
+            specimen_column: self.specimen_column(),
         }
+    }
+
+    /// See [`Link::specimen_column`]. It is the step's own label, unless its groups use one label for different specimens.
+    pub(crate) fn specimen_column(&self) -> Option<String> {
+        let step = self.step;
+        let has_label = |name: &str| {
+            let is_it = |(own, _): &(String, String)| label_key(own) == label_key(name);
+            self.records.iter().any(|record| record.labels.iter().chain(&record.columns).any(is_it))
+        };
+        let labels = grouped(&step.specimens, |specimen| label_key(specimen.specimen())).len();
+        let own =
+            step.text(SPECIMEN_BY.spec.name).filter(|name| has_label(name) && step.specimen_count() == Some(labels));
+        let name = own.unwrap_or_else(|| if has_label("specimen") { "step_specimen" } else { "specimen" }.into());
+        step.warnings.iter().all(|warning| !warning.is_on(REPEATS)).then_some(name)
     }
 
     pub(crate) fn name(&self) -> &str {

@@ -1,10 +1,11 @@
 //! A step that has run, with its records and groups.
 
+use super::measures::VERSUS;
 use super::used::{Overview, Used};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::options::{Args, Basis, Declaration, Labelling, Settings};
-use crate::outcome::{Estimate, Outcome, Warning};
+use crate::outcome::{Account, Estimate, List, Outcome, Spread, Warning};
 use crate::pixel::Pixel;
 use crate::text::label_key;
 use crate::units::ZERO_CELSIUS;
@@ -22,9 +23,11 @@ pub(crate) struct Step {
     pub(crate) whole: Arc<Outcome>,
     pub(crate) records: Vec<Record>,
     pub(crate) groups: Vec<Record>,
-    /// Each specimen once in each of its groups, with the means of its records.
+    /// Each specimen once in each of its groups, with the `specimen_value` of its records.
     pub(crate) specimens: Vec<Record>,
     pub(crate) contrasts: Vec<Contrast>,
+    /// What its kind has to say, if that has analysed its rows as one table.
+    pub(crate) analysed: Option<Analysed>,
     pub(crate) excluded: Vec<Excluded>,
     /// The first few of the tests that were used only in part, and how many there are.
     pub(crate) overviews: (Vec<Overview>, usize),
@@ -43,11 +46,27 @@ pub(crate) struct Step {
     pub(crate) digest: Digest,
 }
 
+pub(crate) struct Analysed {
+    /// The step's own values, as a row of a table.
+    pub(crate) whole: Record,
+    pub(crate) account: Account,
+    pub(crate) lists: Vec<List<Record>>,
+    pub(crate) spread: Spread,
+}
+
 /// One group against another.
 pub(crate) struct Contrast {
     /// The group that is compared with, and then the other.
     pub(crate) groups: [String; 2],
     pub(crate) record: Record,
+}
+
+impl Contrast {
+    /// With no values yet.
+    pub(crate) fn new(groups: [String; 2], settings: &Arc<Settings>) -> Self {
+        let [base, other] = &groups;
+        Self { record: Record::new(&format!("{other}{VERSUS}{base}"), settings), groups }
+    }
 }
 
 /// A record that the user has left out.
@@ -169,6 +188,7 @@ impl Step {
             overviews: Default::default(),
             specimens: Vec::new(),
             contrasts: Vec::new(),
+            analysed: None,
             excluded: Vec::new(),
             error: None,
             simulated: false,
@@ -239,6 +259,15 @@ impl Step {
         self.contrasts.iter().filter_map(|Contrast { record, .. }| Some((record, record.outcome.as_deref().ok()?)))
     }
 
+    pub(crate) fn lists(&self) -> impl Iterator<Item = &List<Record>> {
+        self.analysed.iter().flat_map(|analysed| &analysed.lists)
+    }
+
+    /// Whether each of its records is one fit through several specimens.
+    pub(crate) fn is_across(&self) -> bool {
+        self.outcomes().next().is_some_and(|(_, outcome)| outcome.freedom_across.is_some())
+    }
+
     /// Whether any specimen has several records.
     pub(crate) fn has_repeats(&self) -> bool {
         self.specimens.iter().filter_map(|specimen| specimen.counted()?.counts).any(|counts| counts.records > 1)
@@ -246,6 +275,14 @@ impl Step {
 
     /// `None` for a step that has no measurement behind it, or whose records are whole groups.
     pub(crate) fn specimen_count(&self) -> Option<usize> {
+        if self.analysed.is_some() {
+            return self.whole.counts.map(|counts| counts.specimens);
+        }
+        if self.is_across() {
+            return Some(
+                self.outcomes().filter_map(|(_, outcome)| outcome.counts).map(|counts| counts.specimens).sum(),
+            );
+        }
         let is_paired = self.args().is_paired();
         let keys =
             self.specimens.iter().map(Record::specimen_key).map(|(group, name)| (group.filter(|_| !is_paired), name));

@@ -6,6 +6,9 @@ use super::distributions::{student, two_sided};
 use super::interval::Interval;
 use super::summary::spread;
 
+/// Every pair of more groups than this is over a thousand contrasts, which nobody reads.
+pub(crate) const MOST_GROUPS: usize = 45;
+
 /// An estimate's variance, and how well that is known.
 #[derive(Clone, Copy)]
 pub(crate) struct Variance {

@@ -102,7 +102,8 @@ fn convert_any(text: &str, target: &str, readings: &[Unit]) -> Result<Conversion
 /// The SI unit of the same dimension, and the conversion to it.
 pub(crate) fn to_si(text: &str) -> Result<(String, Conversion)> {
     let unit = Unit::parse(text)?;
-    let name = if text.to_lowercase().ends_with("hz") { "Hz".into() } else { si_name(unit.dimension) };
+    let is_frequency = text.to_lowercase().ends_with("hz") && unit.conversion_to("Hz").is_some();
+    let name = if is_frequency { "Hz".into() } else { si_name(unit.dimension) };
     let conversion = unit.conversion_to(&name).ok_or_else(|| unknown(text))?;
     Ok((name, conversion))
 }
@@ -113,6 +114,16 @@ pub(crate) fn quotient(numerator: &str, denominator: &str) -> Result<String> {
         return Ok(String::new());
     }
     Ok(si_name(Unit::parse(numerator)?.times(Unit::parse(denominator)?, -1).dimension))
+}
+
+/// The unit of a slope, from SI units. Hz is kept, since the SI unit of its dimension is 2π smaller.
+pub(crate) fn per(top: &str, below: &[&str]) -> String {
+    if below.is_empty() || below == [top] || !below.iter().chain([&top]).any(|unit| *unit == "Hz") {
+        return below.iter().fold(top.into(), |unit, own| quotient(&unit, own).unwrap_or_default());
+    }
+    let bracketed = |unit: &&str| if unit.contains('/') { format!("({unit})") } else { unit.to_string() };
+    let top = if top.is_empty() { "1".into() } else { bracketed(&top) };
+    format!("{top}/({})", Vec::from_iter(below.iter().map(bracketed)).join(" "))
 }
 
 fn si_name(dimension: Dimension) -> String {

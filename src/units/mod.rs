@@ -2,11 +2,12 @@
 
 mod conversion;
 pub(crate) mod display;
+pub(crate) mod names;
 mod parse;
 mod quantity;
 mod symbols;
 mod unit;
 
-pub(crate) use conversion::{Conversion, conversion, heading_conversion, is_unit, quotient, to_si, usual};
+pub(crate) use conversion::{Conversion, conversion, heading_conversion, is_unit, per, quotient, to_si, usual};
 pub(crate) use quantity::Quantity;
 pub(crate) use symbols::{ZERO_CELSIUS, to_kelvin};

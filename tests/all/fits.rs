@@ -228,7 +228,7 @@ fn intervals_hold_the_truth_about_as_often_as_they_claim() {
             case.name,
             tally.coverage
         );
-        shares.extend(tally.coverage.into_iter().map(|(_, share)| share).filter(|_| !case.allows_for_shape));
+        shares.extend(tally.coverage.into_iter().map(|(_, share)| share).filter(|_| !case.is_wide));
     }
     // The values of one case go together, so the pool is worth some 2,000 trials, whose standard error is half a point.
     // Intervals a tenth too narrow would hold 92.2 %, and a tenth too wide 96.9 %.

@@ -23,6 +23,8 @@ mod maps;
 mod master_curves;
 mod materials;
 mod mending;
+mod mixed_models;
+mod mixed_tables;
 mod movements;
 mod names;
 mod native;

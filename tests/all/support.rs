@@ -111,6 +111,7 @@ fn expand(text: &str) -> String {
         .replace("$DEFAULTS", "$CASES/defaults")
         .replace("$EVENTS", "$CASES/events")
         .replace("$MASTER", "$CASES/master-curves")
+        .replace("$MIXED", "$CASES/mixed-models")
         .replace("$NATIVE", "$CASES/native")
         .replace("$READING", "$CASES/reading")
         .replace("$STRAIN", "$CASES/large-strain")
@@ -225,4 +226,11 @@ pub fn phases(file: &str) -> Vec<(String, u64)> {
     let survey = Lab::new().json(&format!("inspect {file}"));
     let phases = survey["tables"].as_array().unwrap().iter().flat_map(|table| table["phases"].as_array().unwrap());
     phases.map(|phase| (phase["phase"].as_str().unwrap().into(), phase["rows"].as_u64().unwrap())).collect()
+}
+
+/// One of a step's groups, contrasts, terms, coefficients or random terms.
+#[track_caller]
+pub fn entry<'a>(step: &'a Value, list: &str, name: &str) -> &'a Value {
+    let found = step[list].as_array().into_iter().flatten().find(|own| own["name"] == name);
+    found.unwrap_or_else(|| panic!("no {name} among the {list}: {}", step[list]))
 }

@@ -99,8 +99,7 @@ const PERSON: Jump =
 const GENTLE: Jump = Jump { duration: 0.1, strength: 36.0, shape: |share| (PI * share).sin() };
 
 pub(super) fn all() -> Vec<Case> {
-    let case =
-        |name, simulate, steps, truths| Case { name, simulate, steps: vec![steps], truths, allows_for_shape: true };
+    let case = |name, simulate, steps, truths| Case { name, simulate, steps: vec![steps], truths, is_wide: true };
     let jump = step("jump", "jump", "gravity = '-y'; mass = '1 kg'");
     vec![
         case(

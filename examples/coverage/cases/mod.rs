@@ -1,5 +1,6 @@
 //! Simulated experiments with known answers, each run as a user would run it: from files, through a study.
 
+mod animals;
 mod events;
 
 use rand::SeedableRng;
@@ -18,8 +19,8 @@ pub struct Case {
     simulate: fn(&mut Trial),
     steps: Vec<String>,
     truths: &'static [(&'static str, f64)],
-    /// Whether its intervals also allow for a shape of the motion that is not known, and so are mostly wider than its noise needs.
-    pub allows_for_shape: bool,
+    /// Whether its intervals are mostly wider than its noise needs, since they allow for a shape or a variance that the data cannot tell.
+    pub is_wide: bool,
 }
 
 pub struct Tally {
@@ -211,7 +212,7 @@ pub fn all() -> Vec<Case> {
     let body = "mass = '0.6 g'; area = '5 cm2'; length = '2 cm'";
     let solid = step("creep", "creep", "model = 'standard-solid'");
     const SOLID: &[(&str, f64)] = &[("creep.shear_modulus", 200.0), ("creep.viscosity", 1e4)];
-    let case = |name, simulate, steps, truths| Case { name, simulate, steps, truths, allows_for_shape: false };
+    let case = |name, simulate, steps, truths| Case { name, simulate, steps, truths, is_wide: false };
     let mut cases = vec![
         case(
             "`flow-curve`, 41 points, 3 %",
@@ -666,7 +667,7 @@ pub fn all() -> Vec<Case> {
             &[("flow.zero_shear_viscosity", 70.0), ("flow.power_law_index", 0.2)],
         ),
     ];
-    cases.extend(events::all());
+    cases.extend(animals::all().into_iter().chain(events::all()));
     cases
 }
 
@@ -689,7 +690,14 @@ impl Case {
         let json: serde_json::Value = serde_json::from_str(&results.to_json())?;
         let steps = json["steps"].as_object().into_iter().flat_map(|steps| steps.values());
         let warnings: Vec<String> = steps
-            .flat_map(|step| step["records"].as_array().into_iter().flatten())
+            // A model's warnings are its step's.
+            .flat_map(|step| {
+                if step["terms"].is_array() {
+                    std::slice::from_ref(step)
+                } else {
+                    step["records"].as_array().map_or(&[][..], |own| own)
+                }
+            })
             .map(|record| record["warnings"].to_string())
             .collect();
         let share =

@@ -3,11 +3,12 @@
 use super::View;
 use super::excerpt::Phasing;
 use super::fitting::FitTask;
+use super::sample::{Sample, Sampled};
 use crate::error::{Error, Result};
 use crate::models::Unsolved;
 use crate::options::{Args, Declaration, Labelling, Linked};
-use crate::outcome::{Drawing, MasterCurve, Outcome};
-use crate::recording::{Fixture, Observed};
+use crate::outcome::{Analysis, Drawing, MasterCurve, Outcome, Warning};
+use crate::recording::{Carried, Fixture, Observed};
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
@@ -65,6 +66,15 @@ pub(crate) struct Constituent {
 
 /// The outcome of a group, from its records. It may add to their own outcomes, or fail some.
 pub(crate) type Combine = fn(&mut [Constituent], &Args, Drawing) -> Result<Outcome>;
+pub(crate) type Analyse = fn(&[Sampled], &Args) -> Result<Analysis>;
+/// A group's specimens, each with its name and its rows, and the options that they share.
+pub(crate) struct Cohort<'a> {
+    pub(crate) specimens: Vec<(&'a str, Vec<&'a Sample>)>,
+    pub(crate) args: Args<'a>,
+}
+
+/// A record for each group in place of its specimens' own, unless those should stay, and the note that says which.
+pub(crate) type Across = fn(&[Cohort]) -> (Option<Vec<Result<FoundRecord>>>, Warning);
 pub(crate) type OfMaster = fn(&Args, &MasterCurve) -> Result<FoundRecord>;
 
 /// What `init` writes into a step of the kind.
@@ -101,6 +111,12 @@ pub(crate) struct Reader {
     pub(crate) contrast: Option<Contrast>,
     /// In place of means and contrasts, if its records are [ordered](crate::options::Reads::ordered_by).
     pub(crate) combine: Option<Combine>,
+    /// In place of those too, if its records are [one table](crate::options::Reads::is_one_table).
+    pub(crate) analyse: Option<Analyse>,
+    /// With `specimen_by`, its way to fit through the specimens, if that can be right for it.
+    pub(crate) across: Option<Across>,
+    /// The columns of labels that its own options name.
+    pub(crate) carried: fn(&Args) -> Vec<Carried>,
     /// How it reads a master curve that `data` names.
     pub(crate) of_master: Option<OfMaster>,
 }
@@ -120,6 +136,9 @@ impl Reader {
             summarise: None,
             contrast: None,
             combine: None,
+            analyse: None,
+            across: None,
+            carried: |_| Vec::new(),
             of_master: None,
         }
     }
@@ -169,6 +188,7 @@ pub(crate) struct FoundRecord {
     pub(crate) fingerprint: Option<u64>,
     /// The mends that it has, of those that a step makes in all its records or in none.
     pub(crate) mends: Vec<&'static str>,
+    pub(crate) sample: Option<Arc<Sample>>,
 }
 
 /// The setting by which a step tells each record that another needs this mend.
@@ -191,6 +211,7 @@ impl FoundRecord {
             temperature: None,
             fingerprint: None,
             mends: Vec::new(),
+            sample: None,
         }
     }
 

@@ -5,13 +5,15 @@ mod excerpt;
 pub(crate) mod fitting;
 mod kind;
 mod phased;
+mod sample;
 mod view;
 
 pub(crate) use artefact::Artefact;
 pub(crate) use excerpt::{Excerpt, Phasing, TableChoice, offered};
 pub(crate) use kind::{
-    Action, Combine, Constituent, DraftLine, FoundRecord, Kind, Model, OfMaster, Reader, Request, Side, Work,
-    is_needed, needed_key,
+    Action, Analyse, Cohort, Combine, Constituent, DraftLine, FoundRecord, Kind, Model, OfMaster, Reader, Request,
+    Side, Work, is_needed, needed_key,
 };
 pub(crate) use phased::{Portion, passed_over};
+pub(crate) use sample::{Sample, Sampled};
 pub(crate) use view::{View, within_range};

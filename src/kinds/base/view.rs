@@ -4,7 +4,7 @@ use super::excerpt::{Excerpt, Phasing};
 use crate::error::{Error, Result};
 use crate::options::Args;
 use crate::options::common::RANGE;
-use crate::recording::{Channel, Observed, Part, ReadingOptions, Recording};
+use crate::recording::{Channel, Observed, Part, ReadingOptions, Recording, is_outside};
 use crate::role::{self, Role};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -135,10 +135,8 @@ fn within_limits(args: &Args, mut data: Observed, counts: impl Fn(&str) -> bool)
     for (name, _) in args.settings.under(RANGE.spec.name).filter(|(name, _)| counts(name)) {
         let is_named = |channel: &&Channel| channel.name.strip_prefix(FOR_RANGE).unwrap_or(&channel.name) == name;
         let Some(Channel { unit, numbers, .. }) = data.channels.iter().find(is_named) else { continue };
-        let [low, high] = args.limits(&RANGE, name, Some(unit))?.unwrap_or([f64::NEG_INFINITY, f64::INFINITY]);
-        // A missing number is not outside, and neither is one that only rounding puts there.
-        let is_outside = |number: f64| number < low - 1e-12 * low.abs() || number > high + 1e-12 * high.abs();
-        inside.iter_mut().zip(numbers).for_each(|(inside, number)| *inside &= !is_outside(*number));
+        let Some(limits) = args.limits(&RANGE, name, Some(unit))? else { continue };
+        inside.iter_mut().zip(numbers).for_each(|(inside, number)| *inside &= !is_outside(*number, limits));
     }
     if !inside.contains(&true) {
         return Err(Error::new("`range` leaves no rows").advice("Check its limits and their units against the file."));

@@ -6,6 +6,7 @@ pub(super) mod decay;
 pub(crate) mod film;
 pub(super) mod flow;
 pub(crate) mod fluid;
+pub(super) mod formula;
 pub(super) mod history;
 pub(super) mod loading;
 pub(super) mod master;

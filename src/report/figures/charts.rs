@@ -19,7 +19,7 @@ const MOST_SEPARATE: usize = 4;
 const MOST_DRAWN: usize = 3 * COLOURS.len();
 /// Vertices for all the lines of one layer, and points for all its dots. They keep a figure below about 100 kB.
 const MOST_VERTICES: usize = 1600;
-const MOST_DOTS: usize = 480;
+pub(super) const MOST_DOTS: usize = 480;
 /// This many rows give a faint line its look.
 const MOST_SCANNED: usize = 100_000;
 
@@ -154,6 +154,7 @@ fn frame(figure: &Figure, outcome: &Outcome) -> Plot {
     Plot {
         name: figure.name.to_string(),
         title: figure.title.to_string(),
+        caption: figure.caption.to_string(),
         tables: grouped(&figure.layers, |layer| layer.series)
             .into_iter()
             .map(|(name, _)| name)
@@ -270,7 +271,7 @@ fn curves(outcome: &Outcome, figure: &Figure, layer: &Layer, records: usize) -> 
         let rows: BTreeSet<usize> =
             (0..series.rows).step_by(series.rows.div_ceil(most).max(1)).chain(extremes).collect();
         rows.into_iter().collect()
-    } else if matches!(layer.style, Style::Points | Style::Triangles) {
+    } else if matches!(layer.style, Style::Points | Style::Triangles | Style::SmallPoints | Style::LargePoints) {
         // Mostly an even sample, which keeps the look of the scatter, and the extremes.
         let most = MOST_DOTS / records;
         let mut rows: Vec<usize> = (0..series.rows)

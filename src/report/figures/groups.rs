@@ -9,10 +9,10 @@ use crate::grouping::grouped;
 use crate::outcome::{Estimate, Style};
 use crate::report::digest;
 use crate::report::tables::VALUES;
-use crate::results::names::sort_naturally;
 use crate::results::{Contrast, DIFFERENCE, RATIO, Record, Step};
 use crate::text::{clip, counted, label, label_key};
 use crate::units::display;
+use crate::units::names::sort_naturally;
 use std::collections::HashMap;
 
 /// More contrasts than this do not fit beside the groups.
@@ -30,80 +30,106 @@ pub(super) fn of_step(step: &Step) -> Vec<Plot> {
     names.take(if step.kind.fits() { 1 } else { MOST_OWN_VALUES }).map(|name| plot(step, name)).collect()
 }
 
+/// What is drawn of one group.
+pub(super) struct Column<'a> {
+    pub(super) group: &'a Record,
+    /// Each specimen with what tells it from the others, its value, and those of its repeats. NaN is not drawn.
+    pub(super) specimens: Vec<(String, f64, Vec<f64>)>,
+}
+
+/// How the specimens are drawn.
+pub(super) struct Look {
+    /// Whether one may be in several groups, and is then joined to itself.
+    pub(super) is_paired: bool,
+    /// What the legend calls the repeats, if they are drawn.
+    pub(super) repeats: Option<&'static str>,
+}
+
 fn plot(step: &Step, name: &str) -> Plot {
     let mut groups: Vec<&Record> = step.groups.iter().collect();
     sort_naturally(&mut groups, |group| &group.name);
     groups.sort_by_key(|group| step.contrasts.first().is_none_or(|contrast| contrast.groups[0] != group.name));
-    let (is_paired, shows_records) = (step.args().is_paired(), step.has_repeats() && !step.is_joint());
-    // A specimen and its records stand in one column, which is the same in each group if they are paired.
-    let mut places = HashMap::new();
-    for (_, together) in grouped(&step.specimens, |specimen| specimen.group.as_ref().filter(|_| !is_paired)) {
-        let columns = grouped(together, |specimen| label_key(specimen.specimen()));
-        for (column, (_, specimens)) in columns.iter().enumerate() {
-            let offset = 0.52 * (column as f64 + 0.5) / columns.len() as f64 - 0.38;
-            let index =
-                |specimen: &Record| groups.iter().position(|group| Some(&group.name) == specimen.group.as_ref());
-            places.extend(
-                specimens
-                    .iter()
-                    .filter_map(|specimen| Some((specimen.specimen_key(), index(specimen)? as f64 + offset))),
-            );
+    let number = |record: &Record| {
+        record
+            .counted()
+            .and_then(|own| own.value(name))
+            .filter(|own| !own.is_undetermined())
+            .map_or(f64::NAN, |own| own.value)
+    };
+    let records: HashMap<_, _> = grouped(&step.records, |record| record.specimen_key()).into_iter().collect();
+    let of_specimen = |specimen: &Record| {
+        let repeats = records.get(&specimen.specimen_key()).into_iter().flatten().map(|record| number(record));
+        (label_key(specimen.specimen()), number(specimen), repeats.collect())
+    };
+    let columns = Vec::from_iter(groups.iter().map(|&group| {
+        let own = step.specimens.iter().filter(|specimen| specimen.group.as_ref() == Some(&group.name));
+        Column { group, specimens: own.map(of_specimen).collect() }
+    }));
+    let look = Look {
+        is_paired: step.args().is_paired(),
+        repeats: (step.has_repeats() && !step.is_joint()).then_some("record"),
+    };
+    Plot { title: format!("{} by group", label(name)), ..dot_plot(step, name, quantity(step, name), &columns, look) }
+}
+
+/// `name` is that of the groups' value.
+pub(super) fn dot_plot(step: &Step, name: &str, y: Quantity, columns: &[Column], look: Look) -> Plot {
+    let mut plot = Plot { name: format!("groups-{name}"), y, ..Plot::default() };
+    // A specimen and its repeats stand in one line, which is the same in each group if they are paired.
+    let all =
+        columns.iter().enumerate().flat_map(|(index, column)| column.specimens.iter().map(move |own| (index, own)));
+    let (mut specimens, mut repeats) = (vec![Vec::new(); columns.len()], vec![Vec::new(); columns.len()]);
+    for (_, together) in grouped(all, |(index, _)| (!look.is_paired).then_some(*index)) {
+        let lines = grouped(together, |(_, (key, ..))| key);
+        for (line, (_, members)) in lines.iter().enumerate() {
+            let offset = 0.52 * (line as f64 + 0.5) / lines.len() as f64 - 0.38;
+            let mut points = Vec::new();
+            for &(index, (_, value, own)) in members {
+                let mark = |value: &f64| (!value.is_nan()).then(|| dot(index as f64 + offset, *value));
+                points.extend(mark(value));
+                specimens[index].extend(mark(value));
+                repeats[index].extend(own.iter().filter_map(mark));
+            }
+            plot.traces.extend((points.len() > 1 && line < MOST_POINTS).then_some(Trace {
+                style: Style::Faint,
+                colour: GREY,
+                points,
+            }));
         }
-    }
-    let mark = |record: &Record| {
-        Some(dot(
-            *places.get(&record.specimen_key())?,
-            record.counted()?.value(name).filter(|estimate| !estimate.is_undetermined())?.value,
-        ))
-    };
-    let mut plot = Plot {
-        name: format!("groups-{name}"),
-        title: format!("{} by group", label(name)),
-        y: quantity(step, name),
-        ..Plot::default()
-    };
-    for (_, specimens) in grouped(&step.specimens, |specimen| label_key(specimen.specimen()))
-        .into_iter()
-        .filter(|_| is_paired)
-        .take(MOST_POINTS)
-    {
-        let mut points: Vec<Mark> = specimens.into_iter().filter_map(mark).collect();
-        points.sort_by(|a, b| a.x.total_cmp(&b.x));
-        plot.traces.extend((points.len() > 1).then_some(Trace { style: Style::Faint, colour: GREY, points }));
     }
     let value = format!("{name}{}", if plot.y.log { RATIO } else { DIFFERENCE });
     let beside = contrasts(step, &value, plot.y.log).map(Box::new);
+    let has_specimens = columns.iter().any(|column| !column.specimens.is_empty());
     // An error that all specimens share moves every dot and bar alike, and cancels in the contrast.
     let bar = |estimate: &Estimate| Estimate { interval: estimate.unshared.or(estimate.interval), ..estimate.clone() };
-    for (index, group) in groups.iter().enumerate() {
-        let marks = |records: &[Record]| {
-            by_rank(
-                records.iter().filter(|record| record.group.as_ref() == Some(&group.name)).filter_map(mark).collect(),
-                MOST_POINTS / groups.len(),
-            )
-        };
+    for (index, (Column { group, .. }, (specimens, repeats))) in
+        columns.iter().zip(specimens.into_iter().zip(repeats)).enumerate()
+    {
         // As in the step's other figures.
         let colour = step.groups.iter().position(|other| other.name == group.name).unwrap_or(index) % NEUTRAL;
-        plot.traces.extend(shows_records.then(|| Trace {
-            style: Style::SmallPoints,
+        let trace = |style: Style, points: Vec<Mark>| Trace {
+            style,
             colour,
-            points: marks(&step.records),
-        }));
-        plot.traces.push(Trace { style: Style::LargePoints, colour, points: marks(&step.specimens) });
+            points: by_rank(points, MOST_POINTS / columns.len()),
+        };
+        plot.traces.extend(look.repeats.map(|_| trace(Style::SmallPoints, repeats)));
+        plot.traces.push(trace(Style::LargePoints, specimens));
         plot.traces.push(Trace {
             style: Style::Points,
             colour: NEUTRAL,
-            points: group.value(name).map(|estimate| point(index as f64 + 0.3, &bar(estimate))).into_iter().collect(),
+            points: group
+                .value(name)
+                .map(|estimate| point(index as f64 + if has_specimens { 0.3 } else { 0.0 }, &bar(estimate)))
+                .into_iter()
+                .collect(),
         });
         plot.x.categories.push(group.name.clone());
     }
-    plot.legend.extend(shows_records.then(|| ("record".into(), Style::SmallPoints, GREY)));
-    plot.legend.extend([
-        ("specimen".into(), Style::LargePoints, GREY),
-        ("estimate, 95 % interval".into(), Style::Points, NEUTRAL),
-    ]);
+    plot.legend.extend(look.repeats.map(|noun| (noun.into(), Style::SmallPoints, GREY)));
+    plot.legend.extend(has_specimens.then(|| ("specimen".into(), Style::LargePoints, GREY)));
+    plot.legend.push(("estimate, 95 % interval".into(), Style::Points, NEUTRAL));
     Plot {
-        caption: caption(step, &groups, name, &value),
+        caption: caption(step, &Vec::from_iter(columns.iter().map(|column| column.group)), name, &value),
         beside,
         tables: vec![VALUES, "groups", "contrasts"],
         contrast: Some(value),

@@ -1,5 +1,6 @@
 //! Figures: from what a kind describes, to plots, to SVG.
 
+mod analysed;
 mod axis;
 mod canvas;
 mod charts;
@@ -27,8 +28,9 @@ pub(super) struct Drawn<'a> {
 
 pub(super) fn draw(step: &Step) -> Drawn<'_> {
     let (profiled, profiles) = profiles::profiles(step);
-    let figures = match step.kind.reading().ordered_by {
-        Some(_) => charts::of_step(step),
+    let figures = match &step.analysed {
+        Some(analysed) => analysed::of_step(step, &analysed.spread),
+        None if step.kind.reading().ordered_by.is_some() => charts::of_step(step),
         None => {
             [groups::of_step(step), sweeps::of_sweep(step), charts::of_step(step), overviews::of_values(step)].concat()
         }

@@ -16,6 +16,9 @@ use maud::{Markup, html};
 /// More contrasts or groups than this are counted in the sentence, not listed.
 const MOST_LISTED: usize = 3;
 
+/// Three crossed predictors have this many terms.
+const MOST_FINDINGS: usize = 7;
+
 fn bracket(row: &Row) -> String {
     let interval = if row.has_interval { "95 % interval " } else { "" };
     if row.detail.is_empty() { String::new() } else { format!(" ({interval}{})", row.detail) }
@@ -28,6 +31,14 @@ fn in_words(estimate: &Estimate) -> (String, String) {
 
 /// It speaks of the value that the figure shows, if the contrasts have it.
 fn contrast(step: &Step, drawn: &Drawn) -> Option<String> {
+    if let Some(account) = step.analysed.as_ref().map(|analysed| &analysed.account) {
+        let each =
+            account.findings.iter().take(MOST_FINDINGS).map(|own| format!("{} {}. ", own.question, label(&own.result)));
+        return account
+            .findings
+            .first()
+            .map(|_| format!("{}This rests on {}.", String::from_iter(each), account.basis));
+    }
     let values = &step.contrast_outcomes().next()?.1.values;
     let shown = drawn.figures.first().and_then(|(plot, _)| plot.contrast.as_deref());
     let (name, _) = values.iter().find(|(name, _)| Some(&**name) == shown).or(values.first())?;

@@ -3,6 +3,7 @@
 use crate::options::common::{CONTROL, GROUP_BY, SPECIMEN_BY};
 use crate::report::digest;
 use crate::results::{Contrast, Step};
+use crate::statistics::Typical;
 use crate::text::{clip, counted, in_series};
 use crate::warning::JACKKNIFE;
 
@@ -10,7 +11,9 @@ use crate::warning::JACKKNIFE;
 const MOST_NAMED: usize = 12;
 
 pub(super) fn design(step: &Step) -> impl Iterator<Item = String> {
-    [replication(step), groups(step), test(step), exclusions(step)].into_iter().flatten()
+    let own = step.analysed.as_ref().map(|analysed| analysed.account.methods.clone());
+    let own = own.unwrap_or_else(|| [replication(step), groups(step), test(step)].into_iter().flatten().collect());
+    own.into_iter().chain(exclusions(step))
 }
 
 fn replication(step: &Step) -> Option<String> {
@@ -23,8 +26,11 @@ fn replication(step: &Step) -> Option<String> {
             "Where an F test gave p < 0.25 against one truth for all specimens, intervals are the jackknife's.".into()
         })
     } else {
-        (step.has_repeats() && count > 1).then(|| {
-            format!("The unit of replication was the {unit} (n = {count}), whose value was the mean of its records.")
+        (step.has_repeats() && (count > 1 || step.args().specimen_value() != Typical::Mean)).then(|| {
+            let typical = step.args().specimen_value().noun();
+            format!(
+                "The unit of replication was the {unit} (n = {count}), whose value was the {typical} of its records."
+            )
         })
     }
 }
@@ -65,6 +71,7 @@ fn test(step: &Step) -> Option<String> {
         Some(reading) if !reading.replicates => {
             "by Cox's hazard ratio (Efron's ties, Wald's interval) and the log-rank test".into()
         }
+        Some(_) if step.is_across() => "by Welch's two-sided t test on their fits' standard errors".into(),
         Some(_) => format!(
             "by {t} two-sided t test on the specimens' {on}; ratios are of geometric means, tested on logarithms"
         ),

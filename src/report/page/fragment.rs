@@ -2,7 +2,7 @@
 
 use super::key_values::main_values;
 use super::markup::simulated;
-use super::values::{contrasts, own_values};
+use super::values::{contrasts, lists, own_values};
 use super::warnings::warnings;
 use crate::report::figures::draw;
 use crate::results::Step;
@@ -18,7 +18,7 @@ pub(crate) fn fragment(steps: &[&Step]) -> String {
         div style="display: flex; flex-wrap: wrap; gap: 1em" { @for (plot, svg) in draw(step).figures.iter().take(most) {
             figure style="margin: 0; max-width: 480px" { (PreEscaped(svg)) figcaption { (plot.title) ". " (plot.caption) } }
         } }
-        @if is_alone && !step.whole.values.is_empty() { (own_values(step)) (contrasts(step)) } @else { (main_values(step)) }
+        @if is_alone && step.analysed.is_some() { (main_values(step)) (lists(step)) } @else if is_alone && !step.whole.values.is_empty() { (own_values(step)) (contrasts(step)) } @else { (main_values(step)) }
         (warnings(step, false))
     } } };
     all.into_string()

@@ -58,7 +58,11 @@ fn paper(kind: &Declaration) -> Option<(&'static str, &'static str)> {
 fn ingredients(results: &Results, step: &Step) -> Vec<String> {
     let count = step.outcomes().count();
     let origin = if step.simulated { "simulated record" } else { "record" };
-    let mut items: Vec<String> = step.kind.reads.map(|_| counted(count, origin)).into_iter().collect();
+    // Those steps count their specimens themselves.
+    let mut items = Vec::from_iter(match step.analysed.is_some() || step.is_across() {
+        true => step.simulated.then(|| "simulated data".into()),
+        false => step.kind.reads.map(|_| counted(count, origin)),
+    });
     if step.is_joint() && count > 1 {
         items.push(if step.groups.is_empty() { "one joint fit" } else { "a joint fit per group" }.into());
     }
@@ -146,7 +150,10 @@ fn general(results: &Results, ran: &[&Step]) -> String {
     let any =
         |test: &dyn Fn(&Outcome) -> bool| ran.iter().flat_map(|step| step.outcomes()).any(|(_, outcome)| test(outcome));
     let has_mean = |step: &&Step| {
-        !step.is_joint() && (!step.groups.is_empty() || !step.whole.values.is_empty() && digest::has_mean(step))
+        !step.is_joint()
+            && step.analysed.is_none()
+            && !step.is_across()
+            && (!step.groups.is_empty() || !step.whole.values.is_empty() && digest::has_mean(step))
     };
     let data = if results.is_simulated() { "Data, simulated where so marked," } else { "Data" };
     let sentences = [

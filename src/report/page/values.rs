@@ -60,6 +60,13 @@ pub(super) fn contrasts(step: &Step) -> Markup {
     } }
 }
 
+pub(super) fn lists(step: &Step) -> Markup {
+    html! { @for list in step.lists() {
+        @let more = if list.entries.len() > MOST_ROWS { format!("; all are in tables/{}.{}.csv", step.name, list.name) } else { String::new() };
+        (records(&format!("{}s{more}", label(list.noun)), &Vec::from_iter(digest::entries(list).take(MOST_ROWS))))
+    } }
+}
+
 pub(super) fn exclusions(step: &Step) -> Markup {
     html! { @if !step.excluded.is_empty() {
         table.wide { @for (reason, names) in digest::exclusions(step).into_iter().take(MOST_ROWS) {

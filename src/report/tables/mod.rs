@@ -41,13 +41,14 @@ pub(super) fn of_step(step: &Step) -> Vec<(String, Table<'_>)> {
         (step.has_repeats() || step.text(SPECIMEN_BY.spec.name).is_some()) && step.specimen_count().is_some();
     let values: [(&str, Vec<&Record>); 5] = [
         (MAIN, step.records.iter().collect()),
-        (VALUES, step.records.iter().collect()),
+        (VALUES, step.analysed.as_ref().map_or(step.records.iter().collect(), |analysed| vec![&analysed.whole])),
         ("specimens", step.specimens.iter().filter(|_| has_specimens).collect()),
         ("groups", step.groups.iter().collect()),
         ("contrasts", step.contrasts.iter().map(|contrast| &contrast.record).collect()),
     ];
     let values = values
         .into_iter()
+        .chain(step.lists().map(|list| (list.name, list.entries.iter().collect())))
         .filter(|(name, records)| !records.is_empty() && stacks.iter().all(|(stacked, _)| stacked != name));
     let values: Vec<(String, Table)> =
         values.map(|(name, records)| (stem(name), Table::Values(step, records))).collect();

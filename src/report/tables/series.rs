@@ -43,6 +43,10 @@ fn columns(stretches: &[Stretch], fields: &[(&Field, PlSmallStr)]) -> Vec<Column
                 own.into_iter().for_each(|(field, rows)| values.extend(rows.map(|row| field.at(row))));
                 numbers(heading.clone(), values, wanted.coarse)
             }
+            Cells::Labels(_) => texts(
+                heading.clone(),
+                own.into_iter().flat_map(|(field, rows)| rows.map(|row| field.word(row).map(as_text))),
+            ),
             Cells::Words(_) => {
                 texts(heading.clone(), own.into_iter().flat_map(|(field, rows)| rows.map(|row| field.word(row))))
             }

@@ -8,17 +8,14 @@ use crate::options::common::{CONTROL, GROUP_BY, SPECIMEN_BY};
 use crate::options::{Args, Level};
 use crate::outcome::{Code, Outcome, PValues, Warning};
 use crate::remedy::Remedy;
-use crate::results::names::{is_same_quantity, key, sort_naturally};
-use crate::results::{Contrast, Record, Step, VERSUS};
-use crate::statistics::comparison::holm;
+use crate::results::{Contrast, Record, Step};
+use crate::statistics::comparison::{MOST_GROUPS, holm};
 use crate::study::records::Scope;
 use crate::text::{label_key, list};
+use crate::units::names::{position_of, sort_naturally};
 use rayon::prelude::*;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
-
-/// Every pair of more groups than this is over a thousand contrasts, which nobody reads.
-const MOST_GROUPS: usize = 45;
 
 /// The groups, or the records of a kind whose records are whole groups.
 fn sides<'a>(scope: &Scope, step: &'a Step) -> &'a [Record] {
@@ -37,19 +34,14 @@ pub(crate) fn planned(scope: &Scope, step: &Step, warnings: &mut Vec<Warning>) -
         Some(control) => names.iter().filter(|name| **name != control).map(|name| [control, name]).collect(),
         None if is_unasked => Vec::new(),
         None if names.len() > MOST_GROUPS => {
-            let finding = format!("{} groups are too many to compare every pair", names.len());
-            let warning = Warning::new(Code::Method, finding, "Name one as `control`.");
-            warnings.push(Warning { is_note: true, ..warning.remedy(Remedy::ask(CONTROL.spec.name, "NAME")) });
+            warnings.push(Warning::of_many_groups(names.len()));
             Vec::new()
         }
         None => (0..names.len())
             .flat_map(|first| names[first + 1..].iter().map(|later| [names[first], *later]).collect::<Vec<_>>())
             .collect(),
     };
-    let contrast = |[earlier, later]: [&String; 2]| Contrast {
-        groups: [earlier.clone(), later.clone()],
-        record: Record::new(&format!("{later}{VERSUS}{earlier}"), &scope.settings),
-    };
+    let contrast = |groups: [&String; 2]| Contrast::new(groups.map(String::clone), &scope.settings);
     let has_failed = |name: &&String| sides.iter().any(|side| side.name == **name && side.outcome.is_err());
     let any_failed = sides.iter().any(|side| side.outcome.is_err());
     Ok(pairs.into_iter().filter(|pair| !(any_failed && pair.iter().any(has_failed))).map(contrast).collect())
@@ -57,11 +49,7 @@ pub(crate) fn planned(scope: &Scope, step: &Step, warnings: &mut Vec<Warning>) -
 
 fn control<'a>(args: &Args, names: &[&'a String]) -> Result<Option<&'a String>> {
     let Some(wanted) = args.optional(&CONTROL) else { return Ok(None) };
-    let found = names
-        .iter()
-        .find(|name| key(name) == key(&wanted))
-        .or_else(|| names.iter().find(|name| is_same_quantity(name, &wanted)));
-    match found {
+    match position_of(names, &wanted).map(|place| names[place]) {
         // What a named step brings may be about groups that this one does not have.
         None if args.level(&CONTROL) == Some(Level::Step) => Ok(None),
         None if names.is_empty() => Err(args
@@ -122,7 +110,7 @@ pub(crate) fn add_to_step(scope: &Scope, step: &mut Step, shifted: &Shifted) -> 
 }
 
 /// Holm's adjustment, over the contrasts of each value.
-fn adjust(outcomes: &mut [Outcome]) {
+pub(super) fn adjust(outcomes: &mut [Outcome]) {
     let all = outcomes.iter_mut().flat_map(|outcome| &mut outcome.values);
     let tested = all.filter_map(|(name, estimate)| Some((name.clone(), estimate.p_values.as_mut()?)));
     for (_, mut family) in grouped(tested, |(name, _): &(_, &mut PValues)| name.clone()) {
@@ -133,6 +121,14 @@ fn adjust(outcomes: &mut [Outcome]) {
 
 /// Says where the labels and `paired` do not go together.
 fn check_pairing(args: &Args, step: &Step) -> Option<Warning> {
+    if step.is_across() && args.is_paired() {
+        let advice = "For a test that pairs them, use `mixed-model`.";
+        return Some(Warning::new(
+            Code::Specimens,
+            "each group has its own fit, so `paired` plays no part in the contrasts",
+            advice,
+        ));
+    }
     let groups = grouped(step.specimens.iter().filter(|specimen| specimen.group.is_some()), |specimen| &specimen.group);
     let labels = |(_, own): &(_, Vec<&Record>)| {
         own.iter().map(|specimen| label_key(specimen.specimen())).collect::<BTreeSet<_>>()

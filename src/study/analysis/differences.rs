@@ -64,6 +64,16 @@ pub(super) fn compare(scope: &Scope, sides: [Compared; 2], name: &str) -> Outcom
         else {
             continue;
         };
+        if let [Some(own), Some(other)] = sides.each_ref().map(|side| side.group.counted()?.freedom_across) {
+            let is_ratio = output.is_some_and(|output| !output.signed);
+            let name = format!("{value}{}", if is_ratio { RATIO } else { DIFFERENCE });
+            let is_held = first.interval.or(second.interval).is_none();
+            outcome.values.extend(
+                (!is_held)
+                    .then(|| (name.into(), of_fits([(first, own), (second, other)], is_ratio, drawing.of(value)))),
+            );
+            continue;
+        }
         let all = sides.each_ref().map(|side| {
             side.specimens
                 .iter()
@@ -94,6 +104,22 @@ pub(super) fn compare(scope: &Scope, sides: [Compared; 2], name: &str) -> Outcom
         }
     }
     outcome
+}
+
+/// Welch's comparison of two fits, from each one's standard error and degrees of freedom.
+fn of_fits(sides: [(&Estimate, f64); 2], is_ratio: bool, drawing: Drawing) -> Estimate {
+    let variance = |(own, freedom): (&Estimate, f64)| {
+        let error = own.unshared.or(own.interval).filter(|_| !own.is_undetermined())?.std_error;
+        Some(Variance { size: (error / if is_ratio { own.value } else { 1.0 }).powi(2), freedom })
+    };
+    let parts = sides.into_iter().map(variance).collect::<Option<Vec<_>>>();
+    let variance = parts.and_then(|parts| Variance::of_sum(&parts)).ok_or("a group's own value has no interval");
+    let [first, second] = sides.map(|(own, _)| own);
+    let centre = if is_ratio { (second.value / first.value).ln() } else { second.value - first.value };
+    Estimate {
+        unit: if is_ratio { "".into() } else { first.unit.clone() },
+        ..estimate(centre, variance, is_ratio, drawing)
+    }
 }
 
 /// With `is_ratio`, the centre and the variance are those of its logarithm.

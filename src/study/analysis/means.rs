@@ -79,6 +79,9 @@ fn of_set<'a>(scope: &Scope, records: &[&'a Record], name: &str) -> Outcome {
     let of_kind = whole.values.extract_if(.., |(name, _)| first.value(name).is_some()).collect::<Vec<_>>();
     whole.counts =
         scope.kind.reading().replicates.then_some(Counts { specimens: specimens.len(), records: outcomes.len() });
+    if first.freedom_across.is_some() {
+        (whole.counts, whole.freedom_across) = (first.counts, first.freedom_across);
+    }
     let are_alike = outcomes.iter().all(|outcome| outcome.law == first.law);
     if !are_alike {
         let advice = "Name one `model` and, for a Prony series, its `modes`, or fit with `joint`.";
@@ -164,6 +167,6 @@ fn averaged(
         return (Estimate { note, ..Estimate::new(mean(&values), unit) }, None);
     }
     let is_signed = output.map_or(!(is_predicted && value.ends_with("_ratio")), |output| output.signed);
-    let replicates = Replicates::new(specimens, value);
+    let replicates = Replicates::new(specimens, value, scope.args().specimen_value());
     (replicates.mean(is_signed, scope.context.drawing.of(scope.name).of(set)), replicates.warning(value))
 }

@@ -18,3 +18,4 @@ pub(super) mod repeats;
 pub(super) mod specimens;
 pub(super) mod sweep;
 pub(super) mod systematic;
+pub(super) mod table;

@@ -7,7 +7,7 @@ use crate::outcome::{
 };
 use crate::results::Record;
 use crate::results::names::make_distinct;
-use crate::statistics::{mean, spread};
+use crate::statistics::{Typical, mean, spread};
 use crate::study::records::Scope;
 use std::sync::Arc;
 
@@ -48,8 +48,31 @@ pub(super) fn is_shared(scope: &Scope, value: &str, estimates: &[&Estimate]) -> 
         })
 }
 
-fn is_unknown(estimate: &Estimate) -> bool {
-    estimate.is_undetermined() || estimate.is_withheld()
+/// The least and the most that an estimate with one open side may be. Any other is taken at its value.
+fn bounds(estimate: &Estimate) -> [f64; 2] {
+    match estimate.reaches().map(f64::is_infinite) {
+        [true, false] => [f64::NEG_INFINITY, estimate.value],
+        [false, true] => [estimate.value, f64::INFINITY],
+        _ => [estimate.value; 2],
+    }
+}
+
+/// A limit still has a rank. It is the strongest pull that is clipped, so the greatest of the others would be wrong.
+fn is_unknown(estimate: &Estimate, typical: Typical) -> bool {
+    let [least, most] = bounds(estimate);
+    estimate.is_withheld() || estimate.is_undetermined() && (typical == Typical::Mean || least == most)
+}
+
+/// What stands for one specimen's estimates, with all that their limits leave open.
+fn typical_of(estimates: &[&Estimate], typical: Typical) -> Estimate {
+    let mut estimate = pooled(&typical.among(estimates.to_vec(), |own| own.value));
+    for side in (0..2).filter(|_| typical != Typical::Mean && estimates.iter().any(|own| own.is_open())) {
+        let bound = typical.of(estimates.iter().map(|own| bounds(own)[side]).collect());
+        if bound != estimate.value && estimate.value.is_finite() {
+            estimate.spanning(bound);
+        }
+    }
+    estimate
 }
 
 /// One value in the records of each specimen, without those that a mean leaves out.
@@ -60,11 +83,12 @@ pub(super) struct Replicates<'a> {
     records: usize,
     /// Whether some records' values are no repeats of the others', and are passed over.
     has_asides: bool,
+    typical: Typical,
 }
 
 impl<'a> Replicates<'a> {
     /// At least one record has the value.
-    pub(super) fn new(specimens: &[Specimen<'a>], value: &str) -> Self {
+    pub(super) fn new(specimens: &[Specimen<'a>], value: &str, typical: Typical) -> Self {
         let mut estimates: Vec<Vec<Option<&Estimate>>> =
             specimens.iter().map(|records| records.iter().map(|record| record.value(value)).collect()).collect();
         let has = |is_aside: bool| estimates.iter().flatten().flatten().any(|own| own.is_aside == is_aside);
@@ -73,14 +97,14 @@ impl<'a> Replicates<'a> {
             estimates.iter_mut().flatten().for_each(|estimate| _ = estimate.take_if(|own| own.is_aside));
         }
         let all = || estimates.iter().flatten().flatten().copied();
-        let (undetermined, records) = (all().filter(|estimate| is_unknown(estimate)).collect(), all().count());
-        let mut replicates = Self { estimates, undetermined, records, has_asides };
+        let (undetermined, records) = (all().filter(|estimate| is_unknown(estimate, typical)).collect(), all().count());
+        let mut replicates = Self { estimates, undetermined, records, has_asides, typical };
         if !replicates.are_undetermined() {
             replicates
                 .estimates
                 .iter_mut()
                 .flatten()
-                .for_each(|estimate| _ = estimate.take_if(|estimate| is_unknown(estimate)));
+                .for_each(|estimate| _ = estimate.take_if(|estimate| is_unknown(estimate, typical)));
         }
         replicates
     }
@@ -95,14 +119,14 @@ impl<'a> Replicates<'a> {
     }
 
     fn by_specimen(&self) -> Vec<Option<Estimate>> {
-        self.kept().map(|own| (!own.is_empty()).then(|| pooled(&own))).collect()
+        self.kept().map(|own| (!own.is_empty()).then(|| typical_of(&own, self.typical))).collect()
     }
 
-    /// Of one specimen, it is the mean of its records, and says nothing of other specimens.
+    /// Of one specimen, it is that of its records, and says nothing of other specimens.
     pub(super) fn mean(&self, is_signed: bool, drawing: Drawing) -> Estimate {
         let specimens = self.by_specimen();
         let mut estimate = match &self.estimates[..] {
-            [records] => replicate_mean(records, is_signed, drawing),
+            [records] if self.typical == Typical::Mean => replicate_mean(records, is_signed, drawing),
             _ => replicate_mean(&specimens.iter().map(Option::as_ref).collect::<Vec<_>>(), is_signed, drawing),
         };
         let means: Vec<f64> = specimens.iter().flatten().map(|estimate| estimate.value).collect();
@@ -172,7 +196,8 @@ fn pseudo_values(specimens: &[Specimen], value: &str, whole: &Estimate) -> Vec<O
 /// Each specimen once in each of its groups, with its values and the labels that its records share.
 pub(crate) fn as_records(scope: &Scope, records: &[Record]) -> Vec<Record> {
     let mut all = Vec::new();
-    for (group, records) in grouped(records, |record| record.group.as_ref()) {
+    let own = records.iter().filter(|record| record.counted().is_none_or(|outcome| outcome.freedom_across.is_none()));
+    for (group, records) in grouped(own, |record| record.group.as_ref()) {
         let specimens = specimens_of(&records);
         let counted: Vec<&Outcome> = records.iter().filter_map(|record| record.counted()).collect();
         let begun = |records: &Specimen| Outcome {
@@ -186,7 +211,7 @@ pub(crate) fn as_records(scope: &Scope, records: &[Record]) -> Vec<Record> {
             let own = if is_shared(scope, value, &estimates) {
                 pseudo_values(&specimens, value, estimates[0])
             } else {
-                Replicates::new(&specimens, value).by_specimen()
+                Replicates::new(&specimens, value, scope.args().specimen_value()).by_specimen()
             };
             outcomes
                 .iter_mut()

@@ -76,6 +76,7 @@ pub(crate) fn add_to_step(
 fn leave_out_alike(moved: &mut Record, own: &Record) {
     for (name, estimate) in moved.outcome.iter_mut().flat_map(|outcome| &mut Arc::make_mut(outcome).values) {
         estimate.is_free = own.value(name).is_some_and(|own| own.is_undetermined() || own.is_withheld());
+        estimate.interval = own.value(name).filter(|own| own.is_open()).map_or(estimate.interval, |own| own.interval);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Another step's values as a table, with a row for each of its specimens.
+//! Another step's values as a table, with a row for each of its specimens, or for each of its records.
 
 use crate::digest::Digest;
 use crate::error::{Error, Result};
@@ -21,14 +21,30 @@ type Derived = (Arc<Table>, Digest);
 pub(super) fn table(args: &Args, earlier: &[Step]) -> Result<Option<(Derived, Vec<Warning>)>> {
     let Some(reference) = args.link(&DATA).and_then(|link| Reference::parse(&link.reference)) else { return Ok(None) };
     let picked = reference.pick(earlier)?;
-    let (rows, name) = (rows(&picked), format!("step {}", picked.name()));
+    let is_by_record = args.kind.reading().is_one_table;
+    let (rows, name) = (rows(&picked, is_by_record), format!("step {}", picked.name()));
     if rows.is_empty() {
         return Err(args.blame(
             DATA.spec.name,
             Error::new(format!("the {name} has no specimens")).advice("Name a step, or one of its groups."),
         ));
     }
-    let cells: Vec<Vec<(String, String)>> = rows.iter().map(|(records, outcome)| cells(records, outcome)).collect();
+    let specimens = picked.specimen_column().filter(|_| is_by_record);
+    let row = |(records, outcome): &(Vec<&Record>, &Outcome)| {
+        let (first, mut cells) = (records[0], cells(records, outcome, is_by_record));
+        if let Some(column) = &specimens {
+            let group = first.group.as_ref().filter(|_| !picked.step.args().is_paired());
+            cells.push((
+                column.clone(),
+                group.map_or(first.specimen().into(), |group| format!("{group}/{}", first.specimen())),
+            ));
+        }
+        cells.push(("specimen".into(), first.specimen().into()));
+        cells.extend(first.group.clone().map(|group| ("group".into(), group)));
+        cells.extend(is_by_record.then(|| ("record".into(), first.name.clone())));
+        cells
+    };
+    let cells = Vec::from_iter(rows.iter().map(row));
     let key = |heading: &str| {
         let (name, _) = split_unit(heading);
         label_key(name)
@@ -52,13 +68,14 @@ pub(super) fn table(args: &Args, earlier: &[Step]) -> Result<Option<(Derived, Ve
         .entries(COLUMNS.spec.name)
         .iter()
         .map(|entry| entry.raw.shown())
+        .filter(|_| !is_by_record)
         .filter_map(undetermined)
         .collect();
     Ok(Some(((Arc::new(of_cells(&name, &headings, cells.iter().map(row))), Digest::of(&cells)), warnings)))
 }
 
 /// Each row's records and values. A joint fit has one set of values for a whole group.
-fn rows<'a>(picked: &'a Picked) -> Vec<(Vec<&'a Record>, &'a Outcome)> {
+fn rows<'a>(picked: &'a Picked, is_by_record: bool) -> Vec<(Vec<&'a Record>, &'a Outcome)> {
     let (step, counted) = (picked.step, picked.records.iter().copied().filter(|record| record.counted().is_some()));
     if step.is_joint() && step.kind.fits() {
         let groups: HashMap<&String, &Record> = step.groups.iter().map(|group| (&group.name, group)).collect();
@@ -68,6 +85,9 @@ fn rows<'a>(picked: &'a Picked) -> Vec<(Vec<&'a Record>, &'a Outcome)> {
         };
         return grouped(counted, |record| record.group.as_ref()).into_iter().map(values).collect();
     }
+    if is_by_record || step.is_across() {
+        return counted.filter_map(|record| Some((vec![record], record.counted()?))).collect();
+    }
     let specimens: HashMap<_, &Record> =
         step.specimens.iter().map(|specimen| (specimen.specimen_key(), specimen)).collect();
     let values = |(key, records)| Some((records, specimens.get(&key)?.counted()?));
@@ -75,7 +95,8 @@ fn rows<'a>(picked: &'a Picked) -> Vec<(Vec<&'a Record>, &'a Outcome)> {
 }
 
 /// Heading and text: the values, then the labels that all the records share, then the means of their options.
-fn cells(records: &[&Record], outcome: &Outcome) -> Vec<(String, String)> {
+/// With `keeps_spelling`, a label such as `25 °C` stays as it is, since it may name a group.
+fn cells(records: &[&Record], outcome: &Outcome, keeps_spelling: bool) -> Vec<(String, String)> {
     let (first, mut cells) = (records[0], Vec::new());
     let number = |name: &str, unit: &str, value: f64| {
         let heading = if unit.is_empty() || to_si(unit).is_err() { name.into() } else { format!("{name} [{unit}]") };
@@ -88,7 +109,7 @@ fn cells(records: &[&Record], outcome: &Outcome) -> Vec<(String, String)> {
         |record: &Record, label: &(String, String)| record.columns.contains(label) || record.labels.contains(label);
     let labels = first.columns.iter().chain(&first.labels);
     let as_quantity = |(name, label): &(String, String)| {
-        let quantity = Quantity::parse(label).ok().filter(|quantity| !quantity.unit.is_empty())?;
+        let quantity = Quantity::parse(label).ok().filter(|quantity| !quantity.unit.is_empty() && !keeps_spelling)?;
         let (unit, conversion) = to_si(&quantity.unit).ok()?;
         Some(number(name, &unit, conversion.apply(quantity.value)))
     };
@@ -102,7 +123,5 @@ fn cells(records: &[&Record], outcome: &Outcome) -> Vec<(String, String)> {
         let values: Vec<f64> = records.iter().filter_map(|record| Some(record.settings.number(name)?.value)).collect();
         cells.push(number(name, &own.unit, mean(&values)));
     }
-    cells.push(("specimen".into(), first.specimen().into()));
-    cells.extend(first.group.clone().map(|group| ("group".into(), group)));
     cells
 }

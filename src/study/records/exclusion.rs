@@ -98,9 +98,12 @@ pub(super) fn excluded(
         }
         // What a named step brings may be about records that this one does not have.
         if found.is_empty() && args.level(&EXCLUDE) > Some(Level::Step) {
-            return Err(
-                args.blame(EXCLUDE.spec.name, Error::unknown("record", &wanted, records().map(|record| &record.name)))
-            );
+            let error = Error::unknown("record", &wanted, records().map(|record| &record.name));
+            let is_one_table = args.kind.reading().is_one_table;
+            return Err(args.blame(
+                EXCLUDE.spec.name,
+                if is_one_table { error.hinting("To leave out a label's rows, use `unless`.") } else { error },
+            ));
         }
         for index in found {
             reasons[index]

@@ -8,6 +8,7 @@ use crate::ingest::naming::{Labels, Pattern, without_extension};
 use crate::options::common::{GROUP_BY, LABELS, SPECIMEN_BY};
 use crate::options::{Args, Level};
 use crate::outcome::{Code, Warning};
+use crate::recording::case_twins;
 use crate::results::Record;
 use crate::text::{label_key, shorten};
 use std::collections::HashMap;
@@ -118,6 +119,12 @@ fn labels_of(
             error.hinting("A label comes from `labels`, or is a column of `specimens` or of the data."),
         ));
     }
+    let twins = case_twins(queue.iter().filter_map(|pending| label_of(&pending.record, wanted)));
+    queue
+        .iter_mut()
+        .filter(|pending| pending.work.is_ok())
+        .take(1)
+        .for_each(|first| first.warnings.extend(twins.clone()));
     for (pending, _) in queue.iter_mut().zip(&labels).filter(|(_, label)| label.is_none()) {
         pending.warnings.push(Warning::new(
             Code::Specimens,

@@ -1,5 +1,6 @@
 //! From inputs and tables of specimens to the records that a step keeps.
 
+pub(crate) mod across;
 mod context;
 mod derived;
 mod digests;

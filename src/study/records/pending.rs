@@ -1,7 +1,7 @@
 //! A record whose work is still to do.
 
 use crate::error::{Error, Result};
-use crate::kinds::base::{Model, Work};
+use crate::kinds::base::{Model, Sample, Work};
 use crate::options::Linked;
 use crate::outcome::{Outcome, Warning};
 use crate::recording::Recording;
@@ -29,6 +29,7 @@ pub(crate) struct PendingRecord {
     pub(crate) is_copy: bool,
     /// As its [`FoundRecord`](crate::kinds::base::FoundRecord) has them.
     pub(crate) mends: Vec<&'static str>,
+    pub(crate) sample: Option<Arc<Sample>>,
     /// Of a pixel: which of the step's sources it is, and which record of that.
     pub(super) origin: Option<(usize, usize)>,
 }
@@ -46,6 +47,7 @@ impl PendingRecord {
             fingerprints: Vec::new(),
             is_copy: false,
             mends: Vec::new(),
+            sample: None,
             origin: None,
             warnings: Vec::new(),
         }

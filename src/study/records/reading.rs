@@ -59,7 +59,10 @@ pub(super) fn dialect(args: &Args) -> Result<Dialect> {
 /// The labels of `group_by` and `specimen_by` that no pattern gives. With `are_in_data`, nothing but a column can give them,
 /// unless phases or every record have such a label.
 fn wanted_labels(args: &Args, are_in_data: bool) -> Vec<WantedLabel> {
-    let groups = args.optional(&GROUP_BY).into_iter().flatten().map(|name| (GROUP_BY.spec.name, name));
+    // The rows of one table are grouped by its kind, which also knows names that are no columns' own.
+    let is_one_table = args.kind.reading().is_one_table;
+    let groups =
+        args.optional(&GROUP_BY).filter(|_| !is_one_table).into_iter().flatten().map(|name| (GROUP_BY.spec.name, name));
     let specimen = args.optional(&SPECIMEN_BY).map(|name| (SPECIMEN_BY.spec.name, name));
     let (pattern, reads) = (labels::pattern(args).ok().flatten(), args.kind.reading());
     let is_patterned =
@@ -73,7 +76,7 @@ fn wanted_labels(args: &Args, are_in_data: bool) -> Vec<WantedLabel> {
         // Where a record is a whole group, its specimens are within it.
         WantedLabel {
             option,
-            is_required: are_in_data && !is_given,
+            is_required: are_in_data && !is_given && !is_one_table,
             splits: reads.replicates || option == GROUP_BY.spec.name,
             name,
         }
@@ -122,7 +125,9 @@ fn gains(args: &Args) -> Result<Vec<Gain>> {
             _ if number.draws.is_some() && args.kind.predicts() => {
                 Some("a forward model takes its uncertainty only as that of `scale`")
             }
-            _ if number.draws.is_some() && args.kind.reading().ordered_by.is_some() => {
+            _ if number.draws.is_some()
+                && (args.kind.reading().ordered_by.is_some() || args.kind.reading().is_one_table) =>
+            {
                 Some("here it takes no uncertainty")
             }
             _ => None,
@@ -163,6 +168,7 @@ pub(super) fn reading_options(
             role: reads.splits_by,
             picked: reads.picked_by.and_then(|option| args.of_any_kind(option)).unwrap_or_default(),
             labels: wanted_labels(args, labels_are_in_data),
+            carried: reader.map(|reader| (reader.carried)(args)).unwrap_or_default(),
             is_by_group: !reads.replicates,
             is_by_names: reads.replicates && (!reads.any_roles || reader.is_none()) && reads_tests,
             is_by_row: reads.is_by_row,

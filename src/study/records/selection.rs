@@ -60,7 +60,9 @@ pub(crate) fn selected(
         );
     }
     labels::require_match(&args, &mut queue)?;
-    labels::assign(&args, &mut queue)?;
+    if !scope.kind.reading().is_one_table {
+        labels::assign(&args, &mut queue)?;
+    }
     warnings.extend(unlike::group_unlike(&args, &mut queue));
     warnings.extend(unlike::unnamed_repeats(&args, &queue));
     mark_copies(&mut queue);

@@ -1,10 +1,11 @@
 //! Tries a plan's options and checks on stand-ins for the steps, without opening a data file.
 
 use crate::error::Error;
-use crate::options::common::{CALIBRATE, DATA, FILES, MEASURED, SPECIMENS, START, SWEEP};
-use crate::options::{Form, Raw, Settings, missing};
+use crate::options::common::{CALIBRATE, DATA, FILES, MEASURED, SPECIMEN_VALUE, SPECIMENS, START, SWEEP};
+use crate::options::{Args, Form, Raw, Settings, missing};
 use crate::outcome::Drawing;
 use crate::results::Step;
+use crate::statistics::Typical;
 use crate::study::analysis::{checks, sweep};
 use crate::study::file::{Document, Plan, PlannedStep};
 use crate::study::resolve::Resolver;
@@ -54,6 +55,18 @@ fn combination_faults(step: &PlannedStep, settings: &Settings, is_ready: bool) -
     }
     if let Some((_, data)) = given(FILES.spec.name).zip(given(DATA.spec.name)) {
         faults.push(Error::new("`data` takes the place of `files`").advice("Keep one of them.").at(&data.key_place));
+    }
+    let args = Args::new(step.kind, settings);
+    let is_pooled = args.is_joint() && step.kind.fits() || !step.kind.reading().has_specimen_values();
+    if let Some(value) = given(SPECIMEN_VALUE.spec.name).filter(|_| is_pooled && args.specimen_value() != Typical::Mean)
+    {
+        let error =
+            Error::new("`specimen_value` has nothing to choose from, since this step works on all its records at once");
+        faults.push(
+            error
+                .advice(if args.is_joint() { "Leave it out, or `joint`." } else { "Leave it out." })
+                .at(&value.key_place),
+        );
     }
     let has_records = [SPECIMENS.spec.name, MEASURED.spec.name].iter().any(|source| settings.get(source).is_some());
     // A named step may have it record by record.

@@ -8,9 +8,12 @@ use crate::results::{Excluded, Record, Step};
 use crate::study::analysis::measured::against_measured;
 use crate::study::analysis::{
     calibration, choices, combination, contrasts, means, pixels, propagation, repeats, specimens, sweep, systematic,
+    table,
 };
 use crate::study::file::{Plan, PlannedStep};
-use crate::study::records::{Context, PendingRecord, Scope, Sources, Specimens, label_by_name, overviews, selected};
+use crate::study::records::{
+    Context, PendingRecord, Scope, Sources, Specimens, across, label_by_name, overviews, selected,
+};
 use crate::study::resolve::Resolver;
 use crate::study::workspace::Stage;
 use rayon::prelude::*;
@@ -51,7 +54,7 @@ fn work(
     let specimens = Specimens::load(&step.args(), context.inputs, resolver)?;
     // The records may show that the step should set an option. It then starts again, with that.
     let (mut notes, mut has_chosen_law) = (Vec::new(), false);
-    let (scope, sources) = loop {
+    let (scope, sources, samples) = loop {
         let scope = Scope::new(planned, step.settings.clone(), &specimens, context, earlier);
         let sources = Sources::find(&scope, earlier)?;
         let paths = sources.paths.iter().chain(&specimens.paths);
@@ -65,7 +68,7 @@ fn work(
         step.excluded = excluded;
         step.warnings.extend(pixels::restore_some(&scope, &sources, &mut found)?);
         step.overviews = overviews(&scope.args(), &sources, &found);
-        let tasks = choices::tasks(&found);
+        let (tasks, samples) = (choices::tasks(&found), found.iter().map(|pending| pending.sample.clone()).collect());
         step.records =
             if scope.kind.predicts() { predict_all(&scope, found)? } else { pixels::work_out(&scope, &sources, found) };
         match (!has_chosen_law).then(|| choices::after_fitting(&scope, &tasks, &step.records)).flatten() {
@@ -74,10 +77,13 @@ fn work(
                 notes.extend(choice.note);
                 has_chosen_law = true;
             }
-            None => break (scope, sources),
+            None => break (scope, sources, samples),
         }
     };
     step.digest = scope.digest_of_step(step);
+    if let Some(analyse) = scope.kind.reader().and_then(|reader| reader.analyse) {
+        return table::add_to_step(&scope, analyse, &samples, step);
+    }
     if let Some(combine) = scope.kind.reader().and_then(|reader| reader.combine) {
         combination::add_to_step(&scope, combine, step)?;
         step.specimens = specimens::as_records(&scope, &step.records);
@@ -149,5 +155,6 @@ pub(crate) fn queue(
             scope.resettle(pending);
         }
     }
-    selected(scope, queue, sources.excluded.clone(), warnings)
+    let (queue, excluded) = selected(scope, queue, sources.excluded.clone(), warnings)?;
+    Ok((across::joined(scope, queue, warnings)?, excluded))
 }

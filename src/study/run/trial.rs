@@ -9,7 +9,7 @@ use crate::options::common::{DATA, MEASURED, START};
 use crate::options::{Args, Link, Spec, missing};
 use crate::outcome::Outcome;
 use crate::results::{Record, Reference, Step, operands};
-use crate::study::analysis::{checks, contrasts};
+use crate::study::analysis::{checks, contrasts, table};
 use crate::study::file::{Plan, PlannedStep};
 use crate::study::records::{Context, PendingRecord, Scope, Sources, Specimens};
 use crate::study::resolve::Resolver;
@@ -55,7 +55,12 @@ fn try_out(planned: &PlannedStep, step: &mut Step, earlier: &[Step], context: &C
     named(&planned.name, queue.len(), faults)?;
     let outcome =
         |work| Ok(if let Work::Done(outcome) = work { Arc::unwrap_or_clone(outcome) } else { Outcome::default() });
+    let samples = queue.iter().map(|pending| pending.sample.clone()).collect();
     step.records = queue.into_iter().map(|pending| pending.finish(outcome)).collect();
+    // Only the analysis itself finds its terms and groups.
+    if let Some(analyse) = scope.kind.reader().and_then(|reader| reader.analyse) {
+        return table::add_to_step(&scope, analyse, &samples, step);
+    }
     let groups = grouped(step.records.iter().filter_map(|record| record.group.as_ref()), |group| *group);
     step.groups = groups.into_iter().map(|(name, _)| Record::new(name, &scope.settings)).collect();
     step.contrasts = contrasts::planned(&scope, step, &mut Vec::new())?;

@@ -1,44 +1,34 @@
-use super::shared::allometry::extrapolation;
-use super::shared::axes::{with_unit, x_and_y};
+//! The fit of a straight line on log–log axes.
+
 use crate::kinds::prelude::*;
+use crate::kinds::shared::allometry::extrapolation;
+use crate::kinds::shared::axes::with_unit;
 use crate::laws::allometry;
 use crate::laws::allometry::{COEFFICIENT, EXPONENT, LAW};
 use crate::numerics::dual::arguments;
+use crate::outcome::Counts;
 use crate::statistics::Line;
 
-const AT: Opt<f64> = option("at", Form::AnyQuantity, "The x at which to predict y").positive();
-const PREDICTION: Output = output("prediction", UNIT_OF_DATA, "The line's y at `at`, with its confidence interval");
+pub(super) const AT: Opt<f64> = option("at", Form::AnyQuantity, "The x at which to predict y").positive();
+pub(super) const PREDICTION: Output =
+    output("prediction", UNIT_OF_DATA, "The line's y at `at`, with its confidence interval");
 
-pub(super) static KIND: Kind = Kind::reads_by(DECLARATION, Reader::new(|view| x_and_y(view).map(drop), read));
+/// Of a law through specimens: which each row is, and how many rows they stand for.
+pub(super) struct Points {
+    pub(super) names: Vec<String>,
+    pub(super) rows: usize,
+}
 
-const DECLARATION: Declaration = Declaration {
-    name: "power-law",
-    about: "Fit y = a x^b on log–log axes",
-    example: "bodies.csv --columns \"x=Length [mm]\" --columns \"y=Mass [g]\" --at \"40 mm\"",
-    equation: LAW.equation,
-    source: "allometry as in Gal & Blake 1988",
-    method: "A power law was fitted by least squares on log–log axes.",
-    limits: "The band is that of the line. Single specimens scatter more widely.",
-    options: &[&[AT.spec, DATA.spec, PHASE.spec], READING, SELECTING, FITTING],
-    outputs: &[Output::of(&EXPONENT), Output::of(&COEFFICIENT), PREDICTION, RMS_RESIDUAL],
-    reads: Some(Reads::of(&[role::X, role::Y])),
-};
-
-fn read(view: &View) -> Result<Vec<FoundRecord>> {
-    let [x, y] = x_and_y(view)?;
-    let ((x_unit, xs), (y_unit, ys)) = (x.in_own_si()?, y.in_own_si()?);
-    let at = view.args.quantity_in(&AT, &x_unit).map_err(|error| {
-        if x.unit.is_none() {
-            error.advice("The x column has no unit. Give it one in `columns`.").remedy(x.ask_unit("x"))
-        } else {
-            error
-        }
-    })?;
-    let mut data =
-        view.select(vec![Channel::new("x", &x_unit, xs), Channel::new("y", &y_unit, ys)])?.complete(&["x", "y"]);
-    data.keep("x or y is not positive", &["x", "y"], |number| number > 0.0);
+/// With `specimens`, the rows must be in the order of x already.
+pub(super) fn fit(
+    data: Observed,
+    [x_label, y_label]: [String; 2],
+    at: Option<f64>,
+    specimens: Option<Points>,
+) -> Result<FoundRecord> {
     data.at_least(2)?;
     let data = data.sorted_by("x");
+    let [x_unit, y_unit] = ["x", "y"].map(|name| data.channel(name).unit.clone());
     let [log_x, log_y] = ["x", "y"].map(|name| data[name].iter().map(|number| number.ln()).collect::<Vec<f64>>());
     let line = Line::of(&log_x, &log_y);
     let (parameters, starts) = (parameters_of(&LAW, |_| 1.0), vec![vec![line.at(0.0).exp(), line.slope]]);
@@ -48,7 +38,6 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
             .zip(&log_y)
             .for_each(|(log_x, log_y)| rows.push(allometry::log_at(arguments(values), *log_x) - *log_y));
     });
-    let [x_label, y_label] = [x, y].map(|chosen| chosen.title());
     let axes = format!("for y = {} against x = {}", with_unit(&y_label, &y_unit), with_unit(&x_label, &x_unit));
     let task = FitTask::new(problem, "", data, move |fitted| {
         let data = fitted.data;
@@ -70,20 +59,24 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
             y_unit.clone(),
             grid.iter().map(|&x| allometry::at(&fitted.values, x)),
         );
-        outcome.series = vec![
-            fitted.log_series(data.channel("x"), data.channel("y")),
-            line.band("y", fitted.band(&grid, allometry::at)),
-        ];
+        let mut points = fitted.log_series(data.channel("x"), data.channel("y"));
+        if let Some(Points { names, rows }) = &specimens {
+            let free = [COEFFICIENT, EXPONENT].iter().filter(|own| fitted.is_free(own.name)).count();
+            points = points.labels("specimen", names[..].into());
+            outcome.counts = Some(Counts { specimens: names.len(), records: *rows });
+            outcome.freedom_across = Some((names.len() - free) as f64);
+        }
+        outcome.series = vec![points, line.band("y", fitted.band(&grid, allometry::at))];
         let figure = Figure::new("fit", "Power law with its confidence band", "x", y_label.clone())
             .x_label(x_label.clone())
             .log(true, true);
         outcome.figures.push(
             figure
-                .draw("y", Style::Points, "data")
+                .draw("y", Style::Points, if specimens.is_some() { "specimen" } else { "data" })
                 .draw_from("line", "y", Style::Line, "fit")
                 .residual(MAIN, "residual"),
         );
         Ok(outcome)
     });
-    Ok(vec![FoundRecord::fit(task)])
+    Ok(FoundRecord::fit(task))
 }

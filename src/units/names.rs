@@ -1,0 +1,40 @@
+//! Labels that may be numbers or quantities: which are the same, and their order.
+
+use super::{Quantity, to_si};
+use crate::text::{label_key, natural_key};
+use std::collections::HashSet;
+
+/// A label, or a number however it is written.
+pub(crate) fn key(text: &str) -> String {
+    text.trim().parse::<f64>().map_or_else(|_| label_key(text), |number| number.to_string())
+}
+
+/// `2 Hz` and `2.0 Hz`, or `1 g` and `1000 mg`.
+pub(crate) fn is_same_quantity(first: &str, second: &str) -> bool {
+    in_si(first)
+        .zip(in_si(second))
+        .is_some_and(|((unit, a), (other, b))| unit == other && (a - b).abs() <= 1e-9 * a.abs())
+}
+
+fn in_si(text: &str) -> Option<(String, f64)> {
+    let quantity = Quantity::parse(text).ok()?;
+    to_si(&quantity.unit).map(|(unit, conversion)| (unit, conversion.apply(quantity.value))).ok()
+}
+
+/// Sorts by size if all names are quantities of one dimension, and else with `7d` before `21d`.
+pub(crate) fn sort_naturally<T>(items: &mut [T], name: impl Fn(&T) -> &str) {
+    items.sort_by_cached_key(|item| natural_key(name(item)));
+    let units: Option<HashSet<String>> = items.iter().map(|item| in_si(name(item)).map(|(unit, _)| unit)).collect();
+    if units.is_some_and(|units| units.len() == 1) {
+        let size = |item: &T| in_si(name(item)).map_or(0.0, |(_, size)| size);
+        items.sort_by(|a, b| size(a).total_cmp(&size(b)));
+    }
+}
+
+/// Of the name that is spelt as the wanted one, or else is the same number or quantity.
+pub(crate) fn position_of<S: AsRef<str>>(names: &[S], wanted: &str) -> Option<usize> {
+    let names = || names.iter().map(S::as_ref);
+    names()
+        .position(|name| key(name) == key(wanted))
+        .or_else(|| names().position(|name| is_same_quantity(name, wanted)))
+}
