@@ -22,6 +22,11 @@ PEEL = """--fluid zero_shear_viscosity=70Pa.s --fluid infinite_shear_viscosity=1
 PAD = """--mass 2g --toes 18 --radius 1.3mm --relaxed-height 10um --roughness 1um --viscosity 1cP --modulus 500kPa
     --permeability 2.5e-15m2 --initial-fraction 0.85 --relaxed-fraction 0.7 --friction 1"""
 TRACK_CELLS = "%.3f,%.6f,%.6f"
+FULL_MODEL = "speed~length*group+condition+(1|animal)+(1|day)"
+
+
+def mixed(rows: int, animals: int, formula: str) -> str:
+    return f"mixed-model {simulated.crossed(rows, animals, 20)} --formula {formula}"
 
 
 def peer(arguments: str, repeats: int = REPEATS) -> Timing:
@@ -109,6 +114,8 @@ def alone() -> None:
             "a fractional relaxation of 100,000 rows",
             f"relaxation {saved(simulated.relaxation, 100_000)} --model fractional-kelvin-voigt",
         ),
+        ("20,000 rows of 200 animals and 20 days, by group", mixed(20_000, 200, "speed~group+(1|animal)+(1|day)")),
+        ("the same, with length, its interaction and a condition", mixed(20_000, 200, FULL_MODEL)),
         *((f"the study `{path.stem}`", f"run {path}") for path in sorted(ROOT.glob("pipelines/*.toml"))),
     ]:
         print(f"| {job} | {anura(arguments)} |", flush=True)

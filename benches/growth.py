@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import simulated
-from compare import PAD
+from compare import FULL_MODEL, PAD, mixed
 from simulated import Experiment, saved
 from timing import REPEATS, ROOT, Timing, anura, fastest
 
@@ -133,6 +133,17 @@ JOBS = [
     Job("trials", "trials", 5_000, lambda count: trials(count // 20, 20, 2)),
     Job("trials", "specimens, with contrasts", 1_000, lambda count: trials(3, count, 4)),
     Job("trials", "groups, against a control", 50, lambda count: trials(3, 4 * count, count, "--control 0")),
+    Job("mixed-model", "rows of 200 animals and 20 days", 20_000, lambda rows: mixed(rows, 200, FULL_MODEL)),
+    Job("mixed-model", "animals of 10 rows, in 20 days", 200, lambda count: mixed(10 * count, count, FULL_MODEL)),
+    Job(
+        "power-law",
+        "specimens of a law through them",
+        500,
+        lambda count: (
+            f"power-law {simulated.crossed(5 * count, count, 20)} --columns x=length --columns y=speed "
+            "--specimen-by animal --group-by group"
+        ),
+    ),
     Job("response", "rows", 10_000, lambda rows: predicted(rows, 2)),
     Job("response", "records", 20, lambda count: predicted(300, count)),
     swept("trajectory", f"{BODY} --drag-coefficient 0.2 --duration 0.3s", "initial_speed", "0.1m/s", "1m/s", 500),

@@ -158,6 +158,18 @@ def strikes(rows: int) -> Record:
     return "force (mN)", [scattered(np.full(rows, 100 * random.lognormal(0, 0.2)), 0.1)]
 
 
+def crossed(rows: int, animals: int, days: int) -> str:
+    """Writes a table of trials of animals in two groups, three conditions and shared days, and gives its name."""
+    animal, day, condition = (random.integers(count, size=rows) for count in (animals, days, 3))
+    length = random.uniform(30, 60, animals)[animal] + random.normal(0, 1, rows)
+    effects = random.normal(0, 0.2, animals)[animal] + random.normal(0, 0.1, days)[day]
+    speed = 1 + 0.02 * length + 0.1 * (animal % 2) + 0.05 * condition + effects + random.normal(0, 0.2, rows)
+    name, header = f"crossed-{rows}-{animals}.csv", "animal,day,group,condition,length (mm),speed (m/s)"
+    cells = np.column_stack([animal, day, animal % 2, condition, length, speed])
+    np.savetxt(name, cells, "A%d,D%d,G%d,C%d,%.2f,%.4f", header=header, comments="")
+    return name
+
+
 def saved(experiment: Experiment, rows: int, records: int = 1, *, groups: int = 0, cells: str = "%.8g") -> str:
     """Writes a CSV file and gives its name. Several records get a column `id`, and `groups` a column `group`."""
     with open(f"{experiment.__name__}-{rows}-{records}-{groups}.csv", "w") as file:
