@@ -59,7 +59,7 @@ pub(crate) struct Link {
     pub(crate) whole: Arc<Outcome>,
     /// Whether those values are a mean over several fits.
     pub(crate) is_mean: bool,
-    /// In the table of those records, the column that tells the specimens apart. `None` if the step cannot tell.
+    /// For `data`, the column of its table that tells the specimens apart. `None` if the step cannot tell.
     pub(crate) specimen_column: Option<String>,
 }
 

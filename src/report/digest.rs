@@ -154,13 +154,15 @@ pub(super) fn has_mean(step: &Step) -> bool {
 
 /// What the step's own values are.
 pub(super) fn nature(step: &Step) -> String {
-    let count = step.outcomes().filter(|(_, outcome)| !outcome.left_out).count();
     if let Some(analysed) = &step.analysed {
         return analysed.account.basis.clone();
     }
-    if let Some(count) = step.specimen_count().filter(|_| step.is_across()) {
+    if step.is_across()
+        && let Some(count) = step.specimen_count()
+    {
         return format!("through {}", counted(count, "specimen"));
     }
+    let count = step.outcomes().filter(|(_, outcome)| !outcome.left_out).count();
     let typical = step.args().specimen_value();
     match step.kind.reads {
         _ if count <= 1 => String::new(),

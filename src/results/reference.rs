@@ -241,18 +241,19 @@ impl<'a> Picked<'a> {
         Some(Warning::new(Code::RecordsDiffer, finding, "Pick a record or a group, or fit with `joint`."))
     }
 
-    pub(crate) fn link(&self) -> Link {
+    /// Only `as_table` looks for the specimens' column, since that goes through the whole step.
+    pub(crate) fn link(&self, as_table: bool) -> Link {
         Link {
             reference: self.name.clone(),
             records: self.records.iter().filter_map(|record| record.linked()).collect(),
             whole: self.whole.clone(),
             is_mean: self.is_mean,
-            specimen_column: self.specimen_column(),
+            specimen_column: if as_table { self.specimen_column() } else { None },
         }
     }
 
     /// See [`Link::specimen_column`]. It is the step's own label, unless its groups use one label for different specimens.
-    pub(crate) fn specimen_column(&self) -> Option<String> {
+    fn specimen_column(&self) -> Option<String> {
         let step = self.step;
         let has_label = |name: &str| {
             let is_it = |(own, _): &(String, String)| label_key(own) == label_key(name);

@@ -38,14 +38,15 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
     })?;
     let channels = vec![Channel::new("x", &x_unit, xs), Channel::new("y", &y_unit, ys)];
     let titles = [x, y].map(|chosen| chosen.title());
-    let data = view.select(channels.clone()).map(|data| {
-        let mut data = data.complete(&["x", "y"]);
+    let positive = |channels| {
+        let mut data = view.select(channels)?.complete(&["x", "y"]);
         data.keep("x or y is not positive", &["x", "y"], |number| number > 0.0);
-        data
-    });
+        Ok::<_, Error>(data)
+    };
     if view.args.optional(&SPECIMEN_BY).is_none() {
-        return Ok(vec![fit(data?, titles, at, None)?]);
+        return Ok(vec![fit(positive(channels)?, titles, at, None)?]);
     }
+    let data = positive(channels.clone());
     // A specimen with too few rows for a law of its own, or none within `range`, does not fail a law through them all.
     let rows = data.clone().or_else(|_| {
         let mut none = view.observe(channels)?;

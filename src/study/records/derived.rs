@@ -19,7 +19,8 @@ type Derived = (Arc<Table>, Digest);
 
 /// The table that `data` names, and a warning for each column in use that lacks undetermined values.
 pub(super) fn table(args: &Args, earlier: &[Step]) -> Result<Option<(Derived, Vec<Warning>)>> {
-    let Some(reference) = args.link(&DATA).and_then(|link| Reference::parse(&link.reference)) else { return Ok(None) };
+    let Some(link) = args.link(&DATA) else { return Ok(None) };
+    let Some(reference) = Reference::parse(&link.reference) else { return Ok(None) };
     let picked = reference.pick(earlier)?;
     let is_by_record = args.kind.reading().is_one_table;
     let (rows, name) = (rows(&picked, is_by_record), format!("step {}", picked.name()));
@@ -29,10 +30,10 @@ pub(super) fn table(args: &Args, earlier: &[Step]) -> Result<Option<(Derived, Ve
             Error::new(format!("the {name} has no specimens")).advice("Name a step, or one of its groups."),
         ));
     }
-    let specimens = picked.specimen_column().filter(|_| is_by_record);
+    let specimens = link.specimen_column.as_ref().filter(|_| is_by_record);
     let row = |(records, outcome): &(Vec<&Record>, &Outcome)| {
         let (first, mut cells) = (records[0], cells(records, outcome, is_by_record));
-        if let Some(column) = &specimens {
+        if let Some(column) = specimens {
             let group = first.group.as_ref().filter(|_| !picked.step.args().is_paired());
             cells.push((
                 column.clone(),

@@ -52,7 +52,8 @@ impl Resolver<'_> {
             step: Some(picked.step.name.clone()),
             ..setting(value, picked.step.basis(), raw)
         };
-        let mut entries = vec![(spec.name.to_string(), from_step(Content::Link(Arc::new(picked.link()))))];
+        let is_data = spec.name == DATA.spec.name;
+        let mut entries = vec![(spec.name.to_string(), from_step(Content::Link(Arc::new(picked.link(is_data)))))];
         if let Form::Law { .. } = spec.form
             && let Some(fitted) = picked.whole.law.and_then(|law| FittedLaw::of(law, &picked.whole))
         {
@@ -61,7 +62,7 @@ impl Resolver<'_> {
                 entries.push((format!("{}.{}", spec.name, property.name), setting));
             }
         }
-        if spec.name == DATA.spec.name {
+        if is_data {
             self.rest_on(picked);
         }
         let of_terms = matches!(spec.form, Form::Law { .. }) && picked.whole.terms.is_some();
