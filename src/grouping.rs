@@ -1,4 +1,4 @@
-//! Sorts items into groups by a key.
+//! Sorts items into groups by a key, or into pairs.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -17,4 +17,9 @@ pub(crate) fn grouped<T, K: Clone + Eq + Hash>(
         groups[index].1.push(item);
     }
     groups
+}
+
+/// Each item with each later one.
+pub(crate) fn every_pair<T>(items: &[T]) -> impl Iterator<Item = [&T; 2]> {
+    items.iter().enumerate().flat_map(|(place, first)| items[place + 1..].iter().map(move |later| [first, later]))
 }

@@ -205,7 +205,7 @@ impl<'a> Args<'a> {
             text => Quantity::parse(text).and_then(|quantity| match unit {
                 _ if quantity.value == 0.0 && quantity.unit.is_empty() => Ok(0.0),
                 Some(unit) => Ok(quantity.to(unit)?.value),
-                None => Ok(units::to_si(&quantity.unit)?.1.apply(quantity.value)),
+                None => Ok(quantity.in_si()?.1),
             }),
         };
         let limits = match &raw.quantities()[..] {

@@ -63,6 +63,10 @@ fn values(outcome: &Outcome) -> String {
     columns(&outcome.values.iter().map(row).collect::<Vec<_>>()) + &ranking
 }
 
+fn not_shown(count: usize, most: usize) -> String {
+    if count > most { format!("  The tables and --json have {} more.\n", count - most) } else { String::new() }
+}
+
 fn findings(account: &Account) -> String {
     let row = |own: &Finding| vec![own.name.clone(), own.result.clone(), own.question.clone()];
     columns(&Vec::from_iter(account.findings.iter().map(row)))
@@ -130,12 +134,8 @@ fn contrasts(step: &Step) -> String {
         if rows.iter().any(|row| !row[column].is_empty()) { name.into() } else { String::new() }
     };
     let header = vec!["contrast".into(), "value".into(), heading(2, "difference"), heading(3, "ratio")];
-    let more = step
-        .contrasts
-        .len()
-        .checked_sub(MOST_LINES + 1)
-        .map(|more| format!("  The tables and --json have {} more.\n", more + 1));
-    if rows.is_empty() { String::new() } else { columns(&[vec![header], rows].concat()) + &more.unwrap_or_default() }
+    let more = not_shown(step.contrasts.len(), MOST_LINES);
+    if rows.is_empty() { String::new() } else { columns(&[vec![header], rows].concat()) + &more }
 }
 
 pub(crate) fn step_summary(step: &Step) -> String {
@@ -143,14 +143,11 @@ pub(crate) fn step_summary(step: &Step) -> String {
     let details = [
         Some(step.kind.name.to_string()).filter(|kind| *kind != step.name),
         step.whole.model().map(str::to_string),
-        Some(
-            if step.analysed.is_none() && !step.is_across() && (step.whole.values.is_empty() || step.records.len() == 1)
-            {
-                counted(step.records.len(), "record")
-            } else {
-                digest::nature(step)
-            },
-        )
+        Some(if !step.fits_through_specimens() && (step.whole.values.is_empty() || step.records.len() == 1) {
+            counted(step.records.len(), "record")
+        } else {
+            digest::nature(step)
+        })
         .filter(|nature| !nature.is_empty()),
         (failed > 0).then(|| format!("{failed} failed")),
         step.simulated.then(|| "simulated data".into()),
@@ -169,13 +166,12 @@ pub(crate) fn step_summary(step: &Step) -> String {
         };
         text += &columns(&tables.map(row).collect::<Vec<_>>());
     }
-    let in_full = if step.analysed.is_some() || step.is_across() { 3 } else { 1 };
+    let in_full = if step.fits_through_specimens() { 3 } else { 1 };
     text += &records("group", &step.group_outcomes().take(5 * MOST_RECORDS).collect::<Vec<_>>(), in_full);
     if step.records.len() > 1
         && (step.groups.is_empty() || step.records.len() <= MOST_RECORDS)
         && !(step.is_joint() && step.kind.fits())
-        && !step.is_across()
-        && step.analysed.is_none()
+        && !step.fits_through_specimens()
     {
         text += &records("record", &digest::worst_first(step, MOST_RECORDS), in_full);
         text.extend(
@@ -186,8 +182,7 @@ pub(crate) fn step_summary(step: &Step) -> String {
     text += &contrasts(step);
     for list in step.lists().filter(|list| !list.is_in_findings) {
         text += &records(list.noun, &Vec::from_iter(digest::entries(list).take(MOST_RECORDS)), in_full);
-        let more = list.entries.len().checked_sub(MOST_RECORDS + 1);
-        text.extend(more.map(|more| format!("  The tables and --json have {} more.\n", more + 1)));
+        text += &not_shown(list.entries.len(), MOST_RECORDS);
     }
     text.extend(step.analysed.as_ref().map(|_| values(&step.whole)));
     for (reason, names) in digest::exclusions(step).into_iter().take(MOST_RECORDS) {

@@ -268,6 +268,11 @@ impl Step {
         self.outcomes().next().is_some_and(|(_, outcome)| outcome.freedom_across.is_some())
     }
 
+    /// Whether its values come from models of many specimens, in place of a value for each and their mean.
+    pub(crate) fn fits_through_specimens(&self) -> bool {
+        self.analysed.is_some() || self.is_across()
+    }
+
     /// Whether any specimen has several records.
     pub(crate) fn has_repeats(&self) -> bool {
         self.specimens.iter().filter_map(|specimen| specimen.counted()?.counts).any(|counts| counts.records > 1)

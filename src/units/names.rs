@@ -1,6 +1,6 @@
 //! Labels that may be numbers or quantities: which are the same, and their order.
 
-use super::{Quantity, to_si};
+use super::Quantity;
 use crate::text::{label_key, natural_key};
 use std::collections::HashSet;
 
@@ -17,8 +17,7 @@ pub(crate) fn is_same_quantity(first: &str, second: &str) -> bool {
 }
 
 fn in_si(text: &str) -> Option<(String, f64)> {
-    let quantity = Quantity::parse(text).ok()?;
-    to_si(&quantity.unit).map(|(unit, conversion)| (unit, conversion.apply(quantity.value))).ok()
+    Quantity::parse(text).ok()?.in_si().ok()
 }
 
 /// Sorts by size if all names are quantities of one dimension, and else with `7d` before `21d`.

@@ -41,6 +41,11 @@ impl Quantity {
         Ok(Self { value, uncertainty, unit: unit.into() })
     }
 
+    /// The SI unit of its dimension, and its value in that.
+    pub(crate) fn in_si(&self) -> Result<(String, f64)> {
+        units::to_si(&self.unit).map(|(unit, conversion)| (unit, conversion.apply(self.value)))
+    }
+
     /// The same quantity in `target`.
     pub(crate) fn to(&self, target: &str) -> Result<Self> {
         // Where a temperature is wanted, `25 C` is one.

@@ -147,12 +147,12 @@ fn stray_row(model: &Model, inference: &Inference) -> Option<Warning> {
     let own = square(row) / fit.residual_variance();
     let (errors, share) =
         ((own * freedom / (freedom + 1.0 - own).max(0.0)).sqrt(), square(row) / (0..rows).map(square).sum::<f64>());
-    let (name, unit) = (&model.formula.response.name, &model.table.columns[0].unit);
-    let [found, fitted] = [model.response[row], fit.fixed_part[row] + fit.random_part[row]]
-        .map(|number| display::quantity_to_digits(model.formula.response.usage.undo(number), unit, 3));
+    let response = &model.formula.response;
+    let [found, fitted] =
+        [model.response[row], fit.fixed_part[row] + fit.random_part[row]].map(|number| model.shown(response, number));
     let finding = format!(
         "`{}` is {found} on line {} of {}, far from the fitted {fitted}",
-        shorten(name),
+        shorten(&response.name),
         model.table.line(row),
         model.table.record(row).table
     );

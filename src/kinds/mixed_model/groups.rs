@@ -4,8 +4,9 @@ use super::lists::{estimate, unit_per};
 use super::model::{Model, crossed};
 use super::options::AT;
 use super::outputs::{MEAN_VALUE, SLOPE};
-use crate::grouping::grouped;
+use crate::grouping::{every_pair, grouped};
 use crate::kinds::prelude::*;
+use crate::kinds::shared::allometry::NEAR;
 use crate::options::common::CONTROL;
 use crate::outcome::{Counts, Estimate, Interval};
 use crate::statistics::comparison::MOST_GROUPS;
@@ -104,8 +105,6 @@ impl Group {
 
     /// Says where its mean is for a covariate that its rows do not reach.
     fn extrapolation(&self, model: &Model) -> Option<Warning> {
-        /// Up to this share of the group's own range beyond it, a line that suits the group has no room to bend.
-        const NEAR: f64 = 1.0 / 3.0;
         let beyond = |(covariate, values): (usize, &[f64])| {
             let (Weights::At(at), (low, high)) =
                 (&self.weights[covariate], extent(self.rows.iter().map(|&row| values[row])))
@@ -118,8 +117,7 @@ impl Group {
         let (share, covariate, numbers) =
             model.covariates().filter_map(beyond).max_by(|(a, ..), (b, ..)| a.total_cmp(b))?;
         let variable = &model.formula.predictors[covariate];
-        let unit = &model.table.column(&variable.name).unit;
-        let [at, low, high] = numbers.map(|number| display::quantity_to_digits(variable.usage.undo(number), unit, 3));
+        let [at, low, high] = numbers.map(|number| model.shown(variable, number));
         let rows = if low == high { format!("are at {low}") } else { format!("run from {low} to {high}") };
         let finding = format!("the mean is for `{}` at {at}, but its rows {rows}", shorten(&variable.name));
         let advice = "It holds only if the line goes on beyond the rows. If the groups overlap anywhere, compare them there with `at`.";
@@ -163,11 +161,7 @@ pub(super) fn pairs<'a>(model: &Model, groups: &'a [Group], warnings: &mut Vec<W
         warnings.push(Warning::of_many_groups(groups.len()));
         return Vec::new();
     } else if model.controlled.is_empty() {
-        return groups
-            .iter()
-            .enumerate()
-            .flat_map(|(first, base)| groups[first + 1..].iter().map(move |own| [base, own]))
-            .collect();
+        return every_pair(groups).collect();
     }
     let pair = |own: &'a Group| {
         let level = |(factor, level): (&usize, &u32)| if model.controlled.contains(factor) { 0 } else { *level };

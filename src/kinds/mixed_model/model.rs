@@ -266,6 +266,16 @@ impl<'a> Model<'a> {
         })
     }
 
+    /// Those that vary within some level of a term.
+    pub(super) fn factors_within(&self, term: &RandomTerm) -> impl Iterator<Item = (usize, &[u32])> {
+        self.factors().filter(|&factor| with_factors(term, [factor]).levels > term.levels)
+    }
+
+    /// A number in the scale that is fitted, as the value of its column.
+    pub(super) fn shown(&self, variable: &Variable, number: f64) -> String {
+        display::quantity_to_digits(variable.usage.undo(number), &self.table.column(&variable.name).unit, 3)
+    }
+
     /// In the scale that is fitted.
     pub(super) fn unit_of(&self, variable: &Variable) -> &str {
         if matches!(variable.usage, Usage::Plain) { &self.table.column(&variable.name).unit } else { "" }

@@ -48,15 +48,14 @@ fn responding(model: &Model, place: usize) -> Vec<Rival> {
         );
         Rival::new(model, place, sloped, finding(vec![&predictors[own].name]))
     });
-    let cells = |factors: &[(usize, &[u32])]| with_factors(term, factors.iter().copied());
-    let within = Vec::from_iter(model.factors().filter(|&factor| cells(&[factor]).levels > term.levels));
+    let within = Vec::from_iter(model.factors_within(term));
     let sets = within.chunks(1).chain(Some(&within[..]).filter(|all| all.len() > 1));
     let interactions = sets.filter_map(|factors| {
         let is_new = |own: &RandomTerm| {
             own.levels < own.codes.len() && model.random.iter().all(|other| other.codes != own.codes)
         };
         let (own, names) = (
-            Some(cells(factors)).filter(is_new)?,
+            Some(with_factors(term, factors.iter().copied())).filter(is_new)?,
             Vec::from_iter(factors.iter().map(|(own, _)| &predictors[*own].name)),
         );
         let labels = grouping.labels.iter().chain(names.iter().copied()).cloned().collect();
@@ -95,7 +94,7 @@ fn unnamed_specimens(model: &Model, args: &Args) -> Option<Rival> {
             has_repeats.then(|| Rival::new(model, model.random.len(), (Grouping::of(&name), term.clone()), finding))?;
         // Its repeats within a cell are no more independent, whether the label is of one animal throughout or of one in each.
         if is_needed && cells.levels > term.levels {
-            let within = model.factors().filter(|&factor| with_factors(&term, [factor]).levels > term.levels);
+            let within = model.factors_within(&term);
             let labels =
                 [name].into_iter().chain(within.map(|(own, _)| model.formula.predictors[own].name.clone())).collect();
             rival.groupings.push(Grouping { labels, slope: None });

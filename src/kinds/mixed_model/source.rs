@@ -4,7 +4,7 @@ use super::formula::is_same;
 use crate::kinds::base::Sampled;
 use crate::kinds::prelude::*;
 use crate::recording::Part;
-use crate::units::{Quantity, to_si};
+use crate::units::Quantity;
 
 /// The one that `columns` gives for the name, or that has it. A unit that is not known, as in `speed (BL/s)`, is part of a
 /// column's name, but need not be typed.
@@ -64,6 +64,5 @@ impl Source {
 }
 
 fn quantity(label: &str) -> Result<(String, f64)> {
-    let Quantity { value, unit, .. } = Quantity::parse(label)?;
-    to_si(&unit).map(|(unit, conversion)| (unit, conversion.apply(value)))
+    Quantity::parse(label)?.in_si()
 }

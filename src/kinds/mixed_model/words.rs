@@ -119,9 +119,7 @@ fn testing(model: &Model, test_type: TestType) -> Option<String> {
 pub(super) fn covariates_at(model: &Model, weights: &[Weights], but: Option<usize>) -> Vec<String> {
     let of_covariate = |(own, _): (usize, _)| {
         let (variable, Weights::At(value)) = (&model.formula.predictors[own], &weights[own]) else { return None };
-        let value =
-            display::quantity_to_digits(variable.usage.undo(*value), &model.table.column(&variable.name).unit, 3);
-        Some(format!("{} at {value}", spoken(&variable.name)))
+        Some(format!("{} at {}", spoken(&variable.name), model.shown(variable, *value)))
     };
     model.covariates().filter(|(own, _)| Some(*own) != but).filter_map(of_covariate).collect()
 }

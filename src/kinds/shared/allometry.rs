@@ -5,9 +5,10 @@ use crate::laws::allometry;
 use crate::options::{Evaluation, Link, Number};
 use crate::outcome::{Estimate, FittedLaw};
 
+/// Up to this share of the data's own range beyond them, in the scale that is fitted, a line that suits them has no room to bend.
+pub(crate) const NEAR: f64 = 1.0 / 3.0;
+
 pub(crate) fn extrapolation(what: &str, at: f64, (low, high): (f64, f64), unit: &str) -> Option<Warning> {
-    /// Up to this share of the data's own range beyond them, on a logarithmic axis, a law that suits them has no room to bend.
-    const NEAR: f64 = 1.0 / 3.0;
     let [at_text, low_text, high_text] = [at, low, high].map(|number| display::quantity_to_digits(number, unit, 3));
     let finding = format!("{what} at {at_text} is an extrapolation: the data run from {low_text} to {high_text}");
     let beyond = (low / at).max(at / high).ln();

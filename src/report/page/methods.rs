@@ -59,7 +59,7 @@ fn ingredients(results: &Results, step: &Step) -> Vec<String> {
     let count = step.outcomes().count();
     let origin = if step.simulated { "simulated record" } else { "record" };
     // Those steps count their specimens themselves.
-    let mut items = Vec::from_iter(match step.analysed.is_some() || step.is_across() {
+    let mut items = Vec::from_iter(match step.fits_through_specimens() {
         true => step.simulated.then(|| "simulated data".into()),
         false => step.kind.reads.map(|_| counted(count, origin)),
     });
@@ -151,8 +151,7 @@ fn general(results: &Results, ran: &[&Step]) -> String {
         |test: &dyn Fn(&Outcome) -> bool| ran.iter().flat_map(|step| step.outcomes()).any(|(_, outcome)| test(outcome));
     let has_mean = |step: &&Step| {
         !step.is_joint()
-            && step.analysed.is_none()
-            && !step.is_across()
+            && !step.fits_through_specimens()
             && (!step.groups.is_empty() || !step.whole.values.is_empty() && digest::has_mean(step))
     };
     let data = if results.is_simulated() { "Data, simulated where so marked," } else { "Data" };

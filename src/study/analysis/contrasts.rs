@@ -3,7 +3,7 @@
 use super::differences::{Compared, compare};
 use super::systematic::Shifted;
 use crate::error::{Error, Result};
-use crate::grouping::grouped;
+use crate::grouping::{every_pair, grouped};
 use crate::options::common::{CONTROL, GROUP_BY, SPECIMEN_BY};
 use crate::options::{Args, Level};
 use crate::outcome::{Code, Outcome, PValues, Warning};
@@ -37,9 +37,7 @@ pub(crate) fn planned(scope: &Scope, step: &Step, warnings: &mut Vec<Warning>) -
             warnings.push(Warning::of_many_groups(names.len()));
             Vec::new()
         }
-        None => (0..names.len())
-            .flat_map(|first| names[first + 1..].iter().map(|later| [names[first], *later]).collect::<Vec<_>>())
-            .collect(),
+        None => every_pair(&names).map(|[first, later]| [*first, *later]).collect(),
     };
     let contrast = |groups: [&String; 2]| Contrast::new(groups.map(String::clone), &scope.settings);
     let has_failed = |name: &&String| sides.iter().any(|side| side.name == **name && side.outcome.is_err());

@@ -111,8 +111,8 @@ fn cells(records: &[&Record], outcome: &Outcome, keeps_spelling: bool) -> Vec<(S
     let labels = first.columns.iter().chain(&first.labels);
     let as_quantity = |(name, label): &(String, String)| {
         let quantity = Quantity::parse(label).ok().filter(|quantity| !quantity.unit.is_empty() && !keeps_spelling)?;
-        let (unit, conversion) = to_si(&quantity.unit).ok()?;
-        Some(number(name, &unit, conversion.apply(quantity.value)))
+        let (unit, value) = quantity.in_si().ok()?;
+        Some(number(name, &unit, value))
     };
     let shared = labels.filter(|label| records.iter().all(|record| has(record, label)));
     cells.extend(shared.map(|label| as_quantity(label).unwrap_or(label.clone())));
