@@ -157,7 +157,7 @@ pub(super) fn add_line(outcome: &mut Outcome, model: &Model, inference: &Inferen
 }
 
 /// Each row as the group's mean plus its own distance from the fixed terms, and each specimen as the mean of those.
-pub(super) fn dots(model: &Model, inference: &Inference, group: &Group) -> Vec<Dots> {
+fn dots(model: &Model, inference: &Inference, group: &Group) -> Vec<Dots> {
     let Some(centre) = inference.estimate(&model.design.combination(&group.weights)) else { return Vec::new() };
     let (usage, is_adjusted) = (model.formula.response.usage, held_alike(model, &group.weights, None).is_some());
     let adjusted =

@@ -72,7 +72,7 @@ pub(super) fn of_model(model: &Model, args: &Args) -> Result<Vec<Group>> {
 }
 
 /// In the response's own scale, where a difference of logarithms is a ratio.
-pub(super) fn transformed_back(model: &Model, contrast: Option<Effect>, unit: &str, is_tested: bool) -> Estimate {
+fn transformed_back(model: &Model, contrast: Option<Effect>, unit: &str, is_tested: bool) -> Estimate {
     let (usage, mut own) = (model.formula.response.usage, estimate(contrast, unit, is_tested));
     if usage.is_log() {
         let natural =

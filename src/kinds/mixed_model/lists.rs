@@ -10,7 +10,7 @@ use crate::statistics::mixed::{Effect, FTest, Inference};
 use crate::units::per;
 use rayon::prelude::*;
 
-pub(super) const NOT_ESTIMABLE: &str = "an empty cell or an aliased term leaves it unknown";
+const NOT_ESTIMABLE: &str = "an empty cell or an aliased term leaves it unknown";
 
 /// With Student's interval, and with `is_tested` the p for a true value of 0.
 pub(super) fn estimate(contrast: Option<Effect>, unit: &str, is_tested: bool) -> Estimate {

@@ -18,7 +18,7 @@ pub(super) struct Model<'a> {
     pub(super) design: Design,
     /// By predictor, a factor's levels, with the reference first. A covariate has none.
     pub(super) levels: Vec<Vec<String>>,
-    /// The factors that make the groups, and the reference levels of those that `control` names.
+    /// The factors that make the groups, and those of them whose reference level `control` names.
     pub(super) group_factors: Vec<usize>,
     pub(super) controlled: Vec<usize>,
     /// The random terms that are fitted, as written and as numbers.

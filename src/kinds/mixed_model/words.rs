@@ -116,7 +116,7 @@ fn testing(model: &Model, test_type: TestType) -> Option<String> {
 }
 
 /// "length at 41.2 mm", for each covariate.
-pub(super) fn covariates_at(model: &Model, weights: &[Weights], but: Option<usize>) -> Vec<String> {
+fn covariates_at(model: &Model, weights: &[Weights], but: Option<usize>) -> Vec<String> {
     let of_covariate = |(own, _): (usize, _)| {
         let (variable, Weights::At(value)) = (&model.formula.predictors[own], &weights[own]) else { return None };
         Some(format!("{} at {}", spoken(&variable.name), model.shown(variable, *value)))

@@ -38,8 +38,8 @@ pub(crate) struct FTest {
 
 pub(crate) struct Inference<'a> {
     pub(crate) fit: Fit<'a>,
-    /// A, for σ² and these.
     pub(super) parameters: Vec<(usize, Covariance<f64>)>,
+    /// A, for σ² and the `parameters`.
     pub(super) of_variances: DMatrix<f64>,
     changes: Vec<DMatrix<f64>>,
 }
