@@ -1,6 +1,6 @@
 //! The options that many kinds share.
 
-use super::{Form, Opt, OptionSet, choice, option, quantity};
+use super::{Form, Opt, OptionSet, Spec, choice, option, quantity};
 
 pub(crate) const NOTE: Opt<String> = option("note", Form::Text, "A remark for the report");
 pub(crate) const BASIS: Opt<()> = option(
@@ -80,11 +80,11 @@ pub(crate) const DECIMAL: Opt<String> =
     choice("decimal", &[".", ",", "point", "comma"], "The decimal mark, where the file does not show it");
 const SEPARATOR: Opt<String> =
     option("separator", Form::Text, "What sets cells apart: a character, tab, or space for any run of white space");
-const HEADER_ROW: Opt<usize> =
+pub(crate) const HEADER_ROW: Opt<usize> =
     option("header_row", Form::Integer(0, u32::MAX as u64), "The line or sheet row of the names, from 1; 0 for none");
-const UNIT_ROW: Opt<usize> =
+pub(crate) const UNIT_ROW: Opt<usize> =
     option("unit_row", Form::Integer(1, u32::MAX as u64), "The line or sheet row of the units");
-const FIRST_ROW: Opt<usize> =
+pub(crate) const FIRST_ROW: Opt<usize> =
     option("first_row", Form::Integer(1, u32::MAX as u64), "The line or sheet row of the first numbers");
 pub(crate) const READING: OptionSet = &[
     FILES.spec,
@@ -111,6 +111,18 @@ pub(crate) const LAYOUT: OptionSet = match READING {
     [_files, _origin, layout @ ..] => layout,
     _ => READING,
 };
+
+/// What a study's `[[layouts]]` may say of their files.
+pub(crate) const OF_LAYOUTS: OptionSet = &[
+    TABLE.spec,
+    COLUMNS.spec,
+    HEADER_ROW.spec,
+    UNIT_ROW.spec,
+    FIRST_ROW.spec,
+    SEPARATOR.spec,
+    DECIMAL.spec,
+    ENCODING.spec,
+];
 
 pub(crate) const RECORDS: Opt<Vec<String>> = option("records", Form::Texts, "Names of the records to keep");
 pub(crate) const SPECIMENS: Opt<String> = option(
@@ -180,6 +192,19 @@ pub(crate) const SWEEP: Opt<()> = option(
 pub(crate) const CALIBRATE: Opt<Vec<String>> = option("calibrate", Form::Texts, "Options to fit to `measured`");
 pub(crate) const PREDICTING: OptionSet =
     &[MEASURED.spec, SWEEP.spec, CALIBRATE.spec, BOUNDS.spec, START.spec, JOINT.spec];
+
+/// Whether a row of `specimens` cannot give the option.
+pub(crate) fn is_of_whole_step(spec: &Spec) -> bool {
+    const APART: OptionSet = &[FILES.spec, ORIGIN.spec, DATA.spec, JOINT.spec, MEASURED.spec, SWEEP.spec, CALIBRATE.spec];
+    [APART, SELECTING, EVERY_STEP].iter().copied().flatten().any(|own| own.name == spec.name)
+        || matches!(spec.form, Form::Step(..))
+}
+
+/// Whether it decides which records a file has, so that only a row for the whole file can give it.
+pub(crate) fn is_of_whole_file(spec: &Spec) -> bool {
+    let mut all = OF_LAYOUTS.iter().chain(&[SPLIT_BY.spec, WHERE.spec, UNLESS.spec]);
+    spec.name != COLUMNS.spec.name && all.any(|own| own.name == spec.name)
+}
 
 /// The key under which a step keeps the `specimens` of a step that it names. Its own add to them.
 pub(crate) const INHERITED_SPECIMENS: &str = "specimens.inherited";

@@ -12,8 +12,9 @@ use crate::units::check_unit;
 
 /// The version of the study file that this program reads.
 const FORMAT: u64 = 1;
-const KEYS: [&str; 11] =
-    ["format", "title", "note", "seed", "draws", "units", "key_values", "steps", "checks", "figures", "tables"];
+const KEYS: [&str; 12] = [
+    "format", "title", "note", "seed", "draws", "units", "key_values", "layouts", "steps", "checks", "figures", "tables",
+];
 const DEFAULT_SEED: u64 = 1;
 /// Enough to place a 95 % limit within about 4 % of the interval's half-width.
 const DEFAULT_DRAWS: u64 = 1000;
@@ -27,6 +28,7 @@ pub(crate) struct Plan {
     pub(crate) draws: usize,
     /// Those that values are to be shown in.
     pub(crate) units: Vec<String>,
+    pub(crate) layouts: Vec<Raw>,
     /// Each after those that it refers to.
     pub(crate) steps: Vec<PlannedStep>,
     pub(crate) checks: Vec<Raw>,
@@ -51,14 +53,14 @@ impl Plan {
         let steps = entries.iter().filter_map(|entry| planned(&study.overridden, entry, &mut faults)).collect();
         let mut steps = ordered(steps, entries, &mut faults);
 
-        let checks = document.get("checks").map(|checks| checks.items().to_vec()).unwrap_or_default();
+        let [layouts, checks] = ["layouts", "checks"].map(|key| document.get(key).map(Raw::items).unwrap_or_default().to_vec());
         let names = Vec::from_iter(entries.iter().map(|entry| entry.key.clone()));
         let requests = Requests::parse(document, &names, &mut faults);
         name_values(&mut steps, &checks, &requests);
         let lost = names.into_iter().filter(|name| steps.iter().all(|step| step.name != *name)).collect();
         let text = |key: &str| document.get(key).map(Raw::shown);
         let (title, note) = (text("title").unwrap_or(study.name.clone()), text("note").unwrap_or_default());
-        (Self { title, note, seed, draws, units, steps, checks, requests, lost }, faults)
+        (Self { title, note, seed, draws, units, layouts, steps, checks, requests, lost }, faults)
     }
 }
 

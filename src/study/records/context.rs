@@ -1,6 +1,7 @@
 //! What the steps of one run share.
 
 use super::inputs::Inputs;
+use super::layouts::Layouts;
 use crate::kinds::base::fitting::Depth;
 use crate::outcome::Drawing;
 use crate::study::workspace::Workspace;
@@ -17,6 +18,7 @@ impl Progress for () {}
 
 pub(crate) struct Context<'a> {
     pub(crate) inputs: &'a Inputs<'a>,
+    pub(crate) layouts: &'a Layouts,
     pub(crate) workspace: &'a Workspace,
     pub(crate) drawing: Drawing,
     pub(crate) depth: Depth,

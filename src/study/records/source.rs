@@ -28,7 +28,9 @@ pub(super) struct File {
     pub(super) identity: String,
     /// From its path.
     pub(super) labels: Labels,
-    /// The step's, with those that `specimens` gives the whole file.
+    /// The step's settings, with those of its layout.
+    pub(super) of_step: Arc<Settings>,
+    /// The same, with those that `specimens` gives the whole file.
     pub(super) settings: Arc<Settings>,
     /// Of its content and its reading options.
     pub(super) digest: Digest,
@@ -113,7 +115,7 @@ impl Source {
         warnings: &mut Vec<Warning>,
     ) -> Result<(Vec<FoundRecord>, Option<Offer>)> {
         let offer = self.offer.as_ref().map_err(Error::clone)?;
-        let (header, mut settings) = (header_settings(scope, offer.part())?, scope.settings.clone());
+        let (header, mut settings) = (header_settings(scope, offer.part())?, self.file.of_step.clone());
         if !header.by_key.is_empty() {
             Arc::make_mut(&mut settings).overlay(&header);
         }

@@ -62,7 +62,8 @@ fn content(scope: &Scope, reader: &Reader, file: &mut File, derived: Option<&(Ar
         path: file.path.clone(),
         ..Record::new("", &scope.settings)
     };
-    file.settings = scope.with_rows(scope.settings.clone(), &scope.specimens.rows_for(&whole))?;
+    file.of_step = scope.context.layouts.beneath(&scope.settings, scope.kind, &file.identity)?;
+    file.settings = scope.with_rows(file.of_step.clone(), &scope.specimens.rows_for(&whole))?;
     let (args, context) = (Args::new(scope.kind, &file.settings), scope.context);
     let options = Arc::new(reading_options(&args, Some(reader), scope.specimens.is_empty())?);
     let (tables, map, content) = match derived {
@@ -108,6 +109,7 @@ impl Sources {
                     .as_ref()
                     .and_then(|pattern| labels::of_path(pattern, provider, path))
                     .unwrap_or_default(),
+                of_step: scope.settings.clone(),
                 settings: scope.settings.clone(),
                 digest: Digest::default(),
                 matched: Arc::default(),

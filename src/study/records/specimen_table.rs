@@ -117,13 +117,7 @@ pub(crate) fn read(inputs: &Inputs, path: &str, args: &Args) -> Result<(Vec<Spec
 
 /// The rows of `[[steps.NAME.specimens]]`, in which any option of a record may stand. Of rows that are `inherited` from a
 /// step of another kind, that kind's own options are passed over.
-pub(super) fn written_in_study(rows: &Raw, args: &Args, are_inherited: bool) -> Result<Vec<Specimen>> {
-    let of_whole_step = [
-        &[FILES.spec, ORIGIN.spec, DATA.spec, JOINT.spec, MEASURED.spec, SWEEP.spec, CALIBRATE.spec],
-        SELECTING,
-        EVERY_STEP,
-    ]
-    .concat();
+pub(super) fn written_in_study(rows: &[Raw], args: &Args, are_inherited: bool) -> Result<Vec<Specimen>> {
     let of_row = |row: &Raw| {
         let entries = row.entries()?;
         let keys = key_labels(args, entries.iter().map(|entry| &entry.key))?;
@@ -132,8 +126,7 @@ pub(super) fn written_in_study(rows: &Raw, args: &Args, are_inherited: bool) -> 
             // `exclude` holds the reason and `note` a remark, as their columns would.
             let option = args.kind.option(key).filter(|spec| ![EXCLUDE.spec.name, NOTE.spec.name].contains(&spec.name));
             match option {
-                Some(spec)
-                    if of_whole_step.iter().any(|own| own.name == spec.name) || matches!(spec.form, Form::Step(..)) =>
+                Some(spec) if is_of_whole_step(spec) =>
                 {
                     let error =
                         Error::new(format!("`{key}` is an option of the whole step, and cannot differ by file"));
@@ -159,7 +152,7 @@ pub(super) fn written_in_study(rows: &Raw, args: &Args, are_inherited: bool) -> 
         own.options.extend(options);
         Ok(own)
     };
-    rows.items().iter().map(of_row).collect()
+    rows.iter().map(of_row).collect()
 }
 
 /// Warns of a column that looks like an option but sets none, and of an option that only some rows give.

@@ -7,7 +7,7 @@ use super::specimen_table::Specimen;
 use crate::error::{Error, Limit, Result};
 use crate::ingest::paths::Glob;
 use crate::options::common::{INHERITED_SPECIMENS, SPECIMENS};
-use crate::options::{Args, Content, Level, Settings};
+use crate::options::{Args, Content, Level, Raw, Settings};
 use crate::outcome::{Code, Warning};
 use crate::results::{Record, names};
 use crate::study::resolve::Resolver;
@@ -56,18 +56,21 @@ impl Specimens {
         });
         let mut all = Self::default();
         for setting in given {
-            let (table, warnings) = match &setting.value {
-                Content::Raw(rows) => {
-                    (specimen_table::written_in_study(rows, args, setting.step.is_some())?, Vec::new())
+            let (paths, rows) = match &setting.value {
+                Content::Raw(list) => {
+                    let (paths, rows): (Vec<_>, Vec<_>) = list.items().iter().cloned().partition(|own| own.text().is_ok());
+                    (paths.iter().map(Raw::shown).collect(), rows)
                 }
-                Content::Text(path) => {
-                    all.paths.push(path.clone());
-                    specimen_table::read(inputs, path, args)?
-                }
+                Content::Text(path) => (vec![path.clone()], Vec::new()),
                 _ => continue,
             };
-            resolver.warnings.extend(warnings);
-            all.add(table, resolver)?;
+            for path in paths {
+                let (table, warnings) = specimen_table::read(inputs, &path, args)?;
+                all.paths.push(path);
+                resolver.warnings.extend(warnings);
+                all.add(table, resolver)?;
+            }
+            all.add(specimen_table::written_in_study(&rows, args, setting.step.is_some())?, resolver)?;
         }
         Ok(all)
     }
@@ -112,7 +115,8 @@ impl Specimens {
         Ok(())
     }
 
-    /// The indices of the rows for a record, the more particular last. A file may be named by its stem or its path.
+    /// The indices of the rows for a record, the more particular last. A file may be named by its stem or the end of its
+    /// path, and after `./` only by all of that.
     pub(crate) fn rows_for(&self, record: &Record) -> Vec<usize> {
         let (path, parts) = (&*record.path, &record.name_parts[..]);
         if self.rows.is_empty() {
@@ -126,6 +130,7 @@ impl Specimens {
                 .chain(endings.flat_map(|ending| {
                     [ending.rsplit_once('.').map_or(ending.clone(), |(stem, _)| stem.into()), ending]
                 }))
+                .chain([format!("./{path}")])
                 .collect();
         let keys = [String::new()]
             .into_iter()

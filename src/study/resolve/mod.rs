@@ -138,7 +138,9 @@ impl<'a> Resolver<'a> {
             (Form::Rows, _) => match raw.text() {
                 Ok(path) => chosen(Content::Text(path.into())),
                 Err(_) => {
-                    let shown = format!("{} in the study", counted(raw.items().len(), "row"));
+                    let paths = Vec::from_iter(raw.items().iter().filter_map(|own| own.text().ok()));
+                    let rows = format!("{} in the study", counted(raw.items().len() - paths.len(), "row"));
+                    let shown = [&paths[..], &[&rows]].concat().join(", ");
                     whole(Setting { shown, ..setting(Content::Raw(raw.clone()), Basis::Choice, raw) })
                 }
             },

@@ -6,7 +6,7 @@ mod trial;
 
 use super::analysis::checks;
 use super::file::{Document, Plan};
-use super::records::{Context, Inputs, Progress};
+use super::records::{Context, Inputs, Layouts, Progress};
 use super::workspace::Workspace;
 use crate::error::{Error, Result};
 use crate::ingest::Provider;
@@ -18,7 +18,8 @@ use crate::results::Results;
 pub(super) fn check(document: &Document, provider: &dyn Provider) -> Result<()> {
     let ((plan, mut faults), workspace) = (rehearsal::rehearsed(document), &Workspace::for_one_run());
     let inputs = &Inputs::new(provider, workspace);
-    let context = Context { inputs, workspace, drawing: Drawing::default(), depth: Depth::Guess, progress: &() };
+    let layouts = &Layouts::new(&plan.layouts, provider).map_err(|error| faults.push(error)).unwrap_or_default();
+    let context = Context { inputs, layouts, workspace, drawing: Drawing::default(), depth: Depth::Guess, progress: &() };
     faults.extend(trial::faults(&plan, &context));
     Error::gather(faults).and_then(|()| trial::dry_run(&plan, &context))
 }
@@ -37,7 +38,8 @@ pub(super) fn run(
     })?;
     let (inputs, drawing) =
         (&Inputs::new(provider, workspace), Drawing { seed: plan.seed, count: plan.draws, purpose: String::new() });
-    let steps = step::run_all(&plan, &Context { inputs, workspace, drawing, depth: Depth::Profiles, progress });
+    let layouts = &Layouts::new(&plan.layouts, provider)?;
+ let steps = step::run_all(&plan, &Context { inputs, layouts, workspace, drawing, depth: Depth::Profiles, progress });
     let checks = plan.checks.iter().map(|check| checks::evaluate(check, &steps)).collect::<Result<_>>()?;
     let inputs = steps.iter().flat_map(|step| &step.inputs).map(|(path, _)| provider.identity(path)).collect();
     let Plan { title, note, seed, draws, requests, .. } = plan;
