@@ -31,6 +31,11 @@ impl Digester {
 }
 
 impl Digest {
+    /// Its start as text, which is enough to tell apart the states of one page.
+    pub(crate) fn short(&self) -> String {
+        crate::text::hexadecimal(&self.0[..8])
+    }
+
     pub(crate) fn of(content: impl Hash) -> Self {
         let mut digester = Digester::default();
         digester.add(content);

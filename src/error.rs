@@ -61,6 +61,14 @@ struct Fault {
     is_numerical: bool,
 }
 
+/// A fault in its parts, for a page to lay out.
+pub(crate) struct Told<'a> {
+    pub(crate) location: &'a str,
+    pub(crate) quotation: Option<&'a str>,
+    pub(crate) message: &'a str,
+    pub(crate) advice: &'a str,
+}
+
 /// One or more faults in a study or its files. Its `Display` gives each one's place and remedy.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -154,6 +162,16 @@ impl Error {
             fault.message = format!("{subject}: {}", fault.message);
         }
         self
+    }
+
+    /// Each of its faults by itself.
+    pub(crate) fn faults(&self) -> impl Iterator<Item = Told<'_>> {
+        self.faults.iter().map(|Fault { message, place, advice, .. }| Told {
+            location: place.as_ref().map_or("", |own| &own.location),
+            quotation: place.as_ref().and_then(|own| Some(own.quotation.as_ref()?.text.trim())),
+            message,
+            advice: advice.as_deref().unwrap_or_default(),
+        })
     }
 
     /// A message for each fault. With `in_study` each ends with its remedy, as a study file would have it.

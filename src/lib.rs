@@ -59,6 +59,7 @@ mod testing;
 mod text;
 mod units;
 mod warning;
+mod workbench;
 
 #[doc(hidden)]
 pub use crate::cli::main as command_line;

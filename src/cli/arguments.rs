@@ -16,6 +16,14 @@ pub(super) fn command() -> Command {
     let set = valued("set", "STEP.OPTION=VALUE", "Override an option of the study").action(ArgAction::Append);
     let reading: Vec<Arg> = INSPECTION.options.iter().copied().flatten().map(argument).collect();
     let commands = [
+        subcommand("open", "Open a folder or a study in the browser, and work on it with the mouse", "exports").args([
+            Arg::new("target")
+                .value_name("FOLDER | STUDY.toml")
+                .value_parser(value_parser!(PathBuf))
+                .help("What to open; by default the current folder"),
+            valued("port", "N", "The port to listen on; by default any that is free").value_parser(value_parser!(u16)),
+            flag("no-browser", "Only print the page's address"),
+        ]),
         subcommand("run", "Run studies, and write their reports", "study.toml --set \"tissue.radius=2 mm\"")
             .args([
                 paths("study", "STUDY.toml", "The study files"),
@@ -55,7 +63,7 @@ pub(super) fn command() -> Command {
         .version(env!("CARGO_PKG_VERSION"))
         .about("From instrument files to fitted parameters, predictions and a report, with 95 % intervals")
         .after_help(
-            "Examples:\n  anura inspect export.csv\n  anura flow-curve export.csv --out report\n  anura example \
+            "Examples:\n  anura open exports\n  anura inspect export.csv\n  anura flow-curve export.csv --out report\n  anura example \
              gels && anura run gels/gels.toml\n\nExit status: 0 done, 1 an input or a step failed, 2 wrong \
              usage, 3 a check disagrees (with --strict).",
         )

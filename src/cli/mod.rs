@@ -5,6 +5,7 @@ mod examples;
 mod flags;
 mod inspection;
 mod kinds;
+mod open;
 mod output;
 mod progress;
 pub(crate) mod reference;
@@ -41,6 +42,7 @@ pub fn status_of(arguments: Vec<OsString>) -> u8 {
         let _ = rayon::ThreadPoolBuilder::new().num_threads(jobs.into()).build_global();
     }
     let status = match name {
+        "open" => reported(open::open(matches)),
         "run" => run::run(matches),
         "check" => run::check(matches),
         "inspect" => with_files(matches, |paths, told| {
@@ -83,7 +85,7 @@ fn init(paths: &[String], told: &Told) -> Result<()> {
 }
 
 fn inspect(path: &str, told: &Told, matches: &ArgMatches) -> Result<()> {
-    let survey = survey::survey(path, &told.dialect, &told.options, survey::FEW_PIXELS)?;
+    let survey = survey::survey((Path::new(""), path), &told.dialect, &told.options, survey::FEW_PIXELS)?;
     if matches.get_flag("json") {
         print(&format!("{}\n", serde_json::json!(survey)))
     } else {

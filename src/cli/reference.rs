@@ -1,17 +1,9 @@
 //! The reference of kinds, made from their declarations.
 
 use crate::kinds;
-use crate::options::common::{EVERY_STEP, FITTING, PREDICTING, READING, SELECTING};
+use crate::options::common::SHARED;
 use crate::options::{Declaration, Form, OptionSet, Spec};
 use crate::text::{label, list};
-
-const SHARED: [(&str, OptionSet); 5] = [
-    ("every step", EVERY_STEP),
-    ("reading files", READING),
-    ("records and groups", SELECTING),
-    ("fitting", FITTING),
-    ("forward models", PREDICTING),
-];
 
 /// What kind of value an option takes, in a word or a unit.
 pub(crate) fn takes(spec: &Spec) -> String {

@@ -9,11 +9,12 @@ use crate::kinds::suited::likely_kinds;
 use crate::kinds::{FOR_ANY_CURVE, Kind};
 use crate::options::common::{FRAME_COMPLIANCE, SPRING_CONSTANT};
 use crate::options::{Args, Entry, Raw, Settings, Shape};
-use crate::recording::{ColumnView, Part, ReadingOptions, Recording, likely_split};
+use crate::recording::{ColumnView, Part, Prepared, ReadingOptions, Recording, likely_split};
 use crate::role::{COORDINATES, FORCE, Role};
 use crate::text::list;
 use crate::units;
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
 /// A step's kind, and its lines after `files`.
@@ -58,18 +59,36 @@ fn written(line: DraftLine, is_told: impl Fn(&str) -> bool) -> Option<String> {
     Some(String::from_iter(lines)).filter(|lines| !lines.is_empty()).map(|lines| format!("# {comment}:{lines}"))
 }
 
+/// The file's tests, each with the column that is likely to split it. A table of several records is judged by its first.
+pub(super) fn judged(
+    file: &Prepared,
+    options: &ReadingOptions,
+) -> impl Iterator<Item = (Arc<Recording>, Option<String>)> {
+    file.recordings.iter().filter(|recording| recording.parts.iter().any(Part::is_asked_for)).map(|recording| {
+        let split = recording.parts.iter().find_map(likely_split).filter(|_| options.splitting.column.is_none());
+        let first = split.as_ref().and_then(|column| recording.first_by(column));
+        (first.map_or(recording.clone(), Arc::new), split)
+    })
+}
+
+/// What the kind would have in a step that reads this part.
+pub(super) fn draft_lines(
+    view: &View,
+    kind: &'static Kind,
+    split: Option<&str>,
+) -> impl Iterator<Item = DraftLine> + use<> {
+    // Where a record is a whole group, a column of labels is more likely to name its specimens.
+    let split = split.filter(|_| kind.reading().replicates).map(|column| DraftLine::Set("split_by", column.into()));
+    split.into_iter().chain(kind.reader().map(|reader| (reader.draft)(view)).unwrap_or_default())
+}
+
 /// A draft for each kind of measurement in a file.
 pub(super) fn drafts(path: &str, told: &Told) -> Result<Vec<Draft>> {
-    let (file, _) = prepared(path, &told.dialect, &told.options, FEW_PIXELS)?;
-    let is_asked = |recording: &&Arc<Recording>| recording.parts.iter().any(Part::is_asked_for);
+    let (file, _) = prepared((Path::new(""), path), &told.dialect, &told.options, FEW_PIXELS)?;
     let (mut drafts, mut kinds) = (Vec::new(), HashSet::new());
-    for recording in file.recordings.iter().filter(is_asked) {
-        // A table of several records is judged by its first.
-        let split = recording.parts.iter().find_map(likely_split).filter(|_| told.options.splitting.column.is_none());
-        let first = split.as_ref().and_then(|column| recording.first_by(column));
-        let judged = first.as_ref().unwrap_or(recording);
-        let likely = likely_kinds(judged).into_iter().filter(|(kind, _)| kinds.insert(kind.name));
-        drafts.extend(likely.map(|(kind, index)| (kind, lines(kind, judged, index, split.as_deref(), told))));
+    for (judged, split) in judged(&file, &told.options) {
+        let likely = likely_kinds(&judged).into_iter().filter(|(kind, _)| kinds.insert(kind.name));
+        drafts.extend(likely.map(|(kind, index)| (kind, lines(kind, &judged, index, split.as_deref(), told))));
     }
     let parts = Vec::from_iter(
         file.recordings.iter().flat_map(|recording| &recording.parts).filter(|part| part.is_asked_for()),
@@ -117,9 +136,7 @@ fn plain_curve(part: &Part, has_others: bool) -> Result<Vec<String>> {
 fn lines(kind: &'static Kind, recording: &Recording, index: usize, split: Option<&str>, told: &Told) -> Vec<String> {
     let settings = Settings::default();
     let view = View::new(recording, index, Args::new(kind, &settings));
-    // Where a record is a whole group, a column of labels is more likely to name its specimens.
-    let split = split.filter(|_| kind.reading().replicates).map(|column| DraftLine::Set("split_by", column.into()));
-    let own = split.into_iter().chain(kind.reader().into_iter().flat_map(|reader| (reader.draft)(&view)));
+    let own = draft_lines(&view, kind, split);
     let mut lines =
         Vec::from_iter(own.filter_map(|line| written(line, |name| told.entries.iter().any(|entry| entry.key == name))));
     let entry = |&role: &Role| {

@@ -176,12 +176,12 @@ fn of_map(map: &Map, options: &Arc<ReadingOptions>, most: usize) -> Result<Prepa
 
 /// A file's recordings, with its SHA-256. Of a map they are those of the first `most_pixels`.
 pub(super) fn prepared(
-    path: &str,
+    (folder, path): (&Path, &str),
     dialect: &Dialect,
     options: &Arc<ReadingOptions>,
     most_pixels: usize,
 ) -> Result<(Prepared, String)> {
-    let source = Source::read(Path::new(path), path)?;
+    let source = Source::read(&folder.join(path), path)?;
     if let Some(map) = source.map() {
         return Ok((of_map(&map, options, most_pixels).map_err(|error| error.at(&Place::new(path)))?, source.sha256()));
     }
@@ -193,13 +193,14 @@ pub(super) fn prepared(
     }
 }
 
+/// Of the file at `path`, as seen from `folder`.
 pub(crate) fn survey(
-    path: &str,
+    (folder, path): (&Path, &str),
     dialect: &Dialect,
     options: &Arc<ReadingOptions>,
     most_pixels: usize,
 ) -> Result<Survey> {
-    let (prepared, sha256) = prepared(path, dialect, options, most_pixels)?;
+    let (prepared, sha256) = prepared((folder, path), dialect, options, most_pixels)?;
     let recordings = prepared.recordings.iter().chain(prepared.unsplit.iter().map(|(recording, _)| recording));
     let mut tables = Vec::new();
     for recording in recordings {

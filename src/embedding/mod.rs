@@ -6,7 +6,8 @@ mod running;
 mod showing;
 
 pub use crate::cli::status_of;
+pub use crate::study::interruptibly;
 pub use declarations::declarations;
 pub use reading::read;
-pub use running::{Request, interruptibly, run, work_done};
+pub use running::{Request, run, work_done};
 pub use showing::{Figure, Numbers, figure_names, html, numbers, table_names, text};

@@ -8,6 +8,7 @@ use crate::role;
 use crate::study::for_inspection;
 use crate::table::Cells;
 use serde_json::{Value, json};
+use std::path::Path;
 use std::sync::Arc;
 
 /// A column's unit and cells. One that fills a role is that role's channel, with its corrections. One that cannot be put
@@ -35,7 +36,7 @@ pub fn read(path: &str, options: &str) -> Result<Vec<(String, Vec<Cells>)>> {
     let options =
         serde_json::from_str(options).map_err(|error| Error::new(format!("the options cannot be read: {error}")))?;
     let (dialect, options) = for_inspection(raw(&options).entries()?)?;
-    let whole = survey(path, &dialect, &Arc::new(options), usize::MAX)?;
+    let whole = survey((Path::new(""), path), &dialect, &Arc::new(options), usize::MAX)?;
     let described = |table: &TableSurvey| {
         let part = &table.part;
         let filled =

@@ -193,9 +193,19 @@ pub(crate) const CALIBRATE: Opt<Vec<String>> = option("calibrate", Form::Texts, 
 pub(crate) const PREDICTING: OptionSet =
     &[MEASURED.spec, SWEEP.spec, CALIBRATE.spec, BOUNDS.spec, START.spec, JOINT.spec];
 
+/// The sets that many kinds have, each with what it is for.
+pub(crate) const SHARED: [(&str, OptionSet); 5] = [
+    ("every step", EVERY_STEP),
+    ("reading files", READING),
+    ("records and groups", SELECTING),
+    ("fitting", FITTING),
+    ("forward models", PREDICTING),
+];
+
 /// Whether a row of `specimens` cannot give the option.
 pub(crate) fn is_of_whole_step(spec: &Spec) -> bool {
-    const APART: OptionSet = &[FILES.spec, ORIGIN.spec, DATA.spec, JOINT.spec, MEASURED.spec, SWEEP.spec, CALIBRATE.spec];
+    const APART: OptionSet =
+        &[FILES.spec, ORIGIN.spec, DATA.spec, JOINT.spec, MEASURED.spec, SWEEP.spec, CALIBRATE.spec];
     [APART, SELECTING, EVERY_STEP].iter().copied().flatten().any(|own| own.name == spec.name)
         || matches!(spec.form, Form::Step(..))
 }

@@ -1,4 +1,4 @@
-//! The options that say how a track is prepared, which `inspect` takes too.
+//! The options that say how a track is prepared and timed. `inspect` takes most of them too.
 
 use super::{Domain, Form, Opt, OptionSet, choice, option, quantity};
 
@@ -41,3 +41,9 @@ pub(crate) const MIN_PAUSE: Opt<f64> =
         .not_negative()
         .exact()
         .telling();
+pub(crate) const ALIGN: Opt<String> = choice(
+    "align",
+    &["onset", "peak-speed", "take-off"],
+    "The event whose frame is time 0, in the tables and in `range`; a take-off needs `gravity`",
+)
+.telling();

@@ -1,6 +1,7 @@
 //! A value as its kind declares it.
 
 use crate::laws::Property;
+use crate::role::Role;
 
 /// A value that a kind gives.
 #[derive(Clone, Copy)]
@@ -13,10 +14,12 @@ pub(crate) struct Output {
     pub(crate) signed: bool,
     /// Whether it comes from the measured points, so that records of different laws can share its mean.
     pub(crate) is_model_free: bool,
+    /// The channel on which it is a place, as the file counts. `fix` can hold such a value.
+    pub(crate) along: Option<Role>,
 }
 
 pub(crate) const fn output(name: &'static str, unit: &'static str, help: &'static str) -> Output {
-    Output { name, unit, help, per_record: false, signed: false, is_model_free: false }
+    Output { name, unit, help, per_record: false, signed: false, is_model_free: false, along: None }
 }
 
 /// The unit of a value whose dimension follows the data's.
@@ -34,6 +37,11 @@ impl Output {
 
     pub(crate) const fn model_free(mut self) -> Self {
         self.is_model_free = true;
+        self
+    }
+
+    pub(crate) const fn along(mut self, role: Role) -> Self {
+        self.along = Some(role);
         self
     }
 

@@ -51,7 +51,7 @@ impl LineMark {
         if let Marking::Phase(kind) = self.marking { Some(kind) } else { None }
     }
 
-    fn lines(&self) -> RangeInclusive<u32> {
+    pub(crate) fn lines(&self) -> RangeInclusive<u32> {
         self.first..=self.last.unwrap_or(u32::MAX)
     }
 

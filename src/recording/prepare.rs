@@ -53,6 +53,18 @@ impl Prepared {
         Ok(())
     }
 
+    /// Whether a line's number tells which of the file's tables it is in.
+    pub(crate) fn has_own_lines(&self) -> bool {
+        let mut parts =
+            Vec::from_iter(self.recordings.iter().flat_map(|own| &own.parts).filter(|own| own.is_asked_for()));
+        parts.sort_by_key(|part| part.origin);
+        parts.dedup_by_key(|part| part.origin);
+        let follows = |[before, after]: &[&Part; 2]| {
+            before.whole.sheet == after.whole.sheet && before.whole.lines.iter().max() < after.whole.lines.iter().min()
+        };
+        parts.array_windows().all(follows)
+    }
+
     /// A rough count of the bytes that it holds beyond the file's own tables.
     pub(crate) fn weight(&self) -> usize {
         const PHASE_BYTES: usize = 400;

@@ -90,6 +90,12 @@ impl Recording {
         Ok(Self::new(self.label.clone(), parts))
     }
 
+    /// The same rows and phases, under options that [cut it alike](ReadingOptions::cut_alike).
+    pub(crate) fn under(&self, options: &Arc<ReadingOptions>) -> Self {
+        let parts = self.parts.iter().map(|part| part.under(options)).collect();
+        Self { parts, label: self.label.clone(), phases: self.phases.clone(), offsets: self.offsets.clone() }
+    }
+
     /// Of the parts that have this column, the rows with its first label.
     pub(crate) fn first_by(&self, column: &str) -> Option<Self> {
         let first = |part: &Part| Some(part.subset(part.runs_of_labels(&part.column(column).ok()?, 1)?.first()?));

@@ -9,16 +9,16 @@ use crate::text::{clip, counted};
 use crate::units::{Ladder, display};
 
 /// A warning with the record that it concerns, and how many more like it were folded into it.
-pub(super) struct Folded<'a> {
-    pub(super) record: Option<&'a str>,
-    pub(super) warning: &'a Warning,
-    pub(super) more: usize,
+pub(crate) struct Folded<'a> {
+    pub(crate) record: Option<&'a str>,
+    pub(crate) warning: &'a Warning,
+    pub(crate) more: usize,
     /// The other records among those.
     others: Vec<&'a str>,
 }
 
 impl Folded<'_> {
-    pub(super) fn finding(&self) -> String {
+    pub(crate) fn finding(&self) -> String {
         let record = self.record.map(|record| format!("{record}: ")).unwrap_or_default();
         /// More names than this are left to the tables.
         const MOST_NAMED: usize = 3;
@@ -34,7 +34,7 @@ impl Folded<'_> {
 }
 
 /// The step's warnings and its records', the gravest first. Those that differ only in their numbers are one.
-pub(super) fn warnings<'a>(step: &'a Step) -> Vec<Folded<'a>> {
+pub(crate) fn warnings<'a>(step: &'a Step) -> Vec<Folded<'a>> {
     let topic = |warning: &Warning| warning.topic.clone().unwrap_or_else(|| without_numbers(&warning.finding));
     let alike = grouped(step.all_warnings(), |(_, warning)| (warning.code, warning.is_note, topic(warning)));
     let fold = |(_, members): (_, Vec<(Option<&'a str>, &'a Warning)>)| {
@@ -130,10 +130,10 @@ pub(super) fn value_names<'a>(outcomes: impl Iterator<Item = &'a Outcome>) -> Ve
 }
 
 /// A value, and its interval or note.
-pub(super) type Words = (String, String);
+pub(crate) type Words = (String, String);
 
 /// The step's value of this name with its interval, or with its note.
-pub(super) fn in_words(step: &Step, name: &str, estimate: &Estimate) -> Words {
+pub(crate) fn in_words(step: &Step, name: &str, estimate: &Estimate) -> Words {
     in_unit(estimate, step.ladder(name, &estimate.unit))
 }
 
@@ -227,7 +227,7 @@ pub(super) fn basis(results: &Results, step: &Step, setting: &Setting) -> String
 }
 
 /// The models that were tried, each with its AICc above the best's.
-pub(super) fn ranking(outcome: &Outcome) -> String {
+pub(crate) fn ranking(outcome: &Outcome) -> String {
     let excess = |excess: f64| if excess.is_finite() { format!("{excess:.1}") } else { "too few points".into() };
     // The winner stays first, though a law that must win clearly can have a lower AICc.
     let mut ranking = outcome.ranking.clone();
@@ -240,7 +240,7 @@ pub(super) fn prominence(step: &Step, key: &str) -> Prominence {
 }
 
 /// "4 specimens, 11 records", for a group.
-pub(super) fn counts(outcome: &Outcome) -> Option<String> {
+pub(crate) fn counts(outcome: &Outcome) -> Option<String> {
     let Counts { specimens, records } = outcome.counts?;
     Some(
         counted(specimens, "specimen")

@@ -2,7 +2,7 @@
 
 pub(crate) mod brief;
 mod captions;
-mod digest;
+pub(crate) mod digest;
 mod drawing;
 mod figures;
 mod folder;
@@ -13,9 +13,10 @@ mod page;
 mod requested;
 mod tables;
 pub(crate) mod terminal;
+pub(crate) mod views;
 mod write;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub(crate) use drawing::Picture;
 pub(crate) use folder::portable;
-pub(crate) use page::fragment;
+pub(crate) use page::{STYLE, fragment, pieces};

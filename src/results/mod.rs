@@ -18,4 +18,4 @@ pub(crate) use measures::{
 pub(crate) use reference::{Picked, Reference, operands};
 pub(crate) use step::{Analysed, Contrast, Excluded, Origin, Record, Step, Swept};
 pub use study::{Results, Value};
-pub(crate) use used::{Condition, Conditions, Overview, OverviewChannel, Used};
+pub(crate) use used::{Condition, Conditions, Overview, OverviewChannel, Used, WholeTest};

@@ -99,6 +99,10 @@ pub(crate) struct Record {
     pub(crate) name: String,
     /// File, table, split value and its own name: any run of them may name it.
     pub(crate) name_parts: Vec<String>,
+    /// How many of those are its table's. Any other is what its kind calls it.
+    pub(crate) parts_of_table: usize,
+    /// Whether its file holds other tables, split values or pixels for the step.
+    pub(crate) shares_file: bool,
     pub(crate) labels: Vec<(String, String)>,
     /// What else a split table or `specimens` holds for it, with units, for a step that takes this one as `data`.
     pub(crate) columns: Vec<(String, String)>,
@@ -126,6 +130,8 @@ impl Record {
         Self {
             name: name.into(),
             name_parts: vec![name.into()],
+            parts_of_table: 1,
+            shares_file: false,
             labels: Vec::new(),
             columns: Vec::new(),
             path: "".into(),
@@ -141,6 +147,17 @@ impl Record {
             in_sample: false,
             is_replicate: true,
         }
+    }
+
+    /// What names its table within its file, whichever other records there are.
+    pub(crate) fn table_in_file(&self) -> String {
+        self.name_parts.get(1..self.parts_of_table).unwrap_or_default().join("/")
+    }
+
+    /// The same for itself. It is empty if the record is all that its file holds.
+    pub(crate) fn name_in_file(&self) -> String {
+        let first = if self.shares_file { 1 } else { self.parts_of_table };
+        self.name_parts.get(first..).unwrap_or_default().join("/")
     }
 
     /// A record that is no repeat of others is a specimen of its own.

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod file;
+mod interruption;
 mod records;
 mod resolve;
 mod run;
@@ -13,11 +14,14 @@ use crate::error::{Error, Result};
 use crate::ingest::paths::located;
 use crate::ingest::{Folder, Memory};
 use crate::options::{Entry, Raw};
-use crate::results::Results;
+use crate::results::{Record, Results, Step};
 use crate::table::Table;
 use file::Document;
-pub(crate) use file::typed;
-pub(crate) use records::{INSPECTION, Progress, for_inspection};
+pub(crate) use file::{STUDY_BYTES, typed};
+pub(crate) use interruption::Stop;
+pub use interruption::interruptibly;
+pub(crate) use records::{INSPECTION, Progress, for_inspection, means_kept};
+pub(crate) use run::CloseUp;
 use std::path::{Path, PathBuf};
 pub(crate) use workspace::{Stage, Workspace};
 
@@ -49,6 +53,17 @@ impl Study {
     /// Reads a study from its text. Paths in it are relative to the current folder.
     pub fn parse(text: &str) -> Result<Self, Error> {
         Ok(Self { document: Document::parse(text)?, folder: PathBuf::new(), tables: Vec::new() })
+    }
+
+    /// As if `text` were in the file at `path`.
+    pub(crate) fn of_text(text: &str, path: &Path) -> Result<Self> {
+        let folder = path.parent().unwrap_or(Path::new("")).into();
+        Ok(Self { document: Document::of_text(text, path)?, folder, tables: Vec::new() })
+    }
+
+    /// All that it says, as it was typed.
+    pub(crate) fn raw(&self) -> &Raw {
+        &self.document.raw
     }
 
     /// Lets `files` and `specimens` name a table in memory, in place of any file of that name.
@@ -87,6 +102,21 @@ impl Study {
     /// Its tables in memory, and the files beside it.
     fn inputs(&self) -> Memory<'_> {
         Memory::new(&self.tables, Folder::new(&self.folder))
+    }
+
+    /// Runs what can be run. A step with a fault in its options fails alone. The faults that are no step's come second.
+    pub(crate) fn run_despite_faults(
+        &self,
+        workspace: &Workspace,
+        progress: &dyn Progress,
+    ) -> Result<(Results, Vec<Error>)> {
+        run::run_despite_faults(&self.document, &self.inputs(), workspace, progress)
+    }
+
+    /// A record of an earlier run under this study's options, with its whole test. Its files, the steps that it builds on and
+    /// what its step has chosen for all records are taken to be as they were in that run.
+    pub(crate) fn close_up(&self, workspace: &Workspace, before: (&Results, &Step, &Record)) -> Result<CloseUp> {
+        run::close_up(&self.document, &self.inputs(), workspace, before)
     }
 
     pub(crate) fn run_in(&self, workspace: &Workspace, progress: &dyn Progress) -> Result<Results> {

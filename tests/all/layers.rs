@@ -20,7 +20,7 @@ const COMMON: [&str; 14] = [
     "text",
     "warning",
 ];
-const LAYERS: [(&str, &[&str]); 17] = [
+const LAYERS: [(&str, &[&str]); 18] = [
     ("units", &[]),
     ("ingest", &["units"]),
     ("signal", &[]),
@@ -36,7 +36,26 @@ const LAYERS: [(&str, &[&str]); 17] = [
     ("study", &["units", "ingest", "protocol", "recording", "fit", "laws", "outcome", "options", "kinds", "results"]),
     ("discover", &["units", "ingest", "protocol", "recording", "options", "kinds"]),
     ("report", &["units", "outcome", "options", "results"]),
-    ("cli", &["units", "ingest", "recording", "options", "kinds", "results", "study", "discover", "report"]),
+    (
+        "workbench",
+        &[
+            "units",
+            "ingest",
+            "protocol",
+            "recording",
+            "outcome",
+            "options",
+            "kinds",
+            "results",
+            "study",
+            "discover",
+            "report",
+        ],
+    ),
+    (
+        "cli",
+        &["units", "ingest", "recording", "options", "kinds", "results", "study", "discover", "report", "workbench"],
+    ),
     ("embedding", &["ingest", "recording", "options", "kinds", "results", "study", "discover", "report", "cli"]),
 ];
 const ROOMS_OF_STUDY: [&str; 6] = ["workspace", "file", "resolve", "records", "analysis", "run"];
@@ -105,7 +124,7 @@ fn no_kind_looks_at_a_table() {
 
 #[test]
 fn the_engine_knows_no_kind_and_nothing_that_only_some_kinds_share() {
-    const ENGINE: [&str; 6] = ["recording", "options", "results", "study", "discover", "report"];
+    const ENGINE: [&str; 7] = ["recording", "options", "results", "study", "discover", "report", "workbench"];
     let reference = std::fs::read_to_string(format!("{}/docs/kinds.md", crate::support::ROOT)).unwrap();
     let kinds = reference.lines().filter_map(|line| line.strip_prefix("## "));
     let names: Vec<String> = kinds.chain(["fluid", "length"]).map(|name| format!("\"{name}\"")).collect();

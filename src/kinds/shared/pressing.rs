@@ -11,6 +11,7 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) const CONTACT_POINT: Output =
     output("contact_point", "m", "The displacement at which the probe touches, as the file counts it")
+        .along(role::DISPLACEMENT)
         .per_record()
         .signed();
 

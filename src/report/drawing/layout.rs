@@ -231,9 +231,14 @@ impl Plot {
     /// At the size of a figure in the report.
     pub(in crate::report) fn drawn(self) -> Picture {
         let height = if self.residuals.is_empty() { FRAME_HEIGHT } else { 330.0 };
-        let (layout, mut canvas) = (Layout::new(&self, (WIDTH, height), 0.0, false), Canvas::default());
+        self.drawn_at((WIDTH, height))
+    }
+
+    /// `height` is that of its frames.
+    pub(in crate::report) fn drawn_at(self, (width, height): Point) -> Picture {
+        let (layout, mut canvas) = (Layout::new(&self, (width, height), 0.0, false), Canvas::default());
         let (head, whole) = (layout.head, layout.head + height + layout.foot);
         layout.paint(&mut canvas, (0.0, head));
-        canvas.finish(self, (WIDTH, whole.ceil()), None)
+        canvas.finish(self, (width, whole.ceil()), None)
     }
 }

@@ -59,6 +59,16 @@ pub(crate) struct Picture {
     pub(super) frames: Vec<Frame>,
 }
 
+impl Picture {
+    pub(crate) fn title(&self) -> &str {
+        &self.plot.title
+    }
+
+    pub(crate) fn caption(&self) -> &str {
+        &self.plot.caption
+    }
+}
+
 impl Canvas {
     /// With `millimetres` to each unit the picture has a printed size.
     pub(in crate::report) fn finish(self, plot: Plot, size: Point, millimetres: Option<f64>) -> Picture {

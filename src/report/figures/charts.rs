@@ -14,7 +14,7 @@ const MOST_SEPARATE: usize = 4;
 /// Up to this many records are all drawn, eight to a figure. Of more, only the eight worst fits are.
 const MOST_DRAWN: usize = 3 * COLOURS.len();
 /// It keeps a figure below about 100 kB.
-pub(super) const IN_REPORT: Budget = Budget { vertices: 1600, dots: 480 };
+pub(in crate::report) const IN_REPORT: Budget = Budget { vertices: 1600, dots: 480 };
 /// This many rows give a faint line its look.
 const MOST_SCANNED: usize = 100_000;
 

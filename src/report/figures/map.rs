@@ -113,7 +113,7 @@ fn paint_bar(canvas: &mut Canvas, bar: &Axis) {
     }
 }
 
-pub(super) fn map(step: &Step) -> Option<Picture> {
+pub(in crate::report) fn map(step: &Step) -> Option<Picture> {
     let pixels = Vec::from_iter(step.records.iter().filter(|record| record.pixel.is_some()));
     let known = |record: &Record, name: &str| {
         record.value(name).filter(|estimate| !estimate.is_undetermined()).map_or(f64::NAN, |estimate| estimate.value)

@@ -5,13 +5,13 @@ pub(super) mod charts;
 pub(super) mod dots;
 mod graded;
 mod groups;
-mod map;
+pub(super) mod map;
 mod means;
 mod overviews;
 mod profiles;
-mod records;
+pub(super) mod records;
 mod sweeps;
-mod used;
+pub(super) mod used;
 
 use super::drawing::{Picture, Plot};
 use crate::outcome::Outcome;

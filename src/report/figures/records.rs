@@ -19,7 +19,7 @@ const MARGINS: Rectangle = Rectangle { left: 62.0, right: 14.0, top: 44.0, botto
 const BUDGET: Budget = Budget { vertices: 130, dots: 90 };
 
 /// A fit's own figure, and else the first curve.
-fn small_plot(step: &Step, record: &Record, outcome: &Outcome) -> Option<Plot> {
+pub(in crate::report) fn small_plot(step: &Step, record: &Record, outcome: &Outcome) -> Option<Plot> {
     let figure = outcome.figures.iter().find(|figure| step.kind.fits() || !figure.is_plane)?;
     plot(step, &figure.name, &[Holder::new(record, outcome, 0)], BUDGET)
 }

@@ -127,6 +127,11 @@ fn figure_alone(step: &Step, drawn: &Drawn) -> Option<String> {
     (!drawn.figures.is_empty()).then(|| format!("The figure shows {}.", counted(step.outcomes().count(), "record")))
 }
 
+/// What the report would open with if it had this step alone.
+pub(super) fn of_step(step: &Step, drawn: &Drawn) -> Option<String> {
+    [contrast, ratio, misfit, values].into_iter().find_map(|sentence| sentence(step, drawn))
+}
+
 type Sentence = fn(&Step, &Drawn) -> Option<String>;
 
 /// A study works towards its last steps, so the answers are the last contrast and the last tested prediction. With

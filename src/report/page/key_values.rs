@@ -50,7 +50,7 @@ pub(super) fn key_values(results: &Results) -> Markup {
     }
 }
 
-pub(super) fn main_values(step: &Step) -> Markup {
+pub(crate) fn main_values(step: &Step) -> Markup {
     let rows = rows(step, Room { values: 2 * LEADING_VALUES, listed: MOST_LISTED });
     html! { @if !rows.is_empty() {
         div.scroll { table.main {

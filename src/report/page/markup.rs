@@ -11,7 +11,7 @@ pub(super) fn tag(applies: bool, text: &str) -> Markup {
     html! { @if applies { " " span.tag { (text) } } }
 }
 
-pub(super) fn simulated(is_simulated: bool) -> Markup {
+pub(crate) fn simulated(is_simulated: bool) -> Markup {
     tag(is_simulated, "simulated")
 }
 
@@ -24,7 +24,7 @@ pub(super) fn cell(words: Option<Words>) -> Markup {
 }
 
 /// Text in which backticks set off names.
-pub(super) fn with_code(text: &str) -> Markup {
+pub(crate) fn with_code(text: &str) -> Markup {
     html! { @for (index, part) in text.split('`').enumerate() { @if index % 2 == 1 { code { (part) } } @else { (part) } } }
 }
 
@@ -33,6 +33,6 @@ pub(super) fn link(step: &Step) -> Markup {
 }
 
 /// Content that is folded on a screen and unfolded in print. With none, there is no fold.
-pub(super) fn fold(summary: &str, content: Markup) -> Markup {
+pub(crate) fn fold(summary: &str, content: Markup) -> Markup {
     html! { @if !content.0.is_empty() { details { summary { (summary) } (content) } } }
 }

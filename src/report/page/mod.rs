@@ -1,6 +1,7 @@
 //! The report: one page that needs no network and no script. The template escapes all text.
 
 mod answer;
+mod checks;
 mod diagram;
 mod figure;
 mod fragment;
@@ -9,26 +10,28 @@ mod key_values;
 mod markup;
 mod methods;
 mod paper;
+pub(crate) mod pieces;
 mod section;
 mod values;
 mod warnings;
 
 use super::VERSION;
-use super::digest::in_unit;
 use super::figures::Drawn;
 use super::requested::Paper;
-use crate::results::{Check, Results, Verdict};
-use crate::units::Ladder;
+use crate::results::Results;
 use answer::answer;
+use checks::checks;
 use diagram::diagram;
 use figure::Gallery;
 pub(crate) use fragment::fragment;
 use key_values::key_values;
-use markup::{MOST_ROWS, cell, fold, link, simulated};
+use markup::{MOST_ROWS, fold, link};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use methods::methods;
 use section::section;
 use warnings::{is_troubled, warnings};
+
+pub(crate) const STYLE: &str = include_str!("style.css");
 
 pub(super) fn page(results: &Results, drawn: &[Drawn], paper: &Paper) -> String {
     let mut gallery = Gallery::default();
@@ -41,7 +44,7 @@ pub(super) fn page(results: &Results, drawn: &[Drawn], paper: &Paper) -> String 
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (results.title) }
-                style { (PreEscaped(include_str!("style.css"))) }
+                style { (PreEscaped(STYLE)) }
             }
             body {
                 h1 { (results.title) }
@@ -89,30 +92,6 @@ pub(super) fn page(results: &Results, drawn: &[Drawn], paper: &Paper) -> String 
         }
     };
     page.into_string()
-}
-
-fn checks(checks: &[Check]) -> Markup {
-    let mark = |verdict: Verdict| match verdict {
-        Verdict::Agrees => "✓ ",
-        Verdict::Disagrees => "✗ ",
-        Verdict::Undetermined => "? ",
-    };
-    let of_basis = |basis: &'static str| checks.iter().filter(move |check| check.basis == basis);
-    html! {
-        @if !checks.is_empty() { h2 #checks { "Checks" } }
-        @for (basis, heading) in Check::BASES.into_iter().filter(|(basis, _)| of_basis(basis).next().is_some()) {
-            h3 { (heading) }
-            div.scroll { table.checks {
-                thead { tr { th { "Verdict" } th { "Value" } th { "Found" } th { "Expected" } } }
-                tbody { @for check in of_basis(basis) { tr {
-                    td class=(check.verdict.name()) { (mark(check.verdict)) (check.verdict.name()) }
-                    td { (check.value) " " (simulated(check.simulated)) small { (check.note) } }
-                    (cell(Some(in_unit(&check.found, Ladder::from(&check.found.unit)))))
-                    td { (check.expected) small { (check.source) } }
-                } } }
-            } }
-        }
-    }
 }
 
 fn provenance(results: &Results) -> Markup {

@@ -24,20 +24,27 @@ fn figure(figure: &PaperFigure, gallery: &mut Gallery) -> Markup {
     } }
 }
 
-fn table(table: &PaperTable) -> Markup {
-    let (name, columns) = (&table.request.name, table.printed());
-    html! { div.paper-table {
-        p.caption {
-            (name) ". " @if let Some(caption) = &table.request.caption { (caption.trim_end_matches('.')) ". " }
-            span { (table.caption()) } " "
-            span.files { a href=(table_path(name)) { "CSV" } " · " a href=(WORKBOOK) { "workbook" } }
-        }
+pub(super) fn cells(table: &PaperTable) -> Markup {
+    let columns = table.printed();
+    html! {
         div.scroll { table {
             thead { tr { @for (heading, _) in &columns { th { (heading) } } } }
             tbody { @for (row, group) in columns[0].1.iter().enumerate() {
                 tr { th { (group) } @for (_, cells) in &columns[1..] { td.number { (cells[row]) } } }
             } }
         } }
+    }
+}
+
+fn table(table: &PaperTable) -> Markup {
+    let name = &table.request.name;
+    html! { div.paper-table {
+        p.caption {
+            (name) ". " @if let Some(caption) = &table.request.caption { (caption.trim_end_matches('.')) ". " }
+            span { (table.caption()) } " "
+            span.files { a href=(table_path(name)) { "CSV" } " · " a href=(WORKBOOK) { "workbook" } }
+        }
+        (cells(table))
     } }
 }
 

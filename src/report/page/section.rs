@@ -4,7 +4,7 @@ use super::figure::Gallery;
 use super::inputs::inputs;
 use super::key_values::main_values;
 use super::markup::{MOST_ROWS, fold, simulated, tag};
-use super::values::{contrasts, exclusions, lists, own_values, records};
+use super::values::{all_values, exclusions, records};
 use super::warnings::{notes, warnings};
 use crate::options::common::NOTE;
 use crate::report::digest;
@@ -28,7 +28,6 @@ pub(super) fn section(results: &Results, step: &Step, drawn: &Drawn, gallery: &m
     let (leading, further) = figures.split_at(figures.len().min(LEADING_FIGURES));
     let (first_sheet, more_sheets) =
         drawn.sheets.split_at(drawn.sheets.len().min(usize::from(step.records.len() > FEW_RECORDS)));
-    let groups: Vec<_> = step.group_outcomes().take(MOST_ROWS).collect();
     html! { section id={ "step-" (step.name) } {
         h2 {
             (step.name) @if step.name != kind.name { " " span.kind { (kind.name) } }
@@ -40,7 +39,7 @@ pub(super) fn section(results: &Results, step: &Step, drawn: &Drawn, gallery: &m
         div id=[(results.steps.len() == 1).then_some("warnings")] { (warnings(step, false)) }
         @if !further.is_empty() { div.figures { (gallery.figures(step, further)) } }
         (gallery.sheets(step, first_sheet))
-        (fold("All values", html! { (own_values(step)) (records(step, "Groups", &groups)) (contrasts(step)) (lists(step)) }))
+        (fold("All values", all_values(step)))
         (each_record(step, gallery.sheets(step, more_sheets)))
         (fold(&format!("{} left out", counted(step.excluded.len(), "record")), exclusions(step)))
         (notes(step))

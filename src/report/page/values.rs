@@ -11,6 +11,11 @@ use maud::{Markup, html};
 /// A table of records with more columns than this no longer fits a page, and is split.
 const MOST_COLUMNS: usize = 5;
 
+pub(crate) fn all_values(step: &Step) -> Markup {
+    let groups: Vec<_> = step.group_outcomes().take(MOST_ROWS).collect();
+    html! { (own_values(step)) (records(step, "Groups", &groups)) (contrasts(step)) (lists(step)) }
+}
+
 pub(super) fn own_values(step: &Step) -> Markup {
     let (whole, nature) = (&step.whole, digest::nature(step));
     let has_shares = whole.values.iter().any(|(_, estimate)| !estimate.sensitivity.is_empty());

@@ -9,12 +9,12 @@ use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-const STUDY_BYTES: Limit =
+pub(crate) const STUDY_BYTES: Limit =
     Limit::new(1 << 20, "bytes in a study file", "Use globs for files and `specimens` for options per record.");
 
 #[derive(Clone, Debug)]
 pub(crate) struct Document {
-    pub(super) raw: Raw,
+    pub(crate) raw: Raw,
     /// The keys that `set` has replaced, as `step.option`.
     pub(super) overridden: Vec<String>,
     pub(crate) name: String,
@@ -24,6 +24,11 @@ impl Document {
     pub(crate) fn load(path: &Path) -> Result<Self> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Self { raw: read(path)?, overridden: Vec::new(), name })
+    }
+
+    pub(crate) fn of_text(text: &str, path: &Path) -> Result<Self> {
+        let [name, file] = [path.file_stem(), path.file_name()].map(|own| own.unwrap_or_default().to_string_lossy());
+        Ok(Self { raw: parse(&file, text.as_bytes())?, overridden: Vec::new(), name: name.into() })
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self> {

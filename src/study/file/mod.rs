@@ -5,6 +5,6 @@ mod order;
 mod plan;
 mod step;
 
-pub(crate) use document::{Document, typed};
+pub(crate) use document::{Document, STUDY_BYTES, typed};
 pub(crate) use plan::Plan;
 pub(crate) use step::PlannedStep;

@@ -13,7 +13,18 @@ use crate::units::check_unit;
 /// The version of the study file that this program reads.
 const FORMAT: u64 = 1;
 const KEYS: [&str; 12] = [
-    "format", "title", "note", "seed", "draws", "units", "key_values", "layouts", "steps", "checks", "figures", "tables",
+    "format",
+    "title",
+    "note",
+    "seed",
+    "draws",
+    "units",
+    "key_values",
+    "layouts",
+    "steps",
+    "checks",
+    "figures",
+    "tables",
 ];
 const DEFAULT_SEED: u64 = 1;
 /// Enough to place a 95 % limit within about 4 % of the interval's half-width.
@@ -53,7 +64,8 @@ impl Plan {
         let steps = entries.iter().filter_map(|entry| planned(&study.overridden, entry, &mut faults)).collect();
         let mut steps = ordered(steps, entries, &mut faults);
 
-        let [layouts, checks] = ["layouts", "checks"].map(|key| document.get(key).map(Raw::items).unwrap_or_default().to_vec());
+        let [layouts, checks] =
+            ["layouts", "checks"].map(|key| document.get(key).map(Raw::items).unwrap_or_default().to_vec());
         let names = Vec::from_iter(entries.iter().map(|entry| entry.key.clone()));
         let requests = Requests::parse(document, &names, &mut faults);
         name_values(&mut steps, &checks, &requests);

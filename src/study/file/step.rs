@@ -18,6 +18,8 @@ pub(crate) struct PlannedStep {
     pub(crate) named_values: Vec<String>,
     /// Its settings, with NaN for what other steps will give. `None` if they are at fault.
     pub(crate) rehearsed: Option<Settings>,
+    /// Those of the study's faults that are in its own options.
+    pub(crate) faults: Vec<Error>,
 }
 
 impl PlannedStep {
@@ -58,10 +60,11 @@ pub(crate) fn planned(overridden: &[String], entry: &Entry, faults: &mut Vec<Err
         needs: Vec::new(),
         named_values: Vec::new(),
         rehearsed: None,
+        faults: Vec::new(),
     };
     for option in entry.raw.entries().unwrap_or_default().iter().filter(|option| option.key != "kind") {
         let Some(spec) = kind.option(&option.key) else {
-            faults.push(
+            step.faults.push(
                 Error::unknown(&format!("option of `{}`", kind.name), &option.key, kind.specs().map(|spec| spec.name))
                     .at(&option.key_place),
             );
@@ -77,6 +80,7 @@ pub(crate) fn planned(overridden: &[String], entry: &Entry, faults: &mut Vec<Err
         let is_overridden = overridden.contains(&format!("{name}.{}", option.key));
         step.options.push((option.clone(), if is_overridden { Level::Override } else { Level::Study }));
     }
+    faults.extend(step.faults.clone());
     Some(step)
 }
 

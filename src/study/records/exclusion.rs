@@ -19,6 +19,11 @@ use crate::spelling::key;
 /// What people type in such a column for the rows that stay.
 const KEPT: &str = "no|n|false|0|nein|non|";
 
+/// Whether a cell of the column `exclude` says that its record stays.
+pub(crate) fn means_kept(cell: &str) -> bool {
+    cell.is_empty() || is_among(cell, KEPT) && (cell.chars().any(|sign| sign.is_ascii_alphanumeric()) || cell == "-")
+}
+
 /// Whether a record's label has one of a filter's values. `None` if it has no such label.
 fn matches(filter: &Filter, record: &Record) -> Result<Option<bool>> {
     let is_named = |(heading, _): &&(String, String)| {
@@ -77,9 +82,7 @@ pub(super) fn excluded(
     let records = || queue.iter().map(|pending| &pending.record);
     let typed = |record: &Record| {
         let (_, reason) = record.labels.iter().find(|(name, _)| is_heading(name, EXCLUDE.spec.name))?;
-        let is_kept =
-            is_among(reason, KEPT) && (reason.chars().any(|sign| sign.is_ascii_alphanumeric()) || reason == "-");
-        (!is_kept).then(|| reason.clone())
+        (!means_kept(reason)).then(|| reason.clone())
     };
     let left_out = |record: &Record, reason, is_by_name| Excluded { name: record.name.clone(), reason, is_by_name };
     let for_a_reason = |(record, filtered)| Some(left_out(record, typed(record).or(filtered)?, false));

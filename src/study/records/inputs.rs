@@ -31,6 +31,11 @@ impl<'a> Inputs<'a> {
         Self { provider, workspace, hashes: Mutex::default() }
     }
 
+    /// Takes the files for what they were when they had these SHA-256, so that those in the workspace are not read again.
+    pub(crate) fn unchanged(self, hashes: &[(String, String)]) -> Self {
+        Self { hashes: Mutex::new(hashes.iter().cloned().collect()), ..self }
+    }
+
     fn hashes(&self) -> MutexGuard<'_, HashMap<String, String>> {
         self.hashes.lock().unwrap_or_else(PoisonError::into_inner)
     }

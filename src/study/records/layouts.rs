@@ -42,7 +42,12 @@ impl Layouts {
     }
 
     /// A step's settings for one file. What the step says itself stands, and its `columns` add to the layout's.
-    pub(super) fn beneath(&self, own: &Arc<Settings>, kind: &'static Declaration, identity: &str) -> Result<Arc<Settings>> {
+    pub(super) fn beneath(
+        &self,
+        own: &Arc<Settings>,
+        kind: &'static Declaration,
+        identity: &str,
+    ) -> Result<Arc<Settings>> {
         let Some(&index) = self.of_file.get(identity) else { return Ok(own.clone()) };
         let (mut all, mut resolver) = (Settings::clone(own), Resolver::new(kind, "", &[], &Drawing::default()));
         for Entry { key, raw, .. } in &self.options[index] {

@@ -41,7 +41,8 @@ impl MapFile {
             Err(error) => vec![Err(error.at(&Place::new(&self.file.path)))],
         };
         let read = |offer| {
-            Source { file: self.file.clone(), offer, pixel: Some(self.map.name(index)) }.read(scope, reader, pattern)
+            Source { file: self.file.clone(), offer, pixel: Some(self.map.name(index)), shares_file: true }
+                .read(scope, reader, pattern)
         };
         let mut records = Vec::from_iter(offers.into_iter().flat_map(read));
         for (pending, _) in &mut records {

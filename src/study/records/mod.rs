@@ -1,6 +1,7 @@
 //! From inputs and tables of specimens to the records that a step keeps.
 
 pub(crate) mod across;
+mod alone;
 mod conditions;
 mod context;
 mod derived;
@@ -28,9 +29,12 @@ mod specimens;
 mod units;
 mod unlike;
 mod usage;
+mod whole_test;
 
+pub(super) use alone::read_alone;
 pub(super) use conditions::conditions;
 pub(crate) use context::{Context, Progress};
+pub(crate) use exclusion::means_kept;
 pub(crate) use inputs::Inputs;
 pub(crate) use labels::label_by_name;
 pub(crate) use layouts::Layouts;

@@ -72,20 +72,20 @@ pub(crate) fn overviews(args: &Args, sources: &Sources, queue: &[PendingRecord])
     (partial.iter().take(MOST).map(overview).collect(), partial.len() + put_aside)
 }
 
+/// The role's numbers through the whole recording, if it has any.
+pub(super) fn channel(recording: &Recording, role: Role) -> Option<OverviewChannel> {
+    let of_part = |part: &Part| part.numbers(role).unwrap_or_else(|_| vec![f64::NAN; part.rows()]);
+    let numbers: Vec<f64> = recording.parts.iter().flat_map(of_part).collect();
+    let (name, unit) = (role.name.into(), role.unit.unwrap_or_default().into());
+    numbers.iter().any(|number| number.is_finite()).then_some(OverviewChannel { name, unit, numbers })
+}
+
 /// What was controlled and what answered it, with the kind's own channels first.
-fn channels(args: &Args, recording: &Recording) -> Vec<OverviewChannel> {
+pub(super) fn channels(args: &Args, recording: &Recording) -> Vec<OverviewChannel> {
     const MOST: usize = 4;
     let mut wanted: Vec<Role> = recording.phases.iter().flat_map(Phase::roles).collect();
     wanted.sort_by_key(|role| !args.kind.roles().contains(role));
-    let channel = |role: Role| {
-        let of_part = |part: &Part| part.numbers(role).unwrap_or_else(|_| vec![f64::NAN; part.rows()]);
-        let numbers: Vec<f64> = recording.parts.iter().flat_map(of_part).collect();
-        numbers.iter().any(|number| number.is_finite()).then(|| OverviewChannel {
-            name: role.name,
-            unit: role.unit.unwrap_or_default(),
-            numbers,
-        })
-    };
+    let channel = |role: Role| channel(recording, role);
     let distinct = |roles: &[Role]| {
         grouped(roles.to_vec(), |role| role.name).into_iter().map(|(_, alike)| alike[0]).collect::<Vec<_>>()
     };

@@ -37,12 +37,31 @@ pub(super) struct File {
     pub(super) matched: Arc<[Option<usize>]>,
 }
 
+impl File {
+    /// Before it is read. `pattern` is that of `labels`.
+    pub(super) fn new(scope: &Scope, path: &str, name: String, pattern: Option<&Pattern>) -> Self {
+        let provider = scope.context.inputs.provider;
+        Self {
+            path: path.into(),
+            name,
+            identity: provider.identity(path),
+            labels: pattern.and_then(|pattern| labels::of_path(pattern, provider, path)).unwrap_or_default(),
+            of_step: scope.settings.clone(),
+            settings: scope.settings.clone(),
+            digest: Digest::default(),
+            matched: Arc::default(),
+        }
+    }
+}
+
 pub(super) struct Source {
     pub(super) file: Arc<File>,
     /// A file that cannot be read is one source, which fails.
     pub(super) offer: Result<Offer>,
     /// Its name, if it is a pixel of a map.
     pub(super) pixel: Option<String>,
+    /// Whether its file has others.
+    pub(super) shares_file: bool,
 }
 
 /// About how many bytes the records hold. `None` if one has failed.
@@ -58,7 +77,7 @@ fn weight(found: &Result<Vec<FoundRecord>>) -> Option<usize> {
 
 impl Source {
     /// What all its records have in common, and whether `pattern` has matched it.
-    fn record(&self, scope: &Scope, pattern: Option<&Pattern>) -> (Record, bool) {
+    pub(super) fn record(&self, scope: &Scope, pattern: Option<&Pattern>) -> (Record, bool) {
         let (file, offer) = (&self.file, self.offer.as_ref().ok());
         let (part, label) = (offer.map(Offer::part), offer.and_then(|offer| offer.recording.label.as_deref()));
         let table = self.pixel.as_deref().or(part.map(|part| part.name()));
@@ -72,6 +91,8 @@ impl Source {
         let within = table.map(|table| format!("\0{table}\0{}", label_key(label.unwrap_or_default())));
         let in_data = part.into_iter().flat_map(|part| part.labels());
         let record = Record {
+            parts_of_table: name_parts.len(),
+            shares_file: self.shares_file,
             name_parts,
             labels: file.labels.iter().chain(named.iter().flatten()).cloned().chain(in_data).collect(),
             columns: part.filter(|_| label.is_some()).map(|part| part.constant_columns()).unwrap_or_default(),

@@ -47,15 +47,20 @@ enum Origin {
 }
 
 /// What one file holds for a step.
-enum Content {
+pub(super) enum Content {
     /// With the warnings of what was passed over.
-    Parts(Arc<Prepared>, (Vec<Offer>, Vec<Warning>)),
+    Parts(Arc<Prepared>, Result<(Vec<Offer>, Vec<Warning>)>),
     /// With the pixels that are asked for.
     Map(Arc<Map>, Arc<ReadingOptions>, Vec<usize>),
 }
 
 /// `derived` takes the place of the file's tables. The file is left with what it was read under.
-fn content(scope: &Scope, reader: &Reader, file: &mut File, derived: Option<&(Arc<Table>, Digest)>) -> Result<Content> {
+pub(super) fn content(
+    scope: &Scope,
+    reader: &Reader,
+    file: &mut File,
+    derived: Option<&(Arc<Table>, Digest)>,
+) -> Result<Content> {
     let whole = Record {
         name_parts: vec![file.name.clone()],
         labels: file.labels.clone(),
@@ -82,7 +87,8 @@ fn content(scope: &Scope, reader: &Reader, file: &mut File, derived: Option<&(Ar
     let key = (Stage::Recordings, file.digest);
     let prepared = context.workspace.remembered(key, || prepare(&tables, &options).map(Arc::new), weight)?;
     file.matched = prepared.matched.as_slice().into();
-    offers(&args, reader, &prepared).map(|offers| Content::Parts(prepared, offers))
+    let offers = offers(&args, reader, &prepared);
+    Ok(Content::Parts(prepared, offers))
 }
 
 impl Sources {
@@ -101,19 +107,7 @@ impl Sources {
         dialect(&args).and(reading_options(&args, Some(reader), false))?;
         scope.context.progress.begin(&format!("{}: reading", scope.name), paths.len());
         let of_file = |(path, name): (&String, String)| {
-            let mut file = File {
-                path: path.as_str().into(),
-                name,
-                identity: provider.identity(path),
-                labels: pattern
-                    .as_ref()
-                    .and_then(|pattern| labels::of_path(pattern, provider, path))
-                    .unwrap_or_default(),
-                of_step: scope.settings.clone(),
-                settings: scope.settings.clone(),
-                digest: Digest::default(),
-                matched: Arc::default(),
-            };
+            let mut file = File::new(scope, path, name, pattern.as_ref());
             let found = content(scope, reader, &mut file, derived.as_ref());
             scope.context.progress.advance();
             (Arc::new(file), found)
@@ -122,9 +116,10 @@ impl Sources {
         let mut all = Self { paths, warnings: warnings.unwrap_or_default(), ..Self::default() };
         let is_labelled = files.iter().any(|(file, _)| !file.labels.is_empty());
         for (file, found) in files {
-            let part = |offer| Origin::Part(Source { file: file.clone(), offer, pixel: None });
+            let shares_file = matches!(&found, Ok(Content::Parts(_, Ok((offers, _)))) if offers.len() > 1);
+            let part = |offer| Origin::Part(Source { file: file.clone(), offer, pixel: None, shares_file });
             match found {
-                Ok(Content::Parts(prepared, (offers, warnings))) => {
+                Ok(Content::Parts(prepared, Ok((offers, warnings)))) => {
                     let reason = prepared.emptied.clone().filter(|_| offers.is_empty());
                     all.excluded.extend(reason.map(|reason| Excluded {
                         name: file.name.clone(),
@@ -139,7 +134,9 @@ impl Sources {
                     let map = Arc::new(MapFile { file, map, options });
                     all.sources.extend(chosen.into_iter().map(|index| Origin::Pixel(map.clone(), index)));
                 }
-                Err(error) => all.sources.push(part(Err(error.at(&Place::new(&file.path))))),
+                Ok(Content::Parts(_, Err(error))) | Err(error) => {
+                    all.sources.push(part(Err(error.at(&Place::new(&file.path)))))
+                }
             }
         }
         all.name_pattern = pattern.filter(|_| !is_labelled);

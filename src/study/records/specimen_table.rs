@@ -126,8 +126,7 @@ pub(super) fn written_in_study(rows: &[Raw], args: &Args, are_inherited: bool) -
             // `exclude` holds the reason and `note` a remark, as their columns would.
             let option = args.kind.option(key).filter(|spec| ![EXCLUDE.spec.name, NOTE.spec.name].contains(&spec.name));
             match option {
-                Some(spec) if is_of_whole_step(spec) =>
-                {
+                Some(spec) if is_of_whole_step(spec) => {
                     let error =
                         Error::new(format!("`{key}` is an option of the whole step, and cannot differ by file"));
                     return Err(error.advice("Put it above the step's first row of `specimens`.").at(key_place));

@@ -58,7 +58,8 @@ impl Specimens {
         for setting in given {
             let (paths, rows) = match &setting.value {
                 Content::Raw(list) => {
-                    let (paths, rows): (Vec<_>, Vec<_>) = list.items().iter().cloned().partition(|own| own.text().is_ok());
+                    let (paths, rows): (Vec<_>, Vec<_>) =
+                        list.items().iter().cloned().partition(|own| own.text().is_ok());
                     (paths.iter().map(Raw::shown).collect(), rows)
                 }
                 Content::Text(path) => (vec![path.clone()], Vec::new()),

@@ -32,8 +32,9 @@ fn rehearse(steps: &mut [PlannedStep], faults: &mut Vec<Error>) -> Vec<Step> {
         let (settings, mut found) = resolver.settings(step, is_unresolved);
         found.extend(sweep::axes(step.kind, &settings, &mut resolver).err());
         step.rehearsed = (found.is_empty() && is_ready).then(|| settings.clone());
-        faults.extend(found);
-        faults.extend(combination_faults(step, &settings, is_ready));
+        found.extend(combination_faults(step, &settings, is_ready));
+        faults.extend(found.clone());
+        step.faults.extend(found);
         rehearsals.push(step.stand_in(settings));
     }
     rehearsals

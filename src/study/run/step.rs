@@ -38,7 +38,7 @@ fn run(planned: &PlannedStep, units: &[String], earlier: &[Step], context: &Cont
         || earlier.iter().any(|other| other.simulated && step.needs.contains(&other.name));
     step.units = Preferences::new(units);
     let listed = order::listed(&step, earlier);
-    let done = Error::gather(faults)
+    let done = Error::gather(planned.faults.iter().cloned().chain(faults))
         .and_then(|()| work(planned, &mut step, earlier, context, &mut resolver))
         .and_then(|()| order::arrange(&mut step, listed));
     earlier.iter().filter(|other| step.needs.contains(&other.name)).for_each(|other| step.units.inherit(&other.units));

@@ -2,6 +2,7 @@
 
 use crate::kinds::prelude::*;
 use crate::options::common::{FRAME_RATE, SCALE};
+pub(crate) use crate::options::tracking::ALIGN;
 use crate::options::tracking::{DERIVE, JUMPS, MAX_GAP, MIN_LIKELIHOOD, MIN_PAUSE, POINT};
 use crate::options::{Level, Settings};
 use crate::text::label_key;
@@ -60,12 +61,6 @@ pub(crate) const BODY_LENGTH: Opt<f64> =
 pub(super) const CYCLE: Opt<usize> =
     option("cycle", Form::Ordinal, "Which movement to use, or \"all\" for a record each; by default the whole track")
         .telling();
-pub(crate) const ALIGN: Opt<String> = choice(
-    "align",
-    &["onset", "peak-speed", "take-off"],
-    "The event whose frame is time 0, in the tables and in `range`; a take-off needs `gravity`",
-)
-.telling();
 pub(crate) const DOWN: Opt<String> = choice(
     "gravity",
     &["-x", "+x", "-y", "+y", "-z", "+z"],

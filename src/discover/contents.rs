@@ -1,0 +1,77 @@
+//! What a file holds, in so few words that they can be kept for a whole folder.
+
+use super::draft::{draft_lines, judged};
+use super::survey::{FEW_PIXELS, prepared};
+use crate::digest::Digest;
+use crate::error::Result;
+use crate::grouping::grouped;
+use crate::ingest::Dialect;
+use crate::ingest::vocabulary::row_key;
+use crate::kinds::Kind;
+use crate::kinds::base::{DraftLine, View};
+use crate::kinds::suited::{likely_kinds, suited_kinds};
+use crate::options::{Args, Settings};
+use crate::recording::ReadingOptions;
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+/// A kind that would take the file.
+pub(crate) struct Offer {
+    pub(crate) kind: &'static Kind,
+    /// Whether the test was likely run for it.
+    pub(crate) is_likely: bool,
+    /// The options that `init` would write for it.
+    pub(crate) options: Vec<(&'static str, String)>,
+}
+
+pub(crate) struct Contents {
+    /// The same for files with the same headings.
+    pub(crate) layout: Digest,
+    /// The likely ones first.
+    pub(crate) offers: Vec<Offer>,
+    /// By the names that options take.
+    pub(crate) tables: Vec<String>,
+    pub(crate) columns: Vec<String>,
+    pub(crate) points: Vec<String>,
+    pub(crate) is_map: bool,
+    pub(crate) is_of_specimens: bool,
+}
+
+fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
+    grouped(names, String::clone).into_iter().map(|(name, _)| name).collect()
+}
+
+pub(crate) fn contents(file: (&Path, &str), dialect: &Dialect, options: &Arc<ReadingOptions>) -> Result<Contents> {
+    let ((file, _), settings, mut offers) =
+        (prepared(file, dialect, options, FEW_PIXELS)?, Settings::default(), Vec::<Offer>::new());
+    for (recording, split) in judged(&file, options) {
+        let suited = suited_kinds(&recording).into_iter().zip(0..);
+        let suited = suited.flat_map(|(kinds, index)| kinds.into_iter().map(move |kind| ((kind, index), false)));
+        for ((kind, index), is_likely) in likely_kinds(&recording).into_iter().map(|own| (own, true)).chain(suited) {
+            if offers.iter().any(|own| own.kind.name == kind.name && own.is_likely >= is_likely) {
+                continue;
+            }
+            let lines = draft_lines(&View::new(&recording, index, Args::new(kind, &settings)), kind, split.as_deref());
+            let set = lines
+                .filter_map(|line| if let DraftLine::Set(name, value) = line { Some((name, value)) } else { None });
+            offers.retain(|own| own.kind.name != kind.name);
+            offers.push(Offer { kind, is_likely, options: set.collect() });
+        }
+    }
+    offers.sort_by_key(|offer| !offer.is_likely);
+    let parts = || file.recordings.iter().flat_map(|recording| &recording.parts);
+    let columns = || parts().flat_map(|part| part.columns()).filter(|column| !column.is_empty());
+    let is_map = parts().any(|part| part.table().pixel.is_some());
+    Ok(Contents {
+        layout: Digest::of((is_map, BTreeSet::from_iter(columns().map(|column| column.title_with_unit())))),
+        offers,
+        tables: distinct(parts().filter(|_| !is_map).map(|part| part.name().into())),
+        columns: distinct(columns().map(|column| column.unique_name())),
+        points: distinct(
+            parts().take(1).flat_map(|part| part.all_points().unwrap_or_default()).map(|point| point.name),
+        ),
+        is_map,
+        is_of_specimens: columns().any(|column| row_key(column.name()).is_some()),
+    })
+}

@@ -1,0 +1,98 @@
+//! What every view is drawn from, and the small pieces that all of them use.
+
+use crate::report::Picture;
+use crate::results::{Record, Step};
+use crate::workbench::edits::Gesture;
+use crate::workbench::place::{Place, View};
+use crate::workbench::session::{Moment, Session};
+use crate::workbench::snapshot::TypedStep;
+use maud::{Markup, PreEscaped, html};
+
+#[derive(Clone, Copy)]
+pub(super) struct Context<'a> {
+    pub(super) session: &'a Session,
+    pub(super) moment: &'a Moment,
+    pub(super) place: &'a Place,
+}
+
+/// The same for a view of one step.
+#[derive(Clone, Copy)]
+pub(super) struct OfStep<'a> {
+    pub(super) session: &'a Session,
+    pub(super) moment: &'a Moment,
+    pub(super) place: &'a Place,
+    pub(super) typed: TypedStep<'a>,
+    /// In the last results, which may be those of an earlier text.
+    pub(super) step: Option<&'a Step>,
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn of_step(self, typed: TypedStep<'a>) -> OfStep<'a> {
+        OfStep {
+            session: self.session,
+            moment: self.moment,
+            place: self.place,
+            typed,
+            step: self.moment.step(typed.name),
+        }
+    }
+}
+
+impl OfStep<'_> {
+    pub(super) fn name(&self) -> String {
+        self.typed.name.into()
+    }
+
+    pub(super) fn link(&self, view: View) -> String {
+        Place::of_step(view, self.typed.name).link()
+    }
+
+    /// Its file is there to fall back on, since an edit may rename it.
+    pub(super) fn place_of(&self, record: &Record) -> Place {
+        Place::of_step(View::Record, self.typed.name).with("record", &record.name).with("file", &record.path)
+    }
+}
+
+/// For the attribute `data-edit`.
+pub(super) fn edit(gesture: &Gesture) -> String {
+    serde_json::json!(gesture).to_string()
+}
+
+/// A button that makes an edit by itself.
+pub(super) fn button(text: &str, gesture: &Gesture) -> Markup {
+    html! { button type="button" data-edit=(edit(gesture)) { (text) } }
+}
+
+pub(super) fn preview_of(path: &str) -> Place {
+    Place::new(View::Preview).with("file", path)
+}
+
+/// A kind's or an option's name as a heading.
+pub(super) fn spoken(name: &str) -> String {
+    crate::text::label(&name.replace('-', " "))
+}
+
+pub(super) fn figure(picture: &Picture) -> Markup {
+    html! { figure { (PreEscaped(&picture.svg)) figcaption { (picture.title()) ". " span { (picture.caption()) } } } }
+}
+
+/// Links to the page before and after, which the arrow keys follow too. Pages count from 1.
+pub(super) fn pager(place: &Place, page: usize, pages: usize) -> Markup {
+    html! { @if pages > 1 { span.pager {
+        (neighbour("ArrowLeft", "← Previous", (page > 1).then(|| place.with("page", page - 1))))
+        " page " (page) " of " (pages) " "
+        (neighbour("ArrowRight", "Next →", (page < pages).then(|| place.with("page", page + 1))))
+    } } }
+}
+
+pub(super) fn neighbour(key: &str, text: &str, place: Option<Place>) -> Markup {
+    html! { a.button href=[place.as_ref().map(Place::link)] aria-keyshortcuts=(key) aria-disabled=[place.is_none().then_some("true")] { (text) } }
+}
+
+/// The items of the page that the place asks for, the index of the first, and the pager.
+pub(super) fn paged<'a, T>(place: &Place, items: &'a [T], each: usize) -> (&'a [T], usize, Markup) {
+    let pages = items.len().div_ceil(each).max(1);
+    let page = place.number("page").unwrap_or(1).clamp(1, pages);
+    let first = (page - 1) * each;
+    (&items[first..items.len().min(first + each)], first, pager(place, page, pages))
+}
