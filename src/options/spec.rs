@@ -99,6 +99,8 @@ pub(crate) struct Spec {
     pub(crate) is_for_step: bool,
     /// Whether it only adds values, so that nothing comes out wrong without it.
     pub(crate) is_extra: bool,
+    /// Whether users try its choices on a record, as they do laws, so that the workbench has it beside the figure.
+    pub(crate) is_tried: bool,
     pub(crate) prominence: Prominence,
     pub(crate) statement: Option<Statement>,
     /// The kinds of step that it may name, in place of what its form holds.
@@ -195,6 +197,7 @@ pub(crate) const fn option<T>(name: &'static str, form: Form, help: &'static str
             sweepable: false,
             is_for_step: false,
             is_extra: false,
+            is_tried: false,
             prominence: Prominence::Quiet,
             statement: None,
             or_step: &[],
@@ -276,6 +279,11 @@ impl<T> Opt<T> {
 
     pub(crate) const fn extra(mut self) -> Self {
         self.spec.is_extra = true;
+        self
+    }
+
+    pub(crate) const fn tried(mut self) -> Self {
+        self.spec.is_tried = true;
         self
     }
 

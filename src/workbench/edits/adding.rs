@@ -27,7 +27,7 @@ impl Change<'_> {
     }
 
     pub(super) fn start(&mut self) -> Result<Place> {
-        let chosen = self.fields.all("kind").filter(|name| !name.is_empty()).last();
+        let chosen = Some(self.fields.chosen("kind")).filter(|name| !name.is_empty());
         let kind = kinds::named(chosen.ok_or_else(|| Error::new("no analysis was chosen"))?)?;
         if kind.reads.is_none() || self.fields.get("without_files") == "true" {
             return self.add_step(kind, Vec::new()).map(|name| Place::of_step(View::Settings, &name));

@@ -170,6 +170,11 @@ impl Fields {
         self.0.iter().filter(move |(own, _)| own == name).map(|(_, text)| text.as_str())
     }
 
+    /// The last of that name that is not empty, where a form has both buttons and a list for it.
+    pub(super) fn chosen<'a>(&'a self, name: &'a str) -> &'a str {
+        self.all(name).filter(|text| !text.is_empty()).last().unwrap_or_default()
+    }
+
     /// The last of that name, without spaces around it. Empty if there is none.
     pub(super) fn get<'a>(&'a self, name: &'a str) -> &'a str {
         self.all(name).last().unwrap_or_default().trim()

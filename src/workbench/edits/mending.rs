@@ -30,7 +30,7 @@ impl Change<'_> {
     }
 
     pub(super) fn mark(&mut self, at: &At) -> Result<()> {
-        let (first, marking) = (self.line("first")?, self.fields.get("marking"));
+        let (first, marking) = (self.line("first")?, self.fields.chosen("marking"));
         let last = if self.fields.get("last").is_empty() { first } else { self.line("last")? };
         let lines = first.min(last)..=first.max(last);
         if !marking.is_empty() {

@@ -2,6 +2,7 @@
 
 use crate::report::Picture;
 use crate::results::{Record, Step};
+use crate::text::label;
 use crate::workbench::edits::Gesture;
 use crate::workbench::place::{Place, View};
 use crate::workbench::session::{Moment, Session};
@@ -69,7 +70,10 @@ pub(super) fn preview_of(path: &str) -> Place {
 
 /// A kind's or an option's name as a heading.
 pub(super) fn spoken(name: &str) -> String {
-    crate::text::label(&name.replace('-', " "))
+    match name.len() {
+        2 if name.is_ascii() => name[..1].to_uppercase() + &name[1..],
+        _ => label(&name.replace('-', " ")),
+    }
 }
 
 pub(super) fn figure(picture: &Picture) -> Markup {

@@ -74,8 +74,13 @@ fn is_table(spec: &Spec) -> bool {
 }
 
 /// The fields of an option that is no table. A list gets `spare` empty ones.
-pub(super) fn fields(spec: &Spec, standing: Option<&Raw>, hints: &Hints, (blank, spare): (&str, usize)) -> Markup {
-    let (label, unit) = (spoken(spec.name), spec.unit().filter(|_| !matches!(spec.form, Form::Scale)));
+pub(super) fn fields(
+    (spec, label): (&Spec, &str),
+    standing: Option<&Raw>,
+    hints: &Hints,
+    (blank, spare): (&str, usize),
+) -> Markup {
+    let unit = spec.unit().filter(|_| !matches!(spec.form, Form::Scale));
     let blank = match unit.map(unit_hint) {
         Some(hint) if blank.is_empty() && !hints.is_closed => hint,
         _ if blank.is_empty() && hints.is_closed => "choose…".into(),
@@ -88,11 +93,11 @@ pub(super) fn fields(spec: &Spec, standing: Option<&Raw>, hints: &Hints, (blank,
             textarea name=(spec.name) aria-label={ (label) ", one on each line" } rows="6" { (items.join("\n")) }
         }
         Form::Texts | Form::Names => @for place in 0..items.len() + spare {
-            @let label = if place == 0 { label.clone() } else { format!("{label} {}", place + 1) };
+            @let label = if place == 0 { label.into() } else { format!("{label} {}", place + 1) };
             (field(&label, items.get(place).unwrap_or(&""), if place == 0 { &blank } else { "another…" }))
         },
-        Form::Rows => (field(&label, items.first().unwrap_or(&""), &blank)),
-        _ => (field(&label, &standing.map(typed).unwrap_or_default(), &blank)),
+        Form::Rows => (field(label, items.first().unwrap_or(&""), &blank)),
+        _ => (field(label, &standing.map(typed).unwrap_or_default(), &blank)),
     } }
 }
 
@@ -127,7 +132,7 @@ impl OfStep<'_> {
     pub(super) fn option(&self, spec: &Spec, (at, holder): (&At, Option<&Raw>), blank: &str) -> Markup {
         let standing = holder.and_then(|own| own.get(spec.name));
         let all = html! { @if is_table(spec) { (self.entries(spec, at, standing)) } @else {
-            form data-live data-edit=(edit(&Gesture::Set(at.clone()))) { (fields(spec, standing, &self.hints(spec, ""), (blank, 1))) }
+            form data-live data-edit=(edit(&Gesture::Set(at.clone()))) { (fields((spec, &spoken(spec.name)), standing, &self.hints(spec, ""), (blank, 1))) }
         } };
         labelled(&spoken(spec.name), all, spec.help)
     }

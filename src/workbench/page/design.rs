@@ -3,7 +3,6 @@
 use super::context::{OfStep, button, edit, paged, spoken};
 use super::controls::{Field, fields, labelled};
 use super::hints::Hints;
-use crate::grouping::grouped;
 use crate::options::common::*;
 use crate::options::{Form, Level, Raw, Spec};
 use crate::report::digest;
@@ -74,26 +73,26 @@ impl OfStep<'_> {
             typed.values().flat_map(|row| row.entries().unwrap_or_default()).map(|entry| &*entry.key),
         );
         let is_had = |spec: &&Spec| {
-            keys.contains(spec.name)
-                || all
-                    .iter()
-                    .any(|row| row.records[0].settings.get(spec.name).is_some_and(|own| own.level > Level::Default))
+            let is_given =
+                |row: &GridRow| row.records[0].settings.get(spec.name).is_some_and(|own| own.level > Level::Default);
+            keys.contains(spec.name) || spec.name == place.get("dimension") || all.iter().any(is_given)
         };
-        let dimensions = kind.specs().filter(is_dimension).filter(is_had).map(|spec| spec.name.to_string());
-        let is_constant = |label: &String| {
-            keys.contains(&**label)
-                || all.iter().any(|row| Self::label_in(row, label).is_some_and(|own| !own.is_empty()))
-        };
-        let added = ["label", "dimension"]
-            .map(|key| place.get(key).trim().to_string())
-            .into_iter()
-            .filter(|own| !own.is_empty());
-        let columns =
-            grouped(self.labels().into_iter().filter(is_constant).chain(dimensions).chain(added), String::clone);
-        let columns = Vec::from_iter(columns.into_iter().map(|(name, _)| name));
         let is_own = |column: &str| {
             keys.contains(column) || self.typed.text(LABELS.spec.name).contains(&format!("{{{column}}}"))
         };
+        // One that the data give alike to all rows, as a cycle's number, would only be in the way.
+        let is_telling = |label: &String| {
+            is_own(label) || all.iter().any(|row| Self::label_in(row, label) != Self::label_in(&all[0], label))
+        };
+        let added =
+            Some(place.get("label").trim().to_string()).filter(|own| !own.is_empty() && kind.option(own).is_none());
+        let mut columns = Vec::from_iter(self.labels().into_iter().filter(is_telling).chain(added));
+        // In an order that does not change as they are filled: as in the names, and then by the alphabet.
+        let pattern = self.typed.text(LABELS.spec.name);
+        columns
+            .sort_by_cached_key(|label| (pattern.find(&format!("{{{label}}}")).unwrap_or(usize::MAX), label.clone()));
+        columns.dedup();
+        columns.extend(kind.specs().filter(is_dimension).filter(is_had).map(|spec| spec.name.to_string()));
         let cell = |(index, row): (usize, &GridRow), column: &String| {
             let own = typed.get(&row.key.plain()).and_then(|own| own.get(column)).map(Raw::shown);
             let (value, blank) = match (kind.option(column), Self::label_in(row, column)) {
@@ -136,7 +135,7 @@ impl OfStep<'_> {
 
     fn asked(&self, spec: &Spec, (name, blank): (&str, &str), help: &str) -> Markup {
         let Some(spec) = self.typed.kind.option(spec.name) else { return html! {} };
-        let own = fields(spec, self.typed.raw.get(spec.name), &self.hints(spec, ""), (blank, 1));
+        let own = fields((spec, name), self.typed.raw.get(spec.name), &self.hints(spec, ""), (blank, 1));
         html! { form data-live data-edit=(edit(&Gesture::Set(At::Step(self.name())))) { (labelled(name, own, help)) } }
     }
 

@@ -82,6 +82,9 @@ fn card(alike: &Alike, steps: &[(&str, HashSet<String>)]) -> Markup {
         input type="hidden" name=(FILES.spec.name) value="";
         p.another { (choice_of_kinds("Another analysis", further.into_iter())) " " button { "Start" } }
         div.offers { @for (kind, _) in if likely.is_empty() { &others } else { &likely } { (offer(kind, None)) } }
+        @if !likely.is_empty() && !others.is_empty() { p.soft {
+            "It could also be " @for (kind, _) in &others { button name="kind" value=(kind.name) title=(kind.about) { (spoken(kind.name)) } " " }
+        } }
         @for (name, count) in readers.filter(|(_, count)| *count > 0) { p.soft {
             a href=(Place::of_step(View::Records, name).link()) { (name) } " reads "
             @if count == alike.len() { @if count == 1 { "it." } @else { "them." } } @else {

@@ -76,7 +76,7 @@ impl Shown<'_> {
     fn landmark_form(&self, id: &str, own: &Landmark, gauge: &Gauge) -> Markup {
         let key = FIX.key(own.name);
         html! { form.bar data-edit=(edit(&Gesture::Set(self.at.clone()))) {
-            (spoken(own.name)) " at " (number(id, &key, &spoken(own.name), Some(gauge.scale.show(own.number)))) " " (gauge.scale.text)
+            (spoken(own.name)) " at " (number(id, &key, &spoken(own.name), significant(gauge.scale.show(own.number), 6).parse().ok())) " " (gauge.scale.text)
             input type="hidden" name={ (key) "#unit" } value=(gauge.scale.text);
             button { "Hold it there" } small { "or drag the dashed line" }
         } }

@@ -170,7 +170,7 @@ pub(super) fn preview(context: Context) -> Markup {
             @for spec in plain {
                 @let hints = spec.choices().map_or_else(Hints::default, |own| Hints { texts: own.into_iter().map(str::to_string).collect(), is_closed: true });
                 form data-live data-edit=(edit(&Gesture::Set(at.clone()))) {
-                    (labelled(&spoken(spec.name), fields(spec, told(file, spec.name), &hints, ("as found", 1)), spec.help))
+                    (labelled(&spoken(spec.name), fields((spec, &spoken(spec.name)), told(file, spec.name), &hints, ("as found", 1)), spec.help))
                 }
             }
         }

@@ -3,8 +3,8 @@
 use super::context::{OfStep, button, edit, neighbour, spoken};
 use super::controls::typed;
 use super::plots::Shown;
-use crate::options::common::{EXCLUDE, FIX, MARK, PHASE, RANGE, SHARED, is_of_whole_step};
-use crate::options::{Entry, Form, Prominence, Raw, Spec};
+use crate::options::common::{EXCLUDE, FIX, MARK, RANGE, SHARED, is_of_whole_step};
+use crate::options::{Entry, Form, Raw, Spec};
 use crate::outcome::{Estimate, Name, Outcome};
 use crate::recording::LineMark;
 use crate::report::digest;
@@ -88,10 +88,7 @@ impl<'a> Shown<'a> {
         let is_own = |spec: &&Spec| {
             !is_of_whole_step(spec) && (!is_shared(spec) || [FIX.spec.name, RANGE.spec.name].contains(&spec.name))
         };
-        let is_first = |spec: &&Spec| {
-            matches!(spec.form, Form::Model { .. })
-                || spec.prominence == Prominence::Always && spec.name != PHASE.spec.name
-        };
+        let is_first = |spec: &&Spec| matches!(spec.form, Form::Model { .. }) || spec.is_tried;
         let (first, further): (Vec<_>, Vec<_>) = self.step.kind.specs().filter(is_own).partition(is_first);
         let option = |spec: &Spec| {
             let is_typed = self.row(&self.at).is_some_and(|row| row.get(spec.name).is_some());

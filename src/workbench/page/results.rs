@@ -11,7 +11,7 @@ use crate::workbench::edits::Gesture;
 use crate::workbench::place::{Place, View};
 use maud::{Markup, html};
 
-/// The first figures stand beside the values, and the others beneath the warnings.
+/// So many figures fill a row. The others are folded.
 const LEADING_FIGURES: usize = 2;
 
 fn predict(context: OfStep, step: &Step) -> Markup {
@@ -48,7 +48,7 @@ pub(super) fn results(context: OfStep, step: &Step) -> Markup {
             div.figures { @for own in leading { (figure(own)) } }
             (main_values(step))
             (fold("All values", all_values(step)))
-            @if !further.is_empty() { div.figures { @for own in further { (figure(own)) } } }
+            (fold("More figures", html! { @if !further.is_empty() { div.figures { @for own in further { (figure(own)) } } } }))
             @if !step.has_failed() { p { a.button href=(Place::of_step(View::Figures, &step.name).link()) { "Make a figure or a table for a paper" } } }
         }
         (predict(context, step))

@@ -57,7 +57,11 @@ impl OfStep<'_> {
         let (name, hints) = (key(change), self.hints(spec, path));
         let Some(entry) = &change.entry else {
             let spare = if spec.required && matches!(spec.form, Form::Names) { SPARE } else { 1 };
-            return labelled(&spoken(spec.name), fields(spec, None, &hints, ("", spare)), spec.help);
+            return labelled(
+                &spoken(spec.name),
+                fields((spec, &spoken(spec.name)), None, &hints, ("", spare)),
+                spec.help,
+            );
         };
         if spec.name != COLUMNS.spec.name {
             let si = self.typed.kind.output(entry).map(|own| unit_hint(own.unit));

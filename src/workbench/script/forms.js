@@ -51,7 +51,9 @@ document.addEventListener("change", ({ target }) => {
   if (!isControl(target)) return;
   const { form, dataset } = target;
   if (dataset.all && target instanceof HTMLInputElement) {
-    for (const box of /** @type {NodeListOf<HTMLInputElement>} */ (form?.querySelectorAll(`[name="${dataset.all}"]`) ?? [])) {
+    for (const box of /** @type {NodeListOf<HTMLInputElement>} */ (
+      form?.querySelectorAll(`[name="${dataset.all}"]`) ?? []
+    )) {
       box.checked = target.checked;
       unsent.set(box, revision);
     }
@@ -65,7 +67,9 @@ document.addEventListener("change", ({ target }) => {
 document.addEventListener("paste", (event) => {
   const [text, { target }] = [event.clipboardData?.getData("text/plain") ?? "", event];
   const cell = isControl(target) && "cell" in target.dataset ? target.dataset.edit : undefined;
-  const grid = isControl(target) ? undefined : /** @type {HTMLElement | null} */ (document.querySelector(".grid"))?.dataset.editOfPaste;
+  const grid = isControl(target)
+    ? undefined
+    : /** @type {HTMLElement | null} */ (document.querySelector(".grid"))?.dataset.editOfPaste;
   const gesture = cell ?? grid;
   if (!gesture || !/[\t\n]/.test(text.trim())) return;
   event.preventDefault();
@@ -78,7 +82,8 @@ document.addEventListener("click", ({ target }) => {
   const { dataset } = button;
   if (dataset.edit) edit(dataset.edit, [], []);
   if ("dismiss" in dataset) tell("");
-  if ("text" in dataset) document.body.classList.toggle("with-text", !button.hasAttribute("aria-controls") || undefined);
+  if ("text" in dataset)
+    document.body.classList.toggle("with-text", !button.hasAttribute("aria-controls") || undefined);
   if (dataset.post) {
     const path = dataset.post;
     button.disabled = true;
@@ -88,7 +93,11 @@ document.addEventListener("click", ({ target }) => {
 
 document.addEventListener("keydown", (event) => {
   const { target, key, shiftKey, altKey } = event;
-  const isTyping = isControl(target) && (target instanceof HTMLSelectElement ? key.startsWith("Arrow") : unsent.has(target) || !(event.ctrlKey || event.metaKey));
+  const isTyping =
+    isControl(target) &&
+    (target instanceof HTMLSelectElement
+      ? key.startsWith("Arrow")
+      : unsent.has(target) || !(event.ctrlKey || event.metaKey));
   if (isControl(target) && "cell" in target.dataset && ["Enter", "ArrowDown", "ArrowUp"].includes(key)) {
     const cell = /** @type {HTMLTableCellElement} */ (target.closest("td"));
     const row = key === "ArrowUp" ? cell.parentElement?.previousElementSibling : cell.parentElement?.nextElementSibling;

@@ -24,15 +24,21 @@ export function isControl(target) {
 function areAlike(old, fresh) {
   if (!(old instanceof Element && fresh instanceof Element)) return old.nodeName === fresh.nodeName;
   const names = old instanceof HTMLButtonElement ? ["id"] : ["id", "name", "aria-label", "type"];
-  const sameFold = !(old instanceof HTMLDetailsElement) || old.firstChild?.textContent === fresh.firstChild?.textContent;
-  return old.tagName === fresh.tagName && sameFold && names.every((own) => old.getAttribute(own) === fresh.getAttribute(own));
+  const sameFold =
+    !(old instanceof HTMLDetailsElement) || old.firstChild?.textContent === fresh.firstChild?.textContent;
+  return (
+    old.tagName === fresh.tagName && sameFold && names.every((own) => old.getAttribute(own) === fresh.getAttribute(own))
+  );
 }
 
 /** @param {Control} control */
 export function restore(control) {
   unsent.delete(control);
   if (control instanceof HTMLSelectElement) {
-    control.selectedIndex = Math.max(0, [...control.options].findIndex((option) => option.defaultSelected));
+    control.selectedIndex = Math.max(
+      0,
+      [...control.options].findIndex((option) => option.defaultSelected),
+    );
   } else if (control instanceof HTMLInputElement && control.type === "checkbox") {
     control.checked = control.defaultChecked;
   } else if (control.type !== "file" && control.value !== control.defaultValue) {
@@ -76,7 +82,13 @@ export function morph(parent, fresh) {
       found = passed < REACH && child instanceof Element ? found.nextSibling : null;
     }
     // A bare wrapper that has come in between would otherwise be matched with a later one, at the cost of all before that.
-    if (found && found !== next && child instanceof Element && /** @type {Element} */ (found).className !== child.className) found = null;
+    if (
+      found &&
+      found !== next &&
+      child instanceof Element &&
+      /** @type {Element} */ (found).className !== child.className
+    )
+      found = null;
     if (!found) {
       parent.insertBefore(child, next);
       continue;

@@ -22,7 +22,10 @@ const edges = (frame, along) => (along === "x" ? [frame.left, frame.right] : [fr
  * @param {number} value
  */
 export function placeOf(frame, along, value) {
-  const [[start, end], [from, to, own]] = [edges(frame, along), [frame[along].from, frame[along].to, value].map(scaled(frame[along]))];
+  const [[start, end], [from, to, own]] = [
+    edges(frame, along),
+    [frame[along].from, frame[along].to, value].map(scaled(frame[along])),
+  ];
   return start + ((own - from) / (to - from)) * (end - start);
 }
 
@@ -32,7 +35,10 @@ export function placeOf(frame, along, value) {
  * @param {number} place
  */
 export function valueAt(frame, along, place) {
-  const [[start, end], [from, to]] = [edges(frame, along), [frame[along].from, frame[along].to].map(scaled(frame[along]))];
+  const [[start, end], [from, to]] = [
+    edges(frame, along),
+    [frame[along].from, frame[along].to].map(scaled(frame[along])),
+  ];
   const own = from + ((place - start) / (end - start)) * (to - from);
   return frame[along].log ? 10 ** own : own;
 }
@@ -65,7 +71,8 @@ export function pointsOf(picture) {
         const y = trace.y[index];
         if (x === null || y === null) return;
         const [across, down] = [placeOf(frame, "x", x), placeOf(frame, "y", y)];
-        const isInside = frame.left - 1 <= across && across <= frame.right + 1 && frame.top - 1 <= down && down <= frame.bottom + 1;
+        const isInside =
+          frame.left - 1 <= across && across <= frame.right + 1 && frame.top - 1 <= down && down <= frame.bottom + 1;
         if (isInside) points.push({ frame, x, y, line: trace.line?.[index] ?? null, across, down });
       });
     }
@@ -80,7 +87,10 @@ export function pointsOf(picture) {
  * @param {(own: T) => number} distance
  */
 export function nearest(all, distance) {
-  return all.reduce((best, own) => (best === undefined || distance(own) < distance(best) ? own : best), /** @type {T | undefined} */ (undefined));
+  return all.reduce(
+    (best, own) => (best === undefined || distance(own) < distance(best) ? own : best),
+    /** @type {T | undefined} */ (undefined),
+  );
 }
 
 /**
@@ -95,7 +105,9 @@ export function readOff(point, all) {
     return title ? [`${title.replace(` (${shown.unit})`, "")} ${number} ${shown.unit}`.trim()] : [];
   };
   const others = all.filter((own) => point.line && own.line === point.line && own.frame !== point.frame);
-  const frames = [point, ...new Map(others.map((own) => [own.frame, own])).values()].sort((a, b) => a.frame.top - b.frame.top);
+  const frames = [point, ...new Map(others.map((own) => [own.frame, own])).values()].sort(
+    (a, b) => a.frame.top - b.frame.top,
+  );
   const parts = [...said(point.frame.x, point.x), ...frames.flatMap((own) => said(own.frame.y, own.y))];
   return (point.line ? [`Line ${point.line}`, ...parts] : parts).join(" · ");
 }

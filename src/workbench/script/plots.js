@@ -30,13 +30,18 @@ function plotAt(target) {
     const picture = JSON.parse(source);
     plots.set(element, { element, source, picture, pointing: {}, points: pointsOf(picture), cursor: -1 });
   }
-  return Object.assign(/** @type {Plot} */ (plots.get(element)), { pointing: JSON.parse(element.dataset.pointing ?? "{}") });
+  return Object.assign(/** @type {Plot} */ (plots.get(element)), {
+    pointing: JSON.parse(element.dataset.pointing ?? "{}"),
+  });
 }
 
 /** @type {(plot: Plot, event: PointerEvent) => Spot} */
 function spotOf({ element, picture }, { clientX, clientY }) {
   const box = element.getBoundingClientRect();
-  return { across: ((clientX - box.left) / box.width) * picture.width, down: ((clientY - box.top) / box.height) * picture.height };
+  return {
+    across: ((clientX - box.left) / box.width) * picture.width,
+    down: ((clientY - box.top) / box.height) * picture.height,
+  };
 }
 
 /**
@@ -63,7 +68,9 @@ const column = ({ picture: { frames } }) => [frames[0].top, frames[frames.length
 
 /** @type {(frame: Frame, along: "x" | "y", place: number) => number} */
 const within = (frame, along, place) =>
-  along === "x" ? Math.min(frame.right, Math.max(frame.left, place)) : Math.min(frame.bottom, Math.max(frame.top, place));
+  along === "x"
+    ? Math.min(frame.right, Math.max(frame.left, place))
+    : Math.min(frame.bottom, Math.max(frame.top, place));
 
 /** @type {(plot: Plot, element: HTMLElement, spot?: Spot) => {handle: Handle, frame: Frame, place: number}} */
 function placeHandle(plot, element, spot) {
@@ -102,7 +109,9 @@ function lineAt({ points }, across) {
   const earlier = points.findLast((point) => point.across < across);
   if (!later?.line || !earlier?.line || later === earlier) return later?.line ?? "";
   // Between the points of a thinned curve lie rows that are not drawn.
-  return Math.ceil(earlier.line + ((across - earlier.across) / (later.across - earlier.across)) * (later.line - earlier.line));
+  return Math.ceil(
+    earlier.line + ((across - earlier.across) / (later.across - earlier.across)) * (later.line - earlier.line),
+  );
 }
 
 /** @type {(plot: Plot, point: Point | undefined, isPicked: boolean) => void} */
@@ -119,9 +128,18 @@ function pointAt(plot, point, isPicked) {
 /** @type {(plot: Plot, spot: Spot, isPicked: boolean) => void} */
 function pointNear(plot, { across, down }, isPicked) {
   const { pixels, link } = plot.pointing;
-  if (!pixels) return pointAt(plot, nearest(plot.points, (own) => Math.hypot(own.across - across, own.down - down)), isPicked);
+  if (!pixels)
+    return pointAt(
+      plot,
+      nearest(plot.points, (own) => Math.hypot(own.across - across, own.down - down)),
+      isPicked,
+    );
   const placed = plot.picture.frames.flatMap((frame, index) =>
-    (pixels[index] ?? []).map(({ at, name }) => ({ name, across: placeOf(frame, "x", at[0]), down: placeOf(frame, "y", at[1]) })),
+    (pixels[index] ?? []).map(({ at, name }) => ({
+      name,
+      across: placeOf(frame, "x", at[0]),
+      down: placeOf(frame, "y", at[1]),
+    })),
   );
   const pixel = nearest(placed, (own) => Math.hypot(own.across - across, own.down - down));
   if (!pixel) return;
@@ -136,7 +154,9 @@ function choose(plot, start, end) {
   const [left, right] = [start, end].map((spot) => within(frame, "x", spot.across)).sort((a, b) => a - b);
   put(plot, overlay(plot, "chosen"), [left, top, right - left, height]);
   plot.element.querySelector(".picked")?.remove();
-  const inside = plot.points.filter((point) => left <= point.across && point.across <= right).map((point) => Number(point.line));
+  const inside = plot.points
+    .filter((point) => left <= point.across && point.across <= right)
+    .map((point) => Number(point.line));
   const ends = typing ? [left, right].map((place) => Number(typedAt(frame, "x", place, typing))) : inside;
   span?.forEach((id, side) => type(id, ends.length > 0 ? [Math.min, Math.max][side](...ends) : ""));
 }
@@ -157,7 +177,10 @@ document.addEventListener("pointermove", (event) => {
   if (!drag?.hasMoved) return pointNear(plot, spot, false);
   if (!drag.handle) return plot.pointing.span && choose(plot, drag.start, spot);
   const { handle, frame, place } = placeHandle(plot, drag.handle, spot);
-  say(plot, `${drag.handle.title}: ${handle.typing ? typedAt(frame, handle.axis, place, handle.typing) : `line ${lineAt(plot, place)}`}`);
+  say(
+    plot,
+    `${drag.handle.title}: ${handle.typing ? typedAt(frame, handle.axis, place, handle.typing) : `line ${lineAt(plot, place)}`}`,
+  );
 });
 
 document.addEventListener("pointerup", (event) => {
@@ -193,7 +216,9 @@ document.addEventListener(
     } else if (event.key === "Enter") {
       pointAt(plot, points[plot.cursor], true);
     } else if (event.key === "Delete" || event.key === "Backspace") {
-      /** @type {HTMLElement | null | undefined} */ (plot.element.parentElement?.querySelector("[data-key=Delete]"))?.click();
+      /** @type {HTMLElement | null | undefined} */ (
+        plot.element.parentElement?.querySelector("[data-key=Delete]")
+      )?.click();
     } else {
       return;
     }

@@ -23,7 +23,8 @@ export async function post(path, body) {
   closed.hidden = response !== null && response.status !== 403;
   if (!response || !closed.hidden) throw new Refusal("");
   const answer = await response.json().catch(() => ({}));
-  if (!response.ok) throw new Refusal(answer.refusal ?? `<p class="trouble refused">anura answered ${response.status}.</p>`);
+  if (!response.ok)
+    throw new Refusal(answer.refusal ?? `<p class="trouble refused">anura answered ${response.status}.</p>`);
   return answer;
 }
 

@@ -11,7 +11,9 @@ import { afterEdits } from "./view.js";
 async function filesIn(entry) {
   if (entry.name.startsWith(".")) return [];
   if (entry.isFile) {
-    const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
+    const file = await new Promise((resolve, reject) =>
+      /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
+    );
     return [[entry.fullPath.slice(1), file]];
   }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();

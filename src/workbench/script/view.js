@@ -28,15 +28,22 @@ export async function show() {
   const [ticket, place] = [++asked, new URLSearchParams(location.hash.slice(1))];
   const answer = await post("view", Object.fromEntries(place)).catch(tellOf);
   if (!answer || ticket !== asked || waiting > 0) return;
-  const [view, fresh] = [/** @type {HTMLElement} */ (document.getElementById("view")), document.createElement("template")];
+  const [view, fresh] = [
+    /** @type {HTMLElement} */ (document.getElementById("view")),
+    document.createElement("template"),
+  ];
   const where = ["view", "step", "record", "file", "number", "page"].map((key) => place.get(key)).join("\n");
   fresh.innerHTML = answer.html;
   if (where !== shownPlace) {
-    const focus = document.activeElement?.closest("#content") ? document.activeElement.getAttribute("aria-label") : null;
+    const focus = document.activeElement?.closest("#content")
+      ? document.activeElement.getAttribute("aria-label")
+      : null;
     document.getElementById("content")?.replaceChildren();
     morph(view, fresh.content);
     scrollTo(0, 0);
-    /** @type {HTMLElement | null} */ (focus ? view.querySelector(`#content [aria-label="${CSS.escape(focus)}"]`) : null)?.focus();
+    /** @type {HTMLElement | null} */ (
+      focus ? view.querySelector(`#content [aria-label="${CSS.escape(focus)}"]`) : null
+    )?.focus();
     document.getElementById(place.get("show") ?? "")?.scrollIntoView();
   } else {
     morph(view, fresh.content);
@@ -88,7 +95,10 @@ export async function afterEdits(work) {
 /** @param {{task: string, done: number, all: number} | null} progress */
 function showProgress(progress) {
   const work = /** @type {HTMLElement} */ (document.getElementById("work"));
-  const [task, bar] = [/** @type {HTMLElement} */ (work.firstElementChild), /** @type {HTMLProgressElement} */ (work.querySelector("progress"))];
+  const [task, bar] = [
+    /** @type {HTMLElement} */ (work.firstElementChild),
+    /** @type {HTMLProgressElement} */ (work.querySelector("progress")),
+  ];
   work.hidden = !progress;
   task.textContent = progress?.task || "working";
   if (progress && progress.all > 1) [bar.max, bar.value] = [progress.all, progress.done];

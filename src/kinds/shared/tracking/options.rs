@@ -9,8 +9,10 @@ use crate::text::label_key;
 
 pub(crate) const SECOND_POINT: Opt<String> =
     option("second_point", Form::Text, "Another point on the body, such as the snout");
-pub(crate) const WINDOW: Opt<usize> =
-    option("window", Form::Integer(3, 1001), "Samples in the moving quadratic; odd").default("7").always_shown();
+pub(crate) const WINDOW: Opt<usize> = option("window", Form::Integer(3, 1001), "Samples in the moving quadratic; odd")
+    .default("7")
+    .always_shown()
+    .tried();
 pub(super) const SMOOTHER: Opt<String> = choice(
     "smoother",
     &["quadratic", "adaptive", "butterworth"],
@@ -18,7 +20,7 @@ pub(super) const SMOOTHER: Opt<String> = choice(
      so is each peak unless it is flattened or noisy",
 )
 .default("quadratic")
-.telling()
+.telling().tried()
 .stated(smoothing, &["smoother", "window", "cutoff", "frame_rate"]);
 
 /// A step that takes its track from another, and smooths it no otherwise, leaves it to that one to say.
