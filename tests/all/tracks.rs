@@ -182,6 +182,14 @@ fn drag_is_fitted_to_a_throw_and_along_a_curved_coast() {
 }
 
 #[test]
+fn a_throw_is_not_taken_for_a_weightless_turn() {
+    let lab = Lab::new();
+    lab.fails(&format!("drag $CASES/thrown-ball.csv {BALL}"), &["as under gravity", "-y"]);
+    lab.fails(&format!("drag {TABLE} {BALL}"), &["as under gravity", "+y"]);
+    assert_eq!(lab.run(&format!("drag $CASES/thrown-ball.csv {BALL} --gravity none")).status, 0);
+}
+
+#[test]
 fn a_throw_has_its_range_and_height() {
     let (lab, launch) = (Lab::new(), "--gravity -y --initial-speed 8m/s --launch-angle 50deg");
     for duration in ["--duration 1.5s", "--duration 500s", ""] {

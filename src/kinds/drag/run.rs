@@ -37,6 +37,10 @@ impl Run {
     pub(super) fn new(args: &Args, track: &Track, rows: &[usize], body: Body, data: &mut Observed) -> Result<Self> {
         let (path, bend) = (&track.path, track.bend(track.main_rows()));
         let down = swimmer::is_in_space(args).then(|| direction(args, &DIRECTION, &track.names)).transpose()?;
+        let is_unsaid = args.is_default(&DIRECTION) && body.net_weight == 0.0;
+        bend.iter()
+            .filter(|_| is_unsaid)
+            .try_for_each(|bend| bend.check_weightless().map_err(|error| error.at(&data.place)))?;
         let weighs_along = down.is_none() && body.net_weight != 0.0;
         let is_curved = bend.is_some() && !weighs_along;
         data.warnings.extend(bend.filter(|_| weighs_along).map(|bend| bend.against_weight()));

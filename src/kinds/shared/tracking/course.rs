@@ -1,6 +1,7 @@
 //! Directions in a file's own axes, and how a path bends.
 
 use crate::kinds::prelude::*;
+use crate::models::GRAVITY;
 use crate::signal::smoothing::{ACCELERATION, POSITION, Smoothed, VELOCITY, Vector};
 use crate::statistics::range;
 use std::ops::Range;
@@ -37,6 +38,8 @@ pub(crate) struct Bend {
     angle: f64,
     /// The direction, such as `+y`, in which a steady force would bend it so.
     towards: String,
+    /// The acceleration that such a force would give, in m/s².
+    pull: f64,
 }
 
 impl Bend {
@@ -54,7 +57,23 @@ impl Bend {
         }
         // The axis whose own part across the path best matches the acceleration's.
         let index = greatest(0..names.len(), |index| pulls[index].powi(2) / weights[index]).unwrap_or(0);
-        Self { angle, towards: format!("{}{}", if pulls[index] < 0.0 { '-' } else { '+' }, names[index]) }
+        let towards = format!("{}{}", if pulls[index] < 0.0 { '-' } else { '+' }, names[index]);
+        Self { angle, towards, pull: pulls[index].abs() / weights[index] }
+    }
+
+    /// Fails if it bends as a throw does, for a body that is taken to have no weight.
+    pub(crate) fn check_weightless(&self) -> Result<()> {
+        /// Of gravity. It allows for the noise of a second derivative, and for a scale that is a little off.
+        const ALIKE: f64 = 0.25;
+        if (self.pull / GRAVITY - 1.0).abs() < ALIKE {
+            let message = format!(
+                "the path bends towards {} at {:.1} m/s², as under gravity, but no weight is given",
+                self.towards, self.pull
+            );
+            let advice = "Give `gravity` as that direction. If it is a swimmer's own turn, set it to \"none\".";
+            return Err(Error::new(message).advice(advice).remedy(Remedy::set("gravity", &self.towards)));
+        }
+        Ok(())
     }
 
     /// For a weight that is taken to act along the travel.
