@@ -79,6 +79,8 @@ pub(crate) struct Law {
     /// In the order in which its formula takes them.
     pub(crate) properties: &'static [Property],
     pub(crate) derived: &'static [Derived],
+    /// The values to give first, where its first parameter is an inner part that says little of the material.
+    pub(crate) leading: &'static [Property],
     /// For a series, which can follow nearly any data: the law for each number of terms, from one.
     pub(crate) variants: &'static [Law],
 }
@@ -90,11 +92,20 @@ impl Law {
         equation: &'static str,
         properties: &'static [Property],
     ) -> Self {
-        Self { name, title, equation, source: "", properties, derived: &[], variants: &[] }
+        Self { name, title, equation, source: "", properties, derived: &[], leading: &[], variants: &[] }
     }
 
     pub(crate) const fn after(self, source: &'static str) -> Self {
         Self { source, ..self }
+    }
+
+    pub(crate) const fn led_by(self, leading: &'static [Property]) -> Self {
+        Self { leading, ..self }
+    }
+
+    /// Where a value stands among those that lead. All others come after them.
+    pub(crate) fn rank(&self, value: &str) -> usize {
+        self.leading.iter().position(|own| own.name == value).unwrap_or(self.leading.len())
     }
 
     pub(crate) const fn deriving(self, derived: &'static [Derived]) -> Self {

@@ -72,6 +72,8 @@ fn a_probes_relaxation_counts_its_ramps() {
 fn creep_under_a_punch_gives_the_shear_moduli() {
     let step = Lab::new().step("creep $CASES/held-force.csv --probe flat --radius 2.5mm --model standard-solid");
     has(&step, &[("equilibrium_modulus", 2000.0), ("instantaneous_modulus", 6000.0)], 0.03);
+    let first = Vec::from_iter(step["values"].as_object().unwrap().keys().take(3));
+    assert_eq!(first, ["equilibrium_modulus", "instantaneous_modulus", "longest_relaxation_time"]);
 }
 
 #[test]

@@ -18,6 +18,8 @@ impl Springs<3> for StandardSolid {
         "1/G̃ = 1/(G + sη) + 1/G_s",
         &[SHEAR_MODULUS, VISCOSITY, SERIES_MODULUS],
     )
+    // In a solid that hardly relaxes, G is many times either modulus.
+    .led_by(&[EQUILIBRIUM, INSTANTANEOUS, LONGEST_TIME])
     .deriving(&[
         RETARDATION_TIME,
         derived(INSTANTANEOUS, |law| law[SERIES_MODULUS]),

@@ -158,7 +158,11 @@ fn completed(kind: &Declaration, task: &FitTask, fitted: &Fitted, mut outcome: O
         }
     }
     outcome.values.sort_by_cached_key(|(name, estimate)| {
-        (estimate.value.is_nan(), kind.all_outputs().position(|output| output.name == name))
+        (
+            estimate.value.is_nan(),
+            fitted.law.map(|law| law.rank(name)),
+            kind.all_outputs().position(|output| output.name == name),
+        )
     });
     let undetermined: Vec<&Name> = named
         .iter()
