@@ -38,7 +38,8 @@ pub(super) fn fit(
             .zip(&log_y)
             .for_each(|(log_x, log_y)| rows.push(allometry::log_at(arguments(values), *log_x) - *log_y));
     });
-    let axes = format!("for y = {} against x = {}", with_unit(&y_label, &y_unit), with_unit(&x_label, &x_unit));
+    let axes =
+        format!("at x = 1, for y = {} against x = {}", with_unit(&y_label, &y_unit), with_unit(&x_label, &x_unit));
     let task = FitTask::new(problem, "", data, move |fitted| {
         let data = fitted.data;
         let span @ (least, most) = extent(data["x"].iter().copied());

@@ -64,14 +64,15 @@ pub(super) fn compare(scope: &Scope, sides: [Compared; 2], name: &str) -> Outcom
         else {
             continue;
         };
+        // What is said of both values, such as where a coefficient holds, is true of their contrast too.
+        let shared = first.note.clone().filter(|_| first.note == second.note);
+        let noted = |estimate: Estimate| Estimate { note: estimate.note.clone().or(shared.clone()), ..estimate };
         if let [Some(own), Some(other)] = sides.each_ref().map(|side| side.group.counted()?.freedom_across) {
             let is_ratio = output.is_some_and(|output| !output.signed);
             let name = format!("{value}{}", if is_ratio { RATIO } else { DIFFERENCE });
             let is_held = first.interval.or(second.interval).is_none();
-            outcome.values.extend(
-                (!is_held)
-                    .then(|| (name.into(), of_fits([(first, own), (second, other)], is_ratio, drawing.of(value)))),
-            );
+            let estimate = || of_fits([(first, own), (second, other)], is_ratio, drawing.of(value));
+            outcome.values.extend((!is_held).then(|| (name.into(), noted(estimate()))));
             continue;
         }
         let all = sides.each_ref().map(|side| {
