@@ -27,7 +27,10 @@ pub(crate) fn chosen(
     let points: Vec<Point> = names_in(view, option).iter().map(choose).collect::<Result<_>>()?;
     let is_repeated = |index: usize| points[..index].iter().any(|other| other.name == points[index].name);
     if !is_enough(points.len()) || (0..points.len()).any(is_repeated) {
-        Err(view.args.fault(option, format!("it takes {needed} different points")))
+        Err(view
+            .args
+            .fault(option, format!("it takes {needed} different points"))
+            .remedy(Remedy::ask(option.spec.name, "NAMES")))
     } else if points.iter().any(|point| point.names() != points[0].names()) {
         Err(view.args.fault(option, "the points must have the same coordinates"))
     } else {

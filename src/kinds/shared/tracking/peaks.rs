@@ -11,7 +11,8 @@ use std::sync::Arc;
 
 /// The remedy for what a smoother of fixed strength does to a peak.
 pub(crate) fn other_smoother(smoother: Smoother) -> Remedy {
-    if smoother == Smoother::Adaptive { Remedy::default() } else { Remedy::set("smoother", "adaptive") }
+    // A filter's `cutoff` would have to go too, and a remedy takes nothing away.
+    if smoother == Smoother::Quadratic { Remedy::set("smoother", "adaptive") } else { Remedy::default() }
 }
 
 /// What to do about noise that a smoother lets through.
