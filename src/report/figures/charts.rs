@@ -97,7 +97,9 @@ pub(in crate::report) fn by_groups<'a>(
 fn overlays<'a>(step: &'a Step) -> (Vec<Vec<Holder<'a>>>, String) {
     let records = digest::with_curves(step);
     if records.len() > MOST_DRAWN || records.iter().any(|(record, _)| !record.swept.is_empty()) {
-        let caption = digest::selection_of(&records, COLOURS.len()).unwrap_or_default();
+        let kept =
+            if records.len() < step.outcomes().count() { ", which are those that have kept their curves" } else { "" };
+        let caption = digest::selection_of(&records, COLOURS.len()).map(|own| own + kept).unwrap_or_default();
         return (vec![in_turn(digest::worst_of(records, COLOURS.len()))], caption);
     }
     let even = records.len().div_ceil(records.len().div_ceil(COLOURS.len()).max(1)).max(1);
