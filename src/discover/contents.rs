@@ -5,13 +5,14 @@ use super::survey::{FEW_PIXELS, prepared};
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::grouping::grouped;
-use crate::ingest::Dialect;
 use crate::ingest::vocabulary::row_key;
+use crate::ingest::{Dialect, axes};
 use crate::kinds::Kind;
 use crate::kinds::base::{DraftLine, View};
 use crate::kinds::suited::{likely_kinds, suited_kinds};
 use crate::options::{Args, Settings};
-use crate::recording::ReadingOptions;
+use crate::recording::{ColumnView, Part, ReadingOptions};
+use crate::role;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
@@ -33,6 +34,8 @@ pub(crate) struct Contents {
     /// By the names that options take.
     pub(crate) tables: Vec<String>,
     pub(crate) columns: Vec<String>,
+    /// Those of them that could hold labels, since they have a name and no unit.
+    pub(crate) labels: Vec<String>,
     pub(crate) points: Vec<String>,
     pub(crate) is_map: bool,
     pub(crate) is_of_specimens: bool,
@@ -40,6 +43,13 @@ pub(crate) struct Contents {
 
 fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
     grouped(names, String::clone).into_iter().map(|(name, _)| name).collect()
+}
+
+fn could_label(part: &Part) -> impl Iterator<Item = ColumnView> {
+    let is_measured = |name: &&str| role::ALL.iter().any(|role| role.name == *name && role.unit.is_some());
+    let all = part.columns().zip(part.roles_by_column()).zip(axes(part.table()));
+    let free = all.filter(move |((_, roles), axis)| axis.is_none() && !roles.iter().any(is_measured));
+    free.map(|((column, _), _)| column).filter(|own| !own.name().is_empty() && own.unit.is_none() && !own.is_empty())
 }
 
 pub(crate) fn contents(file: (&Path, &str), dialect: &Dialect, options: &Arc<ReadingOptions>) -> Result<Contents> {
@@ -68,6 +78,7 @@ pub(crate) fn contents(file: (&Path, &str), dialect: &Dialect, options: &Arc<Rea
         offers,
         tables: distinct(parts().filter(|_| !is_map).map(|part| part.name().into())),
         columns: distinct(columns().map(|column| column.unique_name())),
+        labels: distinct(parts().flat_map(could_label).map(|column| column.unique_name())),
         points: distinct(
             parts().take(1).flat_map(|part| part.all_points().unwrap_or_default()).map(|point| point.name),
         ),

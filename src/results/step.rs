@@ -4,6 +4,7 @@ use super::measures::{DIFFERENCE, VERSUS};
 use super::used::{Conditions, Overview, Used};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
+use crate::options::common::{DATA, FILES};
 use crate::options::{Args, Basis, Declaration, Labelling, Settings};
 use crate::outcome::{Account, Estimate, List, Outcome, Series, Spread, Warning};
 use crate::pixel::Pixel;
@@ -244,6 +245,11 @@ impl Step {
     /// Where the group of this name stands among its groups, which also gives it its colour.
     pub(crate) fn group_index(&self, name: &str) -> Option<usize> {
         self.groups.iter().position(|group| group.name == name)
+    }
+
+    /// Whether its records' paths are those of files, and not of another step's table.
+    pub(crate) fn reads_files(&self) -> bool {
+        self.settings.get(FILES.spec.name).is_some() && self.settings.get(DATA.spec.name).is_none()
     }
 
     pub(crate) fn is_joint(&self) -> bool {

@@ -1,6 +1,6 @@
 //! The requests that the page makes, and who may make them.
 
-use super::edits::{self, Request};
+use super::edits::{self, Made, Request};
 use super::folder::{self, UPLOAD_BYTES};
 use super::page;
 use super::place::Place;
@@ -116,7 +116,11 @@ async fn view(State(session): Shared, body: Bytes) -> Response {
 }
 
 async fn edit(State(session): Shared, body: Bytes) -> Response {
-    answer(move || edits::make(&session, parsed::<Request>(&body)?)).await
+    answer(move || {
+        let Made { revision, place, remark } = edits::make(&session, parsed::<Request>(&body)?)?;
+        Ok(json!({ "revision": revision, "go": place.as_ref().map(Place::link), "notice": remark.as_deref().map(page::remark) }))
+    })
+    .await
 }
 
 async fn status(State(session): Shared) -> Response {

@@ -87,3 +87,38 @@ onBench(
     );
   },
 );
+
+onBench("a bare number is turned down, and a faulty cell keeps its row", { ...FILES, ...STEP }, async (bench, page) => {
+  await bench.click("Design");
+  const before = bench.study;
+  await bench.set("Unit of Radius", "");
+  await bench.set("radius of s2.csv", "4");
+  assert.match(await page.locator("#notice").innerText(), /needs a unit/);
+  assert.equal(bench.study, before);
+  await bench.set("radius of s2.csv", "4 kg");
+  assert.deepEqual(await page.locator(".grid tbody th").allInnerTexts(), Object.keys(FILES));
+  await bench.set("radius of s2.csv", "4 mm");
+  assert.equal(Math.round(value((await bench.sameResults("gel")).records[1], "youngs_modulus") / 50), 11);
+});
+
+const SWIMS = { "a.txt": { from: "data/swimming/sequence-1.txt" }, "b.txt": { from: "data/swimming/sequence-2.txt" } };
+
+onBench(
+  "a second analysis of the same files takes over each one's scale, and asks for its points",
+  {
+    ...SWIMS,
+    ...study(
+      '[steps.swim]; kind = "track"; files = "*.txt"; point = "vent"; scale = "1 cm"; specimens = [{ file = "b.txt", scale = "2 cm" }]',
+    ),
+  },
+  async (bench) => {
+    await bench.click("Files");
+    await bench.set("Another analysis", "distance");
+    await bench.click("Start");
+    await bench.set("Points", "vent");
+    await bench.set("Points 2", "snout");
+    await bench.click("Apply to all");
+    const [a, b] = (await bench.sameResults("distance")).records.map((own) => value(own, "mean_distance"));
+    assert.ok(Math.abs(b / a - 2) < 0.1, `${a} and ${b}`);
+  },
+);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { GELS, flowCurve, onBench, value } from "./each.js";
+import { CORPUS, GELS, flowCurve, onBench, value } from "./each.js";
 
 onBench("a folder of exports becomes a contrast without an option's name", GELS, async (bench, page) => {
   assert.match(
@@ -126,3 +126,30 @@ onBench("an empty folder offers the bundled studies", {}, async (bench, page) =>
   await bench.sameResults("sweeps");
   assert.match(await page.locator(".answer").innerText(), /simulated/);
 });
+
+onBench(
+  "a unit for one sheet's column does not shut out the other sheet",
+  { "a.xlsx": { from: `${CORPUS}/rheometer/cement-ladder.xlsx` } },
+  async (bench, page) => {
+    await bench.click(/^Flow curve/);
+    for (const [label, unit] of [
+      ["Unit of shear rate", "1/s"],
+      ["Unit of stress", "Pa"],
+    ].flatMap((own) => [own, own])) {
+      const refusal = page
+        .getByRole("group", { name: "Refusal" })
+        .filter({ has: page.getByLabel(label) })
+        .first();
+      await bench.set(label, unit, refusal);
+      await bench.click("Apply", refusal);
+    }
+    const { records } = await bench.sameResults("flow-curve");
+    assert.deepEqual(
+      records.map((own) => [own.name, own.error]),
+      [
+        ["Raw data", undefined],
+        ["Flow data", undefined],
+      ],
+    );
+  },
+);

@@ -98,7 +98,7 @@ test("the list has every kind", () => {
 
 async function give(bench, label, given) {
   const option = bench.page
-    .locator("#content > .option, #content > details > .option")
+    .locator("[id^=option-]")
     .filter({ has: bench.page.getByText(label, { exact: true }) })
     .first();
   if (!(await option.isVisible())) await option.locator("..").locator("summary").click();

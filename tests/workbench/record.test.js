@@ -106,7 +106,7 @@ onBench("a phase's edge is dragged, and lines are chosen and named", RAMPS, asyn
   assert.ok(left.includes(19) && !left.includes(21) && !left.includes(39) && left.includes(41));
   await bench.set("First line", "2");
   await bench.set("Last line", "60");
-  await bench.set("Call these lines a phase", "rest");
+  await bench.set("Make these lines a phase", "rest");
   assert.equal(lines(await bench.sameRecord("gel"))[0], 61);
 });
 
@@ -183,5 +183,38 @@ onBench(
       bench.run().steps.oil.records.map((own) => own.used.rows),
       [25, 31],
     );
+  },
+);
+
+onBench(
+  "a drag across points chooses their lines, and the fit is never read off as a line",
+  FLOWS,
+  async (bench, page) => {
+    await bench.click("One record");
+    await bench.drag(await bench.spot(OWN, 0.8), await bench.spot(OWN, 2.6));
+    await bench.click("Strike out", page.locator(OWN));
+    assert.deepEqual(lines(await bench.sameRecord("oil")), [...span(2, 13), ...span(17, 32)]);
+    assert.equal(await page.getByRole("button", { name: "Use for all records" }).count(), 0);
+    await bench.set("Model", "newtonian");
+    const spot = await bench.spot(OWN, 100, value(await bench.sameRecord("oil"), "viscosity"));
+    await page.mouse.move(spot.x, spot.y);
+    const [, line, shown] = (await page.locator(`${OWN} output`).innerText()).match(
+      /^Line (\d+) .*Viscosity ([\d.]+) Pa s/,
+    );
+    assert.ok(Math.abs(shown / FLOWS["a.csv"].split("\n")[line - 1].split(",")[1] - 1) < 1e-4);
+  },
+);
+
+onBench(
+  "the record stays the same from tab to tab, and leaving it out leads to all records",
+  FLOWS,
+  async (bench, page) => {
+    await bench.click("One record");
+    for (const name of ["Next →", "Results", "One record"]) await bench.click(name);
+    assert.equal((await bench.sameRecord("oil")).name, "b");
+    await page.getByLabel("Leave out b", { exact: true }).click();
+    await bench.set("Reason to leave out b", "dried");
+    await bench.click("Leave it out");
+    assert.deepEqual(await page.locator(".panel b").allInnerTexts(), ["a"]);
   },
 );

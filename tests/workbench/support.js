@@ -192,7 +192,7 @@ export class Bench {
    * @param {string} step
    */
   async sameRecord(step) {
-    const name = await this.page.locator(".heading h3").evaluate((own) => own.firstChild?.textContent);
+    const name = await this.page.locator(".heading h3").evaluate((own) => own.firstChild?.textContent?.trim());
     const record = this.run().steps[step].records.find((/** @type {{name: string}} */ own) => own.name === name);
     const shown = await this.page
       .locator("data")

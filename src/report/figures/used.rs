@@ -11,16 +11,18 @@ use crate::statistics::extent;
 use crate::text::label;
 
 const USED: usize = 0;
-pub(in crate::report) const STRUCK: usize = 1;
+pub(in crate::report) const STRUCK: usize = 5;
 const LEFT: f64 = 80.0;
 const LINE: f64 = 17.0;
 const STRIP: f64 = 84.0;
 const BETWEEN: f64 = 12.0;
 
-/// Each row's place from 0 to 1. A phase is as wide as the root of its rows, so that a long hold leaves room for a ramp.
-fn positions(overview: &Overview) -> Vec<f64> {
+/// Each row's place from 0 to 1. Unless it `is_even`, a phase is as wide as the root of its rows, so that a long hold leaves room for a ramp.
+fn positions(overview: &Overview, is_even: bool) -> Vec<f64> {
     let mut widths = vec![0.0; overview.is_used.len()];
-    overview.phases.iter().for_each(|(.., rows)| widths[rows.clone()].fill((rows.len() as f64).sqrt().recip()));
+    overview.phases.iter().for_each(|(.., rows)| {
+        widths[rows.clone()].fill(if is_even { 1.0 } else { (rows.len() as f64).sqrt().recip() })
+    });
     let (total, mut sum) = (widths.iter().sum::<f64>(), 0.0);
     let middle = |width: f64| {
         sum += width;
@@ -117,10 +119,10 @@ fn numbered(number: usize, name: &str) -> String {
 }
 
 impl<'a> Panel<'a> {
-    pub(in crate::report) fn new(overview: &'a Overview, right: f64) -> Self {
+    pub(in crate::report) fn new(overview: &'a Overview, right: f64, is_even: bool) -> Self {
         let mut panel = Self {
             overview,
-            positions: positions(overview),
+            positions: positions(overview, is_even),
             key: Vec::new(),
             right,
             most_dots: 60,
@@ -203,7 +205,7 @@ pub(super) fn used(step: &Step) -> Option<Picture> {
     let panels: Vec<Panel> = overviews
         .iter()
         .filter(|overview| !overview.channels.is_empty())
-        .map(|overview| Panel::new(overview, RIGHT))
+        .map(|overview| Panel::new(overview, RIGHT, false))
         .collect();
     panels.first()?;
     let mut canvas = Canvas::default();

@@ -12,7 +12,7 @@ use crate::statistics::{extent, largest_size};
 
 /// The width, and the height of the frames.
 const SIZE: (f64, f64) = (760.0, 330.0);
-const BUDGET: Budget = Budget { dots: 800, ..IN_REPORT };
+const BUDGET: Budget = Budget { dots: 1500, ..IN_REPORT };
 
 pub(crate) struct RecordFigure {
     pub(crate) picture: Picture,
@@ -108,6 +108,17 @@ impl Framing<'_> {
                 traces.extend((!points.is_empty()).then(|| Trace { pen, points, source: Source::default() }));
             }
         }
+        if traces.is_empty() && !struck.is_empty() {
+            // What is drawn is no channel, as a speed is not, so they stand at the foot of the curve.
+            let (foot, _) =
+                extent(whole.traces.iter().flat_map(|own| &own.points).map(|own| own.y).filter(|y| whole.y.holds(*y)));
+            let some = struck.iter().step_by(struck.len().div_ceil(BUDGET.dots / 8));
+            traces.push(Trace::new(
+                Style::Crosses,
+                STRUCK,
+                some.map(|&row| Mark { line: lines[row], ..dot(x(row), foot) }).collect(),
+            ));
+        }
         let (least, most) = extent(outside.iter().map(|&row| x(row)).filter(|x| whole.x.holds(*x)));
         Some((traces, Vec::from_iter([least, most].into_iter().filter(|end| end.is_finite()))))
     }
@@ -126,7 +137,7 @@ impl Framing<'_> {
         let mut shown = if is_zoomed { self.plot(&zoomed(self.outcome, figure, ends), figure)? } else { whole };
         if is_zoomed {
             shown.x.range = ends.map(|end| Some(end).filter(|end| shown.x.holds(*end)));
-        } else if aside.is_empty() && !reach.is_empty() {
+        } else if aside.iter().all(|own| own.pen.style == Style::Crosses) && !reach.is_empty() {
             // Room to drag the range wider again.
             let (low, high) = extent(reach.into_iter().chain(span));
             shown.x.range = [Some(low), Some(high)];

@@ -124,8 +124,14 @@ pub(super) fn whole_test(
         _ => args.kind.option(PHASE.spec.name).is_some(),
     };
     let parts = if is_one_table { std::slice::from_ref(part) } else { &recording.parts };
-    let mut is_within_reach = vec![is_track; overview.lines.len()];
-    for (.., rows) in overview.phases.iter().filter(|(.., rows)| overview.is_used[rows.clone()].contains(&true)) {
+    let is_seen = |row: usize| overview.channels.first().is_some_and(|own| own.numbers[row].is_finite());
+    for (_, name, rows) in overview.phases.iter_mut().filter(|(number, name, _)| *number == 0 && !name.is_empty()) {
+        *name = if 2 * rows.clone().filter(|&row| is_seen(row)).count() < rows.len() { "not seen" } else { name };
+    }
+    let mut is_within_reach = Vec::from_iter((0..overview.lines.len()).map(|row| is_track && is_seen(row)));
+    for (.., rows) in
+        overview.phases.iter().filter(|(.., rows)| !is_track && overview.is_used[rows.clone()].contains(&true))
+    {
         is_within_reach[rows.clone()].fill(true);
     }
     WholeTest {

@@ -67,6 +67,7 @@ impl Change<'_> {
             .chain(origin)
             .chain(drafted.into_iter().map(|(name, text)| (name, text.into())));
         let name = self.add_step(kind, options.collect())?;
+        sibling.iter().try_for_each(|step| self.copy_calibration(step.name, (&name, kind)))?;
         match sibling.filter(|step| {
             step.raw.get(GROUP_BY.spec.name).is_some() && step.kind.reading().replicates == kind.reading().replicates
         }) {

@@ -2,7 +2,7 @@
 
 use super::editor::{Editor, append, drop_bare, list, set, tables_in};
 use super::gesture::{At, Fields};
-use super::values::of_fields;
+use super::values::{check_unit, of_fields};
 use crate::error::{Error, Result};
 use crate::ingest::{Folder, Provider};
 use crate::options::Spec;
@@ -20,6 +20,8 @@ pub(super) struct Change<'a> {
     pub(super) moment: &'a Moment,
     pub(super) editor: Editor,
     pub(super) fields: &'a Fields,
+    /// What the user is to be told, beside what the page will show.
+    pub(super) remark: Option<String>,
 }
 
 /// The table of `specimens` is changed, and the rows beside it stay.
@@ -134,7 +136,11 @@ impl<'a> Change<'a> {
                 _ => kind?.option(name),
             }
         };
-        Ok(of_fields(fields, spec))
+        let values = of_fields(fields, spec);
+        values.iter().try_for_each(|(key, value)| {
+            check_unit(spec(key), value.as_ref().and_then(Value::as_str).unwrap_or_default())
+        })?;
+        Ok(values)
     }
 
     pub(super) fn put_fields(&mut self, at: &At, fields: &Fields) -> Result<()> {

@@ -4,24 +4,27 @@ use super::change::Change;
 use super::editor::{key_of, list, set, set_plain};
 use super::gesture::{At, RowKey};
 use super::grid::{GridRow, grid};
-use super::values::with_unit;
+use super::values::{check_unit, with_unit};
 use crate::error::{Error, Result};
 use crate::ingest::naming::without_extension;
 use crate::ingest::vocabulary::row_key;
 use crate::ingest::{Dialect, Input, Source, split_unit};
 use crate::kinds::Kind;
-use crate::options::common::{CONTROL, EXCLUDE, GROUP_BY, LABELS, ORDER, PAIRED, SPECIMEN_BY, SPECIMENS};
-use crate::options::{Declaration, OptionSet};
+use crate::options::common::*;
+use crate::options::{Declaration, OptionSet, Spec};
 use crate::protocol::LABELS as PHASE_LABELS;
+use crate::role::FORCE;
 use crate::text::{label_key, list as in_words, shorten};
 use crate::workbench::labelling::{pattern, unnumbered};
 use crate::workbench::snapshot::{FILE, RECORD, texts};
 use std::collections::{HashMap, HashSet};
-use toml_edit::{Item, Value};
+use toml_edit::{Item, TableLike, Value};
 
 /// The options that say which records belong together.
 pub(in crate::workbench) const DESIGN: OptionSet =
     &[LABELS.spec, SPECIMEN_BY.spec, GROUP_BY.spec, CONTROL.spec, PAIRED.spec, ORDER.spec];
+
+const CALIBRATION: OptionSet = &[FRAME_RATE.spec, SCALE.spec, GAINS.spec, FRAME_COMPLIANCE.spec, SPRING_CONSTANT.spec];
 
 /// Whether a label of this name would be taken for nothing else.
 fn is_free(kind: &Declaration, name: &str) -> bool {
@@ -87,6 +90,8 @@ fn by_name(
 
 impl Change<'_> {
     fn put_cells(&mut self, step: &str, cells: Vec<Cell>) -> Result<()> {
+        let kind = self.moment.snapshot.step(step).map(|own| own.kind);
+        cells.iter().try_for_each(|(_, column, text)| check_unit(kind.and_then(|kind| kind.option(column)), text))?;
         let keys = Vec::from_iter(cells.iter().map(|(key, ..)| key.clone()));
         self.editor.in_rows(step, &keys, |index, row| {
             let (_, column, text) = &cells[index];
@@ -97,7 +102,7 @@ impl Change<'_> {
     pub(super) fn cells(
         &mut self,
         (step, is_by_table): (&str, bool),
-        first: usize,
+        first: &RowKey,
         column: &str,
         columns: &[String],
     ) -> Result<()> {
@@ -112,8 +117,10 @@ impl Change<'_> {
         if let Some(key) = block.first().and_then(is_key) {
             return by_name(&rows, (key, &block[0]), &block[1..], kind).and_then(|cells| self.put_cells(step, cells));
         }
-        let (rows, columns) =
-            (rows.get(first..).unwrap_or_default(), Vec::from_iter(columns.iter().skip_while(|own| *own != column)));
+        let (rows, columns) = (
+            Vec::from_iter(rows.iter().skip_while(|row| row.key.plain() != first.plain())),
+            Vec::from_iter(columns.iter().skip_while(|own| *own != column)),
+        );
         if block.len() > rows.len()
             || block.iter().any(|cells| cells.iter().skip(columns.len()).any(|own| !own.is_empty()))
         {
@@ -200,6 +207,25 @@ impl Change<'_> {
             row.remove(old).into_iter().for_each(|item| _ = row.insert(new, item));
         }
         Ok(())
+    }
+
+    /// What a step knows of the camera or the instrument is true for another step on the same files.
+    pub(super) fn copy_calibration(&mut self, from: &str, (to, kind): (&str, &Kind)) -> Result<()> {
+        let is_read = |spec: &&Spec| {
+            kind.option(spec.name).is_some()
+                && (kind.roles().contains(&FORCE) || kind.option(SCALE.spec.name).is_some())
+        };
+        let names = Vec::from_iter(CALIBRATION.iter().filter(is_read).map(|spec| spec.name));
+        let values = |table: &dyn TableLike| {
+            Vec::from_iter(
+                names
+                    .iter()
+                    .filter_map(|name| Some((name.to_string(), Some(table.get(name)?.clone().into_value().ok()?)))),
+            )
+        };
+        let mut all = vec![(At::Step(to.into()), values(self.editor.step(from)?))];
+        all.extend(self.editor.rows(from)?.into_iter().map(|row| (At::Row(to.into(), key_of(row)), values(row))));
+        all.into_iter().filter(|(_, own)| !own.is_empty()).try_for_each(|(at, own)| self.put(&at, own))
     }
 
     /// The labels, the groups and the records that are left out. Dimensions are each kind's own.

@@ -32,8 +32,9 @@ impl RowKey {
     }
 
     fn within_file(step: &Step, record: &Record, name: String) -> Self {
-        match step.inputs.iter().any(|(path, _)| *path == *record.path) {
-            true => Self { record: name, ..Self::of_file(&record.path, step.inputs.iter().map(|(path, _)| &**path)) },
+        let paths = step.inputs.iter().map(|(path, _)| &**path).chain(step.records.iter().map(|own| &*own.path));
+        match step.reads_files() {
+            true => Self { record: name, ..Self::of_file(&record.path, paths) },
             false => Self { file: String::new(), record: record.name.clone() },
         }
     }
@@ -138,8 +139,11 @@ pub(in crate::workbench) enum Gesture {
     Mark(At),
     /// `line`: the first of the second phase.
     Edge(At, [Side; 2]),
-    /// `reason`.
-    LeaveOut(At),
+    /// `reason`. The page then goes to all records, unless it is there.
+    LeaveOut {
+        at: At,
+        is_among_all: bool,
+    },
     /// Moves these options of a row to its step, and takes them out of all rows.
     ForAll {
         step: String,
@@ -150,7 +154,7 @@ pub(in crate::workbench) enum Gesture {
     Cells {
         step: String,
         is_by_table: bool,
-        row: usize,
+        row: RowKey,
         column: String,
         columns: Vec<String>,
     },

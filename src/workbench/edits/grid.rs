@@ -3,7 +3,7 @@
 use super::gesture::RowKey;
 use crate::grouping::grouped;
 use crate::results::{Record, Step};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 pub(in crate::workbench) struct GridRow<'a> {
     pub(in crate::workbench) key: RowKey,
@@ -18,14 +18,14 @@ pub(in crate::workbench) fn has_tables(step: &Step) -> bool {
 }
 
 pub(in crate::workbench) fn grid(step: &Step, is_by_table: bool) -> Vec<GridRow<'_>> {
-    let read = HashSet::<&str>::from_iter(step.inputs.iter().map(|(path, _)| &**path));
+    let read = HashSet::<&str>::from_iter(step.records.iter().map(|record| &*record.path));
     let table = |record: &Record| match record.shares_file && record.pixel.is_none() && is_by_table {
         true => record.table_in_file(),
         false => String::new(),
     };
-    let records = step.records.iter().filter(|record| read.contains(&*record.path));
+    let records = step.records.iter().filter(|_| step.reads_files());
     let by_name = grouped(read.iter().copied(), |path| path.rsplit('/').next().unwrap_or_default().to_lowercase());
-    let namesakes = std::collections::HashMap::<_, _>::from_iter(by_name);
+    let namesakes = HashMap::<_, _>::from_iter(by_name);
     let of_row = |((path, table), records): ((&str, String), _)| {
         let others = &namesakes[&path.rsplit('/').next().unwrap_or_default().to_lowercase()];
         let name =

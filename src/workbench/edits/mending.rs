@@ -11,13 +11,18 @@ use crate::options::Raw;
 use crate::options::common::{COLUMNS, EXCLUDE, MARK, OF_LAYOUTS, RANGE, TABLE, is_of_whole_step};
 use crate::recording::LineMark;
 use crate::study::means_kept;
+use crate::text::counted;
+use crate::workbench::place::{Place, View};
 use std::ops::RangeInclusive;
 use toml_edit::{Item, TableLike};
 
 impl Change<'_> {
     fn line(&self, name: &str) -> Result<u32> {
-        let absent =
-            || Error::new("no line is chosen").advice("Click a point, drag across some, or type the line's number.");
+        let absent = || {
+            Error::new("no line is chosen").advice(
+                "Click a point, drag across some that follow each other in the file, or type the line's number.",
+            )
+        };
         self.fields.get(name).parse().map_err(|_| absent())
     }
 
@@ -100,23 +105,32 @@ impl Change<'_> {
             let is_own = option == TABLE.spec.name || option == COLUMNS.spec.name && kind.reading().any_roles;
             let is_of_layout = OF_LAYOUTS.iter().any(|own| own.name == option) && !is_own && !file.is_empty();
             let at = match row {
-                _ if is_of_layout => At::Layout(file.into()),
-                Some(row) if !is_of_whole_step(spec) && option != COLUMNS.spec.name => {
+                Some(row) if !is_of_whole_step(spec) && (option == COLUMNS.spec.name || !is_of_layout) => {
                     At::Row(step.into(), row.taking(spec))
                 }
+                _ if is_of_layout => At::Layout(file.into()),
                 _ => whole.clone(),
             };
+            let others = self.typed(step)?.rows().filter(|row| at == whole && row.get(option).is_some()).count();
+            if others > 0 {
+                self.remark = Some(format!(
+                    "It is set for all but {}, for which `{option}` was set by hand.",
+                    counted(others, "file")
+                ));
+            }
             self.put(&at, vec![(key, value)])?;
         }
         Ok(())
     }
 
-    pub(super) fn leave_out(&mut self, at: &At) -> Result<()> {
-        let reason = self.fields.get("reason");
+    pub(super) fn leave_out(&mut self, at: &At, is_among_all: bool) -> Result<Option<Place>> {
+        let (reason, At::Row(step, key)) = (self.fields.get("reason"), at) else { return Ok(None) };
         if means_kept(reason) {
             return Err(Error::new("a record is left out only with a reason").advice("Say what was wrong with it."));
         }
-        self.put(at, vec![(EXCLUDE.spec.name.into(), Some(reason.into()))])
+        self.put(at, vec![(EXCLUDE.spec.name.into(), Some(reason.into()))])?;
+        self.remark = Some(format!("Left out: {} {}", key.file, key.record));
+        Ok((!is_among_all).then(|| Place::of_step(View::Records, step)))
     }
 
     pub(super) fn for_all(&mut self, step: &str, row: &RowKey, keys: &[String]) -> Result<()> {

@@ -25,7 +25,6 @@ use gesture::Fields;
 pub(super) use gesture::{At, Gesture, RowKey, Side};
 pub(super) use grid::{GridRow, grid, has_tables};
 pub(super) use marks::{KEEP, SKIP};
-use serde_json::{Value, json};
 
 #[derive(serde::Deserialize)]
 pub(super) struct Request {
@@ -45,6 +44,7 @@ fn apply(change: &mut Change, gesture: &Gesture) -> Result<Option<Place>> {
         Gesture::AddFigure(step) => return change.add_figure(step).map(Some),
         Gesture::AddTable => return change.add_table().map(Some),
         Gesture::Remove(at) => return change.remove(at),
+        Gesture::LeaveOut { at, is_among_all } => return change.leave_out(at, *is_among_all),
         Gesture::AddFiles(step) => change.add_files(step),
         Gesture::Set(at) => change.put_fields(at, fields),
         Gesture::Put(at, own) => change.put_fields(at, &Fields(own.clone())),
@@ -58,10 +58,10 @@ fn apply(change: &mut Change, gesture: &Gesture) -> Result<Option<Place>> {
         Gesture::Range { at, role, unit } => change.range(at, role, unit),
         Gesture::Mark(at) => change.mark(at),
         Gesture::Edge(at, sides) => change.edge(at, sides),
-        Gesture::LeaveOut(at) => change.leave_out(at),
+
         Gesture::ForAll { step, row, keys } => change.for_all(step, row, keys),
         Gesture::Cells { step, is_by_table, row, column, columns } => {
-            change.cells((step, *is_by_table), *row, column, columns)
+            change.cells((step, *is_by_table), row, column, columns)
         }
         Gesture::FillLabels(step) => change.fill_labels(step),
         Gesture::RenameLabel(step, label) => change.rename_label(step, label),
@@ -71,29 +71,44 @@ fn apply(change: &mut Change, gesture: &Gesture) -> Result<Option<Place>> {
     .map(|()| None)
 }
 
-fn new_text(session: &Session, moment: &Moment, request: &Request) -> Result<(String, Option<Place>)> {
+#[derive(Default)]
+struct Edited {
+    text: String,
+    /// Where the page is to go.
+    place: Option<Place>,
+    remark: Option<String>,
+}
+
+fn edited(session: &Session, moment: &Moment, request: &Request) -> Result<Edited> {
+    let (standing, fields) = (&moment.snapshot.text, &request.fields);
     match &request.gesture {
-        Gesture::Rewrite => Ok((request.fields.all("text").collect::<String>().replace("\r\n", "\n"), None)),
-        Gesture::Example(_) if moment.snapshot.steps().next().is_some() || moment.snapshot.study.is_err() => {
+        Gesture::Rewrite => {
+            Ok(Edited { text: String::from_iter(fields.all("text")).replace("\r\n", "\n"), ..Edited::default() })
+        }
+        Gesture::Example(_) if standing.lines().any(|line| !line.trim().is_empty() && line != "format = 1") => {
             Err(Error::new("a bundled study would take the place of yours").advice("Open an empty folder for it."))
         }
         Gesture::Example(name) => {
             let text = examples::text(name)?;
             examples::write(name, session.folder(), &[])?;
-            let comments =
-                moment.snapshot.text.lines().filter(|line| line.starts_with('#')).map(|line| format!("{line}\n"));
-            Ok((String::from_iter(comments) + &text, Some(Place::new(View::Results))))
+            Ok(Edited { text, place: Some(Place::new(View::Results)), remark: None })
         }
         gesture => {
-            let mut change =
-                Change { session, moment, editor: Editor::new(&moment.snapshot.text)?, fields: &request.fields };
-            apply(&mut change, gesture).map(|place| (change.editor.text(), place))
+            let mut change = Change { session, moment, editor: Editor::new(standing)?, fields, remark: None };
+            apply(&mut change, gesture).map(|place| Edited { text: change.editor.text(), place, remark: change.remark })
         }
     }
 }
 
+/// What an edit has come to.
+pub(super) struct Made {
+    pub(super) revision: String,
+    pub(super) place: Option<Place>,
+    pub(super) remark: Option<String>,
+}
+
 /// Makes the edit and saves it, unless the study has changed since the user saw it.
-pub(super) fn make(session: &Session, request: Request) -> Result<Value> {
+pub(super) fn make(session: &Session, request: Request) -> Result<Made> {
     let moment = session.now()?;
     let outdated = || {
         Error::new("the study was changed outside this page, so your last edit was not made")
@@ -102,17 +117,16 @@ pub(super) fn make(session: &Session, request: Request) -> Result<Value> {
     if moment.snapshot.revision != request.revision {
         return Err(outdated());
     }
-    let (text, place) = match request.gesture {
-        Gesture::Undo | Gesture::Redo => (None, None),
-        _ => new_text(session, &moment, &request).map(|(text, place)| (Some(text), place))?,
-    };
-    text.iter().try_for_each(|text| reach::check(&moment.snapshot, &Snapshot::new(text.clone(), &session.path)))?;
+    let is_of_history = matches!(request.gesture, Gesture::Undo | Gesture::Redo);
+    let Edited { text, place, remark } =
+        if is_of_history { Edited::default() } else { edited(session, &moment, &request)? };
+    reach::check(&moment.snapshot, &Snapshot::new(text.clone(), &session.path))?;
     let mut file = locked(&session.file);
-    match (text, request.gesture) {
+    match request.gesture {
         _ if session.snapshot(&mut file)?.revision != request.revision => Err(outdated()),
-        (Some(text), _) => file.save(&text),
-        (None, Gesture::Undo) => file.undo(),
-        (None, _) => file.redo(),
+        Gesture::Undo => file.undo(),
+        Gesture::Redo => file.redo(),
+        _ => file.save(&text),
     }?;
-    Ok(json!({ "revision": session.snapshot(&mut file)?.revision, "go": place.as_ref().map(Place::link) }))
+    Ok(Made { revision: session.snapshot(&mut file)?.revision.clone(), place, remark })
 }

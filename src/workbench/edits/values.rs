@@ -2,10 +2,13 @@
 
 use super::editor::list;
 use super::gesture::Fields;
+use crate::error::{Error, Result};
 use crate::grouping::grouped;
 use crate::ingest::parse_number;
 use crate::options::common::COLUMNS;
 use crate::options::{Form, Spec};
+use crate::text::label;
+use crate::units::usual;
 use toml_edit::Value;
 
 /// A number without a unit takes this one. It may have a decimal comma.
@@ -15,6 +18,19 @@ pub(super) fn with_unit(text: &str, unit: &str) -> String {
         Some(number) => format!("{number} {unit}"),
         None => text.into(),
     }
+}
+
+/// Turns down a bare number where a quantity belongs, while the user still has it at hand.
+pub(super) fn check_unit(spec: Option<&Spec>, text: &str) -> Result<()> {
+    let Some((spec, si)) = spec.and_then(|spec| Some((spec, spec.unit().filter(|si| !si.is_empty())?))) else {
+        return Ok(());
+    };
+    if parse_number(text, None).is_none_or(|number| number == 0.0) {
+        return Ok(());
+    }
+    let unit = if matches!(spec.form, Form::Scale) { "px/mm" } else { usual(None, si)[0] };
+    Err(Error::new(format!("{} needs a unit, so nothing was changed", label(spec.name)))
+        .advice(format!("Type it as {text} {unit}, with your own unit.")))
 }
 
 pub(super) fn column_with_unit(column: &str, unit: &str) -> String {
@@ -61,7 +77,7 @@ mod tests {
 
     fn written(fields: &[(&str, &str)]) -> String {
         let fields = Fields(fields.iter().map(|(name, text)| (name.to_string(), text.to_string())).collect());
-        let kind = crate::kinds::named("indentation").unwrap();
+        let kind = crate::kinds::ALL.iter().find(|kind| kind.fits() && kind.option("radius").is_some()).unwrap();
         let (_, value) = of_fields(&fields, |name| kind.option(name)).remove(0);
         value.map(|own| own.to_string()).unwrap_or_default()
     }

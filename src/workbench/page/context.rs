@@ -1,13 +1,15 @@
 //! What every view is drawn from, and the small pieces that all of them use.
 
+use crate::options::{Basis, Level, Setting, Settings};
 use crate::report::Picture;
 use crate::results::{Record, Step};
 use crate::text::label;
 use crate::workbench::edits::Gesture;
 use crate::workbench::place::{Place, View};
 use crate::workbench::session::{Moment, Session};
-use crate::workbench::snapshot::TypedStep;
+use crate::workbench::snapshot::{KIND, TypedStep};
 use maud::{Markup, PreEscaped, html};
+use std::sync::Arc;
 
 #[derive(Clone, Copy)]
 pub(super) struct Context<'a> {
@@ -44,8 +46,38 @@ impl OfStep<'_> {
         self.typed.name.into()
     }
 
+    /// It keeps the record that was last looked at.
     pub(super) fn link(&self, view: View) -> String {
-        Place::of_step(view, self.typed.name).link()
+        let kept = ["record", "file", "number", "rank"].into_iter().filter(|_| view != View::Records);
+        kept.fold(Place::of_step(view, self.typed.name), |place, key| place.with(key, self.place.get(key))).link()
+    }
+
+    /// A message, in which the name of one of the kind's options is a link to its settings.
+    pub(super) fn with_links(&self, text: &str) -> Markup {
+        // Who has misspelt one in the text needs it as it is typed.
+        let is_sound = self
+            .typed
+            .raw
+            .entries()
+            .into_iter()
+            .flatten()
+            .all(|own| own.key == KIND || self.typed.kind.option(&own.key).is_some());
+        html! { @for (index, part) in text.split('`').enumerate() {
+            @if index % 2 == 0 { (part) } @else if is_sound && self.typed.kind.option(part).is_some() {
+                a.name href=(Place::of_step(View::Settings, self.typed.name).with("show", format!("option-{part}")).link()) { (spoken(part)) }
+            } @else { code { (part) } }
+        } }
+    }
+
+    /// The values that rest on nothing but their defaults.
+    pub(super) fn assumed(&self, settings: &Settings) -> Markup {
+        let is_assumed = |(_, own): &(&String, &Arc<Setting>)| {
+            own.level == Level::Default && own.basis == Basis::Assumed && !own.shown.is_empty()
+        };
+        let all = Vec::from_iter(
+            settings.by_key.iter().filter(is_assumed).map(|(key, own)| format!("`{key}` {}", own.shown)),
+        );
+        html! { @if !all.is_empty() { p.soft { "Assumed, unless you set them: " (self.with_links(&all.join(", "))) "." } } }
     }
 
     /// Its file is there to fall back on, since an edit may rename it.

@@ -40,13 +40,26 @@ impl Field<'_> {
             @if *is_closed {
                 select name=(name) aria-label=(label) {
                     option value="" { (blank) }
-                    @for text in texts.iter().chain(&unknown) { option value=(text) selected[text == value] { (text) } }
+                    @for text in texts.iter().chain(&unknown) { option value=(text) selected[text == value] { (in_words(text)) } }
                 }
             } @else {
                 input name=(name) aria-label=(label) value=(value) placeholder=(blank) list=[texts.first().map(|_| &list)] autocomplete="off";
                 @if !texts.is_empty() { datalist id=(list) { @for text in texts { option value=(text) {} } } }
             }
         }
+    }
+}
+
+fn in_words(text: &str) -> &str {
+    [("true", "yes"), ("false", "no")].into_iter().find(|(own, _)| *own == text).map_or(text, |(_, word)| word)
+}
+
+/// What an option is while it is not set. Of a choice that is tried, the default does more than that choice would.
+pub(super) fn by_default(spec: &Spec, shown: &str) -> String {
+    match spec.form {
+        Form::Model { .. } => format!("automatic ({shown})"),
+        Form::Choice(_) if spec.is_tried => "automatic".into(),
+        _ => format!("{}, by default", in_words(shown)),
     }
 }
 

@@ -8,8 +8,9 @@ use crate::options::{Form, Level, Raw, Spec};
 use crate::report::digest;
 use crate::report::pieces::fold;
 use crate::results::{Record, Step};
+use crate::role::FORCE;
 use crate::text::counted;
-use crate::units::usual;
+use crate::units::{Quantity, usual};
 use crate::warning::{Code, Warning};
 use crate::workbench::edits::{At, DESIGN, Gesture, GridRow, RowKey, grid, has_tables};
 use crate::workbench::place::View;
@@ -43,7 +44,8 @@ impl OfStep<'_> {
         row.records.iter().all(|record| own(record) == first).then(|| first.unwrap_or_default())
     }
 
-    fn heading(&self, column: &str, is_own: bool) -> Markup {
+    /// `example` is one of a dimension's values, whose unit a bare number then gets.
+    fn heading(&self, column: &str, is_own: bool, example: &str) -> Markup {
         let unit = |spec: &Spec| Hints {
             texts: usual(None, spec.unit().unwrap_or_default()).into_iter().map(str::to_string).collect(),
             is_closed: false,
@@ -51,7 +53,7 @@ impl OfStep<'_> {
         html! { th { @match self.typed.kind.option(column) {
             Some(spec) => span title=(spec.help) {
                 (spoken(column)) " "
-                @if spec.unit() != Some("") { span.unit data-unit=(column) { (Field { name: "unit", label: &format!("Unit of {}", spoken(column)), value: "", blank: "unit" }.with(&unit(spec))) } }
+                @if spec.unit() != Some("") { span.unit data-unit=(column) { (Field { name: "unit", label: &format!("Unit of {}", spoken(column)), value: &Quantity::parse(example).map(|own| own.unit).unwrap_or_default(), blank: "unit" }.with(&unit(spec))) } }
             },
             None if is_own => form data-live data-edit=(edit(&Gesture::RenameLabel(self.name(), column.into()))) {
                 (Field { name: "name", label: &format!("Name of the label {column}"), value: column, blank: "" }.typed())
@@ -65,7 +67,7 @@ impl OfStep<'_> {
         let is_by_table = has_tables(step)
             && place.number("tables").unwrap_or(step.records.iter().all(|own| own.path == step.records[0].path));
         let all = grid(step, is_by_table);
-        let (rows, first, pager) = paged(place, &all, ON_A_PAGE);
+        let (rows, _, pager) = paged(place, &all, ON_A_PAGE);
         let typed = HashMap::<_, _>::from_iter(
             self.typed.rows().map(|row| (RowKey::of_row(|name| row.get(name).map(Raw::shown)).plain(), row)),
         );
@@ -93,7 +95,7 @@ impl OfStep<'_> {
             .sort_by_cached_key(|label| (pattern.find(&format!("{{{label}}}")).unwrap_or(usize::MAX), label.clone()));
         columns.dedup();
         columns.extend(kind.specs().filter(is_dimension).filter(is_had).map(|spec| spec.name.to_string()));
-        let cell = |(index, row): (usize, &GridRow), column: &String| {
+        let cell = |row: &GridRow, column: &String| {
             let own = typed.get(&row.key.plain()).and_then(|own| own.get(column)).map(Raw::shown);
             let (value, blank) = match (kind.option(column), Self::label_in(row, column)) {
                 (Some(_), _) => {
@@ -105,7 +107,7 @@ impl OfStep<'_> {
             let gesture = Gesture::Cells {
                 step: self.name(),
                 is_by_table,
-                row: first + index,
+                row: row.key.clone(),
                 column: column.clone(),
                 columns: columns.clone(),
             };
@@ -114,18 +116,18 @@ impl OfStep<'_> {
         let here = place.with("label", "").with("dimension", "");
         html! {
             div.heading {
-                p.soft { "Type into a cell, or paste from a spreadsheet. A block with a column headed " code { "file" } " is matched by name, and brings its own columns." }
+                p.soft { "Type into a cell or a heading, or paste from a spreadsheet. A block with a column headed " code { "file" } " is matched by name, and brings its own columns." }
                 (pager)
             }
-            div.scroll.tall { table.grid data-edit-of-paste=(edit(&Gesture::Cells { step: self.name(), is_by_table, row: 0, column: String::new(), columns: Vec::new() })) {
-                thead { tr { th { @if is_by_table { "Test" } @else { "File" } } @for column in &columns { (self.heading(column, is_own(column))) } } }
-                tbody { @for row in rows.iter().enumerate() { tr { th { (row.1.name) } @for column in &columns { (cell(row, column)) } } } }
+            div.scroll.tall { table.grid data-edit-of-paste=(edit(&Gesture::Cells { step: self.name(), is_by_table, row: RowKey::default(), column: String::new(), columns: Vec::new() })) {
+                thead { tr { th { @if is_by_table { "Test" } @else { "File" } } @for column in &columns { (self.heading(column, is_own(column), all.iter().find_map(|row| row.records[0].settings.get(column)).map_or("", |own| &own.shown))) } } }
+                tbody { @for row in rows { tr { th { (row.name) } @for column in &columns { (cell(row, column)) } } } }
             } }
             div.bars {
                 form.bar data-go=(here.link()) { input name="label" aria-label="New label" placeholder="such as treatment" required autocomplete="off"; button { "Add a label" } }
-                form.bar data-live data-go=(here.link()) { select name="dimension" aria-label="Add a dimension" {
-                    option value="" { "Add a dimension…" }
-                    @for spec in kind.specs().filter(is_dimension).filter(|spec| columns.iter().all(|own| own != spec.name)) { option value=(spec.name) { (spoken(spec.name)) } }
+                form.bar data-live data-go=(here.link()) { select name="dimension" aria-label="Add a size or a setting" {
+                    option value="" { "Add a size or a setting…" }
+                    @for spec in kind.specs().filter(is_dimension).filter(|spec| columns.iter().all(|own| own != spec.name) && (kind.roles().contains(&FORCE) || READING.iter().all(|own| own.name != spec.name))) { option value=(spec.name) { (spoken(spec.name)) } }
                 } }
                 @if self.typed.raw.get(LABELS.spec.name).is_none() && all.len() > 1 { (button("Fill in labels from the names", &Gesture::FillLabels(self.name()))) }
                 @if has_tables(step) { a href=(place.with("tables", !is_by_table).with("page", "").link()) { @if is_by_table { "A row for each file" } @else { "A row for each test in a file" } } }
@@ -177,16 +179,16 @@ pub(super) fn design(context: OfStep, step: &Step) -> Markup {
         "Repeats of one animal or sample count once. `{FILE}` or `{RECORD}` says that each is a specimen of its own"
     );
     html! {
-        @if step.error.is_some() { (context.failures(step)) }
+        (context.failures(step))
         div.split {
-            div { @if !step.inputs.is_empty() && !step.records.is_empty() { (context.grid(step)) } }
+            div { @if step.reads_files() && !step.records.is_empty() { (context.grid(step)) } }
             div.side.compact {
                 (context.asked(&GROUP_BY.spec, ("Which label makes the groups?", "no groups"), "With two or more, each combination is a group"))
                 (context.asked(&SPECIMEN_BY.spec, ("Which label names the specimen?", "not said"), &specimen))
                 div.stale[!context.moment.is_fresh()] { (context.order(step)) (context.warnings(step, is_about_design)) }
                 @if has_groups || context.typed.raw.get(CONTROL.spec.name).is_some() {
                     (context.asked(&CONTROL.spec, ("Which group is the control?", "none: compare every pair"), ""))
-                    (context.asked(&PAIRED.spec, ("Is each specimen in every group?", "no"), "If so, each is compared with itself"))
+                    (context.asked(&PAIRED.spec, ("Is each specimen in every group?", "not said: no"), "If so, each is compared with itself"))
                 }
                 p { a.button.primary[has_groups] href=(context.link(View::Results)) { "Next, the results →" } }
                 @for other in siblings { p { (button(&format!("Use this design in {} too", other.name), &Gesture::CopyDesign(context.name(), other.name.into()))) } }

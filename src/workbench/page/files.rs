@@ -8,6 +8,7 @@ use crate::grouping::grouped;
 use crate::kinds::{self, Kind};
 use crate::options::Form;
 use crate::options::common::FILES;
+use crate::role;
 use crate::text::counted;
 use crate::workbench::catalogue::{Alike, Known};
 use crate::workbench::edits::Gesture;
@@ -48,7 +49,13 @@ fn choice_of_kinds<'a>(label: &str, kinds: impl Iterator<Item = &'a Kind>) -> Ma
 /// With the files that each step reads.
 fn card(alike: &Alike, steps: &[(&str, HashSet<String>)]) -> Markup {
     let ((first, known), kinds) = (&alike[0], offered(alike.iter().map(|(_, known)| &**known)));
-    let (likely, others): (Vec<_>, Vec<_>) = kinds.iter().partition(|(_, count)| *count > 0);
+    let (likely, mut others): (Vec<_>, Vec<_>) = kinds.iter().copied().partition(|(_, count)| *count > 0);
+    if likely.is_empty() && known.contents.is_ok() {
+        let further = kinds::ALL
+            .iter()
+            .filter(|kind| takes_any_table(kind) && kinds.iter().all(|(own, _)| own.name != kind.name));
+        others.extend(further.map(|kind| (*kind, 0)));
+    }
     let is_offered = |kind: &&Kind| others.iter().any(|(own, _)| own.name == kind.name);
     let mut further = Vec::from_iter(kinds::ALL.iter().copied().filter(|kind| kind.reads.is_some()));
     further.sort_by_key(|kind| !is_offered(kind));
@@ -63,7 +70,7 @@ fn card(alike: &Alike, steps: &[(&str, HashSet<String>)]) -> Markup {
         @match &known.contents {
             Err(error) => div.trouble.refused { (faults(error)) },
             Ok(_) if is_of_specimens => p.soft { "This looks like a table of specimens. An analysis can take its labels, under Design." },
-            Ok(_) if kinds.is_empty() => p.soft { "Its headings name no test that anura knows. Look at it and say what its columns hold, or choose an analysis below." },
+            Ok(_) if likely.is_empty() => p.soft { "Its headings name no test that anura knows. See how it is read and say what its columns hold, or choose one of these." },
             Ok(_) => {},
         }
         details open[alike.len() <= FEW_FILES] hidden[alike.len() == 1] {
@@ -134,6 +141,10 @@ pub(super) fn files(Context { session, moment, .. }: Context) -> Markup {
             " " button { "Add" }
         }
     }
+}
+
+fn takes_any_table(kind: &Kind) -> bool {
+    kind.reading().any_roles || kind.roles() == [role::X, role::Y]
 }
 
 /// Whether it can do without files of its own.

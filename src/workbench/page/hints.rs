@@ -42,7 +42,7 @@ pub(super) fn takes_fit_of(spec: &Spec, kind: &Declaration) -> bool {
 pub(super) fn sources(step: &Step) -> Vec<String> {
     let records = step.records.iter().filter(|record| step.records.len() > 1 && record.outcome.is_ok());
     let picks = step.groups.iter().chain(records).take(MOST).map(|own| format!("{}[{}]", step.name, own.name));
-    step.groups.is_empty().then(|| step.name.clone()).into_iter().chain(picks).collect()
+    hints(step.groups.is_empty().then(|| step.name.clone()).into_iter().chain(picks), false).texts
 }
 
 impl OfStep<'_> {
@@ -112,9 +112,10 @@ impl OfStep<'_> {
                 hints(self.step.iter().flat_map(|own| &own.records).map(|own| &own.name), false)
             }
             _ if is(&[SPLIT_BY.spec]) => hints(columns().into_iter().chain(["none".into()]), false),
-            _ if is(&[GROUP_BY.spec, SPECIMEN_BY.spec]) => {
-                hints([self.labels(), vec![FILE.into(), RECORD.into()], columns()].concat(), true)
-            }
+            _ if is(&[GROUP_BY.spec, SPECIMEN_BY.spec]) => hints(
+                [self.labels(), self.of_file(path, |own| &own.labels), vec![FILE.into(), RECORD.into()]].concat(),
+                true,
+            ),
             _ if is(&[CALIBRATE.spec]) => self.entry_hints(&SWEEP.spec),
             Form::Text | Form::Names if !is_shared && self.typed.kind.option(POINT.spec.name).is_some() => {
                 let derived = self.typed.raw.get(DERIVE.spec.name).and_then(|own| own.entries().ok());

@@ -22,6 +22,7 @@ use super::snapshot::STEPS;
 use crate::error::{Error, Result};
 use crate::options::common::{EXCLUDE, GROUP_BY};
 use crate::report::STYLE;
+use crate::report::pieces::with_code;
 use context::{Context, OfStep, edit};
 use maud::{DOCTYPE, Markup, html};
 use serde_json::{Value, json};
@@ -69,6 +70,10 @@ fn notice(class: &str, content: Markup) -> String {
 
 pub(super) fn refusal(error: &Error) -> String {
     notice("refused", faults(error))
+}
+
+pub(super) fn remark(text: &str) -> String {
+    notice("done", html! { p { (with_code(text)) } })
 }
 
 pub(super) fn saved(session: &Session) -> String {

@@ -95,7 +95,7 @@ impl Keys<'_> {
         } };
         html! {
             @if self.raw.get("figure").is_none() { (self.choice(axis, &name("shows"), names)) }
-            (self.text(&key("label"), &name("label"), drawn["title"].as_str().unwrap_or_default(), &[]))
+            (self.text(&key("label"), &name("label"), drawn["title"].as_str().and_then(|title| title.split(" (").next()).unwrap_or_default(), &[]))
             (self.text(&key("unit"), &name("unit"), drawn["shown"]["unit"].as_str().unwrap_or_default(), &usual(None, drawn["unit"].as_str().unwrap_or_default())))
             (self.choice(&key("scale"), &name("scale"), &["linear", "log", "category"][..if axis == "x" { 3 } else { 2 }]))
             (self.form(&name("range"), range))

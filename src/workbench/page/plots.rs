@@ -6,6 +6,7 @@ use super::context::{OfStep, edit, spoken};
 use crate::options::Args;
 use crate::options::common::{FIX, RANGE};
 use crate::outcome::Outcome;
+use crate::protocol::PhaseKind;
 use crate::report::Picture;
 use crate::report::views::{Framing, Gauge, RecordFigure, WholeFigure};
 use crate::results::{Record, Step, WholeTest};
@@ -133,7 +134,7 @@ impl Shown<'_> {
             }
             @for own in &landmarks { (handle(&spoken(own.name), "landmark", (0, "x", gauge.on_axis(own.number)), own.name, typing(&gauge))) }
         };
-        let pointing = json!({ "line": has_lines.then_some("picked-line"), "span": ["range-from", "range-to"], "typing": typing(&gauge) });
+        let pointing = json!({ "lines": has_lines.then_some(["picked-first", "picked-last"]), "span": ["range-from", "range-to"], "typing": typing(&gauge) });
         let (what, unit) = (role.map_or(figure.x.label.to_string(), spoken), &gauge.scale.text);
         let range =
             role.map(|role| edit(&Gesture::Range { at: self.at.clone(), role: role.into(), unit: unit.clone() }));
@@ -149,9 +150,10 @@ impl Shown<'_> {
                     " to " (number("range-to", "to", &format!("{what} to"), Some(gauge.scale.show(limits[1])))) " " (unit)
                     @if range.is_some() { button { "Use only this" } }
                     (self.zoom_buttons(["from", "to"]))
+                    @if gauge.on_axis(0.0) != 0.0 || is_turned { small { "as the file counts it, which is not the axis's own " (figure.x.label.to_lowercase()) } }
                 }
                 @if has_lines { form.bar data-edit=(edit(&Gesture::Mark(self.marks_at.clone()))) {
-                    "Line " (number("picked-line", "first", "Line", None)) (self.line_buttons())
+                    "Lines " (number("picked-first", "first", "Line", None)) " to " (number("picked-last", "last", "Up to line", None)) (self.line_buttons())
                 } }
                 @for own in &landmarks { (self.landmark_form(own.name, own, &gauge)) }
             }
@@ -163,15 +165,19 @@ impl Shown<'_> {
     pub(super) fn whole_figure(&self) -> Option<Markup> {
         let (test, keys) = (self.test?, ["first", "last"]);
         let WholeFigure { picture, mut edges, gauges } =
-            WholeFigure::new(self.step, test, keys.map(|key| self.place.number(key)))?;
+            WholeFigure::new(self.step, test, self.outcome, keys.map(|key| self.place.number(key)))?;
         let (phases, lines, is_crowded) = (&test.overview.phases, &test.overview.lines, edges.len() > MOST_EDGES);
         edges.retain(|(phase, _)| {
             !is_crowded && *phase > 0 && lines[phases[phase - 1].2.start] < lines[phases[*phase].2.start]
         });
         let sides = |phase: usize| {
             let ((_, before, first), (_, after, second)) = (&phases[phase - 1], &phases[phase]);
-            [(before, first.start), (after, second.end - 1)]
-                .map(|(name, row)| Side { phase: name.to_string(), line: lines[row] })
+            [(before, first.start), (after, second.end - 1)].map(|(name, row)| {
+                // What is no phase, as frames without the point are not, lies between movements.
+                let phase =
+                    test.phase_names.iter().find(|own| *own == name).unwrap_or(&PhaseKind::Rest.name()).to_string();
+                Side { phase, line: lines[row] }
+            })
         };
         let name = |phase: usize| {
             let [before, after] = sides(phase).map(|side| side.phase.replace('-', " "));
@@ -186,23 +192,23 @@ impl Shown<'_> {
                 (handle(&spoken(own.name), "landmark", (*frame, "y", own.number), &format!("whole-{}", own.name), typing(&gauges[*frame])))
             }
         };
-        let pointing = json!({ "span": ["lines-first", "lines-last"] });
+        let pointing = json!({ "lines": ["lines-first", "lines-last"] });
         Some(html! { section.pointed #whole-figure aria-label="The whole record" {
-            h3 { "The whole record" " " small { "in the order of its lines, with long phases shortened" } }
+            h3 { "The whole record" " " small { "row by row, as its file has it" } }
             (plot("The whole record", &picture, pointing, handles))
             form.bar data-edit=(edit(&Gesture::Mark(self.marks_at.clone()))) {
                 "Lines " (number("lines-first", "first", "First line", None)) " to " (number("lines-last", "last", "Last line", None))
                 (self.line_buttons())
                 (self.zoom_buttons(keys))
-                @if !test.phase_names.is_empty() { select name="marking" aria-label="Call these lines a phase" data-live {
-                    option value="" { "Call them…" }
+                @if !test.phase_names.is_empty() { select name="marking" aria-label="Make these lines a phase" data-live {
+                    option value="" { "Make them a phase…" }
                     @for name in &test.phase_names { option value=(name) { (name.replace('-', " ")) } }
-                    option value=(KEEP) { "sound, whatever they look like" }
+                    option value=(KEEP) { "no phase, but keep them whatever they look like" }
                 } }
             }
             @if is_crowded { p.soft { "Zoom in to drag the edges of its phases." } }
             @if !edges.is_empty() || !landmarks.is_empty() { details {
-                summary { "Type what can be dragged" }
+                summary { "Type instead of dragging" }
                 @for &(phase, _) in &edges { form.bar data-edit=(edit(&Gesture::Edge(self.marks_at.clone(), sides(phase)))) {
                     (name(phase)) ", on line " (number(&format!("edge-{phase}"), "line", &name(phase), Some(lines[phases[phase].2.start].into()))) button { "Move" }
                 } }

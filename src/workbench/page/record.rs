@@ -1,24 +1,26 @@
 //! One record: its figures, its values, its warnings, and what has been set for it alone.
 
 use super::context::{OfStep, button, edit, neighbour, spoken};
-use super::controls::typed;
+use super::controls::{by_default, typed};
 use super::plots::Shown;
 use crate::options::common::{EXCLUDE, FIX, MARK, RANGE, SHARED, is_of_whole_step};
-use crate::options::{Entry, Form, Raw, Spec};
+use crate::options::{Entry, Form, Level, Raw, Spec};
 use crate::outcome::{Estimate, Name, Outcome};
 use crate::recording::LineMark;
 use crate::report::digest;
 use crate::report::pieces::{fold, simulated};
+use crate::report::views::worst_first;
 use crate::results::{Record, Step};
 use crate::text::label;
+use crate::warning::{Code, Warning};
 use crate::workbench::edits::{At, Gesture, KEEP, RowKey, SKIP};
-use crate::workbench::place::Place;
+use crate::workbench::place::{Place, View};
 use maud::{Markup, html};
 
 /// A longer list of records is slow to draw, and is not scrolled through.
 const MOST_LISTED: usize = 200;
 /// So many values stand beside the figure without a click.
-const LEADING_VALUES: usize = 8;
+const LEADING_VALUES: usize = 10;
 
 /// The place of the one that is asked for, or else of the first of its file.
 pub(super) fn index_in(step: &Step, place: &Place) -> usize {
@@ -29,11 +31,11 @@ pub(super) fn index_in(step: &Step, place: &Place) -> usize {
 }
 
 /// Asks for the reason, which goes into the methods.
-pub(super) fn leave_out(step: &Step, record: &Record) -> Markup {
+pub(super) fn leave_out(step: &Step, record: &Record, is_among_all: bool) -> Markup {
     let at = At::Row(step.name.clone(), RowKey::of_record(step, record));
     html! { @if step.records.len() > 1 && step.kind.option(EXCLUDE.spec.name).is_some() { details.leave {
         summary aria-label={ "Leave out " (record.name) } { "Leave out" }
-        form.bar data-edit=(edit(&Gesture::LeaveOut(at))) {
+        form.bar data-edit=(edit(&Gesture::LeaveOut { at, is_among_all })) {
             input name="reason" required aria-label={ "Reason to leave out " (record.name) } placeholder="why? It goes into the methods" autocomplete="off";
             button { "Leave it out" }
         }
@@ -50,9 +52,18 @@ fn values(step: &Step, outcome: &Outcome) -> Markup {
             }
         } } } } }
     };
-    let (leading, further) = outcome.values.split_at(outcome.values.len().min(LEADING_VALUES));
+    let (leading, further) = outcome.values.split_at(
+        outcome
+            .values
+            .iter()
+            .take(LEADING_VALUES)
+            .rposition(|(_, own)| !own.value.is_nan())
+            .map_or(LEADING_VALUES, |last| last + 1)
+            .min(outcome.values.len()),
+    );
     html! {
         (table(leading)) (fold("More values", table(further)))
+        @if let Some(law) = outcome.law { p.soft { "Fitted: the " (law.title) " model, " (law.equation) } }
         @if !outcome.ranking.is_empty() { p.soft { "Laws by AICc above the best: " (digest::ranking(outcome)) "." } }
     }
 }
@@ -66,19 +77,26 @@ impl<'a> Shown<'a> {
             .find(|row| RowKey::of_row(|name| row.get(name).map(Raw::shown)).plain() == key.plain())
     }
 
+    /// Through the records in their own order, or from the worst on if the user came from the panels.
     fn pager(&self, index: usize) -> Markup {
-        let all = &self.step.records;
-        let place = |index: Option<usize>| {
-            Some(self.context.place_of(all.get(index?)?).with("figure", self.place.get("figure")))
+        let (all, rank) = (&self.step.records, self.context.place.number::<usize>("rank"));
+        let order = if rank.is_some() { worst_first(self.step) } else { Vec::from_iter(all) };
+        // A record that has been mended has left its rank to the next.
+        let (here, has_moved) =
+            rank.map_or((index, false), |rank| (rank, order.get(rank).is_none_or(|own| own.name != all[index].name)));
+        let place = |at: Option<usize>| {
+            let place = self.context.place_of(order.get(at?)?).with("figure", self.place.get("figure"));
+            Some(if rank.is_some() { place.with("rank", at?) } else { place })
         };
-        html! { @if all.len() > 1 { form.pager data-live data-go=(self.place.with("record", "").with("from", "").with("to", "").with("first", "").with("last", "").link()) {
-            (neighbour("ArrowLeft", "← Previous", place(index.checked_sub(1))))
+        let jump = Place::of_step(View::Record, &self.step.name).with("figure", self.place.get("figure"));
+        html! { @if all.len() > 1 { form.pager data-live data-go=(jump.link()) {
+            (neighbour("ArrowLeft", "← Previous", place(here.checked_sub(1))))
             @if all.len() <= MOST_LISTED {
                 select name="number" aria-label="Record" { @for (place, own) in all.iter().enumerate() { option value=(place + 1) selected[place == index] { (own.name) } } }
             } @else {
-                input name="number" aria-label="Record" inputmode="numeric" value=(index + 1); " of " (all.len())
+                "number " input name="number" aria-label="Record" inputmode="numeric" value=(index + 1); " of " (all.len())
             }
-            (neighbour("ArrowRight", "Next →", place(Some(index + 1))))
+            (neighbour("ArrowRight", if rank.is_some() { "Next worst →" } else { "Next →" }, place(Some(here + usize::from(!has_moved)))))
         } } }
     }
 
@@ -92,10 +110,11 @@ impl<'a> Shown<'a> {
         let (first, further): (Vec<_>, Vec<_>) = self.step.kind.specs().filter(is_own).partition(is_first);
         let option = |spec: &Spec| {
             let is_typed = self.row(&self.at).is_some_and(|row| row.get(spec.name).is_some());
-            let used = self.record.settings.get(spec.name).filter(|_| !is_typed).map(|own| own.shown.clone());
+            let used = self.record.settings.get(spec.name).filter(|_| !is_typed);
             let blank = match (used, &self.at) {
-                (Some(used), At::Row(..)) => format!("{used}, as for all"),
-                (Some(used), _) => format!("{used}, by default"),
+                (Some(used), _) if used.level == Level::Default => by_default(spec, &used.shown),
+                (Some(used), At::Row(..)) => format!("{}, as for all", used.shown),
+                (Some(used), _) => used.shown.clone(),
                 (None, At::Row(..)) if is_typed => "as for all".into(),
                 (None, _) if is_typed => "the default".into(),
                 (None, _) => String::new(),
@@ -107,7 +126,7 @@ impl<'a> Shown<'a> {
 
     /// What one row of the study says of it. Each can be taken back, or given to all records.
     fn changes(&self, at: &At) -> Markup {
-        let (kind, mut changes, mut phases) = (self.step.kind, Vec::new(), Vec::new());
+        let (kind, mut changes, mut phases, mut plain) = (self.step.kind, Vec::new(), Vec::new(), Vec::new());
         let is_shown = |entry: &&Entry| match at {
             At::Row(..) => kind.option(&entry.key).is_some_and(|spec| !is_of_whole_step(spec)),
             _ => [FIX.spec.name, RANGE.spec.name, MARK.spec.name].contains(&&*entry.key),
@@ -116,7 +135,7 @@ impl<'a> Shown<'a> {
             self.row(at).and_then(|row| row.entries().ok()).unwrap_or_default().iter().filter(is_shown)
         {
             let Ok(entries) = raw.entries() else {
-                changes.push((format!("{}: {}", spoken(key), typed(raw)), vec![key.clone()]));
+                plain.push((format!("{}: {}", spoken(key), typed(raw)), key.clone()));
                 continue;
             };
             for Entry { key: entry, raw, .. } in entries {
@@ -147,15 +166,24 @@ impl<'a> Shown<'a> {
                     _ if key == FIX.spec.name => format!("{} held at {shown}", spoken(entry)),
                     _ => format!("{} of {}: {shown}", spoken(key), entry.replace('_', " ")),
                 };
-                changes.push((text, vec![name]));
+                // A line or a place in one file means nothing in the next.
+                let is_its_own = key == MARK.spec.name
+                    || key == FIX.spec.name && kind.output(entry).is_some_and(|own| own.along.is_some());
+                changes.push((text, vec![name], !is_its_own));
             }
         }
-        let (texts, keys): (Vec<String>, Vec<String>) = phases.into_iter().unzip();
-        changes.extend((!keys.is_empty()).then(|| (format!("Phases: {}", texts.join(", ")), keys)));
-        html! { @for (text, keys) in changes { li role="group" aria-label=(text) {
+        // These go together, as a filter does with its cutoff. A dimension is its specimen's own.
+        let is_dimension =
+            |key: &str| kind.option(key).is_some_and(|spec| spec.variable_unit().is_some_and(|si| !si.is_empty()));
+        changes.extend(plain.extract_if(.., |(_, key)| is_dimension(key)).map(|(text, key)| (text, vec![key], true)));
+        for (lead, together) in [("", plain), ("Phases: ", phases)] {
+            let (texts, keys): (Vec<String>, Vec<String>) = together.into_iter().unzip();
+            changes.extend((!keys.is_empty()).then(|| (format!("{lead}{}", texts.join(", ")), keys, true)));
+        }
+        html! { @for (text, keys, could_be_for_all) in changes { li role="group" aria-label=(text) {
             span { (text) } " "
             (button("Take back", &Gesture::Put(at.clone(), keys.iter().map(|key| (key.clone(), String::new())).collect())))
-            @if let At::Row(step, row) = at { @if self.step.records.len() > 1 {
+            @if let At::Row(step, row) = at { @if self.step.records.len() > 1 && could_be_for_all {
                 " " (button("Use for all records", &Gesture::ForAll { step: step.clone(), row: row.clone(), keys }))
             } }
         } } }
@@ -174,7 +202,7 @@ pub(super) fn record(context: OfStep, step: &Step) -> Markup {
     let row = |key| At::Row(context.name(), key);
     let is_only = step.records.len() + step.excluded.len() == 1;
     let mut place = context.place_of(stored);
-    for key in ["figure", "from", "to", "first", "last"] {
+    for key in ["figure", "rank", "from", "to", "first", "last"] {
         place = place.with(key, context.place.get(key));
     }
     let shown = Shown {
@@ -189,9 +217,18 @@ pub(super) fn record(context: OfStep, step: &Step) -> Markup {
     };
     let is_one_row = shown.at == shown.marks_at;
     let changes = html! { (shown.changes(&shown.at)) @if !is_one_row { (shown.changes(&shown.marks_at)) } };
+    let tables = stored
+        .used
+        .iter()
+        .flat_map(|used| &used.tables)
+        .filter(|name| !stored.name.contains(*name) && *name != "table 1");
+    let origin = Vec::from_iter(tables.take(3).map(String::as_str)).join(", ");
+    // The step's own warnings have no other place while it has no panels. Rows that were left out unasked are always told of.
+    let of_step = if is_only { &step.warnings[..] } else { &[] };
+    let is_folded = |own: &Warning| own.is_note && !(own.left_out.is_some() && own.code != Code::RowsDropped);
     let is_outdated = !is_fresh && alone.is_none();
     html! {
-        div.heading { h3 { (stored.name) (simulated(step.simulated)) } (shown.pager(index)) }
+        div.heading { h3 { (stored.name) " " small { (origin) } (simulated(step.simulated)) } (shown.pager(index)) }
         @if let Some(error) = &step.error { (context.failure(error, None, 0)) }
         div.split.stale[is_outdated] {
             div {
@@ -202,13 +239,14 @@ pub(super) fn record(context: OfStep, step: &Step) -> Markup {
                 (shown.options())
                 @if !changes.0.is_empty() { h3 { "Set by hand for this record" } ul.changes { (changes) } }
                 @if let Ok(outcome) = &record.outcome {
-                    @let list = |are_notes: bool| html! { @for own in outcome.warnings.iter().filter(|own| own.is_note == are_notes) { (context.warning(own, &own.finding, Some(stored), true)) } };
+                    @let list = |are_notes: bool| html! { @for own in outcome.warnings.iter().chain(of_step).filter(|own| is_folded(own) == are_notes) { (context.warning(own, &own.finding, Some(stored), true)) } };
                     (list(false))
                     h3 { "Values " small { @if is_fresh { "with 95 % intervals" } @else { "provisional, until all records are worked out" } } }
                     div.stale[!is_fresh] { (values(step, outcome)) }
+                    (context.assumed(&record.settings))
                     (fold("Notes", list(true)))
                 }
-                (leave_out(step, stored))
+                (leave_out(step, stored, false))
             }
         }
     }

@@ -11,8 +11,8 @@ use crate::workbench::edits::Gesture;
 use crate::workbench::place::{Place, View};
 use maud::{Markup, html};
 
-/// So many figures fill a row. The others are folded.
-const LEADING_FIGURES: usize = 2;
+/// More figures than this are folded.
+const LEADING_FIGURES: usize = 3;
 
 fn predict(context: OfStep, step: &Step) -> Markup {
     let models = kinds::ALL.iter().filter(|kind| kind.predicts());
@@ -47,6 +47,7 @@ pub(super) fn results(context: OfStep, step: &Step) -> Markup {
             (context.warnings(step, |_| true))
             div.figures { @for own in leading { (figure(own)) } }
             (main_values(step))
+            (context.assumed(&step.settings))
             (fold("All values", all_values(step)))
             (fold("More figures", html! { @if !further.is_empty() { div.figures { @for own in further { (figure(own)) } } } }))
             @if !step.has_failed() { p { a.button href=(Place::of_step(View::Figures, &step.name).link()) { "Make a figure or a table for a paper" } } }

@@ -1,6 +1,7 @@
 //! Every option of a step, from its kind's declaration.
 
 use super::context::{OfStep, button, spoken};
+use super::controls::by_default;
 use crate::options::Spec;
 use crate::options::common::SHARED;
 use crate::report::pieces::fold;
@@ -14,10 +15,10 @@ pub(super) fn settings(context: OfStep) -> Markup {
     let option = |spec: &Spec| {
         let used =
             context.step.and_then(|step| step.settings.get(spec.name)).filter(|_| typed.raw.get(spec.name).is_none());
-        let blank = used.map(|own| own.shown.as_str()).or(spec.default).map(|own| format!("{own}, by default"));
+        let blank = used.map(|own| own.shown.as_str()).or(spec.default).map(|own| by_default(spec, own));
         let rows = typed.rows().filter(|row| row.get(spec.name).is_some()).count();
         html! {
-            (context.option(spec, (&at, Some(typed.raw)), &blank.unwrap_or_default()))
+            div id={ "option-" (spec.name) } { (context.option(spec, (&at, Some(typed.raw)), &blank.unwrap_or_default())) }
             @if rows > 0 { p.soft.own { "Set otherwise for " (counted(rows, "file")) "." } }
         }
     };

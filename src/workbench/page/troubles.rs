@@ -24,18 +24,24 @@ use maud::{Markup, html};
 const MOST_FAILURES: usize = 4;
 const MOST_WARNINGS: usize = 30;
 
-fn sentence(text: &str) -> Markup {
+/// With a capital and a full stop, unless it starts with a name.
+fn sentence(text: &str) -> String {
     let mut letters = text.chars();
     let first = String::from_iter(letters.next().into_iter().flat_map(char::to_uppercase));
     let is_word = text.split(' ').next().is_some_and(|word| word.chars().all(|own| own.is_ascii_lowercase()));
-    html! { (with_code(&if is_word { first + letters.as_str() } else { text.into() })) "." }
+    (if is_word { first + letters.as_str() } else { text.into() }) + "."
+}
+
+/// `marked` lays out a text that has names in backticks.
+fn faults_with(error: &Error, marked: impl Fn(&str) -> Markup) -> Markup {
+    html! { @for fault in error.faults() { p {
+        (marked(&sentence(fault.message))) " " span.soft { (marked(fault.advice)) }
+        @if !fault.location.is_empty() { small.place { (with_code(fault.location)) @if let Some(line) = fault.quotation { ": " code { (line) } } } }
+    } } }
 }
 
 pub(super) fn faults(error: &Error) -> Markup {
-    html! { @for fault in error.faults() { p {
-        (sentence(fault.message)) " " span.soft { (with_code(fault.advice)) }
-        @if !fault.location.is_empty() { small.place { (with_code(fault.location)) @if let Some(line) = fault.quotation { ": " code { (line) } } } }
-    } } }
+    faults_with(error, with_code)
 }
 
 fn key(change: &Change) -> String {
@@ -93,13 +99,26 @@ impl OfStep<'_> {
         let mend = |row| {
             edit(&Gesture::Mend { step: self.name(), file: self.moment.file(path).map_or("", |_| path).into(), row })
         };
-        let for_one = one.map(|(step, record)| mend(Some(RowKey::for_options(step, record))));
+        // A column's name that the file's other tables lack would shut those out, so it goes to the tables of this name alone.
+        let differs = |(step, own): &(&Step, &Record)| {
+            let mut others =
+                step.records.iter().filter(|other| other.path == own.path && own.shares_file && own.pixel.is_none());
+            changes.iter().any(|(_, spec)| spec.name == COLUMNS.spec.name)
+                && others.any(|other| other.outcome.as_ref().err().is_none_or(|error| error.whole_remedy() != *remedy))
+        };
+        let table = self.step.zip(record).filter(differs).map(|(_, own)| own);
+        let has_columns = changes.iter().any(|(_, spec)| spec.name == COLUMNS.spec.name);
+        let for_one = one.filter(|_| !has_columns).map(|(step, record)| mend(Some(RowKey::for_options(step, record))));
         let known = changes
             .iter()
             .filter(|(own, _)| own.is_known)
             .map(|(own, _)| format!("{} {}", spoken(&key(own).replace('.', " of ")).to_lowercase(), own.value));
         let known = Vec::from_iter(known).join(", ");
-        html! { @if !changes.is_empty() { form.remedy data-edit=(mend(None)) {
+        html! { @if !changes.is_empty() { form.remedy data-edit=(mend(table.map(|own| RowKey { file: String::new(), record: own.table_in_file() }))) {
+            // A row's columns take the place of all others.
+            @for entry in table.iter().flat_map(|own| own.settings.entries(COLUMNS.spec.name)).filter(|entry| changes.iter().all(|(own, _)| own.entry.as_ref() != Some(&entry.key))) {
+                input type="hidden" name=(COLUMNS.key(&entry.key)) value=(entry.raw.shown());
+            }
             @for (change, spec) in &changes {
                 @if change.is_known { input type="hidden" name=(key(change)) value=(change.value); } @else { (self.question(change, spec, path)) }
             }
@@ -124,7 +143,7 @@ impl OfStep<'_> {
                 }
                 _ => "No result yet",
             } }
-            (faults(error))
+            (faults_with(error, |text| self.with_links(text)))
             (self.remedy(&error.whole_remedy(), record, count < all && all > 1 && count == 1))
             p.ways {
                 @if let Some(file) = record.and_then(|own| self.moment.file(&own.path)) { a href=(preview_of(&file.path).link()) { "See how the file is read" } " · " }
@@ -138,7 +157,7 @@ impl OfStep<'_> {
         let gist = |error: &Error| {
             error.faults().map(|own| own.message.replace(|own: char| own.is_ascii_digit(), "")).collect::<String>()
         };
-        let alike = grouped(step.errors(), |(_, error)| gist(error));
+        let alike = grouped(step.errors(), |(_, error)| (gist(error), error.whole_remedy().lines()));
         html! { @for (_, own) in alike.iter().take(MOST_FAILURES) { @let (record, error) = own[0]; (self.failure(error, record, own.len())) } }
     }
 
@@ -147,8 +166,8 @@ impl OfStep<'_> {
         let is_elsewhere = self.place.view() != Some(View::Record);
         html! { div.trouble.note[warning.is_note] role="group" aria-label=(if warning.is_note { "Note" } else { "Warning" }) {
             p {
-                @if is_elsewhere && record.is_some_and(|own| finding.starts_with(&own.name)) { (with_code(finding)) "." } @else { (sentence(finding)) }
-                " " span.soft { (with_code(&warning.advice)) }
+                @if is_elsewhere && record.is_some_and(|own| finding.starts_with(&own.name)) { (self.with_links(finding)) "." } @else { (self.with_links(&sentence(finding))) }
+                " " span.soft { (self.with_links(&warning.advice)) }
                 @if let Some(own) = record.filter(|_| is_elsewhere) { " " a href=(self.place_of(own).link()) { "Look at it" } }
             }
             (self.remedy(&warning.remedy, record, is_alone))

@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{title: string, from: number, to: number, log: boolean, shown: {unit: string, factor: number, offset: number}}} Axis
- * @typedef {{x: (number | null)[], y: (number | null)[], line: (number | null)[] | null, style: string}} Trace
+ * @typedef {{x: (number | null)[], y: (number | null)[], line: (number | null)[] | null, style: string, column: string}} Trace
  * @typedef {{left: number, right: number, top: number, bottom: number, x: Axis, y: Axis, traces: Trace[]}} Frame
  * @typedef {{width: number, height: number, frames: Frame[]}} Picture
  * @typedef {{frame: Frame, x: number, y: number, line: number | null, across: number, down: number}} Point
@@ -59,14 +59,21 @@ export function typedAt(frame, along, place, { zero, factor }) {
 }
 
 /**
- * The points within the frames, from left to right. Where some come from lines of a file, only those.
+ * The points within the frames, from left to right. Where some come from lines of a file, only those. A line that is
+ * drawn through dots is a fit, and no reading of the file.
  * @param {Picture} picture
  */
 export function pointsOf(picture) {
   /** @type {Point[]} */
   const points = [];
   for (const frame of picture.frames) {
-    for (const trace of frame.traces) {
+    const hasDots = frame.traces.some(
+      (trace) => trace.line && ["points", "triangles"].includes(trace.style) && trace.column,
+    );
+    const dotted = frame.traces.filter((trace) => !["line", "dashed"].includes(trace.style));
+    const isFit = (/** @type {Trace} */ trace) =>
+      hasDots && !dotted.some((own) => own.column === trace.column) && !dotted.includes(trace);
+    for (const trace of frame.traces.filter((own) => !isFit(own))) {
       trace.x.forEach((x, index) => {
         const y = trace.y[index];
         if (x === null || y === null) return;
@@ -105,7 +112,9 @@ export function readOff(point, all) {
     return title ? [`${title.replace(` (${shown.unit})`, "")} ${number} ${shown.unit}`.trim()] : [];
   };
   const others = all.filter((own) => point.line && own.line === point.line && own.frame !== point.frame);
-  const frames = [point, ...new Map(others.map((own) => [own.frame, own])).values()].sort(
+  // Where a frame has two points for the line, as for G′ and G″, neither is known to go with this one.
+  const sure = others.filter((own) => others.every((other) => other.frame !== own.frame || other.y === own.y));
+  const frames = [point, ...new Map(sure.map((own) => [own.frame, own])).values()].sort(
     (a, b) => a.frame.top - b.frame.top,
   );
   const parts = [...said(point.frame.x, point.x), ...frames.flatMap((own) => said(own.frame.y, own.y))];

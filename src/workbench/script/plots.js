@@ -5,7 +5,7 @@ import { nearest, placeOf, pointsOf, readOff, typedAt } from "./picture.js";
 /**
  * @import { Frame, Picture, Point, Typing } from "./picture.js"
  * @typedef {{frame: number, axis: "x" | "y", at: number, field: string, typing: Typing | null}} Handle
- * @typedef {{line?: string | null, span?: string[], typing?: Typing, pixels?: {at: number[], name: string}[][], link?: string}} Pointing
+ * @typedef {{lines?: string[] | null, span?: string[], typing?: Typing, pixels?: {at: number[], name: string, value: string}[][], link?: string}} Pointing
  * @typedef {{element: HTMLElement, source: string, picture: Picture, pointing: Pointing, points: Point[], cursor: number}} Plot
  * @typedef {{across: number, down: number}} Spot
  */
@@ -117,12 +117,11 @@ function lineAt({ points }, across) {
 /** @type {(plot: Plot, point: Point | undefined, isPicked: boolean) => void} */
 function pointAt(plot, point, isPicked) {
   if (!point) return;
-  const { line, span, typing } = plot.pointing;
   put(plot, overlay(plot, isPicked ? "spot picked" : "spot"), [point.across, point.down, 0, 0]);
   say(plot, readOff(point, plot.points));
   if (!isPicked || !point.line) return;
   plot.element.querySelector(".chosen")?.remove();
-  for (const id of line ? [line] : typing ? [] : (span ?? [])) type(id, point.line);
+  plot.pointing.lines?.forEach((id, side) => type(id, side === 0 ? Number(point.line) : ""));
 }
 
 /** @type {(plot: Plot, spot: Spot, isPicked: boolean) => void} */
@@ -135,7 +134,8 @@ function pointNear(plot, { across, down }, isPicked) {
       isPicked,
     );
   const placed = plot.picture.frames.flatMap((frame, index) =>
-    (pixels[index] ?? []).map(({ at, name }) => ({
+    (pixels[index] ?? []).map(({ at, name, value }) => ({
+      value,
       name,
       across: placeOf(frame, "x", at[0]),
       down: placeOf(frame, "y", at[1]),
@@ -144,21 +144,28 @@ function pointNear(plot, { across, down }, isPicked) {
   const pixel = nearest(placed, (own) => Math.hypot(own.across - across, own.down - down));
   if (!pixel) return;
   put(plot, overlay(plot, "spot"), [pixel.across, pixel.down, 0, 0]);
-  say(plot, pixel.name);
+  say(plot, `${pixel.name}: ${pixel.value}`);
   if (isPicked) location.hash = `${link}&record=${encodeURIComponent(pixel.name)}`;
 }
 
 /** @type {(plot: Plot, start: Spot, end: Spot) => void} */
 function choose(plot, start, end) {
-  const [frame, { span, typing }, [top, height]] = [plot.picture.frames[0], plot.pointing, column(plot)];
+  const [frame, { lines, span, typing }, [top, height]] = [plot.picture.frames[0], plot.pointing, column(plot)];
   const [left, right] = [start, end].map((spot) => within(frame, "x", spot.across)).sort((a, b) => a - b);
   put(plot, overlay(plot, "chosen"), [left, top, right - left, height]);
   plot.element.querySelector(".picked")?.remove();
-  const inside = plot.points
-    .filter((point) => left <= point.across && point.across <= right)
-    .map((point) => Number(point.line));
-  const ends = typing ? [left, right].map((place) => Number(typedAt(frame, "x", place, typing))) : inside;
-  span?.forEach((id, side) => type(id, ends.length > 0 ? [Math.min, Math.max][side](...ends) : ""));
+  const isInside = (/** @type {Point} */ point) => left <= point.across && point.across <= right;
+  const inside = plot.points.filter(isInside).map((point) => Number(point.line));
+  const [first, last] = [Math.min(...inside), Math.max(...inside)];
+  // On a loop the lines between them would take in points that were not chosen.
+  const isRun =
+    first > 0 &&
+    first <= last &&
+    plot.points.every((own) => isInside(own) || Number(own.line) < first || Number(own.line) > last);
+  lines?.forEach((id, side) => type(id, isRun ? [first, last][side] : ""));
+  if (!typing) return;
+  const ends = [left, right].map((place) => Number(typedAt(frame, "x", place, typing))).sort((a, b) => a - b);
+  span?.forEach((id, side) => type(id, ends[side]));
 }
 
 document.addEventListener("pointerdown", (event) => {
@@ -175,7 +182,7 @@ document.addEventListener("pointermove", (event) => {
   const spot = spotOf(plot, event);
   if (drag) drag.hasMoved ||= Math.hypot(event.clientX - drag.from[0], event.clientY - drag.from[1]) >= LEAST_DRAG;
   if (!drag?.hasMoved) return pointNear(plot, spot, false);
-  if (!drag.handle) return plot.pointing.span && choose(plot, drag.start, spot);
+  if (!drag.handle) return plot.pointing.pixels ? undefined : choose(plot, drag.start, spot);
   const { handle, frame, place } = placeHandle(plot, drag.handle, spot);
   say(
     plot,

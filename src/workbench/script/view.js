@@ -32,7 +32,7 @@ export async function show() {
     /** @type {HTMLElement} */ (document.getElementById("view")),
     document.createElement("template"),
   ];
-  const where = ["view", "step", "record", "file", "number", "page"].map((key) => place.get(key)).join("\n");
+  const where = ["view", "step", "record", "file", "number", "page", "show"].map((key) => place.get(key)).join("\n");
   fresh.innerHTML = answer.html;
   if (where !== shownPlace) {
     const focus = document.activeElement?.closest("#content")
@@ -44,7 +44,10 @@ export async function show() {
     /** @type {HTMLElement | null} */ (
       focus ? view.querySelector(`#content [aria-label="${CSS.escape(focus)}"]`) : null
     )?.focus();
-    document.getElementById(place.get("show") ?? "")?.scrollIntoView();
+    const sought = document.getElementById(place.get("show") ?? "");
+    sought?.closest("details")?.setAttribute("open", "");
+    sought?.classList.add("sought");
+    sought?.scrollIntoView();
   } else {
     morph(view, fresh.content);
   }
@@ -74,7 +77,7 @@ export function edit(gesture, fields, controls) {
     });
     if (answer) {
       revision = answer.revision;
-      tell("");
+      tell(answer.notice ?? "");
       if (answer.go) history.pushState(null, "", answer.go);
     }
     if (--waiting === 0) void show();
