@@ -45,4 +45,5 @@ mod shapes;
 mod support;
 mod time_sweeps;
 mod tracks;
+mod workbench;
 mod writing;

@@ -29,6 +29,11 @@ fn the_commands_in_the_manual_print_what_it_shows() {
             let block = block.replace("\\\n", "");
             for line in block.lines().filter_map(|line| line.strip_prefix("anura ")).filter(|_| language == "sh") {
                 let (line, target) = line.split_once(" > ").map_or((line, None), |(line, target)| (line, Some(target)));
+                if line.starts_with("open") {
+                    let page = crate::workbench::Open::of(lab.command(&format!("{line} --no-browser")));
+                    assert!(page.html(serde_json::json!({ "view": "files" })).contains(" like "), "{line}");
+                    continue;
+                }
                 let run = lab.run(line);
                 let is_shown_to_fail = run.err.lines().any(|line| line.starts_with("error") && text.contains(line));
                 assert!(run.status == 0 || is_shown_to_fail, "{page}: {line}\n{}", run.err);
