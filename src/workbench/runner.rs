@@ -14,10 +14,29 @@ pub(super) fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// A run that takes longer than this would be felt in a gesture.
+const QUICK: Duration = Duration::from_millis(40);
+/// So long a slower one leaves the cores to the page, which is enough to work out one record and to paint it.
+const PAUSE: Duration = Duration::from_millis(150);
+
+/// The time until which a run waits, wherever it could also be stopped.
+#[derive(Clone, Default)]
+struct Pause(Arc<Mutex<Option<Instant>>>);
+
+impl Pause {
+    fn wait(&self) {
+        const BETWEEN_LOOKS: Duration = Duration::from_millis(2);
+        while locked(&self.0).is_some_and(|end| Instant::now() < end) {
+            std::thread::sleep(BETWEEN_LOOKS);
+        }
+    }
+}
+
 /// How far some work has come, and whether it is to stop.
 #[derive(Default)]
 pub(super) struct Meter {
     pub(super) stop: AtomicBool,
+    pause: Pause,
     task: Mutex<(String, usize)>,
     done: AtomicUsize,
 }
@@ -35,6 +54,7 @@ impl Progress for Meter {
     }
 
     fn checkpoint(&self) {
+        self.pause.wait();
         Stop(&self.stop).checkpoint();
     }
 }
@@ -63,7 +83,7 @@ pub(super) struct Run {
     pub(super) results: Option<Results>,
     /// Those that are no single step's.
     pub(super) faults: Vec<Error>,
-    pub(super) took: Duration,
+    took: Duration,
 }
 
 #[derive(Default)]
@@ -86,16 +106,28 @@ pub(super) struct Runner {
     pub(super) workspace: Workspace,
     state: Mutex<State>,
     ended: Condvar,
+    pause: Pause,
 }
 
 impl Runner {
+    /// Pauses the runs for a moment if they are slow, and says whether they are.
+    pub(super) fn give_way(&self) -> bool {
+        let is_slow = locked(&self.state).done.as_ref().is_some_and(|run| run.took > QUICK);
+        *locked(&self.pause.0) = is_slow.then(|| Instant::now() + PAUSE);
+        is_slow
+    }
+
+    pub(super) fn end_pause(&self) {
+        *locked(&self.pause.0) = None;
+    }
+
     /// Unless it has been begun for this `key` already.
     pub(super) fn begin(self: &Arc<Self>, snapshot: &Arc<Snapshot>, key: Digest) {
         let mut state = locked(&self.state);
         if state.job.as_ref().is_some_and(|(own, _)| *own == key) {
             return;
         }
-        let meter = Arc::new(Meter::default());
+        let meter = Arc::new(Meter { pause: self.pause.clone(), ..Meter::default() });
         state.job.replace((key, meter.clone())).iter().for_each(|(_, older)| older.stop.store(true, Ordering::Relaxed));
         if state.busy().is_some() {
             let (runner, snapshot) = (self.clone(), snapshot.clone());
@@ -104,6 +136,7 @@ impl Runner {
     }
 
     fn run(self: Arc<Self>, snapshot: Arc<Snapshot>, key: Digest, meter: Arc<Meter>) {
+        self.pause.wait();
         let (began, runner, progress) = (Instant::now(), self.clone(), meter.clone());
         let work = move |_: &AtomicBool| {
             snapshot.study.as_ref().map_err(Error::clone)?.run_despite_faults(&runner.workspace, &*progress)

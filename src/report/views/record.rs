@@ -12,7 +12,8 @@ use crate::statistics::{extent, largest_size};
 
 /// The width, and the height of the frames.
 const SIZE: (f64, f64) = (760.0, 330.0);
-const BUDGET: Budget = Budget { dots: 1500, ..IN_REPORT };
+/// A dot for each pixel of the frame's width. More would be slow to paint, and a zoom brings them back.
+const BUDGET: Budget = Budget { dots: 660, ..IN_REPORT };
 
 pub(crate) struct RecordFigure {
     pub(crate) picture: Picture,

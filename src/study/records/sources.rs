@@ -166,9 +166,8 @@ impl Sources {
             return self.masters.iter().map(|master| master.read(scope, read)).collect();
         }
         let (progress, is_pixel) = (scope.context.progress, |origin: &Origin| matches!(origin, Origin::Pixel(..)));
-        if let count @ 1.. = self.sources.iter().filter(|origin| is_pixel(origin)).count() {
-            progress.begin(&format!("{}: reading pixels", scope.name), count);
-        }
+        let what = if self.sources.iter().any(is_pixel) { "pixels" } else { "records" };
+        progress.begin(&format!("{}: reading {what}", scope.name), self.sources.len());
         let read = self.sources.par_iter().enumerate().flat_map_iter(|(source, origin)| {
             let mut records = self.read(scope, reader, source);
             if is_pixel(origin) {
@@ -176,8 +175,8 @@ impl Sources {
                     (pending.origin, pending.recording) = (Some((source, place)), None);
                     pending.work.iter_mut().for_each(|work| *work = Work::PutAside);
                 }
-                progress.advance();
             }
+            progress.advance();
             records
         });
         let (mut queue, parts): (Vec<PendingRecord>, Vec<_>) = read.unzip();

@@ -109,6 +109,7 @@ pub(super) struct Made {
 
 /// Makes the edit and saves it, unless the study has changed since the user saw it.
 pub(super) fn make(session: &Session, request: Request) -> Result<Made> {
+    session.runner.give_way();
     let moment = session.now()?;
     let outdated = || {
         Error::new("the study was changed outside this page, so your last edit was not made")

@@ -31,8 +31,6 @@ use troubles::faults;
 
 /// A view waits so long for its results. After that it shows the last that there are, and is drawn again later.
 const PATIENCE: Duration = Duration::from_millis(250);
-/// If the last run took longer than this, a record is first worked out by itself.
-const QUICK: Duration = Duration::from_millis(40);
 
 pub(super) fn style() -> String {
     [STYLE, include_str!("style.css")].concat()
@@ -191,12 +189,14 @@ pub(super) fn view(session: &Session, place: &Place) -> Result<Value> {
     };
     let step = first.as_ref().and_then(|name| moment.step(name));
     let shows_one = view == View::Record && step.is_some_and(|step| step.records.len() > 1);
-    let is_slow = moment.run.as_ref().is_some_and(|run| run.took > QUICK);
-    // The page asks for the status next, which begins the run. Begun now, it would hold up this view.
     let moment = match view {
         View::Files | View::Preview => moment,
-        _ if shows_one && is_slow => moment,
-        _ => session.run(moment, PATIENCE),
+        // The record is worked out by itself. The page asks for the status next, which begins the run.
+        _ if shows_one && session.runner.give_way() => moment,
+        _ => {
+            session.runner.end_pause();
+            session.run(moment, PATIENCE)
+        }
     };
     if matches!(view, View::Files | View::Preview) {
         read_folder(session, &moment);
