@@ -8,7 +8,7 @@ use crate::kinds::base::{DraftLine, View};
 use crate::kinds::suited::likely_kinds;
 use crate::kinds::{FOR_ANY_CURVE, Kind};
 use crate::options::common::{FRAME_COMPLIANCE, SPRING_CONSTANT};
-use crate::options::{Args, Entry, Raw, Settings, Shape};
+use crate::options::{Args, Entry, Settings};
 use crate::recording::{ColumnView, Part, Prepared, ReadingOptions, Recording, likely_split};
 use crate::role::{COORDINATES, FORCE, Role};
 use crate::text::list;
@@ -29,20 +29,6 @@ pub(crate) struct Told<'a> {
 
 pub(super) fn quoted(text: &str) -> String {
     toml::Value::from(text).to_string()
-}
-
-fn as_toml(raw: &Raw) -> toml::Value {
-    match &raw.shape {
-        Shape::Text(text) => text
-            .parse::<u32>()
-            .ok()
-            .filter(|own| own.to_string() == *text)
-            .map_or(text.as_str().into(), toml::Value::from),
-        Shape::List(items) => items.iter().map(as_toml).collect::<Vec<_>>().into(),
-        Shape::Table(entries) => {
-            toml::Table::from_iter(entries.iter().map(|own| (own.key.clone(), as_toml(&own.raw)))).into()
-        }
-    }
 }
 
 fn written(line: DraftLine, is_told: impl Fn(&str) -> bool) -> Option<String> {
@@ -103,7 +89,7 @@ pub(super) fn drafts(path: &str, told: &Told) -> Result<Vec<Draft>> {
             let is_of_probe = [FRAME_COMPLIANCE, SPRING_CONSTANT].iter().any(|option| option.spec.name == entry.key);
             kind.option(&entry.key).is_some() && (!is_of_probe || kind.roles().contains(&FORCE))
         });
-        (kind.name, own.map(|entry| format!("{} = {}", entry.key, as_toml(&entry.raw))).chain(lines).collect())
+        (kind.name, own.map(|entry| format!("{} = {}", entry.key, entry.raw.as_toml())).chain(lines).collect())
     };
     Ok(drafts.into_iter().map(with_told).collect())
 }

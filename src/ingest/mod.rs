@@ -29,7 +29,7 @@ pub(crate) use column::{Column, Remark};
 pub(crate) use dialect::Dialect;
 pub(crate) use finder::of_cells;
 pub(crate) use folder::Folder;
-pub(crate) use formats::{Map, silence_guarded_panics};
+pub(crate) use formats::{Map, ONLY_TABLE, silence_guarded_panics};
 pub(crate) use heading::{split_unit, unbracketed, units_agree};
 pub(crate) use memory::Memory;
 pub(crate) use points::{Axis, axes};

@@ -63,6 +63,20 @@ impl Raw {
         }
     }
 
+    /// As a study file would have it. Whole numbers need no quotes there.
+    pub(crate) fn as_toml(&self) -> toml::Value {
+        match &self.shape {
+            Shape::Text(text) => {
+                let whole = text.parse::<u32>().ok().filter(|own| own.to_string() == *text);
+                whole.map_or(text.as_str().into(), toml::Value::from)
+            }
+            Shape::List(items) => items.iter().map(Self::as_toml).collect::<Vec<_>>().into(),
+            Shape::Table(entries) => {
+                toml::Table::from_iter(entries.iter().map(|own| (own.key.clone(), own.raw.as_toml()))).into()
+            }
+        }
+    }
+
     pub(crate) fn flag(&self) -> Result<bool> {
         self.text()?.trim().to_lowercase().parse().map_err(|_| self.error("expected true or false"))
     }

@@ -78,4 +78,4 @@ impl Columns {
 }
 
 /// What a file's only table is called.
-pub(super) const ONLY: &str = "table 1";
+pub(crate) const ONLY: &str = "table 1";

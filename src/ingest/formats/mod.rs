@@ -29,6 +29,7 @@ mod workbook;
 mod xml;
 
 pub(crate) use afm::Map;
+pub(crate) use columns::ONLY as ONLY_TABLE;
 pub(super) use format::{Format, Input};
 pub(super) use guard::guarded;
 pub(crate) use guard::silence_guarded_panics;

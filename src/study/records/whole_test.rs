@@ -37,6 +37,55 @@ fn with_rests(found: &PointMovements, origin: usize, rows: usize) -> Phases {
     phases.into_iter().filter(|(.., rows)| !rows.is_empty()).collect()
 }
 
+/// Shows a track by the coordinates of the point whose movements were `found`, or else of its first.
+fn show_point(overview: &mut Overview, part: &Part, found: Option<&PointMovements>) {
+    let mut all = part.all_points().unwrap_or_default().into_iter();
+    let moving = all.find(|own| found.is_none_or(|found| found.point == own.name));
+    let Some(point) = part.given_point().ok().flatten().or(moving) else { return };
+    let (units, unit) = if found.is_some_and(|own| own.is_scaled) { (Units::Metres, "m") } else { (Units::Any, "") };
+    let coordinates = part.coordinates(&point, units).into_iter().flatten().zip(point.names());
+    let channel = |name: &str, numbers| OverviewChannel { name: name.into(), unit: unit.into(), numbers };
+    overview.channels.extend(coordinates.map(|(own, name)| channel(name, own.numbers)));
+    overview.title = if point.name == "1" { String::new() } else { point.name.clone() };
+}
+
+/// Adds the columns that the user has named. A table with no channel yet is shown by those, or else by its first.
+fn show_columns(overview: &mut Overview, part: &Part, rangeable: &mut Vec<OverviewChannel>) {
+    let given = part.all_given().unwrap_or_default().into_iter();
+    let given = given.filter(|(name, _)| rangeable.iter().all(|own| own.name != *name));
+    let given = Vec::from_iter(given.filter_map(|(name, column)| of_column(name, &column)));
+    if overview.channels.is_empty() {
+        let any = part.columns().filter_map(|own| of_column(own.title(), &own)).take_while(|_| given.is_empty());
+        overview.channels = given.iter().cloned().chain(any).take(MOST_COLUMNS).collect();
+    }
+    rangeable.extend(given);
+}
+
+fn is_seen(overview: &Overview, row: usize) -> bool {
+    overview.channels.first().is_some_and(|own| own.numbers[row].is_finite())
+}
+
+/// Between two movements the point may have been lost, which is no rest.
+fn name_gaps(overview: &mut Overview) {
+    for index in 0..overview.phases.len() {
+        let (number, _, rows) = overview.phases[index].clone();
+        if number == 0 && 2 * rows.clone().filter(|&row| is_seen(overview, row)).count() < rows.len() {
+            overview.phases[index].1 = "not seen";
+        }
+    }
+}
+
+/// The rows that a wider range would take in: all frames of a track, or else the phases that are in use.
+fn within_reach(overview: &Overview, is_track: bool) -> Vec<bool> {
+    let mut within = Vec::from_iter((0..overview.lines.len()).map(|row| is_track && is_seen(overview, row)));
+    for (.., rows) in &overview.phases {
+        if !is_track && overview.is_used[rows.clone()].contains(&true) {
+            within[rows.clone()].fill(true);
+        }
+    }
+    within
+}
+
 /// `places` are those that the record rests on. Unless the test `has_own_lines`, only the record's own table is taken.
 pub(super) fn whole_test(
     args: &Args,
@@ -75,45 +124,16 @@ pub(super) fn whole_test(
     }
     if is_track {
         let found = recording.movements(index).ok();
-        let point = part
-            .all_points()
-            .unwrap_or_default()
-            .into_iter()
-            .find(|own| found.as_ref().is_none_or(|found| found.point == own.name));
-        let is_scaled = found.as_ref().is_some_and(|found| found.is_scaled);
-        for point in part.given_point().ok().flatten().or(point).iter() {
-            let coordinates = part.coordinates(point, if is_scaled { Units::Metres } else { Units::Any });
-            overview.channels.extend(coordinates.into_iter().flatten().zip(point.names()).map(|(own, name)| {
-                OverviewChannel {
-                    name: name.into(),
-                    unit: if is_scaled { "m" } else { "" }.into(),
-                    numbers: own.numbers,
-                }
-            }));
-            overview.title = if point.name == "1" { String::new() } else { point.name.clone() };
-        }
+        show_point(&mut overview, part, found.as_ref());
+        overview.phases =
+            found.filter(|_| has_movements).map(|found| with_rests(&found, own.start, own.len())).unwrap_or_default();
+        name_gaps(&mut overview);
         // With `align`, `range` counts from an event, as the record's own figures do.
         let times = part.track_times(&mut Vec::new()).ok().filter(|_| args.settings.get(ALIGN.spec.name).is_none());
-        rangeable.extend(times.map(|numbers| OverviewChannel {
-            name: role::TIME.name.into(),
-            unit: "s".into(),
-            numbers,
-        }));
-        overview.phases =
-            found.filter(|_| has_movements).map(|own_| with_rests(&own_, own.start, own.len())).unwrap_or_default();
+        let (name, unit) = (role::TIME.name.into(), "s".into());
+        rangeable.extend(times.map(|numbers| OverviewChannel { name, unit, numbers }));
     } else if is_one_table {
-        let given = part
-            .all_given()
-            .unwrap_or_default()
-            .into_iter()
-            .filter(|(name, _)| rangeable.iter().all(|own| own.name != *name));
-        let given = Vec::from_iter(given.filter_map(|(name, column)| of_column(name, &column)));
-        if overview.channels.is_empty() {
-            let any =
-                part.columns().filter_map(|column| of_column(column.title(), &column)).take_while(|_| given.is_empty());
-            overview.channels = given.iter().cloned().chain(any).take(MOST_COLUMNS).collect();
-        }
-        rangeable.extend(given);
+        show_columns(&mut overview, part, &mut rangeable);
     }
     if overview.phases.is_empty() {
         overview.phases.push((0, "", 0..overview.lines.len()));
@@ -124,19 +144,9 @@ pub(super) fn whole_test(
         _ => args.kind.option(PHASE.spec.name).is_some(),
     };
     let parts = if is_one_table { std::slice::from_ref(part) } else { &recording.parts };
-    let is_seen = |row: usize| overview.channels.first().is_some_and(|own| own.numbers[row].is_finite());
-    for (_, name, rows) in overview.phases.iter_mut().filter(|(number, name, _)| *number == 0 && !name.is_empty()) {
-        *name = if 2 * rows.clone().filter(|&row| is_seen(row)).count() < rows.len() { "not seen" } else { name };
-    }
-    let mut is_within_reach = Vec::from_iter((0..overview.lines.len()).map(|row| is_track && is_seen(row)));
-    for (.., rows) in
-        overview.phases.iter().filter(|(.., rows)| !is_track && overview.is_used[rows.clone()].contains(&true))
-    {
-        is_within_reach[rows.clone()].fill(true);
-    }
     WholeTest {
+        is_within_reach: within_reach(&overview, is_track),
         overview,
-        is_within_reach,
         rangeable,
         skipped: parts.iter().flat_map(Part::skipped_lines).collect(),
         phase_names: PhaseKind::ALL.into_iter().filter(|(kind, _)| can_be(*kind)).map(|(_, name)| name).collect(),

@@ -4,7 +4,7 @@ use super::context::{OfStep, button, edit, spoken};
 use super::hints::Hints;
 use crate::digest::Digest;
 use crate::options::common::COLUMNS;
-use crate::options::{Entry, Form, Raw, Shape, Spec};
+use crate::options::{Entry, Form, Raw, Spec};
 use crate::report::pieces::with_code;
 use crate::units::usual;
 use crate::workbench::edits::{At, Gesture};
@@ -65,16 +65,7 @@ pub(super) fn by_default(spec: &Spec, shown: &str) -> String {
 
 /// As it would be typed into one field.
 pub(super) fn typed(raw: &Raw) -> String {
-    fn as_toml(raw: &Raw) -> toml::Value {
-        match &raw.shape {
-            Shape::Text(text) => text.as_str().into(),
-            Shape::List(items) => items.iter().map(as_toml).collect::<Vec<_>>().into(),
-            Shape::Table(entries) => {
-                toml::Table::from_iter(entries.iter().map(|own| (own.key.clone(), as_toml(&own.raw)))).into()
-            }
-        }
-    }
-    raw.text().map_or_else(|_| as_toml(raw).to_string(), str::to_string)
+    raw.text().map_or_else(|_| raw.as_toml().to_string(), str::to_string)
 }
 
 /// How to type a quantity in this SI unit.

@@ -3,6 +3,7 @@
 use super::context::{OfStep, button, edit, neighbour, spoken};
 use super::controls::{by_default, typed};
 use super::plots::Shown;
+use crate::ingest::ONLY_TABLE;
 use crate::options::common::{EXCLUDE, FIX, MARK, RANGE, SHARED, is_of_whole_step};
 use crate::options::{Entry, Form, Level, Raw, Spec};
 use crate::outcome::{Estimate, Name, Outcome};
@@ -221,7 +222,7 @@ pub(super) fn record(context: OfStep, step: &Step) -> Markup {
         .used
         .iter()
         .flat_map(|used| &used.tables)
-        .filter(|name| !stored.name.contains(*name) && *name != "table 1");
+        .filter(|name| !stored.name.contains(*name) && *name != ONLY_TABLE);
     let origin = Vec::from_iter(tables.take(3).map(String::as_str)).join(", ");
     // The step's own warnings have no other place while it has no panels. Rows that were left out unasked are always told of.
     let of_step = if is_only { &step.warnings[..] } else { &[] };
