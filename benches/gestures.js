@@ -40,7 +40,7 @@ async function pointAt(share) {
   const { x, line } = (await bench.picture(OWN)).frames[0].traces.find(
     (/** @type {{line: unknown}} */ own) => own.line,
   );
-  const index = Math.floor(share * x.length);
+  const index = Math.floor(share * (x.length - 1));
   return { x: Number(x[index]), line: Number(line?.[index]) };
 }
 
@@ -51,7 +51,8 @@ const GESTURES = {
     return () => page.locator(OWN).getByRole("button", { name: "Strike out" }).click();
   },
   "drag the range": async () => {
-    const end = await bench.spot(OWN, (await pointAt(0.96)).x);
+    // All the drags together must leave a force curve enough of its rise.
+    const end = await bench.spot(OWN, (await pointAt(0.975)).x);
     await bench.drag(page.getByTitle("End of the range"), end, false);
     return () => page.mouse.up();
   },
