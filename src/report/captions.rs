@@ -49,7 +49,10 @@ fn test(step: &Step) -> &'static str {
     match step.kind.reads {
         _ if step.analysed.is_some() => "two-sided t tests within the model",
         Some(reading) if !reading.replicates && step.text(crate::options::common::SPECIMEN_BY.spec.name).is_some() => {
-            "the jackknife of Cox's hazard ratio over specimens"
+            match step.args().is_paired() {
+                true => "the log-rank scores of each specimen",
+                false => "the jackknife of Cox's hazard ratio over specimens",
+            }
         }
         Some(reading) if !reading.replicates => "the log-rank test",
         None => "the draws of the predictions",

@@ -283,9 +283,10 @@ impl Step {
             .chain(self.records.iter().filter_map(|record| Some((Some(record), record.outcome.as_ref().err()?))))
     }
 
-    /// Its own warnings, then its groups' and its records', each with the name of what it is about if there are several.
+    /// Its own warnings, then its contrasts', its groups' and its records', each with the name of what it is about if there are several.
     pub(crate) fn all_warnings(&self) -> impl Iterator<Item = (Option<&str>, &Warning)> {
-        let groups = self.group_outcomes().map(|(group, outcome)| (Some(group.name.as_str()), outcome));
+        let groups = self.contrast_outcomes().chain(self.group_outcomes());
+        let groups = groups.map(|(own, outcome)| (Some(own.name.as_str()), outcome));
         let records = self
             .outcomes()
             .map(|(record, outcome)| ((self.records.len() > 1).then_some(record.name.as_str()), outcome));

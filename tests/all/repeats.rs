@@ -87,6 +87,32 @@ fn one_trial_one_frogs_trials_and_a_failed_file_give_no_p() {
 }
 
 #[test]
+fn frogs_that_were_tried_on_both_surfaces_are_compared_with_themselves() {
+    // Two trials on glass and two on sandpaper. The third frog nearly always holds.
+    let frogs = [
+        "45.2 21.0 >120 88.4",
+        "33.5 12.8 97.1 54.0",
+        ">120 40.3 >120 >120",
+        "28.9 9.5 76.2 61.7",
+        "52.6 30.1 >120 101.3",
+        "61 18.4 >120 70.9",
+    ];
+    let rows = frogs.iter().enumerate().flat_map(|(frog, times)| {
+        times.split(' ').zip(0..).map(move |(time, trial)| format!("F{frog},{},{time}\n", ["glass", "sand"][trial / 2]))
+    });
+    let (lab, line) = (Lab::new(), "slip-times slips.csv --specimen-by frog");
+    lab.write("slips.csv", format!("frog,group,time (s)\n{}", rows.collect::<String>()));
+    let unsaid = lab.step(line);
+    assert!(is_withheld(&unsaid, "log_rank_p") && warns(first_contrast(&unsaid), "specimens"));
+    assert!(lab.run(&format!("{line} --out out")).err.contains("set `paired`"));
+    let paired = lab.step(&format!("{line} --paired"));
+    // From a separate working of the scores in NumPy.
+    for (field, expected) in [("value", 0.176_109), ("p", 0.015_262), ("low", 0.049_536), ("high", 0.633_813)] {
+        near(part(first_contrast(&paired), "hazard_ratio", field), expected, 1e-4);
+    }
+}
+
+#[test]
 fn a_name_means_the_group_before_its_first_record() {
     let results = Lab::new().json("run $DEFAULTS/hidden-group/study.toml --out out");
     has(&results["steps"]["slide"], &[("slide_viscosity", 0.4)], 0.03);

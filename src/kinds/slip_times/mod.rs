@@ -123,6 +123,10 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
         .column("survival", "", stopped.iter().map(|stair| stair.survival));
     outcome.series = vec![curve, listed.column("slipped", "", data[role::SLIPPED].clone()), stopped];
     outcome.series.extend(hazard::specimens(view, &data));
+    if hazard::has_repeats(&outcome, &view.args) {
+        let finding = "the limits of the curve and of slip_time count each trial, also where a specimen has several";
+        outcome.warnings.push(Warning::note(Code::Specimens, finding));
+    }
     let figure = Figure::new("survival", "Kaplan–Meier curves with their 95 % limits", "time", "Share still holding");
     outcome.figures.push(figure.draw("survival", Style::Stairs, "").draw_from(
         "stopped",
@@ -133,7 +137,7 @@ fn read(view: &View) -> Result<Vec<FoundRecord>> {
     Ok(vec![FoundRecord::done(outcome).resting_on(&data)])
 }
 
-fn log_rank(specimens: &[Vec<&Outcome>], _: &Args) -> Outcome {
+fn log_rank(specimens: &[Vec<&Outcome>], args: &Args) -> Outcome {
     /// The test's cost grows as the square of the number of groups for each time.
     const MOST_GROUPS: usize = 200;
     let groups = specimens.concat();
@@ -146,6 +150,8 @@ fn log_rank(specimens: &[Vec<&Outcome>], _: &Args) -> Outcome {
     if trials.len() > 1 {
         let (test, reason) = if trials.iter().any(|group| group.len() < 2) {
             (None, "a group has only one trial")
+        } else if groups.iter().any(|group| hazard::has_repeats(group, args)) {
+            (None, "it would count each of a specimen's trials; the contrasts do not")
         } else if trials.len() <= MOST_GROUPS {
             (survival::log_rank(&trials), "no slip occurred while two groups were still holding")
         } else {

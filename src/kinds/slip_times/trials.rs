@@ -214,10 +214,9 @@ pub(super) fn unnamed_repeats(view: &View) -> Option<Warning> {
         names_specimens(&column.title()) && labels.len() > 1 && labels.iter().any(|(_, rows)| rows.len() > 1)
     };
     let name = view.part.columns().find(repeats).filter(|_| view.args.optional(&SPECIMEN_BY).is_none())?.title();
-    Some(Warning::of_repeats(
-        &format!("several trials have the same `{name}`"),
-        Remedy::set(SPECIMEN_BY.spec.name, name),
-    ))
+    let finding =
+        format!("several trials have the same `{name}`, so the groups get no p and their limits may be too narrow");
+    Some(Warning { finding, ..Warning::of_repeats("", Remedy::set(SPECIMEN_BY.spec.name, name)) })
 }
 
 pub(super) fn as_trials(times: &[f64], slipped: &[f64]) -> Vec<Trial> {

@@ -66,8 +66,11 @@ fn test(step: &Step) -> Option<String> {
     );
     let how = match step.kind.reads {
         Some(reading) if !reading.replicates && step.text(SPECIMEN_BY.spec.name).is_some() => {
-            "by Cox's hazard ratio (Cox 1972; Efron's ties), with its interval and p from the jackknife over specimens"
-                .into()
+            let test = match step.args().is_paired() {
+                true => "Student's t on the summed scores of each specimen that is in both groups (Lin & Wei 1989)",
+                false => "the jackknife over specimens",
+            };
+            format!("by Cox's hazard ratio (Cox 1972; Efron's ties), with its interval and p from {test}")
         }
         Some(reading) if !reading.replicates => {
             "by Cox's hazard ratio (Cox 1972; Efron's ties, Wald's interval) and the log-rank test".into()
