@@ -273,3 +273,30 @@ fn a_range_that_ends_before_a_drift_ends_the_hold_there() {
     let step = lab.step("relaxation hold.csv --range time=['1s','100s']");
     has(&step, &[("relaxed_share", 1.0 - 50.0 / stress(1.0))], 1e-3);
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn real_gels_that_never_settle_get_the_power_law() {
+    let step = Lab::new().step("relaxation $CORPUS/rheometer/rheoplus-relaxation.txt");
+    assert!(records(&step).iter().all(|own| own["model"] == "power-law"));
+    has(&records(&step)[0], &[("firmness", 4559.0)], 0.03);
+    has(&records(&step)[5], &[("firmness", 4925.0)], 0.03);
+}
+
+#[test]
+fn a_gel_that_still_relaxes_gets_no_equilibrium_and_one_that_has_settled_does() {
+    let (lab, mut noise) = (Lab::new(), noise(3));
+    let mut hold = |name: &str, stress: fn(f64) -> f64| {
+        let times = (0..60).map(|point| 4.0 * 1.1f64.powi(point));
+        let rows = times.map(|time| [time, stress(time) * (1.0 + 0.003 * noise()), 1.0]);
+        lab.table(name, "time (s),stress (Pa),strain (%)", rows);
+    };
+    hold("gel.csv", |time| 48.0 * time.powf(-0.02));
+    hold("solid.csv", |time| 42.0 + 5.0 * (-time / 90.0).exp());
+    let gel = lab.step("relaxation gel.csv");
+    has(&gel, &[("exponent", 0.02), ("firmness", 4800.0)], 0.04);
+    assert!(really_warns(&lab.step("relaxation gel.csv --model standard-solid"), "poor-fit"));
+    let solid = lab.step("relaxation solid.csv");
+    has(&solid, &[("equilibrium_modulus", 4200.0)], 0.005);
+    assert!(!warns(&solid, "poor-fit"));
+}

@@ -2,16 +2,52 @@
 
 use super::hold::{self, Hold};
 use super::stepped;
+use crate::kinds::base::fitting::unsuited;
 use crate::kinds::prelude::*;
 use crate::kinds::shared::decay::{self, Settled};
 use crate::kinds::shared::history::Timeline;
 use crate::kinds::shared::loading::Loaded;
 use crate::kinds::shared::viscoelastic::Experiment;
 use crate::kinds::shared::{history, strain};
+use crate::laws::Values;
 use crate::laws::viscoelastic::Response;
+use crate::laws::viscoelastic::properties::EQUILIBRIUM;
 use crate::models::convolution::{Change, Convolution, Imposed, ramps};
 use crate::signal::noise::noise;
+use crate::statistics::Line;
 use std::sync::Arc;
+
+/// A law that levels off while the stress goes on falling has made up its equilibrium. Where a gel relaxes by only a
+/// tenth, such a law still comes within 1 % of every point, and so passes for a fit. `origin` is the time of the step.
+fn false_plateau(fitted: &Fitted, series: &Series, origin: f64) -> Option<Warning> {
+    /// The end is from this share of the last time on, which is half a decade, and must have so many rows.
+    const END: f64 = 0.316;
+    const LEAST_ROWS: usize = 5;
+    /// There the stress falls by this many times what the law does, and the excess is this many standard errors.
+    const OVER_LAW: f64 = 3.0;
+    const OVER_ERROR: f64 = 5.0;
+    /// A sensor's drift may give less than this share of the stress, or of all that it has lost.
+    const OF_STRESS: f64 = 0.01;
+    const OF_LOSS: f64 = 0.1;
+    fitted.law.filter(|&law| Values { law, numbers: &fitted.values }.any(EQUILIBRIUM) > 0.0)?;
+    let (times, law, residuals) = (&fitted.data[role::TIME], series.numbers_of("fitted"), fitted.residuals());
+    let (first, last) = fitted.rows().next().zip(fitted.rows().next_back())?;
+    let end = Vec::from_iter(fitted.rows().filter(|&row| times[row] - origin >= END * (times[last] - origin)));
+    let along =
+        |log: &dyn Fn(usize) -> f64| Line::through(end.iter().map(|&row| ((times[row] - origin).ln(), log(row))));
+    let (excess, of_law) = (along(&|row| residuals[row]), along(&|row| law[row].ln()));
+    let fall = (excess.slope + of_law.slope) * END.ln();
+    let is_false = end.len() >= LEAST_ROWS
+        && fall > OVER_LAW * of_law.slope * END.ln()
+        && -excess.slope > OVER_ERROR * excess.slope_error
+        && fall > OF_STRESS.max(OF_LOSS * (law[first] / law[last]).ln());
+    is_false.then(|| {
+        unsuited(&format!(
+            "it levels off, while the stress falls by {} over the last half decade",
+            display::percent(fall)
+        ))
+    })
+}
 
 pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded) -> Result<FitTask> {
     /// Stresses that stay this many times above their noise are fitted as logarithms.
@@ -74,6 +110,7 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded) -> Resul
             } else {
                 series
             });
+            outcome.warnings.extend(is_log.then(|| false_plateau(fitted, &outcome.series[0], halfway)).flatten());
             outcome.figures.push(Figure::fit("Relaxation", "time", measured.name).log(true, is_log));
             hold::describe(&share, fitted.without_left_out(moduli.iter().copied(), halfway), at, &mut outcome);
             history::offer(&mut outcome, measured, span, is_log, move |material| {

@@ -78,16 +78,18 @@ fn better_law(records: &[First], misses: bool) -> Option<Choice> {
         score(law) + AS_WELL * law.properties.len() as f64 + if family.is_series(law) { CLEARLY_BETTER } else { 0.0 }
     };
     shortlist.sort_by(|a, b| place(a).total_cmp(&place(b)));
-    shortlist.truncate(SHORTLIST);
+    let passed_over = shortlist.split_off(shortlist.len().min(SHORTLIST));
+    let tally_of =
+        |law: &Law| Tally::of(rivals.par_iter().map(|own| own.verdict(law, !misses)).collect::<Vec<_>>().into_iter());
     let (mut best, mut least) = (None, Tally::of(sample.iter().map(|(_, outcome)| verdict(*outcome))));
     // Any other series comes last, and only if the others still miss.
     let last_resort = series.filter(|series| misses && !shortlist.contains(series));
-    for law in shortlist.into_iter().chain(last_resort) {
+    for law in shortlist.iter().copied().chain(last_resort) {
         let is_needless = Some(law) == last_resort && least.misses as f64 <= DOUBTING * sample.len() as f64;
         if least == Tally::default() || is_needless {
             break;
         }
-        let tally = Tally::of(rivals.par_iter().map(|own| own.verdict(law, !misses)).collect::<Vec<_>>().into_iter());
+        let tally = tally_of(law);
         // Among laws that follow the data alike, one that is fixed comes before one that is not, unless it is clearly worse.
         let follows_better = tally.against_law() < least.against_law();
         let is_firmer = tally < least && best.map_or(!misses, |best| score(law) < score(best) + CLEARLY_BETTER);
@@ -95,7 +97,12 @@ fn better_law(records: &[First], misses: bool) -> Option<Choice> {
             (best, least) = (Some(law), tally);
         }
     }
-    let law = best?;
+    let best = best?;
+    // A law that most records leave undetermined compares nothing, so a simpler one that they fix is worth a slight miss.
+    let is_mostly_open = |tally: Tally| 2 * tally.undetermined > sample.len();
+    let simpler = shortlist.into_iter().chain(passed_over).filter(|law| law.properties.len() < best.properties.len());
+    let is_firm = |tally: Tally| tally.against_law() <= least.against_law() && !is_mostly_open(tally);
+    let law = simpler.filter(|_| misses && is_mostly_open(least)).find(|law| is_firm(tally_of(law))).unwrap_or(best);
     let mut settings = vec![(model.name.into(), Content::Text(law.name.into()), law.name.into())];
     if let Some(terms) = family.terms(law) {
         settings.push(("modes".into(), Content::Number(Number::exact(terms as f64, "")), terms.to_string()));

@@ -2,7 +2,9 @@
 
 use super::constraints::{constrained, unit_of};
 use super::contest::{Depth, Layout, Member, whole};
-use super::doubts::{acquit_law, at_bound, misfit, name_better_law, unranked, unrivalled, warn_undetermined};
+use super::doubts::{
+    acquit_law, at_bound, blames_law, misfit, name_better_law, unranked, unrivalled, warn_undetermined,
+};
 use super::jackknife::Jackknife;
 use super::mending::{Findings, Mending};
 use super::task::{Candidate, FitTask, Fitted};
@@ -66,7 +68,12 @@ pub(super) fn fit_among(
         let mut outcome = completed(args.kind, task, &fitted, outcome);
         // A guess misses whatever the law.
         let against_law = || unrivalled(task, &fitted, &best.ranking).or_else(|| misfit(task, &fitted, diagnosis));
-        outcome.warnings.extend((depth != Depth::Guess).then(against_law).flatten());
+        let against_law = (depth != Depth::Guess).then(against_law).flatten();
+        // One reason why the law does not suit is enough.
+        if depth == Depth::Guess || against_law.as_ref().is_some_and(blames_law) {
+            outcome.warnings.retain(|own| !blames_law(own));
+        }
+        outcome.warnings.extend(against_law);
         outcome.warnings.extend(artefacts.iter().map(|own| own.warning.clone()).chain(unranked(&best.unranked)));
         let strays = artefacts.iter().filter(|own| own.warning.code == Code::Outliers).flat_map(|own| own.rows());
         let first = outcome.series.first().map(|series| series.name);

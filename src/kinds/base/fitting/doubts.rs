@@ -15,6 +15,8 @@ use crate::text::{counted, list};
 use crate::units::display;
 
 const UNSUITED: &str = "the model does not suit the data";
+const MAY_MISLEAD: &str = "The values and their intervals may mislead. Look at the residuals, and try a narrower `range` or, \
+                           where the kind has several, another model.";
 
 pub(super) const ROUGH: &str = "the model follows the data only roughly";
 pub(super) const LOOSE: &str = "the model will do, unless another follows the data closely";
@@ -181,6 +183,11 @@ pub(super) fn acquit_law(task: &FitTask, fitted: &Fitted, outcome: &mut Outcome)
     }
 }
 
+/// For a kind that can tell by itself that the law does not suit.
+pub(crate) fn unsuited(reason: &str) -> Warning {
+    Warning::new(Code::PoorFit, format!("{UNSUITED}: {reason}"), MAY_MISLEAD).on(UNSUITED)
+}
+
 pub(super) fn blames_law(warning: &Warning) -> bool {
     warning.is_on(UNSUITED)
 }
@@ -208,9 +215,7 @@ fn in_words(misfit: Misfit, lines: &[u32]) -> Warning {
             format!("one point dominates the fit{}", line.unwrap_or_default())
         }
     };
-    let advice = "The values and their intervals may mislead. Look at the residuals, and try a narrower `range` or, \
-                  where the kind has several, another model.";
-    Warning { topic: is_of_law.then(|| UNSUITED.into()), ..Warning::new(Code::PoorFit, finding, advice) }
+    Warning { topic: is_of_law.then(|| UNSUITED.into()), ..Warning::new(Code::PoorFit, finding, MAY_MISLEAD) }
 }
 
 /// Warns of an estimate that one of the user's `bounds` holds back.

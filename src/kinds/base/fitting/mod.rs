@@ -14,6 +14,6 @@ pub(crate) use choice::{Choice, reconsider};
 pub(crate) use constraints::constrained;
 pub(crate) use contest::{Depth, Member};
 pub(crate) use describing::fit_together;
-pub(crate) use doubts::explain;
+pub(crate) use doubts::{explain, unsuited};
 pub(crate) use task::{Candidate, FitTask, Fitted, Strays, parameters_of};
 pub(crate) use verdict::is_law_named;
