@@ -14,7 +14,7 @@ onBench("a folder of exports becomes a contrast without an option's name", GELS,
   await bench.set("Which label makes the groups?", "name");
   await bench.click("Apply", bench.group("Warning"));
   await bench.click(/the results/);
-  assert.match(await page.locator(".answer").innerText(), /^Firmness in crosslinked differs from that in control/);
+  assert.match(await page.locator(".answer").innerText(), /^Firmness in crosslinked minus that in control/);
   const step = await bench.sameResults("frequency-sweep");
   // The data's own ratio is 1.8, with gels that are 12 % apart.
   assert.ok(Math.abs(value(step.contrasts[0], "firmness_ratio") / 1.8 - 1) < 0.17);

@@ -23,7 +23,7 @@ pub(super) fn by_frame(part: &Part, mut data: Observed, max_gap: usize) -> Resul
     if let Some(row) = (1..times.len()).find(|&row| times[row] == times[row - 1]) {
         let error = Error::new(format!("the time {} s is repeated from line {}", times[row], data.lines[row - 1]));
         let advice = "If the table holds several tracks, part them with `split_by`. If the times are rounded too \
-                      coarsely, export frame numbers and give `frame_rate`.";
+                      coarsely, export frame numbers and give `frame_rate`. If a stretch was tracked twice, skip one with `mark`.";
         return Err(error
             .advice(advice)
             .remedy(Remedy::ask("split_by", "NAME"))

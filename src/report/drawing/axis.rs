@@ -163,7 +163,9 @@ pub(in crate::report) fn titled(label: &str, scale: &Scale) -> String {
     let unit = unit.fold(scale.text.clone(), |unit, (typed, printed)| unit.replace(typed, printed));
     // A frequency in hertz is no angular one.
     let label = if unit.ends_with("Hz") && label == "Angular frequency" { "Frequency" } else { label };
-    let has_unit = label.ends_with(&format!("({unit})")) || label.ends_with(&format!("({})", scale.text));
+    let has_unit = [&unit, &scale.text]
+        .iter()
+        .any(|own| label.ends_with(&format!("({own})")) || label.ends_with(&format!("[{own}]")));
     if unit.is_empty() || has_unit || label.is_empty() { label.into() } else { format!("{label} ({unit})") }
 }
 

@@ -60,7 +60,7 @@ impl Frame {
         let mut traces = Vec::from_iter(&self.traces);
         traces.sort_by_cached_key(|trace| match trace.pen.style {
             Style::Backdrop | Style::Outline | Style::Faint => 0,
-            Style::Level => 4,
+            Style::Level | Style::Crosses => 4,
             style if style.is_points() => 2,
             _ if size > 2.0 && is_marked(trace.pen.colour) => 1,
             _ => 3,

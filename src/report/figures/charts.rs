@@ -132,6 +132,7 @@ pub(super) fn of_step(step: &Step) -> Vec<Plot> {
     for figure in described(batches.iter().flatten().map(|holder| holder.outcome)) {
         if figure.separate && apart.len() > 1 {
             let caption = digest::selection_of(&digest::with_curves(step), MOST_SEPARATE).unwrap_or_default();
+            let caption = caption.replacen("The ", "One of the ", 1);
             let each = apart.iter().filter_map(|holder| of_one(step, figure, holder));
             plots.extend(each.map(|plot| Plot { caption: caption.clone(), ..plot }));
             continue;
@@ -325,6 +326,12 @@ fn curves(outcome: &Outcome, figure: &Figure, layer: &Layer, budget: Budget) -> 
         return by_curve(series, by).into_iter().map(|(name, rows)| (Some(name), marks(&rows))).collect();
     }
     let (mut rows, is_left_out) = (budget.rows(series, [x, y], layer.style), series.left_out());
+    if figure.x.log && rows.len() < series.rows {
+        // A logarithmic axis spreads the first rows out, so an even sample would leave it bare there.
+        let count = budget.dots / 4;
+        rows.extend((0..count).map(|index| (series.rows as f64).powf(index as f64 / count as f64) as usize - 1));
+        rows = Vec::from_iter(BTreeSet::from_iter(rows));
+    }
     rows.retain(|&row| !(layer.style.is_points() && layer.style != Style::HollowPoints && is_left_out(row)));
     vec![(None, if layer.style == Style::Stairs { as_stairs(&marks(&rows)) } else { marks(&rows) })]
 }

@@ -57,7 +57,9 @@ fn plot(step: &Step, name: &str) -> Plot {
     };
     let columns = Vec::from_iter(groups.iter().map(|&group| {
         let own = step.specimens.iter().filter(|specimen| specimen.group.as_ref() == Some(&group.name));
-        Column { group, specimens: own.map(of_specimen).collect() }
+        // A survival curve is its whole group, and no specimen.
+        let is_whole = !step.kind.reading().replicates && own.clone().count() == 1;
+        Column { group, specimens: own.filter(|_| !is_whole).map(of_specimen).collect() }
     }));
     let look = Look {
         is_paired: step.args().is_paired(),
@@ -198,7 +200,8 @@ fn caption(step: &Step, columns: &[Column], name: &str, value: &str) -> String {
     let shared =
         if is_shared { "The bars leave out the uncertain inputs that specimens share; the table has them" } else { "" };
     let is_hidden = |record: &&Record| record.value(name).is_some_and(|own| own.is_undetermined() || own.is_withheld());
-    let hidden = Some(step.records.iter().filter(is_hidden).count()).filter(|count| *count > 0);
+    let hidden = Some(step.records.iter().filter(is_hidden).count())
+        .filter(|count| *count > 0 && step.kind.reading().replicates);
     let hidden = hidden.map(|count| format!("Not drawn, since undetermined: {}", counted(count, "record")));
     let (many, few): (Vec<_>, Vec<_>) = columns.iter().partition(|column| column.specimens.len() > MOST_DOTS);
     let repeats = few.iter().map(|column| column.specimens.iter().map(|(.., own)| own.len()).sum());

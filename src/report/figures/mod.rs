@@ -37,6 +37,10 @@ pub(super) fn main_figures(step: &Step) -> Vec<Picture> {
     let figures = match &step.analysed {
         Some(analysed) => analysed::of_step(step, &analysed.spread),
         None if step.kind.reading().ordered_by.is_some() => charts::of_step(step),
+        // Each record is a whole group, and its curve says the most.
+        None if !step.kind.reading().replicates => {
+            [charts::of_step(step), groups::of_step(step), overviews::of_values(step)].concat()
+        }
         None => {
             let mut by_group = groups::of_step(step);
             by_group.splice(by_group.len().min(1)..by_group.len().min(1), means::of_step(step));

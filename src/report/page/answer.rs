@@ -63,7 +63,7 @@ fn contrast(step: &Step, drawn: &Drawn) -> Option<String> {
         };
         let ratio = contrast.record.value(&format!("{compared}{RATIO}")).filter(|ratio| ratio.value.is_finite());
         let ratio = ratio.map(|ratio| format!(", a ratio of {}", ratio.shown().0)).unwrap_or_default();
-        Some(format!("{subject} in {other} differs from that in {base} by {value}{detail}{ratio}."))
+        Some(format!("{subject} in {other} minus that in {base} is {value}{detail}{ratio}."))
     });
     Some(sentences.collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty())
 }

@@ -33,7 +33,8 @@ fn with_rests(found: &PointMovements, origin: usize, rows: usize) -> Phases {
         phases.extend([(0, PhaseKind::Rest.name(), end..first), (number, PhaseKind::Movement.name(), first..last + 1)]);
         end = last + 1;
     }
-    phases.push((0, PhaseKind::Rest.name(), end..rows));
+    // A steady or a noisy motion has none either, so that need be no rest.
+    phases.push((0, if phases.is_empty() { "no movement stands out" } else { PhaseKind::Rest.name() }, end..rows));
     phases.into_iter().filter(|(.., rows)| !rows.is_empty()).collect()
 }
 

@@ -143,7 +143,7 @@ pub(crate) fn ejection(data: &Observed, limits: &Limits) -> Option<Artefact> {
         let advice =
             "The sample has probably broken, slipped or left the gap. Fit only the rates below that, with `range`.";
         let warning = Warning::new(Code::Outliers, finding, advice).remedy(limits.up_to(&below));
-        Artefact::in_rows(top + 1..=last, "the stress falls, as when the sample breaks or leaves the gap", warning)
+        Artefact::in_rows(top + 1..=last, "the stress gives way, as when the sample breaks or leaves the gap", warning)
     })
 }
 
