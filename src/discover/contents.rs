@@ -34,7 +34,7 @@ pub(crate) struct Contents {
     /// By the names that options take.
     pub(crate) tables: Vec<String>,
     pub(crate) columns: Vec<String>,
-    /// Those of them that could hold labels, since they have a name and no unit.
+    /// Those of them that could hold labels, since they have a name, and no unit or only a few values.
     pub(crate) labels: Vec<String>,
     pub(crate) points: Vec<String>,
     pub(crate) is_map: bool,
@@ -49,7 +49,17 @@ fn could_label(part: &Part) -> impl Iterator<Item = ColumnView> {
     let is_measured = |name: &&str| role::ALL.iter().any(|role| role.name == *name && role.unit.is_some());
     let all = part.columns().zip(part.roles_by_column()).zip(axes(part.table()));
     let free = all.filter(move |((_, roles), axis)| axis.is_none() && !roles.iter().any(is_measured));
-    free.map(|((column, _), _)| column).filter(|own| !own.name().is_empty() && own.unit.is_none() && !own.is_empty())
+    free.map(|((column, _), _)| column)
+        .filter(|own| !own.name().is_empty() && !own.is_empty())
+        .filter(|own| own.unit.is_none() || has_levels(own, part.rows()))
+}
+
+/// Whether a few values recur in it, as the angles do at which trials were run.
+fn has_levels(column: &ColumnView, rows: usize) -> bool {
+    const MOST_LEVELS: usize = 12;
+    let mut levels = BTreeSet::new();
+    (0..rows).filter_map(|row| column.label(row)).all(|own| !levels.insert(own) || levels.len() <= MOST_LEVELS)
+        && (2..=rows / 2).contains(&levels.len())
 }
 
 pub(crate) fn contents(file: (&Path, &str), dialect: &Dialect, options: &Arc<ReadingOptions>) -> Result<Contents> {

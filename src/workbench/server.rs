@@ -142,7 +142,7 @@ async fn resume(State(session): Shared) {
 }
 
 async fn save(State(session): Shared) -> Response {
-    answer(move || session.save_report().map(|()| json!({ "notice": page::saved(&session) }))).await
+    answer(move || session.save_report().map(|lacking| json!({ "notice": page::saved(&session, lacking) }))).await
 }
 
 async fn upload(State(session): Shared, Path(name): Path<String>, request: extract::Request) -> Response {

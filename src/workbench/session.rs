@@ -159,8 +159,8 @@ impl Session {
         moment.snapshot.study.as_ref().map_err(Error::clone)?.close_up(&self.runner.workspace, (results, step, record))
     }
 
-    /// Writes what `anura run` would, once the results are there.
-    pub(super) fn save_report(&self) -> Result<()> {
+    /// Writes what `anura run` would, once the results are there. Returns why any figure or table is missing from it.
+    pub(super) fn save_report(&self) -> Result<Option<Error>> {
         const AS_LONG_AS_IT_TAKES: Duration = Duration::from_secs(24 * 3600);
         self.runner.resume();
         let moment = self.run(self.now()?, AS_LONG_AS_IT_TAKES);
@@ -171,7 +171,7 @@ impl Session {
         match results.steps.iter().find(|step| step.has_failed()) {
             Some(step) => Err(Error::new(format!("`{}` gives no result yet, so nothing was saved", step.name))
                 .advice("Mend it, or remove it under its Settings.")),
-            None => results.write(self.folder().join(self.reports())),
+            None => results.write(self.folder().join(self.reports())).map(|()| results.request_faults.clone()),
         }
     }
 }

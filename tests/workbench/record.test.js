@@ -88,6 +88,24 @@ onBench("the contact point and the end of the range are dragged along the depth"
   const ranged = await bench.sameRecord("gel");
   const { low, high } = ranged.values.youngs_modulus;
   assert.ok(Math.abs(lines(ranged).at(-1) - 152) <= 1 && low < 1e3 && 1e3 < high);
+  // What is typed counts as the axis does too.
+  const { unit, factor } = (await bench.picture(OWN)).frames[0].x.shown;
+  await page.getByLabel("Depth to").fill(String(0.61e-4 / factor));
+  await bench.click("Use only this");
+  assert.ok(Math.abs(lines(await bench.sameRecord("gel")).at(-1) - 132) <= 1, unit);
+});
+
+onBench("giving one record's law to all says that it replaces another's", FLOWS, async (bench, page) => {
+  await bench.click("One record");
+  await bench.set("Model", "cross");
+  await bench.click("Next →");
+  await bench.set("Model", "carreau");
+  await bench.click("Use for all records");
+  assert.match(await page.locator("#notice").innerText(), /replaced what was set by hand for 1 other record/);
+  assert.deepEqual(
+    bench.run().steps.oil.records.map((own) => own.model),
+    ["carreau", "carreau"],
+  );
 });
 
 onBench("a phase's edge is dragged, and lines are chosen and named", RAMPS, async (bench, page) => {

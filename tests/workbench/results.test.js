@@ -51,9 +51,15 @@ onBench(
       ["Y unit", "kPa s^α"],
       ["Y label", "Stiffness <b>"],
       ["Y from", "0"],
-      ["Width", "60 mm"],
+      ["Y to", "2"],
+      ["Width", "60"],
     ])
       await bench.set(label, text);
+    assert.match(bench.study, /y_range = \["0 kPa s\^α", "2 kPa s\^α"\]\nwidth = "60 mm"/);
+    await bench.set("Y to", "2 kg");
+    await bench.click("Save the report");
+    assert.match(await page.locator("#notice").innerText(), /It lacks a figure/);
+    await bench.click("Undo");
     assert.match(await page.locator("#figure-1 svg").textContent(), /Stiffness <b> \(kPa sᵅ\)/);
     await bench.click("Add a table");
     await page.getByRole("checkbox", { name: "Firmness sweeps" }).check();

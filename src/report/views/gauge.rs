@@ -29,6 +29,11 @@ impl Gauge {
         self.zero + self.sign * number
     }
 
+    /// The channel's number at a place on the axis, both in SI.
+    pub(crate) fn in_channel(&self, place: f64) -> f64 {
+        self.sign * (place - self.zero)
+    }
+
     /// Of a number as it is typed.
     pub(crate) fn typed_on_axis(&self, number: f64) -> f64 {
         self.on_axis(self.scale.to_si(number))

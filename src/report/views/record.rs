@@ -9,6 +9,7 @@ use crate::report::figures::charts::{Budget, Holder, IN_REPORT, plot};
 use crate::report::figures::used::STRUCK;
 use crate::results::{Record, Step, WholeTest};
 use crate::statistics::{extent, largest_size};
+use crate::units::Scale;
 
 /// The width, and the height of the frames.
 const SIZE: (f64, f64) = (760.0, 330.0);
@@ -19,6 +20,8 @@ pub(crate) struct RecordFigure {
     pub(crate) picture: Picture,
     /// Of its x.
     pub(crate) gauge: Gauge,
+    /// The unit that its x is drawn in, when it is not zoomed.
+    pub(crate) scale: Scale,
     /// The least and the greatest x among the rows that it rests on.
     pub(crate) span: [f64; 2],
 }
@@ -29,7 +32,7 @@ pub(crate) struct Framing<'a> {
     pub(crate) record: &'a Record,
     pub(crate) outcome: &'a Outcome,
     pub(crate) test: Option<&'a WholeTest>,
-    /// As it is typed in the gauge. An end may be open.
+    /// In the unit of the axis. An end may be open.
     pub(crate) zoom: [Option<f64>; 2],
 }
 
@@ -126,11 +129,11 @@ impl Framing<'_> {
 
     pub(crate) fn drawn(&self, figure: &Figure) -> Option<RecordFigure> {
         let whole = self.plot(self.outcome, figure).filter(Plot::has_points)?;
-        let gauge = self.gauge(figure, &whole);
+        let (gauge, scale) = (self.gauge(figure, &whole), whole.x_axis(1.0).scale);
         let all = whole.traces.iter().flat_map(|trace| &trace.points).filter(|point| whole.x.holds(point.x));
         let span = <[f64; 2]>::from(extent(all.filter(|point| point.line > 0).map(|point| point.x)));
         let open = [f64::NEG_INFINITY, f64::INFINITY];
-        let mut ends = [0, 1].map(|side| gauge.typed_on_axis(self.zoom[side].unwrap_or(open[side])));
+        let mut ends = [0, 1].map(|side| scale.to_si(self.zoom[side].unwrap_or(open[side])));
         ends.sort_by(f64::total_cmp);
         let is_zoomed = ends != open && ends[0] < ends[1];
         let ends = if is_zoomed { ends } else { open };
@@ -149,6 +152,11 @@ impl Framing<'_> {
             shown.legend.extend(is_new.then(|| (label.into(), *pen)));
         }
         shown.traces.extend(aside);
-        Some(RecordFigure { picture: Plot { simulated: self.step.simulated, ..shown }.drawn_at(SIZE), gauge, span })
+        Some(RecordFigure {
+            picture: Plot { simulated: self.step.simulated, ..shown }.drawn_at(SIZE),
+            gauge,
+            scale,
+            span,
+        })
     }
 }

@@ -134,6 +134,8 @@ pub(in crate::workbench) enum Gesture {
         at: At,
         role: String,
         unit: String,
+        /// Where the axis counts otherwise than the file: the file's number at its zero, and 1 or −1 for its direction.
+        in_file: Option<[f64; 2]>,
     },
     /// `first`, any `last`, and the `marking` that those lines get. With none, they lose their mark.
     Mark(At),

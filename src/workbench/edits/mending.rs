@@ -12,6 +12,7 @@ use crate::options::common::{COLUMNS, EXCLUDE, MARK, OF_LAYOUTS, RANGE, TABLE, i
 use crate::recording::LineMark;
 use crate::study::means_kept;
 use crate::text::counted;
+use crate::units::display::significant;
 use crate::workbench::place::{Place, View};
 use std::ops::RangeInclusive;
 use toml_edit::{Item, TableLike};
@@ -72,14 +73,21 @@ impl Change<'_> {
         )
     }
 
-    pub(super) fn range(&mut self, at: &At, role: &str, unit: &str) -> Result<()> {
-        let mut ends = ["from", "to"].map(|name| self.fields.get(name));
-        if let [Some(low), Some(high)] = ends.map(|end| parse_number(end, None))
+    pub(super) fn range(&mut self, at: &At, (role, unit): (&str, &str), in_file: Option<[f64; 2]>) -> Result<()> {
+        let mut ends = ["from", "to"].map(|name| self.fields.get(name).to_string());
+        if let [Some(low), Some(high)] = ends.each_ref().map(|end| parse_number(end, None))
             && low > high
         {
             ends.reverse();
         }
-        let limits = (ends != ["", ""]).then(|| list(&ends.map(|end| with_unit(end, unit))));
+        if let Some([zero, sign]) = in_file {
+            let unclear = || Error::new("a limit is no number").advice(format!("Type it in {unit}, without the unit."));
+            for end in ends.iter_mut().filter(|end| !end.is_empty()) {
+                *end = significant(zero + sign * parse_number(end, None).ok_or_else(unclear)?, 8);
+            }
+            ends.rotate_left(usize::from(sign < 0.0));
+        }
+        let limits = (ends != ["", ""]).then(|| list(&ends.map(|end| with_unit(&end, unit))));
         self.put(at, vec![(RANGE.key(role), limits)])
     }
 
@@ -144,6 +152,17 @@ impl Change<'_> {
             Some((key.clone(), Some(Item::into_value(item?.clone()).ok()?)))
         };
         let values = Vec::from_iter(keys.iter().filter_map(value));
+        let has_one = |own: &dyn TableLike, key: &String| match key.split_once('.') {
+            Some((option, entry)) => own.get(option).is_some_and(|own| own.get(entry).is_some()),
+            None => own.contains_key(key),
+        };
+        let others = rows.iter().filter(|own| keys.iter().any(|key| has_one(**own, key))).count().saturating_sub(1);
+        self.remark = (others > 0).then(|| {
+            format!(
+                "This has replaced what was set by hand for {}. Undo brings that back.",
+                counted(others, "other record")
+            )
+        });
         rows.iter_mut().for_each(|row| keys.iter().for_each(|key| set(*row, key, None)));
         self.editor.drop_bare_rows(step)?;
         for (key, value) in values {

@@ -55,7 +55,7 @@ fn apply(change: &mut Change, gesture: &Gesture) -> Result<Option<Place>> {
             .put_fields(at, &Fields(vec![(format!("{option}.{}", fields.get("entry")), fields.get("value").into())])),
         Gesture::Mend { step, file, row } => change.mend(step, file, row.as_ref()),
         Gesture::Column { file, column, roles } => change.column(file, column, roles),
-        Gesture::Range { at, role, unit } => change.range(at, role, unit),
+        Gesture::Range { at, role, unit, in_file } => change.range(at, (role, unit), *in_file),
         Gesture::Mark(at) => change.mark(at),
         Gesture::Edge(at, sides) => change.edge(at, sides),
 

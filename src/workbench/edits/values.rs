@@ -62,7 +62,9 @@ pub(super) fn of_fields(fields: &Fields, spec: impl Fn(&str) -> Option<&'static 
         let is_list = spec.is_some_and(|spec| matches!(spec.form, Form::Texts | Form::Names));
         let texts = own.iter().flat_map(|(_, text)| text.split(move |own| is_list && own == '\n')).map(str::trim);
         let join = if option == COLUMNS.spec.name { column_with_unit } else { with_unit };
-        let texts = Vec::from_iter(texts.map(|text| join(text, fields.get(&unit_key))));
+        // Nobody gives a frame rate in anything else.
+        let only = spec.and_then(Spec::unit).filter(|si| *si == "Hz");
+        let texts = Vec::from_iter(texts.map(|text| join(text, only.unwrap_or(fields.get(&unit_key)))));
         // The ends of an axis are two fields, of which one may be open.
         let are_ends = spec.is_none() && key.ends_with("_range") && texts.iter().any(|text| !text.is_empty());
         let texts = Vec::from_iter(texts.into_iter().filter(|text| are_ends || !text.is_empty()));
@@ -78,7 +80,8 @@ mod tests {
     fn written(fields: &[(&str, &str)]) -> String {
         let fields = Fields(fields.iter().map(|(name, text)| (name.to_string(), text.to_string())).collect());
         let kind = crate::kinds::ALL.iter().find(|kind| kind.fits() && kind.option("radius").is_some()).unwrap();
-        let (_, value) = of_fields(&fields, |name| kind.option(name)).remove(0);
+        let spec = |name: &str| kind.option(name).or_else(|| crate::kinds::ALL.iter().find_map(|own| own.option(name)));
+        let (_, value) = of_fields(&fields, spec).remove(0);
         value.map(|own| own.to_string()).unwrap_or_default()
     }
 
@@ -88,6 +91,7 @@ mod tests {
         assert_eq!(written(&[("radius", "3 µm"), ("radius#unit", "mm")]), "\"3 µm\"");
         assert_eq!(written(&[("radius", " "), ("radius#unit", "mm")]), "");
         assert_eq!(written(&[("columns.force", "2"), ("columns.force#unit", "mN")]), "\"2 [mN]\"");
+        assert_eq!(written(&[("frame_rate", "60")]), "\"60 Hz\"");
         assert_eq!(written(&[("header_row", "0")]), "0");
         assert_eq!(written(&[("joint", "true")]), "true");
         assert_eq!(written(&[("range.time", "1 s..")]), "[\"1 s\", \"\"]");

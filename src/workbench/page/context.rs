@@ -63,10 +63,19 @@ impl OfStep<'_> {
             .flatten()
             .all(|own| own.key == KIND || self.typed.kind.option(&own.key).is_some());
         html! { @for (index, part) in text.split('`').enumerate() {
-            @if index % 2 == 0 { (part) } @else if is_sound && self.typed.kind.option(part).is_some() {
+            @if index % 2 == 0 { @for word in part.split_inclusive([' ', ',', '.']) { (self.in_words(word)) } } @else if is_sound && self.typed.kind.option(part).is_some() {
                 a.name href=(Place::of_step(View::Settings, self.typed.name).with("show", format!("option-{part}")).link()) { (spoken(part)) }
             } @else { code { (part) } }
         } }
+    }
+
+    /// A value's or a role's name as the page's tables have it. It may end in a space or a stop.
+    fn in_words(&self, word: &str) -> String {
+        let (kind, name) = (self.typed.kind, word.trim_end_matches([' ', ',', '.']));
+        let is_known = kind.output(name).is_some()
+            || kind.family().is_some_and(|(_, family)| family.property(name).is_some())
+            || kind.roles().iter().any(|role| role.name == name);
+        if is_known && name.contains('_') { crate::text::label(word) } else { word.into() }
     }
 
     /// The values that rest on nothing but their defaults.

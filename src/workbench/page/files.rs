@@ -131,7 +131,7 @@ pub(super) fn files(Context { session, moment, .. }: Context) -> Markup {
             } }
         }
         @if !across.is_empty() { form.card aria-label="All files" data-edit=(edit(&Gesture::Start)) {
-            h3 { "Tests that are in files of several layouts" }
+            h3 { "Tests that different kinds of file here have in common" }
             div.offers { @for (kind, count) in across { (offer(kind, Some(count))) } }
         } }
         @for alike in read.into_iter().chain(refused) { (card(alike, &steps)) }

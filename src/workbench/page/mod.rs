@@ -74,12 +74,13 @@ pub(super) fn remark(text: &str) -> String {
     notice("done", html! { p { (with_code(text)) } })
 }
 
-pub(super) fn saved(session: &Session) -> String {
+pub(super) fn saved(session: &Session, lacking: Option<Error>) -> String {
     let folder = session.folder().join(session.reports());
-    notice(
-        "done",
-        html! { p { "Saved in " (folder.display()) ". " a href="report/report.html" target="_blank" { "Open the report" } } },
-    )
+    let content = html! {
+        p { "Saved in " (folder.display()) ". " a href="report/report.html" target="_blank" { "Open the report" } }
+        @if let Some(error) = &lacking { b { "It lacks a figure or a table that cannot be made" } (faults(error)) }
+    };
+    notice(if lacking.is_some() { "refused" } else { "done" }, content)
 }
 
 fn of_step(context: OfStep, view: View) -> Markup {

@@ -57,6 +57,11 @@ fn add_table(steps: &[&Step]) -> Markup {
     } }
 }
 
+/// The unit that a bare number in this field gets.
+fn unit_of(key: &str, unit: &str) -> Markup {
+    html! { input type="hidden" name={ (key) "#unit" } value=(unit); }
+}
+
 /// The controls of one table of the study, each of which edits it at once.
 struct Keys<'a> {
     at: At,
@@ -92,7 +97,7 @@ impl Keys<'_> {
         let ends = self.raw.get(&key("range")).map(Raw::quantities).unwrap_or_default();
         let range = html! { @for (side, word) in ["from", "to"].into_iter().enumerate() {
             (Field { name: &key("range"), label: &name(word), value: &ends.get(side).map(Raw::shown).unwrap_or_default(), blank: word }.typed())
-        } };
+        } (unit_of(&key("range"), drawn["shown"]["unit"].as_str().unwrap_or_default())) };
         html! {
             @if self.raw.get("figure").is_none() { (self.choice(axis, &name("shows"), names)) }
             (self.text(&key("label"), &name("label"), drawn["title"].as_str().and_then(|title| title.split(" (").next()).unwrap_or_default(), &[]))
@@ -142,7 +147,11 @@ fn figure(context: Context, Entry { key: name, raw, .. }: &Entry) -> Markup {
                     (keys.choice("show", "Show", &["mean-sd", "mean-ci", "specimens", "records"])) (keys.choice("fit", "With the fit", &["true", "false"]))
                 }
             }
-            (keys.text("width", "Width", "such as 85 mm", &["85 mm", "175 mm"])) (keys.text("caption", "Caption", "", &[]))
+            (keys.form("Width", html! {
+                (Field { name: "width", label: "Width", value: &raw.get("width").map(typed).unwrap_or_default(), blank: "such as 85 mm" }.typed())
+                (unit_of("width", "mm"))
+            }))
+            (keys.text("caption", "Caption", "", &[]))
             p { (button(&format!("Remove {name}"), &Gesture::Remove(keys.at.clone()))) }
         }
     } }
@@ -169,7 +178,7 @@ pub(super) fn paper(context: Context) -> Markup {
     let study = snapshot.study.as_ref().ok().map(|own| Keys { at: At::Study, raw: own.raw() });
     html! {
         h2 { "Figures and tables for a paper" }
-        p.soft { "“Save the report” writes each figure as PDF, PNG and SVG, and the tables as CSV and a workbook." }
+        p.soft { "“Save the report” writes each figure as PDF, PNG and SVG, with its numbers as CSV. Tables that you add here go into a workbook too." }
         @for step in &steps { (add_figure(step)) }
         @if !steps.is_empty() { (fold("Add a table", add_table(&steps))) }
         @for own in snapshot.entries(FIGURES) { (figure(context, own)) }

@@ -110,34 +110,37 @@ impl Shown<'_> {
         };
         let mut figures = Vec::from_iter(&outcome.figures);
         figures.sort_by_key(|own| (own.name != place.get("figure"), own.is_plane && !step.kind.fits()));
-        let (figure, RecordFigure { picture, gauge, span }) =
+        let (figure, RecordFigure { picture, gauge, scale, span }) =
             figures.into_iter().find_map(|own| Some((own, framing.drawn(own)?)))?;
         let role = gauge.role.as_deref().filter(|_| step.kind.option(RANGE.spec.name).is_some());
         let args = Args::new(step.kind, &self.record.settings);
         let limits = role
             .and_then(|role| args.limits(&RANGE, role, Some(&gauge.si)).ok()?)
             .unwrap_or([f64::NEG_INFINITY, f64::INFINITY]);
+        // The limits are typed as the axis has them, though the study keeps them as the file does.
+        let mut limits = limits.map(|limit| gauge.on_axis(limit));
+        limits.sort_by(f64::total_cmp);
+        let [zero, one] = [0.0, 1.0].map(|typed| scale.show(gauge.in_channel(scale.to_si(typed))));
+        let in_file = Some([zero, (one - zero).signum()]).filter(|_| gauge.on_axis(0.0) != 0.0 || one < zero);
+        let typed =
+            limits.map(|limit| significant(scale.show(limit), if in_file.is_some() { 5 } else { 8 }).parse().ok());
+        let along_axis = json!({ "zero": scale.offset, "factor": scale.factor });
         // An end that is open has its handle at the last row.
-        let is_turned = gauge.on_axis(1.0) < gauge.on_axis(0.0);
-        let ends = [0, 1].map(|side| {
-            Some(gauge.on_axis(limits[side]))
-                .filter(|own| own.is_finite())
-                .unwrap_or(span[side ^ usize::from(is_turned)])
-        });
+        let ends = [0, 1].map(|side| if limits[side].is_finite() { limits[side] } else { span[side] });
         let landmarks = Vec::from_iter(self.landmarks().into_iter().filter(|own| Some(own.role) == role));
         let has_lines = self.test.is_some_and(|test| {
             test.has_own_lines || self.record.used.as_ref().is_none_or(|used| used.tables.len() == 1)
         });
         let handles = html! {
             @for (side, (field, label)) in [("range-from", "Start of the range"), ("range-to", "End of the range")].into_iter().enumerate().filter(|_| role.is_some()) {
-                (handle(label, "range", (0, "x", ends[side]), field, typing(&gauge)))
+                (handle(label, "range", (0, "x", ends[side]), field, along_axis.clone()))
             }
             @for own in &landmarks { (handle(&spoken(own.name), "landmark", (0, "x", gauge.on_axis(own.number)), own.name, typing(&gauge))) }
         };
-        let pointing = json!({ "lines": has_lines.then_some(["picked-first", "picked-last"]), "span": ["range-from", "range-to"], "typing": typing(&gauge) });
-        let (what, unit) = (role.map_or(figure.x.label.to_string(), spoken), &gauge.scale.text);
-        let range =
-            role.map(|role| edit(&Gesture::Range { at: self.at.clone(), role: role.into(), unit: unit.clone() }));
+        let pointing = json!({ "lines": has_lines.then_some(["picked-first", "picked-last"]), "span": ["range-from", "range-to"], "typing": along_axis });
+        let (what, unit) = (role.filter(|_| in_file.is_none()).map_or(figure.x.label.to_string(), spoken), &scale.text);
+        let range = role
+            .map(|role| edit(&Gesture::Range { at: self.at.clone(), role: role.into(), unit: unit.clone(), in_file }));
         let other = |name: &str| place.with("figure", name).with("from", "").with("to", "").link();
         Some(html! { section.pointed #own-figure aria-label=(figure.title) {
             @if outcome.figures.len() > 1 { p.choices { @for own in &outcome.figures {
@@ -146,11 +149,10 @@ impl Shown<'_> {
             (plot(&figure.title, &picture, pointing, handles))
             div.bars {
                 form.bar data-edit=[&range] {
-                    (what) " from " (number("range-from", "from", &format!("{what} from"), Some(gauge.scale.show(limits[0]))))
-                    " to " (number("range-to", "to", &format!("{what} to"), Some(gauge.scale.show(limits[1])))) " " (unit)
+                    (what) " from " (number("range-from", "from", &format!("{what} from"), typed[0]))
+                    " to " (number("range-to", "to", &format!("{what} to"), typed[1])) " " (unit)
                     @if range.is_some() { button { "Use only this" } }
                     (self.zoom_buttons(["from", "to"]))
-                    @if gauge.on_axis(0.0) != 0.0 || is_turned { small { "as the file counts it, which is not the axis's own " (figure.x.label.to_lowercase()) } }
                 }
                 @if has_lines { form.bar data-edit=(edit(&Gesture::Mark(self.marks_at.clone()))) {
                     "Lines " (number("picked-first", "first", "Line", None)) " to " (number("picked-last", "last", "Up to line", None)) (self.line_buttons())

@@ -42,7 +42,7 @@ fn heading(file: &Listed, column: &ColumnView, found: &ColumnSurvey) -> Markup {
     html! { th { form data-live data-edit=(edit(&gesture)) {
         b { (title) }
         select name="role" aria-label={ "What " (title) " holds" } {
-            @if role.is_empty() { option value="" { "not used" } } @else if !given.is_empty() { option value="" { "as anura would guess" } }
+            @if role.is_empty() { option value="" { "a label, or not used" } } @else if !given.is_empty() { option value="" { "as anura would guess" } }
             @for own in role::ALL { option value=(own.name) selected[own.name == role] { (own.spoken()) } }
         }
         (unit_field("unit", &format!("Unit of {title}"), found.unit.as_deref().unwrap_or_default(), role))

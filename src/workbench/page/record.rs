@@ -37,7 +37,7 @@ pub(super) fn leave_out(step: &Step, record: &Record, is_among_all: bool) -> Mar
     html! { @if step.records.len() > 1 && step.kind.option(EXCLUDE.spec.name).is_some() { details.leave {
         summary aria-label={ "Leave out " (record.name) } { "Leave out" }
         form.bar data-edit=(edit(&Gesture::LeaveOut { at, is_among_all })) {
-            input name="reason" required aria-label={ "Reason to leave out " (record.name) } placeholder="why? It goes into the methods" autocomplete="off";
+            input name="reason" required aria-label={ "Reason to leave out " (record.name) } placeholder="your reason" title="It goes into the methods" autocomplete="off";
             button { "Leave it out" }
         }
     } } }

@@ -3,10 +3,11 @@
 use super::context::{OfStep, edit, figure, spoken};
 use super::controls::{Field, labelled};
 use super::hints::{sources, takes_fit_of};
+use crate::grouping::grouped;
 use crate::kinds;
 use crate::options::common::MEASURED;
 use crate::report::pieces::{all_values, answer_and_figures, fold, main_values, simulated};
-use crate::results::Step;
+use crate::results::{Reference, Step};
 use crate::workbench::edits::Gesture;
 use crate::workbench::place::{Place, View};
 use maud::{Markup, html};
@@ -32,6 +33,20 @@ fn predict(context: OfStep, step: &Step) -> Markup {
     } } }
 }
 
+/// The law that was fitted, or the steps that a prediction takes its fit and its measurement from.
+fn basis(context: OfStep, step: &Step) -> Markup {
+    let laws = grouped(step.outcomes().filter_map(|(_, own)| own.law), |law| law.name);
+    let given =
+        step.kind.specs().filter(|_| step.kind.predicts()).map(|spec| (spec.name, context.typed.text(spec.name)));
+    let names_step = |text: &str| Reference::parse(text).is_some_and(|own| context.moment.step(&own.step).is_some());
+    let taken =
+        Vec::from_iter(given.filter(|(_, text)| names_step(text)).map(|(name, text)| format!("`{name}` from {text}")));
+    html! {
+        @if let [(_, alike)] = &laws[..] && !step.kind.predicts() { p.soft { "Fitted: the " (alike[0].title) " model, " (alike[0].equation) } }
+        @if !taken.is_empty() { p.soft { "It takes " (context.with_links(&taken.join(", "))) "." } }
+    }
+}
+
 pub(super) fn results(context: OfStep, step: &Step) -> Markup {
     let (answer, figures) = answer_and_figures(step);
     let (leading, further) = figures.split_at(figures.len().min(LEADING_FIGURES));
@@ -47,6 +62,7 @@ pub(super) fn results(context: OfStep, step: &Step) -> Markup {
             (context.warnings(step, |_| true))
             div.figures { @for own in leading { (figure(own)) } }
             (main_values(step))
+            (basis(context, step))
             (context.assumed(&step.settings))
             (fold("All values", all_values(step)))
             (fold("More figures", html! { @if !further.is_empty() { div.figures { @for own in further { (figure(own)) } } } }))

@@ -63,11 +63,12 @@ impl OfStep<'_> {
         let (name, hints) = (key(change), self.hints(spec, path));
         let Some(entry) = &change.entry else {
             let spare = if spec.required && matches!(spec.form, Form::Names) { SPARE } else { 1 };
-            return labelled(
-                &spoken(spec.name),
-                fields((spec, &spoken(spec.name)), None, &hints, ("", spare)),
-                spec.help,
-            );
+            // Such as a formula, which is made of them.
+            let columns = Some(self.of_file(path, |own| &own.columns))
+                .filter(|own| matches!(spec.form, Form::Text) && hints.texts.is_empty() && !own.is_empty());
+            let help = columns
+                .map_or(spec.help.into(), |own| format!("{}. The columns are `{}`", spec.help, own.join("`, `")));
+            return labelled(&spoken(spec.name), fields((spec, &spoken(spec.name)), None, &hints, ("", spare)), &help);
         };
         if spec.name != COLUMNS.spec.name {
             let si = self.typed.kind.output(entry).map(|own| unit_hint(own.unit));

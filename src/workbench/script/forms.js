@@ -13,6 +13,9 @@ function send(form, sender) {
   const fields = [...data].map(([name, value]) => /** @type {[string, string]} */ ([name, String(value)]));
   const { edit: gesture, go } = sender?.dataset.edit || sender?.dataset.go ? sender.dataset : form.dataset;
   const controls = [...form.elements].filter(isControl);
+  // A span that is chosen in a figure fills several forms, and is used up by one.
+  for (const own of form.closest(".pointed")?.querySelectorAll("input") ?? [])
+    if (own.form !== form) unsent.delete(own);
   if (go) {
     const place = new URLSearchParams(go.slice(1));
     fields.filter(([, value]) => value).forEach(([name, value]) => place.set(name, value));
