@@ -117,7 +117,12 @@ pub(crate) fn read(inputs: &Inputs, path: &str, args: &Args) -> Result<(Vec<Spec
 
 /// The rows of `[[steps.NAME.specimens]]`, in which any option of a record may stand. Of rows that are `inherited` from a
 /// step of another kind, that kind's own options are passed over.
-pub(super) fn written_in_study(rows: &[Raw], args: &Args, are_inherited: bool) -> Result<Vec<Specimen>> {
+pub(super) fn written_in_study(
+    rows: &[Raw],
+    args: &Args,
+    are_inherited: bool,
+) -> Result<(Vec<Specimen>, Vec<Warning>)> {
+    let mut warnings = Vec::new();
     let of_row = |row: &Raw| {
         let entries = row.entries()?;
         let keys = key_labels(args, entries.iter().map(|entry| &entry.key))?;
@@ -148,10 +153,19 @@ pub(super) fn written_in_study(rows: &[Raw], args: &Args, are_inherited: bool) -
         }
         let mut own =
             specimen(&cells, &columns, None, |index| places.get(index).map_or(&row.place, |place| place).clone())?;
+        columns.extend(options.iter().map(|(spec, _)| Column {
+            heading: spec.name,
+            meaning: Meaning::Option(spec),
+            unit: None,
+        }));
+        let labels = columns.iter().filter(|own| matches!(own.meaning, Meaning::Label) && !are_inherited);
+        warnings.extend(labels.filter_map(|own| doubt(args, own, &columns, &[])));
         own.options.extend(options);
         Ok(own)
     };
-    rows.iter().map(of_row).collect()
+    let specimens = rows.iter().map(of_row).collect::<Result<_>>()?;
+    let once = grouped(warnings, |own| own.finding.clone()).into_iter().map(|(_, mut alike)| alike.swap_remove(0));
+    Ok((specimens, once.collect()))
 }
 
 /// Warns of a column that looks like an option but sets none, and of an option that only some rows give.

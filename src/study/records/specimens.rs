@@ -43,6 +43,15 @@ pub(crate) struct Specimens {
     keyed: BTreeMap<Vec<String>, HashMap<Vec<String>, Vec<usize>>>,
 }
 
+/// After `./` a row's file is a whole path, letter for letter.
+fn is_exact(file: &str) -> bool {
+    file.starts_with("./")
+}
+
+fn file_key(file: &str) -> String {
+    if is_exact(file) { file.into() } else { names::key(file) }
+}
+
 impl Specimens {
     /// The step's table, after any that a `track` step brings.
     pub(crate) fn load(args: &Args, inputs: &Inputs, resolver: &mut Resolver) -> Result<Self> {
@@ -71,7 +80,9 @@ impl Specimens {
                 resolver.warnings.extend(warnings);
                 all.add(table, resolver)?;
             }
-            all.add(specimen_table::written_in_study(&rows, args, setting.step.is_some())?, resolver)?;
+            let (table, warnings) = specimen_table::written_in_study(&rows, args, setting.step.is_some())?;
+            resolver.warnings.extend(warnings);
+            all.add(table, resolver)?;
         }
         Ok(all)
     }
@@ -85,14 +96,16 @@ impl Specimens {
         for specimen in table {
             let name = specimen.name();
             let Specimen { file, record, keys, place, options, labels, quantities } = specimen;
-            if let Some(glob) = Glob::new(&file).filter(|_| file.contains(['*', '?', '['])) {
+            if let Some(glob) =
+                Glob::new(&file).filter(|_| file.contains(['*', '?']) || file.contains('[') && !is_exact(&file))
+            {
                 GLOBS.check(self.globs.len() + 1).map_err(|error| error.at(&place))?;
                 self.globs.push((glob, names::key(&record), self.rows.len()));
             }
             let (headings, keys): (Vec<String>, Vec<String>) =
                 keys.into_iter().map(|(heading, label)| (heading, names::key(&label))).unzip();
             let same = if keys.is_empty() {
-                self.index.entry((names::key(&file), names::key(&record))).or_default()
+                self.index.entry((file_key(&file), names::key(&record))).or_default()
             } else {
                 self.keyed.entry(headings).or_default().entry(keys).or_default()
             };
@@ -136,7 +149,7 @@ impl Specimens {
         let keys = [String::new()]
             .into_iter()
             .chain(names::runs(parts))
-            .flat_map(|record| files.iter().map(move |file| (names::key(file), names::key(&record))));
+            .flat_map(|record| files.iter().map(move |file| (file_key(file), names::key(&record))));
         let label = |heading: &String| {
             let mut known = record.labels.iter().chain(&record.columns);
             known

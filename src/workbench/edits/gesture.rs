@@ -4,6 +4,7 @@ use crate::ingest::naming::without_extension;
 use crate::options::Spec;
 use crate::options::common::is_of_whole_file;
 use crate::results::{Record, Step};
+use crate::text::label_key;
 use crate::workbench::snapshot::{FILE, RECORD};
 use serde::{Deserialize, Serialize};
 
@@ -17,15 +18,13 @@ pub(in crate::workbench) struct RowKey {
 impl RowKey {
     /// `paths` are all of the step's. The path is spelt so that it means none of the others.
     pub(in crate::workbench) fn of_file<'a>(path: &str, mut paths: impl Iterator<Item = &'a str>) -> Self {
+        let own = label_key(path);
         let is_meant_too = |other: &str| {
-            let has_end = |name: &str| {
-                name.get(name.len().saturating_sub(path.len())..).is_some_and(|end| end.eq_ignore_ascii_case(path))
-            };
-            other != path && (has_end(other) || has_end(without_extension(other)))
+            other != path && [other, without_extension(other)].iter().any(|name| label_key(name).ends_with(&own))
         };
         let file = match path {
-            _ if path.contains(['*', '?', '[']) => glob::Pattern::escape(path),
-            _ if paths.any(is_meant_too) => format!("./{path}"),
+            _ if path.contains(['*', '?']) => glob::Pattern::escape(path),
+            _ if path.contains('[') || paths.any(is_meant_too) => format!("./{path}"),
             _ => path.into(),
         };
         Self { file, record: String::new() }
@@ -60,7 +59,8 @@ impl RowKey {
 
     /// The same for every spelling of one row.
     pub(in crate::workbench) fn plain(&self) -> Self {
-        Self { file: self.file.trim_start_matches("./").to_lowercase(), record: self.record.to_lowercase() }
+        let file = self.file.strip_prefix("./").map_or_else(|| self.file.to_lowercase(), str::to_string);
+        Self { file, record: self.record.to_lowercase() }
     }
 
     /// That of the row in which the option can stand.
