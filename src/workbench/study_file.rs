@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 /// At the limit of a study's size these take 500 MB, and at a usual size one.
 const MOST_UNDONE: usize = 500;
+const BOM: &str = "\u{feff}";
 
 pub(super) struct StudyFile {
     path: PathBuf,
@@ -68,7 +69,7 @@ impl StudyFile {
         Ok(std::mem::replace(&mut self.bytes, bytes))
     }
 
-    /// With the line ends that the file has.
+    /// With the line ends and any byte order mark that the file has.
     pub(super) fn save(&mut self, text: &str) -> Result<()> {
         if text == self.text() {
             return Ok(());
@@ -79,6 +80,7 @@ impl StudyFile {
             return Err(error.advice("Save it as UTF-8 from a text editor."));
         }
         let text = if standing.contains("\r\n") { text.replace('\n', "\r\n") } else { text.into() };
+        let text = if self.bytes.starts_with(BOM.as_bytes()) { format!("{BOM}{text}") } else { text };
         STUDY_BYTES.check(text.len())?;
         let before = self.write(text.into_bytes())?;
         self.earlier.push(before);

@@ -82,7 +82,8 @@ pub(super) fn append(holder: &mut dyn TableLike, key: &str, table: Table) {
         other => {
             let mut all = match other.into_value() {
                 Ok(Value::Array(all)) => all,
-                only => Array::from_iter(only),
+                // A comment behind it would swallow the comma.
+                only => Array::from_iter(only.map(|own| own.decorated("", ""))),
             };
             all.push_formatted(Value::from(table.into_inline_table()).decorated("\n  ", ""));
             *item = Item::Value(all.into());
@@ -159,6 +160,10 @@ impl Editor {
         keys: &[RowKey],
         mut change: impl FnMut(usize, &mut dyn TableLike),
     ) -> Result<()> {
+        // A step that is written on one line can hold no `[[…]]`.
+        if self.section(STEPS)?.get(step).is_some_and(Item::is_value) {
+            self.step(step)?.entry(SPECIMENS.spec.name).or_insert(Item::Value(Array::new().into()));
+        }
         let standing = self.rows(step)?.into_iter().map(|row| key_of(row).plain()).zip(0..);
         let (mut places, mut count) =
             (std::collections::HashMap::<_, usize>::from_iter(standing), self.rows(step)?.len());
@@ -177,5 +182,29 @@ impl Editor {
 
     pub(super) fn drop_bare_rows(&mut self, step: &str) -> Result<()> {
         self.step(step).map(|own| drop_bare(own, SPECIMENS.spec.name, &[FILE, RECORD]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_is_added_however_its_step_is_written() {
+        for text in [
+            "[steps]\nt = { kind = 'track' }\n",
+            "steps = { t = { kind = 'track', specimens = 'a.csv' } }\n",
+            "steps.t.kind = 'track'\n",
+            "[steps.t]\nspecimens = 'a.csv' # lab book\n",
+            "[steps.t]\nspecimens = [\n  'a.csv' # lab book\n]\n",
+            "[steps.t]\nspecimens = { file = 'b' } # lab book\n",
+        ] {
+            let (mut editor, key) = (Editor::new(text).unwrap(), RowKey { file: "c".into(), record: String::new() });
+            editor.in_rows("t", std::slice::from_ref(&key), |_, row| set(row, "mark.7", Some("skip".into()))).unwrap();
+            let after = editor.text();
+            let mut again = Editor::new(&after).expect(&after);
+            assert!(again.rows("t").unwrap().last().is_some_and(|row| key_of(*row) == key), "{after}");
+            assert!(["# lab book", "a.csv"].iter().all(|part| after.contains(part) == text.contains(part)), "{after}");
+        }
     }
 }
