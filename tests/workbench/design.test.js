@@ -122,3 +122,24 @@ onBench(
     assert.ok(Math.abs(b / a - 2) < 0.1, `${a} and ${b}`);
   },
 );
+
+onBench("a paste lands in the cells that were meant, or says why not", { ...FILES, ...STEP }, async (bench, page) => {
+  await bench.click("Design");
+  await paste(bench, "", "file\tdiet\tRadius mm\ns1\tlean\t2\ns2\tlean\t2\n");
+  await paste(bench, "", "file\tDiet\ns2\trich\n");
+  await paste(bench, "", "file\tdiet\ns3\tlean\ns3\trich\n");
+  assert.match(await page.locator("#notice").innerText(), /two rows that differ/);
+  await page.getByLabel("diet of s4.csv").pressSequentially("typed");
+  await paste(bench, "diet of s4.csv", "a\nb\n");
+  await paste(bench, "diet of s5.csv", "\nc\n");
+  await page.locator("h2").click();
+  await bench.settled();
+  const { records } = bench.run().steps.gel;
+  assert.deepEqual(
+    records.map((own) => own.labels.diet),
+    ["lean", "rich", undefined, "a", "b", "c"],
+  );
+  assert.doesNotMatch(bench.study, /Diet|Radius/);
+  await paste(bench, "", "file\tTip size [mm]\ns3\t4\n");
+  assert.match(await page.locator("#content").innerText(), /Tip size \[mm\].* label/);
+});

@@ -6,6 +6,7 @@ use super::gesture::{At, RowKey};
 use super::grid::{GridRow, grid};
 use super::values::{check_unit, with_unit};
 use crate::error::{Error, Result};
+use crate::grouping::grouped;
 use crate::ingest::naming::without_extension;
 use crate::ingest::vocabulary::row_key;
 use crate::ingest::{Dialect, Input, Source, split_unit};
@@ -15,6 +16,7 @@ use crate::options::{Declaration, OptionSet, Spec};
 use crate::protocol::LABELS as PHASE_LABELS;
 use crate::role::FORCE;
 use crate::text::{label_key, list as in_words, shorten};
+use crate::units::is_unit;
 use crate::workbench::labelling::{pattern, unnumbered};
 use crate::workbench::snapshot::{FILE, RECORD, texts};
 use std::collections::{HashMap, HashSet};
@@ -47,6 +49,17 @@ fn pasted_rows(text: &str) -> Result<Vec<Vec<String>>> {
     Ok(all)
 }
 
+/// The option that a heading names, with its unit, or else the label: one that is there already, in whatever letter case.
+fn column_headed<'a>(heading: &'a str, kind: &Kind, labels: &[&'a String]) -> (&'a str, &'a str) {
+    let (bare, unit) = split_unit(heading);
+    let spaced = heading.rsplit_once(' ').filter(|(_, unit)| is_unit(unit));
+    let as_option = |(name, unit): (&str, &'a str)| {
+        Some((kind.option(&label_key(name).replace(' ', "_")).filter(|spec| spec.unit().is_some())?.name, unit))
+    };
+    let as_label = || labels.iter().find(|own| label_key(own) == label_key(heading)).map_or(heading, |own| own);
+    [(bare, unit.unwrap_or_default())].into_iter().chain(spaced).find_map(as_option).unwrap_or_else(|| (as_label(), ""))
+}
+
 /// Of a table whose first row has the headings, one of which is `file` or `record`.
 fn by_name(
     rows: &[GridRow],
@@ -72,15 +85,17 @@ fn by_name(
         let error = Error::new(format!("no row is named {}, so nothing was pasted", in_words(unknown)));
         return Err(error.advice("Check the spelling, or leave those rows out."));
     }
+    let twice = grouped(named.clone(), |(name, _)| label_key(name));
+    if let Some((_, own)) = twice.iter().find(|(_, own)| own.iter().any(|(_, cells)| *cells != own[0].1)) {
+        let error = Error::new(format!("`{}` has two rows that differ, so nothing was pasted", shorten(own[0].0)));
+        return Err(error.advice("Give each file or record one row."));
+    }
+    let labels = Vec::from_iter(rows.iter().flat_map(|row| &row.records[0].labels).map(|(name, _)| name));
+    let columns = Vec::from_iter(headings.iter().map(|heading| column_headed(heading, kind, &labels)));
     let mut cells = Vec::new();
     for (name, own) in named {
-        for (heading, text) in
-            headings.iter().zip(own).enumerate().filter(|(place, _)| *place != key).map(|(_, cell)| cell)
-        {
-            let (bare, unit) = split_unit(heading);
-            let option = kind.option(&label_key(bare).replace(' ', "_")).filter(|spec| spec.unit().is_some());
-            let (column, text) = option
-                .map_or((&**heading, text.clone()), |spec| (spec.name, with_unit(text, unit.unwrap_or_default())));
+        for (_, (&(column, unit), text)) in columns.iter().zip(own).enumerate().filter(|(place, _)| *place != key) {
+            let text = with_unit(text, unit);
             let found = index[&label_key(&name.replace('\\', "/"))].iter().filter(|_| !column.is_empty());
             cells.extend(found.map(|row| (row.key.clone(), column.into(), text.clone())));
         }

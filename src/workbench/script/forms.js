@@ -74,8 +74,10 @@ document.addEventListener("paste", (event) => {
     ? undefined
     : /** @type {HTMLElement | null} */ (document.querySelector(".grid"))?.dataset.editOfPaste;
   const gesture = cell ?? grid;
-  if (!gesture || !/[\t\n]/.test(text.trim())) return;
+  if (!gesture || !/[\t\n]/.test(text.replace(/\r?\n$/, ""))) return;
   event.preventDefault();
+  // What was being typed there would be sent on leaving the cell, over what is pasted.
+  if (isControl(target)) restore(target);
   edit(gesture, [["pasted", text], ...units()], []);
 });
 
