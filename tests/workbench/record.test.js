@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { flowCurve, lines, onBench, ramp, study, value } from "./each.js";
 
 const [OWN, WHOLE] = ["#own-figure", "#whole-figure"];
@@ -234,5 +235,62 @@ onBench(
     await bench.set("Reason to leave out b", "dried");
     await bench.click("Leave it out");
     assert.deepEqual(await page.locator(".panel b").allInnerTexts(), ["a"]);
+  },
+);
+
+/** The load comes on 5 s into a clock that starts at 100 s. `row` gives the other cells from the time since then. */
+const late = (headings, row) =>
+  [`time [s],${headings}`, ...span(0, 449).map((step) => `${100 + step / 10},${row((step - 49) / 10)}`)].join("\n");
+
+for (const [kind, file] of Object.entries({
+  relaxation: late("strain [%],stress [Pa]", (time) => (time > 0 ? [5, 50 + 50 * Math.exp(-time / 4)] : [0, 0])),
+  creep: late("stress [Pa],strain [%]", (time) => (time > 0 ? [50, 5 * (1 - Math.exp(-time / 4))] : [0, 0])),
+  "time-sweep": late("G' [Pa],G'' [Pa]", (time) => [1 + 100 / (1 + Math.exp(5 - time / 3)), 10 + time / 10]),
+})) {
+  const files = { "a.csv": file, ...study(`[steps.a]; kind = "${kind}"; files = "a.csv"`) };
+  onBench(`a typed range of ${kind} takes the rows between those times on its axis`, files, async (bench, page) => {
+    await bench.click("One record");
+    const { x, line } = (await bench.picture(OWN)).frames[0].traces.find((own) => own.line);
+    const { factor } = (await bench.picture(OWN)).frames[0].x.shown;
+    const at = (wanted) => x[0] + (wanted - line[0]) / 10;
+    await page.getByLabel("Time from").fill(String((at(61) - 0.05) / factor));
+    await page.getByLabel("Time to").fill(String((at(251) + 0.05) / factor));
+    await bench.click("Use only this");
+    assert.deepEqual(lines(await bench.sameRecord("a")), span(61, 251));
+  });
+}
+
+onBench("what was typed for a record that has gone is not kept for the next", FLOWS, async (bench, page) => {
+  await bench.click("One record");
+  await bench.click("Next →");
+  await page.getByLabel("Line", { exact: true }).fill("7");
+  fs.rmSync(`${bench.folder}/b.csv`);
+  await page.getByText("b is no longer among the records").waitFor();
+  assert.equal(await page.getByLabel("Line", { exact: true }).inputValue(), "");
+});
+
+// Only some file systems tell the first two apart.
+const TWINS = ["Gel.csv", "gel.csv", "g [1].csv", "day/g [1].csv", "g 1.csv"];
+onBench(
+  "a file that is left out takes none of a like name with it",
+  {
+    ...Object.fromEntries(TWINS.map((name, index) => [name, flowCurve(1 + index / 10)])),
+    ...study('[steps]; oil = { kind = "flow-curve", files = ["*.csv", "day/*.csv"] }'),
+  },
+  async (bench, page) => {
+    const paths = () => bench.run().steps.oil.records.map((own) => own.used.file);
+    const all = paths();
+    for (const path of ["Gel.csv", "g [1].csv"]) {
+      await page.goto(`${bench.address}#view=record&step=oil&file=${encodeURIComponent(path)}`);
+      await bench.settled();
+      await bench.click("Leave out");
+      await page.getByPlaceholder("your reason").fill("torn");
+      await bench.click("Leave it out");
+    }
+    assert.deepEqual(
+      paths(),
+      all.filter((own) => !["Gel.csv", "g [1].csv"].includes(own)),
+    );
+    assert.equal(paths().length, all.length - 2);
   },
 );

@@ -182,6 +182,8 @@ pub(crate) struct FoundRecord {
     pub(crate) rows: usize,
     /// Their places in the recording, in order.
     pub(crate) places: Vec<Range<usize>>,
+    /// One row's place, and its time as `range` counts it. A kind may have put its zero elsewhere than the file does.
+    pub(crate) clock: Option<(usize, f64)>,
     /// In °C, as it was measured.
     pub(crate) temperature: Option<f64>,
     /// The same for records of the same numbers, if those could not be the same by chance.
@@ -208,6 +210,7 @@ impl FoundRecord {
             labels: Vec::new(),
             rows: 0,
             places: Vec::new(),
+            clock: None,
             temperature: None,
             fingerprint: None,
             mends: Vec::new(),

@@ -118,6 +118,7 @@ impl<'a> View<'a> {
             data.warnings.extend(self.rows_elsewhere(&excerpts));
         }
         let record = |((excerpt, data), name): (Portion, Option<String>)| {
+            let clock = data.as_ref().ok().and_then(first_time);
             let found = data.and_then(|mut data| {
                 data.warnings.splice(0..0, excerpt.warnings.iter().cloned());
                 work(excerpt, data)
@@ -127,6 +128,7 @@ impl<'a> View<'a> {
                 name: found.name.or(name),
                 labels: [excerpt.first().labels(), found.labels.clone()].concat(),
                 temperature: excerpt.first().held_temperature(),
+                clock,
                 ..found
             }
         };
@@ -141,6 +143,12 @@ impl<'a> View<'a> {
         stretches.for_each(|stretch| is_taken[stretch.rows.clone()].fill(true));
         Some(Warning { is_note: true, ..left_out(self.elsewhere, self.part.lines(), &is_taken)? })
     }
+}
+
+/// The place and the time of the first row that has one.
+fn first_time(data: &Observed) -> Option<(usize, f64)> {
+    let times = &data.channels.iter().find(|own| own.name == crate::role::TIME.name)?.numbers;
+    data.places.iter().zip(times).find(|(_, time)| time.is_finite()).map(|(place, time)| (*place as usize, *time))
 }
 
 /// The note that only one of several cycles is used.

@@ -68,7 +68,13 @@ pub(crate) fn read_alone(
     let labels = pending.as_ref().map_or(&before.labels, |own| &own.record.labels);
     let test = test.map(|((recording, index), places)| {
         let has_own_lines = before.pixel.is_none() && recording.label.is_none() && prepared.has_own_lines();
-        whole_test(&args, (&recording, index), places, labels, (&options, has_own_lines))
+        whole_test(
+            &args,
+            (&recording, index),
+            (places, pending.as_ref().and_then(|own| own.clock)),
+            labels,
+            (&options, has_own_lines),
+        )
     });
     Ok((pending, test))
 }

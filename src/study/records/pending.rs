@@ -20,6 +20,8 @@ pub(crate) struct PendingRecord {
     pub(crate) recording: Option<(Arc<Recording>, usize)>,
     /// The places in it that it rests on.
     pub(crate) places: Vec<Range<usize>>,
+    /// One of them, and its time as `range` counts it.
+    pub(crate) clock: Option<(usize, f64)>,
     /// By filter, how many rows of its file matched. `None` for one that names no column there.
     pub(crate) matched: Arc<[Option<usize>]>,
     pub(crate) warnings: Vec<Warning>,
@@ -43,6 +45,7 @@ impl PendingRecord {
             rows: Vec::new(),
             recording: None,
             places: Vec::new(),
+            clock: None,
             matched: Arc::default(),
             fingerprints: Vec::new(),
             is_copy: false,

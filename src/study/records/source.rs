@@ -181,7 +181,7 @@ impl Source {
         let pending = |(index, found): (usize, FoundRecord)| {
             let offer = own_offer.as_ref().or(offer).filter(|_| found.work.is_ok());
             let used = offer.map(|offer| used(&self.file.path, offer, &found));
-            let FoundRecord { name, work, mut labels, places, fingerprint, mends, sample, .. } = found;
+            let FoundRecord { name, work, mut labels, places, clock, fingerprint, mends, sample, .. } = found;
             let in_file = sha256.as_ref().map(|hash| format!("{hash} {table:?} {label:?} {name:?}"));
             labels.retain(|(name, _)| record.labels.iter().all(|(own, _)| label_key(own) != label_key(name)));
             let digest = scope.context.workspace.key(|| Digest::of((record.digest, index)));
@@ -190,6 +190,7 @@ impl Source {
                 warnings: warnings.clone(),
                 recording: offer.map(|offer| (offer.recording.clone(), offer.index)),
                 places,
+                clock,
                 mends,
                 sample,
                 matched: self.file.matched.clone(),

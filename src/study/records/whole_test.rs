@@ -87,11 +87,12 @@ fn within_reach(overview: &Overview, is_track: bool) -> Vec<bool> {
     within
 }
 
-/// `places` are those that the record rests on. Unless the test `has_own_lines`, only the record's own table is taken.
+/// `places` are those that the record rests on, and `clock` is one with its time as `range` counts it.
+/// Unless the test `has_own_lines`, only the record's own table is taken.
 pub(super) fn whole_test(
     args: &Args,
     (recording, index): (&Recording, usize),
-    places: &[Range<usize>],
+    (places, clock): (&[Range<usize>], Option<(usize, f64)>),
     labels: &[(String, String)],
     (options, has_own_lines): (&Arc<ReadingOptions>, bool),
 ) -> WholeTest {
@@ -118,6 +119,10 @@ pub(super) fn whole_test(
     };
     let roles = args.kind.roles().iter().filter(|role| role.unit.is_some() && !is_track);
     let mut rangeable = Vec::from_iter(roles.filter_map(|role| channel(recording, *role)));
+    if let Some((times, (place, time))) = rangeable.iter_mut().find(|own| own.name == role::TIME.name).zip(clock) {
+        let shift = times.numbers.get(place).map(|own| time - own).filter(|own| own.is_finite()).unwrap_or(0.0);
+        times.numbers.iter_mut().for_each(|own| *own += shift);
+    }
     let is_one_table = !has_own_lines || overview.phases.is_empty() || overview.channels.is_empty();
     if is_one_table {
         overview = overview.of_rows(own.clone());

@@ -3,6 +3,7 @@
 //! A drag only types into a form and sends it, so whatever the mouse does can be typed too.
 
 use super::context::{OfStep, edit, spoken};
+use crate::ingest::parse_number;
 use crate::options::Args;
 use crate::options::common::{FIX, RANGE};
 use crate::outcome::Outcome;
@@ -106,7 +107,7 @@ impl Shown<'_> {
             record: self.record,
             outcome,
             test: self.test,
-            zoom: ["from", "to"].map(|key| place.number(key)),
+            zoom: ["from", "to"].map(|key| parse_number(place.get(key), None)),
         };
         let mut figures = Vec::from_iter(&outcome.figures);
         figures.sort_by_key(|own| (own.name != place.get("figure"), own.is_plane && !step.kind.fits()));
@@ -153,6 +154,7 @@ impl Shown<'_> {
                     " to " (number("range-to", "to", &format!("{what} to"), typed[1])) " " (unit)
                     @if range.is_some() { button { "Use only this" } }
                     (self.zoom_buttons(["from", "to"]))
+                    @if in_file.is_some() && limits[0].is_finite() { small { "The axis's zero is found anew from these rows, so it may have moved." } }
                 }
                 @if has_lines { form.bar data-edit=(edit(&Gesture::Mark(self.marks_at.clone()))) {
                     "Lines " (number("picked-first", "first", "Line", None)) " to " (number("picked-last", "last", "Up to line", None)) (self.line_buttons())

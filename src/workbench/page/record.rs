@@ -227,11 +227,15 @@ pub(super) fn record(context: OfStep, step: &Step) -> Markup {
     // The step's own warnings have no other place while it has no panels. Rows that were left out unasked are always told of.
     let of_step = if is_only { &step.warnings[..] } else { &[] };
     let is_folded = |own: &Warning| own.is_note && !(own.left_out.is_some() && own.code != Code::RowsDropped);
+    let asked = context.place.get("record");
+    let has_gone = !asked.is_empty() && asked != stored.name && *stored.path != *context.place.get("file");
     let is_outdated = !is_fresh && alone.is_none();
     html! {
         div.heading { h3 { (stored.name) " " small { (origin) } (simulated(step.simulated)) } (shown.pager(index)) }
         @if let Some(error) = &step.error { (context.failure(error, None, 0)) }
-        div.split.stale[is_outdated] {
+        @if has_gone { p.trouble { (asked) " is no longer among the records, so another is shown." } }
+        // With its name on it, nothing that was typed for one record is kept for another.
+        div.split.stale[is_outdated] role="group" aria-label={ "Record " (stored.name) } {
             div {
                 @if let Err(error) = &record.outcome { (context.failure(error, Some(stored), step.records.iter().filter(|own| own.outcome.is_err()).count())) }
                 @for figure in [shown.own_figure(), shown.whole_figure()].into_iter().flatten() { (figure) }
