@@ -126,7 +126,7 @@ onBench(
 onBench("a paste lands in the cells that were meant, or says why not", { ...FILES, ...STEP }, async (bench, page) => {
   await bench.click("Design");
   await paste(bench, "", "file\tdiet\tRadius mm\ns1\tlean\t2\ns2\tlean\t2\n");
-  await paste(bench, "", "file\tDiet\ns2\trich\n");
+  await paste(bench, "", "My gels\n\nfile;Diet\ns2;rich\n");
   await paste(bench, "", "file\tdiet\ns3\tlean\ns3\trich\n");
   assert.match(await page.locator("#notice").innerText(), /two rows that differ/);
   await page.getByLabel("diet of s4.csv").pressSequentially("typed");

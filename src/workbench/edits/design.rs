@@ -37,9 +37,9 @@ fn is_free(kind: &Declaration, name: &str) -> bool {
 /// A row, a column, and the text for that cell.
 type Cell = (RowKey, String, String);
 
-/// As a spreadsheet puts them on the clipboard.
-fn pasted_rows(text: &str) -> Result<Vec<Vec<String>>> {
-    let dialect = Dialect { separator: Some('\t'), ..Dialect::default() };
+/// With no `separator`, it is found as in a file.
+fn pasted_rows(text: &str, separator: Option<char>) -> Result<Vec<Vec<String>>> {
+    let dialect = Dialect { separator, ..Dialect::default() };
     let mut all = Vec::new();
     for row in Source::new("what was pasted", text.into()).text_rows(&dialect)? {
         // An empty line is a row too, or those below would slip.
@@ -123,15 +123,20 @@ impl Change<'_> {
     ) -> Result<()> {
         let (kind, unready) = (self.typed(step)?.kind, || Error::new("the files have not been read yet"));
         let rows = grid(self.moment.step(step).ok_or_else(unready)?, is_by_table);
-        let block = match self.fields.all("pasted").next() {
-            Some(text) => pasted_rows(text)?,
+        let pasted = self.fields.all("pasted").next();
+        // A table may have been copied from a text file, and with a title above it.
+        let table =
+            pasted.and_then(|text| pasted_rows(text, text.contains('\t').then_some('\t')).ok()).unwrap_or_default();
+        let key_in = |cells: &[String]| cells.iter().position(|own| row_key(own).is_some());
+        let header = table.iter().enumerate().find_map(|(line, cells)| Some((line, key_in(cells)?)));
+        if let Some((line, key)) = header.filter(|(line, _)| line + 1 < table.len() && table[*line].len() > 1) {
+            let cells = by_name(&rows, (key, &table[line]), &table[line + 1..], kind)?;
+            return self.put_cells(step, cells);
+        }
+        let block = match pasted {
+            Some(text) => pasted_rows(text, Some('\t'))?,
             None => vec![vec![self.fields.get("value").into()]],
         };
-        let is_key =
-            |headings: &Vec<String>| headings.iter().position(|own| row_key(own).is_some()).filter(|_| block.len() > 1);
-        if let Some(key) = block.first().and_then(is_key) {
-            return by_name(&rows, (key, &block[0]), &block[1..], kind).and_then(|cells| self.put_cells(step, cells));
-        }
         let (rows, columns) = (
             Vec::from_iter(rows.iter().skip_while(|row| row.key.plain() != first.plain())),
             Vec::from_iter(columns.iter().skip_while(|own| *own != column)),
