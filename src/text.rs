@@ -58,6 +58,9 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 
 /// Labels that differ only in letter case, outer spaces or Unicode's form are one label.
 pub(crate) fn label_key(label: &str) -> String {
+    if label.is_ascii() {
+        return label.trim().to_ascii_lowercase();
+    }
     label.trim().nfkc().flat_map(char::to_lowercase).collect()
 }
 

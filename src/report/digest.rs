@@ -104,14 +104,15 @@ pub(super) fn worst_of(mut records: Outcomes, most: usize) -> Outcomes {
 
 /// Says which records [`worst_first`] chose, if it had to.
 pub(super) fn selection(step: &Step, most: usize) -> Option<String> {
-    selection_of(&Vec::from_iter(step.outcomes()), most)
+    selection_of(&Vec::from_iter(step.outcomes()), most, "The")
 }
 
-pub(super) fn selection_of(records: &[(&Record, &Outcome)], most: usize) -> Option<String> {
+/// `lead` stands before the number of the worst fits.
+pub(super) fn selection_of(records: &[(&Record, &Outcome)], most: usize, lead: &str) -> Option<String> {
     let (count, is_fit) = (records.len(), records.iter().any(|(_, outcome)| misfit(outcome).is_some()));
     (count > most).then(|| {
         if is_fit {
-            format!("The {most} worst fits of {count} records")
+            format!("{lead} {most} worst fits of {count} records")
         } else {
             format!("{most} of {count} records, evenly chosen")
         }

@@ -10,7 +10,7 @@ use crate::outcome::{Code, Warning};
 use crate::protocol::Phase;
 use crate::recording::{Observed, left_out};
 use crate::remedy::Remedy;
-use crate::role::Role;
+use crate::role::{Role, TIME};
 use crate::text::{counted, list};
 use std::collections::HashMap;
 
@@ -147,7 +147,7 @@ impl<'a> View<'a> {
 
 /// The place and the time of the first row that has one.
 fn first_time(data: &Observed) -> Option<(usize, f64)> {
-    let times = &data.channels.iter().find(|own| own.name == crate::role::TIME.name)?.numbers;
+    let times = data.has(TIME).then(|| &data[TIME])?;
     data.places.iter().zip(times).find(|(_, time)| time.is_finite()).map(|(place, time)| (*place as usize, *time))
 }
 

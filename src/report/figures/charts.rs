@@ -99,7 +99,7 @@ fn overlays<'a>(step: &'a Step) -> (Vec<Vec<Holder<'a>>>, String) {
     if records.len() > MOST_DRAWN || records.iter().any(|(record, _)| !record.swept.is_empty()) {
         let kept =
             if records.len() < step.outcomes().count() { ", which are those that have kept their curves" } else { "" };
-        let caption = digest::selection_of(&records, COLOURS.len()).map(|own| own + kept).unwrap_or_default();
+        let caption = digest::selection_of(&records, COLOURS.len(), "The").map(|own| own + kept).unwrap_or_default();
         return (vec![in_turn(digest::worst_of(records, COLOURS.len()))], caption);
     }
     let even = records.len().div_ceil(records.len().div_ceil(COLOURS.len()).max(1)).max(1);
@@ -131,8 +131,8 @@ pub(super) fn of_step(step: &Step) -> Vec<Plot> {
     let mut plots = Vec::new();
     for figure in described(batches.iter().flatten().map(|holder| holder.outcome)) {
         if figure.separate && apart.len() > 1 {
-            let caption = digest::selection_of(&digest::with_curves(step), MOST_SEPARATE).unwrap_or_default();
-            let caption = caption.replacen("The ", "One of the ", 1);
+            let caption =
+                digest::selection_of(&digest::with_curves(step), MOST_SEPARATE, "One of the").unwrap_or_default();
             let each = apart.iter().filter_map(|holder| of_one(step, figure, holder));
             plots.extend(each.map(|plot| Plot { caption: caption.clone(), ..plot }));
             continue;

@@ -124,19 +124,19 @@ impl Change<'_> {
         let (kind, unready) = (self.typed(step)?.kind, || Error::new("the files have not been read yet"));
         let rows = grid(self.moment.step(step).ok_or_else(unready)?, is_by_table);
         let pasted = self.fields.all("pasted").next();
+        let block = match pasted {
+            Some(text) => pasted_rows(text, Some('\t'))?,
+            None => vec![vec![self.fields.get("value").into()]],
+        };
         // A table may have been copied from a text file, and with a title above it.
-        let table =
-            pasted.and_then(|text| pasted_rows(text, text.contains('\t').then_some('\t')).ok()).unwrap_or_default();
+        let of_text_file = pasted.filter(|text| !text.contains('\t')).and_then(|text| pasted_rows(text, None).ok());
+        let table = of_text_file.as_ref().unwrap_or(&block);
         let key_in = |cells: &[String]| cells.iter().position(|own| row_key(own).is_some());
         let header = table.iter().enumerate().find_map(|(line, cells)| Some((line, key_in(cells)?)));
         if let Some((line, key)) = header.filter(|(line, _)| line + 1 < table.len() && table[*line].len() > 1) {
             let cells = by_name(&rows, (key, &table[line]), &table[line + 1..], kind)?;
             return self.put_cells(step, cells);
         }
-        let block = match pasted {
-            Some(text) => pasted_rows(text, Some('\t'))?,
-            None => vec![vec![self.fields.get("value").into()]],
-        };
         let (rows, columns) = (
             Vec::from_iter(rows.iter().skip_while(|row| row.key.plain() != first.plain())),
             Vec::from_iter(columns.iter().skip_while(|own| *own != column)),

@@ -24,6 +24,14 @@ pub(super) fn set(table: &mut dyn TableLike, key: &str, value: Option<Value>) {
     }
 }
 
+/// What stands under a key of that form.
+pub(super) fn get<'a>(table: &'a dyn TableLike, key: &str) -> Option<&'a Item> {
+    match key.split_once('.') {
+        Some((option, entry)) => table.get(option)?.get(entry),
+        None => table.get(key),
+    }
+}
+
 pub(super) fn set_plain(table: &mut dyn TableLike, key: &str, value: Option<Value>) {
     match (table.get_mut(key), value) {
         (Some(Item::Value(standing)), Some(mut value)) => {

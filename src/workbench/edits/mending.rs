@@ -1,7 +1,7 @@
 //! The gestures that mend a record: its marks, its range, its columns, and the remedies of its warnings.
 
 use super::change::Change;
-use super::editor::{key_of, list, set};
+use super::editor::{get, key_of, list, set};
 use super::gesture::{At, RowKey, Side};
 use super::marks::{KEEP, SKIP, mark};
 use super::values::{column_with_unit, with_unit};
@@ -15,7 +15,7 @@ use crate::text::counted;
 use crate::units::display::significant;
 use crate::workbench::place::{Place, View};
 use std::ops::RangeInclusive;
-use toml_edit::{Item, TableLike};
+use toml_edit::TableLike;
 
 impl Change<'_> {
     fn line(&self, name: &str) -> Result<u32> {
@@ -144,19 +144,10 @@ impl Change<'_> {
     pub(super) fn for_all(&mut self, step: &str, row: &RowKey, keys: &[String]) -> Result<()> {
         let mut rows = self.editor.rows(step)?;
         let own = rows.iter().find(|own| key_of(**own).plain() == row.plain());
-        let value = |key: &String| {
-            let item = match key.split_once('.') {
-                Some((option, entry)) => own?.get(option)?.get(entry),
-                None => own?.get(key),
-            };
-            Some((key.clone(), Some(Item::into_value(item?.clone()).ok()?)))
-        };
+        let value = |key: &String| Some((key.clone(), Some(get(&**own?, key)?.clone().into_value().ok()?)));
         let values = Vec::from_iter(keys.iter().filter_map(value));
-        let has_one = |own: &dyn TableLike, key: &String| match key.split_once('.') {
-            Some((option, entry)) => own.get(option).is_some_and(|own| own.get(entry).is_some()),
-            None => own.contains_key(key),
-        };
-        let others = rows.iter().filter(|own| keys.iter().any(|key| has_one(**own, key))).count().saturating_sub(1);
+        let others =
+            rows.iter().filter(|own| keys.iter().any(|key| get(&***own, key).is_some())).count().saturating_sub(1);
         self.remark = (others > 0).then(|| {
             format!(
                 "This has replaced what was set by hand for {}. Undo brings that back.",

@@ -64,8 +64,9 @@ impl OfStep<'_> {
         let Some(entry) = &change.entry else {
             let spare = if spec.required && matches!(spec.form, Form::Names) { SPARE } else { 1 };
             // Such as a formula, which is made of them.
-            let columns = Some(self.of_file(path, |own| &own.columns))
-                .filter(|own| matches!(spec.form, Form::Text) && hints.texts.is_empty() && !own.is_empty());
+            let columns = (matches!(spec.form, Form::Text) && hints.texts.is_empty())
+                .then(|| self.of_file(path, |own| &own.columns))
+                .filter(|own| !own.is_empty());
             let help = columns
                 .map_or(spec.help.into(), |own| format!("{}. The columns are `{}`", spec.help, own.join("`, `")));
             return labelled(&spoken(spec.name), fields((spec, &spoken(spec.name)), None, &hints, ("", spare)), &help);
