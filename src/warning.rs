@@ -117,6 +117,13 @@ impl Warning {
         Self::new(Code::Specimens, finding, advice).remedy(remedy).on(REPEATS)
     }
 
+    /// For groups that are not `paired`.
+    pub(crate) fn of_same_labels() -> Self {
+        let finding = "the groups have the same labels for their specimens, which are taken as different specimens";
+        let advice = "If each was measured in every group, set `paired`.";
+        Self::new(Code::Specimens, finding, advice).remedy(Remedy::set("paired", true))
+    }
+
     pub(crate) fn of_many_groups(count: usize) -> Self {
         let finding = format!("{count} groups are too many to compare every pair");
         Self {

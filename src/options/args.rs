@@ -1,6 +1,6 @@
 //! How a kind reads its options.
 
-use super::common::{ARTEFACTS, JOINT, PAIRED, SPECIMEN_VALUE};
+use super::common::{ARTEFACTS, JOINT, PAIRED, SPECIMEN_BY, SPECIMEN_VALUE};
 use super::raw::Raw;
 use super::settings::{Content, Level, Link, Settings};
 use super::{BEST, Declaration, Domain, Form, Opt, Spec};
@@ -102,6 +102,11 @@ impl<'a> Args<'a> {
     /// Whether the step's records share one fit, per group if there are groups.
     pub(crate) fn is_joint(&self) -> bool {
         self.of_any_kind(JOINT.spec.name) == Some(true)
+    }
+
+    /// Whether `specimen_by` names a label, and does not just say that each record is its own.
+    pub(crate) fn names_specimens(&self) -> bool {
+        self.of_any_kind::<String>(SPECIMEN_BY.spec.name).is_some_and(|label| label != "record")
     }
 
     pub(crate) fn is_paired(&self) -> bool {

@@ -48,12 +48,10 @@ pub(super) fn of_mean_curves(step: &Step, scatter: Scatter, curves: &[(&str, &Se
 fn test(step: &Step) -> &'static str {
     match step.kind.reads {
         _ if step.analysed.is_some() => "two-sided t tests within the model",
-        Some(reading) if !reading.replicates && step.text(crate::options::common::SPECIMEN_BY.spec.name).is_some() => {
-            match step.args().is_paired() {
-                true => "the log-rank scores of each specimen",
-                false => "the jackknife of Cox's hazard ratio over specimens",
-            }
-        }
+        Some(reading) if !reading.replicates && step.args().names_specimens() => match step.args().is_paired() {
+            true => "the log-rank scores of each specimen",
+            false => "the jackknife of Cox's hazard ratio over specimens",
+        },
         Some(reading) if !reading.replicates => "the log-rank test",
         None => "the draws of the predictions",
         _ if step.args().is_paired() && !step.is_across() => "the paired two-sided t test",

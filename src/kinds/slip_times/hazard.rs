@@ -40,11 +40,8 @@ pub(super) fn specimens(view: &View, data: &Observed) -> Option<Series> {
 /// Whether a specimen has several of the record's trials, as it has all if `specimen_by` is a label of the whole record.
 pub(super) fn has_repeats(outcome: &Outcome, args: &Args) -> bool {
     let count = |own: &Series| HashSet::<u64>::from_iter(own.numbers_of(SPECIMENS).into_iter().map(f64::to_bits)).len();
-    is_nested(args) && outcome.series(SPECIMENS).map_or(1, count) < outcome.series("trials").map_or(0, |own| own.rows)
-}
-
-fn is_nested(args: &Args) -> bool {
-    args.optional(&SPECIMEN_BY).is_some_and(|label| label != "record")
+    args.names_specimens()
+        && outcome.series(SPECIMENS).map_or(1, count) < outcome.series("trials").map_or(0, |own| own.rows)
 }
 
 /// A side's trials, each with its specimen.
@@ -121,15 +118,14 @@ fn within_specimens(sides: &[Vec<(Trial, u64)>; 2], groups: &[Vec<Trial>; 2], ra
 }
 
 pub(super) fn contrast(sides: &[Side; 2], args: &Args) -> Outcome {
-    let (mut sides, mut outcome, is_nested) = (sides.each_ref().map(trials), Outcome::default(), is_nested(args));
+    let (mut sides, mut outcome, is_nested) =
+        (sides.each_ref().map(trials), Outcome::default(), args.names_specimens());
     let [first, second] = sides.each_ref().map(|side| HashSet::<u64>::from_iter(side.iter().map(|(_, own)| *own)));
     let (shared, is_paired) = (&first & &second, is_nested && args.is_paired());
     if is_paired {
         sides.iter_mut().for_each(|side| side.retain(|(_, specimen)| shared.contains(specimen)));
-    } else if is_nested && shared.len() > 1 {
-        let finding = "the groups have the same labels for their specimens, which are taken as different specimens";
-        let warning = Warning::new(Code::Specimens, finding, "If each was tried in both groups, set `paired`.");
-        outcome.warnings.push(warning.remedy(Remedy::set(PAIRED.spec.name, true)));
+    } else if is_nested && shared.len() > 1 && args.is_default(&PAIRED) {
+        outcome.warnings.push(Warning::of_same_labels());
     }
     let groups = sides.each_ref().map(|side| side.iter().map(|(trial, _)| *trial).collect::<Vec<Trial>>());
     let (likelihood, ratio) = (Likelihood::new(&groups), outcome.set(&HAZARD_RATIO, f64::NAN));

@@ -139,14 +139,8 @@ fn check_pairing(args: &Args, step: &Step) -> Option<Warning> {
     };
     let first = labels(groups.first().filter(|_| groups.len() > 1)?);
     if !args.is_paired() {
-        let (finding, advice) = (
-            "the groups have the same labels for their specimens, which are taken as different specimens",
-            "If each was measured in every group, set `paired`.",
-        );
-        return (first.len() > 1 && groups.iter().all(|group| labels(group) == first)).then(|| Warning {
-            is_note: true,
-            ..Warning::new(Code::Specimens, finding, advice).remedy(Remedy::set("paired", true))
-        });
+        let are_alike = first.len() > 1 && groups.iter().all(|group| labels(group) == first);
+        return are_alike.then(|| Warning { is_note: true, ..Warning::of_same_labels() });
     }
     let specimens = grouped(groups.iter().flat_map(|(_, own)| own), |specimen| label_key(specimen.specimen()));
     let unmatched: Vec<&str> =

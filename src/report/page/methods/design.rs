@@ -65,7 +65,7 @@ fn test(step: &Step) -> Option<String> {
         if step.is_joint() { "jackknife pseudo-values" } else { "values" },
     );
     let how = match step.kind.reads {
-        Some(reading) if !reading.replicates && step.text(SPECIMEN_BY.spec.name).is_some() => {
+        Some(reading) if !reading.replicates && step.args().names_specimens() => {
             let test = match step.args().is_paired() {
                 true => "Student's t on the summed scores of each specimen that is in both groups (Lin & Wei 1989)",
                 false => "the jackknife over specimens",
