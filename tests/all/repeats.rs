@@ -105,6 +105,10 @@ fn frogs_that_were_tried_on_both_surfaces_are_compared_with_themselves() {
     let unsaid = lab.step(line);
     assert!(is_withheld(&unsaid, "log_rank_p") && warns(first_contrast(&unsaid), "specimens"));
     assert!(lab.run(&format!("{line} --out out")).err.contains("set `paired`"));
+    lab.study("[steps.s]\nkind = \"slip-times\"\nfiles = \"slips.csv\"\nspecimen_by = \"frog\"\npaired = false");
+    assert!(!warns(first_contrast(&lab.steps()["s"]), "specimens"));
+    lab.run("slip-times slips.csv --specimen-by record --out each");
+    assert!(lab.read("each/report.html").contains("and the log-rank test"));
     let paired = lab.step(&format!("{line} --paired"));
     // From a separate working of the scores in NumPy.
     for (field, expected) in [("value", 0.176_109), ("p", 0.015_262), ("low", 0.049_536), ("high", 0.633_813)] {
@@ -173,4 +177,16 @@ fn the_tenth_animal_of_a_clutch_is_not_the_first_but_a_dose_is_one_however_it_is
     assert_eq!(step["groups"].as_array().unwrap().len(), 1);
     assert_eq!(step["specimens"], 22);
     near(value(&step["groups"][0], "mass"), 11.5e-3, 1e-12);
+}
+
+#[test]
+fn a_row_after_dot_slash_is_a_glob_unless_a_file_has_that_very_name() {
+    let lab = Lab::new();
+    for (name, seed) in [("gel1", 1), ("gel2", 2), ("gel3", 3), ("gel[3]", 4)] {
+        lab.table(&format!("{name}.csv"), "shear rate (1/s),viscosity (Pa s)", saliva(0.01, seed));
+    }
+    let rows =
+        r#"specimens = [{ file = "./gel[12].csv", exclude = "torn" }, { file = "./gel[3].csv", exclude = "dry" }]"#;
+    let steps = lab.study(&format!("[steps.s]\nkind = \"flow-curve\"\nfiles = \"gel*.csv\"\n{rows}")).steps();
+    assert_eq!(Vec::from_iter(records(&steps["s"]).iter().map(|own| &own["name"])), ["gel3"]);
 }

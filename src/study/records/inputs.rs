@@ -67,6 +67,11 @@ impl<'a> Inputs<'a> {
         Ok(parsed)
     }
 
+    /// Whether there is an input of just this name, though it may look like a glob.
+    pub(super) fn has_very_name(&self, name: &str) -> bool {
+        self.provider.expand(name).is_ok_and(|found| found == [name])
+    }
+
     pub(super) fn text_rows(&self, name: &str, dialect: &Dialect) -> Result<Vec<TextRow>> {
         let input = self.provider.open(name)?;
         self.hashes().insert(name.into(), input.sha256());

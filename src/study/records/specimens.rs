@@ -78,11 +78,11 @@ impl Specimens {
                 let (table, warnings) = specimen_table::read(inputs, &path, args)?;
                 all.paths.push(path);
                 resolver.warnings.extend(warnings);
-                all.add(table, resolver)?;
+                all.add(table, inputs, resolver)?;
             }
             let (table, warnings) = specimen_table::written_in_study(&rows, args, setting.step.is_some())?;
             resolver.warnings.extend(warnings);
-            all.add(table, resolver)?;
+            all.add(table, inputs, resolver)?;
         }
         Ok(all)
     }
@@ -91,14 +91,13 @@ impl Specimens {
         self.paths.is_empty() && self.rows.is_empty()
     }
 
-    fn add(&mut self, table: Vec<Specimen>, resolver: &mut Resolver) -> Result<()> {
+    fn add(&mut self, table: Vec<Specimen>, inputs: &Inputs, resolver: &mut Resolver) -> Result<()> {
         let (first, drawing) = (self.rows.len(), resolver.drawing.clone());
         for specimen in table {
             let name = specimen.name();
             let Specimen { file, record, keys, place, options, labels, quantities } = specimen;
-            if let Some(glob) =
-                Glob::new(&file).filter(|_| file.contains(['*', '?']) || file.contains('[') && !is_exact(&file))
-            {
+            let is_glob = file.contains(['*', '?', '[']) && !(is_exact(&file) && inputs.has_very_name(&file));
+            if let Some(glob) = Glob::new(&file).filter(|_| is_glob) {
                 GLOBS.check(self.globs.len() + 1).map_err(|error| error.at(&place))?;
                 self.globs.push((glob, names::key(&record), self.rows.len()));
             }
