@@ -3,6 +3,9 @@
 //! Each step minimises |J δ + r|² + λ |D δ|² by QR, never forming JᵀJ. λ follows the ratio of actual to predicted gain
 //! (Nielsen's rule). A parameter that a step would take through a wall is held at that wall while the rest are solved
 //! again.
+//!
+//! In a narrow valley that bends, as that of a law with a term too many does, any long step climbs the valley's side. A search
+//! that is slow to end therefore brings each step back to the floor before judging it, and so needs a twentieth of the steps.
 
 use super::Problem;
 use super::effort::{Effort, Scaling};
@@ -17,6 +20,8 @@ const DAMPING: (f64, f64) = (1e-22, 1e30);
 const LONGEST_LOG_STEP: f64 = 2.5;
 /// This many steps in a row without a gain worth having end the search, as on a flat ridge.
 const MOST_STALLS: usize = 3;
+/// An ordinary search has ended within this many steps.
+const USUAL_STEPS: usize = 20;
 
 #[derive(Clone)]
 pub(super) struct Minimum {
@@ -41,6 +46,7 @@ struct LevenbergMarquardt<'a> {
     scales: Vec<f64>,
     damping: f64,
     stalls: usize,
+    steps: usize,
 }
 
 pub(super) fn minimise(problem: &Problem, space: &Space, start: &[f64], effort: &Effort) -> Minimum {
@@ -54,6 +60,7 @@ pub(super) fn minimise(problem: &Problem, space: &Space, start: &[f64], effort: 
         evaluation: Evaluation::new(problem, space),
         damping: effort.damping,
         stalls: 0,
+        steps: 0,
     };
     let executor = Executor::new(Objective { problem, space }, solver)
         .configure(|state| state.param(start.to_vec()).max_iters(effort.iterations));
@@ -114,6 +121,8 @@ impl LevenbergMarquardt<'_> {
         point: &[f64],
         cost: f64,
     ) -> Option<(Vec<f64>, f64)> {
+        /// A step that gains this share of what was predicted has not left the valley's floor.
+        const GOOD_SHARE: f64 = 0.75;
         let count = self.moving.len();
         let reduced = self.evaluation.reduced(self.space, &self.moving);
         let target = reduced.view((0, count), (count, 1));
@@ -125,22 +134,18 @@ impl LevenbergMarquardt<'_> {
         self.rescale(&reduced, point);
         if is_last {
             // The gain is too small to measure, but the step is still worth several digits.
-            let trial = self.moved(point, &self.bounded_step(&reduced, point));
+            let trial = self.moved(point, &self.bounded_step(&reduced, point, self.damping));
             let reached = self.cost(objective, &trial);
             self.stalls = MOST_STALLS;
             return (reached <= cost + tolerance).then_some((trial, reached));
         }
         let (mut growth, mut refused) = (2.0, false);
         while self.damping < DAMPING.1 {
-            let step = self.bounded_step(&reduced, point);
+            let step = self.bounded_step(&reduced, point, self.damping);
             let change = |row: usize| (row..count).map(|column| reduced[(row, column)] * step[column]).sum::<f64>();
             let predicted: f64 =
                 (0..count).map(change).zip(&target).map(|(change, target)| -change * (2.0 * target + change)).sum();
-            let too_long = self
-                .moving
-                .iter()
-                .zip(&step)
-                .any(|(&free, step)| self.space.axes[free].log && step.abs() > LONGEST_LOG_STEP);
+            let too_long = self.is_too_long(&step);
             if !too_long && predicted.abs() <= tolerance {
                 if refused || self.damping <= DAMPING.0 {
                     return None;
@@ -151,8 +156,9 @@ impl LevenbergMarquardt<'_> {
             }
             if !too_long && predicted > 0.0 {
                 let trial = self.moved(point, &step);
-                let reached = self.cost(objective, &trial);
+                let (trial, reached) = self.settled(objective, trial, cost - GOOD_SHARE * predicted);
                 if reached < cost {
+                    self.steps += 1;
                     let ratio = (cost - reached) / predicted;
                     self.damping = (self.damping * (1.0 - (2.0 * ratio - 1.0).powi(3)).max(0.2)).max(DAMPING.0);
                     self.stalls = if cost - reached <= tolerance { self.stalls + 1 } else { 0 };
@@ -162,6 +168,42 @@ impl LevenbergMarquardt<'_> {
             (self.damping, growth, refused) = (self.damping * growth, 2.0 * growth, true);
         }
         None
+    }
+
+    /// The trial point with its cost. Late in a search it is moved down the valley's side while that cost is above `expected`.
+    fn settled(
+        &mut self,
+        objective: &argmin::core::Problem<Objective>,
+        mut trial: Vec<f64>,
+        expected: f64,
+    ) -> (Vec<f64>, f64) {
+        const MOST_MOVES: usize = 3;
+        /// With this much more damping a step goes across the valley, and hardly along it.
+        const ACROSS: f64 = 1e3;
+        let mut reached = self.cost(objective, &trial);
+        for _ in 0..MOST_MOVES {
+            if self.steps < USUAL_STEPS || reached <= expected || reached.is_infinite() {
+                break;
+            }
+            let reduced = self.evaluation.reduced(self.space, &self.moving);
+            let step = self.bounded_step(&reduced, &trial, ACROSS * self.damping);
+            if self.is_too_long(&step) {
+                break;
+            }
+            let lower = self.moved(&trial, &step);
+            let cost = self.cost(objective, &lower);
+            if cost >= reached {
+                // The next step starts from the last point that was evaluated.
+                self.cost(objective, &trial);
+                break;
+            }
+            (trial, reached) = (lower, cost);
+        }
+        (trial, reached)
+    }
+
+    fn is_too_long(&self, step: &DVector<f64>) -> bool {
+        self.moving.iter().zip(step).any(|(&free, step)| self.space.axes[free].log && step.abs() > LONGEST_LOG_STEP)
     }
 
     fn moved(&self, point: &[f64], step: &DVector<f64>) -> Vec<f64> {
@@ -195,7 +237,7 @@ impl LevenbergMarquardt<'_> {
     }
 
     /// The damped step, with each parameter that would cross a wall held at it.
-    fn bounded_step(&self, reduced: &DMatrix<f64>, point: &[f64]) -> DVector<f64> {
+    fn bounded_step(&self, reduced: &DMatrix<f64>, point: &[f64], damping: f64) -> DVector<f64> {
         let count = self.moving.len();
         let mut step = DVector::zeros(count);
         let presses_on_wall = |column: usize| {
@@ -205,7 +247,7 @@ impl LevenbergMarquardt<'_> {
         };
         let mut loose: Vec<usize> = (0..count).filter(|&column| !presses_on_wall(column)).collect();
         while !loose.is_empty() {
-            let solution = damped_solution(reduced, &step, &loose, |column| self.damping.sqrt() * self.scales[column]);
+            let solution = damped_solution(reduced, &step, &loose, |column| damping.sqrt() * self.scales[column]);
             let allowed = |index: usize| {
                 let free = self.moving[loose[index]];
                 let [low, high] = self.space.axes[free].walls;

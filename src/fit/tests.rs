@@ -47,6 +47,30 @@ fn a_side_that_reaches_a_bound_ends_there_and_draws_respect_it() {
 }
 
 #[test]
+fn a_law_with_a_term_too_many_ends_on_its_bent_valley_and_fits_no_worse_than_without() {
+    let logs = spaced(-3.0, 3.4, 300);
+    for seed in 0..12 {
+        let mut random = seeded(seed, "valley");
+        let measured = Vec::from_iter(logs.iter().map(|log| (-0.15 * log).exp() + 5e-4 * normal(&mut random)));
+        let (logs, exponent) = (logs.clone(), |name| Parameter { bounds: [0.0, 1.0], ..Parameter::linear(name, 1.0) });
+        let (size, offset) = (Parameter::positive, Parameter::linear("offset", 1.0));
+        let parameters = [size("first"), exponent("a"), size("second"), exponent("b"), offset];
+        let two = Problem::by_row(
+            parameters,
+            vec![[0.5, 0.1, 0.5, 0.3, 0.0]],
+            300,
+            move |[first, a, second, b, offset], row| {
+                first * (a * -logs[row]).exp() + second * (b * -logs[row]).exp() + offset - measured[row]
+            },
+        );
+        let mut one = two.clone();
+        (one.parameters[2].fixed, one.parameters[3].fixed) = (Some(0.0), Some(0.0));
+        let [two, one] = [two, one].map(|problem| Fit::new(problem).unwrap().best.cost);
+        assert!(two <= one * (1.0 + 1e-6), "{seed}: {two} against {one}");
+    }
+}
+
+#[test]
 fn only_a_product_is_known_and_the_rest_keeps_its_interval() {
     let (x, y) = noisy(20, |x| 1.0 + 6.0 * x);
     let plain = Fit::new(line(x.clone(), y.clone())).unwrap().profiled();
