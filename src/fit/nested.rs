@@ -10,7 +10,7 @@ use super::effort::Effort;
 use super::intervals::Fit;
 use super::problem::Problem;
 use super::profile::Profile;
-use super::search::best_values;
+use super::search::{DESCENTS, best_values, ranked_starts};
 use super::solution::{Solution, Spread, Width};
 use super::solver::{Minimum, minimise};
 use super::space::Space;
@@ -86,6 +86,21 @@ impl Nested {
 
     /// The problem in the shared parameters. They keep their places, among the records' own as fixed ones.
     pub(crate) fn problem(&self) -> Problem {
+        /// So many records, evenly chosen, are enough to tell good starts from bad. A bad one is slow to try on all.
+        const SAMPLE: usize = 8;
+        let mut joint = self.with_every_start();
+        if self.0.len() > SAMPLE {
+            let sample = self.0.iter().step_by(self.0.len().div_ceil(SAMPLE)).cloned().collect();
+            let (space, sample) = (Space::new(&joint), Self(Arc::new(sample)).with_every_start());
+            let ranked = ranked_starts(&Problem { starts: joint.starts.clone(), ..sample }, &space);
+            let usable = ranked.iter().filter(|(_, point)| space.cost(&joint, point).is_finite());
+            let best = Vec::from_iter(usable.take(DESCENTS).map(|(_, point)| space.natural(point)));
+            joint.starts = if best.is_empty() { joint.starts } else { best };
+        }
+        joint
+    }
+
+    fn with_every_start(&self) -> Problem {
         /// The search starts from the values of this many records.
         const STARTING_RECORDS: usize = 8;
         let (records, mut joint) = (self.0.clone(), self.0[0].clone());

@@ -8,6 +8,9 @@ use super::solver::Minimum;
 use super::space::Evaluation;
 use super::space::Space;
 
+/// The best start is nearly always enough, and three have not been seen to miss.
+pub(super) const DESCENTS: usize = 3;
+
 /// The starts at which the model is finite, each with its sum of squares, the least first.
 pub(super) fn ranked_starts(problem: &Problem, space: &Space) -> Vec<(f64, Vec<f64>)> {
     let points = problem.starts.iter().map(|start| space.fitted(start));
@@ -27,8 +30,6 @@ pub(super) fn search(problem: &Problem, space: &Space) -> Result<Minimum, Failur
 }
 
 pub(super) fn scouted(problem: &Problem, space: &Space) -> Result<Minimum, Failure> {
-    /// The best start is nearly always enough, and three have not been seen to miss.
-    const DESCENTS: usize = 3;
     let starts = ranked_starts(problem, space);
     let efforts = Effort::scouting(problem);
     let descents = starts
