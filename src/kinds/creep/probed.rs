@@ -62,7 +62,7 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: S
     let mut levels = Vec::from_iter(timeline.data[role::FORCE].iter().map(|force| force / probe.youngs_per_shear()));
     // Only changes of load count, so a first reading that is left as it is would be the zero, with all its noise.
     levels[0] = 0.0;
-    let basis = convolution.basis(&ramps(&levels));
+    let basis = convolution.basis(ramps(&levels));
     let compliances = move |data: &Observed, probe: &Probe, contact: f64| {
         let held = (0..data.rows())
             .filter(move |&row| data[role::TIME][row] > 2.0 * middle - onset && data[role::TIME][row] < held_until);

@@ -72,7 +72,7 @@ impl Steps {
             }
             let convolution =
                 Convolution::new(Imposed::Stress, durations, self.fitted.iter().map(|&row| ends[row]).collect());
-            let basis = convolution.basis(&changes);
+            let basis = convolution.basis(changes);
             Arc::new((convolution, basis))
         })
     }

@@ -12,7 +12,7 @@ use crate::laws::Values;
 use crate::laws::viscoelastic::properties::{EQUILIBRIUM, INSTANTANEOUS};
 use crate::laws::viscoelastic::{Material, Response, ViscoelasticLaw};
 use crate::models::contact::Probe;
-use crate::models::convolution::{Basis, Convolution, Imposed, ramps};
+use crate::models::convolution::{Basis, Change, Convolution, Imposed, ramps};
 use crate::options::common::FIX;
 use crate::signal::legs::NOISE_SWING;
 use crate::signal::noise::noise;
@@ -33,14 +33,14 @@ struct Travel {
 }
 
 impl Travel {
-    fn basis(&self, contact: f64) -> Basis {
-        self.convolution.basis(&pressing::changes(&self.probe, self.levels.iter().map(|level| level - contact)))
+    fn changes(&self, contact: f64) -> Vec<Change> {
+        pressing::changes(&self.probe, self.levels.iter().map(|level| level - contact))
     }
 
     /// Of the slope of the force by the contact point.
     fn contact_basis(&self, contact: f64) -> Basis {
         let slope = |level: &f64| -self.probe.youngs_per_shear() * self.probe.stiffness_per_modulus(level - contact);
-        self.convolution.basis(&ramps(&self.levels.iter().map(slope).collect::<Vec<_>>()))
+        Basis::passing(ramps(&self.levels.iter().map(slope).collect::<Vec<_>>()))
     }
 }
 
@@ -137,11 +137,9 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: S
         starts.iter_mut().for_each(|start| start.extend(extra.iter().map(|(_, value)| *value)));
         vec![own_target.problem(parameters, starts, move |values| {
             let (contact, offset) = (direction * values[count], loading * values[count + 1]);
-            let mut columns = travel.convolution.with_slopes(formula, values, &travel.basis(contact)).insert_rows(
-                1 + count,
-                2,
-                loading,
-            );
+            let basis = Basis::passing(travel.changes(contact));
+            let mut columns =
+                travel.convolution.with_slopes(formula, values, &basis).insert_rows(1 + count, 2, loading);
             let slopes = if is_blind {
                 vec![0.0; columns.ncols()]
             } else {
@@ -183,7 +181,9 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded, signs: S
             probe::check_depth(&travel.probe, maximum(travel.levels.iter().copied()) - surface, bending, &mut outcome);
             let (travel, basis) = (travel.clone(), std::sync::OnceLock::new());
             history::offer(&mut outcome, role::FORCE, span, false, move |material| {
-                travel.convolution.response(material, basis.get_or_init(|| travel.basis(contact)))
+                travel
+                    .convolution
+                    .response(material, basis.get_or_init(|| travel.convolution.basis(travel.changes(contact))))
             });
             outcome
         })?;

@@ -82,7 +82,7 @@ pub(super) fn task(view: &View, excerpt: &Excerpt, loaded: &mut Loaded) -> Resul
     }
     let convolution =
         Convolution::new(Imposed::Strain, durations, points.iter().map(|point| point - skipped).collect());
-    let basis = convolution.basis(&changes);
+    let basis = convolution.basis(changes);
     let stresses = &data[role::STRESS];
     let ((least, _), late_noise) =
         (extent(stresses.iter().copied()), noise(&stresses[stresses.len().saturating_sub(20)..]));

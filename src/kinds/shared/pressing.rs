@@ -115,7 +115,7 @@ pub(crate) fn offer_loading(data: Observed, depths: Vec<f64>, probe: Probe, outc
             let (convolution, depths) =
                 (timeline.convolution(Imposed::Strain, &later), &timeline.data[role::DISPLACEMENT]);
             let (basis, times) =
-                (convolution.basis(&changes(&probe, depths.iter().copied())), &timeline.data[role::TIME]);
+                (convolution.basis(changes(&probe, depths.iter().copied())), &timeline.data[role::TIME]);
             let duration = times[times.len() - 1]
                 - times[depths.iter().rposition(|depth| *depth <= 0.0).unwrap_or(0).min(times.len() - 2)];
             (convolution, basis, (RESOLVED * duration, duration))

@@ -99,6 +99,11 @@ impl ViscoelasticLaw {
         self.law.properties.len()
     }
 
+    /// Whether its values are G_e, and then each mode's modulus and time.
+    pub(crate) fn is_prony(&self) -> bool {
+        self.law.name == "prony"
+    }
+
     /// Its own among a fit's values, of which they are the first.
     pub(crate) fn own<'a>(&self, values: &'a [f64]) -> &'a [f64] {
         if self.is_endless { values } else { &values[..self.count()] }
@@ -127,6 +132,13 @@ impl Material {
     /// How many times longer its times are than the law's.
     pub(crate) fn slowing(&self) -> f64 {
         self.shift.map_or(1.0, |[a, _]| a)
+    }
+
+    /// Its values with any shift in them, if it is a Prony series.
+    pub(crate) fn prony_values(&self) -> Option<Vec<f64>> {
+        let [a, b] = self.shift.unwrap_or([1.0, 1.0]);
+        let shifted = |(index, value): (usize, &f64)| if index > 0 && index % 2 == 0 { value * a } else { value / b };
+        self.formula.is_prony().then(|| self.values.iter().enumerate().map(shifted).collect())
     }
 
     pub(crate) fn modulus(&self, at: Laplace) -> Complex<f64> {

@@ -78,7 +78,7 @@ fn the_strain_of_creep_brings_back_its_stress() {
     for material in each_law() {
         let strains = [vec![0.0], stepped(&material, Imposed::Stress, &times)].concat();
         convolution
-            .response(&material, &convolution.basis(&ramps(&strains)))
+            .response(&material, &convolution.basis(ramps(&strains)))
             .into_iter()
             .for_each(|stress| assert_close(stress, 1.0, 2e-3));
     }
@@ -86,15 +86,34 @@ fn the_strain_of_creep_brings_back_its_stress() {
 
 #[test]
 fn slopes_are_exact() {
-    let convolution = Convolution::new(Imposed::Stress, vec![0.1; 20], vec![19]);
-    let basis = convolution.basis(&ramps(&spaced(0.0, 1.0, 21)));
-    for Material { formula, values, .. } in each_law() {
+    let ways = each_law().into_iter().flat_map(|own| [(own.clone(), Imposed::Stress), (own, Imposed::Strain)]);
+    for (Material { formula, values, .. }, imposed) in ways {
+        let convolution = Convolution::new(imposed, vec![0.1; 20], vec![19]);
+        let basis = convolution.basis(ramps(&spaced(0.0, 1.0, 21)));
         let function = |values: &[f64], gradient: &mut [f64]| {
             let row = convolution.with_slopes(formula, values, &basis);
             gradient.copy_from_slice(&row.as_slice()[1..]);
             row[0]
         };
         crate::testing::assert_gradient(function, &values);
+    }
+}
+
+#[test]
+fn a_series_in_closed_form_agrees_with_the_contour_whether_its_states_are_kept_or_not() {
+    let durations = Vec::from_iter((0..60).map(|index| 0.01 * f64::from(1 + index % 7)));
+    let changes = (0..60).map(|index| Change { jump: f64::from(index % 20 == 3), rise: 0.1 * f64::from(index).sin() });
+    let (convolution, changes) =
+        (Convolution::new(Imposed::Strain, durations, vec![5, 23, 59]), Vec::from_iter(changes));
+    // A spring of 5 Pa before a Kelvin–Voigt element of 2 Pa and 3 Pa s.
+    let [solid, series] =
+        [material("standard-solid", &[2.0, 3.0, 5.0]), material("prony", &[10.0 / 7.0, 25.0 / 7.0, 3.0 / 7.0])]
+            .map(|own| own.shifted(Some([1.7, 0.6])));
+    let exact = convolution.response(&series, &Basis::passing(changes.clone()));
+    for basis in [Basis::passing(changes.clone()), convolution.basis(changes)] {
+        let found = convolution.response(&solid, &basis);
+        assert_eq!(found.len(), 3);
+        found.into_iter().zip(&exact).for_each(|(found, exact)| assert_close(found, *exact, 1e-7));
     }
 }
 
