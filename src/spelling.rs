@@ -77,7 +77,12 @@ pub(crate) fn words(name: &str) -> Vec<Range<usize>> {
 /// `names` are set off by `|`.
 pub(crate) fn is_among(name: &str, names: &str) -> bool {
     let wanted = key(name);
-    names.split('|').any(|name| key_characters(name).eq(wanted.chars()))
+    // Most are ruled out by their first letter.
+    let may_match = |name: &&str| match name.bytes().next().filter(u8::is_ascii_alphanumeric) {
+        Some(first) => wanted.bytes().next() == Some(first.to_ascii_lowercase()),
+        None => true,
+    };
+    names.split(['|']).filter(may_match).any(|name| key_characters(name).eq(wanted.chars()))
 }
 
 /// Whether a column of this name says which animal or sample a row is of.

@@ -89,7 +89,8 @@ impl Part {
         if [role::STRESS, role::STRAIN].contains(&role) && candidates.iter().any(|(_, column)| column.is_nominal()) {
             candidates.retain(|(_, column)| column.is_nominal());
         }
-        let taken = Vec::from_iter(others.filter_map(|other| self.given(other.name).ok()?));
+        let taken = others.filter(|_| !candidates.is_empty()).filter_map(|other| self.given(other.name).ok()?);
+        let taken = Vec::from_iter(taken);
         candidates.retain(|(_, column)| !taken.contains(column));
         Ok(candidates)
     }

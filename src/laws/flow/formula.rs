@@ -29,6 +29,23 @@ pub(crate) trait Flow<const P: usize> {
     const LAW: &Law;
     fn viscosity<N: Scalar>(values: [N; P], rate: Rate) -> N;
     fn starts(curve: &Curve) -> Vec<[f64; P]>;
+    /// Fills in ln μ and its gradient at each rate.
+    fn log_viscosities(values: [f64; P], rates: &[Rate], logs: &mut [f64], gradients: &mut [[f64; P]]) {
+        by_dual_numbers::<Self, P>(values, rates, logs, gradients);
+    }
+}
+
+pub(super) fn by_dual_numbers<L: Flow<P> + ?Sized, const P: usize>(
+    values: [f64; P],
+    rates: &[Rate],
+    logs: &mut [f64],
+    gradients: &mut [[f64; P]],
+) {
+    let values = variables::<P>(&values);
+    for ((&rate, log), gradient) in rates.iter().zip(logs).zip(gradients) {
+        let found = L::viscosity(values, rate).ln();
+        (*log, *gradient) = (found.re, derivatives(&found));
+    }
 }
 
 /// From the values and the rates, fills in ln μ and its gradient, a row per rate.
@@ -53,11 +70,8 @@ impl FlowLaw {
             law: L::LAW,
             viscosity: |values, rate| L::viscosity(arguments(values), rate),
             log_viscosities: |values, rates, logs, jacobian| {
-                let (values, (gradients, _)) = (variables::<P>(values), jacobian.as_chunks_mut());
-                for ((&rate, log), gradient) in rates.iter().zip(logs).zip(gradients) {
-                    let found = L::viscosity(values, rate).ln();
-                    (*log, *gradient) = (found.re, derivatives(&found));
-                }
+                let (gradients, _) = jacobian.as_chunks_mut();
+                L::log_viscosities(arguments(values), rates, logs, gradients)
             },
             starts: |curve| L::starts(curve).into_iter().map(Vec::from).collect(),
         }

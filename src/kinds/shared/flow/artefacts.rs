@@ -160,10 +160,16 @@ pub(crate) fn upturn(fitted: &Fitted, limits: &Limits) -> Option<Artefact> {
     const CLEARLY: f64 = 4.0;
     let (rates, last) = (&fitted.data[role::SHEAR_RATE], fitted.rows().next_back()?);
     let viscosities = &fitted.data[role::VISCOSITY];
+    if rates[last] < LEAST_RATE_PER_VISCOSITY * viscosities[last] {
+        return None;
+    }
     let (upturn, error) = fitted.further_term(|row| (rates[row] / rates[last]).powi(2));
-    let (alone, its_error) = fitted.further_term(|row| f64::from(row == last));
     // One wild point at the end is better explained by itself.
-    if !(upturn > NOTABLE && upturn / error > ERRORS.max(alone / its_error)) {
+    let is_clear = || {
+        let (alone, its_error) = fitted.further_term(|row| f64::from(row == last));
+        upturn / error > ERRORS.max(alone / its_error)
+    };
+    if !(upturn > NOTABLE && is_clear()) {
         return None;
     }
     // A law that is only a little wrong bends away gently, and inertia at the very end. No thinning law rises.
@@ -174,7 +180,7 @@ pub(crate) fn upturn(fitted: &Fitted, limits: &Limits) -> Option<Artefact> {
     };
     let (least, _) = extent(fitted.rows().map(|row| viscosities[row]));
     let rises = viscosities[last] > (1.0 + NOTABLE) * least;
-    if rates[last] < LEAST_RATE_PER_VISCOSITY * viscosities[last] || !rises && gentle.iter().any(explains) {
+    if !rises && gentle.iter().any(explains) {
         return None;
     }
     let finding =
