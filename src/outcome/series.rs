@@ -1,6 +1,7 @@
 //! A table of a record's results. Columns are functions of the row, so that derived ones take no memory.
 
 use super::estimate::Name;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// The name of a step's main series.
@@ -8,10 +9,37 @@ pub(crate) const MAIN: &str = "";
 /// The name of the mean of several records' curves.
 pub(crate) const MEAN: &str = "mean";
 
+/// Any function of the row.
+pub(crate) trait Numbers: Send + Sync {
+    fn at(&self, row: usize) -> f64;
+    /// Several times as fast as row by row.
+    fn append(&self, rows: Range<usize>, numbers: &mut Vec<f64>);
+}
+
+impl<F: Fn(usize) -> f64 + Send + Sync> Numbers for F {
+    fn at(&self, row: usize) -> f64 {
+        self(row)
+    }
+
+    fn append(&self, rows: Range<usize>, numbers: &mut Vec<f64>) {
+        numbers.extend(rows.map(self));
+    }
+}
+
+impl Numbers for Vec<f64> {
+    fn at(&self, row: usize) -> f64 {
+        self[row]
+    }
+
+    fn append(&self, rows: Range<usize>, numbers: &mut Vec<f64>) {
+        numbers.extend_from_slice(&self[rows]);
+    }
+}
+
 #[derive(Clone)]
 pub(crate) enum Cells {
     /// NaN is an empty cell.
-    Numbers(Arc<dyn Fn(usize) -> f64 + Send + Sync>),
+    Numbers(Arc<dyn Numbers>),
     Words(Arc<dyn Fn(usize) -> &'static str + Send + Sync>),
     /// The user's own text.
     Labels(Arc<[String]>),
@@ -32,7 +60,14 @@ pub(crate) struct Field {
 
 impl Field {
     pub(crate) fn at(&self, row: usize) -> f64 {
-        if let Cells::Numbers(number) = &self.cells { number(row) } else { f64::NAN }
+        if let Cells::Numbers(numbers) = &self.cells { numbers.at(row) } else { f64::NAN }
+    }
+
+    pub(crate) fn append(&self, rows: Range<usize>, numbers: &mut Vec<f64>) {
+        match &self.cells {
+            Cells::Numbers(own) => own.append(rows, numbers),
+            _ => numbers.extend(rows.map(|_| f64::NAN)),
+        }
     }
 
     pub(crate) fn word(&self, row: usize) -> Option<&str> {
@@ -86,15 +121,19 @@ impl Series {
     }
 
     pub(crate) fn computed(
-        mut self,
+        self,
         name: impl Into<Name>,
         unit: impl Into<Name>,
         number: impl Fn(usize) -> f64 + Send + Sync + 'static,
     ) -> Self {
+        self.with_numbers(name.into(), unit.into(), Arc::new(number))
+    }
+
+    fn with_numbers(mut self, name: Name, unit: Name, numbers: Arc<dyn Numbers>) -> Self {
         self.fields.push(Field {
-            name: name.into(),
-            unit: unit.into(),
-            cells: Cells::Numbers(Arc::new(number)),
+            name,
+            unit,
+            cells: Cells::Numbers(numbers),
             coarse: false,
             is_count: false,
             banded: true,
@@ -108,8 +147,7 @@ impl Series {
         unit: impl Into<Name>,
         numbers: impl IntoIterator<Item = f64>,
     ) -> Self {
-        let numbers: Vec<f64> = numbers.into_iter().collect();
-        self.computed(name, unit, move |row| numbers[row])
+        self.with_numbers(name.into(), unit.into(), Arc::new(Vec::from_iter(numbers)))
     }
 
     /// Marks the last column as needing few digits.
@@ -196,10 +234,7 @@ impl Series {
         let rows = || picked.iter().copied();
         let field = |field: &Field| {
             let cells = match &field.cells {
-                Cells::Numbers(number) => {
-                    let kept: Vec<f64> = rows().map(|row| number(row)).collect();
-                    Cells::Numbers(Arc::new(move |row| kept[row]))
-                }
+                Cells::Numbers(own) => Cells::Numbers(Arc::new(Vec::from_iter(rows().map(|row| own.at(row))))),
                 Cells::Words(word) => {
                     let kept: Vec<&str> = rows().map(|row| word(row)).collect();
                     Cells::Words(Arc::new(move |row| kept[row]))
@@ -226,7 +261,9 @@ impl Series {
     }
 
     pub(crate) fn numbers(&self, field: &Field) -> Vec<f64> {
-        (0..self.rows).map(|row| field.at(row)).collect()
+        let mut numbers = Vec::new();
+        field.append(0..self.rows, &mut numbers);
+        numbers
     }
 
     /// A column's numbers, or none if there is no such column.

@@ -9,6 +9,7 @@ pub(crate) mod mixed;
 mod parabola;
 mod summary;
 pub(crate) mod survival;
+pub(crate) mod tails;
 mod typical;
 
 pub(crate) use interval::{Bounded, Interval};

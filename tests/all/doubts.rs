@@ -227,6 +227,22 @@ fn a_stroke_after_a_rest_starts_with_the_kick_and_its_doubts_are_reported() {
     assert_eq!(codes(&thrust(1e-3, 3e-5, "--smoother quadratic --stroke 0.1s..0.16s")), ["noisy-peak"]);
 }
 
+#[test]
+fn a_thrusts_band_is_as_wide_as_the_noise_makes_it_within_the_stroke_and_beside_it() {
+    const NOISE: f64 = 2e-6;
+    let lab = Lab::new();
+    let rows = Vec::from_iter(kick(1e-3, NOISE));
+    lab.table("kick.csv", "time (s),x (m),y (m)", rows.iter().copied());
+    let options = "--mass 1g --area 1cm2 --drag-coefficient 0 --smoother quadratic --stroke 0.1s..0.16s";
+    lab.step(&format!("thrust kick.csv {options} --draws 4000 --out out"));
+    let [low, high] = ["low", "high"].map(|side| lab.column("out/tables/thrust.csv", &format!("thrust_{side} [N]")));
+    // The seven-point quadratic's second derivative weighs the positions by (5, 0, −3, −4, −3, 0, 5)/42.
+    let expected = 2.0 * 1.96 * 1e-3 * NOISE * 84f64.sqrt() / 42.0 / (rows[1][0] - rows[0][0]).powi(2);
+    // The noise is estimated from the track itself.
+    low.iter().zip(&high).for_each(|(low, high)| near(high - low, expected, 0.25));
+    assert_eq!(low.len(), rows.len());
+}
+
 /// How many of a step's records hold the truth in their interval.
 fn covering(step: &Value, name: &str, truth: f64) -> usize {
     records(step)

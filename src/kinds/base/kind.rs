@@ -158,6 +158,17 @@ pub(crate) struct Request<'a> {
     pub(crate) measured: Option<&'a Linked>,
     /// A seed for fresh measurement noise, in a draw of a model that reads data.
     pub(crate) noise: Option<u64>,
+    pub(crate) wanted: Wanted,
+}
+
+/// How much of an outcome will be read. A model may leave out the rest.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Wanted {
+    #[default]
+    Everything,
+    /// The values, and each row of the main series' banded columns by itself. Their noise need not hang together between rows.
+    Bands,
+    Values,
 }
 
 #[derive(Clone)]

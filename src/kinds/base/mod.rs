@@ -12,7 +12,7 @@ pub(crate) use artefact::Artefact;
 pub(crate) use excerpt::{Excerpt, Phasing, TableChoice, offered};
 pub(crate) use kind::{
     Action, Analyse, Cohort, Combine, Constituent, DraftLine, FoundRecord, Kind, Model, OfMaster, Reader, Request,
-    Side, Work, is_needed, needed_key,
+    Side, Wanted, Work, is_needed, needed_key,
 };
 pub(crate) use phased::{Portion, passed_over};
 pub(crate) use sample::{Sample, Sampled};

@@ -1,11 +1,14 @@
 //! A stroke's extremes. Each is read at the instant at which the record has it, since a noisy draw's own would be too great.
 
+use super::drawn::Drawn;
 use super::stroke::{Balance, Instant, Stroke};
+use crate::kinds::base::Wanted;
 use crate::kinds::prelude::*;
 use crate::kinds::shared::tracking::{against_noise, flattening, other_smoother, sharpening};
 use crate::signal::noise::{NEAR_PEAK, noise_peak};
 use crate::signal::smoothing::{Peak, Vector};
 
+#[derive(Clone, Copy)]
 pub(super) struct Extremes {
     pub(super) peak_thrust: f64,
     pub(super) least_thrust: f64,
@@ -24,14 +27,11 @@ pub(super) struct Extremes {
 impl Extremes {
     /// `motion` is the record's, or that of the draw with this `seed`. Every other draw undoes the bias that a peak may have,
     /// so that its interval reaches from the value to what it would be without.
-    pub(super) fn new(stroke: &Stroke, balance: &Balance, motion: &[Instant], seed: Option<u64>) -> Self {
+    pub(super) fn new(stroke: &Stroke, balance: &Balance, motion: &Drawn, seed: Option<u64>) -> Self {
         let (record, rows, undoes) =
             (&stroke.motions[0], stroke.rows(), f64::from(seed.is_some_and(|seed| seed % 2 == 0)));
-        let when = |value: &dyn Fn(&Instant) -> f64| {
-            greatest(rows.clone(), |row| value(&record[row])).unwrap_or(rows.start.min(record.len() - 1))
-        };
         let (thrust, power) = (|at: &Instant| balance.thrust(at), |at: &Instant| balance.thrust(at) * at.speed());
-        let (strongest, turning) = (when(&thrust), when(&|at| balance.lateral(at).norm()));
+        let (strongest, turning) = (stroke.when(thrust), stroke.when(|at| balance.lateral(at).norm()));
         let sharpest = greatest(0..stroke.reference.len(), |index| thrust(&stroke.reference[index][0]));
         let loss = sharpest
             .map(|index| &stroke.reference[index])
@@ -39,13 +39,13 @@ impl Extremes {
         let (lateral, across) = (balance.lateral(&record[turning]), balance.body.inertia() * stroke.error_across);
         let is_rival = |row: &usize| balance.lateral(&record[*row]).norm() >= lateral.norm() - NEAR_PEAK * across;
         let push = noise_peak(across, rows.clone().filter(is_rival).count().max(1));
-        let drawn = balance.lateral(&motion[turning]).dot(&lateral.try_normalize(0.0).unwrap_or(Vector::x()));
+        let drawn = balance.lateral(&motion.at(turning)).dot(&lateral.try_normalize(0.0).unwrap_or(Vector::x()));
         Self {
-            peak_thrust: thrust(&motion[strongest]) + undoes * loss,
-            least_thrust: thrust(&motion[when(&|at| -thrust(at))]),
-            peak_power: power(&motion[when(&power)]),
+            peak_thrust: thrust(&motion.at(strongest)) + undoes * loss,
+            least_thrust: thrust(&motion.at(stroke.when(|at| -thrust(at)))),
+            peak_power: power(&motion.at(stroke.when(power))),
             peak_lateral: (drawn - undoes * push).max(0.0),
-            fastest: motion[when(&|at| at.speed().abs())].speed(),
+            fastest: motion.at(stroke.when(|at| at.speed().abs())).speed(),
             is_lateral_noise: lateral.norm() < noise_peak(across, rows.len()) + 2.0 * across,
             strongest: stroke.times[strongest],
             recorded: thrust(&record[strongest]),
@@ -55,9 +55,10 @@ impl Extremes {
     }
 
     /// The adaptive smoother's, if the stroke has that. Where the two cannot be told apart, one draw in four is the quadratic's.
-    pub(super) fn sharpened(stroke: &Stroke, balance: &Balance, args: &Args, seed: Option<u64>) -> Option<Self> {
+    pub(super) fn sharpened(stroke: &Stroke, balance: &Balance, args: &Args, request: &Request) -> Option<Self> {
+        let (seed, request) = (request.noise, Request { wanted: Wanted::Values, ..*request });
         let sharp = stroke.sharp.as_ref().filter(|_| !(stroke.is_rough && seed.is_some_and(|seed| seed % 4 == 1)))?;
-        Some(Self::new(sharp, balance, &sharp.motions(args, seed)[0], seed))
+        Some(Self::new(sharp, balance, &Drawn::new(sharp, args, &request), seed))
     }
 
     /// The note that the extremes are the adaptive smoother's in the place of these.

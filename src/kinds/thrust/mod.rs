@@ -1,30 +1,25 @@
+mod bounds;
+mod curves;
+mod drawn;
 mod extremes;
+mod noise;
 mod spans;
 mod stroke;
 
-use super::base::is_needed;
+use super::base::{Wanted, is_needed};
 use super::shared::swimmer::{BODY, DIRECTION, DRAG_LAW, NET_WEIGHT};
 use super::shared::tracking::Path;
 use super::shared::tracking::{AIMING, TIMING, TRACK, TRACKING, Track, direction};
 use super::shared::{swimmer, tracking};
 use crate::kinds::prelude::*;
-use crate::laws::drag::Drag;
-use crate::models::GRAVITY;
 use crate::options::Level;
+use bounds::{ADDED_MASS_BOUND, BUOYANCY, Bounds, STREAMLINED};
+use drawn::Drawn;
 use extremes::Extremes;
 use spans::STROKE;
 use std::cell::OnceCell;
 use std::sync::Arc;
-use stroke::{Balance, Instant, Stroke};
-
-const BUOYANCY: Opt<f64> =
-    quantity("buoyancy", "", "For the bounds: the net weight either way, as a share of the weight in air")
-        .not_negative()
-        .default("7 %");
-const ADDED_MASS_BOUND: Opt<f64> =
-    quantity("added_mass_bound", "", "For the bounds: the largest C_a").not_negative().default("0.1");
-const STREAMLINED: Opt<f64> =
-    quantity("streamlined_drag_coefficient", "", "For the bounds: C_D of the streamlined body").not_negative();
+use stroke::{Balance, Stroke};
 
 const MEAN_THRUST: Output = output("mean_thrust", "N", "The time average over the stroke").signed();
 const PEAK_THRUST: Output = output("peak_thrust", "N", "The greatest thrust in the stroke").signed();
@@ -138,25 +133,17 @@ fn balance(stroke: &Stroke, args: &Args, warnings: &mut Vec<Warning>) -> Result<
 }
 
 fn predict(stroke: &Stroke, shades: &[Shade], args: &Args, request: &Request) -> Result<Outcome> {
-    let mut outcome = Outcome::with_warnings(stroke.warnings.clone());
+    let mut outcome = Outcome::default();
     let balance = balance(stroke, args, &mut outcome.warnings)?;
-    let (motions, body) = (stroke.motions(args, request.noise), &balance.body);
-    let (motion, rows) = (&motions[0], 0..stroke.times.len());
-    let thrusts: Vec<f64> = motion.iter().map(|instant| balance.thrust(instant)).collect();
-    let powers: Vec<f64> = motion.iter().zip(&thrusts).map(|(instant, thrust)| thrust * instant.speed()).collect();
-    let (lower, upper) = bounds(args, &balance, &motions)?;
-    let (duration, own) = (stroke.span[1] - stroke.span[0], Extremes::new(stroke, &balance, motion, request.noise));
-    let sharper = Extremes::sharpened(stroke, &balance, args, request.noise);
-    let extremes = sharper.as_ref().unwrap_or(&own);
-    outcome.set(&MEAN_THRUST, stroke.integral(&thrusts) / duration);
+    let (drawn, bounds) = (Drawn::new(stroke, args, request), Bounds::new(args, &balance)?);
+    let own = || Extremes::new(stroke, &balance, &drawn, request.noise);
+    let sharper = Extremes::sharpened(stroke, &balance, args, request);
+    let extremes = sharper.unwrap_or_else(own);
+    set_means(&mut outcome, stroke, &balance, &bounds, &drawn);
     outcome.set(&PEAK_THRUST, extremes.peak_thrust);
     outcome.set(&MIN_THRUST, extremes.least_thrust);
-    outcome.set(&MEAN_LOWER, stroke.integral(&lower) / duration);
-    outcome.set(&MEAN_UPPER, stroke.integral(&upper) / duration);
-    outcome.set(&IMPULSE, stroke.integral(&thrusts));
-    outcome.set(&WORK, stroke.integral(&powers));
     outcome.set(&PEAK_POWER, extremes.peak_power);
-    let reynolds = Some(body.reynolds(extremes.fastest)).filter(|reynolds| reynolds.is_finite());
+    let reynolds = Some(balance.body.reynolds(extremes.fastest)).filter(|reynolds| reynolds.is_finite());
     outcome.set_or(&PEAK_REYNOLDS, reynolds, "it needs `length`");
     outcome.set(&STROKE_START, stroke.span[0]);
     outcome.set(&STROKE_END, stroke.span[1]);
@@ -165,86 +152,39 @@ fn predict(stroke: &Stroke, shades: &[Shade], args: &Args, request: &Request) ->
     if stroke.names.len() > 1 && extremes.is_lateral_noise {
         lateral.noted("no more than tracking noise gives");
     }
-    swimmer::check_reynolds(args, &mut outcome, body, extremes.fastest);
-    outcome.warnings.extend(sharper.as_ref().map(|_| own.replaced(stroke, &PEAK_THRUST)));
+    let banded = || curves::banded(stroke, &balance, &drawn);
+    match request.wanted {
+        Wanted::Values => return Ok(outcome),
+        Wanted::Bands => return Ok(Outcome { series: vec![banded()], ..outcome }),
+        Wanted::Everything => outcome.series = curves::all(stroke, banded(), &bounds, &drawn),
+    }
+    outcome.put_in_order(DECLARATION.outputs);
+    outcome.warnings.splice(..0, stroke.warnings.iter().cloned());
+    swimmer::check_reynolds(args, &mut outcome, &balance.body, extremes.fastest);
+    outcome.warnings.extend(sharper.map(|_| own().replaced(stroke, &PEAK_THRUST)));
     // Under the default the intervals hold each such doubt.
     let doubts = extremes.warnings(stroke.sharp.as_deref().unwrap_or(stroke), &PEAK_THRUST);
     outcome.warnings.extend(doubts.map(|doubt| Warning { is_note: stroke.may_sharpen, ..doubt }));
-
-    let within = stroke.rows();
-    let in_stroke = |values: Vec<f64>| {
-        values
-            .into_iter()
-            .enumerate()
-            .map(|(row, value)| if within.contains(&row) { value } else { f64::NAN })
-            .collect::<Vec<_>>()
-    };
-    let drags = motion.iter().map(|instant| body.drag(instant.speed()));
-    let inertial = motion.iter().map(|instant| body.inertia() * instant.gain());
-    let series = Series::new(MAIN, rows.len())
-        .column("time", "s", stroke.times.clone())
-        .column("thrust", "N", thrusts.clone())
-        .column("drag", "N", drags.clone())
-        .column("inertial_force", "N", inertial.clone())
-        .column("velocity", "m/s", motion.iter().map(Instant::speed))
-        .column("power", "W", powers);
-    // The forces as Gal & Blake draw them: the thrust over the stroke alone, with its bounds as the band.
-    let forces = [
-        ("drag", drags.collect()),
-        ("inertial_force", inertial.collect()),
-        ("thrust", in_stroke(thrusts)),
-        ("thrust_low", in_stroke(lower.clone())),
-        ("thrust_high", in_stroke(upper.clone())),
-    ];
-    let envelope = Series::for_drawing(FORCES, rows.len()).column("time", "s", stroke.times.clone());
-    let envelope =
-        forces.into_iter().fold(envelope, |series, (name, values)| series.column(name, "N", values).unbanded());
-    let phase = within.clone();
-    outcome.series = vec![
-        series
-            .column("thrust_lower", "N", lower)
-            .unbanded()
-            .column("thrust_upper", "N", upper)
-            .unbanded()
-            .words("phase", move |row| if phase.contains(&row) { "stroke" } else { "" })
-            .column("lateral_force", "N", motion.iter().map(|instant| balance.lateral(instant).norm())),
-        envelope,
-    ];
-    outcome.figures = figures(shades);
+    outcome.figures = curves::figures(shades);
     if let Some(sharper) = sharper {
         tracking::mark_peak(&mut outcome, &PEAK_THRUST, "thrust", [sharper.strongest, sharper.peak_thrust]);
     }
     Ok(outcome)
 }
 
-const FORCES: &str = "forces";
-
-fn figures(shades: &[Shade]) -> Vec<Figure> {
-    let against_time = |name, title, force| Figure::new(name, title, "time", force).shade(shades).separate();
-    vec![
-        against_time(FORCES, "Drag, inertial force, and thrust within its bounds", "Force")
-            .draw_from(FORCES, "thrust", Style::Line, "thrust, with its bounds")
-            .draw_from(FORCES, "inertial_force", Style::Dashed, "inertial force")
-            .draw_from(FORCES, "drag", Style::Dashed, "drag"),
-        against_time("thrust", "Thrust, with its 95 % band", "Thrust").draw("thrust", Style::Line, "thrust"),
-    ]
-}
-
-/// At each instant, the least and the greatest thrust over the paper's alternative assumptions.
-fn bounds(args: &Args, balance: &Balance, motions: &[Vec<Instant>]) -> Result<(Vec<f64>, Vec<f64>)> {
-    let body = balance.body;
-    let (weight, added_masses) =
-        (args.get(&BUOYANCY)? * body.mass * GRAVITY, [0.0, args.get(&ADDED_MASS_BOUND)?, body.added_mass]);
-    let laws = [body.law, args.optional(&STREAMLINED).map_or(body.law, Drag::Constant)];
-    let at = |row: usize| {
-        let steady = |instant: &Instant| {
-            laws.map(|law| body.under(law).drag(instant.speed()) - balance.weight(instant).dot(&instant.heading))
-        };
-        let (low, high) = extent(motions.iter().map(|motion| &motion[row]).flat_map(|instant| {
-            let inertial = added_masses.map(|added| body.mass * (1.0 + added) * instant.gain());
-            steady(instant).into_iter().flat_map(move |steady| inertial.map(|force| steady + force))
-        }));
-        if low <= high { (low - weight, high + weight) } else { (f64::NAN, f64::NAN) }
+/// The values that are integrals over the stroke.
+fn set_means(outcome: &mut Outcome, stroke: &Stroke, balance: &Balance, bounds: &Bounds, drawn: &Drawn) {
+    let integrands = |row: usize| {
+        let instant = drawn.at(row);
+        let (thrust, [lower, upper]) = (balance.thrust(&instant), bounds.of(drawn.of_each_point(row, instant)));
+        [thrust, thrust * instant.speed(), lower, upper]
     };
-    Ok((0..motions[0].len()).map(at).unzip())
+    let (near, duration) = (&stroke.noise.near, stroke.span[1] - stroke.span[0]);
+    let rows = Vec::from_iter(near.clone().map(integrands));
+    let [impulse, work, lower, upper] = std::array::from_fn(|own| stroke.integral(|row| rows[row - near.start][own]));
+    outcome.set(&MEAN_THRUST, impulse / duration);
+    outcome.set(&MEAN_LOWER, lower / duration);
+    outcome.set(&MEAN_UPPER, upper / duration);
+    outcome.set(&IMPULSE, impulse);
+    outcome.set(&WORK, work);
 }

@@ -1,23 +1,21 @@
 //! The motion over one stroke, and the forces that it takes.
 
+use super::noise::TrackingNoise;
 use crate::kinds::prelude::*;
 use crate::kinds::shared::tracking::{Bend, Path, SCALE, Track};
 use crate::models::drag::Body;
 use crate::numerics::{integral, interpolate};
 use crate::signal::noise::noise_peak;
-use crate::signal::smoothing::{
-    ACCELERATION, Jitter, Peak, Reference, Smoothed, Smoother, VELOCITY, Vector, is_rough_at,
-};
+use crate::signal::smoothing::{ACCELERATION, Peak, Reference, Smoothed, Smoother, VELOCITY, Vector, is_rough_at};
 use crate::signal::way::has_clear_velocity;
-use crate::statistics::distributions::seeded;
 use crate::statistics::{maximum, median};
 use std::ops::Range;
 
 /// A point's motion in one frame.
 #[derive(Clone, Copy)]
 pub(super) struct Instant {
-    velocity: Vector,
-    acceleration: Vector,
+    pub(super) velocity: Vector,
+    pub(super) acceleration: Vector,
     /// The unit vector that forces are taken along.
     pub(super) heading: Vector,
 }
@@ -27,11 +25,13 @@ impl Instant {
         Self { velocity: smoothed.vector(VELOCITY, row), acceleration: smoothed.vector(ACCELERATION, row), heading }
     }
 
+    #[inline]
     pub(super) fn speed(&self) -> f64 {
         self.velocity.dot(&self.heading)
     }
 
     /// The acceleration along the heading.
+    #[inline]
     pub(super) fn gain(&self) -> f64 {
         self.acceleration.dot(&self.heading)
     }
@@ -45,16 +45,19 @@ pub(super) struct Balance {
 }
 
 impl Balance {
+    #[inline]
     pub(super) fn weight(&self, instant: &Instant) -> Vector {
         self.down.unwrap_or(instant.heading) * self.body.net_weight
     }
 
+    #[inline]
     pub(super) fn thrust(&self, instant: &Instant) -> f64 {
         self.body.inertia() * instant.gain() + self.body.drag(instant.speed())
             - self.weight(instant).dot(&instant.heading)
     }
 
     /// The part across the heading, in which drag has no share.
+    #[inline]
     pub(super) fn lateral(&self, instant: &Instant) -> Vector {
         let force = instant.acceleration * self.body.inertia() - self.weight(instant);
         force - instant.heading * force.dot(&instant.heading)
@@ -69,16 +72,16 @@ pub(super) struct Stroke {
     /// Of the point, and of any second point.
     pub(super) motions: Vec<Vec<Instant>>,
     /// By row, whether the heading is the velocity's own, and so has its noise.
-    steers: Vec<bool>,
+    pub(super) steers: Vec<bool>,
     /// Under another smoother, each frame of the stroke as the adaptive one has it, and as that other reads it.
     pub(super) reference: Vec<[Instant; 2]>,
-    jitter: Jitter,
+    pub(super) noise: TrackingNoise,
     /// The standard errors of the acceleration within the stroke.
     pub(super) error_along: f64,
     pub(super) error_across: f64,
     pub(super) smoother: Smoother,
     pub(super) bend: Option<Bend>,
-    scale: Option<f64>,
+    pub(super) scale: Option<f64>,
     pub(super) warnings: Vec<Warning>,
     /// Whether the user has left the smoother open.
     pub(super) may_sharpen: bool,
@@ -107,7 +110,11 @@ impl Stroke {
             motions: [path].into_iter().chain(track.second.as_deref()).map(motion).collect(),
             steers: rows.clone().map(|row| follow && has_clear_velocity(path, row)).collect(),
             reference: Vec::new(),
-            jitter: Jitter::new(path, rows.clone()),
+            noise: TrackingNoise::new(
+                path,
+                rows.clone(),
+                first.saturating_sub(1).max(rows.start)..rows.end.min(last + 2),
+            ),
             error_along: median((first..=last).map(|row| path.error(&headings[row], ACCELERATION, row))),
             error_across: median((first..=last).map(|row| path.greatest_error(ACCELERATION, row))),
             smoother: path.smoother,
@@ -119,7 +126,7 @@ impl Stroke {
             is_rough: is_rough_at(&path.raw, first.midpoint(last)),
         };
         let leaps = path.leaps.iter().any(|leap| (first + 1..=last).contains(leap));
-        if leaps || stroke.integral(&stroke.motions[0].iter().map(Instant::speed).collect::<Vec<_>>()).is_nan() {
+        if leaps || stroke.integral(|row| stroke.motions[0][row].speed()).is_nan() {
             let [from, to, first, last] =
                 [span[0], span[1], track.times[*track.known.start()], track.times[*track.known.end()]]
                     .map(|time| display::quantity(time, "s"));
@@ -154,26 +161,14 @@ impl Stroke {
             ..self.times.partition_point(|&time| time <= self.span[1] + rounding)
     }
 
-    pub(super) fn integral(&self, values: &[f64]) -> f64 {
-        let [first, last] = self.span.map(|time| (time, interpolate(&self.times, |row| values[row], time)));
-        integral([first].into_iter().chain(self.rows().map(|row| (self.times[row], values[row]))).chain([last]))
+    /// The row of the stroke in which the record's `value` is greatest.
+    pub(super) fn when(&self, value: impl Fn(&Instant) -> f64) -> usize {
+        let (record, rows) = (&self.motions[0], self.rows());
+        greatest(rows.clone(), |row| value(&record[row])).unwrap_or(rows.start.min(record.len() - 1))
     }
 
-    /// Each point's motion at this draw's scale and, with a seed, with a fresh draw of the smoother's error.
-    pub(super) fn motions(&self, args: &Args, noise: Option<u64>) -> Vec<Vec<Instant>> {
-        let factor = args.optional(&SCALE).zip(self.scale).map_or(1.0, |(drawn, read)| drawn / read);
-        let error = noise.map(|seed| self.jitter.draw(&mut seeded(seed, "tracking noise")));
-        let added =
-            |derivative: usize, row: usize| error.as_ref().map_or(Vector::zeros(), |error| error(derivative, row));
-        let moved = |(row, instant): (usize, &Instant)| Instant {
-            velocity: factor * (instant.velocity + added(VELOCITY, row)),
-            acceleration: factor * (instant.acceleration + added(ACCELERATION, row)),
-            heading: if self.steers[row] {
-                (self.motions[0][row].velocity + added(VELOCITY, row)).normalize()
-            } else {
-                instant.heading
-            },
-        };
-        self.motions.iter().map(|motion| motion.iter().enumerate().map(moved).collect()).collect()
+    pub(super) fn integral(&self, value: impl Fn(usize) -> f64) -> f64 {
+        let [first, last] = self.span.map(|time| (time, interpolate(&self.times, &value, time)));
+        integral([first].into_iter().chain(self.rows().map(|row| (self.times[row], value(row)))).chain([last]))
     }
 }

@@ -1,5 +1,7 @@
 //! Symmetric, positive definite matrices with four diagonals on each side of the main one. All work is linear in their size.
 
+use crate::statistics::distributions::{Random, normal};
+
 const REACH: usize = 4;
 
 /// Per row, the entry on the diagonal and those to its right. Empty rows follow, so that no loop needs an end case.
@@ -74,9 +76,10 @@ impl Factor {
         self.back(vector)
     }
 
-    /// Turns independent standard normal numbers into ones whose covariance is the matrix's inverse.
-    pub(super) fn colour(&self, mut normal: impl FnMut() -> f64) -> Vec<f64> {
-        self.back(self.rows().iter().map(|[pivot, ..]| normal() / pivot.sqrt()).chain([0.0; REACH]).collect())
+    /// What turns independent standard normal numbers into ones whose covariance is the matrix's inverse.
+    pub(super) fn colouring(self) -> impl Fn(&mut Random) -> Vec<f64> {
+        let sizes = Vec::from_iter(self.rows().iter().map(|[pivot, ..]| pivot.sqrt().recip()));
+        move |random| self.back(sizes.iter().map(|size| size * normal(random)).chain([0.0; REACH]).collect())
     }
 
     fn back(&self, mut padded: Vec<f64>) -> Vec<f64> {

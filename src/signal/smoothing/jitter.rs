@@ -1,11 +1,9 @@
 //! Draws of the error of a smoothed track, with all its correlations.
 
-use super::banded::Factor;
 use super::butterworth::Butterworth;
 use super::sampling::Sampling;
 use super::smoothed::{Coordinate, Smoothed, Smoother, Vector};
-use super::stencil::{FIVE, Polynomial};
-use super::tuning::Tuning;
+use super::stencil::{ACCELERATION, FIVE, Polynomial, Stencils, VELOCITY};
 use super::whittaker::Whittaker;
 use crate::statistics::distributions::{Random, normal, student_scale};
 use std::ops::Range;
@@ -14,11 +12,36 @@ use std::ops::Range;
 pub(crate) struct Jitter {
     /// Those rows, and a margin on each side.
     sampling: Sampling,
-    margin: usize,
+    /// Where those rows lie in it.
+    rows: Range<usize>,
     freedom: f64,
-    /// By coordinate. The adaptive smoother's error comes from its own matrix, and the others' from fresh noise.
-    sources: Vec<(Tuning, Option<Factor>)>,
+    /// By coordinate.
+    sources: Vec<Source>,
     filter: Option<Butterworth>,
+}
+
+/// Draws a number for each sample, of unit size.
+type Noise = Box<dyn Fn(&mut Random) -> Vec<f64> + Send + Sync>;
+
+/// The adaptive smoother's error comes from its own matrix, and the others' from fresh noise.
+struct Source {
+    size: f64,
+    noise: Noise,
+    stencils: Stencils,
+}
+
+/// With this correlation from frame to frame.
+fn fresh_noise(sampling: &Sampling, correlation: f64) -> Noise {
+    let kept = sampling.lags().map(|lag| lag.map_or(0.0, |lag| correlation.powi(lag)));
+    let shares = Vec::from_iter(kept.map(|kept| [kept, (1.0 - kept * kept).sqrt()]));
+    Box::new(move |random| {
+        let mut last = 0.0;
+        let next = |[kept, new]: &[f64; 2]| {
+            last = kept * last + new * normal(random);
+            last
+        };
+        shares.iter().map(next).collect()
+    })
 }
 
 impl Jitter {
@@ -40,41 +63,43 @@ impl Jitter {
                     |index: usize| strengths[wider.start + sampling.rows[whittaker.differences[index].first]];
                 whittaker.factor(strength, tuning.correlation)
             });
-            (tuning, factor)
+            let (size, noise, polynomial) = match factor {
+                Some(factor) => (tuning.innovation(), Box::new(factor.colouring()) as Noise, Polynomial::Quartic),
+                None => (tuning.deviation, fresh_noise(&sampling, tuning.correlation), Polynomial::Quadratic),
+            };
+            Source { size, noise, stencils: polynomial.stencils(&sampling) }
         };
         let sources = smoothed.coordinates.iter().map(source).collect();
-        Self { sampling, margin: rows.start - wider.start, freedom: smoothed.freedom(), sources, filter }
+        let rows = rows.start - wider.start..rows.end - wider.start;
+        Self { sampling, rows, freedom: smoothed.freedom(), sources, filter }
     }
 
-    /// An error for each derivative and row, counted from the first that was asked for.
-    pub(crate) fn draw(&self, random: &mut Random) -> impl Fn(usize, usize) -> Vector + use<> {
-        let (scale, margin) = (student_scale(random, self.freedom), self.margin);
-        let draw = |(tuning, factor): &(Tuning, Option<Factor>)| {
-            let (polynomial, size, samples) = match factor {
-                Some(factor) => (Polynomial::Quartic, tuning.innovation(), factor.colour(|| normal(random))),
-                None => (Polynomial::Quadratic, tuning.deviation, self.noise(tuning.correlation, random)),
-            };
-            let sample = |sample: usize| scale * size * samples[sample];
-            match &self.filter {
-                Some(filter) => filter.derivatives(&self.sampling, sample),
-                None => polynomial.derivatives(&self.sampling, sample, |_, _| ()),
+    /// About that of the errors of velocity and acceleration, in one of its rows.
+    pub(crate) fn correlation(&self, row: usize) -> f64 {
+        let source = self.sources.first().filter(|_| self.filter.is_none());
+        source.map_or(0.0, |source| source.stencils.correlation(self.rows.start + row))
+    }
+
+    /// The factor by which a draw's noise is greater than was estimated.
+    pub(crate) fn draw_scale(&self, random: &mut Random) -> f64 {
+        student_scale(random, self.freedom)
+    }
+
+    /// The errors of velocity and acceleration in each of its rows.
+    pub(crate) fn draw(&self, random: &mut Random) -> Vec<[Vector; 2]> {
+        let (scale, mut errors) = (self.draw_scale(random), vec![[Vector::zeros(); 2]; self.rows.len()]);
+        for (axis, source) in self.sources.iter().enumerate() {
+            let samples = (source.noise)(random);
+            let filtered = self.filter.as_ref().map(|filter| filter.derivatives(&self.sampling, |own| samples[own]));
+            let sized = |error: f64| Some(scale * source.size * error).filter(|own| own.is_finite()).unwrap_or(0.0);
+            for (row, [velocity, acceleration]) in self.rows.clone().zip(&mut errors) {
+                let [in_velocity, in_acceleration] = match &filtered {
+                    Some(filtered) => [filtered[VELOCITY][row], filtered[ACCELERATION][row]],
+                    None => source.stencils.apply(row, &samples),
+                };
+                (velocity[axis], acceleration[axis]) = (sized(in_velocity), sized(in_acceleration));
             }
-        };
-        let errors: Vec<[Vec<f64>; 3]> = self.sources.iter().map(draw).collect();
-        move |derivative, row| {
-            let known =
-                |values: &[Vec<f64>; 3]| Some(values[derivative][margin + row]).filter(|error| error.is_finite());
-            Vector::from_fn(|index, _| errors.get(index).and_then(known).unwrap_or(0.0))
         }
-    }
-
-    /// Of unit size.
-    fn noise(&self, correlation: f64, random: &mut Random) -> Vec<f64> {
-        let next = |last: &mut f64, lag: Option<i32>| {
-            let kept = lag.map_or(0.0, |lag| correlation.powi(lag));
-            *last = kept * *last + (1.0 - kept * kept).sqrt() * normal(random);
-            Some(*last)
-        };
-        self.sampling.lags().scan(0.0, next).collect()
+        errors
     }
 }

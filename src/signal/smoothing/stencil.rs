@@ -52,6 +52,32 @@ pub(super) struct Stencil {
     pub(super) is_new: bool,
 }
 
+/// Every row's weights, for putting many series through one sampling.
+pub(super) struct Stencils {
+    /// By row, its first sample and its part of `weights`.
+    rows: Vec<(usize, Range<usize>)>,
+    weights: Vec<[f64; 2]>,
+}
+
+impl Stencils {
+    /// Between the row's velocity and acceleration under white noise. It is 0 unless the window is lopsided.
+    pub(super) fn correlation(&self, row: usize) -> f64 {
+        let (_, own) = &self.rows[row];
+        let sum = |[a, b]: [usize; 2]| self.weights[own.clone()].iter().map(|own| own[a] * own[b]).sum::<f64>();
+        Some(sum([0, 1]) / (sum([0, 0]) * sum([1, 1])).sqrt()).filter(|own| own.is_finite()).unwrap_or(0.0)
+    }
+
+    /// Velocity and acceleration, which are 0 in a row that has no window.
+    #[inline]
+    pub(super) fn apply(&self, row: usize, samples: &[f64]) -> [f64; 2] {
+        let (first, own) = &self.rows[row];
+        let terms = self.weights[own.clone()].iter().zip(&samples[*first..]);
+        terms.fold([0.0; 2], |[velocity, acceleration], ([a, b], sample)| {
+            [velocity + a * sample, acceleration + b * sample]
+        })
+    }
+}
+
 impl Polynomial {
     /// Hands over each row that has a result, with the samples of its window.
     #[inline]
@@ -101,6 +127,18 @@ impl Polynomial {
             also(row, &stencil);
         });
         [position, velocity, acceleration]
+    }
+
+    pub(super) fn stencils(self, sampling: &Sampling) -> Stencils {
+        let (mut rows, mut weights) = (vec![(0, 0..0); sampling.times.len()], Vec::new());
+        let keep = |row: usize, stencil: &Stencil| {
+            weights.extend(
+                stencil.weights.iter().filter(|_| stencil.is_new).map(|own| [own[VELOCITY], own[ACCELERATION]]),
+            );
+            rows[row] = (stencil.first, weights.len() - stencil.weights.len()..weights.len());
+        };
+        self.derivatives(sampling, |_| 0.0, keep);
+        Stencils { rows, weights }
     }
 
     pub(super) fn flags(self, sampling: &Sampling) -> Vec<Flag> {

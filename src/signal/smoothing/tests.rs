@@ -75,7 +75,8 @@ fn draws_of_the_error_have_its_standard_error() {
     for smoother in [Smoother::Quadratic, Smoother::Adaptive] {
         let smoothed = smooth(&times, values.clone(), SEVEN, smoother);
         let jitter = Jitter::new(&smoothed, 140..160);
-        let draws: Vec<f64> = (0..2000).map(|_| jitter.draw(&mut random)(ACCELERATION, 0).x).collect();
+        let draws: Vec<f64> =
+            (0..2000).map(|_| jitter.draw(&mut random)[0]).map(|[_, acceleration]| acceleration.x).collect();
         assert_close(spread(&draws), smoothed.greatest_error(ACCELERATION, 140), 0.06);
     }
 }

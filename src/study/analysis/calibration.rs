@@ -95,7 +95,7 @@ fn task(kind: &'static Declaration, pending: &PendingRecord, record: &Record, op
         let replaced: Vec<(&str, f64)> = keys.iter().map(String::as_str).zip(values.iter().copied()).collect();
         model(
             &Args { kind, settings: &settings, replaced: &replaced },
-            &Request { measured: Some(&record), noise: None },
+            &Request { measured: Some(&record), ..Request::default() },
         )
     };
     let first = predict(&start)?;

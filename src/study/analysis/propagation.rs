@@ -1,11 +1,11 @@
 //! Runs a forward model at the best estimates and once per draw, for intervals, bands and the ranking of its inputs.
 
-use super::bands::{add_bands, band_grid};
+use super::bands::Grid;
 use super::comparison;
 use crate::error::{Error, Limit, Result};
-use crate::kinds::base::{Model, Request};
+use crate::kinds::base::{Model, Request, Wanted};
 use crate::options::{Args, Declaration, Linked, Settings};
-use crate::outcome::{Code, Field, MAIN, Outcome, Warning, set_draws};
+use crate::outcome::{Code, MAIN, Outcome, Warning, set_draws};
 use crate::statistics::quantile;
 use crate::study::records::{PendingRecord, Progress, Scope};
 use crate::text::list;
@@ -30,7 +30,7 @@ struct Prediction {
 
 impl Prediction {
     /// With the inputs whose source `varies` taken from one draw.
-    fn run(&self, draw: usize, varies: impl Fn(&str) -> bool) -> Result<Outcome> {
+    fn run(&self, draw: usize, wanted: Wanted, varies: impl Fn(&str) -> bool) -> Result<Outcome> {
         let args = Args::new(self.kind, &self.settings);
         let drawn = self.settings.numbers().filter(|(_, number)| number.draws.is_some() && varies(&number.source));
         let replaced: Vec<(&str, f64)> = drawn
@@ -42,7 +42,10 @@ impl Prediction {
             return Err(Error::new("an input has no value").numerical());
         }
         let noise = self.noise.filter(|(name, _)| varies(name)).map(|(_, seed)| seed.wrapping_add(draw as u64));
-        (self.model)(&Args { replaced: &replaced, ..args }, &Request { measured: self.measured.as_ref(), noise })
+        (self.model)(
+            &Args { replaced: &replaced, ..args },
+            &Request { measured: self.measured.as_ref(), noise, wanted },
+        )
     }
 
     fn sources(&self) -> Vec<&str> {
@@ -81,7 +84,7 @@ pub(crate) fn predict(scope: &Scope, pending: &PendingRecord) -> Result<Outcome>
         measured: pending.measured.clone(),
         noise,
     };
-    let mut outcome = prediction.run(0, |_| false)?;
+    let mut outcome = prediction.run(0, Wanted::Everything, |_| false)?;
     if let Some((name, _)) =
         outcome.values.iter().find(|(_, estimate)| !estimate.value.is_finite() && estimate.note.is_none())
     {
@@ -93,7 +96,7 @@ pub(crate) fn predict(scope: &Scope, pending: &PendingRecord) -> Result<Outcome>
         propagate(&prediction, scope.context.progress, count, &mut outcome);
         rank_inputs(&prediction, scope.context.progress, count.min(RANKING_DRAWS), &mut outcome);
         let replayed = prediction.clone();
-        outcome.replay = Some(Arc::new(move |draw| replayed.run(draw, |_| true)));
+        outcome.replay = Some(Arc::new(move |draw| replayed.run(draw, Wanted::Everything, |_| true)));
     }
     if let Some(measured) = &pending.measured {
         comparison::compare(&mut outcome, measured, pending.record.in_sample)?;
@@ -117,24 +120,15 @@ fn propagate(prediction: &Prediction, progress: &dyn Progress, count: usize, out
             "Set `draws` to 1000, or to 0 for no intervals.",
         );
     }
-    // The draws' curves are kept on a grid no finer than a figure needs.
-    let grid = outcome.series(MAIN).filter(|series| series.rows > 1).map(band_grid).unwrap_or_default();
-    let on_grid = |drawn: &Outcome| -> Vec<f32> {
-        let (Some(best), Some(series)) = (outcome.series(MAIN), drawn.series(MAIN)) else { return Vec::new() };
-        let abscissa = series.numbers(series.abscissa());
-        let places: Vec<_> = grid.iter().map(|&x| comparison::locate(series, &abscissa, x)).collect();
-        let curve = |field: &Field| {
-            let own = series.field(&field.name);
-            places
-                .iter()
-                .map(move |place| own.zip(*place).map_or(f64::NAN, |(own, place)| place.read(|row| own.at(row))) as f32)
-        };
-        best.ordinates().iter().filter(|field| field.banded).flat_map(curve).collect()
-    };
+    let grid = outcome.series(MAIN).filter(|series| series.rows > 1).map(Grid::new);
+    let on_grid =
+        |drawn: &Outcome| grid.as_ref().zip(drawn.series(MAIN)).map_or(Vec::new(), |(grid, own)| grid.read(own));
     let runs: Vec<Result<(Vec<f64>, Vec<f32>)>> = (0..count)
         .into_par_iter()
         .inspect(|_| progress.checkpoint())
-        .map(|draw| prediction.run(draw, |_| true).map(|drawn| (values(outcome, &drawn), on_grid(&drawn))))
+        .map(|draw| {
+            prediction.run(draw, Wanted::Bands, |_| true).map(|drawn| (values(outcome, &drawn), on_grid(&drawn)))
+        })
         .collect();
     let failures: Vec<&Error> = runs.iter().filter_map(|scope| scope.as_ref().err()).collect();
     if failures.len() as f64 > MOST_FAILURES * count as f64 {
@@ -153,8 +147,8 @@ fn propagate(prediction: &Prediction, progress: &dyn Progress, count: usize, out
         estimate.shares_errors = true;
     }
     open_sides(prediction, outcome);
-    if let Some(series) = outcome.series.iter_mut().find(|series| series.name == MAIN && !grid.is_empty()) {
-        add_bands(series, &grid, &runs.iter().flatten().map(|(_, curves)| &curves[..]).collect::<Vec<_>>());
+    if let Some((series, grid)) = outcome.series.iter_mut().find(|series| series.name == MAIN).zip(grid) {
+        grid.add_bands(series, &runs.iter().flatten().map(|(_, curves)| &curves[..]).collect::<Vec<_>>());
     }
 }
 
@@ -199,7 +193,7 @@ fn rank_inputs(prediction: &Prediction, progress: &dyn Progress, count: usize, o
         let runs: Vec<Vec<f64>> = (0..count)
             .into_par_iter()
             .inspect(|_| progress.checkpoint())
-            .filter_map(|draw| prediction.run(draw, |varied| varied == *source).ok())
+            .filter_map(|draw| prediction.run(draw, Wanted::Values, |varied| varied == *source).ok())
             .map(|drawn| values(outcome, &drawn))
             .collect();
         let variance = |index: usize| {
