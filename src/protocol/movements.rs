@@ -179,11 +179,11 @@ impl Speeds<'_> {
                 && !(is_topped(row.saturating_sub(1)) || is_topped(last.min(row + 1)))
                 && (threshold.is_some() || self.path.flags[row] != Flag::End || values[row] > AT_END * self.error(row))
         };
-        let mut peaks = Vec::from_iter((0..=last).filter(is_peak));
-        peaks.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
+        let mut peaks = Vec::from_iter((0..=last).filter(is_peak).map(|row| (values[row], row)));
+        peaks.sort_unstable_by(|(a, first), (b, second)| b.total_cmp(a).then(first.cmp(second)));
         // Each one's peak and edges, unless it is only a flank.
         let (mut found, mut owners) = (Vec::<Option<(Edge, [Edge; 2])>>::new(), vec![None; values.len()]);
-        for peak in peaks {
+        for (_, peak) in peaks {
             if owners[peak].is_some() {
                 continue;
             }

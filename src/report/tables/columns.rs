@@ -21,8 +21,10 @@ pub(super) fn heading(name: &str, unit: &str) -> PlSmallStr {
 
 pub(super) fn numbers(name: PlSmallStr, values: impl IntoIterator<Item = f64>, coarse: bool) -> Column {
     let values: Vec<f64> = values.into_iter().collect();
-    let validity =
-        values.iter().any(|value| !value.is_finite()).then(|| values.iter().map(|value| value.is_finite()).collect());
+    let validity = values
+        .iter()
+        .fold(false, |any, value| any | !value.is_finite())
+        .then(|| values.iter().map(|value| value.is_finite()).collect());
     if coarse {
         Float32Chunked::from_vec_validity(name, values.iter().map(|&value| value as f32).collect(), validity)
             .into_column()
@@ -53,23 +55,25 @@ pub(super) fn frame(columns: Vec<Column>) -> PolarsResult<DataFrame> {
 }
 
 pub(super) fn as_csv(table: DataFrame, with_header: bool) -> PolarsResult<Vec<u8>> {
-    lines(table, with_header, "\n")
+    lines(table, with_header, ["", "\n"])
 }
 
 /// The rows of three tables side by side, where the first and the last have one row that stands for all. That is
 /// formatted once, and then goes between the middle one's rows as their line ending.
 pub(super) fn between(first: DataFrame, middle: DataFrame, last: DataFrame) -> PolarsResult<Vec<u8>> {
-    let line = |table| Ok::<_, PolarsError>(String::from_utf8_lossy(&lines(table, false, "")?).into_owned());
+    let line = |table| Ok::<_, PolarsError>(String::from_utf8_lossy(&lines(table, false, ["", ""])?).into_owned());
     let (start, end) = (line(first)? + ",", format!(",{}\n", line(last)?));
-    let mut bytes = lines(middle, false, &(end + &start))?;
-    bytes.rotate_right(start.len());
+    let mut bytes = lines(middle, false, [&start, &(end + &start)])?;
+    bytes.truncate(bytes.len() - start.len());
     Ok(bytes)
 }
 
-fn lines(mut table: DataFrame, with_header: bool, ending: &str) -> PolarsResult<Vec<u8>> {
+/// `lead` comes before the first line, and `ending` after each.
+fn lines(mut table: DataFrame, with_header: bool, [lead, ending]: [&str; 2]) -> PolarsResult<Vec<u8>> {
     /// Room for a number with all its digits.
     const CELL_BYTES: usize = 20;
     let mut bytes = Vec::with_capacity(table.height() * (CELL_BYTES * table.width() + ending.len()));
+    bytes.extend(lead.as_bytes());
     let options = Arc::new(SerializeOptions { line_terminator: ending.into(), ..SerializeOptions::default() });
     if with_header {
         let headings: Vec<&str> = table.columns().iter().map(|column| column.name().as_str()).collect();

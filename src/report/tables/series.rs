@@ -48,7 +48,7 @@ fn columns(stretches: &[Stretch], fields: &[(&Field, PlSmallStr)]) -> Vec<Column
         Some(match wanted.cells {
             Cells::Numbers(_) => {
                 let mut values = Vec::with_capacity(own.iter().map(|(_, rows)| rows.len()).sum());
-                own.into_iter().for_each(|(field, rows)| values.extend(rows.map(|row| field.at(row))));
+                own.into_iter().for_each(|(field, rows)| field.append(rows, &mut values));
                 let whole = values.iter().map(|own| own.is_finite().then_some(*own as u32));
                 match wanted.is_count {
                     true => UInt32Chunked::from_iter_options(heading.clone(), whole).into_column(),
@@ -74,9 +74,14 @@ fn with_steady_end(stretch: &Stretch, fields: &[(&Field, PlSmallStr)], key: Key)
         return None;
     }
     let is_steady = |field: &&Field| {
-        let cell = |row: usize| (field.at(row).to_bits(), field.word(row));
-        let level = cell(first);
-        stretch.rows.clone().all(|row| cell(row) == level)
+        if let Cells::Numbers(_) = field.cells {
+            let (level, mut numbers) = (field.at(first).to_bits(), Vec::new());
+            field.append(stretch.rows.clone(), &mut numbers);
+            return numbers.iter().all(|number| number.to_bits() == level);
+        }
+        // By their bytes, since comparing two empty texts as wholes takes some processors a hundred times as long.
+        let (word, level) = (|row: usize| field.word(row).unwrap_or_default(), field.word(first).unwrap_or_default());
+        stretch.rows.clone().all(|row| word(row).bytes().eq(level.bytes()))
     };
     let steady = own.iter().skip(1).rev().take_while(is_steady).count();
     let (middle, last) = fields.split_at(fields.len() - steady);
