@@ -26,13 +26,18 @@ impl<'a, const W: usize> Rows<'a, W> {
     pub(crate) fn push(&mut self, residual: Dual<W>) {
         if let Some((value, gradient)) = self.residuals.next().zip(self.gradients.next()) {
             *value = residual.re;
-            gradient[self.first..].iter_mut().zip(dual::derivatives(&residual)).for_each(|(cell, slope)| *cell = slope);
+            let (cells, slopes) = (&mut gradient[self.first..], dual::derivatives(&residual));
+            // A copy of a known length is a few instructions, and any other a call.
+            match cells.first_chunk_mut() {
+                Some(cells) => *cells = slopes,
+                None => cells.iter_mut().zip(slopes).for_each(|(cell, slope)| *cell = slope),
+            }
         }
     }
 }
 
 impl Problem {
-    /// For any number of  parameters.
+    /// For any number of parameters.
     pub(crate) fn differentiated<const W: usize>(
         parameters: Vec<Parameter>,
         starts: Vec<Vec<f64>>,

@@ -51,6 +51,21 @@ impl<S: Fn(f64) -> f64> Scan<S> {
         Onset { contact, baseline: self.mean_force - gain * mean, gain, squared_residuals }
     }
 
+    /// With the means of runs of its points, which are enough to tell the scan's steps apart.
+    fn averaged(&self) -> Scan<&S> {
+        const RUNS: usize = 200;
+        let middle = |run: &[(f64, f64)]| {
+            let (travel, force) = run.iter().fold((0.0, 0.0), |(a, b), (travel, force)| (a + travel, b + force));
+            (travel / run.len() as f64, force / run.len() as f64)
+        };
+        // From the deep end, where every point counts.
+        let mut points = Vec::from_iter(self.points.rchunks_exact((self.points.len() / RUNS).max(1)).rev().map(middle));
+        let (_, shift) = middle(&points);
+        points.iter_mut().for_each(|(_, force)| *force -= shift);
+        let (squares, first, last) = (points.iter().map(|(_, force)| force * force).sum(), self.first, self.last);
+        Scan { points, mean_force: self.mean_force + shift, squares, first, last, shape: &self.shape }
+    }
+
     /// Scans from `before` ahead of the first sample to nearly the last, and then searches around the best.
     pub(crate) fn onset(&self, before: f64) -> Onset {
         const STEPS: usize = 60;
@@ -59,7 +74,16 @@ impl<S: Fn(f64) -> f64> Scan<S> {
         let (earliest, at) = (self.first - before, |contact| self.at(contact));
         let step = (self.last - earliest) / STEPS as f64;
         let better = |a: Onset, b: Onset| if b.squared_residuals < a.squared_residuals { b } else { a };
-        let rough = spaced(earliest, self.last - step, STEPS).into_iter().map(at).fold(at(earliest), better);
+        let (contacts, coarse) = (spaced(earliest, self.last - step, STEPS), self.averaged());
+        let mut place = greatest(0..STEPS, |place| -coarse.at(contacts[place]).squared_residuals).unwrap_or(0);
+        let mut rough = at(contacts[place]);
+        // The points themselves may have their best a step or two away.
+        for way in [-1, 1] {
+            let next = |place: usize| Some(at(*contacts.get(place.checked_add_signed(way)?)?));
+            while let Some(own) = next(place).filter(|own| own.squared_residuals < rough.squared_residuals) {
+                (place, rough) = (place.wrapping_add_signed(way), own);
+            }
+        }
         let (low, high) = ((rough.contact - step).max(earliest), rough.contact + 0.9 * step);
         minimum(low, high, TOLERANCE * step, |contact| at(contact).squared_residuals)
             .map(at)

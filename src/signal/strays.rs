@@ -9,17 +9,18 @@ pub(crate) fn strays(values: &[f64]) -> Vec<usize> {
     const SHARPEST: f64 = 20.0;
     let step = |row: usize, other: usize| (values[row] - values[other]).abs();
     let (count, mut typical) = (values.len(), None);
-    let mut stands_out = |row: usize| {
-        let (near, far) = (step(row, row - 1).min(step(row, row + 1)), step(row - 1, row + 1));
-        let around = [(row > 1).then(|| step(row - 1, row - 2)), (row + 2 < count).then(|| step(row + 1, row + 2))]
-            .into_iter()
-            .flatten()
-            .fold(far, f64::max);
-        let usual = || median(values.array_windows().map(|[a, b]| (b - a).abs()).filter(|step| *step > 0.0));
-        near > SHARPEST * around && near > SHARPEST * *typical.get_or_insert_with(usual)
+    let may_stand_out = |[before, own, after]: &[f64; 3]| {
+        (own - before).abs().min((own - after).abs()) > SHARPEST * (after - before).abs()
     };
-    let mut rows: Vec<usize> =
-        (1..count.saturating_sub(1)).filter(|&row| count >= LEAST_ROWS && stands_out(row)).collect();
+    let stands_out = |&row: &usize| {
+        let near = step(row, row - 1).min(step(row, row + 1));
+        let around = [(row > 1).then(|| step(row - 1, row - 2)), (row + 2 < count).then(|| step(row + 1, row + 2))];
+        let usual = || median(values.array_windows().map(|[a, b]| (b - a).abs()).filter(|step| *step > 0.0));
+        near > SHARPEST * around.into_iter().flatten().fold(0.0, f64::max)
+            && near > SHARPEST * *typical.get_or_insert_with(usual)
+    };
+    let suspects = (1..).zip(values.array_windows()).filter(|(_, three)| count >= LEAST_ROWS && may_stand_out(three));
+    let mut rows = Vec::from_iter(suspects.map(|(row, _)| row).filter(stands_out));
     // At an end a long step may be real, so it must dwarf all the rest.
     rows.extend(overflows(values).into_iter().filter(|&row| row == 0 || row + 1 == count));
     rows.sort_unstable();

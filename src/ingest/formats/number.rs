@@ -22,10 +22,16 @@ impl Number {
     }
 
     /// The one that starts at this byte. NaN beyond the end.
+    #[inline]
     pub(super) fn at(self, bytes: &[u8], offset: usize) -> f64 {
         let Some(own) = bytes.get(offset..).and_then(|rest| rest.get(..self.size)) else { return f64::NAN };
         let push = |bits: u64, byte: &u8| bits << 8 | u64::from(*byte);
-        let bits = if self.is_big_endian { own.iter().fold(0, push) } else { own.iter().rfold(0, push) };
+        let bits = match (own, self.is_big_endian) {
+            // The usual size, without a loop.
+            (&[a, b, c, d], true) => u32::from_be_bytes([a, b, c, d]).into(),
+            (_, true) => own.iter().fold(0, push),
+            (_, false) => own.iter().rfold(0, push),
+        };
         let spare = 64 - 8 * self.size;
         match self.sort {
             Sort::Signed => ((bits << spare).cast_signed() >> spare) as f64,

@@ -7,6 +7,7 @@ use super::shared::purpose::{may_strain_a_specimen, only_makes_contact, rows_in,
 use super::shared::{pressing, probe};
 use crate::kinds::prelude::*;
 use crate::models::contact::{Probe, Shape};
+use crate::numerics::dual::arguments;
 use crate::options::common::FIX;
 use crate::protocol::Phase;
 use crate::signal::contact;
@@ -14,6 +15,7 @@ use crate::signal::noise::{noise, resolution};
 use crate::signal::straight::SMALL_STRAIN;
 use crate::statistics::median_of_three;
 use artefacts::{BASELINE, DRIFT};
+use num_dual::Dual64;
 
 const ROLES: &[role::Role] = &[role::DISPLACEMENT, role::FORCE];
 const MAX_DEPTH: Opt<f64> =
@@ -174,20 +176,21 @@ fn task(view: &View, (mut data, signs): (Observed, Signs), compliance: f64) -> R
     let start = [onset.gain, direction * onset.contact, loading * (onset.baseline + pull), 0.0, pull];
     let in_contact = travel.iter().zip(&force).filter(|(travel, _)| **travel > onset.contact).map(|(_, force)| *force);
     let (pressed, response) = (probe.clone(), spread(&Vec::from_iter(in_contact)));
-    let problem = Problem::by_row(
-        parameters,
-        vec![start],
-        force.len(),
-        move |[modulus, contact, offset, drift, adhesion], row| {
-            let mut depth = -contact * direction + travel[row];
-            if !has_approach {
+    // The law is linear in all but the contact point, so one dual number gives the slopes, in a third of the time of five.
+    let problem =
+        Problem::new(parameters.into(), vec![start.into()], force.len(), move |values, residuals, jacobian| {
+            let ([modulus, contact, offset, drift, adhesion], (slopes, _)) =
+                (arguments(values), jacobian.as_chunks_mut());
+            for (row, (residual, slopes)) in residuals.iter_mut().zip(slopes).enumerate() {
+                let depth = travel[row] - contact * direction;
                 // In contact throughout, the law must have no corner at the first sample.
-                depth.re = depth.re.max(f64::MIN_POSITIVE);
+                let depth = if has_approach { depth } else { depth.max(f64::MIN_POSITIVE) };
+                let shape = pressed.force_per_modulus(Dual64::new(depth, -direction));
+                let (gone, pulled) = (travel[row] - first, -f64::from(row >= landing));
+                *residual = modulus * shape.re + (offset * loading + drift * gone + adhesion * pulled) - force[row];
+                *slopes = [shape.re, modulus * shape.eps, loading, gone, pulled];
             }
-            let unloaded = offset * loading + drift * (travel[row] - first) + adhesion * -f64::from(row >= landing);
-            modulus * pressed.force_per_modulus(depth) + unloaded - force[row]
-        },
-    );
+        });
     let snapping = found.iter().map(|snap| artefacts::snap_in(&data, snap));
     let known = snapping.chain(probe::clipping(&data, &data[role::FORCE], 1.0)).collect();
     // What the user has set stands, with a warning.

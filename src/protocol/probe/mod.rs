@@ -53,7 +53,9 @@ impl<'a> Drive<'a> {
             Some((signal, values)) => (heading(signal, role::PIEZO), values),
             None => (heading(of_travel, if table.is_gap { role::GAP } else { role::DISPLACEMENT }), &log.displacement),
         };
-        if values.len() < 2 {
+        // Where the file lists what its piezo did in every row, as an AFM's does, there is nothing to search for.
+        let listed = log.marks.iter().filter(|mark| !mark.is_by_user).map(|mark| mark.rows.len()).sum::<usize>();
+        if values.len() < 2 || log.piezo.is_some() && listed == values.len() {
             return Self { signal, values, moves: Moves::default() };
         }
         let (travel, cut) =

@@ -18,13 +18,17 @@ pub(crate) fn fit_all(scope: &Scope, queue: Vec<PendingRecord>) -> Vec<Record> {
     fit_telling(scope, queue, scope.context.progress)
 }
 
+/// A fit under a shifted input is wanted for its values alone.
+pub(super) fn depth(scope: &Scope) -> Depth {
+    if scope.shifted.is_some() { Depth::Values } else { scope.context.depth }
+}
+
 pub(super) fn fit_telling(scope: &Scope, queue: Vec<PendingRecord>, progress: &dyn Progress) -> Vec<Record> {
     let cases = queue.iter().enumerate().filter_map(|(index, pending)| match &pending.work {
         Ok(Work::Fit(task)) => Some((index, &pending.record, &**task)),
         _ => None,
     });
-    let depth = if scope.shifted.is_some() { Depth::Values } else { scope.context.depth };
-    let joint = scope.args().is_joint();
+    let (depth, joint) = (depth(scope), scope.args().is_joint());
     let sets = grouped(cases, |&(index, record, task)| {
         if joint && !queue[index].is_copy && !task.is_apart {
             (record.group.as_ref(), None)

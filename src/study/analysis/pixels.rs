@@ -1,8 +1,12 @@
 //! Has the pixels of maps worked out one at a time, so that only their values stay in memory.
 
-use super::fits::{fit_all, fit_telling, with_draws};
+use super::fits::{depth, fit_all, fit_telling, with_draws};
 use crate::error::{Limit, Result};
-use crate::outcome::{Code, Outcome, POSITION, Warning};
+use crate::kinds::base::Work;
+use crate::kinds::base::fitting::{Depth, Member, fit_together};
+use crate::options::Args;
+use crate::options::common::RECORDS;
+use crate::outcome::{Code, Drawing, Outcome, POSITION, Warning};
 use crate::results::Record;
 use crate::study::records::{PendingRecord, Scope, Sources};
 use rayon::prelude::*;
@@ -14,15 +18,49 @@ const KEPT_ROWS: usize = 250_000;
 const JOINT_ROWS: Limit =
     Limit::new(2_000_000, "rows of maps in a joint fit", "Fit each pixel by itself, or choose some with `records`.");
 
+fn rows_of(pending: &PendingRecord) -> usize {
+    pending.record.used.as_ref().map_or(0, |used| used.rows)
+}
+
+/// Of pixels with so many rows in all, every so manyth keeps its curves. An odd step does not keep to one column of the usual grids.
+fn step_for(rows: usize) -> usize {
+    rows.div_ceil(KEPT_ROWS) | 1
+}
+
+/// Spares a pixel a second reading, which takes longer than its fit. It keeps its rows if it is likely to be wanted whole,
+/// and is otherwise worked out now.
+pub(crate) fn work_ahead(scope: &Scope, pending: &mut PendingRecord, [place, count]: [usize; 2]) {
+    let (args, depth) = (scope.args(), depth(scope));
+    if !(args.is_joint() || args.level(&RECORDS).is_some() || depth == Depth::Guess) {
+        if place % step_for(count * rows_of(pending)) == 0 {
+            return;
+        }
+        let outcome = match &pending.work {
+            Ok(Work::Done(outcome)) => Some(Ok((**outcome).clone())),
+            Ok(Work::Fit(task)) => {
+                let member = Member { args: Args::new(scope.kind, &pending.record.settings), task, specimen: "" };
+                fit_together(&[member], Drawing::default(), depth)
+                    .map_or_else(|error| Some(Err(error)), |mut own| own.pop())
+            }
+            _ => None,
+        };
+        pending.values = outcome.map(|own| own.map(|own| Work::Done(Arc::new(without_curves(own)))));
+    }
+    pending.put_aside();
+}
+
 /// Gives evenly spread pixels their rows again, or all that are to be fitted jointly. Returns what is to be said of that.
 pub(crate) fn restore_some(scope: &Scope, sources: &Sources, queue: &mut [PendingRecord]) -> Result<Option<Warning>> {
-    let aside = Vec::from_iter(queue.iter_mut().filter(|pending| pending.is_put_aside()));
-    let rows: usize = aside.iter().flat_map(|pending| &pending.record.used).map(|used| used.rows).sum();
-    let (count, is_joint) = (aside.len(), scope.args().is_joint());
+    let pixels = Vec::from_iter(queue.iter_mut().filter(|pending| pending.is_pixel()));
+    let rows: usize = pixels.iter().map(|pending| rows_of(pending)).sum();
+    let (count, is_joint) = (pixels.len(), scope.args().is_joint());
     JOINT_ROWS.check(if is_joint { rows } else { 0 })?;
-    // An odd step does not keep to one column of the usual grids.
-    let step = if is_joint { 1 } else { rows.div_ceil(KEPT_ROWS) | 1 };
-    aside.into_par_iter().step_by(step).for_each(|pending| sources.restore(scope, pending));
+    let step = if is_joint { 1 } else { step_for(rows) };
+    pixels.into_par_iter().enumerate().for_each(|(place, pending)| match place % step {
+        0 if pending.is_put_aside() => sources.restore(scope, pending),
+        0 => {}
+        _ => pending.put_aside(),
+    });
     if is_joint && count > 1 {
         let finding = "a joint fit gives all the pixels one value, which is not their mean if they differ";
         return Ok(Some(Warning::new(Code::RecordsDiffer, finding, "Leave `joint` out to see whether they do.")));
@@ -35,7 +73,8 @@ pub(crate) fn restore_some(scope: &Scope, sources: &Sources, queue: &mut [Pendin
     Ok((step > 1).then(|| Warning { advice, ..Warning::note(Code::Method, finding).on("kept curves") }))
 }
 
-/// As [`fit_all`]. A pixel that is still put aside is read, fitted, and left with its values alone.
+/// As [`fit_all`]. A pixel that is still put aside is left with its values alone, and is read and fitted for those
+/// unless it has them.
 pub(crate) fn work_out(scope: &Scope, sources: &Sources, queue: Vec<PendingRecord>) -> Vec<Record> {
     let is_aside = Vec::from_iter(queue.iter().map(PendingRecord::is_put_aside));
     let (aside, whole): (Vec<_>, Vec<_>) = queue.into_iter().partition(PendingRecord::is_put_aside);
@@ -44,7 +83,10 @@ pub(crate) fn work_out(scope: &Scope, sources: &Sources, queue: Vec<PendingRecor
         scope.context.progress.begin(&format!("{}: fitting pixels", scope.name), aside.len());
     }
     let alone = |mut pending: PendingRecord| {
-        sources.restore(scope, &mut pending);
+        match pending.values.take() {
+            Some(work) => pending.work = work,
+            None => sources.restore(scope, &mut pending),
+        }
         let records = fit_telling(scope, vec![pending], &());
         scope.context.progress.advance();
         records.into_iter().map(|record| abridged(scope, record))
@@ -57,16 +99,19 @@ pub(crate) fn work_out(scope: &Scope, sources: &Sources, queue: Vec<PendingRecor
         .collect()
 }
 
+fn without_curves(mut outcome: Outcome) -> Outcome {
+    outcome.values.iter_mut().for_each(|(_, estimate)| estimate.draws = None);
+    let (series, figures, profiles, observed, loading) = Default::default();
+    Outcome { series, figures, profiles, observed, loading, is_abridged: true, ..outcome }
+}
+
 /// A fit's draws hold its rows, so those within its intervals take their place.
 fn abridged(scope: &Scope, record: Record) -> Record {
-    let outcome = record.outcome.map(|outcome| {
-        let mut outcome = Arc::unwrap_or_clone(outcome);
-        outcome.values.iter_mut().for_each(|(_, estimate)| estimate.draws = None);
-        let (series, figures, profiles, observed, loading) = Default::default();
-        let outcome = Outcome { series, figures, profiles, observed, loading, is_abridged: true, ..outcome };
-        Arc::new(with_draws(scope, &record.name, outcome))
-    });
-    Record { outcome, ..record }
+    let abridge = |outcome: Arc<Outcome>| match outcome.is_abridged {
+        true => outcome,
+        false => Arc::new(with_draws(scope, &record.name, without_curves(Arc::unwrap_or_clone(outcome)))),
+    };
+    Record { outcome: record.outcome.map(abridge), ..record }
 }
 
 /// With its position among its values, if its kind has those.

@@ -43,7 +43,7 @@ pub(crate) use pending::PendingRecord;
 pub(crate) use reading::{INSPECTION, for_inspection};
 pub(crate) use scope::Scope;
 pub(crate) use selection::selected;
-pub(crate) use sources::Sources;
+pub(crate) use sources::{PutAside, Sources};
 pub(crate) use specimens::Specimens;
 pub(super) use units::note_units;
 pub(crate) use unlike::differing;

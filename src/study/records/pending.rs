@@ -34,6 +34,8 @@ pub(crate) struct PendingRecord {
     pub(crate) sample: Option<Arc<Sample>>,
     /// Of a pixel: which of the step's sources it is, and which record of that.
     pub(super) origin: Option<(usize, usize)>,
+    /// Of a pixel that is put aside, if it was worked out before that.
+    pub(crate) values: Option<Result<Work>>,
 }
 
 impl PendingRecord {
@@ -52,8 +54,19 @@ impl PendingRecord {
             mends: Vec::new(),
             sample: None,
             origin: None,
+            values: None,
             warnings: Vec::new(),
         }
+    }
+
+    pub(crate) fn is_pixel(&self) -> bool {
+        self.origin.is_some() && self.work.is_ok()
+    }
+
+    /// Lets go of its rows.
+    pub(crate) fn put_aside(&mut self) {
+        self.recording = None;
+        self.work.iter_mut().for_each(|work| *work = Work::PutAside);
     }
 
     pub(crate) fn is_put_aside(&self) -> bool {

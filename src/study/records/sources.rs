@@ -14,7 +14,7 @@ use crate::digest::Digest;
 use crate::error::{Error, Place, Result};
 use crate::ingest::naming::Pattern;
 use crate::ingest::{Map, Table};
-use crate::kinds::base::{Reader, Work};
+use crate::kinds::base::Reader;
 use crate::options::Args;
 use crate::options::common::DATA;
 use crate::outcome::Warning;
@@ -40,6 +40,9 @@ pub(crate) struct Sources {
     /// `labels`, if no path matches it, so that it is for the records' names.
     name_pattern: Option<Pattern>,
 }
+
+/// Is given a pixel that has just been read, its place among the sources, and their number.
+pub(crate) type PutAside = fn(&Scope, &mut PendingRecord, [usize; 2]);
 
 enum Origin {
     Part(Source),
@@ -154,14 +157,16 @@ impl Sources {
     pub(crate) fn restore(&self, scope: &Scope, pending: &mut PendingRecord) {
         let Some(((source, place), reader)) = pending.origin.zip(scope.kind.reader()) else { return };
         let changed = || Error::new("the file has changed during the run").at(&Place::new(&pending.record.path));
+        pending.values = None;
         (pending.work, pending.recording) = match self.read(scope, reader, source).into_iter().nth(place) {
             Some((again, _)) => (again.work, again.recording),
             None => (Err(changed()), None),
         };
     }
 
-    /// Has the kind read each source. The rows of a map's pixels are put aside at once.
-    pub(crate) fn queue(&self, scope: &Scope, reader: &Reader) -> Vec<PendingRecord> {
+    /// Has the kind read each source. A map's pixels are too many to hold, so each goes to `put_aside` at once, with its
+    /// place among the sources.
+    pub(crate) fn queue(&self, scope: &Scope, reader: &Reader, put_aside: PutAside) -> Vec<PendingRecord> {
         if let Some(read) = reader.of_master.filter(|_| !self.masters.is_empty()) {
             return self.masters.iter().map(|master| master.read(scope, read)).collect();
         }
@@ -172,8 +177,8 @@ impl Sources {
             let mut records = self.read(scope, reader, source);
             if is_pixel(origin) {
                 for (place, (pending, _)) in records.iter_mut().enumerate() {
-                    (pending.origin, pending.recording) = (Some((source, place)), None);
-                    pending.work.iter_mut().for_each(|work| *work = Work::PutAside);
+                    pending.origin = Some((source, place));
+                    put_aside(scope, pending, [source, self.sources.len()]);
                 }
             }
             progress.advance();

@@ -12,8 +12,8 @@ use crate::study::analysis::{
 };
 use crate::study::file::{Plan, PlannedStep};
 use crate::study::records::{
-    Context, PendingRecord, Scope, Sources, Specimens, across, conditions, label_by_name, note_units, overviews,
-    selected,
+    Context, PendingRecord, PutAside, Scope, Sources, Specimens, across, conditions, label_by_name, note_units,
+    overviews, selected,
 };
 use crate::study::resolve::Resolver;
 use crate::study::workspace::Stage;
@@ -67,7 +67,8 @@ fn work(
         let paths = sources.paths.iter().chain(&specimens.paths);
         step.inputs = paths.filter_map(|path| Some((path.clone(), context.inputs.sha256(path)?))).collect();
         step.warnings = [&sources.warnings[..], &notes].concat();
-        let (mut found, excluded) = queue(&scope, &sources, earlier, resolver, &mut step.warnings)?;
+        let (mut found, excluded) =
+            queue(&scope, (&sources, pixels::work_ahead), earlier, resolver, &mut step.warnings)?;
         if let Some(choice) = choices::after_reading(&found).filter(|choice| choices::is_new(choice, step)) {
             choices::apply(&choice, step);
             continue;
@@ -101,7 +102,7 @@ fn work(
     (step.groups, step.whole) = means::summarise(&scope, &step.records, &mut step.warnings);
     step.specimens = specimens::as_records(&scope, &step.records);
     let refit = |scope: &Scope| {
-        let (mut found, _) = queue(scope, &sources, earlier, resolver, &mut Vec::new())?;
+        let (mut found, _) = queue(scope, (&sources, pixels::work_ahead), earlier, resolver, &mut Vec::new())?;
         pixels::restore_some(scope, &sources, &mut found).map(|_| pixels::work_out(scope, &sources, found))
     };
     let shifted = if scope.kind.predicts() { Vec::new() } else { systematic::add_to_step(&scope, step, refit)? };
@@ -136,13 +137,13 @@ fn predict_all(scope: &Scope, mut queue: Vec<PendingRecord>) -> Result<Vec<Recor
 /// The records that the step keeps, and those that it leaves out.
 pub(crate) fn queue(
     scope: &Scope,
-    sources: &Sources,
+    (sources, put_aside): (&Sources, PutAside),
     earlier: &[Step],
     resolver: &mut Resolver,
     warnings: &mut Vec<Warning>,
 ) -> Result<(Vec<PendingRecord>, Vec<Excluded>)> {
     let mut queue = match &scope.kind.action {
-        Action::Read(reader) => sources.queue(scope, reader),
+        Action::Read(reader) => sources.queue(scope, reader, put_aside),
         Action::Predict(model) => {
             let record = Record { name_parts: Vec::new(), ..Record::new("", &scope.settings) };
             vec![PendingRecord::new(record, Ok(Work::Predict(Arc::new(*model))))]

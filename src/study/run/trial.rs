@@ -11,7 +11,7 @@ use crate::outcome::Outcome;
 use crate::results::{Record, Reference, Step, operands};
 use crate::study::analysis::{checks, contrasts, table};
 use crate::study::file::{Plan, PlannedStep};
-use crate::study::records::{Context, PendingRecord, Scope, Sources, Specimens};
+use crate::study::records::{Context, PendingRecord, PutAside, Scope, Sources, Specimens};
 use crate::study::resolve::Resolver;
 use std::sync::Arc;
 
@@ -50,7 +50,8 @@ fn try_out(planned: &PlannedStep, step: &mut Step, earlier: &[Step], context: &C
     let mut resolver = Resolver::new(step.kind, &planned.name, earlier, &context.drawing);
     let specimens = Specimens::load(&step.args(), context.inputs, &mut resolver)?;
     let scope = Scope::new(planned, step.settings.clone(), &specimens, context, earlier);
-    let (queue, _) = step::queue(&scope, &Sources::find(&scope, earlier)?, earlier, &mut resolver, &mut Vec::new())?;
+    let (sources, unworked): (_, PutAside) = (Sources::find(&scope, earlier)?, |_, pixel, _| pixel.put_aside());
+    let (queue, _) = step::queue(&scope, (&sources, unworked), earlier, &mut resolver, &mut Vec::new())?;
     let faults = queue.iter().filter_map(|pending| Some((Some(&pending.record), fault(&scope, pending).err()?)));
     named(&planned.name, queue.len(), faults)?;
     let outcome =

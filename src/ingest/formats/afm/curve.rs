@@ -3,13 +3,25 @@
 use crate::error::{Error, Limit, Result};
 use crate::ingest::formats::columns::Columns;
 use crate::ingest::formats::format::damaged;
+use crate::ingest::heading::Heading;
 use crate::ingest::{Omission, Programme, Programmed, Table, limits};
 use crate::setup::Setup;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 pub(super) const SEGMENTS: Limit = Limit::new(1000, "segments in a force curve", "Export it as text.");
 /// Those of the table.
 const COLUMNS: usize = 5;
+/// Read once, and not for each pixel of a map.
+static HEADINGS: LazyLock<[Heading; COLUMNS]> = LazyLock::new(|| {
+    [
+        ("Time", Some("s")),
+        ("Tip displacement", Some("m")),
+        ("Force", Some("N")),
+        ("Piezo", Some("m")),
+        ("Segment", None),
+    ]
+    .map(|(name, unit)| Heading::new(name, unit, 0))
+});
 
 /// One reading, in SI. Lengths rise towards the sample, and the force is positive in compression.
 #[derive(Clone, Copy)]
@@ -108,13 +120,16 @@ impl Curve {
             return Err(damaged(format!("it ends within its approach, on line {line}")));
         }
         let mut columns = Columns::new(file, name, readings.len())?;
-        columns.add("", "Time", Some("s"), |row| readings[row].time)?;
-        columns.add("", "Tip displacement", Some("m"), |row| readings[row].tip)?;
-        columns.add("", "Force", Some("N"), |row| readings[row].force)?;
-        columns.add("", "Piezo", Some("m"), |row| readings[row].travel)?;
-        columns.add("", "Segment", None, |row| {
-            segments[..segments.partition_point(|own| own.first_row <= row)].last().map_or(0, |own| own.number) as f64
-        })?;
+        let ends = segments.iter().skip(1).map(|next| next.first_row).chain([readings.len()]);
+        let mut numbers = vec![0.0; readings.len()];
+        segments.iter().zip(ends).for_each(|(own, end)| numbers[own.first_row..end].fill(own.number as f64));
+        let [time, tip, force, piezo, segment] =
+            HEADINGS.each_ref().map(|own| move |position| Heading { position, ..own.clone() });
+        columns.add_headed(time, |row| readings[row].time)?;
+        columns.add_headed(tip, |row| readings[row].tip)?;
+        columns.add_headed(force, |row| readings[row].force)?;
+        columns.add_headed(piezo, |row| readings[row].travel)?;
+        columns.add_headed(segment, |row| numbers[row])?;
         Ok(columns.finish().map(|mut table| {
             if let Some(&first) = self.lines.first() {
                 table.lines.clone_from(&self.lines);

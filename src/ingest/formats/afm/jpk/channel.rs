@@ -22,9 +22,9 @@ pub(super) struct Channel<'a> {
 impl Channel<'_> {
     /// Newer files keep it once for all segments, without the `data.` of older ones.
     fn get(&self, key: &str) -> Option<&str> {
-        let own = |key: &str| self.own.get(&format!("channel.{}.{key}", self.name));
-        let shared = || self.shared.get(&format!("lcd-info.{}.{key}", own("lcd-info.*")?));
-        own(key).or_else(|| own(&format!("data.{key}"))).or_else(shared)
+        let own = |key: &str| self.own.get(&["channel.", self.name, ".", key].concat());
+        let shared = || self.shared.get(&["lcd-info.", own("lcd-info.*")?, ".", key].concat());
+        own(key).or_else(|| own(&["data.", key].concat())).or_else(shared)
     }
 
     /// The multiplier and the offset under a key.
