@@ -101,6 +101,7 @@ mod tests {
         assert_eq!(with_interval(1523.456, (1480.2, 1569.9), "Pa"), ("1.523 kPa".into(), "1.480 to 1.570 kPa".into()));
         assert_eq!(with_interval(70.4, (41.23, f64::INFINITY), "Pa s").1, "at least 41.2 Pa s");
         assert_eq!(quantity(5e-4, "m"), "0.5 mm");
+        assert_eq!(quantity(1000f64.next_down(), "Pa"), "1 kPa");
         assert_eq!(quantity(2.5e-15, ""), "2.5e-15");
         assert_eq!(quantity(std::f64::consts::FRAC_PI_3, "rad"), "60 deg");
     }

@@ -138,6 +138,9 @@ impl Ladder {
         const SMALLEST_SHOWN: f64 = 0.0999;
         /// Beyond these a number is mostly zeros, as a cantilever's force is in newtons.
         const READABLE: std::ops::Range<f64> = 0.01..1e5;
+        /// A kilopascal that was worked out may fall short by a rounding, on one platform and not on another.
+        const ROUNDING: f64 = 1e-12;
+        let size = size * (1.0 + ROUNDING);
         let reads_well = |scale: &&Scale| !size.is_normal() || READABLE.contains(&(size.abs() / scale.factor));
         let (size, least) = (if size.is_normal() { size.abs() } else { 1.0 }, &self.rungs[0]);
         let fits = |scale: &&Scale| size / scale.factor >= if scale.factor > 1.0 { 1.0 } else { SMALLEST_SHOWN };
