@@ -44,6 +44,8 @@ pub(crate) fn work_ahead(scope: &Scope, pending: &mut PendingRecord, [place, cou
             }
             _ => None,
         };
+        // A wide spectrum's draws are seeded by the record's name, which is not known yet.
+        let outcome = outcome.filter(|own| !own.as_ref().is_ok_and(|own| own.terms.is_some()));
         pending.values = outcome.map(|own| own.map(|own| Work::Done(Arc::new(without_curves(own)))));
     }
     pending.put_aside();
