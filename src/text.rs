@@ -102,6 +102,11 @@ pub(crate) fn path_text(name: &std::ffi::OsStr) -> String {
     name.as_encoded_bytes().utf8_chunks().map(escaped).collect()
 }
 
+/// The same for a path, with `/` between its folders on Windows too, so that studies and results read alike everywhere.
+pub(crate) fn slashed(path: &std::path::Path) -> String {
+    path_text(path.as_os_str()).replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 /// Sorts `trial-2` before `trial-10`.
 pub(crate) fn natural_key(name: &str) -> (Vec<(usize, Vec<u8>)>, String) {
     let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());

@@ -1,6 +1,6 @@
 import json
 import subprocess
-import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -22,7 +22,7 @@ def root():
 @pytest.fixture
 def command():
     def run(*arguments):
-        program = Path(sys.executable).with_name("anura")
+        program = Path(sysconfig.get_path("scripts")) / "anura"
         return subprocess.run([program, *map(str, arguments)], capture_output=True, text=True)
 
     return run

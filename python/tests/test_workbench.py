@@ -1,5 +1,5 @@
 import subprocess
-import sys
+import sysconfig
 import urllib.request
 from pathlib import Path
 
@@ -7,7 +7,7 @@ from pathlib import Path
 def test_the_command_opens_the_workbench(folder):
     (folder / "oil.csv").write_text("shear rate [1/s],viscosity [Pa s]\n1,2\n10,2\n100,2\n")
     program, direct = (
-        Path(sys.executable).with_name("anura"),
+        Path(sysconfig.get_path("scripts")) / "anura",
         urllib.request.build_opener(urllib.request.ProxyHandler({})),
     )
     with subprocess.Popen([program, "open", "--no-browser"], stdout=subprocess.PIPE, text=True) as server:

@@ -12,7 +12,8 @@ fn subcommand(name: &'static str, about: &'static str, example: &str) -> Command
     Command::new(name).about(about).after_help(format!("Example:\n  anura {name} {example}"))
 }
 
-pub(super) fn command() -> Command {
+/// Only the kinds that `is_wanted` get their flags, since making all of them would take longer than a small fit.
+pub(super) fn command(is_wanted: impl Fn(&str) -> bool) -> Command {
     let set = valued("set", "STEP.OPTION=VALUE", "Override an option of the study").action(ArgAction::Append);
     let reading: Vec<Arg> = INSPECTION.options.iter().copied().flatten().map(argument).collect();
     let commands = [
@@ -26,7 +27,7 @@ pub(super) fn command() -> Command {
         ]),
         subcommand("run", "Run studies, and write their reports", "study.toml --set \"tissue.radius=2 mm\"")
             .args([
-                paths("study", "STUDY.toml", "The study files"),
+                paths("study", "STUDY.toml", "The study files, or globs"),
                 set.clone(),
                 flag("strict", "Exit with status 3 unless every check agrees"),
                 flag("verbose", "On a terminal too, print every value, record and note").short('v'),
@@ -40,7 +41,7 @@ pub(super) fn command() -> Command {
         .args([paths("file", "FILE", "Files, or globs"), flag("json", "Print the same as JSON")])
         .args(reading.clone()),
         subcommand("check", "Find every fault in a study and its files, without fitting", "study.toml")
-            .args([paths("study", "STUDY.toml", "The study files"), set]),
+            .args([paths("study", "STUDY.toml", "The study files, or globs"), set]),
         subcommand("init", "Print a starter study for these files", "exports/*.csv > study.toml")
             .arg(paths("file", "FILE", "Files, or globs"))
             .args(reading),
@@ -84,14 +85,16 @@ pub(super) fn command() -> Command {
                 .help_heading("Running"),
         )
         .subcommands(commands)
-        .subcommands(kinds::ALL.iter().map(|kind| kind_command(kind)))
+        .subcommands(kinds::ALL.iter().map(|kind| {
+ if is_wanted(kind.name) { kind_command(kind) } else { Command::new(kind.name).about(kind.about) }
+}))
 }
 
 pub(super) fn completions(matches: &ArgMatches) -> String {
     let mut script = Vec::new();
     clap_complete::generate(
         matches.get_one::<Shell>("shell").copied().unwrap_or(Shell::Bash),
-        &mut command(),
+        &mut command(|_| true),
         "anura",
         &mut script,
     );

@@ -13,5 +13,5 @@ pub(super) fn example(name: Option<&String>, folder: Option<&PathBuf>) -> Result
     let (study, folder) = (text(name)?, folder.cloned().unwrap_or(name.into()));
     let path = folder.join(format!("{name}.toml"));
     write(name, &folder, &[(path.clone(), study.as_bytes())])?;
-    Ok(format!("Wrote the study and its simulated data. Run it with\n  anura run {}\n", path.display()))
+    Ok(format!("Wrote the study and its simulated data. Run it with\n  anura run {}\n", crate::text::slashed(&path)))
 }

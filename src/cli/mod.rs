@@ -1,6 +1,7 @@
 //! The command line: arguments, progress and exit status.
 
 mod arguments;
+mod double_click;
 mod examples;
 mod flags;
 mod inspection;
@@ -14,13 +15,12 @@ mod run;
 
 use crate::discover::{Told, starter, survey};
 use crate::error::Result;
-use crate::ingest::paths::drop_lock_files;
-use crate::ingest::{Folder, Provider, silence_guarded_panics};
+use crate::ingest::silence_guarded_panics;
 use crate::options::Entry;
 use crate::study::{INSPECTION, for_inspection};
 use clap::ArgMatches;
-use flags::texts;
-use output::{Status, failed, finish_writing, print, reported, say};
+use flags::expanded;
+use output::{Status, complain, failed, finish_writing, print, reported, say};
 use run::one_step;
 use std::ffi::OsString;
 use std::path::Path;
@@ -29,13 +29,31 @@ use std::sync::Arc;
 
 /// Runs the `anura` command on the process's own arguments.
 pub fn main() -> ExitCode {
-    ExitCode::from(status_of(std::env::args_os().collect()))
+    /// As on Linux. Windows gives its first thread an eighth of this.
+    const STACK_BYTES: usize = 8 << 20;
+    // Under MinGW the first thread also rounds unlike the others, so a result would depend on the thread that it fell to.
+    let thread = std::thread::Builder::new().name("main".into()).stack_size(STACK_BYTES).spawn(started);
+    thread.map_or_else(|_| started(), |thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+}
+
+/// From a shell, or by a double click.
+fn started() -> ExitCode {
+    let arguments = Vec::from_iter(std::env::args_os());
+    let Some(target) = double_click::target(arguments.get(1..).unwrap_or_default()) else {
+        return ExitCode::from(status_of(arguments));
+    };
+    complain("To work on another folder, drag it onto the program.\n");
+    let status = status_of(vec!["anura".into(), "open".into(), target.into()]);
+    // The window would close before its error could be read.
+    complain("Press Enter to close this window.\n");
+    drop(std::io::stdin().read_line(&mut String::new()));
+    ExitCode::from(status)
 }
 
 /// Runs it on these, of which the first is the program's name.
 pub fn status_of(arguments: Vec<OsString>) -> u8 {
     silence_guarded_panics();
-    let matches = arguments::command().get_matches_from(&arguments);
+    let matches = arguments::command(|kind| arguments.iter().any(|word| word == kind)).get_matches_from(&arguments);
     let Some((name, matches)) = matches.subcommand() else { return 2 };
     if let Some(&jobs) = matches.get_one::<u16>("jobs") {
         // It fails only if the pool exists already, and nothing has used it yet.
@@ -68,12 +86,8 @@ pub fn status_of(arguments: Vec<OsString>) -> u8 {
 fn with_files(matches: &ArgMatches, work: impl Fn(&[String], &Told) -> Status) -> Status {
     let run = |entries: Vec<Entry>| {
         let (dialect, options) = for_inspection(&entries)?;
-        // Not every shell expands a glob.
-        let (folder, mut paths, mut status) = (Folder::new(Path::new("")), Vec::new(), Status::Done);
-        for pattern in texts(matches, "file") {
-            status = status.max(reported(folder.expand(&pattern).map(|found| paths.extend(found))));
-        }
-        drop_lock_files(&mut paths);
+        let (paths, faults) = expanded(matches, "file");
+        let status = faults.into_iter().map(|fault| reported(Err(fault))).max().unwrap_or(Status::Done);
         Ok(status.max(work(&paths, &Told { entries: &entries, dialect, options: Arc::new(options) })))
     };
     kinds::entries(&INSPECTION, matches).and_then(run).unwrap_or_else(|error| failed(&error, Status::Usage))

@@ -6,11 +6,15 @@ use crate::remedy::{Change, Remedy};
 use crate::text::path_text;
 use std::ffi::OsString;
 
-/// As a shell takes it. Double quotes serve on Windows too, but leave some signs their meaning.
+/// As this system's shell takes it. Double quotes leave some signs their meaning.
 fn quoted(word: &str) -> String {
     let is_plain = |sign: char| sign.is_alphanumeric() || "-_./=:+,@".contains(sign);
     match word {
         _ if !word.is_empty() && word.chars().all(is_plain) => word.into(),
+        // As PowerShell takes it.
+        _ if cfg!(windows) && word.contains(['"', '$', '`']) => format!("'{}'", word.replace('\'', "''")),
+        // A last backslash would take the closing quote for its own.
+        _ if cfg!(windows) => format!("\"{word}{}\"", &word[word.trim_end_matches('\\').len()..]),
         _ if word.contains(['"', '$', '`', '!']) || word.ends_with('\\') || word.contains("\\\\") => {
             format!("'{}'", word.replace('\'', "'\\''"))
         }

@@ -1,6 +1,6 @@
 //! Loads studies with their overrides, runs them, and writes their results.
 
-use super::flags::texts;
+use super::flags::{expanded, texts};
 use super::output::reported;
 use super::output::{Status, complain, failed, print, say};
 use super::{kinds, progress, retry};
@@ -10,6 +10,7 @@ use crate::remedy::Remedy;
 use crate::report::{brief, portable, terminal};
 use crate::results::{Results, Verdict};
 use crate::study::{Study, Workspace};
+use crate::text::slashed;
 use clap::ArgMatches;
 use std::ffi::OsString;
 use std::io::{IsTerminal, stderr, stdout};
@@ -33,14 +34,15 @@ fn load(path: &str, matches: &ArgMatches, is_alone: bool) -> Result<Study> {
     Ok(study)
 }
 
-/// It is an error if `--set` names a step that none of them has.
-fn load_all(matches: &ArgMatches) -> Result<Vec<Result<Study>>> {
-    let paths = texts(matches, "study");
+/// Each with its path. It is an error if `--set` names a step that none of them has.
+fn load_all(matches: &ArgMatches) -> Result<(Vec<Result<Study>>, Vec<String>)> {
+    let (paths, faults) = expanded(matches, "study");
+    Error::gather(faults)?;
     let studies: Vec<Result<Study>> = paths.iter().map(|path| load(path, matches, paths.len() == 1)).collect();
     let lack = |step: &str| studies.iter().all(|study| study.as_ref().is_ok_and(|study| !study.has_step(step)));
     match texts(matches, "set").iter().find(|assignment| step_of(assignment).is_some_and(lack)) {
         Some(assignment) => Err(Error::new(format!("--set {assignment}: none of the studies has that step"))),
-        None => Ok(studies),
+        None => Ok((studies, paths)),
     }
 }
 
@@ -51,15 +53,15 @@ pub(super) fn check(matches: &ArgMatches) -> Status {
         )
     };
     match load_all(matches) {
-        Ok(studies) => studies.into_iter().zip(texts(matches, "study")).map(check).max().unwrap_or(Status::Done),
+        Ok((studies, paths)) => studies.into_iter().zip(paths).map(check).max().unwrap_or(Status::Done),
         Err(error) => reported(Err(error)),
     }
 }
 
 pub(super) fn run(matches: &ArgMatches) -> Status {
-    let (paths, out) = (texts(matches, "study"), matches.get_one::<PathBuf>("out"));
-    let studies = match load_all(matches) {
-        Ok(studies) => studies,
+    let out = matches.get_one::<PathBuf>("out");
+    let (studies, paths) = match load_all(matches) {
+        Ok(loaded) => loaded,
         Err(error) => return failed(&error, Status::Usage),
     };
     let loaded: Vec<&Study> = studies.iter().flatten().collect();
@@ -174,7 +176,7 @@ fn execute(study: &Study, folder: Option<&Path>, matches: &ArgMatches, typed: Op
             .unwrap_or_default(),
     );
     if let Some(folder) = files?.and(folder).filter(|_| !matches.get_flag("json")) {
-        say(matches, &format!("report: {}\n", folder.join("report.html").display()))?;
+        say(matches, &format!("report: {}\n", slashed(&folder.join("report.html"))))?;
     }
     let is_strict = matches.try_get_one::<bool>("strict").ok().flatten() == Some(&true);
     let status = match results.is_complete() {

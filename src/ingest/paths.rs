@@ -4,7 +4,7 @@ use super::limits::FILES_IN_STEP;
 use super::naming::without_extension;
 use crate::error::{Error, Result};
 use crate::listing::Listing;
-use crate::text::{natural_key, path_text};
+use crate::text::{natural_key, path_text, slashed};
 use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
@@ -86,8 +86,7 @@ pub(super) fn matching(base: &Path, pattern: &str) -> Result<Vec<String>> {
         found = next;
     }
     drop_results(&base, &mut found);
-    let mut paths: Vec<String> =
-        found.iter().map(|path| path_text(path.as_os_str())).filter(|path| !is_lock_file(path)).collect();
+    let mut paths: Vec<String> = found.iter().map(|path| slashed(path)).filter(|path| !is_lock_file(path)).collect();
     paths.sort_by_cached_key(|path| natural_key(path));
     if paths.is_empty() {
         return Err(Error::new(format!("no file matches `{pattern}`")).advice("Paths are relative to the study file."));

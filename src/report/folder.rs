@@ -149,7 +149,9 @@ impl<'a> Claim<'a> {
         let mut put = |index: usize, path: &String| {
             let (place, spare) = (self.folder.join(path), staging.join(index.to_string()));
             // With a link to it, an earlier file is replaced in one step, so that a run that is killed leaves no gap.
-            if earlier.contains(path) && (!kept.contains(path) || fs::hard_link(&place, &spare).is_err()) {
+            // On Windows a link to a file that is open could not be taken away again.
+            let is_linked = || !cfg!(windows) && kept.contains(path) && fs::hard_link(&place, &spare).is_ok();
+            if earlier.contains(path) && !is_linked() {
                 fs::rename(&place, &spare)?;
             }
             undoing.push((place.clone(), earlier.contains(path).then_some(spare)));

@@ -30,7 +30,8 @@ pub(super) fn stamp(path: &Path) -> Stamp {
 
 /// Whether it is there, and within the folder once links are followed. The folder's own path has none.
 pub(super) fn is_within(folder: &Path, path: &Path) -> bool {
-    folder.join(path).canonicalize().is_ok_and(|own| own.starts_with(folder))
+    let resolved = folder.join(path).canonicalize().and_then(|own| Ok(own.starts_with(folder.canonicalize()?)));
+    resolved.unwrap_or(false)
 }
 
 /// Those that may hold data, as seen from the folder, and whether there are more. The nearest come first.

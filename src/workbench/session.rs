@@ -95,7 +95,7 @@ impl Session {
             return Err(error.advice("Name the folder that holds your files, or a STUDY.toml."));
         }
         let path = if target.is_dir() { study_in(target) } else { target.clone() };
-        let folder = Path::new(".").join(path.parent().unwrap_or(Path::new(""))).canonicalize();
+        let folder = dunce::canonicalize(Path::new(".").join(path.parent().unwrap_or(Path::new(""))));
         let folder = folder.map_err(|error| Error::new(format!("its folder cannot be opened: {error}")).at(&place))?;
         let path = folder.join(path.file_name().unwrap_or_default());
         let mut file = StudyFile::new(&path);

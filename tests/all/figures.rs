@@ -121,6 +121,7 @@ fn the_workbook_keeps_text_as_text_and_is_replaced_only_if_a_run_wrote_it() {
     assert_eq!(row[..3], [Data::String("=1+1".into()), Data::Float(2.0), Data::Float(2.0)]);
     // A spread of temperatures has no offset.
     assert!(row.contains(&Data::String("22.0 ± 2.8".into())) && specimens.height() == 5);
+    drop(workbook);
     lab.steps();
     assert!(std::fs::read(lab.path("out/tables.xlsx")).unwrap() == first);
     lab.write("out/tables.xlsx", "mine").fails("run study.toml --out out", &["tables.xlsx", "no run wrote it"]);

@@ -45,5 +45,7 @@ mod shapes;
 mod support;
 mod time_sweeps;
 mod tracks;
+#[cfg(windows)]
+mod windows;
 mod workbench;
 mod writing;

@@ -56,8 +56,9 @@ fn assert_kept(then: &Value, now: &Value, path: &str) {
         (Value::Number(_), Value::Number(_)) if path.ends_with("band_coverage/value") => {}
         (Value::Number(then), Value::Number(now)) if key == "value" => {
             let [then, now] = [then, now].map(|number| number.as_f64().unwrap());
-            // A bias that is zero by construction is rounding alone.
-            let floor = if path.ends_with("bias/value") { 1e-9 } else { 0.0 };
+            // A bias that is zero by construction is rounding alone. So is a modulus that goes as sin 180°, which platforms round differently.
+            let floor =
+                if ["bias/value", "critical_modulus/value"].iter().any(|own| path.ends_with(own)) { 1e-9 } else { 0.0 };
             assert!((now - then).abs() <= 1e-6 * then.abs() + floor, "{path}: {then} became {now}");
         }
         _ if ["value", "name", "group", "kind", "model", "unit", "verdict", "format"].contains(&key) => {

@@ -105,7 +105,9 @@ impl Lab {
 }
 
 fn expand(text: &str) -> String {
-    let corpus = format!("{ROOT}/../shared/corpus");
+    // In TOML a backslash would begin an escape.
+    let root = ROOT.replace('\\', "/");
+    let corpus = format!("{root}/../shared/corpus");
     assert!(!text.contains("$CORPUS") || Path::new(&corpus).is_dir(), "the corpus is missing from {corpus}");
     text.replace("$CORPUS", &corpus)
         .replace("$DEFAULTS", "$CASES/defaults")
@@ -117,7 +119,7 @@ fn expand(text: &str) -> String {
         .replace("$STRAIN", "$CASES/large-strain")
         .replace("$CASES", "$ROOT/tests/cases")
         .replace("$LAYOUTS", "$ROOT/tests/layouts")
-        .replace("$ROOT", ROOT)
+        .replace("$ROOT", &root)
 }
 
 #[track_caller]

@@ -68,6 +68,18 @@ fn a_glob_takes_brackets_as_they_are_and_passes_over_lock_files() {
 }
 
 #[test]
+fn studies_are_found_by_a_glob_and_read_as_powershell_writes_them() {
+    let lab = lab();
+    let drafted = format!("\u{feff}{}", lab.run("init *.csv").out.replace('\n', "\r\n"));
+    let utf16 = Vec::from_iter(drafted.encode_utf16().flat_map(u16::to_le_bytes));
+    lab.write("studies/a.toml", "format = 1\n[steps.s]\nkind = 'series'\nfiles = '../*.csv'").write("b.toml", utf16);
+    assert_eq!(lab.run("check **/*.toml").out, "b.toml: no faults found\nstudies/a.toml: no faults found\n");
+    assert_eq!(lab.run("run **/*.toml --out out").status, 0);
+    assert!(lab.path("out/a/report.html").exists() && lab.path("out/b/report.html").exists());
+    lab.fails("run lost/*.toml", &["no file matches `lost/*.toml`"]);
+}
+
+#[test]
 fn a_glob_passes_over_what_a_run_wrote() {
     let lab = lab();
     for _ in 0..2 {
