@@ -14,15 +14,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import simulated
-from compare import FULL_MODEL, PAD, mixed
+from compare import BODY, FULL_MODEL, PAD, SPHERE, mixed
 from simulated import Experiment, saved
 from timing import REPEATS, ROOT, Timing, anura, fastest
 
 MOST_GROWTH = 13
 EACH = "--cycle all --align"
 JUMPS = f"--gravity -y --mass 1g {EACH} take-off"
-BODY = "--mass 0.6g --area 5cm2"
-SPHERE = "--probe sphere --radius 5um"
 
 
 @dataclass

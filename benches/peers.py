@@ -132,6 +132,31 @@ def force_map(path: str) -> object:
     return [fit(*own) for own in enumerate(np.split(rows, np.flatnonzero(np.diff(rows[:, 0])) + 1))]
 
 
+def jpk_map(path: str) -> object:
+    """The same from the instrument's own file, with the steps of preparation that nanite's manual gives."""
+    import nanite
+
+    def fit(curve: Any) -> float:
+        curve.apply_preprocessing(["compute_tip_position", "correct_force_offset", "correct_tip_offset"])
+        start = curve.get_initial_fit_parameters(model_key="hertz_para")
+        start["R"].value = 5e-6
+        curve.fit_model(model_key="hertz_para", params_initial=start, weight_cp=0)
+        return float(curve.fit_properties["params_fitted"]["E"].value)
+
+    return [fit(curve) for curve in nanite.load_group(path)]
+
+
+def master_curve(path: str, reference: str, out: str) -> object:
+    """The shifts, the master curve as a table, and the constants of WLF."""
+    import pyvisco
+
+    sweeps, _, _ = pyvisco.load.user_raw(pyvisco.load.file(path), "freq", "E")
+    shifts, _ = pyvisco.master.get_aT(sweeps, float(reference))
+    pyvisco.master.get_curve(sweeps, shifts, float(reference)).to_csv(out)
+    pyvisco.shift.fit_WLF(float(reference), shifts)
+    return list(shifts["log_aT"])
+
+
 def track(path: str, out: str) -> object:
     """The same table without its standard errors, and no report."""
     import polars as pl

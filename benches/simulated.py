@@ -1,8 +1,9 @@
 """Simulated experiments of any size. Each gives its header and one record's columns, for so many rows."""
 
 import math
+import os
 import zipfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -82,6 +83,17 @@ def indentation(rows: int) -> Record:
     travel, contact = np.linspace(0, 3, rows), random.uniform(1.8, 2.2)
     force = 16 / 9 * random.uniform(2, 8) * math.sqrt(5) * np.maximum(travel - contact, 0) ** 1.5
     return "displacement (um),force (nN)", [travel, noisy(force + random.normal(0, 0.2), 0.05)]
+
+
+def held(rows: int) -> Record:
+    """A sphere of 25 um that approaches, presses 4 um in 1 s and is held for 28 s, on a power-law gel."""
+    step, firmness, exponent = 30 / rows, 1000 * random.lognormal(0, 0.2), random.uniform(0.1, 0.2)
+    times = np.arange(rows) * step
+    travel = 4 * np.minimum(times, 2)
+    after_ramp = firmness * np.diff((step * np.arange(rows + 1)) ** (1 - exponent)) / (step * math.gamma(2 - exponent))
+    pressed = 16 / 3 * math.sqrt(25) * np.maximum(travel - 4, 0) ** 1.5
+    force = 1e-3 * np.convolve(np.diff(pressed, prepend=0), after_ramp)[:rows]
+    return "time (s),displacement (um),force (nN)", [times, noisy(travel, 1e-3), noisy(force, 0.5)]
 
 
 def oscillation(rows: int) -> Record:
@@ -183,43 +195,74 @@ def saved(experiment: Experiment, rows: int, records: int = 1, *, groups: int = 
         return file.name
 
 
+def in_files(experiment: Experiment, rows: int, count: int) -> str:
+    """Writes a file for each record, and gives their glob."""
+    os.mkdir(folder := f"{experiment.__name__}-{count}")
+    for record in range(count):
+        os.rename(saved(experiment, rows), f"{folder}/{record}.csv")
+    return f"{folder}/*.csv"
+
+
+def properties(prefix: str, values: Mapping[str, object]) -> str:
+    return "".join(f"{prefix}.{key}={value}\n" for key, value in values.items())
+
+
+# By JPK channel, the volts of a count, and then each calibration's name, factor and unit.
+CHANNELS = {
+    "vDeflection": (1e-4, [("distance", 5e-8, "m"), ("force", 0.1, "N")]),
+    "measuredHeight": (1e-5, [("nominal", 1e-6, "m")]),
+    "height": (1e-5, [("nominal", 1e-6, "m"), ("calibrated", 1, "m")]),
+}
+
+
+def calibrations() -> str:
+    text = ""
+    for number, (step, chain) in enumerate(CHANNELS.values()):
+        encoder = {"type": "signedinteger", "scaling.multiplier": step, "scaling.offset": 0}
+        text += properties(f"lcd-info.{number}.encoder", encoder)
+        key, base = f"lcd-info.{number}.conversion-set", "volts"
+        text += properties(key, {"conversions.base": base})
+        for slot, factor, unit in chain:
+            text += properties(f"{key}.conversion.{slot}", {"name": slot, "base-calibration-slot": base})
+            text += properties(f"{key}.conversion.{slot}.scaling", {"multiplier": factor, "offset": 0, "unit": unit})
+            base = slot
+    return text
+
+
+def write_pixel(file: zipfile.ZipFile, pixel: int, place: tuple[float, float], travel: Array, force: Array) -> None:
+    """An approach and its retraction, from um and nN."""
+    file.writestr(f"index/{pixel}/", "")
+    header = {"position.x": place[0], "position.y": place[1], "position-index": pixel}
+    file.writestr(
+        f"index/{pixel}/header.properties", "type=force-scan-series\n" + properties("force-scan-series.header", header)
+    )
+    for number, (style, way) in enumerate([("extend", 1), ("retract", -1)]):
+        folder, key, height = f"index/{pixel}/segments/{number}/", "force-segment-header", -travel - force / 100
+        text = properties(key, {"duration": 1, "num-points": len(travel), "approach-id": "simulated"})
+        text += properties(key, {"settings.style": style, "time-stamp": "2020-01-01 12:00:00 +0000"})
+        text += properties(f"{key}.settings.segment-settings", {"duration": 1, "z-start": 0, "z-end": way * 3e-6})
+        text += properties("channel", {f"{name}.lcd-info.*": link for link, name in enumerate(CHANNELS)})
+        file.writestr(folder, "")
+        file.writestr(f"{folder}segment-header.properties", text)
+        volts = [noisy(force, 0.02) / 5, noisy(height, 2e-4), height]
+        for (name, (step, _)), own in zip(CHANNELS.items(), volts, strict=True):
+            file.writestr(f"{folder}channels/{name}.dat", np.round(own / step)[::way].astype(">i4").tobytes())
+
+
 def force_map(pixels: int, rows: int) -> str:
     """Writes a JPK map of a gel with a stiff spot and a soft stripe, under a sphere of 5 um, and gives its name."""
-    side, grid = math.ceil(math.sqrt(pixels)), "force-scan-map.position-pattern.grid"
-    sizes = {"ulength": 1e-4, "vlength": 1e-4, "ilength": side, "jlength": side}
-    shared = "".join(
-        f"lcd-info.{own}.type=float-data\nlcd-info.{own}.conversion-set.conversions.base=volts\n" for own in "01"
-    )
-    for channel, slot, base, factor in [
-        (0, "distance", "volts", 1e-9),
-        (0, "force", "distance", 1),
-        (1, "nominal", "volts", 1e-6),
-    ]:
-        key = f"lcd-info.{channel}.conversion-set.conversion.{slot}"
-        shared += f"{key}.base-calibration-slot={base}\n{key}.scaling.multiplier={factor}\n{key}.scaling.offset=0\n"
-    name, travel = f"simulated-{pixels}.jpk-force-map", np.linspace(-2, 1, rows)
+    side, name, travel = math.ceil(math.sqrt(pixels)), f"simulated-{pixels}.jpk-force-map", np.linspace(-2, 1, rows)
+    grid = {"xcenter": 5e-5, "ycenter": 5e-5, "ulength": 1e-4, "vlength": 1e-4, "ilength": side, "jlength": side}
     with zipfile.ZipFile(name, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
-        file.writestr(
-            "header.properties",
-            "type=force-scan-map\n" + "".join(f"{grid}.{key}={own}\n" for key, own in sizes.items()),
-        )
-        file.writestr("shared-data/header.properties", shared)
+        header = "type=force-scan-map\n" + properties("force-scan-map.position-pattern.grid", grid)
+        for path, text in [("header.properties", header), ("shared-data/header.properties", calibrations())]:
+            file.writestr(path, text)
+        file.writestr("index/", "")
         for pixel in range(pixels):
-            y, x = (own / side for own in divmod(pixel, side))
+            y, x = ((own + 0.5) / side for own in divmod(pixel, side))
             modulus = (1 if x > 0.8 else 3) + 12 * math.exp(-40 * ((x - 0.3) ** 2 + (y - 0.7) ** 2))
             force = 16 / 9 * modulus * random.lognormal(0, 0.1) * math.sqrt(5) * np.maximum(travel, 0) ** 1.5
-            key = "force-scan-series.header.position"
-            file.writestr(
-                f"index/{pixel}/header.properties", f"type=force-scan-series\n{key}.x={1e-4 * x}\n{key}.y={1e-4 * y}"
-            )
-            for number, (style, way) in enumerate([("extend", 1), ("retract", -1)]):
-                folder, key = f"index/{pixel}/segments/{number}", "force-segment-header"
-                links = "channel.vDeflection.lcd-info.*=0\nchannel.height.lcd-info.*=1"
-                file.writestr(
-                    f"{folder}/segment-header.properties", f"{key}.duration=1\n{key}.settings.style={style}\n{links}"
-                )
-                file.writestr(f"{folder}/channels/vDeflection.dat", noisy(force, 0.02)[::way].astype(">f4").tobytes())
-                file.writestr(f"{folder}/channels/height.dat", (-travel - force / 1000)[::way].astype(">f4").tobytes())
+            write_pixel(file, pixel, (1e-4 * x, 1e-4 * y), travel, force)
     return name
 
 
@@ -230,6 +273,14 @@ def temperatures(rows: int, curves: int = 6) -> Record:
     modulus = 1e4 * reduced**0.1 + 1e6 * reduced**0.5 / (1 + reduced**0.4)
     columns = [celsius, omega, scattered(modulus.real, 0.01), scattered(modulus.imag, 0.01)]
     return "T (°C),omega (rad/s),G' (Pa),G'' (Pa)", columns
+
+
+def analysed(rows: int, curves: int) -> str:
+    """Writes such sweeps as E' and E'' with their units in a second row, as pyvisco reads them, and gives the name."""
+    _, (celsius, omega, storage, loss) = temperatures(rows, curves)
+    cells = np.column_stack([omega / (2 * np.pi), 3 * storage, 3 * loss, celsius, np.arange(rows * curves) // rows])
+    np.savetxt(name := "sweeps.csv", cells, "%.6g", ",", header="f,E_stor,E_loss,T,Set\nHz,Pa,Pa,C,-", comments="")
+    return name
 
 
 def cure(rows: int) -> Record:

@@ -28,9 +28,9 @@ class Timing:
     def __str__(self) -> str:
         return f"{self.seconds:.3g} s, {self.megabytes:.0f} MB"
 
-    def values(self, name: str, part: str = "value") -> list[float]:
+    def values(self, name: str, part: str = "value", of: str = "records") -> list[float]:
         (step,) = json.loads(self.output)["steps"].values()
-        return [record["values"][name][part] for record in step["records"]]
+        return [record["values"][name][part] for record in step[of]]
 
 
 def once(command: list[str]) -> Timing:
@@ -42,8 +42,8 @@ def fastest(timings: Iterable[Timing]) -> Timing:
     return min(timings, key=lambda timing: timing.seconds)
 
 
-def anura(arguments: str, repeats: int = REPEATS) -> Timing:
-    return fastest(once([ANURA, *arguments.split(), "--json", "--quiet"]) for _ in range(repeats))
+def anura(arguments: str, repeats: int = REPEATS, program: str = ANURA) -> Timing:
+    return fastest(once([program, *arguments.split(), "--json", "--quiet"]) for _ in range(repeats))
 
 
 def launch(command: list[str]) -> None:
