@@ -15,11 +15,10 @@ mod modes;
 use crate::laws::viscoelastic::{Laplace, Material, ViscoelasticLaw};
 use crate::numerics::dual;
 use crate::numerics::dual::WIDTH;
-use crate::numerics::orthogonal::dot;
 use crate::statistics::extent;
 pub(crate) use intervals::Change;
 use intervals::Intervals;
-use nalgebra::{Complex, DMatrix};
+use nalgebra::{Complex, DMatrix, DVectorView};
 use std::f64::consts::{FRAC_PI_4, PI};
 
 /// Which of the two is imposed.
@@ -143,9 +142,13 @@ impl Convolution {
 
     /// At each wanted sample, the products of its states with each column of `coefficients`.
     fn products(&self, coefficients: &[f64], basis: &Basis) -> Vec<f64> {
-        let columns = coefficients.chunks_exact(self.inverses.len());
+        let count = self.inverses.len();
+        let columns = Vec::from_iter(coefficients.chunks_exact(count).map(|own| DVectorView::from_slice(own, count)));
         let mut products = Vec::with_capacity(columns.len() * self.intervals.wanted);
-        self.visit_states(basis, &mut |states| products.extend(columns.clone().map(|own| dot(own, states))));
+        self.visit_states(basis, &mut |states| {
+            let states = DVectorView::from_slice(states, count);
+            products.extend(columns.iter().map(|own| own.dot(&states)));
+        });
         products
     }
 
