@@ -162,7 +162,7 @@ def earlier_release() -> None:
         (
             "a probed `relaxation --model best`, 100 files",
             f"relaxation {holds} --probe sphere --radius 25um --model best",
-            "rms_residual",
+            "contact_point",
         ),
     ]:
         turns = [
