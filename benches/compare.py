@@ -155,7 +155,7 @@ def earlier_release() -> None:
         return
     print("\n| job | anura | the earlier release | times faster | answers differ by |\n|---|---|---|---|---|")
     darts, coasts = saved(simulated.darts, 500, 200), saved(simulated.coast, 200, 200)
-    holds = simulated.in_files(simulated.held, 3000, 100)
+    holds = simulated.in_files(simulated.held, 3000, [str(record) for record in range(100)])
     for job, arguments, value in [
         ("`thrust`, 200 records", f"thrust {darts} --split-by id {BODY} --drag-coefficient 0.2", "mean_thrust"),
         ("a joint `drag`, 200 records", f"drag {coasts} --split-by id --joint {BODY}", "drag_coefficient"),

@@ -69,13 +69,9 @@ def superposed(rows: int, curves: int, groups: int) -> str:
 
 def in_files(count: int) -> str:
     """Five trials of each animal, a file each, and a table that gives each animal its group."""
-    Path(f"files-{count}").mkdir()
-    for trial in range(count):
-        Path(saved(simulated.saliva, 41)).rename(f"files-{count}/frog{trial // 5}_{trial % 5}.csv")
+    files = simulated.in_files(simulated.saliva, 41, [f"frog{trial // 5}_{trial % 5}" for trial in range(count)])
     Path("frogs.csv").write_text("frog,diet\n" + "".join(f"frog{frog},{frog % 2}\n" for frog in range(count // 5)))
-    return (
-        f"flow-curve files-{count}/*.csv --labels {{frog}}_* --specimens frogs.csv --specimen-by frog --group-by diet"
-    )
+    return f"flow-curve {files} --labels {{frog}}_* --specimens frogs.csv --specimen-by frog --group-by diet"
 
 
 def trials(rows: int, specimens: int, groups: int, options: str = "") -> str:

@@ -195,11 +195,11 @@ def saved(experiment: Experiment, rows: int, records: int = 1, *, groups: int = 
         return file.name
 
 
-def in_files(experiment: Experiment, rows: int, count: int) -> str:
-    """Writes a file for each record, and gives their glob."""
-    os.mkdir(folder := f"{experiment.__name__}-{count}")
-    for record in range(count):
-        os.rename(saved(experiment, rows), f"{folder}/{record}.csv")
+def in_files(experiment: Experiment, rows: int, names: Sequence[str]) -> str:
+    """Writes a record under each name, and gives their glob."""
+    os.mkdir(folder := f"{experiment.__name__}-{len(names)}")
+    for name in names:
+        os.rename(saved(experiment, rows), f"{folder}/{name}.csv")
     return f"{folder}/*.csv"
 
 
