@@ -3,6 +3,7 @@
 use super::flags::{flag, paths, running, valued};
 use super::kinds::{argument, kind_command};
 use crate::kinds;
+use crate::options::Declaration;
 use crate::study::INSPECTION;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use clap_complete::Shell;
@@ -16,6 +17,10 @@ fn subcommand(name: &'static str, about: &'static str, example: &str) -> Command
 pub(super) fn command(is_wanted: impl Fn(&str) -> bool) -> Command {
     let set = valued("set", "STEP.OPTION=VALUE", "Override an option of the study").action(ArgAction::Append);
     let reading: Vec<Arg> = INSPECTION.options.iter().copied().flatten().map(argument).collect();
+    let of_kind = |kind: &'static Declaration| match is_wanted(kind.name) {
+        true => kind_command(kind),
+        false => Command::new(kind.name).about(kind.about),
+    };
     let commands = [
         subcommand("open", "Open a folder or a study in the browser, and work on it with the mouse", "exports").args([
             Arg::new("target")
@@ -85,9 +90,7 @@ pub(super) fn command(is_wanted: impl Fn(&str) -> bool) -> Command {
                 .help_heading("Running"),
         )
         .subcommands(commands)
-        .subcommands(kinds::ALL.iter().map(|kind| {
- if is_wanted(kind.name) { kind_command(kind) } else { Command::new(kind.name).about(kind.about) }
-}))
+        .subcommands(kinds::ALL.iter().map(|kind| of_kind(kind)))
 }
 
 pub(super) fn completions(matches: &ArgMatches) -> String {

@@ -2,6 +2,7 @@
 
 use crate::discover::examples::{STUDIES, text, write};
 use crate::error::Result;
+use crate::text::slashed;
 use std::path::PathBuf;
 
 /// Writes the named study, or lists them, and returns what to tell the user.
@@ -13,5 +14,5 @@ pub(super) fn example(name: Option<&String>, folder: Option<&PathBuf>) -> Result
     let (study, folder) = (text(name)?, folder.cloned().unwrap_or(name.into()));
     let path = folder.join(format!("{name}.toml"));
     write(name, &folder, &[(path.clone(), study.as_bytes())])?;
-    Ok(format!("Wrote the study and its simulated data. Run it with\n  anura run {}\n", crate::text::slashed(&path)))
+    Ok(format!("Wrote the study and its simulated data. Run it with\n  anura run {}\n", slashed(&path)))
 }

@@ -9,6 +9,7 @@ use crate::kinds::{self, Kind};
 use crate::options::common::{FILES, SPECIMENS};
 use crate::options::{Entry, Raw};
 use crate::study::Study;
+use crate::text::slashed;
 use std::path::{Path, PathBuf};
 
 pub(super) const STEPS: &str = "steps";
@@ -92,7 +93,7 @@ impl Snapshot {
     pub(super) fn expanded(&self, patterns: &[String]) -> Vec<String> {
         let folder = Folder::new(&self.folder);
         let found = patterns.iter().flat_map(|pattern| folder.expand(pattern).unwrap_or_default());
-        found.map(|path| path.trim_start_matches("./").replace(std::path::MAIN_SEPARATOR, "/")).collect()
+        found.map(|path| slashed(Path::new(path.trim_start_matches("./")))).collect()
     }
 
     /// The `files` of a step or a layout.

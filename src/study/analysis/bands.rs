@@ -10,8 +10,6 @@ pub(super) struct Grid {
     points: Vec<f64>,
     /// The best prediction's columns that get a band.
     fields: Vec<Field>,
-    /// Whether the points are all of its rows.
-    is_every_row: bool,
 }
 
 impl Grid {
@@ -24,13 +22,13 @@ impl Grid {
         points.extend(spaced(last, 3.0 * last - 2.0 * first, if series.rests { 100 } else { 0 }));
         points.dedup();
         let fields = series.ordinates().iter().filter(|field| field.banded).cloned().collect();
-        Self { is_every_row: points == abscissa && points.is_sorted(), points, fields }
+        Self { points, fields }
     }
 
     /// A draw's banded columns at the points, one after another.
     pub(super) fn read(&self, series: &Series) -> Vec<f32> {
         let abscissa = series.numbers(series.abscissa());
-        let is_own = self.is_every_row && abscissa == self.points;
+        let is_own = abscissa == self.points && abscissa.is_sorted();
         let places: Option<Vec<Option<Bracket>>> =
             (!is_own).then(|| self.points.iter().map(|&x| comparison::locate(series, &abscissa, x)).collect());
         let (mut cells, mut curve) = (Vec::with_capacity(self.fields.len() * self.points.len()), Vec::new());
