@@ -5,7 +5,7 @@
 //! again.
 //!
 //! In a narrow valley that bends, as that of a law with a term too many does, any long step climbs the valley's side. A search
-//! that is slow to end therefore brings each step back to the floor before judging it, and so needs a twentieth of the steps.
+//! that is slow to end therefore brings each step back to the floor before judging it, and so needs far fewer steps.
 
 use super::Problem;
 use super::effort::{Effort, Scaling};

@@ -12,7 +12,7 @@ pub(crate) const MEAN: &str = "mean";
 /// Any function of the row.
 pub(crate) trait Numbers: Send + Sync {
     fn at(&self, row: usize) -> f64;
-    /// Several times as fast as row by row.
+    /// With one call through the trait, and not one for each row.
     fn append(&self, rows: Range<usize>, numbers: &mut Vec<f64>);
 }
 

@@ -176,7 +176,7 @@ fn task(view: &View, (mut data, signs): (Observed, Signs), compliance: f64) -> R
     let start = [onset.gain, direction * onset.contact, loading * (onset.baseline + pull), 0.0, pull];
     let in_contact = travel.iter().zip(&force).filter(|(travel, _)| **travel > onset.contact).map(|(_, force)| *force);
     let (pressed, response) = (probe.clone(), spread(&Vec::from_iter(in_contact)));
-    // The law is linear in all but the contact point, so one dual number gives the slopes, in a third of the time of five.
+    // The law is linear in all but the contact point, so one dual number gives the slopes, more quickly than five.
     let problem =
         Problem::new(parameters.into(), vec![start.into()], force.len(), move |values, residuals, jacobian| {
             let ([modulus, contact, offset, drift, adhesion], (slopes, _)) =

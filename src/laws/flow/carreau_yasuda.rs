@@ -27,7 +27,7 @@ impl Flow<5> for CarreauYasuda {
         starts::<Self, _>(curve, |Guess { zero, infinite, critical, index }| [zero, infinite, critical, 1.5, index])
     }
 
-    /// By hand, since batches of flow curves spend most of their time here and it is three times as fast as by dual numbers.
+    /// By hand, since batches of flow curves spend much of their time here and it is twice as fast as by dual numbers.
     /// Each exponential and logarithm has a loop of its own, in which the processor need not wait for the one before.
     fn log_viscosities(values: [f64; 5], rates: &[Rate], logs: &mut [f64], gradients: &mut [[f64; 5]]) {
         let [zero, infinite, critical, width, index] = values;

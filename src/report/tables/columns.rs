@@ -21,6 +21,7 @@ pub(super) fn heading(name: &str, unit: &str) -> PlSmallStr {
 
 pub(super) fn numbers(name: PlSmallStr, values: impl IntoIterator<Item = f64>, coarse: bool) -> Column {
     let values: Vec<f64> = values.into_iter().collect();
+    // With no early exit, several are tested at a time.
     let validity = values
         .iter()
         .fold(false, |any, value| any | !value.is_finite())

@@ -79,7 +79,7 @@ fn with_steady_end(stretch: &Stretch, fields: &[(&Field, PlSmallStr)], key: Key)
             field.append(stretch.rows.clone(), &mut numbers);
             return numbers.iter().all(|number| number.to_bits() == level);
         }
-        // By their bytes, since comparing two empty texts as wholes takes some processors a hundred times as long.
+        // By their bytes, since comparing two empty texts as wholes is very slow on some processors.
         let (word, level) = (|row: usize| field.word(row).unwrap_or_default(), field.word(first).unwrap_or_default());
         stretch.rows.clone().all(|row| word(row).bytes().eq(level.bytes()))
     };
